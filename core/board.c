@@ -1,0 +1,25 @@
+#include "core/board.h"
+
+/* A man's steps from d4 make a pattern, which is slid to each square and clipped at the edges. */
+#define FROM_D4(files, ranks) | 1ULL << (27 + (files) + 8 * (ranks))
+#define SLID(pattern, square) SIT_SHIFT(pattern, (square) % 8 - 3, (square) / 8 - 3)
+#define LINES(unused, square) ((SIT_FILE_A << (square) % 8) ^ (SIT_RANK_1 << ((square)&56)))
+
+#define RANK(F, x, s)                                                                              \
+    F(x, s), F(x, (s) + 1), F(x, (s) + 2), F(x, (s) + 3), F(x, (s) + 4), F(x, (s) + 5),            \
+        F(x, (s) + 6), F(x, (s) + 7)
+#define BOARD(F, x)                                                                                \
+    {                                                                                              \
+        RANK(F, x, 0), RANK(F, x, 8), RANK(F, x, 16), RANK(F, x, 24), RANK(F, x, 32),              \
+            RANK(F, x, 40), RANK(F, x, 48), RANK(F, x, 56)                                         \
+    }
+#define SIDE(forward)                                                                              \
+    {                                                                                              \
+        [SIT_KING] = BOARD(SLID, 0 SIT_KING_STEPS(FROM_D4)), [SIT_ROOK] = BOARD(LINES, 0),         \
+        [SIT_KNIGHT] = BOARD(SLID, 0 SIT_KNIGHT_STEPS(FROM_D4)),                                   \
+        [SIT_ELEPHANT] = BOARD(SLID, 0 SIT_ELEPHANT_STEPS(FROM_D4, forward)),                      \
+        [SIT_GENERAL] = BOARD(SLID, 0 SIT_GENERAL_STEPS(FROM_D4)),                                 \
+        [SIT_PAWN] = BOARD(SLID, 0 SIT_PAWN_CAPTURES(FROM_D4, forward)),                           \
+    }
+
+const sit_bitboard sit_open_attacks[2][SIT_PIECE_KINDS][64] = {SIDE(1), SIDE(-1)};

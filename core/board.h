@@ -1,0 +1,133 @@
+/* Squares, men, and the squares that each man attacks. Square 0 is a1, 7 is h1 and 63 is h8. */
+#ifndef SIT_CORE_BOARD_H
+#define SIT_CORE_BOARD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint64_t sit_bitboard;
+
+typedef enum { SIT_WHITE, SIT_BLACK } sit_color;
+
+/* In the order of material names. */
+typedef enum {
+    SIT_KING,
+    SIT_ROOK,
+    SIT_KNIGHT,
+    SIT_ELEPHANT,
+    SIT_GENERAL,
+    SIT_PAWN,
+    SIT_PIECE_KINDS
+} sit_piece;
+
+#define SIT_PIECE_LETTERS "KRNSFP"
+#define SIT_FILE_A 0x0101010101010101ULL
+#define SIT_RANK_1 0xFFULL
+
+/* The squares of `set` moved by a number of files and ranks, less those that leave the board. A
+ * macro, so that it serves constant tables and vectors of bitboards alike. */
+#define SIT_FILES_KEPT(files)                                                                      \
+    (SIT_FILE_A * ((files) >= 0 ? 0xFFU >> ((files)&7) : 0xFFU & (0xFFU << (-(files)&7))))
+#define SIT_SHIFT(set, files, ranks)                                                               \
+    ((((set)&SIT_FILES_KEPT(files)) << ((files) + 8 * (ranks) > 0 ? (files) + 8 * (ranks) : 0)) >> \
+     ((files) + 8 * (ranks) < 0 ? -((files) + 8 * (ranks)) : 0))
+
+/* The steps of each man, as calls STEP(files, ranks). `forward` is 1 for white and -1 for black. */
+#define SIT_GENERAL_STEPS(STEP) STEP(-1, -1) STEP(1, -1) STEP(-1, 1) STEP(1, 1)
+#define SIT_KING_STEPS(STEP) SIT_GENERAL_STEPS(STEP) STEP(0, -1) STEP(-1, 0) STEP(1, 0) STEP(0, 1)
+#define SIT_KNIGHT_STEPS(STEP)                                                                     \
+    STEP(-1, -2) STEP(1, -2) STEP(-2, -1) STEP(2, -1) STEP(-2, 1) STEP(2, 1) STEP(-1, 2) STEP(1, 2)
+#define SIT_ELEPHANT_STEPS(STEP, forward) SIT_GENERAL_STEPS(STEP) STEP(0, forward)
+#define SIT_PAWN_STEPS(STEP, forward) STEP(0, forward)
+#define SIT_PAWN_CAPTURES(STEP, forward) STEP(-1, forward) STEP(1, forward)
+
+/* By colour, piece and square: what the man attacks on an empty board. */
+extern const sit_bitboard sit_open_attacks[2][SIT_PIECE_KINDS][64];
+
+static inline sit_color sit_opponent(sit_color color) { return (sit_color)(color ^ 1U); }
+static inline sit_bitboard sit_bit(int square) { return 1ULL << square; }
+static inline int sit_count(sit_bitboard set) { return __builtin_popcountll(set); }
+static inline int sit_first(sit_bitboard set) { return __builtin_ctzll(set); }
+
+static inline int sit_pop(sit_bitboard *set) {
+    int square = sit_first(*set);
+    *set &= *set - 1;
+    return square;
+}
+
+/* A slider's reach along one line through its square, the first blocker each way included. */
+static inline sit_bitboard sit_line_attacks(sit_bitboard line, int square, sit_bitboard occupied) {
+    sit_bitboard below = sit_bit(square) - 1;
+    sit_bitboard lower = line & occupied & below;
+    sit_bitboard upper = line & occupied & ~below;
+    sit_bitboard nearest_lower = sit_bit(63 - __builtin_clzll(lower | 1));
+    return line & (upper ^ (upper - nearest_lower));
+}
+
+static inline sit_bitboard sit_rook_attacks(int square, sit_bitboard occupied) {
+    sit_bitboard self = sit_bit(square);
+    return sit_line_attacks((SIT_FILE_A << (square & 7)) ^ self, square, occupied) |
+           sit_line_attacks((SIT_RANK_1 << (square & 56)) ^ self, square, occupied);
+}
+
+static inline bool sit_slides(sit_piece piece) { return piece == SIT_ROOK; }
+
+static inline sit_bitboard sit_attacks(sit_color color, sit_piece piece, int square,
+                                       sit_bitboard occupied) {
+    return sit_slides(piece) ? sit_rook_attacks(square, occupied)
+                             : sit_open_attacks[color][piece][square];
+}
+
+/* The squares from which such a man attacks `square`. */
+static inline sit_bitboard sit_attack_sources(sit_color color, sit_piece piece, int square,
+                                              sit_bitboard occupied) {
+    return sit_attacks(sit_opponent(color), piece, square, occupied);
+}
+
+/* Where a man goes without capturing or promoting, if the square is empty. */
+static inline sit_bitboard sit_quiet_targets(sit_color color, sit_piece piece, int square,
+                                             sit_bitboard occupied) {
+    if (piece == SIT_PAWN)
+        return color == SIT_WHITE ? sit_bit(square) << 8 : sit_bit(square) >> 8;
+    return sit_attacks(color, piece, square, occupied);
+}
+
+/* The squares strictly between two squares of one rank or file. */
+static inline sit_bitboard sit_between(int a, int b) {
+    sit_bitboard span = (~0ULL << a) ^ (~0ULL << b);
+    sit_bitboard line = (a ^ b) & 7 ? SIT_RANK_1 << (a & 56) : SIT_FILE_A << (a & 7);
+    return span & (span - 1) & line;
+}
+
+/* The squares that a man can ever stand on: no pawn is behind its third rank. */
+static inline sit_bitboard sit_allowed_squares(sit_color color, sit_piece piece) {
+    if (piece != SIT_PAWN)
+        return ~0ULL;
+    return color == SIT_WHITE ? ~0ULL << 16 : ~0ULL >> 16;
+}
+
+/* Whether a man's moves tell up from down, which leaves the board only its left-right mirror. */
+static inline bool sit_faces_forward(sit_piece piece) {
+    return piece == SIT_ELEPHANT || piece == SIT_PAWN;
+}
+
+/* Promotion. A side with no SIT_PROMOTED on the board may turn a pawn on one of
+ * sit_promotion_squares() into one, on an empty square of sit_promotion_targets(). No enemy man may
+ * stand on sit_promotion_shuns() of that square, and afterwards neither king may be in check. */
+#define SIT_PROMOTED SIT_GENERAL
+
+static inline sit_bitboard sit_promotion_squares(sit_color color, int own_pawns) {
+    if (own_pawns == 1)
+        return ~0ULL;
+    return color == SIT_WHITE ? 0x8142241800000000ULL : 0x0000000018244281ULL;
+}
+
+static inline sit_bitboard sit_promotion_targets(int square) {
+    return sit_bit(square) | sit_open_attacks[SIT_WHITE][SIT_PROMOTED][square];
+}
+
+static inline sit_bitboard sit_promotion_shuns(int target) {
+    return sit_open_attacks[SIT_WHITE][SIT_PROMOTED][target];
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* Why something failed: a kind for programs, and a sentence for people. */
+#ifndef SIT_CORE_ERROR_H
+#define SIT_CORE_ERROR_H
+
+typedef enum {
+    SIT_OK,
+    SIT_BAD_INPUT,   /* text or a position that breaks the rules */
+    SIT_MISSING,     /* no such table file */
+    SIT_CORRUPT,     /* a damaged, misnamed or too new table file */
+    SIT_WRONG_RULES, /* a sound table of another rule set */
+    SIT_NO_MEMORY,
+    SIT_SYSTEM,   /* the operating system refused a read, a write or a thread */
+    SIT_CANCELLED /* the caller asked to stop */
+} sit_status;
+
+typedef struct {
+    sit_status status;
+    char message[1024];
+} sit_error;
+
+/* Fills `error`, which may be NULL, and returns `status`. */
+sit_status sit_fail(sit_error *error, sit_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif
