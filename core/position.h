@@ -19,6 +19,47 @@ static inline void sit_put(sit_position *position, sit_color color, sit_piece pi
     position->by_piece[piece] |= sit_bit(square);
 }
 
+/* Empties these squares. */
+static inline void sit_remove(sit_position *position, sit_bitboard squares) {
+    position->by_color[SIT_WHITE] &= ~squares;
+    position->by_color[SIT_BLACK] &= ~squares;
+    for (int piece = 0; piece < SIT_PIECE_KINDS; piece++)
+        position->by_piece[piece] &= ~squares;
+}
+
+static inline sit_bitboard sit_occupied(const sit_position *position) {
+    return position->by_color[SIT_WHITE] | position->by_color[SIT_BLACK];
+}
+
+static inline int sit_king_square(const sit_position *position, sit_color color) {
+    return sit_first(sit_men(position, color, SIT_KING));
+}
+
+/* SIT_PIECE_KINDS for an empty square. */
+static inline sit_piece sit_piece_at(const sit_position *position, int square) {
+    int piece = 0;
+    while (piece < SIT_PIECE_KINDS && !(position->by_piece[piece] & sit_bit(square)))
+        piece++;
+    return (sit_piece)piece;
+}
+
+/* The colour of the man on an occupied square. */
+static inline sit_color sit_color_at(const sit_position *position, int square) {
+    return position->by_color[SIT_BLACK] & sit_bit(square) ? SIT_BLACK : SIT_WHITE;
+}
+
+/* Whether `color` has only its king and no pawn is on the board: where a count can run. */
+static inline bool sit_is_lone_king(const sit_position *position, sit_color color) {
+    return !position->by_piece[SIT_PAWN] &&
+           !(position->by_color[color] & ~position->by_piece[SIT_KING]);
+}
+
 sit_material sit_position_material(const sit_position *position);
+bool sit_position_equal(const sit_position *a, const sit_position *b);
+
+/* The two symmetries that every position has: the a-file for the h-file, and white for black with
+ * the board turned over. */
+sit_position sit_position_mirrored(const sit_position *position);
+sit_position sit_position_color_swapped(const sit_position *position);
 
 #endif

@@ -1,0 +1,108 @@
+/* The halfmove clock and the count: how they run, how a game ends, and what they make of a mate
+ * that can be forced. docs/rules.md gives the rules. */
+#ifndef SIT_CORE_CLOCKS_H
+#define SIT_CORE_CLOCKS_H
+
+#include "core/moves.h"
+#include "core/rules.h"
+
+/* The largest clock, limit or move number that is accepted. Clocks stop there. */
+#define SIT_MAX_CLOCK 1000000
+
+/* All zeros are fresh clocks. */
+typedef struct {
+    int halfmove; /* plies since the last zeroing move; if unknown, the most that it can be */
+    bool halfmove_unknown;
+    int count_limit_plies; /* 0 when no count is running */
+    int count_plies;
+} sit_clocks;
+
+/* A running count with nothing said of the halfmove clock, as in a FEN. */
+static inline sit_clocks sit_clocks_counting(int limit_plies, int plies) {
+    return (sit_clocks){.halfmove = plies < SIT_MAX_CLOCK ? plies + 1 : plies,
+                        .halfmove_unknown = true,
+                        .count_limit_plies = limit_plies,
+                        .count_plies = plies};
+}
+
+static inline void sit_clocks_set_halfmove(sit_clocks *clocks, int halfmove) {
+    clocks->halfmove = halfmove;
+    clocks->halfmove_unknown = false;
+}
+
+/* Fails with SIT_BAD_INPUT for a number out of range, or a count running without a lone king or
+ * with a pawn on the board. */
+sit_status sit_clocks_check(const sit_clocks *clocks, const sit_position *position,
+                            sit_error *error);
+
+/* Brings clocks from outside under the rules: drops the count if the rules have none, and starts
+ * one if it is due. The functions below need clocks that have been through this. */
+void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules, const sit_position *position);
+
+/* Moves the clocks on by the ply that led to `after`, starting the count if it is due. */
+void sit_clocks_advance(sit_clocks *clocks, const sit_rules *rules, const sit_position *after,
+                        bool zeroing);
+
+/* All that a FEN says. */
+typedef struct {
+    sit_position position;
+    sit_clocks clocks;
+    int fullmove;
+} sit_state;
+
+/* Plays a legal move, whether or not a rule has ended the game. */
+void sit_state_play(sit_state *state, const sit_rules *rules, sit_move move);
+
+typedef enum {
+    SIT_NO_DRAW_RULE,
+    SIT_BY_COUNT,
+    SIT_BY_MOVE_RULE,
+    SIT_BY_MATERIAL,
+    SIT_BY_PROMOTION_STALEMATE,
+    SIT_BY_STALEMATE
+} sit_draw_rule;
+
+/* The game is over if either of `checkmate` and `drawn_by` is set. */
+typedef struct {
+    bool checkmate;
+    bool stalemate;
+    sit_draw_rule drawn_by; /* the first of stalemate, material, count and move rule that applies */
+} sit_game_end;
+
+/* Returns whether the game is over. `end` may be NULL. */
+bool sit_game_over(const sit_rules *rules, const sit_position *position, const sit_clocks *clocks,
+                   sit_game_end *end);
+/* The count if it is past its limit, else the move rule if it is known to have run out, else none.
+ * A checkmate on the board overrides both. */
+sit_draw_rule sit_limit_passed(const sit_rules *rules, const sit_clocks *clocks);
+/* Whether the side to move may claim a promotion stalemate. */
+bool sit_may_claim_draw(const sit_rules *rules, const sit_position *position);
+
+/* What the clocks make of a mate that can be forced, whichever side gives it. */
+typedef enum {
+    SIT_TOO_LATE,      /* cursed-win, blessed-loss */
+    SIT_MAYBE_IN_TIME, /* maybe-win, maybe-loss */
+    SIT_IN_TIME        /* win, loss */
+} sit_timing;
+
+typedef struct {
+    sit_timing timing;
+    sit_draw_rule limit;   /* unless in time: the count if that fails, else the move rule */
+    bool rests_on_capture; /* maybe in time, and only because `lesser_force_wins` was true */
+} sit_verdict;
+
+/* Whether a count is running or the ending is counted, so that DTM decides the result. */
+bool sit_judged_by_dtm(const sit_rules *rules, const sit_position *position,
+                       const sit_clocks *clocks);
+
+/* For such a position with a DTM. `lesser_force_wins` says that the attacker's men, less some one
+ * of them, form an ending that has wins (see sit_material_successors()). Where that is dear to find
+ * out, pass true, and look only if the verdict rests on it. */
+sit_verdict sit_judge_by_dtm(const sit_rules *rules, const sit_position *position,
+                             const sit_clocks *clocks, int dtm_plies, bool lesser_force_wins);
+
+/* For any other position that is a win or a loss at fresh clocks. Always in time if the rules have
+ * no move rule or the halfmove clock is 0. */
+sit_verdict sit_judge_by_dtz(const sit_rules *rules, const sit_clocks *clocks, int dtz_plies);
+
+#endif
