@@ -16,6 +16,16 @@ typedef struct {
     uint8_t men[2][SIT_PIECE_KINDS]; /* by colour and piece, kings included */
 } sit_material;
 
+/* The most men of a kind that a side can have. */
+static inline int sit_most_men(sit_piece piece) {
+    if (piece == SIT_PAWN)
+        return 8;
+    return piece == SIT_KING || piece == SIT_GENERAL ? 1 : 2;
+}
+
+/* Fails with SIT_BAD_INPUT and the cause if a side has no king, or too many of a man. */
+sit_status sit_material_check(sit_material material, sit_error *error);
+
 /* Reads a name with either side first and its letters in any order or case. The result is
  * canonical. */
 sit_status sit_material_parse(const char *text, sit_material *material, sit_error *error);

@@ -28,6 +28,12 @@ typedef struct {
 /* "classic", "fairy" or "unlimited" in any letter case, or NULL. */
 const sit_rules *sit_rules_builtin(const char *name);
 
+/* Fails with SIT_BAD_INPUT and the cause unless every field is within the bounds given above. The
+ * functions below need a rule set that passes. */
+sit_status sit_rules_check(const sit_rules *rules, sit_error *error);
+/* Whether two rule sets pack to the same bytes. */
+bool sit_rules_equal(const sit_rules *a, const sit_rules *b);
+
 /* What decides the game, without the name, as bytes: equal bytes mean equal tables. */
 #define SIT_RULES_PACKED_BYTES 1200
 size_t sit_rules_pack(const sit_rules *rules, uint8_t bytes[SIT_RULES_PACKED_BYTES]);

@@ -1,0 +1,128 @@
+#include "core/clocks.h"
+
+static bool has_lone_king(const sit_position *position) {
+    return sit_is_lone_king(position, SIT_WHITE) || sit_is_lone_king(position, SIT_BLACK);
+}
+
+static bool in_range(int clock) { return clock >= 0 && clock <= SIT_MAX_CLOCK; }
+
+static int ticked(int clock) { return clock < SIT_MAX_CLOCK ? clock + 1 : clock; }
+
+sit_status sit_clocks_check(const sit_clocks *clocks, const sit_position *position,
+                            sit_error *error) {
+    if (!in_range(clocks->halfmove) || !in_range(clocks->count_limit_plies) ||
+        !in_range(clocks->count_plies))
+        return sit_fail(error, SIT_BAD_INPUT, "clocks and limits run from 0 to %d", SIT_MAX_CLOCK);
+    if (!clocks->count_limit_plies || has_lone_king(position))
+        return SIT_OK;
+    if (position->by_piece[SIT_PAWN])
+        return sit_fail(error, SIT_BAD_INPUT, "a count cannot run with a pawn on the board");
+    return sit_fail(error, SIT_BAD_INPUT, "a count cannot run without a lone king");
+}
+
+static void start_count_if_due(sit_clocks *clocks, const sit_rules *rules,
+                               const sit_position *position) {
+    if (clocks->count_limit_plies)
+        return;
+    clocks->count_plies = 0;
+    if (sit_is_lone_king(position, position->to_move))
+        clocks->count_limit_plies =
+            sit_rules_count_limit_plies(rules, sit_position_material(position));
+}
+
+void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules, const sit_position *position) {
+    if (!rules->count_rows)
+        clocks->count_limit_plies = 0;
+    start_count_if_due(clocks, rules, position);
+}
+
+void sit_clocks_advance(sit_clocks *clocks, const sit_rules *rules, const sit_position *after,
+                        bool zeroing) {
+    if (zeroing)
+        sit_clocks_set_halfmove(clocks, 0);
+    else
+        clocks->halfmove = ticked(clocks->halfmove);
+    if (clocks->count_limit_plies)
+        clocks->count_plies = ticked(clocks->count_plies);
+    start_count_if_due(clocks, rules, after);
+}
+
+void sit_state_play(sit_state *state, const sit_rules *rules, sit_move move) {
+    bool zeroing = sit_is_zeroing(&state->position, move);
+    if (state->position.to_move == SIT_BLACK)
+        state->fullmove = ticked(state->fullmove);
+    sit_play(&state->position, move);
+    sit_clocks_advance(&state->clocks, rules, &state->position, zeroing);
+}
+
+sit_draw_rule sit_limit_passed(const sit_rules *rules, const sit_clocks *clocks) {
+    if (clocks->count_limit_plies && clocks->count_plies > clocks->count_limit_plies)
+        return SIT_BY_COUNT;
+    if (rules->move_rule_plies && !clocks->halfmove_unknown &&
+        clocks->halfmove >= rules->move_rule_plies)
+        return SIT_BY_MOVE_RULE;
+    return SIT_NO_DRAW_RULE;
+}
+
+bool sit_game_over(const sit_rules *rules, const sit_position *position, const sit_clocks *clocks,
+                   sit_game_end *end) {
+    sit_game_end found = {0};
+    if (!sit_has_legal_move(position)) {
+        found.checkmate = sit_in_check(position);
+        found.stalemate = !found.checkmate;
+        found.drawn_by = found.stalemate ? SIT_BY_STALEMATE : SIT_NO_DRAW_RULE;
+    } else if (rules->drawn_endings &&
+               sit_rules_drawn_by_material(rules, sit_position_material(position))) {
+        found.drawn_by = SIT_BY_MATERIAL;
+    } else {
+        found.drawn_by = sit_limit_passed(rules, clocks);
+    }
+    if (end)
+        *end = found;
+    return found.checkmate || found.drawn_by != SIT_NO_DRAW_RULE;
+}
+
+bool sit_may_claim_draw(const sit_rules *rules, const sit_position *position) {
+    return rules->promotion_stalemate && sit_men(position, position->to_move, SIT_PAWN) &&
+           sit_rules_may_claim_stalemate(rules, sit_position_material(position),
+                                         position->to_move) &&
+           sit_can_only_promote(position) && !sit_in_check(position);
+}
+
+bool sit_judged_by_dtm(const sit_rules *rules, const sit_position *position,
+                       const sit_clocks *clocks) {
+    return clocks->count_limit_plies ||
+           (has_lone_king(position) &&
+            sit_rules_count_limit_plies(rules, sit_position_material(position)));
+}
+
+/* The move rule's test, for a distance to the next restart of the halfmove clock or to mate. */
+static sit_verdict judge_move_rule(const sit_rules *rules, const sit_clocks *clocks, int plies) {
+    if (!plies || !rules->move_rule_plies || clocks->halfmove + plies <= rules->move_rule_plies)
+        return (sit_verdict){.timing = SIT_IN_TIME};
+    bool open = clocks->halfmove_unknown && plies <= rules->move_rule_plies;
+    return (sit_verdict){.timing = open ? SIT_MAYBE_IN_TIME : SIT_TOO_LATE,
+                         .limit = SIT_BY_MOVE_RULE};
+}
+
+sit_verdict sit_judge_by_dtm(const sit_rules *rules, const sit_position *position,
+                             const sit_clocks *clocks, int dtm_plies, bool lesser_force_wins) {
+    int plies_left =
+        clocks->count_limit_plies
+            ? clocks->count_limit_plies - clocks->count_plies
+            : sit_rules_longest_counted_win_plies(rules, sit_position_material(position));
+    if (dtm_plies && dtm_plies > plies_left)
+        return (sit_verdict){.timing = SIT_TOO_LATE, .limit = SIT_BY_COUNT};
+    sit_verdict verdict = judge_move_rule(rules, clocks, dtm_plies);
+    /* A capture would restart the halfmove clock, unless that has already ended the game. */
+    if (verdict.timing == SIT_TOO_LATE && lesser_force_wins && !clocks->halfmove_unknown &&
+        clocks->halfmove > 0 && clocks->halfmove < rules->move_rule_plies) {
+        verdict.timing = SIT_MAYBE_IN_TIME;
+        verdict.rests_on_capture = true;
+    }
+    return verdict;
+}
+
+sit_verdict sit_judge_by_dtz(const sit_rules *rules, const sit_clocks *clocks, int dtz_plies) {
+    return judge_move_rule(rules, clocks, clocks->halfmove ? dtz_plies : 0);
+}

@@ -1,0 +1,217 @@
+/* Moves are generated legal, never tried and taken back. The rook is the only slider, so only a
+ * rook pins, only its check can be blocked, and only its check can be uncovered. */
+#include "core/moves.h"
+
+#include "core/text.h"
+
+/* What the safety of the mover's king leaves to the other men. */
+typedef struct {
+    int king;
+    sit_bitboard targets; /* every square, unless a check must be met */
+    sit_bitboard pinned;
+} king_guard;
+
+/* The men that stand alone between `square` and a rook of `color`. */
+static sit_bitboard lone_blockers(const sit_position *position, sit_color color, int square) {
+    sit_bitboard blockers = 0;
+    sit_bitboard rooks =
+        sit_men(position, color, SIT_ROOK) & sit_open_attacks[color][SIT_ROOK][square];
+    while (rooks) {
+        sit_bitboard between = sit_between(square, sit_pop(&rooks)) & sit_occupied(position);
+        if (!(between & (between - 1)))
+            blockers |= between;
+    }
+    return blockers;
+}
+
+static king_guard guard_king(const sit_position *position) {
+    sit_color enemy = sit_opponent(position->to_move);
+    int king = sit_king_square(position, position->to_move);
+    king_guard guard = {king, ~0ULL, lone_blockers(position, enemy, king)};
+    sit_bitboard checkers = sit_attackers(position, enemy, king, sit_occupied(position));
+    if (checkers & (checkers - 1))
+        guard.targets = 0;
+    else if (checkers & position->by_piece[SIT_ROOK])
+        guard.targets = checkers | sit_between(king, sit_first(checkers));
+    else if (checkers)
+        guard.targets = checkers;
+    return guard;
+}
+
+static sit_bitboard safe_targets(const king_guard *guard, int from) {
+    if (!(guard->pinned & sit_bit(from)))
+        return guard->targets;
+    bool same_file = !((from ^ guard->king) & 7);
+    return guard->targets & (same_file ? SIT_FILE_A << (from & 7) : SIT_RANK_1 << (from & 56));
+}
+
+static void add_moves(sit_move_list *list, int from, sit_bitboard targets, bool promotes) {
+    int count = list->count;
+    while (targets)
+        list->moves[count++] = (sit_move){(uint8_t)from, (uint8_t)sit_pop(&targets), promotes};
+    list->count = count;
+}
+
+static bool king_can_enter(const sit_position *position, int king, int square) {
+    return !sit_attackers(position, sit_opponent(position->to_move), square,
+                          sit_occupied(position) ^ sit_bit(king));
+}
+
+static sit_bitboard king_steps(const sit_position *position, int king) {
+    return sit_open_attacks[SIT_WHITE][SIT_KING][king] & ~position->by_color[position->to_move];
+}
+
+static void add_king_moves(const sit_position *position, int king, sit_bitboard wanted,
+                           sit_move_list *list) {
+    for (sit_bitboard steps = king_steps(position, king) & wanted; steps;) {
+        int to = sit_pop(&steps);
+        if (king_can_enter(position, king, to))
+            add_moves(list, king, sit_bit(to), false);
+    }
+}
+
+/* The other men's moves, promotions apart. */
+static void add_ordinary_moves(const sit_position *position, const king_guard *guard,
+                               sit_bitboard wanted, sit_move_list *list) {
+    sit_color mover = position->to_move;
+    sit_bitboard occupied = sit_occupied(position);
+    sit_bitboard enemies = position->by_color[sit_opponent(mover)];
+    for (sit_piece piece = SIT_ROOK; piece < SIT_PIECE_KINDS; piece++) {
+        for (sit_bitboard men = sit_men(position, mover, piece); men;) {
+            int from = sit_pop(&men);
+            sit_bitboard attacks = sit_attacks(mover, piece, from, occupied);
+            sit_bitboard quiet =
+                piece == SIT_PAWN ? sit_quiet_targets(mover, piece, from, occupied) : attacks;
+            sit_bitboard targets = (attacks & enemies) | (quiet & ~occupied);
+            add_moves(list, from, targets & wanted & safe_targets(guard, from), false);
+        }
+    }
+}
+
+static void add_promotions(const sit_position *position, const king_guard *guard,
+                           sit_move_list *list) {
+    sit_color mover = position->to_move;
+    sit_color enemy = sit_opponent(mover);
+    sit_bitboard pawns = sit_men(position, mover, SIT_PAWN);
+    if (!pawns || sit_men(position, mover, SIT_PROMOTED))
+        return;
+    /* A diagonal step always leaves a rook's line, so these may promote only in place. */
+    sit_bitboard screens = lone_blockers(position, mover, sit_king_square(position, enemy));
+    for (pawns &= sit_promotion_squares(mover, sit_count(pawns)); pawns;) {
+        int from = sit_pop(&pawns);
+        sit_bitboard targets = sit_bit(from);
+        if (!(screens & sit_bit(from)))
+            targets |= sit_promotion_targets(from) & ~sit_occupied(position);
+        for (targets &= safe_targets(guard, from); targets;) {
+            int to = sit_pop(&targets);
+            if (!(sit_promotion_shuns(to) & position->by_color[enemy]))
+                add_moves(list, from, sit_bit(to), true);
+        }
+    }
+}
+
+int sit_legal_moves(const sit_position *position, sit_move_list *list) {
+    king_guard guard = guard_king(position);
+    list->count = 0;
+    add_king_moves(position, guard.king, ~0ULL, list);
+    add_ordinary_moves(position, &guard, ~0ULL, list);
+    add_promotions(position, &guard, list);
+    return list->count;
+}
+
+int sit_legal_captures(const sit_position *position, sit_move_list *list) {
+    sit_color mover = position->to_move;
+    sit_color enemy = sit_opponent(mover);
+    sit_bitboard occupied = sit_occupied(position);
+    int count = 0;
+    /* Endings have few victims and most are not attacked, so start from them, and look at the king
+     * only once there is a capture to test. */
+    for (sit_bitboard prey = position->by_color[enemy] & ~position->by_piece[SIT_KING]; prey;) {
+        int to = sit_pop(&prey);
+        for (sit_bitboard men = sit_attackers(position, mover, to, occupied); men;) {
+            int from = sit_pop(&men);
+            int king = sit_king_square(position, mover);
+            sit_bitboard checkers =
+                sit_attackers(position, enemy, from == king ? to : king, occupied ^ sit_bit(from));
+            if (!(checkers & ~sit_bit(to)))
+                list->moves[count++] = (sit_move){(uint8_t)from, (uint8_t)to, false};
+        }
+    }
+    list->count = count;
+    return count;
+}
+
+static bool king_can_move(const sit_position *position) {
+    int king = sit_king_square(position, position->to_move);
+    for (sit_bitboard steps = king_steps(position, king); steps;)
+        if (king_can_enter(position, king, sit_pop(&steps)))
+            return true;
+    return false;
+}
+
+bool sit_has_legal_move(const sit_position *position) {
+    sit_move_list list;
+    return king_can_move(position) || sit_legal_moves(position, &list) > 0;
+}
+
+bool sit_can_only_promote(const sit_position *position) {
+    sit_move_list list;
+    /* Promotions are listed last. */
+    return !king_can_move(position) && sit_legal_moves(position, &list) > 0 &&
+           list.moves[0].promotes;
+}
+
+bool sit_is_legal(const sit_position *position, sit_move move) {
+    sit_move_list list;
+    sit_legal_moves(position, &list);
+    for (int i = 0; i < list.count; i++)
+        if (sit_move_equal(list.moves[i], move))
+            return true;
+    return false;
+}
+
+static bool bitboards_agree(const sit_position *position) {
+    sit_bitboard seen = 0;
+    sit_bitboard twice = position->by_color[SIT_WHITE] & position->by_color[SIT_BLACK];
+    for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++) {
+        twice |= seen & position->by_piece[piece];
+        seen |= position->by_piece[piece];
+    }
+    return !twice && seen == sit_occupied(position);
+}
+
+/* True of nearly every ending, and enough to know that its material is legal without counting. */
+static bool side_is_sparse(const sit_position *position, sit_color color) {
+    sit_bitboard excess = 0;
+#pragma GCC unroll 6
+    for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++) {
+        sit_bitboard men = sit_men(position, color, piece);
+        men &= men - 1;
+        excess |= sit_most_men(piece) > 1 ? men & (men - 1) : men;
+    }
+    return !excess && sit_men(position, color, SIT_KING);
+}
+
+sit_status sit_position_check(const sit_position *position, sit_error *error) {
+    if (position->to_move != SIT_WHITE && position->to_move != SIT_BLACK)
+        return sit_fail(error, SIT_BAD_INPUT, "the side to move is neither white nor black");
+    if (!bitboards_agree(position))
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "the bitboards disagree: each man needs one colour and one kind");
+    if (!(side_is_sparse(position, SIT_WHITE) && side_is_sparse(position, SIT_BLACK)) &&
+        sit_material_check(sit_position_material(position), error) != SIT_OK)
+        return SIT_BAD_INPUT;
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
+        sit_bitboard strays =
+            sit_men(position, color, SIT_PAWN) & ~sit_allowed_squares(color, SIT_PAWN);
+        if (strays)
+            return sit_fail(error, SIT_BAD_INPUT, "the %s pawn on %c%c is behind its third rank",
+                            sit_color_name(color), 'a' + sit_first(strays) % 8,
+                            '1' + sit_first(strays) / 8);
+    }
+    sit_color waiting = sit_opponent(position->to_move);
+    if (sit_king_attacked(position, waiting))
+        return sit_fail(error, SIT_BAD_INPUT, "the side not to move (%s) is in check",
+                        sit_color_name(waiting));
+    return SIT_OK;
+}

@@ -1,0 +1,219 @@
+#include "core/notation.h"
+
+#include "core/text.h"
+
+#include <string.h>
+
+/* Longer than any move with all its marks. */
+#define MAX_MOVE_INPUT_BYTES 15
+
+static char file_letter(int square) { return (char)('a' + square % 8); }
+static char rank_digit(int square) { return (char)('1' + square / 8); }
+
+static char *write_square(char *at, int square) {
+    *at++ = file_letter(square);
+    *at++ = rank_digit(square);
+    return at;
+}
+
+char *sit_move_uci(sit_move move, char text[SIT_MOVE_TEXT_BYTES]) {
+    char *at = write_square(write_square(text, move.from), move.to);
+    if (move.promotes)
+        *at++ = sit_lower(SIT_PIECE_LETTERS[SIT_PROMOTED]);
+    *at = '\0';
+    return text;
+}
+
+/* What tells a man from its twin, if that can go to the same square. No side has three. */
+static char *write_origin(char *at, const sit_position *position, sit_piece piece, sit_move move) {
+    sit_color mover = position->to_move;
+    sit_bitboard twin = sit_men(position, mover, piece) & ~sit_bit(move.from) &
+                        sit_attack_sources(mover, piece, move.to, sit_occupied(position));
+    if (!twin || !sit_is_legal(position, (sit_move){(uint8_t)sit_first(twin), move.to, false}))
+        return at;
+    if (sit_first(twin) % 8 == move.from % 8)
+        *at++ = rank_digit(move.from);
+    else
+        *at++ = file_letter(move.from);
+    return at;
+}
+
+char *sit_move_san(const sit_position *position, sit_move move, char text[SIT_MOVE_TEXT_BYTES]) {
+    sit_piece piece = sit_piece_at(position, move.from);
+    bool capture = sit_is_capture(position, move);
+    char *at = text;
+    if (piece != SIT_PAWN) {
+        *at++ = SIT_PIECE_LETTERS[piece];
+        at = write_origin(at, position, piece, move);
+    } else if (capture) {
+        *at++ = file_letter(move.from);
+    } else if (move.promotes && move.from != move.to) {
+        at = write_square(at, move.from);
+    }
+    if (capture)
+        *at++ = 'x';
+    at = write_square(at, move.to);
+    if (move.promotes) {
+        *at++ = '=';
+        *at++ = SIT_PIECE_LETTERS[SIT_PROMOTED];
+    }
+    sit_position after = *position;
+    sit_play(&after, move);
+    if (sit_in_check(&after))
+        *at++ = sit_has_legal_move(&after) ? '+' : '#';
+    *at = '\0';
+    return text;
+}
+
+/* What a move's text says: [man][file][rank][x] square [=F]. */
+typedef struct {
+    sit_piece piece; /* SIT_PIECE_KINDS if no letter names one */
+    int file;        /* of the origin, or -1 */
+    int rank;
+    int to;
+    bool captures;
+    bool promotes;
+} move_pattern;
+
+static bool is_file(char c) { return c >= 'a' && c <= 'h'; }
+static bool is_rank(char c) { return c >= '1' && c <= '8'; }
+
+/* Reads all but the man's letter, in lower case, from the end backwards. */
+static bool read_pattern(const char *text, sit_piece piece, move_pattern *pattern) {
+    const char *end = text + strlen(text);
+    *pattern = (move_pattern){.piece = piece, .file = -1, .rank = -1};
+    if (end > text && sit_piece_of_letter(end[-1]) == SIT_PROMOTED) {
+        pattern->promotes = true;
+        end -= end - text > 1 && end[-2] == '=' ? 2 : 1;
+    }
+    if (end - text < 2 || !is_file(end[-2]) || !is_rank(end[-1]))
+        return false;
+    pattern->to = end[-2] - 'a' + 8 * (end[-1] - '1');
+    end -= 2;
+    if (end > text && strchr("x:-", end[-1]))
+        pattern->captures = *--end != '-';
+    if (end > text && is_rank(end[-1]))
+        pattern->rank = *--end - '1';
+    if (end > text && is_file(end[-1]))
+        pattern->file = *--end - 'a';
+    return end == text;
+}
+
+static bool pattern_fits(const move_pattern *pattern, const sit_position *position, sit_move move) {
+    bool capture = sit_is_capture(position, move);
+    if (move.to != pattern->to || move.promotes != pattern->promotes ||
+        (pattern->captures && !capture) || (pattern->file >= 0 && move.from % 8 != pattern->file) ||
+        (pattern->rank >= 0 && move.from / 8 != pattern->rank))
+        return false;
+    sit_piece piece = sit_piece_at(position, move.from);
+    if (pattern->piece != SIT_PIECE_KINDS)
+        return piece == pattern->piece;
+    if (pattern->file >= 0 && pattern->rank >= 0)
+        return true;
+    return piece == SIT_PAWN && (!capture || pattern->captures || pattern->file >= 0);
+}
+
+/* The ways to read a move; returns how many. B, E, F and G are both files and men. In SAN's and
+ * UCI's own spelling letter case tells which, and in any other both readings are tried. */
+static int read_patterns(const char *text, size_t length, move_pattern patterns[2]) {
+    char lower[MAX_MOVE_INPUT_BYTES + 1] = {0};
+    while (length && strchr("+#!?", text[length - 1]))
+        length--;
+    if (!length || length > MAX_MOVE_INPUT_BYTES)
+        return 0;
+    bool shouted = false;
+    for (size_t i = 0; i < length; i++) {
+        lower[i] = sit_lower(text[i]);
+        shouted |= i && i < length - 1 && sit_is_upper(text[i]);
+    }
+    sit_piece piece = sit_piece_of_letter(*text);
+    bool as_file = read_pattern(lower, SIT_PIECE_KINDS, &patterns[0]);
+    bool as_man = piece != SIT_PIECE_KINDS && read_pattern(lower + 1, piece, &patterns[as_file]);
+    if (as_file && as_man && !shouted) {
+        if (sit_is_upper(*text)) {
+            patterns[0] = patterns[1];
+            return 1;
+        }
+        if (patterns[0].captures || patterns[0].rank >= 0)
+            return 1;
+    }
+    return as_file + as_man;
+}
+
+static sit_status parse_move(const sit_position *position, const char *text, size_t length,
+                             sit_move *move, sit_error *error) {
+    char excerpt[SIT_EXCERPT_BYTES];
+    sit_excerpt(text, length, excerpt);
+    if (memchr(text, '@', length))
+        return sit_fail(error, SIT_BAD_INPUT, "illegal move '%s': there are no men in hand",
+                        excerpt);
+    move_pattern patterns[2];
+    int readings = read_patterns(text, length, patterns);
+    if (!readings)
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "'%s' is not a move in UCI (a1a8, e5f6f) or SAN (Ra8, e5f6=F)", excerpt);
+    sit_move_list list;
+    int fits = 0;
+    sit_legal_moves(position, &list);
+    for (int i = 0; i < list.count; i++)
+        if (pattern_fits(&patterns[0], position, list.moves[i]) ||
+            (readings > 1 && pattern_fits(&patterns[1], position, list.moves[i])))
+            list.moves[fits++] = list.moves[i];
+    if (!fits)
+        return sit_fail(error, SIT_BAD_INPUT, "illegal move '%s' for %s", excerpt,
+                        sit_color_name(position->to_move));
+    if (fits > 1) {
+        char first[SIT_MOVE_TEXT_BYTES];
+        char second[SIT_MOVE_TEXT_BYTES];
+        return sit_fail(error, SIT_BAD_INPUT, "ambiguous move '%s': it may be %s or %s", excerpt,
+                        sit_move_san(position, list.moves[0], first),
+                        sit_move_san(position, list.moves[1], second));
+    }
+    *move = list.moves[0];
+    return SIT_OK;
+}
+
+static size_t gap_bytes(const char *text) { return *text == ',' ? 1 : sit_separator_bytes(text); }
+
+/* Moves `*text` to the start of the next word, and returns the word's length. */
+static size_t find_word(const char **text) {
+    while (gap_bytes(*text))
+        *text += gap_bytes(*text);
+    size_t length = 0;
+    while ((*text)[length] && !gap_bytes(*text + length))
+        length++;
+    return length;
+}
+
+sit_status sit_move_parse(const sit_position *position, const char *text, sit_move *move,
+                          sit_error *error) {
+    size_t length = find_word(&text);
+    const char *rest = text + length;
+    return parse_move(position, text, find_word(&rest) ? strlen(text) : length, move, error);
+}
+
+/* The length of a move number or a game's result at the start of a word, or 0. */
+static size_t ornament_bytes(const char *word, size_t length) {
+    static const char *const results[] = {"1-0", "0-1", "1/2-1/2", "*"};
+    for (size_t i = 0; i < sizeof results / sizeof *results; i++)
+        if (length == strlen(results[i]) && memcmp(word, results[i], length) == 0)
+            return length;
+    size_t digits = strspn(word, "0123456789");
+    size_t dots = strspn(word + digits, ".");
+    return dots ? digits + dots : 0;
+}
+
+sit_status sit_move_parse_next(const sit_position *position, const char **text, sit_move *move,
+                               bool *found, sit_error *error) {
+    const char *word = *text;
+    size_t length = find_word(&word);
+    while (ornament_bytes(word, length)) {
+        word += ornament_bytes(word, length);
+        length = find_word(&word);
+    }
+    if (length && parse_move(position, word, length, move, error) != SIT_OK)
+        return SIT_BAD_INPUT;
+    *found = length > 0;
+    *text = word + length;
+    return SIT_OK;
+}

@@ -1,0 +1,41 @@
+#include "core/position.h"
+
+#include <string.h>
+
+sit_material sit_position_material(const sit_position *position) {
+    sit_material material = {0};
+    /* With so few men this beats counting bits, where that is not one instruction. */
+    for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++)
+        for (sit_bitboard men = position->by_piece[piece]; men;)
+            material.men[sit_color_at(position, sit_pop(&men))][piece]++;
+    return material;
+}
+
+bool sit_position_equal(const sit_position *a, const sit_position *b) {
+    return a->to_move == b->to_move && memcmp(a->by_color, b->by_color, sizeof a->by_color) == 0 &&
+           memcmp(a->by_piece, b->by_piece, sizeof a->by_piece) == 0;
+}
+
+static sit_bitboard mirrored(sit_bitboard set) {
+    set = (set >> 1 & SIT_FILE_A * 0x55) | (set & SIT_FILE_A * 0x55) << 1;
+    set = (set >> 2 & SIT_FILE_A * 0x33) | (set & SIT_FILE_A * 0x33) << 2;
+    return (set >> 4 & SIT_FILE_A * 0x0F) | (set & SIT_FILE_A * 0x0F) << 4;
+}
+
+sit_position sit_position_mirrored(const sit_position *position) {
+    sit_position result = {.to_move = position->to_move};
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
+        result.by_color[color] = mirrored(position->by_color[color]);
+    for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++)
+        result.by_piece[piece] = mirrored(position->by_piece[piece]);
+    return result;
+}
+
+sit_position sit_position_color_swapped(const sit_position *position) {
+    sit_position result = {.to_move = sit_opponent(position->to_move)};
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
+        result.by_color[sit_opponent(color)] = __builtin_bswap64(position->by_color[color]);
+    for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++)
+        result.by_piece[piece] = __builtin_bswap64(position->by_piece[piece]);
+    return result;
+}
