@@ -1,0 +1,295 @@
+/* libsitb: Sittuyin endgame tablebases.
+ *
+ *     sitb_set *set;
+ *     sitb_position position;
+ *     sitb_result result;
+ *     sitb_error error;
+ *     if (sitb_open(&(sitb_options){.path = "tables", .rules_name = "fairy"}, &set, &error))
+ *         return puts(error.message);
+ *     if (sitb_parse_fen(set, "4k3/8/8/8/8/8/R7/4K3 w", &position, &error) ||
+ *         sitb_probe_result(set, &position, &result, &error))
+ *         puts(error.message);
+ *     else
+ *         puts(sitb_result_name(result));
+ *     sitb_close(set);
+ *
+ * These hold for every call:
+ * - Values are for the side to move, and distances are exact plies. White is Sittuyin's red.
+ * - The status is apart from the value, and SITB_OK is 0. A call that fails changes no output.
+ * - `error` may be NULL, which saves writing the message. Other pointers may not, unless it says
+ * so.
+ * - Any number of threads may use one set at once. Only sitb_close() must wait for the others.
+ * - The library keeps no pointer that you pass, has no global state, and never prints or exits.
+ * - Start each struct that you fill from zeros (`= {0}`, or `= {}` in C++). Later versions give
+ *   meanings to the `reserved` fields, where zero will mean what this version does, so sizes and
+ *   offsets never change. Enums may gain values. */
+#ifndef SITB_H
+#define SITB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define SITB_API __attribute__((visibility("default")))
+#else
+#define SITB_API
+#endif
+
+/* ---- Status ---- */
+
+typedef enum sitb_status {
+    SITB_OK = 0,
+    SITB_MISSING = 1,          /* a table that the answer needs is not on the path */
+    SITB_CORRUPT = 2,          /* a table file is damaged, misnamed or of a newer format */
+    SITB_WRONG_RULES = 3,      /* a table file is sound, but of another rule set */
+    SITB_ILLEGAL_POSITION = 4, /* the men, the clocks or the FEN break the rules */
+    SITB_ILLEGAL_MOVE = 5,     /* not a move, or not exactly one legal move */
+    SITB_BAD_ARGUMENT = 6,     /* a NULL pointer, an unknown rule set, a reserved field in use */
+    SITB_NOT_CACHED = 7,       /* only from sitb_probe_result_cached() */
+    SITB_NO_MEMORY = 8,
+    SITB_SYSTEM = 9 /* the operating system refused to open or read a file */
+} sitb_status;
+
+/* Filled when a call fails. The message names the cause, and the file if there is one. */
+typedef struct sitb_error {
+    sitb_status status;
+    char message[1024];
+    uint32_t reserved[7];
+} sitb_error;
+
+/* The library's version, such as "1.0.0". This and the other names are static strings. */
+SITB_API const char *sitb_version(void);
+/* "ok", "missing", "corrupt" and so on. */
+SITB_API const char *sitb_status_name(sitb_status status);
+
+/* ---- Table sets ---- */
+
+/* A force with at least these men has `limit_moves` moves to mate a lone king. */
+typedef struct sitb_count_row {
+    uint8_t rooks, knights, elephants, generals;
+    int32_t limit_moves;
+    uint32_t reserved[2];
+} sitb_count_row;
+
+/* A rule set of your own. To find the tables of `sitb generate --rules club.ini`, give the name
+ * "club" and all that the file and its base say. */
+typedef struct sitb_rules {
+    const char *name;
+    const sitb_count_row *count; /* the first row that matches applies */
+    size_t count_rows;
+    const char *drawn_material; /* such as "KRvKN KSFvKR"; NULL for none */
+    int32_t move_rule_moves;    /* 0 for none */
+    bool promotion_stalemate;
+    uint64_t reserved[8];
+} sitb_rules;
+
+#define SITB_DEFAULT_CACHE_BYTES ((size_t)256 << 20)
+
+typedef struct sitb_options {
+    /* Directories as given to `sitb generate --dir`, with ':' between. Each file is taken from the
+     * first that has it. One that does not exist holds no tables. */
+    const char *path;
+    /* "classic", "fairy" or "unlimited". With neither this nor `rules`, "classic". */
+    const char *rules_name;
+    const sitb_rules *rules;
+    /* The most memory for decoded blocks and their index; 0 for the default. It is taken from the
+     * system only as it fills. Any size gives the same answers. */
+    size_t cache_bytes;
+    uint64_t reserved[8];
+} sitb_options;
+
+/* The tables of one rule set, and their cache. Sets share nothing with each other. */
+typedef struct sitb_set sitb_set;
+
+/* Lists the directories but reads no table. A file is opened when a probe first needs it, so tables
+ * that are generated later are found too. To use a file that replaced an open one, open a new set.
+ */
+SITB_API sitb_status sitb_open(const sitb_options *options, sitb_set **set, sitb_error *error);
+/* Takes NULL too. */
+SITB_API void sitb_close(sitb_set *set);
+
+/* The most men, kings included, of any table that sitb_open() listed or a probe has opened since; 0
+ * if there is none. It costs one load, so a search may ask before each probe. */
+SITB_API int sitb_most_men(const sitb_set *set);
+
+/* ---- Positions and moves ---- */
+
+enum { SITB_WHITE = 0, SITB_BLACK = 1 };
+
+/* A halfmove clock that may be anything from 0 to count_plies + 1, as in a FEN with a count. */
+#define SITB_HALFMOVE_UNKNOWN (-1)
+
+/* Bit 0 is a1, bit 7 is h1 and bit 63 is h8. White's pawns go up the board. */
+typedef struct sitb_position {
+    uint64_t white, black;
+    uint64_t kings, rooks, knights, elephants, generals, pawns;
+    int32_t side_to_move; /* SITB_WHITE or SITB_BLACK */
+    /* Plies since the last capture, pawn move or promotion. It may be SITB_HALFMOVE_UNKNOWN only
+     * while a count runs. */
+    int32_t halfmove_clock;
+    /* The running count, as in fields 4 and 5 of a FEN, or both 0. The limit stays what it was when
+     * the count began, so the material does not tell it. With no count given and a lone king to
+     * move, one starts here if the rules call for it. */
+    int32_t count_limit_plies;
+    int32_t count_plies;
+    int32_t fullmove; /* only for FENs; 0 is taken as 1 */
+    uint32_t reserved[3];
+} sitb_position;
+
+typedef struct sitb_move {
+    uint8_t from, to; /* squares; equal for a promotion in place */
+    bool promotes;
+    uint8_t reserved;
+} sitb_move;
+
+/* No position has more legal moves. */
+#define SITB_MAX_MOVES 128
+
+/* ---- Probing ---- */
+
+/* Greater is better, and negating gives the other side's result. SITB_UNKNOWN is outside both. */
+typedef enum sitb_result {
+    SITB_LOSS = -3,
+    SITB_MAYBE_LOSS = -2,   /* a loss or a blessed loss; the tables do not settle which */
+    SITB_BLESSED_LOSS = -1, /* saved only by the count or the move rule */
+    SITB_DRAW = 0,
+    SITB_CURSED_WIN = 1, /* mate can be forced, but not inside the count and the move rule */
+    SITB_MAYBE_WIN = 2,  /* a win or a cursed win; only with a count and a move rule at once */
+    SITB_WIN = 3,
+    SITB_UNKNOWN = 127 /* a table is missing; only inside a sitb_answer or a sitb_root */
+} sitb_result;
+
+/* "win", "cursed-win" and so on, as in the JSON of `sitb probe`. */
+SITB_API const char *sitb_result_name(sitb_result result);
+
+/* The result at the position's clocks: the call for a search. If its blocks are cached, it takes no
+ * lock, allocates nothing and writes no shared memory.
+ *
+ * It reads the .wdl files, or the .dtm file where a count runs or is about to. Under a move rule, a
+ * win or loss with a halfmove clock above 0 needs .dtz as well and is several times dearer, so a
+ * search does best to probe just after captures and pawn moves, and while a count runs. */
+SITB_API sitb_status sitb_probe_result(sitb_set *set, const sitb_position *position,
+                                       sitb_result *result, sitb_error *error);
+
+/* The same without ever touching the disk or waiting. Where that is not enough, whether or not the
+ * table exists, it fails with SITB_NOT_CACHED. Only the other probes fill the cache. */
+SITB_API sitb_status sitb_probe_result_cached(sitb_set *set, const sitb_position *position,
+                                              sitb_result *result, sitb_error *error);
+
+typedef enum sitb_draw_rule {
+    SITB_NO_DRAW_RULE = 0,
+    SITB_BY_COUNT = 1,
+    SITB_BY_MOVE_RULE = 2,
+    SITB_BY_MATERIAL = 3,
+    SITB_BY_PROMOTION_STALEMATE = 4,
+    SITB_BY_STALEMATE = 5
+} sitb_draw_rule;
+
+#define SITB_NO_DISTANCE (-1)      /* the position has none, as in a draw */
+#define SITB_UNKNOWN_DISTANCE (-2) /* its table is missing */
+
+/* All that the tables say of a position. Distances are 0 or more for winner and loser alike, or one
+ * of the two values above. They do not change with the clocks. */
+typedef struct sitb_answer {
+    sitb_result result;       /* at the position's clocks */
+    sitb_result fresh_result; /* with the halfmove clock at 0 and the count not yet begun */
+    int32_t dtm_plies;        /* to mate, whatever the move rule says */
+    int32_t dtz_plies; /* to the next capture, pawn move, promotion or mate; needs a move rule */
+    sitb_draw_rule drawn_by; /* the rule behind a draw or a cursed result, if one can be named */
+    bool checkmate;
+    bool stalemate;
+    bool game_over;  /* by either of those, by material, or by a limit already passed */
+    bool claim_draw; /* claiming a promotion stalemate is better than every move */
+    uint32_t reserved[4];
+} sitb_answer;
+
+/* Fails with SITB_MISSING if the result is not known. If only a distance is not, it succeeds. */
+SITB_API sitb_status sitb_probe_distances(sitb_set *set, const sitb_position *position,
+                                          sitb_answer *answer, sitb_error *error);
+
+typedef struct sitb_root_move {
+    sitb_move move;
+    int32_t rank;       /* 1 for the best; moves that are equally good share a rank */
+    sitb_result result; /* for the side that plays it; repetition does not change it */
+    bool zeroing;       /* a capture, a pawn move or a promotion */
+    /* It brings a position about for the third time or, played by the better side, lets the other
+     * side force that. */
+    bool repeats;
+    sitb_answer after; /* the position after the move, so from the opponent's side */
+    uint32_t reserved[4];
+} sitb_root_move;
+
+typedef struct sitb_root {
+    sitb_answer answer;
+    /* Whether the tables at hand are enough for the first move to keep the promise below. If not,
+     * choose by search among the moves of rank 1. */
+    bool guided;
+    int32_t move_count; /* 0 if the game is over */
+    uint32_t reserved[8];
+    sitb_root_move moves[SITB_MAX_MOVES]; /* best first */
+} sitb_root;
+
+/* Ranks the legal moves. Playing the first every time, or claiming when `answer.claim_draw` says
+ * so, wins a won position inside the count and the move rule, and never loses a drawn one. It
+ * avoids a threefold repetition while another move keeps the win, prefers a cursed win to a draw,
+ * and when lost takes a repetition if there is one, and else resists longest.
+ *
+ * `history` holds the game's earlier positions, oldest first, without `position`; those since the
+ * last capture, pawn move or promotion are enough. It may be NULL if `history_count` is 0.
+ *
+ * Fails with SITB_MISSING if not even `answer.fresh_result` is known. Whatever else needs a missing
+ * table is given as SITB_UNKNOWN or SITB_UNKNOWN_DISTANCE. */
+SITB_API sitb_status sitb_probe_root(sitb_set *set, const sitb_position *position,
+                                     const sitb_position *history, size_t history_count,
+                                     sitb_root *root, sitb_error *error);
+
+/* The first move of sitb_probe_root() for each side in turn, up to `capacity` of them. The line
+ * ends with the game, at a claim or a threefold repetition, or one move after it has become a plain
+ * draw. Fails with SITB_MISSING if a step is not guided. */
+SITB_API sitb_status sitb_probe_line(sitb_set *set, const sitb_position *position,
+                                     const sitb_position *history, size_t history_count,
+                                     sitb_move *moves, size_t capacity, size_t *length,
+                                     sitb_error *error);
+
+/* ---- Conveniences. They need no tables; a set only gives them its rules. ---- */
+
+/* Room for any FEN, and for a move in either notation, with the terminator. */
+#define SITB_FEN_BYTES 128
+#define SITB_MOVE_BYTES 16
+
+/* Reads a FEN or EPD line as Fairy-Stockfish, cutechess or SjaakII writes it. */
+SITB_API sitb_status sitb_parse_fen(const sitb_set *set, const char *fen, sitb_position *position,
+                                    sitb_error *error);
+SITB_API sitb_status sitb_write_fen(const sitb_position *position, char fen[SITB_FEN_BYTES],
+                                    sitb_error *error);
+
+/* Reads a legal move in UCI ("e5f6f") or SAN ("Ra8#"). */
+SITB_API sitb_status sitb_parse_move(const sitb_position *position, const char *text,
+                                     sitb_move *move, sitb_error *error);
+/* These take a legal move and the position before it. */
+SITB_API sitb_status sitb_write_uci(const sitb_position *position, sitb_move move,
+                                    char text[SITB_MOVE_BYTES], sitb_error *error);
+SITB_API sitb_status sitb_write_san(const sitb_position *position, sitb_move move,
+                                    char text[SITB_MOVE_BYTES], sitb_error *error);
+
+/* The legal moves, whether or not a draw rule has ended the game. */
+SITB_API sitb_status sitb_legal_moves(const sitb_position *position,
+                                      sitb_move moves[SITB_MAX_MOVES], size_t *count,
+                                      sitb_error *error);
+/* Whether the side to move is in check. */
+SITB_API sitb_status sitb_in_check(const sitb_position *position, bool *in_check,
+                                   sitb_error *error);
+/* Plays a legal move in place and moves the clocks on, starting the count when it is due. */
+SITB_API sitb_status sitb_play(const sitb_set *set, sitb_position *position, sitb_move move,
+                               sitb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
