@@ -1,0 +1,83 @@
+cmake_minimum_required(VERSION 3.20)
+project(sitb VERSION 0.1.0 DESCRIPTION "Sittuyin endgame tablebases" LANGUAGES C)
+
+set(top_level OFF)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(top_level ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo" FORCE)
+  endif()
+endif()
+
+include(CMakeDependentOption)
+option(SITB_TOOLS "Build the sitb command as well as the library" ${top_level})
+cmake_dependent_option(SITB_TESTS "Build the tests" ON SITB_TOOLS OFF)
+option(SITB_LTO "Optimise the command and the shared library at link time in Release" ON)
+option(SITB_WERROR "Treat warnings as errors" OFF)
+set(SITB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_options(-Wall -Wextra)
+if(SITB_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SITB_SANITIZE)
+  add_compile_options(-fsanitize=${SITB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
+                      -g -UNDEBUG)
+  add_link_options(-fsanitize=${SITB_SANITIZE})
+endif()
+
+set(use_lto OFF)
+if(SITB_LTO AND NOT SITB_SANITIZE)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT use_lto)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+set(library_dependencies PkgConfig::ZSTD PkgConfig::XXHASH Threads::Threads)
+
+# The library's sources are compiled twice. sit_objects is optimised at link time, for the command
+# and the shared library; the static library holds plain objects, which any compiler can link.
+add_library(sit_objects OBJECT)
+add_library(sitb_static STATIC)
+add_library(sitb_shared SHARED)
+target_link_libraries(sit_objects PUBLIC ${library_dependencies})
+target_link_libraries(sitb_static PUBLIC ${library_dependencies})
+target_link_libraries(sitb_shared PRIVATE sit_objects)
+target_include_directories(sitb_static INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/probe>)
+target_include_directories(sitb_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/probe>)
+set_target_properties(sit_objects sitb_shared PROPERTIES
+                      INTERPROCEDURAL_OPTIMIZATION_RELEASE ${use_lto})
+set_target_properties(sit_objects PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(sitb_static sitb_shared PROPERTIES OUTPUT_NAME sitb)
+set_target_properties(sitb_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR})
+
+function(sit_library_sources)
+  target_sources(sit_objects PRIVATE ${ARGN})
+  target_sources(sitb_static PRIVATE ${ARGN})
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(tables)
+add_subdirectory(probe)
+
+if(SITB_TOOLS)
+  add_subdirectory(gen)
+  add_subdirectory(tools)
+endif()
+if(SITB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+# sit_library_sources() names the sources of this folder.

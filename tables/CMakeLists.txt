@@ -1,0 +1,1 @@
+sit_library_sources(paths.c)

@@ -1,0 +1,19 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
+
+# What the subcommands share. The tests link it too.
+add_library(sit_tools STATIC
+  options.c
+  report.c
+  rule_file.c
+)
+target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
+
+add_executable(sitb
+  main.c
+  rules.c
+)
+target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sitb PRIVATE sit_objects sit_tools)
+set_target_properties(sitb PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      INTERPROCEDURAL_OPTIMIZATION_RELEASE ${use_lto})

@@ -1,0 +1,7 @@
+/* The subcommands. Each takes its own name as argv[0], and returns the exit status. */
+#ifndef SIT_TOOLS_COMMANDS_H
+#define SIT_TOOLS_COMMANDS_H
+
+int rules_command(int argc, char **argv);
+
+#endif
