@@ -1,1 +1,8 @@
-sit_library_sources(paths.c)
+sit_library_sources(bytes.c coding.c decoder.c header.c layout.c paths.c rearrange.c slice_sets.c
+                    table.c)
+
+# Only the generator writes tables, so engines need not carry this half.
+if(SITB_TOOLS)
+  add_library(sit_table_writing STATIC encoder.c writer.c)
+  target_link_libraries(sit_table_writing PUBLIC sitb_static)
+endif()

@@ -12,18 +12,11 @@
 #ifndef SIT_TABLES_TABLE_H
 #define SIT_TABLES_TABLE_H
 
-#include "core/position.h"
 #include "core/rules.h"
-#include "tables/score.h"
-
-#include <stdatomic.h>
+#include "tables/decoder.h"
+#include "tables/stats.h"
 
 typedef struct sit_table sit_table;
-/* One thread's working memory for decoding blocks of any table. */
-typedef struct sit_decoder sit_decoder;
-
-/* No decoded block is longer. Most are much shorter. */
-#define SIT_MAX_BLOCK_WORDS 16384
 
 typedef struct {
     uint32_t block;
@@ -33,7 +26,27 @@ typedef struct {
 /* `material` is canonical. */
 sit_status sit_table_open(const char *path, const sit_rules *rules, sit_material material,
                           sit_metric metric, sit_table **table, sit_error *error);
+/* The same, for the file's usual place under `dir`. */
+sit_status sit_table_open_in(const char *dir, const sit_rules *rules, sit_material material,
+                             sit_metric metric, sit_table **table, sit_error *error);
+/* The same, from the first directory that has the file. `path_list` has ':' between them. */
+sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_material material,
+                          sit_metric metric, sit_table **table, sit_error *error);
 void sit_table_close(sit_table *table);
+
+/* Gives up the table's file descriptor: each read then opens the file anew. Call it before the
+ * table is shared between threads. */
+void sit_table_release_file(sit_table *table);
+
+/* The rule set, without a name, that made the file at `path`. */
+sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *error);
+
+const char *sit_table_path_of(const sit_table *table);
+uint64_t sit_table_bytes(const sit_table *table);
+/* For either side, stored or not. */
+const sit_stats *sit_table_stats(const sit_table *table, sit_color side);
+/* Whether any position is other than a draw. */
+bool sit_table_has_wins(const sit_table *table);
 
 uint32_t sit_table_blocks(const sit_table *table);
 /* `side` is in the colours of the table's name. */
@@ -42,9 +55,6 @@ bool sit_table_leaves_captures(const sit_table *table);
 
 /* `swapped` says that the position's black has the men of the table's white. */
 sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped);
-
-sit_decoder *sit_decoder_new(void);
-void sit_decoder_free(sit_decoder *decoder);
 
 /* Reads, checks and decodes a block. `*words` lasts until the decoder's next use. */
 sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_decoder *decoder,
@@ -55,5 +65,13 @@ sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_deco
  * is replacing, and find out afterwards. */
 sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *words,
                                 uint32_t offset);
+
+/* Whole chunks, for those who read everything. `side` must be stored. */
+const sit_layout *sit_table_layout(const sit_table *table, sit_color side);
+/* Gives each index of the chunk its stored score, or none if the position is illegal. */
+sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
+                                sit_decoder *decoder, sit_score *scores, sit_error *error);
+/* Checks the checksum of every block, and so of every byte that opening did not check. */
+sit_status sit_table_check(const sit_table *table, sit_error *error);
 
 #endif

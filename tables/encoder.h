@@ -1,0 +1,19 @@
+/* Turns a chunk's bounds into blocks. */
+#ifndef SIT_TABLES_ENCODER_H
+#define SIT_TABLES_ENCODER_H
+
+#include "tables/bounds.h"
+#include "tables/coding.h"
+
+/* One thread's working memory. */
+typedef struct sit_encoder sit_encoder;
+
+sit_encoder *sit_encoder_new(void);
+void sit_encoder_free(sit_encoder *encoder);
+
+/* `bounds` is in the coding's layout, and may be changed. Adds each block to `out`, after its size
+ * in SIT_BLOCK_SIZE_BYTES; `out->failed` tells if memory ran short. */
+void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
+                      uint32_t chunk, sit_score *bounds, sit_buffer *out);
+
+#endif

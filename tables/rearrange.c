@@ -1,0 +1,124 @@
+#include "tables/rearrange.h"
+
+#include <string.h>
+
+typedef sit_score eight_scores __attribute__((vector_size(16), aligned(2), may_alias));
+
+/* Three rounds of interleaving turn eight vectors of eight on their side. */
+static inline void transpose_eight(eight_scores v[8]) {
+    for (int round = 0; round < 3; round++) {
+        eight_scores mixed[8];
+        for (size_t i = 0; i < 4; i++) {
+            mixed[2 * i] = __builtin_shufflevector(v[i], v[i + 4], 0, 8, 1, 9, 2, 10, 3, 11);
+            mixed[2 * i + 1] = __builtin_shufflevector(v[i], v[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+        }
+        for (size_t i = 0; i < 8; i++)
+            v[i] = mixed[i];
+    }
+}
+
+/* to[to_at[i] + j] = from[from_at[j] + i], for i and j below 64. The rows of `from` are a power of
+ * two apart and would evict one another, so each is read just once, into a tile. */
+static void transpose(const sit_score *from, const size_t from_at[64], sit_score *to,
+                      const size_t to_at[64]) {
+    eight_scores tile[64][8];
+    for (size_t j = 0; j < 8; j++)
+        for (size_t i = 0; i < 64; i += 8) {
+            eight_scores v[8];
+            for (size_t k = 0; k < 8; k++)
+                v[k] = *(const eight_scores *)(from + from_at[8 * j + k] + i);
+            transpose_eight(v);
+            for (size_t k = 0; k < 8; k++)
+                tile[i + k][j] = v[k];
+        }
+    for (size_t i = 0; i < 64; i++)
+        memcpy(to + to_at[i], tile[i], sizeof tile[i]);
+}
+
+static void copy_row(const sit_score *from, int symmetry, sit_score *to) {
+    size_t rank_flip = symmetry & SIT_MIRROR_RANKS ? 7 : 0;
+    eight_scores v[8];
+    for (size_t rank = 0; rank < 8; rank++)
+        v[rank] = *(const eight_scores *)(from + 8 * rank);
+    if (symmetry & SIT_TRANSPOSE)
+        transpose_eight(v);
+    for (size_t rank = 0; rank < 8; rank++) {
+        eight_scores line = v[rank];
+        if (symmetry & SIT_MIRROR_FILES)
+            line = __builtin_shufflevector(line, line, 7, 6, 5, 4, 3, 2, 1, 0);
+        *(eight_scores *)(to + 8 * (rank ^ rank_flip)) = line;
+    }
+}
+
+void sit_rearrange(const sit_layout *layout, const sit_score *from, const sit_man *men,
+                   int symmetry, sit_score *to) {
+    int last = layout->axes - 1;
+    int from_shift[SIT_MAX_AXES] = {0};
+    int along_source = last; /* the axis of `to` that runs along the rows of `from` */
+    unsigned taken = 0;
+    for (int axis = 0; axis <= last; axis++) {
+        int source = 0;
+        while (taken >> source & 1 || !sit_same_man(layout->man[source], men[axis]))
+            source++;
+        taken |= 1U << source;
+        from_shift[axis] = sit_axis_shift(layout, source);
+        if (source == last)
+            along_source = axis;
+    }
+
+    size_t image[64];
+    size_t from_at[64];
+    size_t to_at[64];
+    for (int square = 0; square < 64; square++) {
+        image[square] = (size_t)sit_transform(symmetry, square);
+        from_at[square] = image[square] << from_shift[last];
+        to_at[image[square]] = (size_t)square << sit_axis_shift(layout, along_source);
+    }
+    size_t covered = 63 | (size_t)63 << sit_axis_shift(layout, along_source);
+    for (size_t index = 0; index < sit_chunk_positions(layout);
+         index = ((index | covered) + 1) & ~covered) {
+        size_t source = 0;
+        for (int axis = 0; axis < last; axis++)
+            if (axis != along_source)
+                source |= image[index >> sit_axis_shift(layout, axis) & 63] << from_shift[axis];
+        if (along_source == last)
+            copy_row(from + source, symmetry, to + index);
+        else
+            transpose(from + source, from_at, to + index, to_at);
+    }
+}
+
+/* Gives each position and its twin, with the squares of two axes traded, the greater score. */
+static void share(const sit_layout *layout, sit_score *scores, int low_axis, int high_axis) {
+    int outer = sit_axis_shift(layout, low_axis);
+    int inner = sit_axis_shift(layout, high_axis);
+    size_t covered = (size_t)63 << outer | (size_t)63 << inner | 63;
+    size_t rows_at[64];
+    size_t tile_at[64];
+    for (size_t i = 0; i < 64; i++) {
+        rows_at[i] = i << outer;
+        tile_at[i] = i * 64;
+    }
+    for (size_t index = 0; index < sit_chunk_positions(layout);
+         index = ((index | covered) + 1) & ~covered) {
+        sit_score tile[64 * 64];
+        if (inner == 0)
+            transpose(scores + index, rows_at, tile, tile_at);
+        for (size_t i = 0; i < 64; i++)
+            for (size_t j = 0; j < (inner ? 64 : 1); j++) {
+                sit_score *row = scores + index + (i << outer) + (j << inner);
+                const sit_score *twin =
+                    inner ? scores + index + (j << outer) + (i << inner) : tile + i * 64;
+                for (size_t k = 0; k < 64; k++)
+                    row[k] = (sit_score)(row[k] > twin[k] ? row[k] : twin[k]);
+            }
+    }
+}
+
+void sit_unfold_like_men(const sit_layout *layout, sit_score *scores) {
+    /* Once the earlier like men stand in every order, trading with each of them adds this one. */
+    for (int high = 1; high < layout->axes; high++)
+        for (int low = 0; low < high; low++)
+            if (sit_same_man(layout->man[low], layout->man[high]))
+                share(layout, scores, low, high);
+}
