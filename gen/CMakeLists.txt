@@ -1,2 +1,35 @@
-add_library(sit_gen INTERFACE)
-target_link_libraries(sit_gen INTERFACE sitb_static)
+add_library(sit_gen STATIC
+  bounds.c
+  claim.c
+  emit.c
+  exits.c
+  frame.c
+  generate.c
+  journal.c
+  kernels.c
+  pass.c
+  plan.c
+  pool.c
+  promotions.c
+  region.c
+  solver.c
+  sources.c
+  summary.c
+  sweep.c
+)
+target_link_libraries(sit_gen PUBLIC sit_table_writing sitb_static)
+
+# One build of the kernels, on vectors of `lanes` words. The rest are its compiler options.
+function(sit_add_kernels isa lanes)
+  add_library(sit_kernels_${isa} OBJECT kernels/build.c kernels/operator.c kernels/score_rows.c)
+  target_compile_definitions(sit_kernels_${isa} PRIVATE SIT_ISA=${isa} SIT_LANES=${lanes})
+  target_compile_options(sit_kernels_${isa} PRIVATE ${ARGN})
+  target_sources(sit_gen PRIVATE $<TARGET_OBJECTS:sit_kernels_${isa}>)
+endfunction()
+
+sit_add_kernels(portable 2)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  sit_add_kernels(avx2 4 ${avx2})
+  sit_add_kernels(avx512 8 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+endif()

@@ -1,0 +1,51 @@
+#include "gen/bounds.h"
+
+#include "gen/sources.h"
+#include "gen/summary.h"
+
+bool sit_leaves_captures(const sit_pass *pass) {
+    /* A capture does not restart a count, and a draw by material allows none. */
+    return !sit_material_is_lone_king(pass->material) &&
+           !sit_rules_drawn_by_material(pass->options->rules, pass->material);
+}
+
+static void paint(const sit_pass *pass, sit_color side, uint32_t chunk, sit_score *solved) {
+    size_t positions = sit_chunk_positions(&pass->frame->layout);
+    for (size_t row = 0; row < positions; row += 64)
+        for (size_t i = 0; i < 64; i++)
+            solved[row + i] = SIT_SCORE_DRAW;
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
+        const sit_record *record = NULL;
+        SIT_EACH_RECORD (record, &pass->solved[side][outcome][chunk])
+            pass->kernels->paint(solved + (size_t)record->slice * 64 * 64, record->rows,
+                                 record->set, sit_outcome_score(outcome, record->ply));
+    }
+}
+
+void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk,
+                      sit_score *const bounds[SIT_METRICS]) {
+    const sit_layout *layout = &pass->frame->layout;
+    const int *king = pass->frame->chunk[chunk].king;
+    bool leaves_captures = sit_leaves_captures(pass);
+    sit_captures captures;
+    if (leaves_captures)
+        sit_sources_captures(pass, scratch, layout, king, side, &captures);
+    sit_score *solved = scratch->chunk[SIT_SCRATCH_CHUNKS - 1];
+    paint(pass, side, chunk, solved);
+
+    int longest_plies = sit_longest_true_plies(pass);
+    size_t positions = 64 * (size_t)sit_slice_rows(layout);
+    for (uint32_t slice = 0; slice < pass->frame->slices; slice++) {
+        sit_slice at = sit_slice_at(layout, king, slice);
+        if (!at.possible)
+            continue;
+        _Alignas(64) sit_score best[64 * 64];
+        if (leaves_captures)
+            pass->kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
+        for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
+            if (bounds[metric])
+                pass->kernels->to_bounds(solved + slice * positions, leaves_captures ? best : NULL,
+                                         positions, metric, longest_plies,
+                                         bounds[metric] + slice * positions);
+    }
+}

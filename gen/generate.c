@@ -1,0 +1,103 @@
+#include "gen/generate.h"
+
+#include "gen/claim.h"
+#include "gen/emit.h"
+#include "gen/exits.h"
+#include "gen/solver.h"
+#include "gen/sources.h"
+
+#include <stdlib.h>
+
+struct sit_generator {
+    sit_generate_options options;
+    const sit_kernels *kernels;
+    sit_pool *pool;
+    sit_page_store *pages;
+};
+
+sit_status sit_generator_new(const sit_generate_options *options, sit_generator **generator,
+                             sit_error *error) {
+    sit_generator *made = calloc(1, sizeof *made);
+    if (!made)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    made->options = *options;
+    sit_status status = sit_kernels_choose(options->isa, &made->kernels, error);
+    if (status == SIT_OK)
+        status = sit_pool_new(options->threads, options->stop, &made->pool, error);
+    if (status == SIT_OK && !(made->pages = sit_page_store_new()))
+        status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    if (status == SIT_OK)
+        *generator = made;
+    else
+        sit_generator_free(made);
+    return status;
+}
+
+void sit_generator_free(sit_generator *generator) {
+    if (!generator)
+        return;
+    sit_page_store_free(generator->pages);
+    sit_pool_free(generator->pool);
+    free(generator);
+}
+
+const char *sit_generator_isa(const sit_generator *generator) { return generator->kernels->name; }
+
+static sit_status run_pass(sit_pass pass, sit_error *error) {
+    sit_pass_report(&pass, SIT_STAGE_DEPENDENCIES, 0);
+    sit_status status = sit_pass_open(&pass, error);
+    if (status == SIT_OK)
+        status = sit_sources_load(&pass, error);
+    if (status == SIT_OK)
+        status = sit_exits_find(&pass, error);
+    if (status == SIT_OK)
+        status = sit_solve(&pass, error);
+    if (status == SIT_OK)
+        status = sit_emit(&pass, error);
+    sit_sources_free(&pass);
+    sit_pass_close(&pass);
+    return status;
+}
+
+/* Results come with DTZ where there is one. Elsewhere they follow from DTM, which a counted ending
+ * cannot do without. */
+static sit_status run_passes(const sit_generator *generator, sit_job job, unsigned missing,
+                             sit_error *error) {
+    bool results_from_dtm =
+        job.metrics >> SIT_DTM & 1 && !sit_rules_has_dtz(generator->options.rules, job.material);
+    unsigned from_dtm = missing & (results_from_dtm ? SIT_ALL_METRICS : 1U << SIT_DTM);
+    unsigned files[] = {[SIT_WDL] = missing & ~from_dtm, [SIT_DTM] = from_dtm};
+    sit_pass pass = {.options = &generator->options,
+                     .kernels = generator->kernels,
+                     .pool = generator->pool,
+                     .pages = generator->pages,
+                     .material = job.material,
+                     .share = files[SIT_WDL] && files[SIT_DTM] ? 0.5 : 1};
+    sit_status status = SIT_OK;
+    for (pass.metric = SIT_WDL; pass.metric <= SIT_DTM && status == SIT_OK; pass.metric++) {
+        pass.files = files[pass.metric];
+        if (pass.files) {
+            status = run_pass(pass, error);
+            pass.first += pass.share;
+        }
+    }
+    return status;
+}
+
+sit_status sit_generator_run(sit_generator *generator, sit_job job, sit_error *error) {
+    const sit_generate_options *options = &generator->options;
+    sit_job missing = job;
+    sit_status status = sit_job_drop_finished(&missing, options->dir, options->rules, error);
+    if (status != SIT_OK || (!missing.metrics && !sit_claim_is_left(options, job.material)))
+        return status;
+    sit_claim claim;
+    status = sit_claim_take(&claim, options, job.material, error);
+    if (status != SIT_OK)
+        return status;
+    /* Whoever held the claim may have made them. */
+    status = sit_job_drop_finished(&missing, options->dir, options->rules, error);
+    if (status == SIT_OK)
+        status = run_passes(generator, job, missing.metrics, error);
+    sit_claim_release(&claim);
+    return status;
+}

@@ -1,0 +1,24 @@
+/* What the kernel files of one build define for its sit_kernels, where each is described. */
+#ifndef SIT_GEN_KERNELS_BUILD_H
+#define SIT_GEN_KERNELS_BUILD_H
+
+#include "gen/kernels.h"
+#include "gen/kernels/lanes.h"
+
+#define DECLARE(name) __typeof__(*((sit_kernels *)0)->name) KERNEL(name);
+#define ALL_KERNELS(EACH)                                                                          \
+    EACH(take)                                                                                     \
+    EACH(trap)                                                                                     \
+    EACH(rows_reaching)                                                                            \
+    EACH(pack)                                                                                     \
+    EACH(best_capture)                                                                             \
+    EACH(raise)                                                                                    \
+    EACH(fill_outside)                                                                             \
+    EACH(paint)                                                                                    \
+    EACH(to_exits)                                                                                 \
+    EACH(sort)                                                                                     \
+    EACH(to_bounds)
+
+ALL_KERNELS(DECLARE)
+
+#endif

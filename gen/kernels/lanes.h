@@ -1,0 +1,72 @@
+/* The vectors of the instruction set that a kernel file is being built for. All that differs
+ * between the sets is here; KERNEL(name) gives each build its own symbols. */
+#ifndef SIT_GEN_KERNELS_LANES_H
+#define SIT_GEN_KERNELS_LANES_H
+
+#include "tables/score.h"
+
+#define PASTE(isa, name) sit_##isa##_##name
+#define EXPAND(isa, name) PASTE(isa, name)
+#define KERNEL(name) EXPAND(SIT_ISA, name)
+
+#define INLINE static inline __attribute__((always_inline))
+
+#if SIT_LANES > 2
+#include <immintrin.h>
+#endif
+
+enum { LANES = SIT_LANES, SCORE_LANES = 4 * LANES };
+
+typedef uint64_t words __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
+typedef sit_score scores __attribute__((vector_size(8 * LANES), aligned(2), may_alias));
+
+#if SIT_LANES == 8
+
+INLINE unsigned nonzero_lanes(words v) { return _mm512_test_epi64_mask((__m512i)v, (__m512i)v); }
+INLINE scores lanes_of(uint64_t bits) { return (scores)_mm512_movm_epi16((__mmask32)bits); }
+INLINE scores greater(scores a, scores b) {
+    return (scores)_mm512_max_epi16((__m512i)a, (__m512i)b);
+}
+
+/* A bit for each true lane of two comparisons. */
+INLINE uint64_t bits_of(scores low, scores high) {
+    return _mm512_movepi16_mask((__m512i)low) | (uint64_t)_mm512_movepi16_mask((__m512i)high) << 32;
+}
+
+#elif SIT_LANES == 4
+
+INLINE unsigned nonzero_lanes(words v) { return 15U ^ _mm256_movemask_pd((__m256d)(v == 0)); }
+INLINE scores greater(scores a, scores b) {
+    return (scores)_mm256_max_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE scores lanes_of(uint64_t bits) {
+    const scores own = {1,   2,   4,    8,    16,   32,   64,    128,
+                        256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN};
+    return (own & (sit_score)bits) == own;
+}
+
+INLINE uint64_t bits_of(scores low, scores high) {
+    __m256i packed = _mm256_packs_epi16((__m256i)low, (__m256i)high);
+    return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(packed, 0xD8));
+}
+
+#else
+
+INLINE unsigned nonzero_lanes(words v) { return (v[0] != 0) | (v[1] != 0) << 1; }
+INLINE scores greater(scores a, scores b) { return b ^ ((a ^ b) & (a > b)); }
+
+INLINE scores lanes_of(uint64_t bits) {
+    const scores own = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (own & (sit_score)bits) == own;
+}
+
+INLINE uint64_t bits_of(scores low, scores high) {
+    const scores own = {1, 2, 4, 8, 16, 32, 64, 128};
+    words both = (words)((low & own) | (high & (own << 8)));
+    return (both[0] | both[1]) * 0x0001000100010001ULL >> 48;
+}
+
+#endif
+
+#endif

@@ -1,0 +1,348 @@
+/* The positions from which a side has a quiet move into a set.
+ *
+ * The set never holds a position with two men on one square, so a step onto an occupied square
+ * finds nothing and needs no test; only sliders look at blockers. The work goes by lines of eight
+ * rows, which are a cache line, and one rank of the word man. */
+#include "gen/kernels/build.h"
+
+#include <string.h>
+
+enum { PARTS = 8 / LANES, MAX_SOURCES = 8 + 14 * SIT_MAX_AXES };
+
+#define EACH_PART() for (int part = 0, lane = 0; part < PARTS; part++, lane += LANES)
+#define AT(pointer) (*(const words *)(pointer))
+
+/* The other slices that the mover's king and outer men lead to. */
+typedef struct {
+    int plain_count, slid_count, turned_count;
+    const uint64_t *plain[MAX_SOURCES];
+    const uint64_t *slid[MAX_SOURCES];
+    sit_bitboard slid_over[MAX_SOURCES];
+    const uint64_t *turned[8];
+    int turned_by[8];
+} sources;
+
+#define SWAP_BITS(set, mask, shift)                                                                \
+    ((set) ^                                                                                       \
+     ((((set) ^ (set) >> (shift)) & (mask)) | (((set) ^ (set) >> (shift)) & (mask)) << (shift)))
+
+/* Leaves in `set` the squares whose image under the symmetry was in it. */
+#define TURN_BACK(set, symmetry)                                                                   \
+    do {                                                                                           \
+        if ((symmetry)&SIT_TRANSPOSE) {                                                            \
+            (set) = SWAP_BITS(set, 0x00000000F0F0F0F0ULL, 28);                                     \
+            (set) = SWAP_BITS(set, 0x0000CCCC0000CCCCULL, 14);                                     \
+            (set) = SWAP_BITS(set, 0x00AA00AA00AA00AAULL, 7);                                      \
+        }                                                                                          \
+        if ((symmetry)&SIT_MIRROR_RANKS) {                                                         \
+            (set) = (set) >> 32 | (set) << 32;                                                     \
+            (set) = SWAP_BITS(set, 0x0000FFFF0000FFFFULL, 16);                                     \
+            (set) = SWAP_BITS(set, 0x00FF00FF00FF00FFULL, 8);                                      \
+        }                                                                                          \
+        if ((symmetry)&SIT_MIRROR_FILES) {                                                         \
+            (set) = SWAP_BITS(set, 0x0F0F0F0F0F0F0F0FULL, 4);                                      \
+            (set) = SWAP_BITS(set, 0x3333333333333333ULL, 2);                                      \
+            (set) = SWAP_BITS(set, 0x5555555555555555ULL, 1);                                      \
+        }                                                                                          \
+    } while (0)
+
+/* Runs STEP(files, ranks) for each quiet step of a man that does not slide. */
+#define FOR_STEPS(man, STEP)                                                                       \
+    switch (2 * (man).piece + (man).color) {                                                       \
+    case 2 * SIT_KNIGHT:                                                                           \
+    case 2 * SIT_KNIGHT + 1:                                                                       \
+        SIT_KNIGHT_STEPS(STEP) break;                                                              \
+    case 2 * SIT_ELEPHANT:                                                                         \
+        SIT_ELEPHANT_STEPS(STEP, 1) break;                                                         \
+    case 2 * SIT_ELEPHANT + 1:                                                                     \
+        SIT_ELEPHANT_STEPS(STEP, -1) break;                                                        \
+    case 2 * SIT_PAWN:                                                                             \
+        SIT_PAWN_STEPS(STEP, 1) break;                                                             \
+    case 2 * SIT_PAWN + 1:                                                                         \
+        SIT_PAWN_STEPS(STEP, -1) break;                                                            \
+    default:                                                                                       \
+        SIT_GENERAL_STEPS(STEP) break;                                                             \
+    }
+
+/* The squares from which a slider reaches `set` in one direction, passing over `empty` only. */
+#define SLIDE(name, OP, step, inside)                                                              \
+    INLINE words name(words set, words empty) {                                                    \
+        empty &= (inside);                                                                         \
+        set |= empty & (set OP(step));                                                             \
+        empty &= empty OP(step);                                                                   \
+        set |= empty & (set OP(2 * (step)));                                                       \
+        empty &= empty OP(2 * (step));                                                             \
+        set |= empty & (set OP(4 * (step)));                                                       \
+        return (set OP(step)) & (inside);                                                          \
+    }
+SLIDE(slide_north, <<, 8, ~0ULL)
+SLIDE(slide_south, >>, 8, ~0ULL)
+SLIDE(slide_east, <<, 1, ~SIT_FILE_A)
+SLIDE(slide_west, >>, 1, ~(SIT_FILE_A << 7))
+
+INLINE void add_bit_man(words reach[PARTS], sit_man man, const uint64_t *line,
+                        const sit_bitboard *word_man, sit_bitboard occupied) {
+    if (sit_slides(man.piece)) {
+        EACH_PART () {
+            words set = AT(line + lane);
+            words empty = ~(AT(word_man + lane) | occupied);
+            reach[part] |= slide_north(set, empty) | slide_south(set, empty) |
+                           slide_east(set, empty) | slide_west(set, empty);
+        }
+        return;
+    }
+#define STEP(files, ranks)                                                                         \
+    EACH_PART ()                                                                                   \
+        reach[part] |= SIT_SHIFT(AT(line + lane), -(files), -(ranks));
+    FOR_STEPS(man, STEP)
+#undef STEP
+}
+
+INLINE void add_sliding_word_man(words reach[PARTS], const sit_frame *frame, const uint64_t *slice,
+                                 int first_row, sit_bitboard occupied) {
+    EACH_PART () {
+        /* Along the file, from each edge inwards: a square passes on what lies beyond it, unless an
+         * outer man or the bit man stands there. */
+        for (int way = -8; way <= 8; way += 16) {
+            words beyond = {0};
+            for (int row = way > 0 ? 0 : 56; row != first_row; row += way) {
+                words square = AT(frame->word_man + row + lane);
+                beyond &= ~square & (words)((square & occupied) == 0);
+                beyond |= AT(slice + row + lane);
+            }
+            reach[part] |= beyond;
+        }
+        for (int row = first_row; row < first_row + 8; row++) {
+            words between = AT(frame->along_rank[row] + lane);
+            reach[part] |= slice[row] & ~between & (words)((between & occupied) == 0);
+        }
+    }
+}
+
+INLINE void add_stepping_word_man(words reach[PARTS], sit_man man, const uint64_t *slice,
+                                  int first_row) {
+    static const uint64_t on_board[12] = {0,     0,     ~0ULL, ~0ULL, ~0ULL, ~0ULL,
+                                          ~0ULL, ~0ULL, ~0ULL, ~0ULL, 0,     0};
+#define STEP(files, ranks)                                                                         \
+    if ((unsigned)(first_row + 8 * (ranks)) < 64)                                                  \
+        EACH_PART ()                                                                               \
+            reach[part] |= AT(slice + (first_row + 8 * (ranks) + (files) + lane)) &                \
+                           AT(on_board + 2 + (files) + lane);
+    FOR_STEPS(man, STEP)
+#undef STEP
+}
+
+INLINE void add_turned(words reach[PARTS], const sit_frame *frame, const sources *from,
+                       int first_row) {
+    for (int i = 0; i < from->turned_count;) {
+        int symmetry = from->turned_by[i];
+        const uint8_t *image = frame->row_image[symmetry] + first_row;
+        words set[PARTS] = {{0}};
+        for (; i < from->turned_count && from->turned_by[i] == symmetry; i++)
+            EACH_PART () {
+                words gathered;
+                for (int k = 0; k < LANES; k++)
+                    gathered[k] = from->turned[i][image[lane + k]];
+                set[part] |= gathered;
+            }
+        EACH_PART () {
+            TURN_BACK(set[part], symmetry);
+            reach[part] |= set[part];
+        }
+    }
+}
+
+INLINE sit_bitboard find_sources(const sit_step *step, sources *from) {
+    const sit_frame *frame = step->frame;
+    const sit_frame_chunk *chunk = &frame->chunk[step->chunk];
+    int plain = 0;
+    int slid = 0;
+    int turned = 0;
+    for (int i = 0; i < chunk->king_moves[step->mover]; i++) {
+        sit_placing after = chunk->after[step->mover][i];
+        size_t source = (size_t)after.chunk * frame->slices;
+        if (after.symmetry) {
+            source += sit_frame_slice_image(frame, after.symmetry, step->slice);
+            from->turned[turned] = step->set + 64 * source;
+            from->turned_by[turned] = after.symmetry;
+            turned += step->set_rows[source] != 0;
+        } else {
+            source += step->slice;
+            from->plain[plain] = step->set + 64 * source;
+            plain += (step->set_rows[source] & step->rows) != 0;
+        }
+    }
+
+    int outer_axes = sit_outer_axes(&frame->layout);
+    sit_bitboard occupied = sit_bit(chunk->king[0]) | sit_bit(chunk->king[1]);
+    for (int axis = 0; axis < outer_axes; axis++)
+        occupied |= sit_bit(step->slice >> 6 * axis & 63);
+    for (int axis = 0; axis < outer_axes; axis++) {
+        sit_man man = frame->layout.man[axis];
+        if (man.color != step->mover)
+            continue;
+        int shift = 6 * (outer_axes - 1 - axis);
+        int square = (int)(step->slice >> shift & 63);
+        size_t others = (size_t)step->chunk * frame->slices + (step->slice & ~(63U << shift));
+        for (sit_bitboard targets = sit_quiet_targets(man.color, man.piece, square, occupied);
+             targets;) {
+            int target = sit_pop(&targets);
+            size_t source = others + ((size_t)target << shift);
+            bool any = (step->set_rows[source] & step->rows) != 0;
+            if (sit_slides(man.piece)) {
+                from->slid[slid] = step->set + 64 * source;
+                from->slid_over[slid] = sit_between(square, target);
+                slid += any;
+            } else {
+                from->plain[plain] = step->set + 64 * source;
+                plain += any;
+            }
+        }
+    }
+    from->plain_count = plain;
+    from->slid_count = slid;
+    from->turned_count = turned;
+    return occupied;
+}
+
+INLINE bool any_left(const words open[PARTS], const words reach[PARTS]) {
+    words left = {0};
+    EACH_PART ()
+        left |= open[part] & ~reach[part];
+    return nonzero_lanes(left) != 0;
+}
+
+/* Every row of each line that has one of `rows`. */
+INLINE uint64_t whole_lines(uint64_t rows) {
+    const uint64_t low = 0x7F * SIT_FILE_A;
+    return (((((rows & low) + low) | rows) >> 7) & SIT_FILE_A) * 0xFF;
+}
+
+INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict found,
+                      uint64_t *still_open) {
+    sit_step step = *given;
+    step.rows = whole_lines(step.rows);
+    const sit_frame *frame = step.frame;
+    const sit_layout *layout = &frame->layout;
+    sources from;
+    sit_bitboard occupied = find_sources(&step, &from);
+
+    size_t self = (size_t)step.chunk * frame->slices + step.slice;
+    const uint64_t *slice = step.set + 64 * self;
+    sit_man bit_man = layout->man[layout->axes - 1];
+    sit_man word_man = layout->man[layout->axes > 1 ? layout->axes - 2 : 0];
+    uint64_t bit_man_rows = bit_man.color == step.mover ? whole_lines(step.set_rows[self]) : 0;
+    bool word_man_moves = layout->axes > 1 && word_man.color == step.mover && step.set_rows[self];
+
+    uint64_t found_rows = 0;
+    uint64_t open_rows = 0;
+    for (uint64_t lines = step.rows & SIT_FILE_A; lines;) {
+        int row = sit_pop(&lines);
+        words open[PARTS];
+        words reach[PARTS] = {{0}};
+        EACH_PART ()
+            open[part] = AT(step.open + row + lane) & step.allowed[row >> 3];
+
+        for (int i = 0; i < from.plain_count; i++)
+            EACH_PART ()
+                reach[part] |= AT(from.plain[i] + row + lane);
+        if (bit_man_rows >> row & 1)
+            add_bit_man(reach, bit_man, slice + row, frame->word_man + row, occupied);
+        if (word_man_moves && !sit_slides(word_man.piece))
+            add_stepping_word_man(reach, word_man, slice, row);
+        /* The dearer moves matter only to positions that the cheap ones did not settle. */
+        if (wanted || any_left(open, reach)) {
+            if (word_man_moves && sit_slides(word_man.piece))
+                add_sliding_word_man(reach, frame, slice, row, occupied);
+            for (int i = 0; i < from.slid_count; i++)
+                EACH_PART ()
+                    reach[part] |=
+                        AT(from.slid[i] + row + lane) & ~from.slid_over[i] &
+                        (words)((AT(frame->word_man + row + lane) & from.slid_over[i]) == 0);
+            add_turned(reach, frame, &from, row);
+        }
+
+        EACH_PART () {
+            words fresh = open[part] & (wanted ? reach[part] : ~reach[part]);
+            words rest = AT(step.open + row + lane) ^ fresh;
+            *(words *)(found + row + lane) = fresh;
+            *(words *)(step.open + row + lane) = rest;
+            found_rows |= (uint64_t)nonzero_lanes(fresh) << (row + lane);
+            open_rows |= (uint64_t)nonzero_lanes(rest) << (row + lane);
+        }
+    }
+    *still_open = (*still_open & ~step.rows) | open_rows;
+    return found_rows;
+}
+
+uint64_t KERNEL(take)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
+    return apply(step, true, found, still_open);
+}
+
+uint64_t KERNEL(trap)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
+    return apply(step, false, found, still_open);
+}
+
+/* The squares from which a man could move into `set` on an empty board. */
+INLINE sit_bitboard squares_reaching(sit_man man, sit_bitboard set) {
+    if (sit_slides(man.piece)) {
+        sit_bitboard files = set | set >> 32;
+        files |= files >> 16;
+        return whole_lines(set) | ((files | files >> 8) & SIT_RANK_1) * SIT_FILE_A;
+    }
+    sit_bitboard from = 0;
+#define STEP(files, ranks) from |= SIT_SHIFT(set, -(files), -(ranks));
+    FOR_STEPS(man, STEP)
+#undef STEP
+    return from;
+}
+
+void KERNEL(rows_reaching)(const sit_frame *frame, sit_color mover, uint32_t chunk,
+                           const uint64_t *restrict set_rows, uint64_t *restrict rows) {
+    const sit_layout *layout = &frame->layout;
+    uint32_t slices = frame->slices;
+    memset(rows, 0, slices * sizeof *rows);
+    for (int i = 0; i < frame->chunk[chunk].king_moves[mover]; i++) {
+        sit_placing after = frame->chunk[chunk].after[mover][i];
+        const uint64_t *source = set_rows + (size_t)after.chunk * slices;
+        if (!after.symmetry) {
+            for (uint32_t slice = 0; slice < slices; slice++)
+                rows[slice] |= source[slice];
+            continue;
+        }
+        for (uint32_t slice = 0; slice < slices; slice++) {
+            uint64_t set = source[sit_frame_slice_image(frame, after.symmetry, slice)];
+            if (set && layout->axes > 1)
+                TURN_BACK(set, after.symmetry);
+            rows[slice] |= set;
+        }
+    }
+
+    const uint64_t *own = set_rows + (size_t)chunk * slices;
+    int outer_axes = sit_outer_axes(layout);
+    for (int axis = 0; axis < layout->axes; axis++) {
+        sit_man man = layout->man[axis];
+        if (man.color != mover)
+            continue;
+        for (uint32_t slice = 0; slice < slices; slice++) {
+            if (axis >= outer_axes) {
+                rows[slice] |=
+                    axis == layout->axes - 1 ? own[slice] : squares_reaching(man, own[slice]);
+            } else if (own[slice]) {
+                int shift = 6 * (outer_axes - 1 - axis);
+                uint32_t others = slice & ~(63U << shift);
+                for (sit_bitboard from = squares_reaching(man, sit_bit(slice >> shift & 63)); from;)
+                    rows[others | (uint32_t)sit_pop(&from) << shift] |= own[slice];
+            }
+        }
+    }
+}
+
+uint64_t KERNEL(pack)(const uint64_t set[64], uint64_t rows, uint64_t *restrict packed) {
+    uint64_t bits = 0;
+    while (rows) {
+        *packed = set[sit_pop(&rows)];
+        bits += (uint64_t)sit_count(*packed++);
+    }
+    return bits;
+}

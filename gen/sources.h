@@ -1,0 +1,34 @@
+/* The solved endings that a pass's captures and promotions lead to, seen from the pass's side.
+ *
+ * Those a capture away are 64 times smaller, and are held whole. Those a promotion away are as
+ * large as the ending in hand, but a promotion leaves the kings in place, so a chunk needs just one
+ * chunk of each, decoded as it goes. */
+#ifndef SIT_GEN_SOURCES_H
+#define SIT_GEN_SOURCES_H
+
+#include "gen/pass.h"
+
+typedef struct {
+    int count;
+    sit_capture list[SIT_MAX_CAPTURES];
+} sit_captures;
+
+/* Free them even if loading fails. */
+sit_status sit_sources_load(sit_pass *pass, sit_error *error);
+void sit_sources_free(sit_pass *pass);
+
+/* Every capture that `side` can make in a chunk. The views are in the scratch, and last until the
+ * next call of this function or the next. */
+void sit_sources_captures(const sit_pass *pass, sit_scratch *scratch, const sit_layout *layout,
+                          const int king[2], sit_color side, sit_captures *captures);
+
+/* What it is worth to `side` to reach each position of a chunk by a promotion. `after` has the new
+ * man on the pawn's axis. Uses the scratch's last chunk. */
+sit_status sit_sources_promotion(const sit_pass *pass, sit_scratch *scratch,
+                                 const sit_layout *after, const int king[2], sit_color side,
+                                 sit_score *view, sit_error *error);
+
+/* The material after a promotion by `side`. */
+sit_material sit_promoted(sit_material material, sit_color side);
+
+#endif
