@@ -3,15 +3,20 @@ pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 
 # What the subcommands share. The tests link it too.
 add_library(sit_tools STATIC
+  ending_stats.c
+  generation.c
   options.c
+  progress.c
   report.c
   rule_file.c
 )
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
 
 add_executable(sitb
+  generate.c
   main.c
   rules.c
+  stats.c
 )
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sitb PRIVATE sit_objects sit_tools)

@@ -2,6 +2,8 @@
 #ifndef SIT_TOOLS_COMMANDS_H
 #define SIT_TOOLS_COMMANDS_H
 
+int generate_command(int argc, char **argv);
 int rules_command(int argc, char **argv);
+int stats_command(int argc, char **argv);
 
 #endif

@@ -11,6 +11,8 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"generate", generate_command, "make tables"},
+    {"stats", stats_command, "count the wins, draws and losses of endings"},
     {"rules", rules_command, "print a rule set as a rule file"},
 };
 

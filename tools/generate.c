@@ -1,0 +1,45 @@
+#include "tools/commands.h"
+#include "tools/generation.h"
+
+#include <stdlib.h>
+
+int generate_command(int argc, char **argv) {
+    sit_generate_options settings = {.threads = cli_default_threads()};
+    const char *metrics_text = "wdl,dtm,dtz";
+    const cli_option options[] = {
+        {"threads", "N", "use N threads (default: one for each processor)",
+         .number = &settings.threads, .least = 1, .most = CLI_MAX_THREADS},
+        {"metrics", "LIST",
+         "any of wdl,dtm,dtz (default: all that the rules have);\n"
+         "wdl is always made, and dtm wherever a count can run",
+         .text = &metrics_text},
+        {"smallest", .help = "spend more time for smaller files", .flag = &settings.smallest},
+        {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
+         .text = &settings.isa},
+        {0},
+    };
+    const cli_spec spec = {
+        .usage = "[OPTION]... (--men N | MATERIAL...)",
+        .about = "Makes the tables of some endings, and first those that they depend on.\n"
+                 "Finished tables are kept.",
+        .options = options,
+        .operands = CLI_ENDINGS};
+    cli_arguments arguments;
+    int exit_status = CLI_DONE;
+    if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
+        return exit_status;
+    settings.dir = arguments.dir;
+    settings.rules = &arguments.rules;
+
+    sit_error error;
+    unsigned metrics = 0;
+    sit_material *endings = NULL;
+    size_t count = 0;
+    sit_status status = cli_parse_metrics(metrics_text, &metrics, &error);
+    if (status == SIT_OK)
+        status = cli_endings(&arguments, &endings, &count, &error);
+    if (status == SIT_OK)
+        status = cli_generate(settings, endings, count, metrics, &error);
+    free(endings);
+    return status == SIT_OK ? CLI_DONE : cli_report(&error);
+}
