@@ -1,0 +1,77 @@
+/* Every ending that a table could hold, found from a position in one hash lookup, with what the
+ * rules say of it worked out beforehand. Only the files change after it is built. */
+#ifndef SIT_PROBE_ENDINGS_H
+#define SIT_PROBE_ENDINGS_H
+
+#include "tables/table.h"
+
+typedef struct {
+    _Atomic(sit_table *) table; /* NULL until opened; storing it publishes the other fields */
+    uint64_t first_key;         /* block 0's key in the cache */
+    bool stores[2];
+    bool leaves_captures;
+} sit_table_file;
+
+typedef struct {
+    sit_material material; /* canonical */
+    bool symmetric;
+    bool drawn; /* by material, or KvK: answered without a file */
+    bool lone_king;
+    bool has_dtz;
+    int count_limit_plies;
+    int longest_counted_win_plies;
+    sit_table_file files[SIT_METRICS];
+} sit_ending;
+
+/* An ending with its colours one way round. */
+typedef struct {
+    uint64_t key;
+    sit_ending *ending; /* NULL where there are too many men for any table */
+    bool swapped;       /* the position's black has the men of the table's white */
+} sit_ending_slot;
+
+typedef struct {
+    sit_ending *endings;
+    size_t count;
+    sit_ending_slot *slots;
+    int slot_bits;
+} sit_endings;
+
+sit_status sit_endings_init(sit_endings *index, const sit_rules *rules, sit_error *error);
+/* Closes the open files too. Takes a zeroed index as well. */
+void sit_endings_destroy(sit_endings *index);
+
+/* A key counts each kind of man but the king in four bits. A kind is a piece, plus 8 for black. */
+static inline uint64_t sit_key_of_kind(unsigned kind) { return 1ULL << (4 * kind); }
+
+/* The key's slot, or the empty one where it would go. */
+static inline sit_ending_slot *sit_endings_slot(const sit_endings *index, uint64_t key) {
+    uint64_t at = (key * 0x9E3779B97F4A7C15ULL) >> (64 - index->slot_bits);
+    while (index->slots[at].key != key && index->slots[at].ending)
+        at = (at + 1) & ((1ULL << index->slot_bits) - 1);
+    return &index->slots[at];
+}
+
+/* Goes by the few men there are, since counting bits is slow without an instruction for it. */
+static inline const sit_ending_slot *sit_endings_find(const sit_endings *index,
+                                                      const sit_position *position) {
+    /* Bit b of the kind of the man on a square is that square's bit in planes[b]. */
+    sit_bitboard planes[4] = {[3] = position->by_color[SIT_BLACK]};
+#pragma GCC unroll 8
+    for (unsigned piece = SIT_KING + 1; piece < SIT_PIECE_KINDS; piece++) {
+        planes[0] |= piece & 1 ? position->by_piece[piece] : 0;
+        planes[1] |= piece & 2 ? position->by_piece[piece] : 0;
+        planes[2] |= piece & 4 ? position->by_piece[piece] : 0;
+    }
+    uint64_t key = 0;
+    for (sit_bitboard men = planes[0] | planes[1] | planes[2]; men;) {
+        int square = sit_pop(&men);
+        key += sit_key_of_kind((planes[0] >> square & 1) + 2 * (planes[1] >> square & 1) +
+                               4 * (planes[2] >> square & 1) + 8 * (planes[3] >> square & 1));
+    }
+    return sit_endings_slot(index, key);
+}
+
+const sit_ending_slot *sit_endings_find_material(const sit_endings *index, sit_material material);
+
+#endif

@@ -1,0 +1,33 @@
+/* A game in progress: its state, and the earlier positions that could still come again. */
+#ifndef SIT_PROBE_GAME_H
+#define SIT_PROBE_GAME_H
+
+#include "core/clocks.h"
+
+typedef struct {
+    sit_position position;
+    int times;
+} sit_visit;
+
+/* Start one as (sit_game){.state = ...}. */
+typedef struct {
+    sit_state state;
+    sit_visit *visits; /* each earlier position once; the present visit is not counted */
+    size_t visit_count;
+    size_t visit_capacity;
+} sit_game;
+
+void sit_game_free(sit_game *game);
+
+/* Adds an earlier position. These two fail only for lack of memory, and then change nothing. */
+sit_status sit_game_remember(sit_game *game, const sit_position *position, sit_error *error);
+/* Plays a legal move. */
+sit_status sit_game_play(sit_game *game, const sit_rules *rules, sit_move move, sit_error *error);
+
+/* How often the position has stood on the board, the present one included. */
+int sit_game_times(const sit_game *game, const sit_position *position);
+
+/* A position that has stood this often draws the game. */
+#define SIT_DRAWING_TIMES 3
+
+#endif

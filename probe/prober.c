@@ -1,0 +1,34 @@
+#include "probe/prober.h"
+
+#include "tables/paths.h"
+
+sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric) {
+    if (prober->cached_only)
+        return SIT_MISSING;
+    for (int i = 0; i < prober->missing_count; i++)
+        if (prober->missing[i].ending == ending && prober->missing[i].metric == metric)
+            return SIT_MISSING;
+    sit_status status =
+        ending ? sit_set_open_file(prober->set, ending, metric, prober->error) : SIT_MISSING;
+    if (status == SIT_MISSING && prober->missing_count < SIT_MAX_MISSING)
+        prober->missing[prober->missing_count++] = (sit_missing_file){ending, metric};
+    return status;
+}
+
+sit_status sit_prober_fail_missing(const sit_prober *prober, sit_error *error) {
+    if (!error)
+        return SIT_MISSING;
+    if (prober->missing_count == 0)
+        return sit_fail(error, SIT_MISSING, "the answer is not in the cache");
+    const sit_missing_file *file = &prober->missing[0];
+    if (!file->ending)
+        return sit_fail(error, SIT_MISSING, "no table can hold more than %d men",
+                        SIT_MAX_TABLE_MEN);
+    const sit_set *set = prober->set;
+    char folder[SIT_FOLDER_BYTES];
+    char name[SIT_MATERIAL_NAME_BYTES];
+    return sit_fail(error, SIT_MISSING, "no table %s/%s.%s in %s",
+                    sit_rules_folder(&set->rules, folder),
+                    sit_material_name(file->ending->material, name), sit_metric_name(file->metric),
+                    *set->path ? set->path : "an empty path");
+}

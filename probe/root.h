@@ -1,0 +1,26 @@
+/* The moves of a game's position, best first, and the line of best moves. sitb.h gives the promises
+ * that the order keeps. */
+#ifndef SIT_PROBE_ROOT_H
+#define SIT_PROBE_ROOT_H
+
+#include "probe/answer.h"
+#include "probe/game.h"
+
+/* Never fails with SIT_MISSING: what needs a missing file is unknown in `root`. Any other failure
+ * leaves `root` untouched. */
+sit_status sit_probe_root(sit_prober *prober, const sit_game *game, sitb_root *root);
+
+/* Plays the line of sitb_probe_line() in `game`. Where a step is not guided it fails with
+ * SIT_MISSING, and `moves` and `*length` hold the line so far. */
+sit_status sit_probe_line(sit_prober *prober, sit_game *game, sitb_move *moves, size_t capacity,
+                          size_t *length);
+
+static inline sit_move sit_move_of(sitb_move move) {
+    return (sit_move){.from = move.from, .to = move.to, .promotes = move.promotes};
+}
+
+static inline sitb_move sit_public_move(sit_move move) {
+    return (sitb_move){.from = move.from, .to = move.to, .promotes = move.promotes};
+}
+
+#endif

@@ -1,0 +1,230 @@
+/* Searches here end, because a capture leaves fewer men and a file stores at least one side.
+ *
+ * A move whose table is missing does not stop a search at once: another move may reach the best
+ * value there can be, and then the missing one cannot matter. */
+#include "probe/scores.h"
+
+#include "core/clocks.h"
+#include "tables/paths.h"
+
+/* Whether the file holds the position's side to move, and if so with which colours. */
+static inline bool find_stored_side(const sit_ending_slot *slot, const sit_table_file *file,
+                                    const sit_position *position, bool *swapped) {
+    *swapped = slot->ending->symmetric ? !file->stores[position->to_move] : slot->swapped;
+    return file->stores[position->to_move ^ *swapped];
+}
+
+static inline sit_status stored_score(sit_prober *prober, const sit_table_file *file,
+                                      const sit_position *position, bool swapped,
+                                      sit_score *score) {
+    const sit_table *table = atomic_load_explicit(&file->table, memory_order_relaxed);
+    sit_location location = sit_table_locate(table, position, swapped);
+    if (sit_block_cache_get(&prober->set->cache, file->first_key + location.block, table,
+                            location.offset, score))
+        return SIT_OK;
+    if (prober->cached_only)
+        return SIT_MISSING;
+    return sit_set_read_score(prober->set, file, location, score, prober->error);
+}
+
+/* For files that pass their checksums and still cannot all be right. */
+static sit_status fail_inconsistent(const sit_prober *prober, const sit_ending *ending,
+                                    sit_metric metric) {
+    char name[SIT_MATERIAL_NAME_BYTES];
+    return sit_fail(prober->error, SIT_CORRUPT,
+                    "%s.%s disagrees with the tables beside it; delete it and generate it again",
+                    sit_material_name(ending->material, name), sit_metric_name(metric));
+}
+
+static sit_score mated_score(sit_metric metric) {
+    return metric == SIT_WDL ? SIT_SCORE_LOSS : SIT_SCORE_MATED;
+}
+
+static sit_score score_without_moves(const sit_position *position, sit_metric metric) {
+    if (sit_in_check(position))
+        return mated_score(metric);
+    return SIT_SCORE_DRAW;
+}
+
+/* Raises `*best` to the best that one of the moves gives. */
+static sit_status search_moves(sit_prober *prober, const sit_ending *ending,
+                               const sit_position *position, const sit_move_list *list,
+                               sit_metric metric, sit_score *best) {
+    sit_status outcome = SIT_OK;
+    for (int i = 0; i < list->count; i++) {
+        sit_position after = *position;
+        sit_play(&after, list->moves[i]);
+        const sit_ending_slot *slot = sit_endings_find(&prober->set->endings, &after);
+        sit_score score = SIT_SCORE_NONE;
+        sit_status status = sit_probe_score(prober, slot, &after, metric, &score);
+        if (status == SIT_MISSING) {
+            outcome = status;
+            continue;
+        }
+        if (status != SIT_OK)
+            return status;
+        int longest = ending->lone_king ? 0 : slot->ending->longest_counted_win_plies;
+        score = sit_score_of_exit(metric, score, longest);
+        if (score > *best)
+            *best = score;
+        if (*best == SIT_SCORE_WIN)
+            return SIT_OK;
+    }
+    return outcome;
+}
+
+static sit_status search_captures(sit_prober *prober, const sit_ending *ending,
+                                  const sit_position *position, sit_metric metric,
+                                  sit_score *best) {
+    sit_move_list list;
+    if (!sit_legal_captures(position, &list))
+        return SIT_OK;
+    return search_moves(prober, ending, position, &list, metric, best);
+}
+
+static sit_status search_unstored(sit_prober *prober, const sit_ending *ending,
+                                  const sit_position *position, sit_metric metric,
+                                  sit_score *best) {
+    sit_move_list list;
+    if (!sit_legal_moves(position, &list))
+        *best = score_without_moves(position, metric);
+    else if (sit_may_claim_draw(&prober->set->rules, position))
+        *best = SIT_SCORE_DRAW;
+    return search_moves(prober, ending, position, &list, metric, best);
+}
+
+static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
+                                         const sit_position *position, sit_metric metric,
+                                         sit_score *score) {
+    const sit_table_file *file = &slot->ending->files[metric];
+    bool swapped = false;
+    if (!find_stored_side(slot, file, position, &swapped))
+        return search_unstored(prober, slot->ending, position, metric, score);
+    sit_status status = stored_score(prober, file, position, swapped, score);
+    if (status == SIT_OK && file->leaves_captures && *score != SIT_SCORE_WIN)
+        return search_captures(prober, slot->ending, position, metric, score);
+    return status;
+}
+
+sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
+                           const sit_position *position, sit_metric metric, sit_score *score) {
+    sit_score found = SIT_SCORE_NONE;
+    sit_status status = SIT_OK;
+    if (slot->ending && slot->ending->drawn) {
+        found = SIT_SCORE_DRAW;
+        if (sit_is_checkmate(position))
+            found = mated_score(metric);
+    } else if ((status = sit_prober_need(prober, slot->ending, metric)) == SIT_OK) {
+        status = score_from_file(prober, slot, position, metric, &found);
+    }
+    if (status == SIT_MISSING && !sit_has_legal_move(position)) {
+        found = score_without_moves(position, metric);
+        status = SIT_OK;
+    }
+    if (status != SIT_OK)
+        return status;
+    if (found == SIT_SCORE_NONE)
+        return fail_inconsistent(prober, slot->ending, metric);
+    *score = found;
+    return SIT_OK;
+}
+
+/* The DTZ of a win through one move, or 0 if the move does not win. */
+static sit_status winning_move_dtz(sit_prober *prober, const sit_ending_slot *slot,
+                                   const sit_position *position, sit_move move, int *plies) {
+    bool zeroing = sit_is_zeroing(position, move);
+    sit_position after = *position;
+    sit_play(&after, move);
+    if (zeroing)
+        slot = sit_endings_find(&prober->set->endings, &after);
+    sit_score wdl = SIT_SCORE_NONE;
+    *plies = 0;
+    sit_status status = sit_probe_score(prober, slot, &after, SIT_WDL, &wdl);
+    if (status != SIT_OK || !sit_is_loss(wdl))
+        return status;
+    if (!zeroing)
+        status = sit_probe_dtz(prober, slot, &after, wdl, plies);
+    ++*plies;
+    return status;
+}
+
+static sit_status search_win_dtz(sit_prober *prober, const sit_ending_slot *slot,
+                                 const sit_position *position, int *plies) {
+    sit_move_list list;
+    sit_legal_moves(position, &list);
+    sit_status outcome = SIT_OK;
+    int least = 0;
+    for (int i = 0; i < list.count && least != 1; i++) {
+        int through = 0;
+        sit_status status = winning_move_dtz(prober, slot, position, list.moves[i], &through);
+        if (status == SIT_MISSING)
+            outcome = status;
+        else if (status != SIT_OK)
+            return status;
+        else if (through && (!least || through < least))
+            least = through;
+    }
+    if (least != 1 && outcome != SIT_OK)
+        return outcome;
+    if (!least)
+        return fail_inconsistent(prober, slot->ending, SIT_WDL);
+    *plies = least;
+    return SIT_OK;
+}
+
+/* Every move loses, so no result need be read. */
+static sit_status search_loss_dtz(sit_prober *prober, const sit_ending_slot *slot,
+                                  const sit_position *position, int *plies) {
+    sit_move_list list;
+    sit_legal_moves(position, &list);
+    int most = 0;
+    for (int i = 0; i < list.count; i++) {
+        int rest = 0;
+        if (!sit_is_zeroing(position, list.moves[i])) {
+            sit_position after = *position;
+            sit_play(&after, list.moves[i]);
+            sit_status status = sit_probe_dtz(prober, slot, &after, SIT_SCORE_WIN, &rest);
+            if (status != SIT_OK)
+                return status;
+        }
+        if (rest + 1 > most)
+            most = rest + 1;
+    }
+    *plies = most;
+    return SIT_OK;
+}
+
+sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
+                         const sit_position *position, sit_score wdl, int *plies) {
+    sit_ending *ending = slot->ending;
+    sit_status status = SIT_OK;
+    if (sit_is_win(wdl)) {
+        sit_score best = SIT_SCORE_NONE;
+        status = search_captures(prober, ending, position, SIT_WDL, &best);
+        if (best == SIT_SCORE_WIN) {
+            *plies = 1;
+            return SIT_OK;
+        }
+    } else if (sit_is_checkmate(position)) {
+        *plies = 0;
+        return SIT_OK;
+    }
+    if (status == SIT_OK)
+        status = sit_prober_need(prober, ending, SIT_DTZ);
+    if (status != SIT_OK)
+        return status;
+
+    const sit_table_file *file = &ending->files[SIT_DTZ];
+    bool swapped = false;
+    if (!find_stored_side(slot, file, position, &swapped))
+        return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)
+                               : search_loss_dtz(prober, slot, position, plies);
+    sit_score stored = SIT_SCORE_NONE;
+    status = stored_score(prober, file, position, swapped, &stored);
+    if (status != SIT_OK)
+        return status;
+    if (!sit_is_win(stored))
+        return fail_inconsistent(prober, ending, SIT_DTZ);
+    *plies = sit_score_plies(stored);
+    return SIT_OK;
+}

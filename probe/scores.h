@@ -1,0 +1,16 @@
+/* A position's true values at fresh clocks, restored from what the files store (tables/table.h).
+ * Positions have passed sit_position_check(), and `slot` is their sit_endings_find(). */
+#ifndef SIT_PROBE_SCORES_H
+#define SIT_PROBE_SCORES_H
+
+#include "probe/prober.h"
+
+/* `metric` is SIT_WDL or SIT_DTM. */
+sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
+                           const sit_position *position, sit_metric metric, sit_score *score);
+
+/* For a position that has a DTZ: `wdl` is its WDL score, a win or a loss. */
+sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
+                         const sit_position *position, sit_score wdl, int *plies);
+
+#endif
