@@ -35,3 +35,4 @@ function(sit_add_test name)
   endif()
 endfunction()
 
+add_subdirectory(probe)

@@ -3,9 +3,13 @@ pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 
 # What the subcommands share. The tests link it too.
 add_library(sit_tools STATIC
+  answer_json.c
+  answer_text.c
   ending_stats.c
+  game_text.c
   generation.c
   options.c
+  position_report.c
   progress.c
   report.c
   rule_file.c
@@ -15,6 +19,7 @@ target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON Pk
 add_executable(sitb
   generate.c
   main.c
+  probe.c
   rules.c
   stats.c
 )

@@ -13,6 +13,7 @@ static const struct {
 } commands[] = {
     {"generate", generate_command, "make tables"},
     {"stats", stats_command, "count the wins, draws and losses of endings"},
+    {"probe", probe_command, "say who wins a position, and list its moves best first"},
     {"rules", rules_command, "print a rule set as a rule file"},
 };
 

@@ -1,0 +1,134 @@
+#include "probe/block_cache.h"
+#include "tests/probe/sets.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { POSITIONS = 2000, THREADS = 8 };
+
+typedef struct {
+    sitb_position positions[POSITIONS];
+    sitb_answer answers[POSITIONS];
+} samples;
+
+static const samples *make_samples(void) {
+    static samples made;
+    const char *const endings[] = {"KRvK", "KSFvK", "KRvKS", "KRvKN", "KSPvK", "KPvKP", "KNvKR"};
+    sitb_set *set = open_full_set("fairy", 0);
+    uint64_t seed = 8;
+    for (size_t i = 0; i < POSITIONS; i++) {
+        made.positions[i] = random_position_of(set, endings[i % COUNT_OF(endings)], &seed);
+        made.answers[i] = answer_of(set, &made.positions[i]);
+    }
+    sitb_close(set);
+    return &made;
+}
+
+Test(cache, any_budget_gives_the_same_answers) {
+    const samples *s = make_samples();
+    const size_t budgets[] = {1, 200, 5000, 300000};
+    for (size_t b = 0; b < COUNT_OF(budgets); b++) {
+        sitb_set *set = open_full_set("fairy", budgets[b]);
+        for (size_t i = 0; i < POSITIONS / 8; i++) {
+            sitb_answer answer = answer_of(set, &s->positions[i]);
+            cr_assert_arr_eq(&answer, &s->answers[i], sizeof answer);
+        }
+        sitb_close(set);
+    }
+}
+
+Test(cache, the_cached_probe_answers_only_after_another_has_read_the_block) {
+    sitb_set *set = open_full_set("unlimited", 0);
+    sitb_position position = position_of(set, "8/8/8/4k3/8/8/1K6/R7 w");
+    sitb_result result = SITB_UNKNOWN;
+    cr_assert_eq(sitb_probe_result_cached(set, &position, &result, NULL), SITB_NOT_CACHED);
+    cr_assert_eq(result, SITB_UNKNOWN);
+    cr_assert_eq(result_of(set, &position), SITB_WIN);
+    ASSERT_OK(sitb_probe_result_cached(set, &position, &result, &error));
+    cr_assert_eq(result, SITB_WIN);
+    sitb_close(set);
+}
+
+static size_t resident_bytes(const sit_block_cache *cache) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t pages = (cache->mapped_bytes + page - 1) / page;
+    unsigned char *resident = malloc(pages);
+    cr_assert_eq(mincore((void *)cache->directory, cache->mapped_bytes, resident), 0);
+    size_t bytes = 0;
+    for (size_t i = 0; i < pages; i++)
+        bytes += page * (resident[i] & 1U);
+    free(resident);
+    return bytes;
+}
+
+static void put_blocks(sit_block_cache *cache, uint64_t blocks) {
+    static const uint64_t words[SIT_MAX_BLOCK_WORDS];
+    uint64_t seed = 9;
+    for (uint64_t key = 1; key <= blocks; key++)
+        sit_block_cache_put(cache, key, words, 1 + test_random(&seed, SIT_MAX_BLOCK_WORDS));
+}
+
+Test(cache, keeps_to_its_budget) {
+    const size_t budget = 1 << 20;
+    sit_block_cache cache;
+    cr_assert_eq(sit_block_cache_init(&cache, budget, NULL), SIT_OK);
+    put_blocks(&cache, 1000);
+    cr_assert_leq(resident_bytes(&cache), budget);
+    cr_assert_gt(resident_bytes(&cache), budget / 2);
+    sit_block_cache_destroy(&cache);
+}
+
+Test(cache, takes_memory_only_as_it_fills) {
+    sit_block_cache cache;
+    cr_assert_eq(sit_block_cache_init(&cache, (size_t)1 << 30, NULL), SIT_OK);
+    cr_assert_eq(resident_bytes(&cache), 0);
+    put_blocks(&cache, 10);
+    cr_assert_leq(resident_bytes(&cache), 8 << 20);
+    sit_block_cache_destroy(&cache);
+}
+
+typedef struct {
+    sitb_set *set;
+    const samples *samples;
+    uint64_t seed;
+    int wrong;
+    int cached;
+} worker;
+
+static void *probe_at_random(void *argument) {
+    worker *w = argument;
+    for (int i = 0; i < 1500; i++) {
+        /* Most probes go to a few positions, so that hits race with the writes of the misses. */
+        size_t at = test_random(&w->seed, i % 8 ? 4 : POSITIONS);
+        const sitb_position *position = &w->samples->positions[at];
+        const sitb_answer *truth = &w->samples->answers[at];
+        sitb_result result = SITB_UNKNOWN;
+        sitb_status status = sitb_probe_result_cached(w->set, position, &result, NULL);
+        w->cached += status == SITB_OK;
+        w->wrong += status == SITB_OK ? result != truth->result : status != SITB_NOT_CACHED;
+        sitb_answer answer;
+        w->wrong += sitb_probe_distances(w->set, position, &answer, NULL) != SITB_OK ||
+                    answer.result != truth->result || answer.dtm_plies != truth->dtm_plies ||
+                    answer.dtz_plies != truth->dtz_plies;
+    }
+    return NULL;
+}
+
+Test(threads, eight_on_a_tiny_cache_get_the_right_answers) {
+    const samples *s = make_samples();
+    sitb_set *set = open_full_set("fairy", 128 << 10);
+    worker workers[THREADS];
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        workers[i] = (worker){.set = set, .samples = s, .seed = 10 + (uint64_t)i};
+        cr_assert_eq(pthread_create(&threads[i], NULL, probe_at_random, &workers[i]), 0);
+    }
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    for (int i = 0; i < THREADS; i++) {
+        cr_assert_eq(workers[i].wrong, 0);
+        cr_assert_gt(workers[i].cached, 0);
+    }
+    sitb_close(set);
+}
