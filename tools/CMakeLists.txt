@@ -1,6 +1,13 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 
+file(GLOB web_files CONFIGURE_DEPENDS web/*.css web/*.html web/*.js web/*.svg)
+add_custom_command(OUTPUT web_files.c
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=web_files.c "-DFILES=${web_files}"
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake ${web_files} VERBATIM
+)
+
 # What the subcommands share. The tests link it too.
 add_library(sit_tools STATIC
   answer_json.c
@@ -13,6 +20,7 @@ add_library(sit_tools STATIC
   progress.c
   report.c
   rule_file.c
+  web_files.c
 )
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
 

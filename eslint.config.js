@@ -1,0 +1,23 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["build*/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-shadow": "error" } },
+  { ignores: ["tools/web/**"], languageOptions: { globals: globals.node } },
+  // Browser tests hand functions to the page.
+  { files: ["tools/web/**", "tests/web/**"], languageOptions: { globals: globals.browser } },
+  {
+    // Text must stay text, so the page never turns a string into markup.
+    files: ["tools/web/**"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        { property: "innerHTML" },
+        { property: "outerHTML" },
+        { property: "insertAdjacentHTML" },
+      ],
+    },
+  },
+];
