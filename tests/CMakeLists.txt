@@ -36,3 +36,5 @@ function(sit_add_test name)
 endfunction()
 
 add_subdirectory(probe)
+add_subdirectory(core)
+add_subdirectory(tools)
