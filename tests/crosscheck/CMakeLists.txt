@@ -1,0 +1,6 @@
+add_library(sit_crosscheck STATIC compare.c plain_solver.c)
+target_link_libraries(sit_crosscheck PUBLIC sit_test_support)
+
+sit_add_test(crosscheck TABLES SOURCES up_to_four_men.c LIBRARIES sit_crosscheck)
+sit_add_test(every_four_men TABLES SLOW SOURCES every_four_men.c LIBRARIES sit_crosscheck)
+sit_add_test(five_men SLOW SOURCES five_men.c LIBRARIES sit_crosscheck)
