@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Usage: tools/test.sh [--slow] [CMAKE-OPTION]...
+# Installs what the tests need, builds everything and runs them. --slow adds the slow suites.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+selection=(--label-exclude slow)
+if [ "${1:-}" = --slow ]; then
+    selection=()
+    shift
+fi
+
+tools/install-packages.sh build test
+generator=(-G Ninja)
+[ ! -f build/CMakeCache.txt ] || generator=()
+cmake -S . -B build "${generator[@]}" -DSITB_TESTS=ON "$@"
+cmake --build build --parallel "$(nproc)"
+ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(nproc)" "${selection[@]}"
