@@ -101,9 +101,14 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     if (!find_stored_side(slot, file, position, &swapped))
         return search_unstored(prober, slot->ending, position, metric, score);
     sit_status status = stored_score(prober, file, position, swapped, score);
-    if (status == SIT_OK && file->leaves_captures && *score != SIT_SCORE_WIN)
-        return search_captures(prober, slot->ending, position, metric, score);
-    return status;
+    if (status != SIT_OK || !file->leaves_captures)
+        return status;
+    /* The stored score is most likely still on its way from memory, and a branch on it would stall.
+     * Listing the captures meanwhile is free, and if there are none, nothing need wait for it. */
+    sit_move_list list;
+    if (!sit_legal_captures(position, &list) || *score == SIT_SCORE_WIN)
+        return SIT_OK;
+    return search_moves(prober, slot->ending, position, &list, metric, score);
 }
 
 sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,

@@ -2,7 +2,13 @@ add_library(sit_test_sets STATIC sets.c)
 target_link_libraries(sit_test_sets PUBLIC sit_test_support)
 
 sit_add_test(probe TABLES LIBRARIES sit_test_sets
-             SOURCES api_test.c missing_test.c play_test.c repetition_test.c truth_test.c)
-# A suite of its own, so that it alone can be built and run under ThreadSanitizer.
-sit_add_test(probe_cache TABLES LIBRARIES sit_test_sets SOURCES cache_test.c)
+             SOURCES api_test.c cache_test.c missing_test.c play_test.c repetition_test.c
+                     truth_test.c)
 sit_add_test(probe_command TABLES LIBRARIES sit_test_sets SOURCES command_test.c)
+
+add_executable(test_probe_threads threads.c)
+target_link_libraries(test_probe_threads PRIVATE sitb_static)
+set_target_properties(test_probe_threads PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_test(NAME probe_threads COMMAND test_probe_threads ${PROJECT_BINARY_DIR}/test-tables)
+set_tests_properties(probe_threads PROPERTIES FIXTURES_REQUIRED tables)

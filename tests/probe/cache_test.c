@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { POSITIONS = 2000, THREADS = 8 };
+enum { POSITIONS = 250 };
 
 typedef struct {
     sitb_position positions[POSITIONS];
@@ -30,7 +30,7 @@ Test(cache, any_budget_gives_the_same_answers) {
     const size_t budgets[] = {1, 200, 5000, 300000};
     for (size_t b = 0; b < COUNT_OF(budgets); b++) {
         sitb_set *set = open_full_set("fairy", budgets[b]);
-        for (size_t i = 0; i < POSITIONS / 8; i++) {
+        for (size_t i = 0; i < POSITIONS; i++) {
             sitb_answer answer = answer_of(set, &s->positions[i]);
             cr_assert_arr_eq(&answer, &s->answers[i], sizeof answer);
         }
@@ -86,49 +86,4 @@ Test(cache, takes_memory_only_as_it_fills) {
     put_blocks(&cache, 10);
     cr_assert_leq(resident_bytes(&cache), 8 << 20);
     sit_block_cache_destroy(&cache);
-}
-
-typedef struct {
-    sitb_set *set;
-    const samples *samples;
-    uint64_t seed;
-    int wrong;
-    int cached;
-} worker;
-
-static void *probe_at_random(void *argument) {
-    worker *w = argument;
-    for (int i = 0; i < 1500; i++) {
-        /* Most probes go to a few positions, so that hits race with the writes of the misses. */
-        size_t at = test_random(&w->seed, i % 8 ? 4 : POSITIONS);
-        const sitb_position *position = &w->samples->positions[at];
-        const sitb_answer *truth = &w->samples->answers[at];
-        sitb_result result = SITB_UNKNOWN;
-        sitb_status status = sitb_probe_result_cached(w->set, position, &result, NULL);
-        w->cached += status == SITB_OK;
-        w->wrong += status == SITB_OK ? result != truth->result : status != SITB_NOT_CACHED;
-        sitb_answer answer;
-        w->wrong += sitb_probe_distances(w->set, position, &answer, NULL) != SITB_OK ||
-                    answer.result != truth->result || answer.dtm_plies != truth->dtm_plies ||
-                    answer.dtz_plies != truth->dtz_plies;
-    }
-    return NULL;
-}
-
-Test(threads, eight_on_a_tiny_cache_get_the_right_answers) {
-    const samples *s = make_samples();
-    sitb_set *set = open_full_set("fairy", 128 << 10);
-    worker workers[THREADS];
-    pthread_t threads[THREADS];
-    for (int i = 0; i < THREADS; i++) {
-        workers[i] = (worker){.set = set, .samples = s, .seed = 10 + (uint64_t)i};
-        cr_assert_eq(pthread_create(&threads[i], NULL, probe_at_random, &workers[i]), 0);
-    }
-    for (int i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
-    for (int i = 0; i < THREADS; i++) {
-        cr_assert_eq(workers[i].wrong, 0);
-        cr_assert_gt(workers[i].cached, 0);
-    }
-    sitb_close(set);
 }

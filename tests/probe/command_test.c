@@ -20,13 +20,13 @@ static bool has_all_of(json_t *actual, json_t *wanted) {
     size_t index = 0;
     json_t *value = NULL;
     if (json_is_object(wanted)) {
-        json_object_foreach(wanted, key, value) {
+        json_object_foreach (wanted, key, value) {
             if (!has_all_of(json_object_get(actual, key), value))
                 return false;
         }
         return true;
     }
-    json_array_foreach(wanted, index, value) {
+    json_array_foreach (wanted, index, value) {
         if (!has_all_of(json_array_get(actual, index), value))
             return false;
     }
