@@ -35,6 +35,7 @@ function(sit_add_test name)
   endif()
 endfunction()
 
+add_subdirectory(install)
 add_subdirectory(probe)
 add_subdirectory(core)
 add_subdirectory(tools)
