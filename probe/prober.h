@@ -37,7 +37,7 @@ sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric me
 /* Succeeds if ending->files[metric] can be used. */
 static inline sit_status sit_prober_need(sit_prober *prober, sit_ending *ending,
                                          sit_metric metric) {
-    if (ending && atomic_load_explicit(&ending->files[metric].table, memory_order_acquire))
+    if (atomic_load_explicit(&ending->files[metric].table, memory_order_acquire))
         return SIT_OK;
     return sit_prober_open(prober, ending, metric);
 }

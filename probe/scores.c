@@ -111,25 +111,34 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     return search_moves(prober, slot->ending, position, &list, metric, score);
 }
 
+/* Mate and stalemate are plain from the board. */
+static sit_status score_without_file(const sit_position *position, sit_metric metric,
+                                     sit_score *score) {
+    if (sit_has_legal_move(position))
+        return SIT_MISSING;
+    *score = score_without_moves(position, metric);
+    return SIT_OK;
+}
+
 sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
                            const sit_position *position, sit_metric metric, sit_score *score) {
+    sit_ending *ending = slot->ending;
+    if (!ending) {
+        sit_prober_open(prober, NULL, metric);
+        return score_without_file(position, metric, score);
+    }
+    if (ending->drawn) {
+        *score = sit_is_checkmate(position) ? mated_score(metric) : SIT_SCORE_DRAW;
+        return SIT_OK;
+    }
     sit_score found = SIT_SCORE_NONE;
-    sit_status status = SIT_OK;
-    if (slot->ending && slot->ending->drawn) {
-        found = SIT_SCORE_DRAW;
-        if (sit_is_checkmate(position))
-            found = mated_score(metric);
-    } else if ((status = sit_prober_need(prober, slot->ending, metric)) == SIT_OK) {
+    sit_status status = sit_prober_need(prober, ending, metric);
+    if (status == SIT_OK)
         status = score_from_file(prober, slot, position, metric, &found);
-    }
-    if (status == SIT_MISSING && !sit_has_legal_move(position)) {
-        found = score_without_moves(position, metric);
-        status = SIT_OK;
-    }
     if (status != SIT_OK)
-        return status;
+        return status == SIT_MISSING ? score_without_file(position, metric, score) : status;
     if (found == SIT_SCORE_NONE)
-        return fail_inconsistent(prober, slot->ending, metric);
+        return fail_inconsistent(prober, ending, metric);
     *score = found;
     return SIT_OK;
 }

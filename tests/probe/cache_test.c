@@ -79,6 +79,28 @@ Test(cache, keeps_to_its_budget) {
     sit_block_cache_destroy(&cache);
 }
 
+Test(cache, an_overwritten_block_is_gone_even_if_its_key_seems_to_stand) {
+    sit_table *table = NULL;
+    cr_assert_eq(sit_table_find(test_tables_dir(), sit_rules_builtin("classic"),
+                                test_material("KRvK"), SIT_WDL, &table, NULL),
+                 SIT_OK);
+    enum { KEY = 5, WORDS = 300 };
+    uint64_t words[WORDS];
+    for (size_t i = 0; i < WORDS; i++)
+        words[i] = KEY;
+    sit_block_cache cache;
+    cr_assert_eq(sit_block_cache_init(&cache, 4096, NULL), SIT_OK);
+    sit_score score;
+    sit_block_cache_put(&cache, 1, words, WORDS / 2);
+    sit_block_cache_put(&cache, KEY, words, WORDS / 2);
+    cr_assert(sit_block_cache_get(&cache, KEY, table, 0, &score));
+    sit_block_cache_put(&cache, 2, words, WORDS);
+    cr_assert(!sit_block_cache_get(&cache, KEY, table, 0, &score));
+    cr_assert(sit_block_cache_get(&cache, 2, table, 0, &score));
+    sit_block_cache_destroy(&cache);
+    sit_table_close(table);
+}
+
 Test(cache, takes_memory_only_as_it_fills) {
     sit_block_cache cache;
     cr_assert_eq(sit_block_cache_init(&cache, (size_t)1 << 30, NULL), SIT_OK);
