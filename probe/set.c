@@ -7,15 +7,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Processes often may open 1,024 files, and six men make more tables than that. Those past this
- * number open their file anew for each block. */
-enum { MOST_OPEN_FILES = 256 };
+#include <sys/resource.h>
 
 struct sit_spare_decoder {
     sit_decoder *decoder;
     sit_spare_decoder *next;
 };
+
+/* Six men make more tables than a process may usually have open, and the program that embeds us has
+ * files of its own. Tables past this share of the limit open their file anew for each block. */
+static size_t descriptor_share(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? (size_t)(limit.rlim_cur / 4) : 0;
+}
 
 /* The men of the table that a file is named for, or 0. */
 static int men_of_file(const char *file_name) {
@@ -65,7 +69,7 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
                         sit_set **opened, sit_error *error) {
     sit_set *set = aligned_alloc(_Alignof(sit_set), sizeof *set);
     if (set)
-        *set = (sit_set){.rules = *rules, .next_key = 1};
+        *set = (sit_set){.rules = *rules, .next_key = 1, .descriptors_left = descriptor_share()};
     if (!set || pthread_mutex_init(&set->lock, NULL) != 0) {
         free(set);
         return sit_fail(error, SIT_NO_MEMORY, "no memory for a table set");
@@ -109,8 +113,8 @@ static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_tab
     pthread_mutex_lock(&set->lock);
     bool first = !atomic_load_explicit(&file->table, memory_order_relaxed);
     if (first) {
-        if (set->open_files < MOST_OPEN_FILES)
-            set->open_files++;
+        if (set->descriptors_left)
+            set->descriptors_left--;
         else
             sit_table_release_file(table);
         file->first_key = set->next_key;

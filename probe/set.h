@@ -18,7 +18,7 @@ typedef struct sitb_set {
 
     pthread_mutex_t lock; /* guards what follows, and the publishing of files */
     uint64_t next_key;
-    int open_files;
+    size_t descriptors_left;
     sit_spare_decoder *spare_decoders;
 } sit_set;
 

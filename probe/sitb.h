@@ -16,8 +16,7 @@
  * These hold for every call:
  * - Values are for the side to move, and distances are exact plies. White is Sittuyin's red.
  * - The status is apart from the value, and SITB_OK is 0. A call that fails changes no output.
- * - `error` may be NULL, which saves writing the message. Other pointers may not, unless it says
- * so.
+ * - `error` may be NULL. No other pointer may, unless its call says so.
  * - Any number of threads may use one set at once. Only sitb_close() must wait for the others.
  * - The library keeps no pointer that you pass, has no global state, and never prints or exits.
  * - Start each struct that you fill from zeros (`= {0}`, or `= {}` in C++). Later versions give
@@ -107,8 +106,8 @@ typedef struct sitb_options {
 typedef struct sitb_set sitb_set;
 
 /* Lists the directories but reads no table. A file is opened when a probe first needs it, so tables
- * that are generated later are found too. To use a file that replaced an open one, open a new set.
- */
+ * that are generated later are found too; one that replaces an open file needs a new set. A set
+ * holds at most a quarter of the file descriptors that the process may have. */
 SITB_API sitb_status sitb_open(const sitb_options *options, sitb_set **set, sitb_error *error);
 /* Takes NULL too. */
 SITB_API void sitb_close(sitb_set *set);

@@ -2,6 +2,7 @@
 #include "tests/probe/sets.h"
 
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define ROOK_WINS "8/8/8/4k3/8/8/1K6/R7 w"
@@ -194,5 +195,20 @@ Test(path, each_file_comes_from_the_first_directory_that_has_it) {
     ASSERT_OK(sitb_open(&(sitb_options){.path = path, .rules_name = "unlimited"}, &set, &error));
     sitb_position position = position_of(set, "7k/8/6K1/8/8/8/8/R7 w");
     cr_assert_eq(answer_of(set, &position).dtm_plies, 1);
+    sitb_close(set);
+}
+
+Test(path, more_tables_can_be_used_than_files_can_be_open) {
+    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){32, 32}), 0);
+    sitb_set *set = open_full_set("fairy", 0);
+    sit_material endings[34];
+    cr_assert_eq(sit_material_list(4, endings, COUNT_OF(endings)), COUNT_OF(endings));
+    uint64_t seed = 13;
+    for (size_t i = 0; i < 10 * COUNT_OF(endings); i++) {
+        char name[SIT_MATERIAL_NAME_BYTES];
+        sit_material_name(endings[i % COUNT_OF(endings)], name);
+        sitb_position position = random_position_of(set, name, &seed);
+        cr_assert_neq(answer_of(set, &position).dtm_plies, SITB_UNKNOWN_DISTANCE);
+    }
     sitb_close(set);
 }
