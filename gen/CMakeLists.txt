@@ -16,6 +16,7 @@ add_library(sit_gen STATIC
   sources.c
   summary.c
   sweep.c
+  tuning.c
 )
 target_link_libraries(sit_gen PUBLIC sit_table_writing sitb_static)
 

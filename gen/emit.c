@@ -2,7 +2,7 @@
 
 #include "gen/bounds.h"
 #include "gen/summary.h"
-#include "tables/encoder.h"
+#include "gen/tuning.h"
 #include "tables/paths.h"
 #include "tables/rearrange.h"
 #include "tables/writer.h"
@@ -23,7 +23,6 @@ typedef struct {
     sit_color side;
     uint32_t first_chunk;
     output file[SIT_METRICS];
-    sit_encoder *encoder[]; /* by worker */
 } emitter;
 
 #define EACH_FILE(metric, pass)                                                                    \
@@ -55,7 +54,7 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
         if (!coding->stored)
             continue;
         sit_rearrange(&pass->frame->layout, bounds[metric], coding->layout.man, 0, ordered);
-        sit_encode_chunk(self->encoder[worker], coding, self->side, chunk, ordered, coded);
+        sit_encode_chunk(scratch->encoder, coding, self->side, chunk, ordered, coded);
         if (coded->failed)
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
@@ -88,14 +87,10 @@ static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) 
                            .rules = *pass->options->rules,
                            .leaves_captures = sit_leaves_captures(pass)};
     sit_status status = SIT_OK;
-    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         status = sit_summarize(pass, metric, side, &header->stats[side], error);
-        int axes = pass->frame->layout.axes;
-        header->coding[side] = (sit_coding){.stored = metric != SIT_DTZ || side == SIT_WHITE,
-                                            .metric = metric,
-                                            .block_bits = axes > 2 ? 14 : 6 * axes,
-                                            .layout = pass->frame->layout};
-    }
+    if (status == SIT_OK)
+        status = sit_tune(pass, header, error);
     char path[SIT_PATH_BYTES];
     if (status == SIT_OK)
         status = sit_table_path(pass->options->dir, pass->options->rules, pass->material, metric,
@@ -106,15 +101,11 @@ static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) 
 
 sit_status sit_emit(const sit_pass *pass, sit_error *error) {
     sit_pass_report(pass, SIT_STAGE_COMPRESSING, 0);
-    int threads = sit_pool_threads(pass->pool);
-    emitter *self = calloc(1, sizeof *self + (size_t)threads * sizeof(sit_encoder *));
+    emitter *self = calloc(1, sizeof *self);
     if (!self)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     self->pass = pass;
     sit_status status = SIT_OK;
-    for (int worker = 0; worker < threads && status == SIT_OK; worker++)
-        if (!(self->encoder[worker] = sit_encoder_new()))
-            status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
     EACH_FILE (metric, pass)
         if (status == SIT_OK)
             status = open_file(self, metric, error);
@@ -130,8 +121,6 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
         for (int i = 0; i < BATCH_CHUNKS; i++)
             free(file->coded[i].data);
     }
-    for (int worker = 0; worker < threads; worker++)
-        sit_encoder_free(self->encoder[worker]);
     free(self);
     return status;
 }

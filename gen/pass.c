@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-static sit_status new_scratch(const sit_layout *layout, sit_scratch **scratch, sit_error *error) {
+static sit_status new_scratch(const sit_pass *pass, sit_scratch **scratch, sit_error *error) {
+    const sit_layout *layout = &pass->frame->layout;
     size_t head_bytes = (sizeof(sit_scratch) + 63) & ~(size_t)63;
     size_t positions = sit_chunk_positions(layout);
     size_t scores = SIT_SCRATCH_CHUNKS * positions + SIT_MAX_CAPTURES * positions / 64;
@@ -20,7 +21,9 @@ static sit_status new_scratch(const sit_layout *layout, sit_scratch **scratch, s
     made->views = next;
     made->rows = (uint64_t *)((char *)made + head_bytes + score_bytes);
     made->decoder = sit_decoder_new();
-    return made->decoder ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    made->encoder = sit_encoder_new(pass->options->smallest);
+    return made->decoder && made->encoder ? SIT_OK
+                                          : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
 sit_status sit_pass_open(sit_pass *pass, sit_error *error) {
@@ -38,7 +41,7 @@ sit_status sit_pass_open(sit_pass *pass, sit_error *error) {
         }
     sit_status status = SIT_OK;
     for (int worker = 0; worker < threads && status == SIT_OK; worker++)
-        status = new_scratch(&pass->frame->layout, &pass->scratch[worker], error);
+        status = new_scratch(pass, &pass->scratch[worker], error);
     return status;
 }
 
@@ -57,6 +60,7 @@ void sit_pass_close(sit_pass *pass) {
     for (int i = 0; pass->scratch && i < sit_pool_threads(pass->pool) && pass->scratch[i]; i++) {
         sit_region region = pass->scratch[i]->region;
         sit_decoder_free(pass->scratch[i]->decoder);
+        sit_encoder_free(pass->scratch[i]->encoder);
         sit_region_free(&region);
     }
     free(pass->scratch);

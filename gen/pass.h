@@ -15,6 +15,7 @@
 #include "gen/kernels.h"
 #include "gen/pool.h"
 #include "gen/region.h"
+#include "tables/encoder.h"
 #include "tables/table.h"
 
 /* What a journal holds of a side's positions. */
@@ -30,6 +31,7 @@ enum { SIT_MAX_CAPTURES = SIT_MAX_AXES * (8 + SIT_MAX_AXES), SIT_SCRATCH_CHUNKS 
 typedef struct {
     sit_region region;
     sit_decoder *decoder;
+    sit_encoder *encoder;
     sit_score *chunk[SIT_SCRATCH_CHUNKS];
     sit_score *views; /* room for the views of a chunk's captures */
     uint64_t *rows;   /* a word for each slice of a chunk */

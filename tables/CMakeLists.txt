@@ -3,6 +3,6 @@ sit_library_sources(bytes.c coding.c decoder.c header.c layout.c paths.c rearran
 
 # Only the generator writes tables, so engines need not carry this half.
 if(SITB_TOOLS)
-  add_library(sit_table_writing STATIC encoder.c writer.c)
+  add_library(sit_table_writing STATIC encoder.c palette_encoder.c prediction_encoder.c writer.c)
   target_link_libraries(sit_table_writing PUBLIC sitb_static)
 endif()

@@ -92,23 +92,22 @@ sit_status sit_header_get(sit_header *header, const uint8_t *bytes, size_t size,
     if (!rules || !sit_rules_unpack(rules, rules_bytes, &header->rules))
         return SIT_CORRUPT;
     header->leaves_captures = sit_get_number(&in, 1);
-    sit_status status = SIT_OK;
-    for (int side = 0; side < 2 && status == SIT_OK; side++)
-        status = sit_coding_get(&header->coding[side], &in, header->material, header->metric);
+    for (int side = 0; side < 2; side++)
+        header->coding[side] = sit_coding_get(&in, header->material, header->metric);
     *seed = sit_description_seed(bytes, (size_t)(in.at - bytes));
 
+    sit_status status = SIT_OK;
     header->index_width = sit_get_number(&in, sizeof(uint64_t));
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         status = get_stats(&in, header->material, side, &header->stats[side]);
     int sides = header->coding[SIT_WHITE].stored + header->coding[SIT_BLACK].stored;
     bool sound = !in.failed && in.at == in.end && header->index_width > 0 &&
-                 sides == (header->metric == SIT_DTZ ? 1 : 2);
+                 sides >= (header->metric == SIT_WDL ? 2 : 1);
     return status == SIT_OK && !sound ? SIT_CORRUPT : status;
 }
 
 void sit_header_release(sit_header *header) {
     for (int side = 0; side < 2; side++) {
-        sit_coding_release(&header->coding[side]);
         free(header->stats[side].tally);
         header->stats[side] = (sit_stats){0};
     }

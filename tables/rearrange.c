@@ -1,13 +1,13 @@
 #include "tables/rearrange.h"
 
+#include "tables/rank_vectors.h"
+
 #include <string.h>
 
-typedef sit_score eight_scores __attribute__((vector_size(16), aligned(2), may_alias));
-
 /* Three rounds of interleaving turn eight vectors of eight on their side. */
-static inline void transpose_eight(eight_scores v[8]) {
+static inline void transpose_eight(sit_rank v[8]) {
     for (int round = 0; round < 3; round++) {
-        eight_scores mixed[8];
+        sit_rank mixed[8];
         for (size_t i = 0; i < 4; i++) {
             mixed[2 * i] = __builtin_shufflevector(v[i], v[i + 4], 0, 8, 1, 9, 2, 10, 3, 11);
             mixed[2 * i + 1] = __builtin_shufflevector(v[i], v[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
@@ -21,12 +21,12 @@ static inline void transpose_eight(eight_scores v[8]) {
  * two apart and would evict one another, so each is read just once, into a tile. */
 static void transpose(const sit_score *from, const size_t from_at[64], sit_score *to,
                       const size_t to_at[64]) {
-    eight_scores tile[64][8];
+    sit_rank tile[64][8];
     for (size_t j = 0; j < 8; j++)
         for (size_t i = 0; i < 64; i += 8) {
-            eight_scores v[8];
+            sit_rank v[8];
             for (size_t k = 0; k < 8; k++)
-                v[k] = *(const eight_scores *)(from + from_at[8 * j + k] + i);
+                v[k] = *(const sit_rank *)(from + from_at[8 * j + k] + i);
             transpose_eight(v);
             for (size_t k = 0; k < 8; k++)
                 tile[i + k][j] = v[k];
@@ -37,16 +37,16 @@ static void transpose(const sit_score *from, const size_t from_at[64], sit_score
 
 static void copy_row(const sit_score *from, int symmetry, sit_score *to) {
     size_t rank_flip = symmetry & SIT_MIRROR_RANKS ? 7 : 0;
-    eight_scores v[8];
+    sit_rank v[8];
     for (size_t rank = 0; rank < 8; rank++)
-        v[rank] = *(const eight_scores *)(from + 8 * rank);
+        v[rank] = *(const sit_rank *)(from + 8 * rank);
     if (symmetry & SIT_TRANSPOSE)
         transpose_eight(v);
     for (size_t rank = 0; rank < 8; rank++) {
-        eight_scores line = v[rank];
+        sit_rank line = v[rank];
         if (symmetry & SIT_MIRROR_FILES)
             line = __builtin_shufflevector(line, line, 7, 6, 5, 4, 3, 2, 1, 0);
-        *(eight_scores *)(to + 8 * (rank ^ rank_flip)) = line;
+        *(sit_rank *)(to + 8 * (rank ^ rank_flip)) = line;
     }
 }
 

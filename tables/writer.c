@@ -1,5 +1,6 @@
 #include "tables/writer.h"
 
+#include "tables/encoder.h"
 #include "tables/paths.h"
 
 #include <errno.h>
