@@ -2,7 +2,6 @@
  * the demands of the rows given to it, and a row joins the first likely entry that it does not
  * contradict. */
 #include "tables/palette.h"
-#include "tables/score.h"
 #include "tables/transform.h"
 
 typedef struct {
@@ -95,6 +94,39 @@ static uint8_t *put_code(uint8_t *out, size_t code) {
     return out;
 }
 
+/* Of the bytes that meet the demands, the one seen most. */
+static unsigned commonest_byte(uint32_t seen[256], unsigned ones, unsigned zeros) {
+    unsigned best = ones;
+    unsigned open = ~(ones | zeros) & 255;
+    if (!ones || !zeros)
+        best = zeros || (!ones && seen[0] >= seen[255]) ? 0 : 255;
+    else
+        for (unsigned some = open; some; some = (some - 1) & open)
+            if (seen[ones | some] > seen[best])
+                best = ones | some;
+    seen[best]++;
+    return best;
+}
+
+/* Decides the bits that are still free, in favour of bytes that are cheap to code. */
+static void settle_plane(uint64_t *ones, const uint64_t *zeros, size_t entries) {
+    uint32_t seen[256] = {0};
+    for (size_t entry = 0; entry < entries; entry++)
+        for (int shift = 0; shift < 64; shift += 8)
+            ones[entry] |= (uint64_t)commonest_byte(seen, ones[entry] >> shift & 255,
+                                                    zeros[entry] >> shift & 255)
+                           << shift;
+}
+
+static void settle_palette(sit_transform_job *job, int planes, size_t entries) {
+    for (int plane = 0; plane < planes; plane++) {
+        /* A result that is below one step is below the next. */
+        for (size_t entry = 0; plane && job->coding->metric == SIT_WDL && entry < entries; entry++)
+            job->zeros[plane][entry] |= ~job->ones[plane - 1][entry];
+        settle_plane(job->ones[plane], job->zeros[plane], entries);
+    }
+}
+
 static uint8_t *put_palette(const sit_transform_job *job, size_t entries, uint8_t *out) {
     const sit_coding *coding = job->coding;
     for (int plane = 0; plane < coding->planes; plane++)
@@ -146,6 +178,7 @@ void sit_transform_by_palette(sit_transform_job *job) {
         out = put_code(out, code);
         job->entry_of_row[number] = (uint16_t)(last = entry);
     }
+    settle_palette(job, planes, entries);
     job->first_bytes = (size_t)(out - job->plain);
     job->all_bytes = (size_t)(put_palette(job, entries, out) - job->plain);
 }
