@@ -80,9 +80,30 @@ Says who wins a position and how fast, and lists its moves best first.
 
 Counts the wins, draws and losses of each ending, and gives its longest mates.
 
-## sitb verify [--quick] [endings]
+## sitb verify [option]... [endings]
 
-Checks tables. *--quick* checks only that the files are undamaged.
+Checks that every value follows from the position's moves, and that the values
+equal the published ones. With no ending named, it takes all that the directory
+holds.
+
+*--quick*
+	Check only the checksums, and that no file is missing or misnamed.
+
+*--sample* _N_
+	Check only _N_ random positions of each ending. Above five men this is the
+	default, with 100000.
+
+*--seed* _N_
+	Pick another sample.
+
+*--hashes*
+	Only print the hashes of the values, and compare them with the published list.
+
+*--metrics* _list_
+	Expect and check these of *wdl*, *dtm* and *dtz*.
+
+*--threads* _N_
+	Use _N_ threads.
 
 ## sitb audit [option]... [endings]
 

@@ -1,10 +1,12 @@
 add_library(sit_gen STATIC
   bounds.c
+  bulk.c
   claim.c
   emit.c
   exits.c
   frame.c
   generate.c
+  hashes.c
   journal.c
   kernels.c
   pass.c
@@ -17,8 +19,22 @@ add_library(sit_gen STATIC
   summary.c
   sweep.c
   tuning.c
+  verify.c
+  verify_chunk.c
+  verify_sample.c
+  verify_shelf.c
+  verify_terms.c
+  verify_values.c
 )
 target_link_libraries(sit_gen PUBLIC sit_table_writing sitb_static)
+
+# The list of hashes is built in, as rows of a C array.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hashes.txt)
+file(STRINGS hashes.txt rows REGEX "^[^#]")
+list(TRANSFORM rows REPLACE "^([a-z]+) ([A-Za-z.]+) ([0-9a-f]+)$" "{\"\\1\", \"\\2\", 0x\\3},\n")
+string(JOIN "" rows ${rows})
+file(CONFIGURE OUTPUT listed_hashes.inc CONTENT "${rows}")
+target_include_directories(sit_gen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # One build of the kernels, on vectors of `lanes` words. The rest are its compiler options.
 function(sit_add_kernels isa lanes)

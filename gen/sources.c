@@ -183,8 +183,8 @@ static sit_status load(sit_pass *pass, sit_material material, sit_color side, si
                      .longest_win_plies =
                          starts_count ? sit_rules_longest_counted_win_plies(rules, material) : 0};
     pass->sources = source;
-    sit_status status = sit_table_open_in(pass->options->dir, rules, source->material, pass->metric,
-                                          &source->table, error);
+    sit_status status = sit_table_find(pass->options->dir, rules, source->material, pass->metric,
+                                       &source->table, error);
     if (status == SIT_OK && sit_table_leaves_captures(source->table))
         status = load_captures(pass, source->material, source->side, error);
     if (status != SIT_OK || sit_material_men(material) == sit_material_men(pass->material))
@@ -204,6 +204,22 @@ sit_status sit_sources_load(sit_pass *pass, sit_error *error) {
         if (status == SIT_OK && sit_material_can_promote(pass->material, side))
             status = load(pass, sit_promoted(pass->material, side), sit_opponent(side), error);
     }
+    return status;
+}
+
+sit_status sit_sources_load_own(sit_pass *pass, sit_error *error) {
+    sit_status status = load(pass, pass->material, SIT_WHITE, error);
+    return status == SIT_OK ? load(pass, pass->material, SIT_BLACK, error) : status;
+}
+
+sit_status sit_sources_own(const sit_pass *pass, sit_scratch *scratch, sit_color side,
+                           uint32_t chunk, sit_score *scores, sit_error *error) {
+    const sit_source *source = find(pass, pass->material, side);
+    sit_score *decoded = scratch->chunk[SIT_SCRATCH_CHUNKS - 1];
+    sit_status status = read_exact(pass, scratch, source, chunk, decoded, error);
+    if (status == SIT_OK)
+        sit_rearrange(sit_table_layout(source->table, side), decoded, pass->frame->layout.man, 0,
+                      scores);
     return status;
 }
 

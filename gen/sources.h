@@ -28,6 +28,12 @@ sit_status sit_sources_promotion(const sit_pass *pass, sit_scratch *scratch,
                                  const sit_layout *after, const int king[2], sit_color side,
                                  sit_score *view, sit_error *error);
 
+/* For gen/bulk.h: the pass's own ending, from its finished file, in place of the above. Reading
+ * gives a chunk's exact scores in the pass's layout, and uses the scratch's last chunk. */
+sit_status sit_sources_load_own(sit_pass *pass, sit_error *error);
+sit_status sit_sources_own(const sit_pass *pass, sit_scratch *scratch, sit_color side,
+                           uint32_t chunk, sit_score *scores, sit_error *error);
+
 /* The material after a promotion by `side`. */
 sit_material sit_promoted(sit_material material, sit_color side);
 

@@ -30,6 +30,8 @@ add_executable(sitb
   probe.c
   rules.c
   stats.c
+  verify.c
+  verify_files.c
 )
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sitb PRIVATE sit_objects sit_tools)

@@ -14,6 +14,7 @@ static const struct {
     {"generate", generate_command, "make tables"},
     {"stats", stats_command, "count the wins, draws and losses of endings"},
     {"probe", probe_command, "say who wins a position, and list its moves best first"},
+    {"verify", verify_command, "check that tables are whole and right"},
     {"rules", rules_command, "print a rule set as a rule file"},
 };
 

@@ -1,0 +1,12 @@
+#include "tests/verify/scene.h"
+
+Test(four_men, every_table_is_right) {
+    const char *rules[] = {"classic", "fairy", "unlimited"};
+    for (int i = 0; i < 3; i++) {
+        scene at = {test_tables_dir(), rules[i]};
+        run_result run = scene_run(at, "verify", "--men", "4");
+        expect_status(run, 0);
+        expect_text(run.out, "34 right in full");
+        expect_text(run.out, " 0 not on it");
+    }
+}
