@@ -133,13 +133,27 @@ and that engine, and takes over once the game is in the tables.
 
 ## sitb serve [option]...
 
-Answers positions over HTTP.
+Serves the tables over HTTP, as JSON at */sittuyin?fen=*_FEN_ and as a page with
+a board at */*. It prints its URL, and runs until SIGINT or SIGTERM. Every rule
+set in the directory is served; *--rules* picks the default.
 
 *--bind* _address_
-	Listen on this address.
+	Listen on this IP address. The default is 127.0.0.1.
 
 *--port* _N_
-	Listen on this port.
+	Listen on this port. The default is 9000, and 0 picks a free one.
+
+*--cache* _size_
+	The most memory for decoded blocks, for all rule sets together.
+
+*--threads* _N_
+	Answer on _N_ threads.
+
+*--connections* _N_
+	Close new connections while _N_ are open. The default is 512.
+
+*--idle* _seconds_
+	Close a connection that is silent for so long. The default is 30.
 
 ## sitb bench [--json]
 

@@ -17,6 +17,9 @@ add_test(NAME tables COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/make-tables.sh
          $<TARGET_FILE:sitb> ${PROJECT_BINARY_DIR}/test-tables)
 set_tests_properties(tables PROPERTIES FIXTURES_SETUP tables RUN_SERIAL ON TIMEOUT 1800)
 
+add_test(NAME npm COMMAND ${PROJECT_SOURCE_DIR}/tools/install-npm-packages.sh)
+set_tests_properties(npm PROPERTIES FIXTURES_SETUP npm)
+
 # sit_add_test(NAME [TABLES] [SLOW] SOURCES file... [LIBRARIES library...])
 # Builds the Criterion suite tests/test_NAME. TABLES says that it reads test_tables_dir(), and SLOW
 # gives it the label that the ordinary run leaves out.
@@ -39,5 +42,6 @@ add_subdirectory(install)
 add_subdirectory(probe)
 add_subdirectory(core)
 add_subdirectory(tools)
+add_subdirectory(web)
 add_subdirectory(crosscheck)
 add_subdirectory(verify)

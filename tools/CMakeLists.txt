@@ -1,5 +1,6 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
 
 file(GLOB web_files CONFIGURE_DEPENDS web/*.css web/*.html web/*.js web/*.svg)
 add_custom_command(OUTPUT web_files.c
@@ -29,11 +30,16 @@ add_executable(sitb
   main.c
   probe.c
   rules.c
+  serve.c
+  serve_request.c
+  serve_routes.c
+  serve_rules.c
+  serve_view.c
   stats.c
   verify.c
   verify_files.c
 )
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sitb PRIVATE sit_objects sit_tools)
+target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD)
 set_target_properties(sitb PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       INTERPROCEDURAL_OPTIMIZATION_RELEASE ${use_lto})

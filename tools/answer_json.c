@@ -21,8 +21,7 @@ static void append(json_t **array, json_t *value) {
     }
 }
 
-/* JSON is UTF-8, and a path or a rule file's name need not be. */
-static json_t *any_text(const char *text) {
+json_t *text_json(const char *text) {
     json_t *string = json_string(text);
     if (string)
         return string;
@@ -95,7 +94,7 @@ json_t *answer_json(const position_report *report) {
     char fen[SIT_FEN_BYTES];
     json_t *object = json_object();
     put(&object, "fen", json_string_nocheck(sit_fen_write(&report->state, fen)));
-    put(&object, "rules", any_text(report->prober.set->rules.name));
+    put(&object, "rules", text_json(report->prober.set->rules.name));
     put_answer(&object, &report->root.answer, &report->state.clocks);
     if (report->prober.missing_count)
         put(&object, "missing", missing_json(&report->prober));
@@ -110,6 +109,6 @@ json_t *answer_json(const position_report *report) {
 
 json_t *error_json(const char *message) {
     json_t *object = json_object();
-    put(&object, "error", any_text(message));
+    put(&object, "error", text_json(message));
     return object;
 }

@@ -5,6 +5,7 @@
 int generate_command(int argc, char **argv);
 int probe_command(int argc, char **argv);
 int rules_command(int argc, char **argv);
+int serve_command(int argc, char **argv);
 int stats_command(int argc, char **argv);
 int verify_command(int argc, char **argv);
 

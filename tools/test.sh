@@ -11,6 +11,7 @@ if [ "${1:-}" = --slow ]; then
 fi
 
 tools/install-packages.sh build test
+tools/install-npm-packages.sh
 generator=(-G Ninja)
 [ ! -f build/CMakeCache.txt ] || generator=()
 cmake -S . -B build "${generator[@]}" -DSITB_TESTS=ON "$@"

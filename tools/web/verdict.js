@@ -1,0 +1,125 @@
+// The server's values in plain words.
+
+import { opponent, sideName, turnOf } from "./diagram.js";
+
+/** @import { Side, Value, View } from "./types.js" */
+
+/** @type {Record<string, string>} */
+const RULE_NAMES = {
+  count: "the count",
+  "move-rule": "the move rule",
+  material: "material",
+  "promotion-stalemate": "promotion stalemate",
+  stalemate: "stalemate",
+};
+
+/**
+ * @param {number} number
+ * @param {string} one
+ * @param {string} many
+ */
+export const counted = (number, one = "move", many = `${one}s`) =>
+  `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+
+/** @param {number} plies to mate, of either sign */
+export const winnersMoves = (plies) => Math.ceil(Math.abs(plies) / 2);
+
+/** @param {string | null} rule */
+export const ruleName = (rule) => RULE_NAMES[rule ?? ""] ?? "the count or the move rule";
+
+/**
+ * The side that can force mate, in time or not.
+ * @param {Value} value
+ * @returns {Side}
+ */
+function stronger(value) {
+  const turn = turnOf(value.fen);
+  return value.category.endsWith("loss") ? opponent(turn) : turn;
+}
+
+/**
+ * How the game ends with best play.
+ * @param {Value} value
+ * @returns {Side | "draw" | "maybe" | "unknown"}
+ */
+export function outcome(value) {
+  if (value.category === "win" || value.category === "loss") return stronger(value);
+  if (value.category === "unknown") return "unknown";
+  return value.category.startsWith("maybe") ? "maybe" : "draw";
+}
+
+/** @param {Value} value */
+export function shortVerdict(value) {
+  const result = outcome(value);
+  const side = sideName(stronger(value));
+  if (result === "unknown") return "No table";
+  if (result === "maybe") return `${side} may win`;
+  if (result === "draw")
+    return value.drawn_by ? `Draw by ${value.drawn_by.replace("-", " ")}` : "Draw";
+  if (value.checkmate) return `${side} has won`;
+  return value.dtm ? `${side} mates in ${winnersMoves(value.dtm)}` : `${side} wins`;
+}
+
+/** @typedef {[title: string, detail: string]} Words */
+
+/**
+ * @param {Value} value
+ * @returns {Words}
+ */
+function gameOverWords(value) {
+  const over = "The game is over.";
+  if (value.checkmate) return [`Checkmate: ${sideName(stronger(value))} has won`, over];
+  if (value.drawn_by === "stalemate") return ["Stalemate: a draw", over];
+  if (value.drawn_by === "material") return ["A draw by material", "These men end the game."];
+  return [`A draw: ${ruleName(value.drawn_by)} has run out`, over];
+}
+
+/**
+ * @param {View} view
+ * @param {number} moveRulePlies
+ * @returns {Words}
+ */
+function mateWords({ answer, count }, moveRulePlies) {
+  const side = sideName(stronger(answer));
+  const mates = answer.dtm ? `${side} mates in ${counted(winnersMoves(answer.dtm))}` : "";
+  const claim = mates || `${side} can force mate`;
+  const plies = answer.dtm ? `Mate is ${counted(Math.abs(answer.dtm), "ply", "plies")} away.` : "";
+  if (outcome(answer) === "maybe") {
+    const cause =
+      answer.halfmove === null
+        ? "the halfmove clock, which you can set below"
+        : "whether a capture restarts its clock";
+    return [`${claim}, unless the move rule draws first`, `That depends on ${cause}.`];
+  }
+  if (outcome(answer) !== "draw") {
+    // DTM takes no notice of the move rule.
+    const long = answer.dtz && (answer.halfmove ?? 0) + Math.abs(answer.dtm ?? 0) > moveRulePlies;
+    return [
+      mates || `${side} wins`,
+      long ? `${plies} The move rule may call for a slower way.` : plies,
+    ];
+  }
+  const cursed = `${plies} With no limit, ${side} would win.`;
+  if (mates && count && answer.drawn_by === "count")
+    return [`${mates}, but the count allows ${count.left}: a draw`, cursed];
+  return [`${claim}, but ${ruleName(answer.drawn_by)} runs out first: a draw`, cursed];
+}
+
+/**
+ * @param {View} view
+ * @param {number} moveRulePlies
+ * @returns {Words}
+ */
+export function verdictWords(view, moveRulePlies) {
+  const { answer } = view;
+  if (answer.game_over) return gameOverWords(answer);
+  if (view.repeated) return ["A draw by repetition", "This position has stood three times."];
+  if (answer.claim_draw) {
+    const side = sideName(turnOf(answer.fen));
+    return [`A draw, if ${side} claims it`, `${side} can only promote, and every move is worse.`];
+  }
+  if (answer.category === "draw") return ["A draw", "Neither side can force mate."];
+  if (answer.category !== "unknown") return mateWords(view, moveRulePlies);
+  if (!view.ending) return ["Unknown: too many men for a table", "The moves can still be played."];
+  return ["Unknown: a table is missing", ""];
+}
