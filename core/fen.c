@@ -35,8 +35,28 @@ static sit_status refuse(sit_error *error, const char *cause, field it) {
                     sit_excerpt(it.text, it.length, excerpt));
 }
 
-/* `pocket` is whatever follows the first rank: nothing, or brackets, or a ninth "rank". */
-static sit_status read_pocket(field pocket, sit_error *error) {
+static sit_status read_hands(field pocket, sit_material *hands, sit_error *error) {
+    size_t start = pocket.text[0] == '/';
+    size_t end = pocket.length;
+    if (pocket.text[start] == '[' && pocket.text[end - 1] == ']') {
+        start++;
+        end--;
+    }
+    for (size_t i = start; i < end; i++) {
+        sit_piece piece = sit_piece_of_letter(pocket.text[i]);
+        if (!start || piece >= SIT_PAWN)
+            return refuse(error, "a pocket holds the letters KRNSF in brackets", pocket);
+        uint8_t *men = &hands->men[sit_is_upper(pocket.text[i]) ? SIT_WHITE : SIT_BLACK][piece];
+        if (++*men > sit_most_men(piece))
+            return sit_fail(error, SIT_BAD_INPUT, "a hand holds too many %ss",
+                            sit_piece_name(piece));
+    }
+    return SIT_OK;
+}
+
+/* `pocket` is whatever follows the first rank: nothing, or brackets, or a ninth "rank". Men in it
+ * are refused if `hands` is NULL. */
+static sit_status read_pocket(field pocket, sit_material *hands, sit_error *error) {
     static const char *const empty[] = {"", "[]", "[-]", "/", "/-", "/[]", "/[-]"};
     for (size_t i = 0; i < sizeof empty / sizeof *empty; i++)
         if (field_is(pocket, empty[i]))
@@ -47,6 +67,8 @@ static sit_status read_pocket(field pocket, sit_error *error) {
             return sit_fail(error, SIT_BAD_INPUT, "the board has more than 8 ranks");
         men |= sit_piece_of_letter(pocket.text[i]) != SIT_PIECE_KINDS;
     }
+    if (men && hands)
+        return read_hands(pocket, hands, error);
     if (men)
         return sit_fail(error, SIT_BAD_INPUT,
                         "there are men in hand, and tables begin only after the set-up phase");
@@ -78,14 +100,15 @@ static sit_status read_rank(field *rest, int rank, sit_position *position, sit_e
     return SIT_OK;
 }
 
-static sit_status read_board(field rest, sit_position *position, sit_error *error) {
+static sit_status read_board(field rest, sit_position *position, sit_material *hands,
+                             sit_error *error) {
     if (!memchr(rest.text, '/', rest.length))
         return refuse(error, "it must begin with a board of 8 ranks with '/' between", rest);
     for (int rank = 7;; rank--) {
         if (read_rank(&rest, rank, position, error) != SIT_OK)
             return SIT_BAD_INPUT;
         if (!rank)
-            return read_pocket(rest, error);
+            return read_pocket(rest, hands, error);
         if (rest.length < 2 || *rest.text != '/' || rest.text[1] == '[')
             return sit_fail(error, SIT_BAD_INPUT, "the board has %d ranks, not 8", 8 - rank);
         rest = (field){rest.text + 1, rest.length - 1};
@@ -175,18 +198,19 @@ static sit_status read_clocks(field it, sit_state *state, sit_error *error) {
     return SIT_OK;
 }
 
-static sit_status read_fields(const char *text, sit_state *state, sit_error *error) {
+static sit_status read_fields(const char *text, sit_state *state, sit_material *hands,
+                              sit_error *error) {
     if (strnlen(text, SIT_MAX_FEN_INPUT_BYTES + 1) > SIT_MAX_FEN_INPUT_BYTES)
         return sit_fail(error, SIT_BAD_INPUT, "it is longer than %d bytes",
                         SIT_MAX_FEN_INPUT_BYTES);
     field it = field_at(text);
     if (!*it.text)
         return sit_fail(error, SIT_BAD_INPUT, "it is empty");
-    if (read_board(it, &state->position, error) != SIT_OK)
+    if (read_board(it, &state->position, hands, error) != SIT_OK)
         return SIT_BAD_INPUT;
     it = field_after(it);
     if (*it.text == '[') {
-        if (read_pocket(it, error) != SIT_OK)
+        if (read_pocket(it, hands, error) != SIT_OK)
             return SIT_BAD_INPUT;
         it = field_after(it);
     }
@@ -199,12 +223,20 @@ static sit_status read_fields(const char *text, sit_state *state, sit_error *err
     return read_clocks(it, state, error);
 }
 
+sit_status sit_fen_read_unchecked(const char *text, sit_state *state, sit_material *hands,
+                                  sit_error *error) {
+    sit_error cause;
+    if (read_fields(text, state, hands, &cause) != SIT_OK)
+        return sit_fail(error, SIT_BAD_INPUT, "bad FEN: %s", cause.message);
+    return SIT_OK;
+}
+
 sit_status sit_fen_parse(const char *text, const sit_rules *rules, sit_state *state,
                          sit_error *error) {
     sit_state read = {0};
     sit_error cause;
-    if (read_fields(text, &read, &cause) != SIT_OK)
-        return sit_fail(error, SIT_BAD_INPUT, "bad FEN: %s", cause.message);
+    if (sit_fen_read_unchecked(text, &read, NULL, error) != SIT_OK)
+        return SIT_BAD_INPUT;
     if (sit_position_check(&read.position, &cause) != SIT_OK ||
         sit_clocks_check(&read.clocks, &read.position, &cause) != SIT_OK)
         return sit_fail(error, SIT_BAD_INPUT, "illegal position: %s", cause.message);

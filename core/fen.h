@@ -15,6 +15,11 @@
 sit_status sit_fen_parse(const char *text, const sit_rules *rules, sit_state *state,
                          sit_error *error);
 
+/* The syntax alone, for core/setup.h. `state` and `hands` start as zeros and are spoilt by a
+ * failure. With NULL for `hands`, men in hand are refused. */
+sit_status sit_fen_read_unchecked(const char *text, sit_state *state, sit_material *hands,
+                                  sit_error *error);
+
 /* Whether a line holds nothing but blanks, line ends and a byte-order mark. */
 bool sit_fen_is_blank(const char *text);
 
