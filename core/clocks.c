@@ -126,3 +126,7 @@ sit_verdict sit_judge_by_dtm(const sit_rules *rules, const sit_position *positio
 sit_verdict sit_judge_by_dtz(const sit_rules *rules, const sit_clocks *clocks, int dtz_plies) {
     return judge_move_rule(rules, clocks, clocks->halfmove ? dtz_plies : 0);
 }
+
+bool sit_mate_fits(const sit_rules *rules, const sit_clocks *clocks, int dtm_plies) {
+    return judge_move_rule(rules, clocks, dtm_plies).timing == SIT_IN_TIME;
+}

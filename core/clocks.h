@@ -105,4 +105,7 @@ sit_verdict sit_judge_by_dtm(const sit_rules *rules, const sit_position *positio
  * no move rule or the halfmove clock is 0. */
 sit_verdict sit_judge_by_dtz(const sit_rules *rules, const sit_clocks *clocks, int dtz_plies);
 
+/* Whether a mate this far off comes before the move rule even if nothing restarts the clock. */
+bool sit_mate_fits(const sit_rules *rules, const sit_clocks *clocks, int dtm_plies);
+
 #endif

@@ -126,10 +126,18 @@ Prints the rule set as a rule file.
 
 Says what generating the endings would take, without doing it.
 
-## sitb uci [--engine command]
+## sitb uci [option]...
 
 Plays from the tables as a UCI engine. With *--engine*, it stands between a GUI
 and that engine, and takes over once the game is in the tables.
+
+*--engine* _command_
+	The UCI engine that plays outside the tables, and chooses among the drawing
+	moves. The command is split at blanks, with quotes to keep them, and no shell
+	reads it. If the engine dies, the exit status is 1.
+
+*--cache* _size_
+	The most memory for decoded blocks.
 
 ## sitb serve [option]...
 

@@ -7,6 +7,17 @@ void sit_game_free(sit_game *game) {
     *game = (sit_game){.state = game->state};
 }
 
+sit_status sit_game_copy(sit_game *copy, const sit_game *game, sit_error *error) {
+    size_t capacity = game->visit_count + 1;
+    sit_visit *visits = malloc(capacity * sizeof *visits);
+    if (!visits)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for the game's history");
+    for (size_t i = 0; i < game->visit_count; i++)
+        visits[i] = game->visits[i];
+    *copy = (sit_game){game->state, visits, game->visit_count, capacity};
+    return SIT_OK;
+}
+
 static sit_visit *find_visit(const sit_game *game, const sit_position *position) {
     for (size_t i = 0; i < game->visit_count; i++) {
         sit_visit *visit = &game->visits[i];

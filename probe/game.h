@@ -18,6 +18,8 @@ typedef struct {
 } sit_game;
 
 void sit_game_free(sit_game *game);
+/* `copy` holds no memory yet. Fails only for lack of memory, and then leaves it untouched. */
+sit_status sit_game_copy(sit_game *copy, const sit_game *game, sit_error *error);
 
 /* Adds an earlier position. These two fail only for lack of memory, and then change nothing. */
 sit_status sit_game_remember(sit_game *game, const sit_position *position, sit_error *error);

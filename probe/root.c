@@ -104,9 +104,7 @@ static sit_status probe_moves(sit_prober *prober, const sit_state *state, rankin
             return status;
         entry->result = sit_result_negated(entry->after.result);
         int dtm = entry->after.dtm_plies;
-        r->moves[i].mate_fits =
-            dtm >= 0 && sit_judge_by_dtz(r->rules, &after.clocks, dtm).timing == SIT_IN_TIME &&
-            (!r->rules->move_rule_plies || dtm <= r->rules->move_rule_plies);
+        r->moves[i].mate_fits = dtm >= 0 && sit_mate_fits(r->rules, &after.clocks, dtm);
     }
     return SIT_OK;
 }

@@ -21,6 +21,13 @@ add_library(sit_tools STATIC
   progress.c
   report.c
   rule_file.c
+  uci/engine.c
+  uci/go.c
+  uci/position.c
+  uci/pump.c
+  uci/queue.c
+  uci/reply.c
+  uci/session.c
   web_files.c
 )
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
@@ -38,8 +45,12 @@ add_executable(sitb
   stats.c
   verify.c
   verify_files.c
+  uci.c
 )
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD)
 set_target_properties(sitb PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       INTERPROCEDURAL_OPTIMIZATION_RELEASE ${use_lto})
+
+add_executable(example_engine example_engine.c)
+target_link_libraries(example_engine PRIVATE sitb_static)

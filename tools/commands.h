@@ -8,5 +8,6 @@ int rules_command(int argc, char **argv);
 int serve_command(int argc, char **argv);
 int stats_command(int argc, char **argv);
 int verify_command(int argc, char **argv);
+int uci_command(int argc, char **argv);
 
 #endif
