@@ -14,6 +14,7 @@ option(SITB_TOOLS "Build the sitb command as well as the library" ${top_level})
 cmake_dependent_option(SITB_TESTS "Build the tests" ON SITB_TOOLS OFF)
 option(SITB_LTO "Optimise the command and the shared library at link time in Release" ON)
 option(SITB_WERROR "Treat warnings as errors" OFF)
+option(SITB_FUZZ "Build the libFuzzer targets; needs clang and SITB_SANITIZE=address,undefined" OFF)
 set(SITB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 set(CMAKE_C_STANDARD 11)

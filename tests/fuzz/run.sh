@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Usage: tests/fuzz/run.sh BUILD SECONDS [TARGET]...
+# Runs each target, or all, for so long. BUILD is a build directory with SITB_FUZZ on. What the
+# targets learn is kept in BUILD/corpus, and an input that fails is left in BUILD/findings.
+set -euo pipefail
+build=$1
+seconds=$2
+shift 2
+here=$(dirname "$0")
+tables=${SITB_TEST_TABLES:-$build/test-tables}
+[ $# -gt 0 ] || set -- table fen moves names rule_file
+
+# A line of a seed file is one input, with the escapes of printf.
+write_seeds() {
+    local number=0 line
+    while IFS= read -r line; do
+        printf '%b' "$line" >"$2/seed-$((number += 1))"
+    done <"$here/seeds/$1.txt"
+}
+
+mkdir -p "$build/findings"
+for target in "$@"; do
+    corpus=$build/corpus/$target
+    mkdir -p "$corpus"
+    if [ "$target" = table ]; then
+        "$build/tests/fuzz_table_seeds" "$corpus" \
+            "$tables"/fairy/{KRvK,KSvK,KPvK,KRRvK,KRvKR,KRvKP,KSSvK}.{wdl,dtm} \
+            "$tables"/fairy/{KRvKR,KRvKP}.dtz
+        longest=32768
+    else
+        write_seeds "$target" "$corpus"
+        longest=8192
+    fi
+    log=$build/findings/$target.log
+    if ! "$build/tests/fuzz_$target" -max_total_time="$seconds" -max_len=$longest -timeout=10 \
+        -malloc_limit_mb=64 -artifact_prefix="$build/findings/$target-" "$corpus" 2>"$log"; then
+        tail -n 60 "$log"
+        exit 1
+    fi
+    echo "$target: $(grep DONE "$log")"
+done
