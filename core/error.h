@@ -6,11 +6,12 @@ typedef enum {
     SIT_OK,
     SIT_BAD_INPUT,   /* text or a position that breaks the rules */
     SIT_MISSING,     /* no such table file */
-    SIT_CORRUPT,     /* a damaged, misnamed or too new table file */
+    SIT_CORRUPT,     /* a damaged or misnamed table file */
     SIT_WRONG_RULES, /* a sound table of another rule set */
     SIT_NO_MEMORY,
-    SIT_SYSTEM,   /* the operating system refused a read, a write or a thread */
-    SIT_CANCELLED /* the caller asked to stop */
+    SIT_SYSTEM,    /* the operating system refused a read, a write or a thread */
+    SIT_CANCELLED, /* the caller asked to stop */
+    SIT_TOO_NEW    /* a table file of a later format version */
 } sit_status;
 
 typedef struct {

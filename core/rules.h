@@ -23,6 +23,7 @@ typedef struct {
     int drawn_endings;
     sit_material drawn[SIT_MAX_DRAWN_ENDINGS]; /* canonical */
     bool promotion_stalemate;
+    const char *file; /* the rule file that it came from, for messages; may be NULL */
 } sit_rules;
 
 /* "classic", "fairy" or "unlimited" in any letter case, or NULL. */

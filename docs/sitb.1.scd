@@ -44,6 +44,11 @@ tables are skipped.
 *--memory* _size_
 	Use at most this much memory, as in *4G*.
 
+*--repair*
+	First check every checksum of these tables and of those that they depend on,
+	and make the damaged or misnamed ones again. A file of a newer format is never
+	replaced.
+
 *--metrics* _list_
 	Write only these of *wdl*, *dtm* and *dtz*, with commas between. Results are
 	always written, and *dtm* wherever a count can run.

@@ -21,6 +21,7 @@ typedef struct {
     int threads;
     const char *isa;         /* see sit_kernels_choose() */
     bool smallest;           /* spend more time for smaller files of the same format */
+    bool repair;             /* for cli_generate(): make damaged files again */
     const atomic_bool *stop; /* may be NULL; see sit_pool_new() */
     /* May be NULL. Called on the calling thread at each change of stage and often in between, with
      * a rough share of the ending's work that is done. Stages come round more than once. */

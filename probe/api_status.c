@@ -21,6 +21,7 @@ sitb_status sit_api_report(const sit_error *cause, sitb_status bad_input, sitb_e
         [SIT_NO_MEMORY] = SITB_NO_MEMORY,
         [SIT_SYSTEM] = SITB_SYSTEM,
         [SIT_CANCELLED] = SITB_SYSTEM,
+        [SIT_TOO_NEW] = SITB_CORRUPT,
     };
     return sit_api_fail(error, statuses[cause->status], cause->message);
 }

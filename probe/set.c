@@ -4,6 +4,7 @@
 #include "tables/paths.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,26 +44,34 @@ static void note_men(sit_set *set, int men) {
         set->most_men = men;
 }
 
-/* A folder that cannot be listed is passed over: a probe that needs it reports why. */
-static void list_tables(sit_set *set, const char *dir, size_t dir_bytes) {
+/* A folder that cannot be listed is passed over: a probe that needs it reports why. Not so if the
+ * process is short of something, for an engine that is told of no tables never probes. */
+static sit_status list_tables(sit_set *set, const char *dir, size_t dir_bytes, sit_error *error) {
     char folder[SIT_FOLDER_BYTES];
     char path[SIT_PATH_BYTES];
     int length = snprintf(path, sizeof path, "%.*s/%s", (int)dir_bytes, dir,
                           sit_rules_folder(&set->rules, folder));
-    DIR *listing = length < (int)sizeof path ? opendir(path) : NULL;
+    if (length >= (int)sizeof path)
+        return SIT_OK;
+    DIR *listing = opendir(path);
+    if (!listing && (errno == ENOMEM || errno == EMFILE || errno == ENFILE))
+        return sit_fail(error, errno == ENOMEM ? SIT_NO_MEMORY : SIT_SYSTEM, "cannot list %s: %s",
+                        path, strerror(errno));
     if (!listing)
-        return;
+        return SIT_OK;
     for (const struct dirent *entry; (entry = readdir(listing));)
         note_men(set, men_of_file(entry->d_name));
     closedir(listing);
+    return SIT_OK;
 }
 
 static sit_status add_path(sit_set *set, const char *path, sit_error *error) {
     if (!(set->path = strdup(path)))
         return sit_fail(error, SIT_NO_MEMORY, "no memory for the list of directories");
-    for (; *(path += strspn(path, ":")); path += strcspn(path, ":"))
-        list_tables(set, path, strcspn(path, ":"));
-    return SIT_OK;
+    sit_status status = SIT_OK;
+    for (; status == SIT_OK && *(path += strspn(path, ":")); path += strcspn(path, ":"))
+        status = list_tables(set, path, strcspn(path, ":"), error);
+    return status;
 }
 
 sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_bytes,

@@ -99,6 +99,10 @@ sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metr
     coding.same_color_axes = (unsigned)sit_get_number(in, 7);
     in->failed |= coding.symbols == 0 || coding.block_bits < (coding.layout.axes > 1 ? 12 : 6) ||
                   (metric == SIT_DTZ && coding.symbols != coding.runs[SIT_WIN_RUN].count);
+    /* The blocks of both sides together are numbered in 32 bits. */
+    in->failed |=
+        coding.layout.chunks * (sit_chunk_positions(&coding.layout) >> coding.block_bits) >
+        INT32_MAX;
     return coding;
 }
 

@@ -2,6 +2,7 @@
  * an error and not a signal. Only the header is kept in memory. */
 #include "tables/table.h"
 
+#include "tables/damage.h"
 #include "tables/header.h"
 #include "tables/paths.h"
 #include "tables/rearrange.h"
@@ -21,6 +22,7 @@ struct sit_table {
     uint64_t index_offset;
     uint64_t bytes;
     int file;
+    sit_table_label label;
     char path[];
 };
 
@@ -28,12 +30,15 @@ struct sit_table {
 enum { RUN_BLOCKS = 64 };
 
 static sit_status damaged(const sit_table *table, const char *how, sit_error *error) {
-    return sit_fail(error, SIT_CORRUPT, "%s: %s", table->path, how);
+    return sit_fail_damaged(error, SIT_CORRUPT, table->path, &table->label, "%s", how);
 }
 
+/* A file that goes away once it has been opened is not merely missing: answers have relied on it.
+ */
 static sit_status cannot_read(const sit_table *table, sit_error *error) {
-    return sit_fail(error, errno == ENOENT || errno == ENOTDIR ? SIT_MISSING : SIT_SYSTEM,
-                    "cannot read %s: %s", table->path, strerror(errno));
+    bool missing = !table->bytes && (errno == ENOENT || errno == ENOTDIR);
+    return sit_fail(error, missing ? SIT_MISSING : SIT_SYSTEM, "cannot read %s: %s", table->path,
+                    strerror(errno));
 }
 
 /* Without blocking, in case the name is that of a pipe. */
@@ -70,9 +75,10 @@ static sit_status read_header(sit_table *table, sit_error *error) {
     sit_reader in = {prefix + SIT_MAGIC_BYTES, prefix + sizeof prefix, false};
     unsigned version = (unsigned)sit_get_fixed(&in, 4);
     if (version != SIT_FORMAT_VERSION)
-        return sit_fail(error, SIT_CORRUPT,
-                        "%s: format version %u, but this sitb reads only version %d", table->path,
-                        version, SIT_FORMAT_VERSION);
+        return sit_fail_damaged(error, version > SIT_FORMAT_VERSION ? SIT_TOO_NEW : SIT_CORRUPT,
+                                table->path, &table->label,
+                                "format version %u, but this sitb reads only version %d", version,
+                                SIT_FORMAT_VERSION);
     size_t size = sit_get_fixed(&in, 4);
     uint64_t offset = sit_get_fixed(&in, 8);
     if (size > SIT_MAX_HEADER_BYTES || offset > table->bytes || offset + size != table->bytes)
@@ -99,7 +105,8 @@ static sit_status read_header(sit_table *table, sit_error *error) {
 }
 
 /* NULL on failure, with the cause in `*status`. */
-static sit_table *open_any(const char *path, sit_status *status, sit_error *error) {
+static sit_table *open_any(const char *path, sit_table_label label, sit_status *status,
+                           sit_error *error) {
     size_t path_bytes = strlen(path) + 1;
     sit_table *table = calloc(1, sizeof *table + path_bytes);
     if (!table) {
@@ -107,6 +114,7 @@ static sit_table *open_any(const char *path, sit_status *status, sit_error *erro
         return NULL;
     }
     memcpy(table->path, path, path_bytes);
+    table->label = label;
     table->file = open_file(table);
     struct stat facts;
     if (table->file < 0 || fstat(table->file, &facts) != 0) {
@@ -122,27 +130,21 @@ static sit_table *open_any(const char *path, sit_status *status, sit_error *erro
     return NULL;
 }
 
-static bool same_rules(const sit_rules *a, const sit_rules *b) {
-    uint8_t packed[2][SIT_RULES_PACKED_BYTES];
-    size_t size = sit_rules_pack(a, packed[0]);
-    return size == sit_rules_pack(b, packed[1]) && memcmp(packed[0], packed[1], size) == 0;
-}
-
 sit_status sit_table_open(const char *path, const sit_rules *rules, sit_material material,
                           sit_metric metric, sit_table **table, sit_error *error) {
     sit_status status = SIT_OK;
-    sit_table *opened = open_any(path, &status, error);
+    sit_table *opened = open_any(path, sit_table_label_of(rules, material, metric), &status, error);
     if (!opened)
         return status;
     const sit_header *header = &opened->header;
     char name[SIT_MATERIAL_NAME_BYTES];
     if (!sit_material_equal(header->material, material) || header->metric != metric)
-        status =
-            sit_fail(error, SIT_CORRUPT, "%s: misnamed, for it holds %s.%s", path,
-                     sit_material_name(header->material, name), sit_metric_name(header->metric));
-    else if (!same_rules(&header->rules, rules))
-        status = sit_fail(error, SIT_WRONG_RULES, "%s: made under other rules than %s", path,
-                          rules->name);
+        status = sit_fail_damaged(
+            error, SIT_CORRUPT, path, &opened->label, "misnamed, for it holds %s.%s",
+            sit_material_name(header->material, name), sit_metric_name(header->metric));
+    else if (!sit_rules_equal(&header->rules, rules))
+        status = sit_fail_damaged(error, SIT_WRONG_RULES, path, &opened->label,
+                                  "made under other rules than %s", rules->name);
     if (status == SIT_OK)
         *table = opened;
     else
@@ -174,7 +176,7 @@ sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_mat
 
 sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *error) {
     sit_status status = SIT_OK;
-    sit_table *table = open_any(path, &status, error);
+    sit_table *table = open_any(path, (sit_table_label){0}, &status, error);
     if (table)
         *rules = table->header.rules;
     sit_table_close(table);
@@ -257,7 +259,8 @@ sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *
 
 static sit_status bad_block(const sit_table *table, uint32_t block, const char *how,
                             sit_error *error) {
-    return sit_fail(error, SIT_CORRUPT, "%s: block %u %s", table->path, block, how);
+    return sit_fail_damaged(error, SIT_CORRUPT, table->path, &table->label, "block %u %s", block,
+                            how);
 }
 
 /* Reads and checks up to RUN_BLOCKS blocks, and gives a reader on each. */

@@ -19,6 +19,7 @@ add_library(sit_tools STATIC
   options.c
   position_report.c
   progress.c
+  repair.c
   report.c
   rule_file.c
   uci/engine.c

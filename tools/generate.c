@@ -13,6 +13,8 @@ int generate_command(int argc, char **argv) {
          "any of wdl,dtm,dtz (default: all that the rules have);\n"
          "wdl is always made, and dtm wherever a count can run",
          .text = &metrics_text},
+        {"repair", .help = "check every checksum, and make the damaged tables again",
+         .flag = &settings.repair},
         {"smallest", .help = "spend more time for smaller files", .flag = &settings.smallest},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &settings.isa},

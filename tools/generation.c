@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "tools/progress.h"
+#include "tools/repair.h"
 
 #include <sched.h>
 #include <signal.h>
@@ -144,10 +145,14 @@ sit_status cli_generate(sit_generate_options options, const sit_material *ending
         free(plan.jobs);
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
+    if (options.repair)
+        status = repair_remove_damaged(&options, &plan, error);
     for (size_t i = 0; i < plan.count && status == SIT_OK; i++) {
         missing[i] = plan.jobs[i];
         status = sit_job_drop_finished(&missing[i], options.dir, options.rules, error);
     }
+    if (status == SIT_OK && !options.repair)
+        status = repair_check_dependencies(&options, &plan, missing, error);
     if (status == SIT_OK)
         status = run_until_signal(options, &plan, missing, error);
     free(missing);

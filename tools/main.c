@@ -3,8 +3,12 @@
 #include "tools/report.h"
 
 #include <errno.h>
+#include <jansson.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -62,7 +66,20 @@ static int run(int argc, char **argv) {
     return run_command(argc - 1, argv + 1);
 }
 
+/* jansson leaves out whatever it had no memory for, and what remains would pass for an answer. */
+static void *allocate_or_exit(size_t bytes) {
+    void *block = malloc(bytes);
+    if (!block) {
+        fflush(stdout);
+        _exit(cli_fail(CLI_FAILED, "out of memory"));
+    }
+    return block;
+}
+
 int main(int argc, char **argv) {
+    json_set_alloc_funcs(allocate_or_exit, free);
+    /* A limit on the size of files is then an error like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     int status = run(argc, argv);
     /* Results that did not reach a full disk must not pass for done. */
     if (fflush(stdout) != 0)

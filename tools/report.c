@@ -1,5 +1,8 @@
 #include "tools/report.h"
 
+#include "core/text.h"
+#include "tables/paths.h"
+
 #include <stdarg.h>
 #include <string.h>
 
@@ -37,18 +40,7 @@ int cli_report(const sit_error *error) {
 }
 
 void cli_write_quoted(FILE *stream, const char *word) {
-    static const char plain[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,:/@";
-    if (*word && !word[strspn(word, plain)]) {
-        fputs(word, stream);
-        return;
-    }
-    fputc('\'', stream);
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\''", stream);
-        else
-            fputc(*word, stream);
-    }
-    fputc('\'', stream);
+    char quoted[4 * SIT_PATH_BYTES + 3];
+    if (sit_shell_word(word, strlen(word), quoted, sizeof quoted))
+        fputs(quoted, stream);
 }

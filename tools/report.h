@@ -16,7 +16,7 @@ int cli_merge_status(int so_far, int next);
 int cli_fail(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 int cli_report(const sit_error *error);
 
-/* Writes `word` so that a POSIX shell reads it back as one word. */
+/* Writes `word`, no longer than a path, so that a POSIX shell reads it back as one word. */
 void cli_write_quoted(FILE *stream, const char *word);
 
 #endif

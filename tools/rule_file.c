@@ -292,6 +292,7 @@ sit_status rule_file_parse(const char *path, const char *text, size_t size, sit_
         return sit_fail(error, SIT_BAD_INPUT, "%s:%d: %s", path, p.line, p.error.message);
     fill_from_base(&p);
     name_after(path, p.own.name);
+    p.own.file = path;
     *rules = p.own;
     return SIT_OK;
 }

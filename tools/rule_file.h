@@ -10,7 +10,8 @@
 /* Of a line, its comment apart. Enough for the longest list of endings. */
 #define RULE_FILE_MAX_LINE_BYTES 4096
 
-/* A built-in rule set by its name, or else the rule file at that path. */
+/* A built-in rule set by its name, or else the rule file at that path. Here and below, the rules
+ * keep a pointer to the path. */
 sit_status rule_set_load(const char *name_or_path, sit_rules *rules, sit_error *error);
 
 /* Reads `size` bytes of any kind. `path` gives the rule set its name, and is not opened. Fails with
