@@ -46,10 +46,9 @@ static sit_score score_without_moves(const sit_position *position, sit_metric me
     return SIT_SCORE_DRAW;
 }
 
-/* Raises `*best` to the best that one of the moves gives. */
-static sit_status search_moves(sit_prober *prober, const sit_ending *ending,
-                               const sit_position *position, const sit_move_list *list,
-                               sit_metric metric, sit_score *best) {
+/* Raises `*best` to the best that one of the captures gives. */
+static sit_status try_captures(sit_prober *prober, const sit_position *position,
+                               const sit_move_list *list, sit_metric metric, sit_score *best) {
     sit_status outcome = SIT_OK;
     for (int i = 0; i < list->count; i++) {
         sit_position after = *position;
@@ -63,8 +62,7 @@ static sit_status search_moves(sit_prober *prober, const sit_ending *ending,
         }
         if (status != SIT_OK)
             return status;
-        int longest = ending->lone_king ? 0 : slot->ending->longest_counted_win_plies;
-        score = sit_score_of_exit(metric, score, longest);
+        score = sit_score_of_exit(metric, score, slot->ending->longest_counted_win_plies);
         if (score > *best)
             *best = score;
         if (*best == SIT_SCORE_WIN)
@@ -73,24 +71,12 @@ static sit_status search_moves(sit_prober *prober, const sit_ending *ending,
     return outcome;
 }
 
-static sit_status search_captures(sit_prober *prober, const sit_ending *ending,
-                                  const sit_position *position, sit_metric metric,
-                                  sit_score *best) {
+static sit_status search_captures(sit_prober *prober, const sit_position *position,
+                                  sit_metric metric, sit_score *best) {
     sit_move_list list;
     if (!sit_legal_captures(position, &list))
         return SIT_OK;
-    return search_moves(prober, ending, position, &list, metric, best);
-}
-
-static sit_status search_unstored(sit_prober *prober, const sit_ending *ending,
-                                  const sit_position *position, sit_metric metric,
-                                  sit_score *best) {
-    sit_move_list list;
-    if (!sit_legal_moves(position, &list))
-        *best = score_without_moves(position, metric);
-    else if (sit_may_claim_draw(&prober->set->rules, position))
-        *best = SIT_SCORE_DRAW;
-    return search_moves(prober, ending, position, &list, metric, best);
+    return try_captures(prober, position, &list, metric, best);
 }
 
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
@@ -99,7 +85,7 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     const sit_table_file *file = &slot->ending->files[metric];
     bool swapped = false;
     if (!find_stored_side(slot, file, position, &swapped))
-        return search_unstored(prober, slot->ending, position, metric, score);
+        return fail_inconsistent(prober, slot->ending, metric);
     sit_status status = stored_score(prober, file, position, swapped, score);
     if (status != SIT_OK || !file->leaves_captures)
         return status;
@@ -108,7 +94,7 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     sit_move_list list;
     if (!sit_legal_captures(position, &list) || *score == SIT_SCORE_WIN)
         return SIT_OK;
-    return search_moves(prober, slot->ending, position, &list, metric, score);
+    return try_captures(prober, position, &list, metric, score);
 }
 
 /* Mate and stalemate are plain from the board. */
@@ -214,7 +200,7 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     sit_status status = SIT_OK;
     if (sit_is_win(wdl)) {
         sit_score best = SIT_SCORE_NONE;
-        status = search_captures(prober, ending, position, SIT_WDL, &best);
+        status = search_captures(prober, position, SIT_WDL, &best);
         if (best == SIT_SCORE_WIN) {
             *plies = 1;
             return SIT_OK;

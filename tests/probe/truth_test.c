@@ -1,8 +1,6 @@
 /* Values from an independent solver, and properties that every value must have. */
 #include "core/fen.h"
-#include "tables/table.h"
 #include "tests/probe/sets.h"
-#include "tests/support/run.h"
 #include "tests/support/tsv.h"
 
 #include <string.h>
@@ -115,31 +113,5 @@ Test(clocks, a_count_runs_on_in_an_ending_that_is_not_counted, .timeout = 60) {
     position.count_plies = 98;
     cr_assert_eq(result_of(set, &position), SITB_CURSED_WIN);
     cr_assert_eq(answer_of(set, &position).fresh_result, SITB_WIN);
-    sitb_close(set);
-}
-
-Test(storage, a_dtm_file_of_one_side_gives_the_same_answers) {
-    partial_set smallest = partial_set_make("fairy");
-    const char *const endings[] = {"KRvKS", "KPvK"};
-    run_result run = run_sitb("generate", "--smallest", "--rules", "fairy", "--dir", smallest.dir,
-                              endings[0], endings[1]);
-    cr_assert_eq(run.status, 0, "%s", run.err);
-    sit_table *table = NULL;
-    cr_assert_eq(sit_table_find(smallest.dir, sit_rules_builtin("fairy"), test_material(endings[0]),
-                                SIT_DTM, &table, NULL),
-                 SIT_OK);
-    cr_assert_neq(sit_table_stores(table, SIT_WHITE), sit_table_stores(table, SIT_BLACK));
-    sit_table_close(table);
-
-    sitb_set *set = partial_set_open(&smallest);
-    sitb_set *full = open_full_set("fairy", 0);
-    uint64_t seed = 14;
-    for (size_t i = 0; i < 4000; i++) {
-        sitb_position position = random_position_of(set, endings[i % COUNT_OF(endings)], &seed);
-        sitb_answer answer = answer_of(set, &position);
-        sitb_answer same = answer_of(full, &position);
-        cr_assert_arr_eq(&answer, &same, sizeof answer, "%s", fen_of(&position));
-    }
-    sitb_close(full);
     sitb_close(set);
 }
