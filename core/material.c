@@ -113,6 +113,12 @@ bool sit_material_can_promote(sit_material material, sit_color color) {
     return material.men[color][SIT_PAWN] && !material.men[color][SIT_PROMOTED];
 }
 
+sit_material sit_material_promoted(sit_material material, sit_color color) {
+    material.men[color][SIT_PAWN]--;
+    material.men[color][SIT_PROMOTED]++;
+    return material;
+}
+
 static int add_successor(sit_material *successors, int count, sit_material material) {
     if (sit_material_men(material) == 2)
         return count;
@@ -133,10 +139,8 @@ int sit_material_successors(sit_material material, sit_material successors[SIT_M
             sit_material after = material;
             after.men[color][piece]--;
             count = add_successor(successors, count, after);
-            if (piece == SIT_PAWN && sit_material_can_promote(material, color)) {
-                after.men[color][SIT_PROMOTED]++;
-                count = add_successor(successors, count, after);
-            }
+            if (piece == SIT_PAWN && sit_material_can_promote(material, color))
+                count = add_successor(successors, count, sit_material_promoted(material, color));
         }
     }
     return count;

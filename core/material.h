@@ -43,6 +43,7 @@ sit_material sit_material_canonical(sit_material material);
 /* Whether one side has only its king and the other no pawn: the endings where a count can run. */
 bool sit_material_is_lone_king(sit_material material);
 bool sit_material_can_promote(sit_material material, sit_color color);
+sit_material sit_material_promoted(sit_material material, sit_color color);
 
 /* The distinct canonical endings one capture or promotion away, KvK left out. Returns how many. */
 #define SIT_MAX_SUCCESSORS 12

@@ -9,6 +9,8 @@ add_library(sit_gen STATIC
   hashes.c
   journal.c
   kernels.c
+  memory.c
+  needs.c
   pass.c
   plan.c
   pool.c

@@ -59,14 +59,9 @@ static sit_status run_pass(sit_pass pass, sit_error *error) {
     return status;
 }
 
-/* Results come with DTZ where there is one. Elsewhere they follow from DTM, which a counted ending
- * cannot do without. */
-static sit_status run_passes(const sit_generator *generator, sit_job job, unsigned missing,
-                             sit_error *error) {
-    bool results_from_dtm =
-        job.metrics >> SIT_DTM & 1 && !sit_rules_has_dtz(generator->options.rules, job.material);
-    unsigned from_dtm = missing & (results_from_dtm ? SIT_ALL_METRICS : 1U << SIT_DTM);
-    unsigned files[] = {[SIT_WDL] = missing & ~from_dtm, [SIT_DTM] = from_dtm};
+static sit_status run_passes(const sit_generator *generator, sit_job job, sit_error *error) {
+    const sit_rules *rules = generator->options.rules;
+    unsigned files[] = {sit_pass_files(rules, job, SIT_WDL), sit_pass_files(rules, job, SIT_DTM)};
     sit_pass pass = {.options = &generator->options,
                      .kernels = generator->kernels,
                      .pool = generator->pool,
@@ -97,7 +92,7 @@ sit_status sit_generator_run(sit_generator *generator, sit_job job, sit_error *e
     /* Whoever held the claim may have made them. */
     status = sit_job_drop_finished(&missing, options->dir, options->rules, error);
     if (status == SIT_OK)
-        status = run_passes(generator, job, missing.metrics, error);
+        status = run_passes(generator, missing, error);
     sit_claim_release(&claim);
     return status;
 }

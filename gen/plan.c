@@ -12,6 +12,14 @@ unsigned sit_metrics_of(const sit_rules *rules, sit_material material, unsigned 
     return sit_rules_has_dtz(rules, material) ? metrics : metrics & ~(1U << SIT_DTZ);
 }
 
+unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass) {
+    bool results_from_dtm =
+        (job.metrics >> SIT_DTM & 1 && !sit_rules_has_dtz(rules, job.material)) ||
+        sit_rules_count_limit_plies(rules, job.material);
+    unsigned from_dtm = job.metrics & (results_from_dtm ? SIT_ALL_METRICS : 1U << SIT_DTM);
+    return pass == SIT_DTM ? from_dtm : job.metrics & ~from_dtm;
+}
+
 static bool listed(const sit_material *endings, size_t count, sit_material material) {
     for (size_t i = 0; i < count; i++)
         if (sit_material_equal(endings[i], material))

@@ -22,6 +22,10 @@ typedef struct {
  * count can run, and DTZ only where the rules define it. */
 unsigned sit_metrics_of(const sit_rules *rules, sit_material material, unsigned wanted);
 
+/* The job's files that come from the pass of WDL or of DTM. Results come with DTZ where there is
+ * one. Elsewhere they follow from DTM, which a counted ending cannot do without. */
+unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass);
+
 /* A job for each of the canonical `endings` and all that they depend on, finished or not. */
 sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
                          unsigned wanted, sit_plan *plan, sit_error *error);

@@ -102,7 +102,7 @@ sit_status sit_best_promotions(const sit_pass *pass, sit_scratch *scratch, const
         if (!sit_same_man(layout->man[axis], (sit_man){side, SIT_PAWN}))
             continue;
         sit_layout after = *layout;
-        after.material = sit_promoted(layout->material, side);
+        after.material = sit_material_promoted(layout->material, side);
         after.man[axis].piece = SIT_PROMOTED;
         sit_status status = sit_sources_promotion(pass, scratch, &after, king, side, view, error);
         if (status != SIT_OK)

@@ -15,12 +15,6 @@ struct sit_source {
     sit_region whole; /* exact scores in the file's layout, if held whole */
 };
 
-sit_material sit_promoted(sit_material material, sit_color side) {
-    material.men[side][SIT_PAWN]--;
-    material.men[side][SIT_PROMOTED]++;
-    return material;
-}
-
 static sit_source *find(const sit_pass *pass, sit_material material, sit_color side) {
     if (!sit_material_is_canonical(material)) {
         material = sit_material_swapped(material);
@@ -202,7 +196,8 @@ sit_status sit_sources_load(sit_pass *pass, sit_error *error) {
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
         status = load_captures(pass, pass->material, side, error);
         if (status == SIT_OK && sit_material_can_promote(pass->material, side))
-            status = load(pass, sit_promoted(pass->material, side), sit_opponent(side), error);
+            status =
+                load(pass, sit_material_promoted(pass->material, side), sit_opponent(side), error);
     }
     return status;
 }

@@ -34,7 +34,4 @@ sit_status sit_sources_load_own(sit_pass *pass, sit_error *error);
 sit_status sit_sources_own(const sit_pass *pass, sit_scratch *scratch, sit_color side,
                            uint32_t chunk, sit_score *scores, sit_error *error);
 
-/* The material after a promotion by `side`. */
-sit_material sit_promoted(sit_material material, sit_color side);
-
 #endif

@@ -100,20 +100,6 @@ static sit_status tune_side(trials *all, const sit_header *header, sit_coding *b
     return status;
 }
 
-/* The side that a file could leave to a one-ply search, or -1. A lone king's endings are probed at
- * a live count inside a search, and generation reads the side that follows a promotion. */
-static int spare_side(const sit_pass *pass, sit_metric metric, const uint64_t bytes[2]) {
-    int dearer = bytes[SIT_WHITE] > bytes[SIT_BLACK] ? SIT_WHITE : SIT_BLACK;
-    if (metric == SIT_DTZ)
-        return dearer;
-    if (metric == SIT_WDL || !pass->options->smallest || sit_material_is_lone_king(pass->material))
-        return -1;
-    for (int side = dearer, tried = 0; tried < 2; side = !side, tried++)
-        if (!pass->material.men[!side][SIT_PROMOTED])
-            return side;
-    return -1;
-}
-
 sit_status sit_tune(const sit_pass *pass, sit_header *header, sit_error *error) {
     trials all = {.pass = pass, .samples = pass->frame->slices > 1 ? 10 : 40};
     if (pass->options->smallest)
@@ -122,8 +108,9 @@ sit_status sit_tune(const sit_pass *pass, sit_header *header, sit_error *error) 
     sit_status status = SIT_OK;
     for (all.side = SIT_WHITE; all.side <= SIT_BLACK && status == SIT_OK; all.side++)
         status = tune_side(&all, header, &header->coding[all.side], &bytes[all.side], error);
-    int spare = spare_side(pass, header->metric, bytes);
-    if (spare >= 0)
-        header->coding[spare].stored = false;
+    /* DTZ is asked for at the root, which can afford a one-ply search. The others are read inside
+     * searches and by generation. */
+    if (header->metric == SIT_DTZ)
+        header->coding[bytes[SIT_WHITE] > bytes[SIT_BLACK] ? SIT_WHITE : SIT_BLACK].stored = false;
     return status;
 }

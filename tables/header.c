@@ -104,7 +104,7 @@ sit_status sit_header_get(sit_header *header, const uint8_t *bytes, size_t size,
         status = get_stats(&in, header->material, side, &header->stats[side]);
     int sides = header->coding[SIT_WHITE].stored + header->coding[SIT_BLACK].stored;
     bool sound = !in.failed && in.at == in.end && header->index_width > 0 &&
-                 sides >= (header->metric == SIT_WDL ? 2 : 1);
+                 sides == (header->metric == SIT_DTZ ? 1 : 2);
     return status == SIT_OK && !sound ? SIT_CORRUPT : status;
 }
 
