@@ -1,6 +1,7 @@
 add_library(sit_gen STATIC
   bounds.c
   bulk.c
+  checkpoint.c
   claim.c
   emit.c
   exits.c
@@ -11,6 +12,7 @@ add_library(sit_gen STATIC
   kernels.c
   memory.c
   needs.c
+  page_store.c
   pass.c
   plan.c
   pool.c
@@ -18,9 +20,11 @@ add_library(sit_gen STATIC
   region.c
   solver.c
   sources.c
+  spill.c
   summary.c
   sweep.c
   tuning.c
+  work_files.c
   verify.c
   verify_chunk.c
   verify_sample.c

@@ -9,14 +9,15 @@ bool sit_leaves_captures(const sit_pass *pass) {
            !sit_rules_drawn_by_material(pass->options->rules, pass->material);
 }
 
-static void paint(const sit_pass *pass, sit_color side, uint32_t chunk, sit_score *solved) {
+static void paint(const sit_pass *pass, sit_spill_io *io, sit_color side, uint32_t chunk,
+                  sit_score *solved) {
     size_t positions = sit_chunk_positions(&pass->frame->layout);
     for (size_t row = 0; row < positions; row += 64)
         for (size_t i = 0; i < 64; i++)
             solved[row + i] = SIT_SCORE_DRAW;
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
-        const sit_record *record = NULL;
-        SIT_EACH_RECORD (record, &pass->solved[side][outcome][chunk])
+        sit_cursor cursor = sit_journals_start(&pass->solved, side, outcome, chunk);
+        for (const sit_record *record; (record = sit_cursor_next(&cursor, io));)
             pass->kernels->paint(solved + (size_t)record->slice * 64 * 64, record->rows,
                                  record->set, sit_outcome_score(outcome, record->ply));
     }
@@ -31,7 +32,7 @@ void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side
     if (leaves_captures)
         sit_sources_captures(pass, scratch, layout, king, side, &captures);
     sit_score *solved = scratch->chunk[SIT_SCRATCH_CHUNKS - 1];
-    paint(pass, side, chunk, solved);
+    paint(pass, &scratch->io, side, chunk, solved);
 
     int longest_plies = sit_longest_true_plies(pass);
     size_t positions = 64 * (size_t)sit_slice_rows(layout);

@@ -8,7 +8,7 @@
 bool sit_leaves_captures(const sit_pass *pass);
 
 /* Fills bounds[metric], in the frame's layout, for each metric where that is not NULL. Uses the
- * scratch's views and its last chunk. */
+ * scratch's views and its last chunk, and leaves a failure in its `io`. */
 void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk,
                       sit_score *const bounds[SIT_METRICS]);
 

@@ -1,10 +1,11 @@
 #include "gen/claim.h"
 
-#include "tables/writer.h"
-
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+if (still_named(claim)) {
+    remove_parts(options, material);
+    return SIT_OK;
+}
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -37,16 +38,6 @@ static bool still_named(const sit_claim *claim) {
     struct stat named;
     return fstat(claim->file, &held) == 0 && stat(claim->path, &named) == 0 &&
            held.st_ino == named.st_ino;
-}
-
-static void remove_parts(const sit_generate_options *options, sit_material material) {
-    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
-        char path[SIT_PATH_BYTES + sizeof SIT_PART_SUFFIX];
-        if (sit_table_path(options->dir, options->rules, material, metric, path, NULL) != SIT_OK)
-            continue;
-        memcpy(path + strlen(path), SIT_PART_SUFFIX, sizeof SIT_PART_SUFFIX);
-        unlink(path);
-    }
 }
 
 sit_status sit_claim_take(sit_claim *claim, const sit_generate_options *options,

@@ -11,8 +11,7 @@ typedef struct {
     char path[SIT_PATH_BYTES + 8];
 } sit_claim;
 
-/* Makes the rule set's folder if need be, waits for the claim, and removes what a dead holder left
- * half written. */
+/* Makes the rule set's folder if need be, and waits for the claim. */
 sit_status sit_claim_take(sit_claim *claim, const sit_generate_options *options,
                           sit_material material, sit_error *error);
 void sit_claim_release(sit_claim *claim);

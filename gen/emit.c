@@ -1,6 +1,8 @@
 #include "gen/emit.h"
 
 #include "gen/bounds.h"
+#include "gen/checkpoint.h"
+#include "gen/memory.h"
 #include "gen/summary.h"
 #include "gen/tuning.h"
 #include "tables/paths.h"
@@ -9,19 +11,17 @@
 
 #include <stdlib.h>
 
-/* Chunks are coded side by side in batches, and written in order between them. */
-enum { BATCH_CHUNKS = 256 };
-
 typedef struct {
     sit_header header;
     sit_writer *writer;
-    sit_buffer coded[BATCH_CHUNKS];
+    sit_buffer *coded; /* for each chunk of a batch */
 } output;
 
 typedef struct {
     const sit_pass *pass;
     sit_color side;
     uint32_t first_chunk;
+    uint32_t largest_batch;
     output file[SIT_METRICS];
 } emitter;
 
@@ -58,25 +58,69 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
         if (coded->failed)
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
-    return SIT_OK;
+    return sit_spill_status(&scratch->io, error);
 }
 
-static sit_status write_side(emitter *self, sit_error *error) {
+/* Chunks are coded side by side, and then written in order. */
+static sit_status write_batch(emitter *self, sit_error *error) {
     const sit_pass *pass = self->pass;
-    uint32_t chunks = pass->frame->layout.chunks;
-    sit_status status = SIT_OK;
-    for (uint32_t first = 0; first < chunks && status == SIT_OK; first += BATCH_CHUNKS) {
-        uint32_t count = chunks - first < BATCH_CHUNKS ? chunks - first : BATCH_CHUNKS;
-        self->first_chunk = first;
-        status = sit_pool_run(pass->pool, count, code_chunk, self, error);
-        sit_pass_report(pass, SIT_STAGE_WRITING, share_done(self, first + count));
-        EACH_FILE (metric, pass)
-            for (uint32_t i = 0; i < count && status == SIT_OK; i++)
-                if (self->file[metric].coded[i].size)
-                    status = sit_writer_add(self->file[metric].writer, &self->file[metric].coded[i],
-                                            error);
+    const sit_layout *layout = &pass->frame->layout;
+    uint32_t count = sit_batch_chunks(layout, self->first_chunk, sit_pool_threads(pass->pool));
+    sit_status status = sit_pool_run(pass->pool, count, code_chunk, self, error);
+    self->first_chunk += count;
+    sit_pass_report(pass, SIT_STAGE_WRITING, share_done(self, self->first_chunk));
+    EACH_FILE (metric, pass) {
+        const output *file = &self->file[metric];
+        for (uint32_t i = 0; i < count && status == SIT_OK; i++)
+            if (file->coded[i].size)
+                status = sit_writer_add(file->writer, &file->coded[i], error);
+    }
+    if (self->first_chunk == layout->chunks) {
+        self->side++;
+        self->first_chunk = 0;
     }
     return status;
+}
+
+static sit_status save(const emitter *self, sit_error *error) {
+    sit_buffer state = {0};
+    sit_buffer blocks = {0};
+    sit_put_number(&state, self->pass->files);
+    sit_put_number(&state, self->side);
+    sit_put_number(&state, self->first_chunk);
+    sit_status status = SIT_OK;
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
+        blocks.size = 0;
+        if (self->file[metric].writer)
+            status = sit_writer_save(self->file[metric].writer, &blocks, error);
+        sit_put_span(&state, blocks.data, blocks.size);
+    }
+    state.failed |= blocks.failed;
+    if (status == SIT_OK)
+        status = sit_checkpoint_save(self->pass, SIT_EMITTING, &state, NULL, error);
+    free(blocks.data);
+    free(state.data);
+    return status;
+}
+
+/* Goes on after what a checkpoint saved, unless any file has lost part of that. */
+static void resume(emitter *self) {
+    const sit_pass *pass = self->pass;
+    sit_reader state = sit_checkpoint_state(pass, SIT_EMITTING);
+    bool sound = (pass->files & ~sit_get_number(&state, SIT_ALL_METRICS)) == 0;
+    sit_color side = (sit_color)sit_get_number(&state, 2);
+    uint32_t chunk = (uint32_t)sit_get_number(&state, pass->frame->layout.chunks - 1);
+    for (sit_metric metric = 0; metric < SIT_METRICS && sound; metric++) {
+        sit_reader blocks = sit_get_span(&state);
+        sound = !self->file[metric].writer || sit_writer_resume(self->file[metric].writer, blocks);
+    }
+    if (sound) {
+        self->side = side;
+        self->first_chunk = chunk;
+        return;
+    }
+    EACH_FILE (metric, pass)
+        sit_writer_rewind(self->file[metric].writer);
 }
 
 static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) {
@@ -86,7 +130,9 @@ static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) 
                            .metric = metric,
                            .rules = *pass->options->rules,
                            .leaves_captures = sit_leaves_captures(pass)};
-    sit_status status = SIT_OK;
+    self->file[metric].coded = calloc(self->largest_batch, sizeof(sit_buffer));
+    sit_status status =
+        self->file[metric].coded ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         status = sit_summarize(pass, metric, side, &header->stats[side], error);
     if (status == SIT_OK)
@@ -105,12 +151,18 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
     if (!self)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     self->pass = pass;
+    self->largest_batch = sit_batch_chunks(&pass->frame->layout, 0, sit_pool_threads(pass->pool));
     sit_status status = SIT_OK;
     EACH_FILE (metric, pass)
         if (status == SIT_OK)
             status = open_file(self, metric, error);
-    for (self->side = SIT_WHITE; self->side <= SIT_BLACK && status == SIT_OK; self->side++)
-        status = write_side(self, error);
+    if (status == SIT_OK)
+        resume(self);
+    while (status == SIT_OK && self->side <= SIT_BLACK) {
+        status = write_batch(self, error);
+        if (status == SIT_OK && sit_checkpoint_due(pass))
+            status = save(self, error);
+    }
 
     EACH_FILE (metric, pass) {
         output *file = &self->file[metric];
@@ -118,8 +170,9 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
             status = sit_writer_publish(file->writer, error);
         sit_writer_close(file->writer);
         sit_header_release(&file->header);
-        for (int i = 0; i < BATCH_CHUNKS; i++)
+        for (uint32_t i = 0; file->coded && i < self->largest_batch; i++)
             free(file->coded[i].data);
+        free(file->coded);
     }
     free(self);
     return status;

@@ -1,5 +1,7 @@
 #include "gen/exits.h"
 
+#include "gen/checkpoint.h"
+#include "gen/memory.h"
 #include "gen/promotions.h"
 #include "gen/sources.h"
 #include "tables/slice_sets.h"
@@ -18,6 +20,7 @@ typedef struct {
 
 typedef struct {
     sit_pass *pass;
+    uint32_t first_chunk;
     chains *waiting; /* by worker */
 } finding;
 
@@ -56,12 +59,12 @@ static bool write_chains(chains *waiting, const sit_pass *pass, sit_scratch *scr
             size_t *newest = &waiting->newest[outcome][ply];
             for (; *newest; *newest = waiting->words[*newest - 1]) {
                 const sit_record *from = (const sit_record *)(waiting->words + *newest);
-                sit_record *to = sit_journal_add(&pass->exits[side][outcome][chunk], pass->pages,
+                sit_record *to = sit_journal_add(&pass->exits.of[side][outcome][chunk], pass->pages,
                                                  from->slice, ply, from->rows, from->row_count);
                 if (!to)
                     return false;
                 memcpy(to->set, from->set, from->row_count * sizeof *to->set);
-                scratch->exit_at[side][outcome][ply] = true;
+                scratch->counts.exits[side][outcome][ply]++;
             }
         }
     waiting->used = 0;
@@ -75,7 +78,7 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
     const sit_kernels *kernels = pass->kernels;
     const sit_layout *layout = &pass->frame->layout;
     sit_scratch *scratch = pass->scratch[worker];
-    uint32_t chunk = item / 2;
+    uint32_t chunk = job->first_chunk + item / 2;
     sit_color side = item % 2;
     const int *king = pass->frame->chunk[chunk].king;
     if (worker == 0)
@@ -101,7 +104,7 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
         uint64_t legal[64];
         uint64_t unused[64];
         sit_slice_safe(layout, &at, sit_opponent(side), legal);
-        scratch->legal[side] +=
+        scratch->counts.legal[side] +=
             (uint64_t)pass->frame->chunk[chunk].weight * kernels->pack(legal, ~0ULL, unused);
         kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
         if (promotions)
@@ -111,16 +114,32 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
     }
     if (!kept || !write_chains(&job->waiting[worker], pass, scratch, side, chunk))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    return SIT_OK;
+    sit_pass_settle(pass, scratch, &pass->exits, side, SIT_WINS, chunk);
+    sit_pass_settle(pass, scratch, &pass->exits, side, SIT_LOSSES, chunk);
+    return sit_spill_status(&scratch->io, error);
 }
 
 sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
     int threads = sit_pool_threads(pass->pool);
-    finding job = {pass, calloc((size_t)threads, sizeof(chains))};
+    finding job = {pass, 0, calloc((size_t)threads, sizeof(chains))};
     if (!job.waiting)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_status status =
-        sit_pool_run(pass->pool, 2 * pass->frame->layout.chunks, find_in_chunk, &job, error);
+    const sit_layout *layout = &pass->frame->layout;
+    sit_reader saved = sit_checkpoint_state(pass, SIT_FINDING_EXITS);
+    job.first_chunk = (uint32_t)sit_get_number(&saved, layout->chunks);
+    sit_status status = SIT_OK;
+    sit_buffer state = {0};
+    while (job.first_chunk < layout->chunks && status == SIT_OK) {
+        uint32_t count = sit_batch_chunks(layout, job.first_chunk, threads);
+        status = sit_pool_run(pass->pool, 2 * count, find_in_chunk, &job, error);
+        job.first_chunk += count;
+        if (status == SIT_OK && sit_checkpoint_due(pass)) {
+            state.size = 0;
+            sit_put_number(&state, job.first_chunk);
+            status = sit_checkpoint_save(pass, SIT_FINDING_EXITS, &state, NULL, error);
+        }
+    }
+    free(state.data);
     for (int worker = 0; worker < threads; worker++)
         free(job.waiting[worker].words);
     free(job.waiting);

@@ -1,76 +1,20 @@
 #include "gen/journal.h"
 
-#include "gen/region.h"
-
-#include <pthread.h>
+#include <limits.h>
 #include <stdlib.h>
-
-enum { SLAB_PAGES = 8000 };
-
-typedef struct slab {
-    sit_region region;
-    struct slab *older;
-    _Alignas(64) sit_page pages[SLAB_PAGES];
-} slab;
-
-struct sit_page_store {
-    pthread_mutex_t lock;
-    sit_page *spare;
-    slab *newest;
-    size_t untouched; /* pages at the end of the newest slab */
-};
-
-sit_page_store *sit_page_store_new(void) {
-    sit_page_store *store = calloc(1, sizeof *store);
-    if (store)
-        pthread_mutex_init(&store->lock, NULL);
-    return store;
-}
-
-void sit_page_store_free(sit_page_store *store) {
-    if (!store)
-        return;
-    while (store->newest) {
-        sit_region region = store->newest->region;
-        store->newest = store->newest->older;
-        sit_region_free(&region);
-    }
-    pthread_mutex_destroy(&store->lock);
-    free(store);
-}
-
-static sit_page *take_page(sit_page_store *store) {
-    pthread_mutex_lock(&store->lock);
-    sit_page *page = store->spare;
-    sit_region region;
-    if (page) {
-        store->spare = page->next;
-    } else if (store->untouched) {
-        page = &store->newest->pages[SLAB_PAGES - store->untouched--];
-    } else if (sit_region_new(&region, sizeof(slab), NULL) == SIT_OK) {
-        slab *fresh = region.data;
-        fresh->region = region;
-        fresh->older = store->newest;
-        store->newest = fresh;
-        store->untouched = SLAB_PAGES - 1;
-        page = fresh->pages;
-    }
-    pthread_mutex_unlock(&store->lock);
-    return page;
-}
+#include <string.h>
 
 sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_t slice, int ply,
                             uint64_t rows, int row_count) {
     size_t words = SIT_RECORD_HEAD_WORDS + (size_t)row_count;
     sit_page *page = journal->last;
     if (!page || page->used_words + words > SIT_PAGE_WORDS) {
-        page = take_page(store);
+        page = sit_page_store_take(store);
         if (!page)
             return NULL;
-        page->next = NULL;
-        page->used_words = 0;
         *(journal->last ? &journal->last->next : &journal->first) = page;
         journal->last = page;
+        journal->pages++;
     }
     sit_record *record = (sit_record *)(page->words + page->used_words);
     page->used_words += words;
@@ -80,12 +24,91 @@ sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_
     return record;
 }
 
-void sit_journal_clear(sit_journal *journal, sit_page_store *store) {
-    if (!journal->first)
+static void drop_pages(sit_journal *journal, sit_page_store *store) {
+    if (journal->first)
+        sit_page_store_give(store, journal->first, journal->last, journal->pages);
+    journal->first = journal->last = NULL;
+    journal->pages = 0;
+}
+
+static size_t record_words(const sit_record *record) {
+    return SIT_RECORD_HEAD_WORDS + record->row_count;
+}
+
+void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,
+                       sit_spill_io *io) {
+    enum { SEGMENT_PAGES = SIT_EXTENT_WORDS / SIT_PAGE_WORDS };
+    if (!journal->pages)
         return;
-    pthread_mutex_lock(&store->lock);
-    journal->last->next = store->spare;
-    store->spare = journal->first;
-    pthread_mutex_unlock(&store->lock);
+    size_t count = journal->segment_count + (journal->pages + SEGMENT_PAGES - 1) / SEGMENT_PAGES;
+    sit_segment *segments = realloc(journal->segments, count * sizeof *segments);
+    if (!segments) {
+        sit_fail(&io->error, SIT_NO_MEMORY, "out of memory");
+        return;
+    }
+    journal->segments = segments;
+    io->holding = NULL;
+    for (const sit_page *page = journal->first; page;) {
+        size_t words = 0;
+        for (int i = 0; i < SEGMENT_PAGES && page; i++, page = page->next) {
+            memcpy(io->words + words, page->words, page->used_words * sizeof *io->words);
+            words += page->used_words;
+        }
+        sit_segment segment = {.least_ply = INT_MAX};
+        for (size_t at = 0; at < words; at += record_words((const sit_record *)(io->words + at))) {
+            int ply = ((const sit_record *)(io->words + at))->ply;
+            segment.least_ply = ply < segment.least_ply ? ply : segment.least_ply;
+            segment.most_ply = ply > segment.most_ply ? ply : segment.most_ply;
+        }
+        if (!sit_spill_write(spill, io, io->words, words, &segment.extent))
+            return;
+        segments[journal->segment_count++] = segment;
+    }
+    drop_pages(journal, store);
+}
+
+void sit_journal_clear(sit_journal *journal, sit_page_store *store) {
+    drop_pages(journal, store);
+    free(journal->segments);
     *journal = (sit_journal){0};
+}
+
+/* The record at the cursor, passing over segments that end before `least_ply`. One that starts
+ * after `most_ply` is not read. */
+static inline const sit_record *peek(sit_cursor *cursor, sit_spill_io *io, int least_ply,
+                                     int most_ply) {
+    for (; cursor->segment < cursor->journal->segment_count; cursor->segment++, cursor->word = 0) {
+        const sit_segment *segment = &cursor->journal->segments[cursor->segment];
+        if (cursor->word == segment->extent.words || segment->most_ply < least_ply)
+            continue;
+        if (segment->least_ply > most_ply || !sit_spill_read(cursor->spill, io, segment->extent))
+            return NULL;
+        return (const sit_record *)(io->words + cursor->word);
+    }
+    if (cursor->page && cursor->word == cursor->page->used_words) {
+        cursor->page = cursor->page->next;
+        cursor->word = 0;
+        /* The pages of a journal are scattered, so the processor cannot see the next one coming. */
+        for (size_t word = 0; cursor->page && cursor->page->next && word < 64; word += 8)
+            __builtin_prefetch(cursor->page->next->words + word);
+    }
+    return cursor->page ? (const sit_record *)(cursor->page->words + cursor->word) : NULL;
+}
+
+const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io) {
+    const sit_record *record = peek(cursor, io, 0, INT_MAX);
+    cursor->word += record ? record_words(record) : 0;
+    return record;
+}
+
+const sit_record *sit_cursor_next_at(sit_cursor *cursor, sit_spill_io *io, int ply) {
+    const sit_record *record = NULL;
+    while (cursor->next_ply <= ply && (record = peek(cursor, io, ply, ply))) {
+        cursor->next_ply = record->ply;
+        if (record->ply <= ply)
+            cursor->word += record_words(record);
+        if (record->ply == ply)
+            return record;
+    }
+    return NULL;
 }

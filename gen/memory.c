@@ -1,14 +1,11 @@
 #include "gen/memory.h"
 
-#include "tables/layout.h"
-
 #define MIB ((uint64_t)1 << 20)
 
-uint32_t sit_batch_chunks(size_t chunk_positions, int threads) {
-    size_t small = 32 * MIB / chunk_positions;
-    size_t enough = 8 * (size_t)threads;
-    return (uint32_t)(small > 256 ? (enough > 256 ? enough : 256)
-                                  : (enough > small ? enough : small));
+uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int threads) {
+    /* Larger chunks take more memory while they wait to be written. */
+    uint32_t batch = (uint32_t)threads * (layout->axes < 4 ? 64 : 8);
+    return batch < layout->chunks - first ? batch : layout->chunks - first;
 }
 
 static uint64_t side_positions(sit_material material) {
@@ -51,7 +48,7 @@ sit_memory_plan sit_plan_memory(sit_material material, sit_metric metric, int th
     uint64_t sources = source_bytes(material);
     /* A thread has its scratch chunks and views, a chunk's exits twice over, and zstd's state. */
     uint64_t scratch = (uint64_t)threads * (14 * MIB + 20 * chunk);
-    uint64_t coded = 2 * chunk * sit_batch_chunks(chunk, threads);
+    uint64_t coded = chunk * sit_batch_chunks(&layout, 0, threads);
     /* The program, huge pages that are only partly used, and the lists of blocks and spills. */
     uint64_t rest = 24 * MIB + slices * 16;
 

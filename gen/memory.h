@@ -3,7 +3,7 @@
 #ifndef SIT_GEN_MEMORY_H
 #define SIT_GEN_MEMORY_H
 
-#include "core/material.h"
+#include "tables/layout.h"
 #include "tables/score.h"
 
 typedef struct {
@@ -19,7 +19,8 @@ typedef struct {
 sit_memory_plan sit_plan_memory(sit_material material, sit_metric metric, int threads,
                                 uint64_t budget_bytes);
 
-/* How many chunks are coded between two writes. */
-uint32_t sit_batch_chunks(size_t chunk_positions, int threads);
+/* How many chunks, from `first` on, are worked on between two writes or checkpoints. The first
+ * batch is the largest. */
+uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int threads);
 
 #endif

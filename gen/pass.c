@@ -26,41 +26,70 @@ static sit_status new_scratch(const sit_pass *pass, sit_scratch **scratch, sit_e
                                           : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
+static sit_status open_journals(const sit_pass *pass, sit_journals *journals, sit_error *error) {
+    size_t chunks = pass->frame->layout.chunks;
+    journals->spill = malloc(sizeof *journals->spill);
+    if (journals->spill)
+        sit_spill_init(journals->spill);
+    sit_journal *all = journals->of[0][0] = calloc(4 * chunks, sizeof *all);
+    if (!all || !journals->spill)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (size_t i = 0; i < 4; i++)
+        journals->of[i / 2][i % 2] = all + i * chunks;
+    return SIT_OK;
+}
+
 sit_status sit_pass_open(sit_pass *pass, sit_error *error) {
     int threads = sit_pool_threads(pass->pool);
     pass->frame = sit_frame_new(pass->material);
     pass->scratch = calloc((size_t)threads, sizeof(sit_scratch *));
     if (!pass->frame || !pass->scratch)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    for (int side = 0; side < 2; side++)
-        for (int outcome = 0; outcome < 2; outcome++) {
-            pass->exits[side][outcome] = calloc(pass->frame->layout.chunks, sizeof(sit_journal));
-            pass->solved[side][outcome] = calloc(pass->frame->layout.chunks, sizeof(sit_journal));
-            if (!pass->exits[side][outcome] || !pass->solved[side][outcome])
-                return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-        }
-    sit_status status = SIT_OK;
+    sit_status status = open_journals(pass, &pass->exits, error);
+    if (status == SIT_OK)
+        status = open_journals(pass, &pass->solved, error);
     for (int worker = 0; worker < threads && status == SIT_OK; worker++)
         status = new_scratch(pass, &pass->scratch[worker], error);
     return status;
 }
 
-static void free_journals(const sit_pass *pass, sit_journal *journals) {
-    for (uint32_t chunk = 0; journals && chunk < pass->frame->layout.chunks; chunk++)
-        sit_journal_clear(&journals[chunk], pass->pages);
-    free(journals);
+static void close_journals(const sit_pass *pass, const sit_journals *journals) {
+    sit_journal *all = journals->of[0][0];
+    for (uint32_t i = 0; all && i < 4 * pass->frame->layout.chunks; i++)
+        sit_journal_clear(&all[i], pass->pages);
+    free(all);
+    if (journals->spill)
+        sit_spill_close(journals->spill);
+    free(journals->spill);
+}
+
+sit_counts *sit_pass_gather_counts(const sit_pass *pass) {
+    sit_counts *all = &pass->scratch[0]->counts;
+    for (int worker = 1; worker < sit_pool_threads(pass->pool); worker++) {
+        uint64_t *own = (uint64_t *)&pass->scratch[worker]->counts;
+        for (size_t i = 0; i < sizeof *all / sizeof *own; i++) {
+            ((uint64_t *)all)[i] += own[i];
+            own[i] = 0;
+        }
+    }
+    return all;
+}
+
+void sit_pass_settle(const sit_pass *pass, sit_scratch *scratch, const sit_journals *journals,
+                     sit_color side, sit_outcome outcome, uint32_t chunk) {
+    sit_journal *journal = &journals->of[side][outcome][chunk];
+    if (sit_page_store_wants(pass->pages, journal->pages))
+        sit_journal_spill(journal, pass->pages, journals->spill, &scratch->io);
 }
 
 void sit_pass_close(sit_pass *pass) {
-    for (int side = 0; side < 2; side++)
-        for (int outcome = 0; outcome < 2; outcome++) {
-            free_journals(pass, pass->exits[side][outcome]);
-            free_journals(pass, pass->solved[side][outcome]);
-        }
+    close_journals(pass, &pass->exits);
+    close_journals(pass, &pass->solved);
     for (int i = 0; pass->scratch && i < sit_pool_threads(pass->pool) && pass->scratch[i]; i++) {
         sit_region region = pass->scratch[i]->region;
         sit_decoder_free(pass->scratch[i]->decoder);
         sit_encoder_free(pass->scratch[i]->encoder);
+        sit_spill_io_release(&pass->scratch[i]->io);
         sit_region_free(&region);
     }
     free(pass->scratch);

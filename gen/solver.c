@@ -11,15 +11,31 @@
  * What they find is cursed. */
 #include "gen/solver.h"
 
+#include "gen/checkpoint.h"
 #include "gen/sweep.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { MATES, TRUE_RESULTS, CURSED_RESULTS } phase;
+
+/* Where the solve stands between two plies. With the bitmaps, it is what a checkpoint needs. */
 typedef struct {
+    int winner; /* 2 when both are done */
+    phase phase;
+    int advance;
+    int ply;        /* the last one done in this run; -1 before the run is set up */
+    bool won, lost; /* whether that ply found any */
+    bool cut_short; /* the move rule stopped a run that had more to find */
+    int plies_done;
+} standing;
+
+typedef struct {
+    standing at;
     sit_sweep sweep;
     sit_region region;
-    bool exit_at[2][SIT_CURSED_PLY + 1]; /* by outcome */
-    int last_exit_ply;
-    int plies_run;
-    bool cut_short; /* the move rule stopped a run of plies that had more to find */
+    const sit_counts *counts;
+    int limit_plies; /* 0 for none */
 } solver;
 
 static sit_status allocate(solver *self, sit_error *error) {
@@ -31,10 +47,12 @@ static sit_status allocate(solver *self, sit_error *error) {
     enum { WITH_WORDS = 4, ALL = 5 };
     enum { GAP_WORDS = 8 * 17 };
     size_t words = WITH_WORDS * (64 * slices + GAP_WORDS) + ALL * slices;
-    sit_status status = sit_region_new(
-        &self->region, words * sizeof(uint64_t) + chunks * (2 * sizeof(sit_cursor) + ALL), error);
+    sit_status status = sit_region_new(&self->region, (words + chunks) * sizeof(uint64_t), error);
     if (status != SIT_OK)
         return status;
+    sweep->next_exit[0] = calloc(2 * chunks, sizeof(sit_cursor));
+    if (!sweep->next_exit[0])
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     /* The operator reads a little way past the ends of a bitmap. The gap is also an odd number of
      * cache lines, so that the same slice of each bitmap falls in different cache sets. */
     uint64_t *next = self->region.data;
@@ -42,125 +60,164 @@ static sit_status allocate(solver *self, sit_error *error) {
         bitmaps[i]->words = next;
     for (int i = 0; i < ALL; i++, next += slices)
         bitmaps[i]->rows = next;
-    sweep->next_exit[0] = (sit_cursor *)next;
     sweep->next_exit[1] = sweep->next_exit[0] + chunks;
     for (size_t i = 0; i < ALL; i++)
-        bitmaps[i]->chunks = (bool *)(sweep->next_exit[1] + chunks) + i * chunks;
+        bitmaps[i]->chunks = (bool *)next + i * chunks;
     return SIT_OK;
 }
 
-static void gather_exit_plies(solver *self) {
-    const sit_pass *pass = self->sweep.pass;
-    self->last_exit_ply = 0;
-    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
-        sit_color side = self->sweep.winner ^ outcome;
-        for (int ply = 0; ply <= SIT_CURSED_PLY; ply++) {
-            bool any = false;
-            for (int worker = 0; worker < sit_pool_threads(pass->pool); worker++)
-                any |= pass->scratch[worker]->exit_at[side][outcome][ply];
-            self->exit_at[outcome][ply] = any;
-            if (any && ply < SIT_CURSED_PLY && ply > self->last_exit_ply)
-                self->last_exit_ply = ply;
-        }
-    }
+static bool has_exits(const solver *self, sit_outcome outcome, int ply) {
+    return self->counts->exits[self->at.winner ^ (int)outcome][outcome][ply] != 0;
 }
 
-/* Sweeps for one outcome if there is any cause to, and points `*latest` at what it finds. */
-static sit_status half_ply(solver *self, sit_outcome outcome, bool exits_due, sit_bitmap *found,
-                           const sit_bitmap *cause, const sit_bitmap **latest, sit_error *error) {
+static bool has_exits_between(const solver *self, int first_ply, int last_ply) {
+    for (int ply = first_ply; ply <= last_ply; ply++)
+        if (has_exits(self, SIT_WINS, ply) || has_exits(self, SIT_LOSSES, ply))
+            return true;
+    return false;
+}
+
+/* Whether the run starts from all the losses so far, and not from the mates alone. */
+static bool recalls_losses(const solver *self) {
+    return self->at.phase == CURSED_RESULTS || self->at.advance != SIT_ANY_ADVANCE;
+}
+
+/* Sweeps for one outcome of the ply in hand, if there is any cause to. */
+static sit_status half_ply(solver *self, sit_outcome outcome, const sit_bitmap *cause,
+                           bool *found_any, sit_error *error) {
     sit_sweep *sweep = &self->sweep;
+    const standing *at = &self->at;
+    bool cursed = at->phase == CURSED_RESULTS;
     sweep->outcome = outcome;
-    sweep->found = found;
+    sweep->ply = cursed ? SIT_CURSED_PLY : at->ply;
+    sweep->takes_exits = (!cursed || at->ply == 1) && has_exits(self, outcome, sweep->ply);
     sweep->cause = cause;
-    bool any = false;
-    sit_status status = SIT_OK;
-    if (cause || sweep->everywhere || (exits_due && self->exit_at[outcome][sweep->ply]))
-        status = sit_sweep_run(sweep, &any, error);
-    sweep->everywhere = false;
-    *latest = any ? found : NULL;
-    return status;
+    sweep->everywhere = outcome == SIT_LOSSES && at->ply == (recalls_losses(self) ? 1 : 0);
+    sweep->found = outcome == SIT_WINS ? &sweep->won : &sweep->lost[at->ply % 2];
+    sweep->advance = at->advance;
+    *found_any = false;
+    return cause || sweep->everywhere || sweep->takes_exits ? sit_sweep_run(sweep, found_any, error)
+                                                            : SIT_OK;
 }
 
-/* Runs from ply 1, with `lost` as the losses of ply 0. A limit of 0 is none. */
-static sit_status run_plies(solver *self, const sit_bitmap *lost, bool cursed, int limit_plies,
-                            sit_error *error) {
-    sit_sweep *sweep = &self->sweep;
-    const sit_bitmap *won = NULL;
-    int last_exit_ply = cursed ? 1 : self->last_exit_ply;
-    for (int ply = 1; won || lost || ply <= last_exit_ply || sweep->everywhere; ply++) {
-        if (limit_plies && ply > limit_plies) {
-            self->cut_short = true;
-            break;
-        }
-        if (!cursed && ply > SIT_MAX_PLIES)
-            return sit_fail(error, SIT_SYSTEM, "a mate is longer than the format's %d plies",
-                            SIT_MAX_PLIES);
-        self->plies_run++;
-        sit_pass_report(sweep->pass, SIT_STAGE_SOLVING, self->plies_run / (self->plies_run + 40.0));
-        sweep->ply = cursed ? SIT_CURSED_PLY : ply;
-        bool exits_due = ply <= last_exit_ply;
-        const sit_bitmap *lost_before = lost;
-        sit_status status =
-            half_ply(self, SIT_LOSSES, exits_due, &sweep->lost[ply % 2], won, &lost, error);
-        if (status == SIT_OK)
-            status = half_ply(self, SIT_WINS, exits_due, &sweep->won, lost_before, &won, error);
-        if (status != SIT_OK)
-            return status;
+static sit_status next_ply(solver *self, sit_error *error) {
+    standing *at = &self->at;
+    if (at->phase == TRUE_RESULTS && at->ply == SIT_MAX_PLIES)
+        return sit_fail(error, SIT_SYSTEM, "a mate is longer than the format's %d plies",
+                        SIT_MAX_PLIES);
+    const sit_bitmap *won = at->won ? &self->sweep.won : NULL;
+    const sit_bitmap *lost = at->lost ? &self->sweep.lost[at->ply % 2] : NULL;
+    at->ply++;
+    at->plies_done++;
+    sit_status status = half_ply(self, SIT_LOSSES, won, &at->lost, error);
+    return status == SIT_OK ? half_ply(self, SIT_WINS, lost, &at->won, error) : status;
+}
+
+/* Does ply 0. */
+static sit_status start_run(solver *self, sit_error *error) {
+    standing *at = &self->at;
+    at->ply = 0;
+    at->won = false;
+    self->sweep.winner = (sit_color)at->winner;
+    sit_sweep_rewind_exits(&self->sweep);
+    if (at->phase == MATES) {
+        sit_status status = sit_sweep_reset(&self->sweep, error);
+        return status == SIT_OK ? half_ply(self, SIT_LOSSES, NULL, &at->lost, error) : status;
     }
+    if (!recalls_losses(self))
+        return SIT_OK;
+    at->lost = true;
+    return sit_sweep_recall_losses(&self->sweep, error);
+}
+
+static void next_winner(solver *self) {
+    const sit_pass *pass = self->sweep.pass;
+    int winner = self->at.winner;
+    for (uint32_t chunk = 0; chunk < pass->frame->layout.chunks; chunk++) {
+        sit_journal_clear(&pass->exits.of[winner][SIT_WINS][chunk], pass->pages);
+        sit_journal_clear(&pass->exits.of[!winner][SIT_LOSSES][chunk], pass->pages);
+    }
+    self->at = (standing){.winner = winner + 1,
+                          .advance = SIT_ANY_ADVANCE,
+                          .ply = -1,
+                          .plies_done = self->at.plies_done};
+}
+
+static void next_run(solver *self) {
+    const sit_pass *pass = self->sweep.pass;
+    standing *at = &self->at;
+    at->ply = -1;
+    if (at->phase == MATES && !sit_rules_drawn_by_material(pass->options->rules, pass->material)) {
+        int advance = self->limit_plies ? sit_sweep_last_advance(&pass->frame->layout) : 0;
+        at->phase = TRUE_RESULTS;
+        at->advance = advance ? advance : SIT_ANY_ADVANCE;
+    } else if (at->phase == TRUE_RESULTS && at->advance > 0) {
+        at->advance--;
+    } else if (at->phase == TRUE_RESULTS &&
+               (at->cut_short || has_exits_between(self, SIT_CURSED_PLY, SIT_CURSED_PLY))) {
+        at->phase = CURSED_RESULTS;
+        at->advance = SIT_ANY_ADVANCE;
+    } else {
+        next_winner(self);
+    }
+}
+
+static sit_status step(solver *self, sit_error *error) {
+    standing *at = &self->at;
+    if (at->ply < 0)
+        return start_run(self, error);
+    bool more = at->won || at->lost;
+    if (at->phase == TRUE_RESULTS) {
+        more = more || has_exits_between(self, at->ply + 1, SIT_MAX_PLIES);
+        if (more && self->limit_plies && at->ply == self->limit_plies) {
+            at->cut_short = true;
+            more = false;
+        }
+    }
+    if (more && at->phase != MATES)
+        return next_ply(self, error);
+    next_run(self);
     return SIT_OK;
 }
 
-static sit_status run_from_all_losses(solver *self, int advance, bool cursed, int limit_plies,
-                                      sit_error *error) {
-    sit_status status = sit_sweep_rewind(&self->sweep, error);
-    self->sweep.advance = advance;
-    self->sweep.everywhere = true;
-    return status == SIT_OK ? run_plies(self, &self->sweep.lost[0], cursed, limit_plies, error)
-                            : status;
+static sit_status save(solver *self, sit_error *error) {
+    sit_buffer state = {0};
+    sit_put_bytes(&state, &self->at, sizeof self->at);
+    sit_status status =
+        sit_checkpoint_save(self->sweep.pass, SIT_SOLVING, &state, &self->region, error);
+    free(state.data);
+    sit_sweep_rewind_exits(&self->sweep); /* the journals have moved to disk */
+    return status;
 }
 
-static sit_status solve_winner(solver *self, sit_error *error) {
-    sit_sweep *sweep = &self->sweep;
-    const sit_pass *pass = sweep->pass;
-    const sit_rules *rules = pass->options->rules;
-    gather_exit_plies(self);
-    self->cut_short = false;
-    sweep->advance = SIT_ANY_ADVANCE;
-    sweep->ply = 0;
-    sweep->everywhere = true;
-    const sit_bitmap *mated = NULL;
-    sit_status status = sit_sweep_reset(sweep, error);
-    if (status == SIT_OK)
-        status = half_ply(self, SIT_LOSSES, true, &sweep->lost[0], NULL, &mated, error);
-    if (status != SIT_OK || sit_rules_drawn_by_material(rules, pass->material))
-        return status;
-
-    int limit_plies = pass->metric == SIT_WDL ? rules->move_rule_plies : 0;
-    int advance = limit_plies ? sit_sweep_last_advance(&pass->frame->layout) : 0;
-    if (advance == 0)
-        status = run_plies(self, mated, false, limit_plies, error);
-    else
-        for (; advance >= 0 && status == SIT_OK; advance--)
-            status = run_from_all_losses(self, advance, false, limit_plies, error);
-
-    if (status == SIT_OK && (self->cut_short || self->exit_at[SIT_WINS][SIT_CURSED_PLY] ||
-                             self->exit_at[SIT_LOSSES][SIT_CURSED_PLY]))
-        status = run_from_all_losses(self, SIT_ANY_ADVANCE, true, 0, error);
-    return status;
+static sit_status resume(solver *self, sit_error *error) {
+    sit_reader state = sit_checkpoint_state(self->sweep.pass, SIT_SOLVING);
+    const uint8_t *saved = sit_get_bytes(&state, sizeof self->at);
+    if (!saved)
+        return SIT_OK;
+    memcpy(&self->at, saved, sizeof self->at);
+    self->sweep.winner = (sit_color)self->at.winner;
+    sit_sweep_rewind_exits(&self->sweep);
+    return sit_checkpoint_restore(self->sweep.pass, &self->region, error);
 }
 
 sit_status sit_solve(sit_pass *pass, sit_error *error) {
-    solver self = {.sweep.pass = pass};
+    solver self = {.at = {.advance = SIT_ANY_ADVANCE, .ply = -1},
+                   .sweep.pass = pass,
+                   .counts = sit_pass_gather_counts(pass),
+                   .limit_plies =
+                       pass->metric == SIT_WDL ? pass->options->rules->move_rule_plies : 0};
     sit_pass_report(pass, SIT_STAGE_SOLVING, 0);
     sit_status status = allocate(&self, error);
-    for (sit_color winner = SIT_WHITE; winner <= SIT_BLACK && status == SIT_OK; winner++) {
-        self.sweep.winner = winner;
-        status = solve_winner(&self, error);
-        for (uint32_t chunk = 0; chunk < pass->frame->layout.chunks; chunk++) {
-            sit_journal_clear(&pass->exits[winner][SIT_WINS][chunk], pass->pages);
-            sit_journal_clear(&pass->exits[!winner][SIT_LOSSES][chunk], pass->pages);
-        }
+    if (status == SIT_OK)
+        status = resume(&self, error);
+    while (status == SIT_OK && self.at.winner < 2) {
+        sit_pass_report(pass, SIT_STAGE_SOLVING, self.at.plies_done / (self.at.plies_done + 40.0));
+        status = step(&self, error);
+        if (status == SIT_OK && self.at.winner < 2 && sit_checkpoint_due(pass))
+            status = save(&self, error);
     }
+    free(self.sweep.next_exit[0]);
     sit_region_free(&self.region);
     return status;
 }

@@ -13,7 +13,7 @@ typedef struct {
     sit_capture list[SIT_MAX_CAPTURES];
 } sit_captures;
 
-/* Free them even if loading fails. */
+/* Loads whichever are not loaded yet. Free them even if this fails. */
 sit_status sit_sources_load(sit_pass *pass, sit_error *error);
 void sit_sources_free(sit_pass *pass);
 

@@ -20,13 +20,13 @@ static sit_score result_of(sit_score score, int longest_plies) {
 
 /* The first position of the earliest chunk that has the score. */
 static sit_position find_example(const sit_pass *pass, sit_color side, sit_score score) {
-    const sit_journal *journals = pass->solved[side][sit_is_win(score) ? SIT_WINS : SIT_LOSSES];
+    sit_outcome outcome = sit_is_win(score) ? SIT_WINS : SIT_LOSSES;
     int ply = sit_score_plies(score);
     for (uint32_t chunk = 0; chunk < pass->frame->layout.chunks; chunk++) {
-        const sit_record *record = NULL;
-        if (journals[chunk].longest_plies < ply)
+        sit_cursor cursor = sit_journals_start(&pass->solved, side, outcome, chunk);
+        if (cursor.journal->longest_plies < ply)
             continue;
-        SIT_EACH_RECORD (record, &journals[chunk])
+        for (const sit_record *record; (record = sit_cursor_next(&cursor, &pass->scratch[0]->io));)
             if (record->ply == ply) {
                 size_t row = (size_t)record->slice * 64 + (size_t)sit_first(record->rows);
                 return sit_position_at(&pass->frame->layout, pass->frame->chunk[chunk].king,
@@ -36,18 +36,13 @@ static sit_position find_example(const sit_pass *pass, sit_color side, sit_score
     return (sit_position){0};
 }
 
-static uint64_t count_placements(const sit_pass *pass, sit_color side, int score) {
-    uint64_t placements = 0;
-    for (int worker = 0; worker < sit_pool_threads(pass->pool); worker++) {
-        const sit_scratch *scratch = pass->scratch[worker];
-        placements += scratch->placements[side][score];
-        if (score != SIT_SCORE_DRAW)
-            continue;
-        placements += scratch->legal[side];
-        for (int other = 0; other <= SIT_SCORE_TOP; other++)
-            placements -= scratch->placements[side][other];
-    }
-    return placements / (uint64_t)sit_layout_duplicates(&pass->frame->layout);
+static uint64_t count_placements(const sit_counts *counts, sit_color side, int score) {
+    if (score != SIT_SCORE_DRAW)
+        return counts->placements[side][score];
+    uint64_t placements = counts->legal[side];
+    for (int other = 0; other <= SIT_SCORE_TOP; other++)
+        placements -= counts->placements[side][other];
+    return placements;
 }
 
 sit_status sit_summarize(const sit_pass *pass, sit_metric metric, sit_color side, sit_stats *stats,
@@ -55,11 +50,13 @@ sit_status sit_summarize(const sit_pass *pass, sit_metric metric, sit_color side
     *stats = (sit_stats){.tally = calloc(SIT_SCORE_TOP, sizeof(sit_tally))};
     if (!stats->tally)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    const sit_counts *counts = sit_pass_gather_counts(pass);
+    uint64_t duplicates = (uint64_t)sit_layout_duplicates(&pass->frame->layout);
     int longest_plies = sit_longest_true_plies(pass);
     sit_score longest_win = SIT_SCORE_NONE;
     sit_score longest_loss = SIT_SCORE_NONE;
     for (int solved = SIT_SCORE_MATED; solved <= SIT_SCORE_TOP; solved++) {
-        uint64_t placements = count_placements(pass, side, solved);
+        uint64_t placements = count_placements(counts, side, solved);
         if (!placements)
             continue;
         sit_score score = (sit_score)solved;
@@ -71,11 +68,11 @@ sit_status sit_summarize(const sit_pass *pass, sit_metric metric, sit_color side
             longest_win = score;
         if (!stats->count || stats->tally[stats->count - 1].score != score)
             stats->tally[stats->count++].score = score;
-        stats->tally[stats->count - 1].placements += placements;
+        stats->tally[stats->count - 1].placements += placements / duplicates;
     }
     if (longest_win)
         stats->longest_win = find_example(pass, side, longest_win);
     if (longest_loss)
         stats->longest_loss = find_example(pass, side, longest_loss);
-    return SIT_OK;
+    return sit_spill_status(&pass->scratch[0]->io, error);
 }

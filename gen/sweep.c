@@ -61,7 +61,7 @@ static void keep(visit *here, uint32_t slice, const uint64_t found[64], uint64_t
         return;
     const sit_sweep *sweep = here->sweep;
     sit_record *record =
-        sit_journal_add(&sweep->pass->solved[here->mover][sweep->outcome][here->chunk],
+        sit_journal_add(&sweep->pass->solved.of[here->mover][sweep->outcome][here->chunk],
                         sweep->pass->pages, slice, sweep->ply, rows, sit_count(rows));
     if (!record) {
         here->out_of_memory = true;
@@ -181,20 +181,18 @@ static sit_status sweep_chunk(void *context, int worker, uint32_t chunk, sit_err
         sweep->found->chunks[chunk] = false;
     }
 
-    sit_cursor *cursor = &sweep->next_exit[sweep->outcome][chunk];
-    const sit_record *exit = NULL;
-    while ((exit = sit_cursor_record(*cursor)) && exit->ply < sweep->ply)
-        *cursor = sit_cursor_next(*cursor);
+    sit_cursor *exits = &sweep->next_exit[sweep->outcome][chunk];
+    const sit_record *exit =
+        sweep->takes_exits ? sit_cursor_next_at(exits, &scratch->io, sweep->ply) : NULL;
     bool stirred = is_stirred(&here);
-    if (!sweep->everywhere && !stirred && !(exit && exit->ply == sweep->ply))
-        return SIT_OK;
+    if (!sweep->everywhere && !stirred && !exit)
+        return sit_spill_status(&scratch->io, error);
 
     if (stirred && !sweep->everywhere)
         here.kernels->rows_reaching(frame, here.mover, chunk, sweep->cause->rows, scratch->rows);
     else
         memset(scratch->rows, sweep->everywhere ? 0xFF : 0, frame->slices * sizeof(uint64_t));
-    for (; (exit = sit_cursor_record(*cursor)) && exit->ply == sweep->ply;
-         *cursor = sit_cursor_next(*cursor))
+    for (; exit; exit = sit_cursor_next_at(exits, &scratch->io, sweep->ply))
         take_exit(&here, exit, scratch->rows);
     if (stirred || sweep->outcome == SIT_LOSSES)
         look(&here, scratch->rows);
@@ -202,9 +200,13 @@ static sit_status sweep_chunk(void *context, int worker, uint32_t chunk, sit_err
     if (here.positions) {
         sweep->found->chunks[chunk] = true;
         sit_score score = sit_outcome_score(sweep->outcome, sweep->ply);
-        scratch->placements[here.mover][score] += here.positions * frame->chunk[chunk].weight;
+        scratch->counts.placements[here.mover][score] +=
+            here.positions * frame->chunk[chunk].weight;
+        sit_pass_settle(sweep->pass, scratch, &sweep->pass->solved, here.mover, sweep->outcome,
+                        chunk);
     }
-    return here.out_of_memory ? sit_fail(error, SIT_NO_MEMORY, "out of memory") : SIT_OK;
+    return here.out_of_memory ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
+                              : sit_spill_status(&scratch->io, error);
 }
 
 sit_status sit_sweep_run(sit_sweep *sweep, bool *found_any, sit_error *error) {
@@ -214,10 +216,11 @@ sit_status sit_sweep_run(sit_sweep *sweep, bool *found_any, sit_error *error) {
     return status;
 }
 
-static void rewind_exits(const sit_sweep *sweep, uint32_t chunk) {
+void sit_sweep_rewind_exits(const sit_sweep *sweep) {
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
-        sweep->next_exit[outcome][chunk] =
-            sit_journal_start(&sweep->pass->exits[mover_of(sweep, outcome)][outcome][chunk]);
+        for (uint32_t chunk = 0; chunk < sweep->pass->frame->layout.chunks; chunk++)
+            sweep->next_exit[outcome][chunk] =
+                sit_journals_start(&sweep->pass->exits, mover_of(sweep, outcome), outcome, chunk);
 }
 
 static sit_status reset_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
@@ -234,7 +237,6 @@ static sit_status reset_chunk(void *context, int worker, uint32_t chunk, sit_err
             memset(sweep->open[SIT_LOSSES].words + 64 * slice, 0, 64 * sizeof(uint64_t));
         sweep->open[SIT_LOSSES].rows[slice] = 0;
     }
-    rewind_exits(sweep, chunk);
     return SIT_OK;
 }
 
@@ -243,12 +245,13 @@ sit_status sit_sweep_reset(sit_sweep *sweep, sit_error *error) {
                         error);
 }
 
-static sit_status rewind_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
-    (void)worker, (void)error;
+static sit_status recall_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
     const sit_sweep *sweep = context;
     const sit_bitmap *lost = &sweep->lost[0];
-    const sit_record *record = NULL;
-    SIT_EACH_RECORD (record, &sweep->pass->solved[sit_opponent(sweep->winner)][SIT_LOSSES][chunk]) {
+    sit_spill_io *io = &sweep->pass->scratch[worker]->io;
+    sit_cursor cursor =
+        sit_journals_start(&sweep->pass->solved, sit_opponent(sweep->winner), SIT_LOSSES, chunk);
+    for (const sit_record *record; (record = sit_cursor_next(&cursor, io));) {
         size_t slice = (size_t)chunk * sweep->pass->frame->slices + record->slice;
         const uint64_t *set = record->set;
         for (uint64_t rows = record->rows; rows;)
@@ -256,11 +259,10 @@ static sit_status rewind_chunk(void *context, int worker, uint32_t chunk, sit_er
         lost->rows[slice] |= record->rows;
         lost->chunks[chunk] = true;
     }
-    rewind_exits(sweep, chunk);
-    return SIT_OK;
+    return sit_spill_status(io, error);
 }
 
-sit_status sit_sweep_rewind(sit_sweep *sweep, sit_error *error) {
-    return sit_pool_run(sweep->pass->pool, sweep->pass->frame->layout.chunks, rewind_chunk, sweep,
+sit_status sit_sweep_recall_losses(sit_sweep *sweep, sit_error *error) {
+    return sit_pool_run(sweep->pass->pool, sweep->pass->frame->layout.chunks, recall_chunk, sweep,
                         error);
 }

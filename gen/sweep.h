@@ -25,7 +25,8 @@ typedef struct {
 
     /* Set for each sweep. */
     sit_outcome outcome;
-    int ply;                 /* of the exits to take in, and to mark the results with */
+    int ply; /* of the exits to take in, and to mark the results with */
+    bool takes_exits;
     const sit_bitmap *cause; /* what the other side's last sweep found, or NULL for nothing */
     bool everywhere;         /* look at every open position, whatever the cause */
     sit_bitmap *found;       /* `won`, or one of `lost` */
@@ -39,8 +40,11 @@ sit_status sit_sweep_run(sit_sweep *sweep, bool *found_any, sit_error *error);
 /* Opens the winner's legal positions, and none of the loser's. */
 sit_status sit_sweep_reset(sit_sweep *sweep, sit_error *error);
 
-/* Puts every loss so far into `lost[0]`, and goes back to the first exit. */
-sit_status sit_sweep_rewind(sit_sweep *sweep, sit_error *error);
+/* Puts every loss so far into `lost[0]`. */
+sit_status sit_sweep_recall_losses(sit_sweep *sweep, sit_error *error);
+
+/* Goes back to the first exit. */
+void sit_sweep_rewind_exits(const sit_sweep *sweep);
 
 /* The most steps that the pawns can have advanced in all. */
 int sit_sweep_last_advance(const sit_layout *layout);

@@ -40,7 +40,8 @@ static sit_status try_on_chunk(void *context, int worker, uint32_t sample, sit_e
         all->bytes[i] += coded.size;
     }
     free(coded.data);
-    return coded.failed ? sit_fail(error, SIT_NO_MEMORY, "out of memory") : SIT_OK;
+    return coded.failed ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
+                        : sit_spill_status(&scratch->io, error);
 }
 
 /* Runs the trials, and replaces `*best` and `*best_bytes` with any that does better. */

@@ -1,4 +1,4 @@
-sit_library_sources(bytes.c coding.c damage.c decoder.c header.c layout.c paths.c rearrange.c slice_sets.c
+sit_library_sources(bytes.c coding.c damage.c decoder.c disk.c header.c layout.c paths.c rearrange.c slice_sets.c
                     table.c)
 
 # Only the generator writes tables, so engines need not carry this half.

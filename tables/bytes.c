@@ -60,3 +60,14 @@ uint64_t sit_get_number(sit_reader *reader, uint64_t most) {
     reader->failed |= digit >= 128 || value > most;
     return reader->failed ? 0 : value;
 }
+
+void sit_put_span(sit_buffer *buffer, const void *bytes, size_t count) {
+    sit_put_number(buffer, count);
+    sit_put_bytes(buffer, bytes, count);
+}
+
+sit_reader sit_get_span(sit_reader *reader) {
+    size_t count = sit_get_number(reader, SIZE_MAX);
+    const uint8_t *start = sit_get_bytes(reader, count);
+    return (sit_reader){start, start ? start + count : NULL, !start};
+}

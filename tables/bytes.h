@@ -21,6 +21,8 @@ uint8_t *sit_buffer_room(sit_buffer *buffer, size_t bytes);
 void sit_put_bytes(sit_buffer *buffer, const void *bytes, size_t count);
 void sit_put_fixed(sit_buffer *buffer, uint64_t value, size_t width);
 void sit_put_number(sit_buffer *buffer, uint64_t value);
+/* A count, and then that many bytes. */
+void sit_put_span(sit_buffer *buffer, const void *bytes, size_t count);
 
 /* Bytes that may hold anything. Once a read has failed, every read gives zero. */
 typedef struct {
@@ -34,5 +36,6 @@ const uint8_t *sit_get_bytes(sit_reader *reader, size_t count);
 uint64_t sit_get_fixed(sit_reader *reader, size_t width);
 /* Fails for a number above `most`. */
 uint64_t sit_get_number(sit_reader *reader, uint64_t most);
+sit_reader sit_get_span(sit_reader *reader);
 
 #endif

@@ -6,13 +6,11 @@
 
 void sit_header_put_description(const sit_header *header, sit_buffer *out) {
     char name[SIT_MATERIAL_NAME_BYTES];
-    sit_put_number(out, strlen(sit_material_name(header->material, name)));
-    sit_put_bytes(out, name, strlen(name));
+    sit_material_name(header->material, name);
+    sit_put_span(out, name, strlen(name));
     sit_put_number(out, header->metric);
     uint8_t rules[SIT_RULES_PACKED_BYTES];
-    size_t rules_bytes = sit_rules_pack(&header->rules, rules);
-    sit_put_number(out, rules_bytes);
-    sit_put_bytes(out, rules, rules_bytes);
+    sit_put_span(out, rules, sit_rules_pack(&header->rules, rules));
     sit_put_number(out, header->leaves_captures);
     for (int side = 0; side < 2; side++)
         sit_coding_put(&header->coding[side], out);
@@ -135,4 +133,10 @@ uint64_t sit_header_checksum(const uint8_t *prefix, const uint8_t *header, size_
 
 uint32_t sit_block_checksum(uint64_t seed, uint32_t block, const uint8_t *bytes, size_t size) {
     return (uint32_t)XXH3_64bits_withSeed(bytes, size, seed + block);
+}
+
+bool sit_block_is_sound(uint64_t seed, uint32_t block, const uint8_t *bytes, size_t size) {
+    sit_reader sum = {bytes + size - SIT_BLOCK_CHECKSUM_BYTES, bytes + size, false};
+    return sit_get_fixed(&sum, SIT_BLOCK_CHECKSUM_BYTES) ==
+           sit_block_checksum(seed, block, bytes, size - SIT_BLOCK_CHECKSUM_BYTES);
 }

@@ -46,5 +46,7 @@ uint64_t sit_header_checksum(const uint8_t *prefix, const uint8_t *header, size_
 /* It covers the description and the block's number too, so a sound block in the wrong place or the
  * wrong file fails, and with it a damaged index. */
 uint32_t sit_block_checksum(uint64_t seed, uint32_t block, const uint8_t *bytes, size_t size);
+/* `size` counts the checksum at the block's end. */
+bool sit_block_is_sound(uint64_t seed, uint32_t block, const uint8_t *bytes, size_t size);
 
 #endif

@@ -3,6 +3,7 @@
 #include "tables/table.h"
 
 #include "tables/damage.h"
+#include "tables/disk.h"
 #include "tables/header.h"
 #include "tables/paths.h"
 #include "tables/rearrange.h"
@@ -49,16 +50,9 @@ static int open_file(const sit_table *table) {
 static sit_status read_at(const sit_table *table, uint64_t offset, uint8_t *bytes, size_t count,
                           sit_error *error) {
     int file = table->file >= 0 ? table->file : open_file(table);
-    sit_status status = file < 0 ? cannot_read(table, error) : SIT_OK;
-    for (size_t done = 0; done < count && status == SIT_OK;) {
-        ssize_t got = pread(file, bytes + done, count - done, (off_t)(offset + done));
-        if (got > 0)
-            done += (size_t)got;
-        else if (got == 0)
-            status = damaged(table, "the file is cut short", error);
-        else if (errno != EINTR)
-            status = cannot_read(table, error);
-    }
+    sit_status status = SIT_OK;
+    if (file < 0 || !sit_disk_read(file, offset, bytes, count))
+        status = errno ? cannot_read(table, error) : damaged(table, "the file is cut short", error);
     if (file >= 0 && file != table->file)
         close(file);
     return status;
@@ -289,9 +283,7 @@ static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, 
     for (uint32_t i = 0; i < count && status == SIT_OK; i++) {
         const uint8_t *start = bytes + (offset[i] - offset[0]);
         size_t size = offset[i + 1] - offset[i] - SIT_BLOCK_CHECKSUM_BYTES;
-        sit_reader sum = {start + size, start + size + SIT_BLOCK_CHECKSUM_BYTES, false};
-        if (sit_get_fixed(&sum, SIT_BLOCK_CHECKSUM_BYTES) !=
-            sit_block_checksum(table->seed, first + i, start, size))
+        if (!sit_block_is_sound(table->seed, first + i, start, size + SIT_BLOCK_CHECKSUM_BYTES))
             status = bad_block(table, first + i, "fails its checksum", error);
         blocks[i] = (sit_reader){start, start + size, false};
     }

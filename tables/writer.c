@@ -1,11 +1,11 @@
 #include "tables/writer.h"
 
+#include "tables/disk.h"
 #include "tables/encoder.h"
 #include "tables/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +16,6 @@ enum { FLUSH_BYTES = 1 << 20 };
 struct sit_writer {
     sit_header *header;
     int file;
-    bool published;
     uint64_t seed;
     uint64_t flushed_bytes;
     sit_buffer pending;
@@ -39,10 +38,10 @@ sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **wr
     made->header = header;
     snprintf(made->path, sizeof made->path, "%s", path);
     snprintf(made->part_path, sizeof made->part_path, "%s" SIT_PART_SUFFIX, path);
-    made->file = open(made->part_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    made->file = open(made->part_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (made->file < 0)
         return cannot_write(made, error);
-    made->flushed_bytes = SIT_PREFIX_BYTES;
+    sit_writer_rewind(made);
     made->block_ends = calloc(sit_header_blocks_before(header, 2), sizeof *made->block_ends);
     sit_header_put_description(header, &made->header_bytes);
     if (!made->block_ends || made->header_bytes.failed)
@@ -54,13 +53,9 @@ sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **wr
 static sit_status flush(sit_writer *writer, sit_error *error) {
     if (writer->pending.failed)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    for (size_t done = 0; done < writer->pending.size;) {
-        ssize_t wrote = pwrite(writer->file, writer->pending.data + done,
-                               writer->pending.size - done, (off_t)(writer->flushed_bytes + done));
-        if (wrote < 0 && errno != EINTR)
-            return cannot_write(writer, error);
-        done += wrote > 0 ? (size_t)wrote : 0;
-    }
+    if (!sit_disk_write(writer->file, writer->flushed_bytes, writer->pending.data,
+                        writer->pending.size))
+        return cannot_write(writer, error);
     writer->flushed_bytes += writer->pending.size;
     writer->pending.size = 0;
     return SIT_OK;
@@ -79,18 +74,34 @@ sit_status sit_writer_add(sit_writer *writer, const sit_buffer *blocks, sit_erro
     return writer->pending.size >= FLUSH_BYTES ? flush(writer, error) : SIT_OK;
 }
 
-/* The new name is on the disk only once its directory is. */
-static bool sync_directory(const char *path) {
-    char copy[SIT_PATH_BYTES];
-    snprintf(copy, sizeof copy, "%s", path);
-    int directory = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (directory < 0)
-        return false;
-    bool synced = fsync(directory) == 0;
-    int cause = errno;
-    close(directory);
-    errno = cause;
-    return synced;
+static uint64_t block_start(const sit_writer *writer, uint32_t block) {
+    return block ? writer->block_ends[block - 1] : SIT_PREFIX_BYTES;
+}
+
+sit_status sit_writer_save(sit_writer *writer, sit_buffer *state, sit_error *error) {
+    for (uint32_t block = 0; block < writer->blocks; block++)
+        sit_put_number(state, writer->block_ends[block] - block_start(writer, block));
+    sit_status status = flush(writer, error);
+    return status != SIT_OK || fsync(writer->file) == 0 ? status : cannot_write(writer, error);
+}
+
+void sit_writer_rewind(sit_writer *writer) {
+    writer->blocks = 0;
+    writer->flushed_bytes = SIT_PREFIX_BYTES;
+}
+
+bool sit_writer_resume(sit_writer *writer, sit_reader state) {
+    uint32_t most = sit_header_blocks_before(writer->header, 2);
+    while (state.at < state.end) {
+        size_t size = sit_get_number(&state, SIT_MAX_BLOCK_BYTES + SIT_BLOCK_CHECKSUM_BYTES);
+        uint8_t *block = sit_buffer_room(&writer->pending, size);
+        if (!block || size <= SIT_BLOCK_CHECKSUM_BYTES || writer->blocks == most ||
+            !sit_disk_read(writer->file, writer->flushed_bytes, block, size) ||
+            !sit_block_is_sound(writer->seed, writer->blocks, block, size))
+            return false;
+        writer->block_ends[writer->blocks++] = writer->flushed_bytes += size;
+    }
+    return !state.failed;
 }
 
 sit_status sit_writer_publish(sit_writer *writer, sit_error *error) {
@@ -120,20 +131,17 @@ sit_status sit_writer_publish(sit_writer *writer, sit_error *error) {
     status = flush(writer, error);
     if (status != SIT_OK)
         return status;
-    if (fsync(writer->file) != 0 || rename(writer->part_path, writer->path) != 0)
+    if (ftruncate(writer->file, (off_t)(header_offset + header->size)) != 0 ||
+        !sit_disk_publish(writer->file, writer->part_path, writer->path))
         return cannot_write(writer, error);
-    writer->published = true;
-    return sync_directory(writer->path) ? SIT_OK : cannot_write(writer, error);
+    return SIT_OK;
 }
 
 void sit_writer_close(sit_writer *writer) {
     if (!writer)
         return;
-    if (writer->file >= 0) {
+    if (writer->file >= 0)
         close(writer->file);
-        if (!writer->published)
-            unlink(writer->part_path);
-    }
     free(writer->pending.data);
     free(writer->header_bytes.data);
     free(writer->block_ends);

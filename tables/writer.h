@@ -15,8 +15,14 @@ sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **wr
                            sit_error *error);
 /* Adds the next blocks, as sit_encode_chunk() gives them: white's chunks in order, then black's. */
 sit_status sit_writer_add(sit_writer *writer, const sit_buffer *blocks, sit_error *error);
+/* Puts the blocks so far on the disk, and adds to `state` what it takes to go on after them. */
+sit_status sit_writer_save(sit_writer *writer, sit_buffer *state, sit_error *error);
+/* Goes on from a saved state, if the header is the same and the blocks are all still sound. */
+bool sit_writer_resume(sit_writer *writer, sit_reader state);
+/* Goes back to having no blocks. */
+void sit_writer_rewind(sit_writer *writer);
 sit_status sit_writer_publish(sit_writer *writer, sit_error *error);
-/* Removes what was written unless it was published. */
+/* An unpublished NAME.part is the caller's to remove, or to go on with. */
 void sit_writer_close(sit_writer *writer);
 
 #endif

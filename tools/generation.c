@@ -102,8 +102,12 @@ static sit_status run_jobs(sit_generate_options options, const sit_plan *plan,
         track.done_cost += track.job_cost;
         double bytes = bytes_of(&options, missing[i]);
         total_bytes += bytes;
-        fprintf(stderr, "[%zu/%zu] %-8s %10s  %s\n", track.number, track.jobs, track.name,
+        fprintf(stderr, "[%zu/%zu] %-8s %10s  %s", track.number, track.jobs, track.name,
                 cli_size(bytes, size), cli_duration(cli_seconds() - started, time));
+        if (sit_generator_spilled_bytes(generator))
+            fprintf(stderr, ", %s spilled",
+                    cli_size((double)sit_generator_spilled_bytes(generator), size));
+        fputc('\n', stderr);
     }
     sit_generator_free(generator);
     char folder[SIT_FOLDER_BYTES];
