@@ -2,10 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-if (still_named(claim)) {
-    remove_parts(options, material);
-    return SIT_OK;
-}
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -50,10 +46,8 @@ sit_status sit_claim_take(sit_claim *claim, const sit_generate_options *options,
         if (claim->file < 0)
             return sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", claim->path, strerror(errno));
         if (flock(claim->file, LOCK_EX | LOCK_NB) == 0) {
-            if (still_named(claim)) {
-                remove_parts(options, material);
+            if (still_named(claim))
                 return SIT_OK;
-            }
         } else if (errno != EWOULDBLOCK) {
             status =
                 sit_fail(error, SIT_SYSTEM, "cannot lock %s: %s", claim->path, strerror(errno));
