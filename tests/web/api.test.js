@@ -225,6 +225,7 @@ test("the limits on URLs and moves are exact", { timeout: 60_000 }, async (t) =>
   assert.match(await raw(server, `GET ${url(32769)}`), /^HTTP\/1.1 414.*32768 bytes/s);
   assert.match(await raw(server, `GET ${url(60000)}`), /^HTTP\/1.1 414/);
   assert.match(await raw(server, `GET ${url(0)}${"&a".repeat(62)}`), /^HTTP\/1.1 200/);
+  assert.match(await raw(server, "GET /", `Cookie: ${"x".repeat(60000)}\r\n`), /^HTTP\/1.1 431/);
   // With no idle limit to end them, requests that the server sat on would hang the test.
   for (const count of [63, 5000])
     assert.equal(await raw(server, `GET ${url(0)}${"&a".repeat(count)}`), "");
@@ -245,7 +246,7 @@ test("the limits on URLs and moves are exact", { timeout: 60_000 }, async (t) =>
 
 test("connections are kept alive, refused past the limit, and closed when idle", async (t) => {
   const request = "GET /sittuyin/rules HTTP/1.1\r\nHost: test\r\n\r\n";
-  const server = await serverFor(t, TABLES, "--connections", "2", "--idle", "3");
+  const server = await serverFor(t, TABLES, "--threads", "1", "--connections", "2", "--idle", "3");
   const held = [];
   for (let i = 0; i < 2; i++) {
     const client = await open(server);

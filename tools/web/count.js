@@ -36,7 +36,7 @@ function drawGauge(count, needed) {
  */
 function countText({ count }, rules) {
   if (!rules.count.length) return "These rules have no count.";
-  if (!count) return "None yet. It starts once a king stands alone and the pawns are gone.";
+  if (!count) return "Not running. It starts once a king stands alone and the pawns are gone.";
   const side = sideName(count.attacker);
   if (count.running) return `${side} has ${counted(count.limit)} in all to mate the lone king.`;
   if (count.limit) return `${side} has this move free, and then ${counted(count.limit)} to mate.`;

@@ -54,8 +54,11 @@ function moveButton(move, calls) {
     button.append(" ", html("small", { title }, `DTZ ${Math.abs(move.dtz)}`));
   }
   button.addEventListener("click", () => calls.play(move.uci));
-  for (const type of ["pointerenter", "focus"])
-    button.addEventListener(type, () => calls.preview(move.uci));
+  button.addEventListener("pointerenter", () => calls.preview(move.uci));
+  button.addEventListener(
+    "focus",
+    () => button.matches(":focus-visible") && calls.preview(move.uci),
+  );
   for (const type of ["pointerleave", "blur"])
     button.addEventListener(type, () => calls.preview(""));
   return button;
