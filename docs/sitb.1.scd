@@ -36,13 +36,25 @@ or *--men* _N_ for every ending of up to _N_ men.
 ## sitb generate [option]... endings
 
 Makes the tables of the endings, and first those that they depend on. Finished
-tables are skipped.
+tables are skipped. It refuses to start, with status 1, if memory or disk will
+not do for any of the rest.
 
 *--threads* _N_
-	Use _N_ threads.
+	Use _N_ threads. The default is one for each processor, and fewer for a table
+	that would not fit in memory otherwise.
 
 *--memory* _size_
-	Use at most this much memory, as in *4G*.
+	Use at most this much memory, as in *4G*, and spill the rest to disk. Units are
+	powers of 1024. A size above the memory available is cut to that. The default
+	is 90% of the memory available, control group limits included.
+
+*--checkpoint* _seconds_
+	Save a long table's state this often, so that the same command goes on from
+	there after a kill. The default is 480.
+
+*--overcommit*
+	Start even if the machine seems short of memory or disk. A *--memory* that is
+	too small for a table is still refused.
 
 *--repair*
 	First check every checksum of these tables and of those that they depend on,
@@ -127,9 +139,20 @@ Shows which wins the rule set's limits turn into draws.
 
 Prints the rule set as a rule file.
 
-## sitb plan [--json] endings
+## sitb plan [option]... endings
 
-Says what generating the endings would take, without doing it.
+Lists the tables that *sitb generate* would make, in order: the files of each,
+whether it is finished, what it depends on, its least and its peak memory, and
+estimates of its disk space, spill and time. Totals for the unfinished tables
+follow. It writes nothing. If memory or disk will not do, it says so on standard
+error, and the status is still 0.
+
+*--json*
+	Print one line of JSON.
+
+*--threads* _N_, *--memory* _size_, *--metrics* _list_
+	Plan for these options of *sitb generate*. They may describe a larger machine
+	than this one.
 
 ## sitb uci [option]...
 

@@ -24,6 +24,7 @@ typedef struct {
     const char *isa;             /* see sit_kernels_choose() */
     bool smallest;               /* spend more time for smaller files of the same format */
     bool repair;                 /* for cli_generate(): make damaged files again */
+    bool overcommit;             /* for cli_generate(): do not ask what the machine has */
     const atomic_bool *stop;     /* may be NULL; see sit_pool_new() */
     /* May be NULL. Called on the calling thread at each change of stage and often in between, with
      * a rough share of the ending's work that is done. Stages come round more than once. */

@@ -14,8 +14,10 @@ add_library(sit_tools STATIC
   answer_json.c
   answer_text.c
   ending_stats.c
+  forecast.c
   game_text.c
   generation.c
+  machine.c
   options.c
   position_report.c
   progress.c
@@ -36,6 +38,7 @@ target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON Pk
 add_executable(sitb
   generate.c
   main.c
+  plan.c
   probe.c
   rules.c
   serve.c

@@ -3,6 +3,7 @@
 #define SIT_TOOLS_COMMANDS_H
 
 int generate_command(int argc, char **argv);
+int plan_command(int argc, char **argv);
 int probe_command(int argc, char **argv);
 int rules_command(int argc, char **argv);
 int serve_command(int argc, char **argv);

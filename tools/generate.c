@@ -1,14 +1,39 @@
+#include "core/text.h"
 #include "tools/commands.h"
 #include "tools/generation.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+static sit_status parse_checkpoint(const char *text, int *milliseconds, sit_error *error) {
+    char *end = NULL;
+    double seconds = strtod(text, &end);
+    char excerpt[SIT_EXCERPT_BYTES];
+    if (*sit_skip_blanks(end) || !(seconds >= 0.001 && seconds <= 1e6))
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "--checkpoint takes seconds from 0.001 to 1000000, not '%s'",
+                        sit_excerpt(text, strlen(text), excerpt));
+    *milliseconds = (int)lround(seconds * 1000);
+    return SIT_OK;
+}
 
 int generate_command(int argc, char **argv) {
-    sit_generate_options settings = {.threads = cli_default_threads()};
+    sit_generate_options settings = {0};
+    const char *checkpoint_text = NULL;
     const char *metrics_text = "wdl,dtm,dtz";
     const cli_option options[] = {
-        {"threads", "N", "use N threads (default: one for each processor)",
+        {"threads", "N",
+         "use N threads (default: one for each processor,\nor as many as memory allows)",
          .number = &settings.threads, .least = 1, .most = CLI_MAX_THREADS},
+        {"memory", "SIZE",
+         "use at most this much memory, such as 20G, and spill\n"
+         "the rest to disk (default: 90% of what is available)",
+         .bytes = &settings.memory_bytes},
+        {"checkpoint", "SECONDS", "save a long table's state this often (default: 480)",
+         .text = &checkpoint_text},
+        {"overcommit", .help = "start even if the machine seems short of memory or disk",
+         .flag = &settings.overcommit},
         {"metrics", "LIST",
          "any of wdl,dtm,dtz (default: all that the rules have);\n"
          "wdl is always made, and dtm wherever a count can run",
@@ -38,6 +63,8 @@ int generate_command(int argc, char **argv) {
     sit_material *endings = NULL;
     size_t count = 0;
     sit_status status = cli_parse_metrics(metrics_text, &metrics, &error);
+    if (status == SIT_OK && checkpoint_text)
+        status = parse_checkpoint(checkpoint_text, &settings.checkpoint_milliseconds, &error);
     if (status == SIT_OK)
         status = cli_endings(&arguments, &endings, &count, &error);
     if (status == SIT_OK)

@@ -1,19 +1,14 @@
 #include "tools/generation.h"
 
 #include "core/text.h"
+#include "tools/machine.h"
 #include "tools/progress.h"
 #include "tools/repair.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-int cli_default_threads(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
 
 sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *error) {
     const char *const between = ", \t\r\n";
@@ -74,9 +69,20 @@ static double bytes_of(const sit_generate_options *options, sit_job job) {
     return bytes;
 }
 
-/* `missing` has the metrics that each job lacked at the start. */
+/* A generator's threads are fixed, so a job that is to have another number gets a new one. */
+static sit_status set_threads(sit_generate_options *options, int threads, sit_generator **generator,
+                              sit_error *error) {
+    if (threads == options->threads)
+        return SIT_OK;
+    options->threads = threads;
+    sit_generator_free(*generator);
+    *generator = NULL;
+    return sit_generator_new(options, generator, error);
+}
+
 static sit_status run_jobs(sit_generate_options options, const sit_plan *plan,
-                           const sit_job *missing, sit_error *error) {
+                           const cli_forecast *forecast, sit_error *error) {
+    const sit_job *missing = forecast->missing;
     tracker track = {.progress = cli_progress_start()};
     for (size_t i = 0; i < plan->count; i++) {
         track.jobs += missing[i].metrics != 0;
@@ -86,6 +92,7 @@ static sit_status run_jobs(sit_generate_options options, const sit_plan *plan,
     options.on_progress = track.jobs ? show_progress : NULL;
     options.context = &track;
     sit_generator *generator = NULL;
+    options.threads = 1;
     sit_status status = sit_generator_new(&options, &generator, error);
     double total_bytes = 0;
     char time[32];
@@ -95,7 +102,10 @@ static sit_status run_jobs(sit_generate_options options, const sit_plan *plan,
         track.number += missing[i].metrics != 0;
         track.job_cost = missing[i].metrics ? sit_job_cost(options.rules, missing[i]) : 0;
         sit_material_name(missing[i].material, track.name);
-        status = sit_generator_run(generator, plan->jobs[i], error);
+        if (missing[i].metrics)
+            status = set_threads(&options, forecast->estimates[i].threads, &generator, error);
+        if (status == SIT_OK)
+            status = sit_generator_run(generator, plan->jobs[i], error);
         cli_progress_clear(&track.progress);
         if (status != SIT_OK || !missing[i].metrics)
             continue;
@@ -120,7 +130,7 @@ static sit_status run_jobs(sit_generate_options options, const sit_plan *plan,
 }
 
 static sit_status run_until_signal(sit_generate_options options, const sit_plan *plan,
-                                   const sit_job *missing, sit_error *error) {
+                                   const cli_forecast *forecast, sit_error *error) {
     const int signals[] = {SIGINT, SIGTERM};
     struct sigaction before[2];
     for (int i = 0; i < 2; i++) {
@@ -128,7 +138,7 @@ static sit_status run_until_signal(sit_generate_options options, const sit_plan 
         if (before[i].sa_handler != SIG_IGN)
             sigaction(signals[i], &(struct sigaction){.sa_handler = ask_to_stop}, NULL);
     }
-    sit_status status = run_jobs(options, plan, missing, error);
+    sit_status status = run_jobs(options, plan, forecast, error);
     for (int i = 0; i < 2; i++)
         sigaction(signals[i], &before[i], NULL);
     if (stop_signal) {
@@ -138,28 +148,44 @@ static sit_status run_until_signal(sit_generate_options options, const sit_plan 
     return status;
 }
 
+/* Settles the budget, and refuses a plan that the machine could not finish. */
+static sit_status prepare(sit_generate_options *options, const sit_plan *plan,
+                          cli_forecast *forecast, sit_error *error) {
+    uint64_t asked_bytes = options->memory_bytes;
+    uint64_t available_bytes = cli_available_memory("");
+    if (!asked_bytes)
+        options->memory_bytes = cli_default_budget(available_bytes);
+    else if (asked_bytes > available_bytes && !options->overcommit)
+        options->memory_bytes = available_bytes ? available_bytes : 1;
+    sit_status status = cli_forecast_make(options, plan, forecast, error);
+    if (status != SIT_OK)
+        return status;
+    if (options->overcommit && !asked_bytes &&
+        options->memory_bytes < forecast->total.least_memory_bytes)
+        options->memory_bytes = forecast->total.least_memory_bytes;
+    status =
+        cli_forecast_check_memory(forecast, options, options->memory_bytes != asked_bytes, error);
+    if (status == SIT_OK && !options->overcommit)
+        status = cli_forecast_check_disk(forecast, options->dir, error);
+    return status;
+}
+
 sit_status cli_generate(sit_generate_options options, const sit_material *endings, size_t count,
                         unsigned metrics, sit_error *error) {
     sit_plan plan;
     sit_status status = sit_plan_make(options.rules, endings, count, metrics, &plan, error);
     if (status != SIT_OK)
         return status;
-    sit_job *missing = calloc(plan.count + 1, sizeof *missing);
-    if (!missing) {
-        free(plan.jobs);
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    }
+    cli_forecast forecast = {0};
     if (options.repair)
         status = repair_remove_damaged(&options, &plan, error);
-    for (size_t i = 0; i < plan.count && status == SIT_OK; i++) {
-        missing[i] = plan.jobs[i];
-        status = sit_job_drop_finished(&missing[i], options.dir, options.rules, error);
-    }
-    if (status == SIT_OK && !options.repair)
-        status = repair_check_dependencies(&options, &plan, missing, error);
     if (status == SIT_OK)
-        status = run_until_signal(options, &plan, missing, error);
-    free(missing);
+        status = prepare(&options, &plan, &forecast, error);
+    if (status == SIT_OK && !options.repair)
+        status = repair_check_dependencies(&options, &plan, forecast.missing, error);
+    if (status == SIT_OK)
+        status = run_until_signal(options, &plan, &forecast, error);
+    cli_forecast_free(&forecast);
     free(plan.jobs);
     return status;
 }

@@ -16,6 +16,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"generate", generate_command, "make tables"},
+    {"plan", plan_command, "list the tables to make, and what they will take"},
     {"stats", stats_command, "count the wins, draws and losses of endings"},
     {"probe", probe_command, "say who wins a position, and list its moves best first"},
     {"verify", verify_command, "check that tables are whole and right"},
