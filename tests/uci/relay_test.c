@@ -130,6 +130,14 @@ Test(relay, an_endless_search_is_stopped_for_the_next_go) {
     assert_sent(gui_says(session, "go depth 3\n"), "", "");
 }
 
+Test(relay, a_silent_engine_does_not_hide_quit) {
+    uci_session *session = relay();
+    assert_sent(gui_says(session, "isready\ngo\nstop\n"), "", "isready\n");
+    cr_assert_not(uci_session_wants_to_quit(session));
+    gui_says(session, "quit\n");
+    cr_assert(uci_session_wants_to_quit(session));
+}
+
 Test(relay, stray_engine_output_does_not_end_our_search) {
     uci_session *session = relay();
     assert_sent(engine_says(session, "bestmove a1a2\n"), "", "");

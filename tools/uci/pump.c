@@ -86,8 +86,7 @@ static bool owes_handshake(const uci_session *session) {
 static int patience_left_ms(pump *p) {
     const uci_session *session = p->session;
     int64_t now = session->context.now_ms();
-    bool gui_done = session->quit || (p->input_ended && session->waiting);
-    if (!p->engine || !gui_done || !has_room(&session->to_gui)) {
+    if (!p->engine || !uci_session_wants_to_quit(session) || !has_room(&session->to_gui)) {
         p->patient_since_ms = now;
         return -1;
     }

@@ -57,6 +57,13 @@ void uci_session_end_input(uci_session *session) {
     uci_queue_print(&session->from_gui, "\nquit\n");
 }
 
+bool uci_session_wants_to_quit(const uci_session *session) {
+    const uci_queue *rest = &session->from_gui;
+    if (session->quit || !session->waiting || !uci_queue_size(rest))
+        return session->quit;
+    return memmem(uci_queue_front(rest), uci_queue_size(rest), "quit", strlen("quit")) != NULL;
+}
+
 bool uci_session_failed(const uci_session *session) {
     return session->from_gui.failed || session->from_engine.failed || session->to_gui.failed ||
            session->to_engine.failed;

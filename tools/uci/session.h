@@ -44,6 +44,9 @@ bool uci_session_step(uci_session *session);
 /* The end of the GUI's input ends its last line, and counts as `quit`. */
 void uci_session_end_input(uci_session *session);
 
+/* Whether `quit` has come, even if it is still behind a line that waits for the engine. */
+bool uci_session_wants_to_quit(const uci_session *session);
+
 /* The end of the engine's output ends its last line, and the session. */
 void uci_session_end_engine(uci_session *session);
 
