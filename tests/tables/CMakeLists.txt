@@ -1,0 +1,1 @@
+sit_add_test(format SOURCES codec.c layout.c)
