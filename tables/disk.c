@@ -31,7 +31,8 @@ bool sit_disk_write(int file, uint64_t offset, const void *bytes, size_t count) 
     }
     /* Starting now keeps the last fsync short, and with it the wait after Ctrl-C. It is only a
      * hint: any failure shows at that fsync. */
-    sync_file_range(file, (off_t)offset, (off_t)count, SYNC_FILE_RANGE_WRITE);
+    if (count >= 65536)
+        sync_file_range(file, (off_t)offset, (off_t)count, SYNC_FILE_RANGE_WRITE);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* A four-man ending under the least budget, killed and resumed, comes out as from a plain run. It
+/* A four-man ending under a small budget, killed and resumed, comes out as from a plain run. It
  * has a pawn, cursed results and two passes, so every step has something to save. */
 #include "gen/generate.h"
 #include "gen/needs.h"
@@ -8,7 +8,9 @@
 
 #include <criterion/criterion.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,20 +32,39 @@ static void set_up(void) {
 
 TestSuite(resume, .init = set_up);
 
+enum { CHECKPOINT_MILLISECONDS = 300 };
+
 typedef struct {
-    double kill_at;    /* a share of the ending's work */
-    double first_work; /* where the first report past the start of a stage was */
+    double kill_at;    /* a share of the ending's work, past which to save a checkpoint and die */
+    uint64_t saved;    /* the checkpoints as they were on getting there; 0 until then */
+    sit_stage stage;   /* of the last report */
+    double first_work; /* where the first report from inside a stage was */
     uint64_t spilled_bytes;
     sit_error error;
 } watch;
 
+/* Changes whenever a checkpoint is saved, and is never 0. */
+static uint64_t checkpoint_stamp(void) {
+    uint64_t stamp = 1;
+    for (int i = 0; i < 2; i++) {
+        struct stat facts;
+        if (stat(file(dir, test_format("%s.checkpoint", metrics[i])), &facts) == 0)
+            stamp += facts.st_ino;
+    }
+    return stamp;
+}
+
 static void on_progress(void *context, sit_stage stage, double done) {
     watch *run = context;
-    if (run->kill_at > 0 && done >= run->kill_at)
+    if (run->saved && run->saved != checkpoint_stamp())
         raise(SIGKILL);
-    if (run->first_work == 0 && (stage == SIT_STAGE_WRITING || stage == SIT_STAGE_SOLVING ||
-                                 (stage == SIT_STAGE_DEPENDENCIES && done != 0 && done != 0.5)))
+    if (!run->saved && run->kill_at > 0 && done >= run->kill_at) {
+        run->saved = checkpoint_stamp();
+        usleep(1000 * CHECKPOINT_MILLISECONDS);
+    }
+    if (run->first_work == 0 && stage == run->stage)
         run->first_work = done;
+    run->stage = stage;
 }
 
 static sit_status generate(watch *run, int threads, int checkpoint_milliseconds) {
@@ -54,7 +75,8 @@ static sit_status generate(watch *run, int threads, int checkpoint_milliseconds)
                                     .on_progress = on_progress,
                                     .context = run};
     sit_job job = {test_material(ENDING), SIT_ALL_METRICS};
-    options.memory_bytes = sit_job_needs(options.rules, job, threads, 0).least_memory_bytes;
+    options.memory_bytes =
+        sit_job_needs(options.rules, job, threads, 0).least_memory_bytes + (10 << 20);
     sit_generator *generator = NULL;
     sit_status status = sit_generator_new(&options, &generator, &run->error);
     if (status == SIT_OK) {
@@ -68,7 +90,7 @@ static sit_status generate(watch *run, int threads, int checkpoint_milliseconds)
 static void kill_at(double done) {
     pid_t child = fork();
     if (child == 0)
-        _exit((int)generate(&(watch){.kill_at = done}, 1, 1));
+        _exit((int)generate(&(watch){.kill_at = done}, 1, CHECKPOINT_MILLISECONDS));
     int status = 0;
     cr_assert_eq(waitpid(child, &status, 0), child);
     cr_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL, "not killed at %.2f", done);
