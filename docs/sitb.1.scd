@@ -124,7 +124,8 @@ holds.
 
 ## sitb audit [option]... [endings]
 
-Shows which wins the rule set's limits turn into draws.
+Shows which wins the rule set's limits turn into draws. It first makes the
+tables that are missing. The default is *--men 4*.
 
 *--json*
 	Print JSON.
@@ -133,7 +134,10 @@ Shows which wins the rule set's limits turn into draws.
 	Write the report as a web page.
 
 *--against* _rules_
-	Compare with another rule set.
+	Also list the results that differ under another rule set.
+
+*--threads* _N_
+	Use _N_ threads.
 
 ## sitb rules
 

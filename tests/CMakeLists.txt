@@ -4,6 +4,7 @@ add_library(sit_test_support STATIC
   support/files.c
   support/positions.c
   support/run.c
+  support/scene.c
   support/tsv.c
 )
 target_link_libraries(sit_test_support PUBLIC sit_tools PkgConfig::CRITERION)
@@ -53,3 +54,4 @@ add_subdirectory(robust)
 if(SITB_FUZZ)
   add_subdirectory(fuzz)
 endif()
+add_subdirectory(audit)

@@ -13,6 +13,7 @@ add_custom_command(OUTPUT web_files.c
 add_library(sit_tools STATIC
   answer_json.c
   answer_text.c
+  audit_words.c
   ending_stats.c
   forecast.c
   game_text.c
@@ -36,6 +37,14 @@ add_library(sit_tools STATIC
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
 
 add_executable(sitb
+  audit.c
+  audit_against.c
+  audit_examples.c
+  audit_figures.c
+  audit_findings.c
+  audit_html.c
+  audit_report.c
+  audit_text.c
   generate.c
   main.c
   plan.c

@@ -2,6 +2,7 @@
 #ifndef SIT_TOOLS_COMMANDS_H
 #define SIT_TOOLS_COMMANDS_H
 
+int audit_command(int argc, char **argv);
 int generate_command(int argc, char **argv);
 int plan_command(int argc, char **argv);
 int probe_command(int argc, char **argv);

@@ -20,6 +20,7 @@ static const struct {
     {"stats", stats_command, "count the wins, draws and losses of endings"},
     {"probe", probe_command, "say who wins a position, and list its moves best first"},
     {"verify", verify_command, "check that tables are whole and right"},
+    {"audit", audit_command, "show which wins the drawing rules take away"},
     {"serve", serve_command, "serve the tables over HTTP, with a board"},
     {"uci", uci_command, "play from the tables, alone or in front of a UCI engine"},
     {"rules", rules_command, "print a rule set as a rule file"},

@@ -1,4 +1,4 @@
-#include "tests/verify/scene.h"
+#include "tests/support/scene.h"
 
 #include <stdio.h>
 #include <unistd.h>

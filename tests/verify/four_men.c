@@ -1,4 +1,4 @@
-#include "tests/verify/scene.h"
+#include "tests/support/scene.h"
 
 Test(four_men, every_table_is_right) {
     const char *rules[] = {"classic", "fairy", "unlimited"};

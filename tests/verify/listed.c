@@ -1,5 +1,5 @@
 /* A change that alters any value of up to four men fails here. */
-#include "tests/verify/scene.h"
+#include "tests/support/scene.h"
 
 static void expect_listed(const char *rules, int files) {
     scene at = {test_tables_dir(), rules};

@@ -1,5 +1,5 @@
+#include "tests/support/scene.h"
 #include "tests/verify/plant.h"
-#include "tests/verify/scene.h"
 
 /* The kings are in the standard corner, so a failure names these as they stand here. */
 #define MATED "8/8/8/8/8/R7/8/k1K5"

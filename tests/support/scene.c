@@ -1,4 +1,4 @@
-#include "tests/verify/scene.h"
+#include "tests/support/scene.h"
 
 #include "tables/paths.h"
 #include "tools/rule_file.h"

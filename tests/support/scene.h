@@ -1,6 +1,6 @@
-/* A directory of freshly made tables, to damage and verify. */
-#ifndef SIT_TESTS_VERIFY_SCENE_H
-#define SIT_TESTS_VERIFY_SCENE_H
+/* A directory and a rule set, to run commands in. */
+#ifndef SIT_TESTS_SUPPORT_SCENE_H
+#define SIT_TESTS_SUPPORT_SCENE_H
 
 #include "tests/support/files.h"
 #include "tests/support/run.h"

@@ -1,0 +1,1 @@
+sit_add_test(audit TABLES SOURCES audit.c)
