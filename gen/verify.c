@@ -97,13 +97,12 @@ static void gather_placements(verify_round *round, sit_color side) {
 
 static sit_status check_side(verify_round *round, sit_color side, sit_error *error) {
     const sit_terms *terms = round->terms;
-    round->check = (sit_side_check){.terms = terms,
-                                    .own = round->values[side],
-                                    .other = round->values[sit_opponent(side)],
-                                    .results = terms->metric == SIT_DTM ? round->beside : NULL,
-                                    .fills = terms->metric == SIT_DTZ && !round->values[side]->dtz
-                                                 ? SIT_FILL_DISTANCES
-                                                 : SIT_FILL_NOTHING};
+    round->check =
+        (sit_side_check){.terms = terms,
+                         .own = round->values[side],
+                         .other = round->values[sit_opponent(side)],
+                         .results = terms->metric == SIT_DTM ? round->beside : NULL,
+                         .fills_distances = terms->metric == SIT_DTZ && !round->values[side]->dtz};
     memset(round->chunk_faults, 0, sizeof round->chunk_faults);
     sit_status status = sit_shelf_add_promotions(&round->shelf, &round->check, error);
     for (int worker = 0; worker < sit_pool_threads(round->options->pool); worker++)

@@ -93,7 +93,7 @@ static void check_position(const walk *at, size_t index, bool results_leave_capt
     sit_choices choices = weigh_moves(at, (ptrdiff_t)index);
     sit_score due = sit_score_due(terms, &at->setup.position, &choices);
     sit_score score = at->own[index];
-    if (check->fills == SIT_FILL_SCORES || (check->fills && score == sit_bare_result(due)))
+    if (check->fills_distances && score == sit_bare_result(due))
         score = due;
     sit_score result = sit_result_within(score, terms->longest_true_plies);
     if (!sit_score_stands(terms, &choices, score, due)) {
@@ -162,7 +162,7 @@ sit_status sit_check_chunk(const sit_side_check *check, sit_desk *desk, uint32_t
     check_rows(&at, king);
     sit_unfold_like_men(layout, desk->scores);
     sit_unfold_like_men(layout, desk->results);
-    if (check->fills)
+    if (check->fills_distances)
         memcpy(own, desk->scores, positions * sizeof *own);
     return SIT_OK;
 }

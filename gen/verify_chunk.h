@@ -4,16 +4,14 @@
 
 #include "gen/verify_values.h"
 
-/* What the files leave out of a side to move, for the check to put in from the moves. */
-typedef enum { SIT_FILL_NOTHING, SIT_FILL_DISTANCES, SIT_FILL_SCORES } sit_fill;
-
 /* One side to move in one round. */
 typedef struct {
     const sit_terms *terms;
     const sit_values *own;
     const sit_values *other;
     const sit_table *results; /* the WDL file, if it is to be held against DTM */
-    sit_fill fills;
+    /* `own` has only results, as DTZ is not stored for this side. The check adds the distances. */
+    bool fills_distances;
 
     /* NULL if the side cannot promote. The new man is on the axis of the side's first pawn. */
     const sit_values *promoted;

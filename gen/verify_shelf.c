@@ -94,14 +94,14 @@ static sit_values *add_values(sit_shelf *shelf, const sit_layout *layout, sit_co
 
 typedef struct {
     const sit_shelf *shelf;
-    sit_side_check check;
+    const sit_values *values;
     double step;
 } loading;
 
 static sit_status load_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
     const loading *job = context;
     const sit_verify_options *options = job->shelf->options;
-    const sit_values *values = job->check.own;
+    const sit_values *values = job->values;
     sit_desk *desk = &job->shelf->desks[worker];
     if (worker == 0)
         options->on_progress(options->context,
@@ -109,32 +109,17 @@ static sit_status load_chunk(void *context, int worker, uint32_t chunk, sit_erro
     int king[2];
     sit_chunk_kings(&values->layout, chunk, king);
     sit_score *whole = values->whole.data;
-    sit_status status = sit_values_read(
-        values, desk, king, whole + chunk * sit_chunk_positions(&values->layout), error);
-    if (status == SIT_OK && job->check.fills)
-        status = sit_check_chunk(&job->check, desk, chunk, &(sit_chunk_faults){0}, error);
-    return status;
+    return sit_values_read(values, desk, king, whole + chunk * sit_chunk_positions(&values->layout),
+                           error);
 }
 
-/* A side that the file does not store comes from the other by one ply. */
 static sit_status load_whole(sit_shelf *shelf, sit_values *values, double step, sit_error *error) {
     const sit_layout *layout = &values->layout;
-    loading job = {shelf, {.own = values}, step};
-    sit_terms terms[2];
     sit_status status = sit_region_new(
         &values->whole, layout->chunks * sit_chunk_positions(layout) * sizeof(sit_score), error);
-    if (status == SIT_OK && !sit_values_stored(values, values->table)) {
-        sit_job ending = {layout->material, 1U << shelf->metric};
-        job.check.terms = &terms[sit_terms_of(shelf->options->rules, ending, terms) - 1];
-        job.check.fills = SIT_FILL_SCORES;
-        status = sit_shelf_load(shelf, layout, sit_opponent(values->side), NULL, &job.check.other,
-                                error);
-        if (status == SIT_OK)
-            status = sit_shelf_add_promotions(shelf, &job.check, error);
-    }
     if (status == SIT_OK)
-        status = sit_pool_run(shelf->options->pool, layout->chunks, load_chunk, &job, error);
-    values->complete = status == SIT_OK;
+        status = sit_pool_run(shelf->options->pool, layout->chunks, load_chunk,
+                              &(loading){shelf, values, step}, error);
     shelf->done += step;
     return status;
 }
@@ -144,19 +129,19 @@ sit_status sit_shelf_load(sit_shelf *shelf, const sit_layout *layout, sit_color 
     double step = shelf->step;
     shelf->step = 0;
     for (*values = shelf->loaded; *values; *values = (*values)->next)
-        if ((*values)->complete && (*values)->side == side &&
+        if ((*values)->whole.data && (*values)->side == side &&
             memcmp((*values)->layout.man, layout->man, sizeof layout->man) == 0)
             return SIT_OK;
     sit_values *added = add_values(shelf, layout, side);
     if (!added)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     *values = added;
-    added->dtz = dtz && sit_values_stored(added, dtz) ? dtz : NULL;
+    added->dtz = dtz && sit_table_stores(dtz, side) ? dtz : NULL;
     sit_status status = open_values(shelf, added, error);
     return status == SIT_OK ? load_whole(shelf, added, step, error) : status;
 }
 
-/* A promotion leaves the kings in place, so that ending is read a chunk at a time if it can be. */
+/* A promotion leaves the kings in place, so that ending is read a chunk at a time. */
 sit_status sit_shelf_add_promotions(sit_shelf *shelf, sit_side_check *check, sit_error *error) {
     sit_color side = check->own->side;
     sit_layout layout = check->own->layout;
@@ -173,8 +158,5 @@ sit_status sit_shelf_add_promotions(sit_shelf *shelf, sit_side_check *check, sit
     if (!promoted)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     check->promoted = promoted;
-    sit_status status = open_values(shelf, promoted, error);
-    if (status == SIT_OK && !sit_values_stored(promoted, promoted->table))
-        status = load_whole(shelf, promoted, 0, error);
-    return status;
+    return open_values(shelf, promoted, error);
 }

@@ -62,27 +62,13 @@ sit_score sit_values_at(const sit_values *values, const sit_position *position) 
     return ((const sit_score *)values->whole.data)[index];
 }
 
-/* Whether the file has the colours the other way round. */
-static bool is_swapped(const sit_values *values, const sit_table *table) {
-    sit_material material = values->layout.material;
-    if (sit_material_equal(material, sit_material_swapped(material)))
-        return !sit_table_stores(table, values->side);
-    return !sit_material_is_canonical(material);
-}
-
-bool sit_values_stored(const sit_values *values, const sit_table *table) {
-    return sit_table_stores(table, values->side ^ is_swapped(values, table));
-}
-
 sit_status sit_values_read_stored(const sit_values *values, const sit_table *table, sit_desk *desk,
                                   const int king[2], sit_score *scores, sit_error *error) {
-    if (!sit_values_stored(values, table)) {
-        for (size_t i = 0; i < sit_chunk_positions(&values->layout); i++)
-            scores[i] = SIT_SCORE_DRAW;
-        return SIT_OK;
-    }
-    bool swapped = is_swapped(values, table);
+    bool swapped = !sit_material_is_canonical(values->layout.material);
     sit_color side = values->side ^ swapped;
+    if (!sit_table_stores(table, side))
+        return sit_fail(error, SIT_CORRUPT, "%s: a side to move is not stored",
+                        sit_table_path_of(table));
     sit_layout renamed = values->layout;
     for (int axis = 0; axis < renamed.axes; axis++)
         renamed.man[axis].color ^= swapped;
@@ -143,14 +129,6 @@ static sit_status restore_row(const sit_values *values, sit_setup *setup, sit_bi
 
 sit_status sit_values_read(const sit_values *values, sit_desk *desk, const int king[2],
                            sit_score *scores, sit_error *error) {
-    if (values->complete) {
-        const sit_layout *layout = &values->layout;
-        const sit_score *whole = values->whole.data;
-        sit_placing placing = values->placing[king[SIT_WHITE]][king[SIT_BLACK]];
-        sit_rearrange(layout, whole + placing.chunk * sit_chunk_positions(layout), layout->man,
-                      placing.symmetry, scores);
-        return SIT_OK;
-    }
     sit_status status = sit_values_read_stored(values, values->table, desk, king, scores, error);
     if (status == SIT_OK && values->dtz)
         status = sit_values_read_stored(values, values->dtz, desk, king, desk->second, error);

@@ -28,7 +28,6 @@ struct sit_values {
     const sit_table *dtz; /* if set, wins and losses take their distances from it */
     sit_route capture[SIT_MAX_AXES];
     sit_region whole;
-    bool complete;               /* `whole` is filled */
     sit_placing placing[64][64]; /* by white's king and black's */
 };
 
@@ -44,9 +43,7 @@ typedef struct {
 /* The exact scores of all positions with these kings; none for the illegal ones. */
 sit_status sit_values_read(const sit_values *values, sit_desk *desk, const int king[2],
                            sit_score *scores, sit_error *error);
-bool sit_values_stored(const sit_values *values, const sit_table *table);
-/* The same as `table` stores them, in the layout and for the side of `values`. A side that is not
- * stored reads as all draws. */
+/* The same as `table` stores them, in the layout and for the side of `values`. */
 sit_status sit_values_read_stored(const sit_values *values, const sit_table *table, sit_desk *desk,
                                   const int king[2], sit_score *scores, sit_error *error);
 /* A position of the right material and side, from `whole`. */
