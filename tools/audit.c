@@ -51,7 +51,7 @@ static int write_report(const json_t *report, bool as_json, const char *page) {
 }
 
 int audit_command(int argc, char **argv) {
-    audit_request request = {.threads = cli_default_threads()};
+    audit_request request = {0};
     bool as_json = false;
     const char *page = NULL;
     const char *against = NULL;

@@ -120,7 +120,7 @@ static sit_status add_ending(const comparison *job, int threads, json_t *endings
 
 sit_status audit_compare(const audit_request *request, sit_pool *pool, sit_material material,
                          json_t *endings, sit_error *error) {
-    comparison job = {.tallies = calloc((size_t)request->threads, sizeof(tally))};
+    comparison job = {.tallies = calloc((size_t)sit_pool_threads(pool), sizeof(tally))};
     if (!job.tallies)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_layout_init(&job.layout, material);
@@ -131,7 +131,7 @@ sit_status audit_compare(const audit_request *request, sit_pool *pool, sit_mater
     if (status == SIT_OK)
         status = sit_pool_run(pool, 2 * job.layout.chunks, compare_chunk, &job, error);
     if (status == SIT_OK)
-        status = add_ending(&job, request->threads, endings, error);
+        status = add_ending(&job, sit_pool_threads(pool), endings, error);
     sit_bulk_close(job.bulk[0]);
     sit_bulk_close(job.bulk[1]);
     free(job.tallies);

@@ -314,7 +314,8 @@ sit_status audit_report_make(const audit_request *request, json_t **report, sit_
     sit_status status =
         made ? make_tables(request, error) : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     if (status == SIT_OK)
-        status = sit_pool_new(request->threads, NULL, &pool, error);
+        status = sit_pool_new(request->threads ? request->threads : cli_default_threads(), NULL,
+                              &pool, error);
     cli_progress progress = cli_progress_start();
     for (size_t i = 0; i < request->count && status == SIT_OK; i++) {
         char name[SIT_MATERIAL_NAME_BYTES];

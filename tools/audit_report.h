@@ -15,7 +15,7 @@ typedef struct {
     const sit_rules *against; /* may be NULL */
     const sit_material *endings;
     size_t count;
-    int threads;
+    int threads; /* 0 leaves it to the machine */
 } audit_request;
 
 /* Makes the tables that are missing, with progress on standard error. */

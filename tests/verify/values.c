@@ -156,7 +156,7 @@ Test(sound, a_seed_picks_the_same_sample_on_any_threads) {
 
 Test(sound, tight_limits) {
     scene at = scene_new("base = fairy\n[count]\nR = 9\n[draws]\nmove_rule = 8\n");
-    scene_make(at, "KRvKP");
+    scene_make(at, "--smallest", "KRvKP");
     run_result run = scene_run(at, "verify", "KRvKP", "KRvKF", "KRvK");
     expect_status(run, 0);
     expect_text(run.out, "3 right in full");
