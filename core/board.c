@@ -23,3 +23,20 @@
     }
 
 const sit_bitboard sit_open_attacks[2][SIT_PIECE_KINDS][64] = {SIDE(1), SIDE(-1)};
+
+/* A rook reaches a file if it is another one and no man stands strictly between the two. */
+#define SPAN(a, b) ((0xFF << (a)) ^ (0xFF << (b)))
+#define REACHES(men, from, to)                                                                     \
+    ((from) != (to) && !((men)&SPAN(from, to) & ~(1 << (from) | 1 << (to))))
+#define REACH(men, from)                                                                           \
+    (REACHES(men, from, 0) | REACHES(men, from, 1) << 1 | REACHES(men, from, 2) << 2 |             \
+     REACHES(men, from, 3) << 3 | REACHES(men, from, 4) << 4 | REACHES(men, from, 5) << 5 |        \
+     REACHES(men, from, 6) << 6 | REACHES(men, from, 7) << 7)
+#define BY_FILE(unused, inner)                                                                     \
+    {                                                                                              \
+        REACH(2 * (inner), 0), REACH(2 * (inner), 1), REACH(2 * (inner), 2),                       \
+            REACH(2 * (inner), 3), REACH(2 * (inner), 4), REACH(2 * (inner), 5),                   \
+            REACH(2 * (inner), 6), REACH(2 * (inner), 7)                                           \
+    }
+
+const uint8_t sit_rank_attacks[64][8] = BOARD(BY_FILE, 0);

@@ -55,19 +55,19 @@ static inline int sit_pop(sit_bitboard *set) {
     return square;
 }
 
-/* A slider's reach along one line through its square, the first blocker each way included. */
-static inline sit_bitboard sit_line_attacks(sit_bitboard line, int square, sit_bitboard occupied) {
-    sit_bitboard below = sit_bit(square) - 1;
-    sit_bitboard lower = line & occupied & below;
-    sit_bitboard upper = line & occupied & ~below;
-    sit_bitboard nearest_lower = sit_bit(63 - __builtin_clzll(lower | 1));
-    return line & (upper ^ (upper - nearest_lower));
-}
+/* By the men on a rank's six inner squares and a rook's file: what it attacks along the rank. */
+extern const uint8_t sit_rank_attacks[64][8];
 
+/* Subtracting the rook borrows up to its first blocker, and on the board turned over, down to it.
+ */
 static inline sit_bitboard sit_rook_attacks(int square, sit_bitboard occupied) {
     sit_bitboard self = sit_bit(square);
-    return sit_line_attacks((SIT_FILE_A << (square & 7)) ^ self, square, occupied) |
-           sit_line_attacks((SIT_RANK_1 << (square & 56)) ^ self, square, occupied);
+    sit_bitboard file = (SIT_FILE_A << (square & 7)) ^ self;
+    sit_bitboard up = (occupied & file) - self;
+    sit_bitboard down =
+        __builtin_bswap64(__builtin_bswap64(occupied & file) - __builtin_bswap64(self));
+    sit_bitboard along = sit_rank_attacks[occupied >> (square & 56) >> 1 & 63][square & 7];
+    return ((up ^ down) & file) | along << (square & 56);
 }
 
 static inline bool sit_slides(sit_piece piece) { return piece == SIT_ROOK; }

@@ -119,23 +119,38 @@ int sit_legal_moves(const sit_position *position, sit_move_list *list) {
     return list->count;
 }
 
+/* The men but kings that the side to move attacks. It goes through both sides' men, so that its
+ * branches depend on the ending alone, and are predicted. */
+static sit_bitboard attacked_men(const sit_position *position) {
+    sit_color mover = position->to_move;
+    sit_bitboard occupied = sit_occupied(position);
+    sit_bitboard attacks = sit_open_attacks[mover][SIT_KING][sit_king_square(position, mover)];
+#pragma GCC unroll 6
+    for (sit_piece piece = SIT_ROOK; piece < SIT_PIECE_KINDS; piece++)
+        for (sit_bitboard men = position->by_piece[piece]; men;) {
+            int from = sit_pop(&men);
+            attacks |= sit_attacks(mover, piece, from, occupied) &
+                       -(position->by_color[mover] >> from & 1);
+        }
+    return attacks & position->by_color[sit_opponent(mover)] & ~position->by_piece[SIT_KING];
+}
+
 int sit_legal_captures(const sit_position *position, sit_move_list *list) {
     sit_color mover = position->to_move;
-    sit_color enemy = sit_opponent(mover);
     sit_bitboard occupied = sit_occupied(position);
     int count = 0;
-    /* Endings have few victims and most are not attacked, so start from them, and look at the king
-     * only once there is a capture to test. */
-    for (sit_bitboard prey = position->by_color[enemy] & ~position->by_piece[SIT_KING]; prey;) {
+    for (sit_bitboard prey = attacked_men(position); prey;) {
         int to = sit_pop(&prey);
-        for (sit_bitboard men = sit_attackers(position, mover, to, occupied); men;) {
+        int king = sit_king_square(position, mover);
+        sit_bitboard men = sit_attackers(position, mover, to, occupied);
+        do {
             int from = sit_pop(&men);
-            int king = sit_king_square(position, mover);
+            int king_after = king ^ ((king ^ to) & -(from == king));
             sit_bitboard checkers =
-                sit_attackers(position, enemy, from == king ? to : king, occupied ^ sit_bit(from));
-            if (!(checkers & ~sit_bit(to)))
-                list->moves[count++] = (sit_move){(uint8_t)from, (uint8_t)to, false};
-        }
+                sit_attackers(position, sit_opponent(mover), king_after, occupied ^ sit_bit(from));
+            list->moves[count] = (sit_move){(uint8_t)from, (uint8_t)to, false};
+            count += !(checkers & ~sit_bit(to));
+        } while (men);
     }
     list->count = count;
     return count;

@@ -44,9 +44,8 @@ static inline sit_bitboard sit_attackers(const sit_position *position, sit_color
                          (sources[SIT_KNIGHT][square] & men[SIT_KNIGHT]) |
                          (sources[SIT_ELEPHANT][square] & men[SIT_ELEPHANT]) |
                          (sources[SIT_GENERAL][square] & men[SIT_GENERAL]) |
-                         (sources[SIT_PAWN][square] & men[SIT_PAWN]);
-    if (sources[SIT_ROOK][square] & sit_men(position, color, SIT_ROOK))
-        found |= sit_rook_attacks(square, occupied) & men[SIT_ROOK];
+                         (sources[SIT_PAWN][square] & men[SIT_PAWN]) |
+                         (sit_rook_attacks(square, occupied) & men[SIT_ROOK]);
     return found & position->by_color[color];
 }
 
@@ -76,9 +75,19 @@ static inline bool sit_is_zeroing(const sit_position *position, sit_move move) {
 /* Plays a legal move in place. */
 static inline void sit_play(sit_position *position, sit_move move) {
     sit_color mover = position->to_move;
-    sit_piece piece = move.promotes ? SIT_PROMOTED : sit_piece_at(position, move.from);
-    sit_remove(position, sit_bit(move.from) | sit_bit(move.to));
-    sit_put(position, mover, piece, move.to);
+    sit_bitboard from = sit_bit(move.from);
+    sit_bitboard to = sit_bit(move.to);
+    position->by_color[sit_opponent(mover)] &= ~to;
+    position->by_color[mover] ^= from ^ to;
+#pragma GCC unroll 6
+    for (int piece = 0; piece < SIT_PIECE_KINDS; piece++) {
+        sit_bitboard men = position->by_piece[piece];
+        position->by_piece[piece] = (men & ~(from | to)) | (men >> move.from & 1) << move.to;
+    }
+    if (move.promotes) {
+        position->by_piece[SIT_PAWN] ^= to;
+        position->by_piece[SIT_PROMOTED] |= to;
+    }
     position->to_move = sit_opponent(mover);
 }
 

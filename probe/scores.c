@@ -46,16 +46,26 @@ static sit_score score_without_moves(const sit_position *position, sit_metric me
     return SIT_SCORE_DRAW;
 }
 
-/* Raises `*best` to the best that one of the captures gives. */
+/* The position's score, or any that it is sure to reach and that is at least `enough`. */
+static sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
+                                const sit_position *position, sit_metric metric, sit_score enough,
+                                sit_score *score);
+
+/* Raises `*best` to the best that one of the captures gives, but stops at `enough`. */
 static sit_status try_captures(sit_prober *prober, const sit_position *position,
-                               const sit_move_list *list, sit_metric metric, sit_score *best) {
+                               const sit_move_list *list, sit_metric metric, sit_score enough,
+                               sit_score *best) {
     sit_status outcome = SIT_OK;
     for (int i = 0; i < list->count; i++) {
         sit_position after = *position;
         sit_play(&after, list->moves[i]);
         const sit_ending_slot *slot = sit_endings_find(&prober->set->endings, &after);
         sit_score score = SIT_SCORE_NONE;
-        sit_status status = sit_probe_score(prober, slot, &after, metric, &score);
+        /* A reply that holds the move to what we have already need not be the best reply. */
+        sit_score refutes = SIT_SCORE_WIN;
+        if (metric == SIT_WDL && *best != SIT_SCORE_NONE)
+            refutes = sit_score_negated(*best);
+        sit_status status = bounded_score(prober, slot, &after, metric, refutes, &score);
         if (status == SIT_MISSING) {
             outcome = status;
             continue;
@@ -65,7 +75,7 @@ static sit_status try_captures(sit_prober *prober, const sit_position *position,
         score = sit_score_of_exit(metric, score, slot->ending->longest_counted_win_plies);
         if (score > *best)
             *best = score;
-        if (*best == SIT_SCORE_WIN)
+        if (*best >= enough)
             return SIT_OK;
     }
     return outcome;
@@ -76,12 +86,12 @@ static sit_status search_captures(sit_prober *prober, const sit_position *positi
     sit_move_list list;
     if (!sit_legal_captures(position, &list))
         return SIT_OK;
-    return try_captures(prober, position, &list, metric, best);
+    return try_captures(prober, position, &list, metric, SIT_SCORE_WIN, best);
 }
 
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
                                          const sit_position *position, sit_metric metric,
-                                         sit_score *score) {
+                                         sit_score enough, sit_score *score) {
     const sit_table_file *file = &slot->ending->files[metric];
     bool swapped = false;
     if (!find_stored_side(slot, file, position, &swapped))
@@ -89,12 +99,14 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     sit_status status = stored_score(prober, file, position, swapped, score);
     if (status != SIT_OK || !file->leaves_captures)
         return status;
+    if (enough != SIT_SCORE_WIN && *score >= enough)
+        return SIT_OK;
     /* The stored score is most likely still on its way from memory, and a branch on it would stall.
      * Listing the captures meanwhile is free, and if there are none, nothing need wait for it. */
     sit_move_list list;
-    if (!sit_legal_captures(position, &list) || *score == SIT_SCORE_WIN)
+    if (!sit_legal_captures(position, &list) || *score >= enough)
         return SIT_OK;
-    return try_captures(prober, position, &list, metric, score);
+    return try_captures(prober, position, &list, metric, enough, score);
 }
 
 /* Mate and stalemate are plain from the board. */
@@ -106,8 +118,9 @@ static sit_status score_without_file(const sit_position *position, sit_metric me
     return SIT_OK;
 }
 
-sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
-                           const sit_position *position, sit_metric metric, sit_score *score) {
+static sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
+                                const sit_position *position, sit_metric metric, sit_score enough,
+                                sit_score *score) {
     sit_ending *ending = slot->ending;
     if (!ending) {
         sit_prober_open(prober, NULL, metric);
@@ -120,13 +133,18 @@ sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
     sit_score found = SIT_SCORE_NONE;
     sit_status status = sit_prober_need(prober, ending, metric);
     if (status == SIT_OK)
-        status = score_from_file(prober, slot, position, metric, &found);
+        status = score_from_file(prober, slot, position, metric, enough, &found);
     if (status != SIT_OK)
         return status == SIT_MISSING ? score_without_file(position, metric, score) : status;
     if (found == SIT_SCORE_NONE)
         return fail_inconsistent(prober, ending, metric);
     *score = found;
     return SIT_OK;
+}
+
+sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
+                           const sit_position *position, sit_metric metric, sit_score *score) {
+    return bounded_score(prober, slot, position, metric, SIT_SCORE_WIN, score);
 }
 
 /* The DTZ of a win through one move, or 0 if the move does not win. */

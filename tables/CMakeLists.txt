@@ -1,5 +1,6 @@
 sit_library_sources(bytes.c coding.c damage.c decoder.c disk.c header.c layout.c paths.c rearrange.c slice_sets.c
                     table.c)
+sit_library_sources(locator.c packed_block.c)
 
 # Only the generator writes tables, so engines need not carry this half.
 if(SITB_TOOLS)

@@ -44,27 +44,12 @@ static size_t read_row_codes(sit_decoder *decoder, size_t rows, sit_reader *in) 
     return sound && sit_get_bytes(in, (size_t)(at - in->at)) ? entries : 0;
 }
 
-static size_t decode_palette(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
-    size_t rows = sit_block_rows(coding);
-    size_t planes = (size_t)coding->planes;
-    size_t entries = read_row_codes(decoder, rows, &in);
-    if (!entries || (size_t)(in.end - in.at) != entries * planes * sizeof(uint64_t))
-        return 0;
-    int width_log = 0;
-    while (entries > (size_t)1 << (1 << width_log))
-        width_log++;
-    uint64_t *words = decoder->words;
-    *words++ = sit_form_word(SIT_PALETTE_FORM, width_log);
-    for (size_t row = 0; row < rows;) {
-        uint64_t fields = 0;
-        for (int bit = 0; bit < 64 && row < rows; bit += 1 << width_log)
-            fields |= (uint64_t)decoder->entry_of_row[row++] << bit;
-        *words++ = fields;
-    }
-    for (size_t plane = 0; plane < planes; plane++)
-        for (size_t entry = 0; entry < entries; entry++, in.at += sizeof *words)
-            memcpy(&words[entry * planes + plane], in.at, sizeof *words);
-    return (size_t)(words - decoder->words) + entries * planes;
+static bool decode_palette(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
+    decoder->form = SIT_PALETTE_FORM;
+    decoder->entries = read_row_codes(decoder, sit_block_rows(coding), &in);
+    decoder->palette = in.at;
+    return decoder->entries &&
+           (size_t)(in.end - in.at) == decoder->entries * (size_t)coding->planes * sizeof(uint64_t);
 }
 
 /* NULL if they run past the end. */
@@ -94,28 +79,15 @@ correct_row(sit_rank *row, sit_neighbours steps, int count, const sit_rank corre
     }
 }
 
-static size_t pack_symbols(sit_decoder *decoder, const sit_coding *coding) {
-    size_t count = (size_t)1 << coding->block_bits;
-    const int16_t *restrict symbols = (const int16_t *)(decoder->symbols.ranks + SIT_LEAD_RANKS);
-    uint8_t *restrict bytes = (uint8_t *)(decoder->words + 1);
-    int width_log = coding->planes > 8 ? 4 : 3;
-    if (coding->planes > 8)
-        memcpy(bytes, symbols, count * sizeof *symbols);
-    else
-        for (size_t i = 0; i < count; i++)
-            bytes[i] = (uint8_t)symbols[i];
-    decoder->words[0] = sit_form_word(SIT_FLAT_FORM, width_log);
-    return 1 + sit_field_words(count, width_log);
-}
-
-static size_t decode_prediction(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
+static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
+    decoder->form = SIT_FLAT_FORM;
     size_t rows = sit_block_rows(coding);
     size_t stored_rows = 0;
     for (size_t row = 0; row < rows; row++)
         stored_rows += decoder->stored[row] != 0;
     const uint8_t *wrong_sets = sit_get_bytes(&in, stored_rows * sizeof(uint64_t));
     if (!wrong_sets)
-        return 0;
+        return false;
     sit_neighbours steps = sit_neighbours_of(coding);
     sit_rank *at = decoder->symbols.ranks + SIT_LEAD_RANKS;
     for (size_t row = 0; row < rows; row++, at += 8) {
@@ -129,28 +101,28 @@ static size_t decode_prediction(sit_decoder *decoder, const sit_coding *coding, 
         sit_rank corrections[8] = {{0}};
         in.at = read_corrections(in.at, in.end, wrong, (int16_t *)corrections);
         if (!in.at)
-            return 0;
+            return false;
         if (sit_has_outer_neighbour(steps, row))
             correct_row(at, steps, 4, corrections);
         else
             correct_row(at, steps, 3, corrections);
     }
-    return in.at == in.end ? pack_symbols(decoder, coding) : 0;
+    return in.at == in.end;
 }
 
-size_t sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
-                        uint32_t block, sit_reader bytes) {
+bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
+                      uint32_t block, sit_reader bytes) {
     sit_block_stored(coding, side, block, decoder->stored);
     size_t size = (size_t)(bytes.end - bytes.at);
     if (size == SIT_CONSTANT_BLOCK_BYTES) {
-        int symbol = (int)sit_get_fixed(&bytes, size);
-        decoder->words[0] = sit_form_word(SIT_CONSTANT_FORM, symbol);
-        return symbol < coding->symbols;
+        decoder->form = SIT_CONSTANT_FORM;
+        decoder->constant = (int)sit_get_fixed(&bytes, size);
+        return decoder->constant < coding->symbols;
     }
     size =
         ZSTD_decompressDCtx(decoder->zstd, decoder->plain, sizeof decoder->plain, bytes.at, size);
     if (ZSTD_isError(size))
-        return 0;
+        return false;
     sit_reader plain = {decoder->plain, decoder->plain + size, false};
     return coding->method == SIT_BY_PALETTE ? decode_palette(decoder, coding, plain)
                                             : decode_prediction(decoder, coding, plain);
@@ -174,8 +146,6 @@ static inline sit_rank rank_scores(const sit_coding *coding, sit_rank symbols) {
 /* Each entry is spread out once, in the first row that has it, and copied from there. */
 static void expand_palette(const sit_decoder *decoder, const sit_coding *coding, sit_rank *out) {
     size_t rows = sit_block_rows(coding);
-    const uint64_t *entry =
-        decoder->words + 1 + sit_field_words(rows, (int)(decoder->words[0] >> 8));
     uint16_t first_row[SIT_MAX_BLOCK_ROWS];
     size_t entries = 0;
     for (size_t row = 0; row < rows; row++) {
@@ -188,21 +158,20 @@ static void expand_palette(const sit_decoder *decoder, const sit_coding *coding,
             sit_rank symbols = {0};
             uint64_t bits = 0;
             for (int plane = coding->planes - 1; plane >= 0; plane--) {
-                bits ^= entry[plane];
+                bits ^= sit_palette_plane(decoder, entries, plane);
                 symbols += symbols - sit_rank_lanes(bits >> 8 * rank);
             }
             out[8 * row + rank] = rank_scores(coding, symbols);
         }
         first_row[entries++] = (uint16_t)row;
-        entry += coding->planes;
     }
 }
 
 void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores) {
     const sit_coding coding = *given; /* a copy, which the stores below cannot be changing */
     sit_rank *out = (sit_rank *)scores;
-    sit_block_form form = (uint8_t)decoder->words[0];
-    sit_rank constant = rank_scores(&coding, sit_rank_of((int)(decoder->words[0] >> 8)));
+    sit_block_form form = decoder->form;
+    sit_rank constant = rank_scores(&coding, sit_rank_of(decoder->constant));
     if (form == SIT_PALETTE_FORM)
         expand_palette(decoder, &coding, out);
     const sit_rank *symbols = decoder->symbols.ranks + SIT_LEAD_RANKS;

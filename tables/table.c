@@ -5,6 +5,8 @@
 #include "tables/damage.h"
 #include "tables/disk.h"
 #include "tables/header.h"
+#include "tables/locator.h"
+#include "tables/packed_block.h"
 #include "tables/paths.h"
 #include "tables/rearrange.h"
 
@@ -19,6 +21,7 @@
 struct sit_table {
     sit_header header;
     uint32_t first_block[3]; /* by side, and then the end */
+    sit_locator locator;
     uint64_t seed;
     uint64_t index_offset;
     uint64_t bytes;
@@ -95,6 +98,8 @@ static sit_status read_header(sit_table *table, sit_error *error) {
     if (offset < SIT_PREFIX_BYTES + index_bytes)
         return damaged(table, "the header makes no sense", error);
     table->index_offset = offset - index_bytes;
+    sit_locator_init(&table->locator, sit_table_layout(table, SIT_WHITE),
+                     sit_table_layout(table, SIT_BLACK));
     return SIT_OK;
 }
 
@@ -219,28 +224,7 @@ bool sit_table_has_wins(const sit_table *table) {
 sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped) {
     sit_color side = position->to_move ^ swapped;
     const sit_coding *coding = &table->header.coding[side];
-    const sit_layout *layout = &coding->layout;
-    int flip = swapped ? 56 : 0;
-    sit_placing placing =
-        sit_layout_place(layout, sit_first(sit_men(position, swapped, SIT_KING)) ^ flip,
-                         sit_first(sit_men(position, !swapped, SIT_KING)) ^ flip);
-    int symmetry = placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0);
-    uint64_t index = placing.chunk;
-    int square[SIT_MAX_AXES];
-    for (int axis = 0; axis < layout->axes; axis++) {
-        /* Of like men, each axis takes the lowest square above the last one's. */
-        sit_man man = layout->man[axis];
-        sit_bitboard men = sit_men(position, man.color ^ swapped, man.piece);
-        sit_bitboard turned = sit_bit(sit_transform(symmetry, sit_pop(&men)));
-        if (men) {
-            while (men)
-                turned |= sit_bit(sit_transform(symmetry, sit_pop(&men)));
-            for (int earlier = 0; earlier < axis; earlier++)
-                turned &= ~sit_bit(square[earlier]);
-        }
-        square[axis] = sit_first(turned);
-        index = index << 6 | (uint64_t)square[axis];
-    }
+    uint64_t index = sit_locate(&table->locator, position, swapped);
     uint32_t within = (uint32_t)index & ((1U << coding->block_bits) - 1);
     return (sit_location){table->first_block[side] + (uint32_t)(index >> coding->block_bits),
                           within << 1 | side};
@@ -248,7 +232,7 @@ sit_location sit_table_locate(const sit_table *table, const sit_position *positi
 
 sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *words,
                                 uint32_t offset) {
-    return sit_block_score(&table->header.coding[offset & 1], words, offset >> 1);
+    return sit_packed_score(&table->header.coding[offset & 1], words, offset >> 1);
 }
 
 static sit_status bad_block(const sit_table *table, uint32_t block, const char *how,
@@ -290,20 +274,30 @@ static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, 
     return status;
 }
 
+static sit_color side_of_block(const sit_table *table, uint32_t block) {
+    return block >= table->first_block[SIT_BLACK];
+}
+
 static sit_status decode(const sit_table *table, uint32_t block, sit_reader bytes,
-                         sit_decoder *decoder, size_t *word_count, sit_error *error) {
-    sit_color side = block >= table->first_block[SIT_BLACK];
-    *word_count = sit_decode_block(decoder, &table->header.coding[side], side,
-                                   block - table->first_block[side], bytes);
-    return *word_count ? SIT_OK : bad_block(table, block, "cannot be decoded", error);
+                         sit_decoder *decoder, sit_error *error) {
+    sit_color side = side_of_block(table, block);
+    if (sit_decode_block(decoder, &table->header.coding[side], side,
+                         block - table->first_block[side], bytes))
+        return SIT_OK;
+    return bad_block(table, block, "cannot be decoded", error);
 }
 
 sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_decoder *decoder,
                                 const uint64_t **words, size_t *word_count, sit_error *error) {
     sit_reader bytes = {0};
     sit_status status = fetch(table, block, 1, &decoder->input, &bytes, error);
+    if (status == SIT_OK)
+        status = decode(table, block, bytes, decoder, error);
+    if (status != SIT_OK)
+        return status;
     *words = decoder->words;
-    return status == SIT_OK ? decode(table, block, bytes, decoder, word_count, error) : status;
+    *word_count = sit_pack_block(decoder, &table->header.coding[side_of_block(table, block)]);
+    return SIT_OK;
 }
 
 static uint32_t run_length(uint32_t block, uint32_t end) {
@@ -318,12 +312,11 @@ sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t
     sit_reader run[RUN_BLOCKS] = {{0}};
     for (uint32_t block = first; block < end; block++) {
         size_t in_run = (block - first) % RUN_BLOCKS;
-        size_t word_count = 0;
         sit_status status =
             in_run ? SIT_OK
                    : fetch(table, block, run_length(block, end), &decoder->input, run, error);
         if (status == SIT_OK)
-            status = decode(table, block, run[in_run], decoder, &word_count, error);
+            status = decode(table, block, run[in_run], decoder, error);
         if (status != SIT_OK)
             return status;
         sit_expand_block(decoder, coding, scores + ((size_t)(block - first) << coding->block_bits));

@@ -16,6 +16,8 @@
 #include "tables/decoder.h"
 #include "tables/stats.h"
 
+#include <stdatomic.h>
+
 typedef struct sit_table sit_table;
 
 typedef struct {
