@@ -22,7 +22,7 @@ or *--men* _N_ for every ending of up to _N_ men.
 
 *--rules* _name_|_file_
 	The rule set: *classic*, *fairy*, *unlimited* or a rule file. The default is
-	*classic*, and *fairy* for *sitb uci*.
+	*classic*, and *fairy* for *sitb uci*, *sitb bench* and *sitb compare*.
 
 *--dir* _dir_
 	Where the tables are. With several directories and ':' between them, all are
@@ -195,9 +195,73 @@ set in the directory is served; *--rules* picks the default.
 *--idle* _seconds_
 	Close a connection that is silent for so long. The default is 30.
 
-## sitb bench [--json]
+## sitb bench [option]... [endings]
 
-Measures generation and probing on this machine.
+Measures this machine, by default on *KRNvKR*, *KRRvKR* and *KNNvKR*. It works in
+a new directory under *--dir*, if that is given, or else under _$TMPDIR_, and
+removes it afterwards. For each count of threads it gives:
+
+- The bandwidth of a plain loop that streams memory.
+- The time, positions a second and peak memory of each stage of generation, with
+  the smaller tables ready, and the bytes. Positions are entries of the index,
+  for both sides to move.
+- The time of the library's calls on random legal positions, the same in every
+  run: a result with every block cached, with a 16 MB cache, and with no cache,
+  so that each probe reads and decodes its blocks; the distances; a root; and a
+  result at a live count, in the largest counted ending that the ending leads to.
+
+*--json*
+	Print one line of JSON.
+
+*--threads* _N_
+	Try 1, 2, 4 and so on up to _N_ threads.
+
+*--metrics* _list_
+	Make these tables. The default is *wdl,dtz*.
+
+*--smallest*, *--isa* _name_
+	As for *sitb generate*.
+
+*--positions* _N_
+	Probe _N_ positions for results, a quarter of them for distances, and one in
+	64 as roots. The default is 262144.
+
+*--milliseconds* _N_
+	Time each kind of probe for so long. The default is 300.
+
+## sitb compare [option]... [endings]
+
+Runs ready-built chess tablebase programs and *sitb* in turn, and prints the
+ratios of the medians beside the project's targets. Endings of rooks and knights
+are the same in chess and under *fairy*. The default endings and the directory
+are those of *sitb bench*.
+
+Generation is timed as a whole process on two threads, with the smaller tables
+ready. Both probers get the same positions, and the command fails if they differ
+on a result, or on how many of a root's moves have each result. A missed target
+is marked, and is no failure.
+
+*--rtbgen* _file_
+	Syzygy's generator.
+
+*--fathom* _file_
+	Fathom, built as a shared library.
+
+*--syzygy* _dir_
+	Ready Syzygy tables, in place of *--rtbgen*, to compare only probing.
+
+*--all-tables*
+	In each round, also time every *classic* table of up to five men.
+
+*--rounds* _N_
+	Take the medians of _N_ rounds. The default and the least is 3.
+
+*--positions* _N_, *--milliseconds* _N_
+	As for *sitb bench*, but each timing goes on to the end of a pass over the
+	positions. The default time is 500.
+
+*--json*
+	Print a line of JSON for each ratio, with the figures of every round.
 
 # ENVIRONMENT
 

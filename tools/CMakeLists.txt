@@ -45,6 +45,20 @@ add_executable(sitb
   audit_html.c
   audit_report.c
   audit_text.c
+  bench.c
+  bench/bandwidth.c
+  bench/ending.c
+  bench/probes.c
+  bench/sample.c
+  bench/scratch.c
+  bench/stages.c
+  bench/text.c
+  bench/work.c
+  compare.c
+  compare/fathom.c
+  compare/figures.c
+  compare/generators.c
+  compare/probers.c
   generate.c
   main.c
   plan.c
@@ -61,7 +75,7 @@ add_executable(sitb
   uci.c
 )
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD)
+target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD ${CMAKE_DL_LIBS})
 set_target_properties(sitb PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       INTERPROCEDURAL_OPTIMIZATION_RELEASE ${use_lto})
 
