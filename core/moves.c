@@ -197,12 +197,19 @@ static bool bitboards_agree(const sit_position *position) {
 
 /* True of nearly every ending, and enough to know that its material is legal without counting. */
 static bool side_is_sparse(const sit_position *position, sit_color color) {
+    /* Beside its king, a side of three men has no room for three of a kind. */
+    sit_bitboard fourth = position->by_color[color];
+    for (int i = 0; i < 3; i++)
+        fourth &= fourth - 1;
     sit_bitboard excess = 0;
 #pragma GCC unroll 6
     for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++) {
         sit_bitboard men = sit_men(position, color, piece);
         men &= men - 1;
-        excess |= sit_most_men(piece) > 1 ? men & (men - 1) : men;
+        if (sit_most_men(piece) == 1)
+            excess |= men;
+        else if (fourth)
+            excess |= men & (men - 1);
     }
     return !excess && sit_men(position, color, SIT_KING);
 }

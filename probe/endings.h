@@ -72,6 +72,17 @@ static inline const sit_ending_slot *sit_endings_find(const sit_endings *index,
     return sit_endings_slot(index, key);
 }
 
+/* The slot after the man on `square` is captured, from the position's own, which has an ending. */
+static inline const sit_ending_slot *sit_endings_without(const sit_endings *index,
+                                                         const sit_ending_slot *slot,
+                                                         const sit_position *position, int square) {
+    unsigned kind = 8 * sit_opponent(position->to_move);
+#pragma GCC unroll 8
+    for (unsigned piece = SIT_KING + 1; piece < SIT_PIECE_KINDS; piece++)
+        kind += piece * (position->by_piece[piece] >> square & 1);
+    return sit_endings_slot(index, slot->key - sit_key_of_kind(kind));
+}
+
 const sit_ending_slot *sit_endings_find_material(const sit_endings *index, sit_material material);
 
 #endif

@@ -10,7 +10,7 @@
 /* Whether the file holds the position's side to move, and if so with which colours. */
 static inline bool find_stored_side(const sit_ending_slot *slot, const sit_table_file *file,
                                     const sit_position *position, bool *swapped) {
-    *swapped = slot->ending->symmetric ? !file->stores[position->to_move] : slot->swapped;
+    *swapped = slot->swapped | (slot->ending->symmetric & !file->stores[position->to_move]);
     return file->stores[position->to_move ^ *swapped];
 }
 
@@ -52,14 +52,15 @@ static sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
                                 sit_score *score);
 
 /* Raises `*best` to the best that one of the captures gives, but stops at `enough`. */
-static sit_status try_captures(sit_prober *prober, const sit_position *position,
-                               const sit_move_list *list, sit_metric metric, sit_score enough,
-                               sit_score *best) {
+static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before,
+                               const sit_position *position, const sit_move_list *list,
+                               sit_metric metric, sit_score enough, sit_score *best) {
     sit_status outcome = SIT_OK;
     for (int i = 0; i < list->count; i++) {
         sit_position after = *position;
         sit_play(&after, list->moves[i]);
-        const sit_ending_slot *slot = sit_endings_find(&prober->set->endings, &after);
+        const sit_ending_slot *slot =
+            sit_endings_without(&prober->set->endings, before, position, list->moves[i].to);
         sit_score score = SIT_SCORE_NONE;
         /* A reply that holds the move to what we have already need not be the best reply. */
         sit_score refutes = SIT_SCORE_WIN;
@@ -81,12 +82,13 @@ static sit_status try_captures(sit_prober *prober, const sit_position *position,
     return outcome;
 }
 
-static sit_status search_captures(sit_prober *prober, const sit_position *position,
-                                  sit_metric metric, sit_score *best) {
+static sit_status search_captures(sit_prober *prober, const sit_ending_slot *slot,
+                                  const sit_position *position, sit_metric metric,
+                                  sit_score *best) {
     sit_move_list list;
     if (!sit_legal_captures(position, &list))
         return SIT_OK;
-    return try_captures(prober, position, &list, metric, SIT_SCORE_WIN, best);
+    return try_captures(prober, slot, position, &list, metric, SIT_SCORE_WIN, best);
 }
 
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
@@ -106,7 +108,7 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     sit_move_list list;
     if (!sit_legal_captures(position, &list) || *score >= enough)
         return SIT_OK;
-    return try_captures(prober, position, &list, metric, enough, score);
+    return try_captures(prober, slot, position, &list, metric, enough, score);
 }
 
 /* Mate and stalemate are plain from the board. */
@@ -218,7 +220,7 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     sit_status status = SIT_OK;
     if (sit_is_win(wdl)) {
         sit_score best = SIT_SCORE_NONE;
-        status = search_captures(prober, position, SIT_WDL, &best);
+        status = search_captures(prober, slot, position, SIT_WDL, &best);
         if (best == SIT_SCORE_WIN) {
             *plies = 1;
             return SIT_OK;

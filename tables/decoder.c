@@ -33,9 +33,11 @@ static size_t read_row_codes(sit_decoder *decoder, size_t rows, sit_reader *in) 
             unsigned code = *at++;
             if (code >= SIT_LONG_CODES)
                 code = SIT_LONG_CODES + ((code - SIT_LONG_CODES) << 8 | *at++);
-            const unsigned named[] = {entries, entry, row >= 64 ? entry_of_row[row - 64] : 0,
+            /* The last row's entry stays out of the list, or each row would wait for a store. */
+            const unsigned named[] = {entries, 0, row >= 64 ? entry_of_row[row - 64] : 0,
                                       code - SIT_FIRST_ENTRY};
-            entry = named[code < SIT_FIRST_ENTRY ? code : SIT_FIRST_ENTRY];
+            entry &= -(unsigned)(code == SIT_AS_LAST_ROW);
+            entry |= named[code < SIT_FIRST_ENTRY ? code : SIT_FIRST_ENTRY];
             entries += code == SIT_NEXT_ENTRY;
             sound &= entry < entries;
         }

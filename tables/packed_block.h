@@ -67,16 +67,15 @@ static inline int sit_palette_symbol(size_t planes, const _Atomic uint64_t *word
     return symbol;
 }
 
-/* See sit_table_block_score(). */
-static inline sit_score sit_packed_score(const sit_coding *coding, const _Atomic uint64_t *words,
-                                         uint32_t offset) {
+/* Loads as sit_table_block_score() promises. The symbol may be past the coding's last. */
+static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic uint64_t *words,
+                                    uint32_t offset) {
     uint64_t head = sit_packed_word(words, 0);
-    int symbol = (uint16_t)(head >> SIT_DETAIL_SHIFT);
     if ((uint8_t)head == SIT_PALETTE_FORM)
-        symbol = sit_palette_symbol((size_t)coding->planes, words, head, offset);
-    else if ((uint8_t)head == SIT_FLAT_FORM)
-        symbol = (uint16_t)sit_packed_field(words, head, offset, SIZE_MAX);
-    return sit_symbol_score(coding, symbol < coding->symbols ? symbol : coding->symbols - 1);
+        return sit_palette_symbol((size_t)coding->planes, words, head, offset);
+    if ((uint8_t)head == SIT_FLAT_FORM)
+        return (uint16_t)sit_packed_field(words, head, offset, SIZE_MAX);
+    return (uint16_t)(head >> SIT_DETAIL_SHIFT);
 }
 
 #endif

@@ -13,11 +13,4 @@ enum {
 /* A palette holds symbols in Gray code, so that neighbouring results differ in one plane. */
 static inline int sit_gray_code(int symbol) { return symbol ^ symbol >> 1; }
 
-static inline int sit_gray_symbol(int code) {
-    code ^= code >> 8;
-    code ^= code >> 4;
-    code ^= code >> 2;
-    return code ^ code >> 1;
-}
-
 #endif

@@ -18,10 +18,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Symbols below this have their scores listed. */
+enum { LISTED_SYMBOLS = 256 };
+
 struct sit_table {
     sit_header header;
     uint32_t first_block[3]; /* by side, and then the end */
     sit_locator locator;
+    sit_score scores[2][LISTED_SYMBOLS];
     uint64_t seed;
     uint64_t index_offset;
     uint64_t bytes;
@@ -61,6 +65,19 @@ static sit_status read_at(const sit_table *table, uint64_t offset, uint8_t *byte
     return status;
 }
 
+/* Takes a symbol that is too great for the greatest. */
+static sit_score score_of_symbol(const sit_coding *coding, int symbol) {
+    return sit_symbol_score(coding, symbol < coding->symbols ? symbol : coding->symbols - 1);
+}
+
+static void prepare_probing(sit_table *table) {
+    const sit_coding *coding = table->header.coding;
+    sit_locator_init(&table->locator, &coding[SIT_WHITE].layout, &coding[SIT_BLACK].layout);
+    for (int side = 0; side < 2; side++)
+        for (int symbol = 0; coding[side].stored && symbol < LISTED_SYMBOLS; symbol++)
+            table->scores[side][symbol] = score_of_symbol(&coding[side], symbol);
+}
+
 static sit_status read_header(sit_table *table, sit_error *error) {
     uint8_t prefix[SIT_PREFIX_BYTES];
     sit_status status = table->bytes ? read_at(table, 0, prefix, sizeof prefix, error)
@@ -98,8 +115,7 @@ static sit_status read_header(sit_table *table, sit_error *error) {
     if (offset < SIT_PREFIX_BYTES + index_bytes)
         return damaged(table, "the header makes no sense", error);
     table->index_offset = offset - index_bytes;
-    sit_locator_init(&table->locator, sit_table_layout(table, SIT_WHITE),
-                     sit_table_layout(table, SIT_BLACK));
+    prepare_probing(table);
     return SIT_OK;
 }
 
@@ -232,7 +248,10 @@ sit_location sit_table_locate(const sit_table *table, const sit_position *positi
 
 sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *words,
                                 uint32_t offset) {
-    return sit_packed_score(&table->header.coding[offset & 1], words, offset >> 1);
+    const sit_coding *coding = &table->header.coding[offset & 1];
+    int symbol = sit_packed_symbol(coding, words, offset >> 1);
+    return symbol < LISTED_SYMBOLS ? table->scores[offset & 1][symbol]
+                                   : score_of_symbol(coding, symbol);
 }
 
 static sit_status bad_block(const sit_table *table, uint32_t block, const char *how,
