@@ -72,13 +72,25 @@ static const uint8_t *read_corrections(const uint8_t *at, const uint8_t *end, ui
     return at;
 }
 
-static inline __attribute__((always_inline)) void
-correct_row(sit_rank *row, sit_neighbours steps, int count, const sit_rank corrections[8]) {
+/* Each rank waits for an earlier one. With that step a constant, it comes from a register. */
+static inline __attribute__((always_inline)) void correct_ranks(sit_rank *row, sit_neighbours steps,
+                                                                int count, int bit_step,
+                                                                const sit_rank corrections[8]) {
+    steps.back[SIT_BIT_STEP] = bit_step;
+#pragma GCC unroll 8
     for (int rank = 0; rank < 8; rank++) {
         sit_unsigned_rank code = (sit_unsigned_rank)corrections[rank];
         row[rank] = (sit_rank)((sit_unsigned_rank)sit_predict(row + rank, steps, count) +
                                (code >> 1 ^ -(code & 1)));
     }
+}
+
+static inline __attribute__((always_inline)) void
+correct_row(sit_rank *row, sit_neighbours steps, int count, const sit_rank corrections[8]) {
+    if (steps.back[SIT_BIT_STEP] == 1)
+        correct_ranks(row, steps, count, 1, corrections);
+    else
+        correct_ranks(row, steps, count, 2, corrections);
 }
 
 static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
