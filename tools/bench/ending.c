@@ -120,7 +120,7 @@ static sit_status time_counted(const bench_settings *settings, const sit_plan *p
     const sit_material *counted = NULL;
     for (const sit_job *job = plan->jobs; job < plan->jobs + plan->count; job++)
         if (sit_rules_count_limit_plies(rules, job->material) &&
-            (!counted || sit_material_men(job->material) >= sit_material_men(*counted)))
+            (!counted || sit_material_men(job->material) > sit_material_men(*counted)))
             counted = &job->material;
     char name[SIT_MATERIAL_NAME_BYTES];
     json_object_set_new(report, "counted_material",
