@@ -1,6 +1,6 @@
 /* Whatever bounds a chunk is given, its blocks decode to scores within them, by either method. */
-#include "tables/decoder.h"
 #include "tables/encoder.h"
+#include "tables/packed_block.h"
 #include "tests/support/files.h"
 #include "tests/support/positions.h"
 
@@ -48,7 +48,8 @@ static size_t count_faults(const sit_decoder *decoder, const sit_coding *coding,
             continue;
         }
         ++*checked;
-        faults += scores[i] != sit_block_score(coding, (const _Atomic uint64_t *)decoder->words, i);
+        int symbol = sit_packed_symbol(coding, (const _Atomic uint64_t *)decoder->words, i);
+        faults += symbol >= coding->symbols || scores[i] != sit_symbol_score(coding, symbol);
         faults += bounds[i] > 0 ? scores[i] != bounds[i]
                                 : scores[i] <= 0 || scores[i] > (bounds[i] & SIT_SCORE_TOP);
     }
@@ -67,9 +68,9 @@ static void round_trip(const sit_coding *coding, const sit_score *bounds) {
         size_t size = sit_get_fixed(&in, SIT_BLOCK_SIZE_BYTES);
         const uint8_t *bytes = sit_get_bytes(&in, size);
         cr_assert(bytes && size <= SIT_MAX_BLOCK_BYTES);
-        size_t words =
-            sit_decode_block(decoder, coding, SIT_BLACK, CHUNK * sit_chunk_blocks(coding) + i,
-                             (sit_reader){bytes, bytes + size, false});
+        cr_assert(sit_decode_block(decoder, coding, SIT_BLACK, CHUNK * sit_chunk_blocks(coding) + i,
+                                   (sit_reader){bytes, bytes + size, false}));
+        size_t words = sit_pack_block(decoder, coding);
         cr_assert(words > 0 && words <= SIT_MAX_BLOCK_WORDS);
         cr_assert_eq(
             count_faults(decoder, coding, bounds + ((size_t)i << coding->block_bits), &checked), 0,
