@@ -64,6 +64,14 @@ static inline uint64_t sit_block_cache_age(const sit_block_cache *cache, uint64_
            (entry & ~(uint64_t)SIT_CACHE_TAG_MASK);
 }
 
+/* A hint that sit_block_cache_get() will follow. It is wasted if the first slot is another's. */
+static inline void sit_block_cache_prefetch(const sit_block_cache *cache, uint64_t key,
+                                            const sit_table *table, uint32_t offset) {
+    uint64_t entry =
+        atomic_load_explicit(sit_block_cache_slot(cache, key, 0), memory_order_relaxed);
+    sit_table_prefetch(table, sit_block_cache_record(cache, entry) + 1, offset);
+}
+
 /* The stored score at `offset` of the block, if it is cached. */
 static inline bool sit_block_cache_get(const sit_block_cache *cache, uint64_t key,
                                        const sit_table *table, uint32_t offset, sit_score *score) {

@@ -14,11 +14,13 @@ static inline bool find_stored_side(const sit_ending_slot *slot, const sit_table
     return file->stores[position->to_move ^ *swapped];
 }
 
+static inline const sit_table *table_of(const sit_table_file *file) {
+    return atomic_load_explicit(&file->table, memory_order_relaxed);
+}
+
 static inline sit_status stored_score(sit_prober *prober, const sit_table_file *file,
-                                      const sit_position *position, bool swapped,
-                                      sit_score *score) {
-    const sit_table *table = atomic_load_explicit(&file->table, memory_order_relaxed);
-    sit_location location = sit_table_locate(table, position, swapped);
+                                      sit_location location, sit_score *score) {
+    const sit_table *table = table_of(file);
     if (sit_block_cache_get(&prober->set->cache, file->first_key + location.block, table,
                             location.offset, score))
         return SIT_OK;
@@ -98,15 +100,22 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     bool swapped = false;
     if (!find_stored_side(slot, file, position, &swapped))
         return fail_inconsistent(prober, slot->ending, metric);
-    sit_status status = stored_score(prober, file, position, swapped, score);
-    if (status != SIT_OK || !file->leaves_captures)
-        return status;
-    if (enough != SIT_SCORE_WIN && *score >= enough)
-        return SIT_OK;
-    /* The stored score is most likely still on its way from memory, and a branch on it would stall.
-     * Listing the captures meanwhile is free, and if there are none, nothing need wait for it. */
+    sit_location location = sit_table_locate(table_of(file), position, swapped);
+    /* Captures are listed while the block is on its way from memory. After a capture, the stored
+     * score is mostly enough, so there the list waits until it is needed. */
     sit_move_list list;
-    if (!sit_legal_captures(position, &list) || *score >= enough)
+    list.count = 0;
+    bool list_first = file->leaves_captures && enough == SIT_SCORE_WIN;
+    if (list_first) {
+        sit_block_cache_prefetch(&prober->set->cache, file->first_key + location.block,
+                                 table_of(file), location.offset);
+        sit_legal_captures(position, &list);
+    }
+    sit_status status = stored_score(prober, file, location, score);
+    if (status != SIT_OK || (list_first && !list.count) || !file->leaves_captures ||
+        *score >= enough)
+        return status;
+    if (!list_first && !sit_legal_captures(position, &list))
         return SIT_OK;
     return try_captures(prober, slot, position, &list, metric, enough, score);
 }
@@ -240,7 +249,8 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
         return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)
                                : search_loss_dtz(prober, slot, position, plies);
     sit_score stored = SIT_SCORE_NONE;
-    status = stored_score(prober, file, position, swapped, &stored);
+    status =
+        stored_score(prober, file, sit_table_locate(table_of(file), position, swapped), &stored);
     if (status != SIT_OK)
         return status;
     if (!sit_is_win(stored))

@@ -20,7 +20,7 @@ static size_t pack_flat(sit_decoder *decoder, const sit_coding *coding) {
     size_t count = (size_t)1 << coding->block_bits;
     const int16_t *restrict symbols = (const int16_t *)(decoder->symbols.ranks + SIT_LEAD_RANKS);
     uint8_t *restrict bytes = (uint8_t *)(decoder->words + 1);
-    int width_log = coding->planes > 8 ? 4 : coding->planes > 4 ? 3 : 2;
+    int width_log = sit_flat_width_log(coding);
     if (coding->planes > 8)
         memcpy(bytes, symbols, count * sizeof *symbols);
     else if (coding->planes > 4)

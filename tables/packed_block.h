@@ -23,6 +23,10 @@ enum { SIT_WIDTH_LOG_SHIFT = 8, SIT_FIELDS_AT_SHIFT = 16, SIT_DETAIL_SHIFT = 32 
 /* Packs the block just decoded into the decoder's words, and returns how many it filled. */
 size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding);
 
+static inline int sit_flat_width_log(const sit_coding *coding) {
+    return 2 + (coding->planes > 4) + (coding->planes > 8);
+}
+
 static inline uint64_t sit_packed_word(const _Atomic uint64_t *words, size_t at) {
     return atomic_load_explicit(&words[at < SIT_MAX_BLOCK_WORDS ? at : 0], memory_order_relaxed);
 }
@@ -37,6 +41,17 @@ static inline size_t sit_packed_field(const _Atomic uint64_t *words, uint64_t he
     return sit_packed_word(words, at & wanted) >> bit % 64 & mask & wanted;
 }
 
+static inline size_t sit_marks_at(size_t planes, uint32_t row) {
+    return 1 + planes + row / SIT_MARKS_PER_WORD;
+}
+
+/* The word that sit_packed_symbol() reads after the first, unless the block is constant. */
+static inline size_t sit_packed_next_word(const sit_coding *coding, uint32_t offset) {
+    if (coding->method == SIT_BY_PALETTE)
+        return sit_marks_at((size_t)coding->planes, offset / 64);
+    return 1 + (offset << sit_flat_width_log(coding)) / 64;
+}
+
 /* Inline, where sit_count() may be a call. */
 static inline size_t sit_marks_in(uint64_t marks) {
     marks -= marks >> 1 & 0x5555555555555555ULL;
@@ -48,8 +63,7 @@ static inline size_t sit_marks_in(uint64_t marks) {
 static inline int sit_palette_symbol(size_t planes, const _Atomic uint64_t *words, uint64_t head,
                                      uint32_t offset) {
     uint32_t row = offset / 64;
-    uint64_t marks =
-        atomic_load_explicit(&words[1 + planes + row / SIT_MARKS_PER_WORD], memory_order_relaxed);
+    uint64_t marks = atomic_load_explicit(&words[sit_marks_at(planes, row)], memory_order_relaxed);
     uint64_t up_to_row = marks >> SIT_MARK_COUNT_BITS << (63 - row % SIT_MARKS_PER_WORD);
     size_t marked = -(up_to_row >> 63);
     size_t field = marks % (1 << SIT_MARK_COUNT_BITS) + sit_marks_in(up_to_row << 1);

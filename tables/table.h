@@ -68,6 +68,9 @@ sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_deco
 sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *words,
                                 uint32_t offset);
 
+/* Asks memory for what sit_table_block_score() reads first. */
+void sit_table_prefetch(const sit_table *table, const _Atomic uint64_t *words, uint32_t offset);
+
 /* Whole chunks, for those who read everything. `side` must be stored. */
 const sit_layout *sit_table_layout(const sit_table *table, sit_color side);
 /* Gives each index of the chunk its stored score, or none if the position is illegal. */
