@@ -92,4 +92,10 @@ static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic uint
     return (uint16_t)(head >> SIT_DETAIL_SHIFT);
 }
 
+/* A position that is free to hold anything may hold too great a symbol, which means the greatest.
+ */
+static inline sit_score sit_packed_symbol_score(const sit_coding *coding, int symbol) {
+    return sit_symbol_score(coding, symbol < coding->symbols ? symbol : coding->symbols - 1);
+}
+
 #endif

@@ -65,17 +65,12 @@ static sit_status read_at(const sit_table *table, uint64_t offset, uint8_t *byte
     return status;
 }
 
-/* Takes a symbol that is too great for the greatest. */
-static sit_score score_of_symbol(const sit_coding *coding, int symbol) {
-    return sit_symbol_score(coding, symbol < coding->symbols ? symbol : coding->symbols - 1);
-}
-
 static void prepare_probing(sit_table *table) {
     const sit_coding *coding = table->header.coding;
     sit_locator_init(&table->locator, &coding[SIT_WHITE].layout, &coding[SIT_BLACK].layout);
     for (int side = 0; side < 2; side++)
         for (int symbol = 0; coding[side].stored && symbol < LISTED_SYMBOLS; symbol++)
-            table->scores[side][symbol] = score_of_symbol(&coding[side], symbol);
+            table->scores[side][symbol] = sit_packed_symbol_score(&coding[side], symbol);
 }
 
 static sit_status read_header(sit_table *table, sit_error *error) {
@@ -251,7 +246,7 @@ sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *
     const sit_coding *coding = &table->header.coding[offset & 1];
     int symbol = sit_packed_symbol(coding, words, offset >> 1);
     return symbol < LISTED_SYMBOLS ? table->scores[offset & 1][symbol]
-                                   : score_of_symbol(coding, symbol);
+                                   : sit_packed_symbol_score(coding, symbol);
 }
 
 void sit_table_prefetch(const sit_table *table, const _Atomic uint64_t *words, uint32_t offset) {

@@ -49,7 +49,7 @@ static size_t count_faults(const sit_decoder *decoder, const sit_coding *coding,
         }
         ++*checked;
         int symbol = sit_packed_symbol(coding, (const _Atomic uint64_t *)decoder->words, i);
-        faults += symbol >= coding->symbols || scores[i] != sit_symbol_score(coding, symbol);
+        faults += scores[i] != sit_packed_symbol_score(coding, symbol);
         faults += bounds[i] > 0 ? scores[i] != bounds[i]
                                 : scores[i] <= 0 || scores[i] > (bounds[i] & SIT_SCORE_TOP);
     }
