@@ -7,14 +7,15 @@ build=$1
 seconds=$2
 shift 2
 here=$(dirname "$0")
-tables=${SITB_TEST_TABLES:-$build/test-tables}
-[ $# -gt 0 ] || set -- table fen moves names rule_file
+export SITB_TEST_TABLES=${SITB_TEST_TABLES:-$build/test-tables}
+[ $# -gt 0 ] || set -- table fen moves names rule_file uci
 
 # A line of a seed file is one input, with the escapes of printf.
 write_seeds() {
     local number=0 line
     while IFS= read -r line; do
-        printf '%b' "$line" >"$2/seed-$((number += 1))"
+        number=$((number + 1))
+        printf '%b' "$line" >"$2/seed-$number"
     done <"$here/seeds/$1.txt"
 }
 
@@ -24,8 +25,8 @@ for target in "$@"; do
     mkdir -p "$corpus"
     if [ "$target" = table ]; then
         "$build/tests/fuzz_table_seeds" "$corpus" \
-            "$tables"/fairy/{KRvK,KSvK,KPvK,KRRvK,KRvKR,KRvKP,KSSvK}.{wdl,dtm} \
-            "$tables"/fairy/{KRvKR,KRvKP}.dtz
+            "$SITB_TEST_TABLES"/fairy/{KRvK,KSvK,KPvK,KRRvK,KRvKR,KRvKP,KSSvK}.{wdl,dtm} \
+            "$SITB_TEST_TABLES"/fairy/{KRvKR,KRvKP}.dtz
         longest=32768
     else
         write_seeds "$target" "$corpus"

@@ -95,7 +95,8 @@ static void write_file(forgery *f, const char *path) {
 }
 
 static bool sound(sit_status status, const sit_error *error) {
-    REQUIRE(status == SIT_OK || (status == SIT_CORRUPT && strstr(error->message, dir)));
+    REQUIRE(status == SIT_OK ||
+            ((status == SIT_CORRUPT || status == SIT_TOO_NEW) && strstr(error->message, dir)));
     return status == SIT_OK;
 }
 
@@ -136,7 +137,7 @@ static void probe_block(const forgery *f, sit_set *set) {
     sit_chunk_kings(&coding->layout, block_in_side(f) / sit_chunk_blocks(coding), king);
     size_t first = (size_t)(block_in_side(f) % sit_chunk_blocks(coding)) << coding->block_bits;
     for (size_t i = 1; i <= 4; i++) {
-        size_t index = first + i * 0x9E3779B1 % ((size_t)1 << coding->block_bits);
+        size_t index = first + (i * 0x9E3779B1 & (((size_t)1 << coding->block_bits) - 1));
         sit_game game = {.state.position = sit_position_at(&coding->layout, king, index, f->side)};
         if (sit_position_check(&game.state.position, NULL) != SIT_OK)
             continue;
