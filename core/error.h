@@ -2,6 +2,9 @@
 #ifndef SIT_CORE_ERROR_H
 #define SIT_CORE_ERROR_H
 
+#include <errno.h>
+#include <stdbool.h>
+
 typedef enum {
     SIT_OK,
     SIT_BAD_INPUT,   /* text or a position that breaks the rules */
@@ -22,5 +25,10 @@ typedef struct {
 /* Fills `error`, which may be NULL, and returns `status`. */
 sit_status sit_fail(sit_error *error, sit_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Whether an errno tells of a lack of memory or descriptors, and so nothing of the file named. */
+static inline bool sit_is_shortage(int cause) {
+    return cause == ENOMEM || cause == EMFILE || cause == ENFILE;
+}
 
 #endif

@@ -54,7 +54,7 @@ static sit_status list_tables(sit_set *set, const char *dir, size_t dir_bytes, s
     if (length >= (int)sizeof path)
         return SIT_OK;
     DIR *listing = opendir(path);
-    if (!listing && (errno == ENOMEM || errno == EMFILE || errno == ENFILE))
+    if (!listing && sit_is_shortage(errno))
         return sit_fail(error, errno == ENOMEM ? SIT_NO_MEMORY : SIT_SYSTEM, "cannot list %s: %s",
                         path, strerror(errno));
     if (!listing)

@@ -184,7 +184,8 @@ static int probe_batch(probe_run *run) {
         return probe_stream(run, stdin);
     FILE *stream = fopen(run->batch, "r");
     if (!stream)
-        return cli_fail(CLI_BAD_INPUT, "cannot open %s: %s", run->batch, strerror(errno));
+        return cli_fail(sit_is_shortage(errno) ? CLI_FAILED : CLI_BAD_INPUT, "cannot open %s: %s",
+                        run->batch, strerror(errno));
     int status = probe_stream(run, stream);
     fclose(stream);
     return status;

@@ -304,6 +304,8 @@ sit_status rule_set_load(const char *name_or_path, sit_rules *rules, sit_error *
         return SIT_OK;
     }
     FILE *file = fopen(name_or_path, "rbe");
+    if (!file && sit_is_shortage(errno))
+        return sit_fail(error, SIT_SYSTEM, "cannot open %s: %s", name_or_path, strerror(errno));
     if (!file)
         return sit_fail(error, SIT_BAD_INPUT,
                         "unknown rule set '%s': it is not " BUILTIN_NAMES
