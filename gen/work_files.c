@@ -25,11 +25,16 @@ void sit_work_remove(const sit_generate_options *options, sit_material material)
                 unlink(path);
 }
 
-void sit_work_remove_unsaved(const sit_generate_options *options, sit_material material) {
+bool sit_work_is_saved(const sit_generate_options *options, sit_material material) {
     char path[SIT_WORK_PATH_BYTES];
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
         if (sit_work_path(options, material, metric, SIT_CHECKPOINT_FILE, path, NULL) == SIT_OK &&
             access(path, F_OK) == 0)
-            return;
-    sit_work_remove(options, material);
+            return true;
+    return false;
+}
+
+void sit_work_remove_unsaved(const sit_generate_options *options, sit_material material) {
+    if (!sit_work_is_saved(options, material))
+        sit_work_remove(options, material);
 }

@@ -21,6 +21,9 @@ sit_status sit_work_path(const sit_generate_options *options, sit_material mater
                          sit_metric metric, sit_work_file file, char path[SIT_WORK_PATH_BYTES],
                          sit_error *error);
 
+/* Whether there is a checkpoint. */
+bool sit_work_is_saved(const sit_generate_options *options, sit_material material);
+
 void sit_work_remove(const sit_generate_options *options, sit_material material);
 /* The same, unless there is a checkpoint to go on from. */
 void sit_work_remove_unsaved(const sit_generate_options *options, sit_material material);

@@ -27,30 +27,35 @@ static void demand_results(const sit_rank *bounds, uint64_t stored, int planes,
     }
 }
 
+static inline sit_rank rank_codes(const sit_coding *coding, sit_rank scores) {
+    sit_rank symbols = sit_rank_max(sit_rank_symbols(coding->runs, scores), sit_rank_of(0));
+    return symbols ^ symbols >> 1;
+}
+
 /* A distance that is left to a capture is taken as a draw if it may be, since a palette is for
  * endings where most positions are. */
 static void demand_distances(const sit_coding *coding, const sit_rank *bounds, uint64_t stored,
-                             demand *row) {
+                             int draw_code, demand *row) {
+    uint64_t bound = coding->metric == SIT_DTZ ? stored & ~sit_row_signs(bounds) : stored;
     sit_rank codes[8];
-    uint64_t bound = stored;
-    if (coding->metric == SIT_DTZ)
-        bound &= ~sit_row_signs(bounds);
-    if (!bound) {
-        *row = (demand){0};
-        return;
-    }
+    sit_rank drawn[8];
     for (int rank = 0; rank < 8; rank++) {
         sit_rank most = bounds[rank] & SIT_SCORE_TOP;
-        most = sit_rank_choose(bounds[rank] < 0, sit_rank_min(most, sit_rank_of(SIT_SCORE_DRAW)),
-                               most);
-        sit_rank symbols = sit_rank_max(sit_rank_symbols(coding->runs, most), sit_rank_of(0));
-        codes[rank] = symbols ^ symbols >> 1;
+        codes[rank] = sit_rank_choose(bounds[rank] < 0,
+                                      sit_rank_min(most, sit_rank_of(SIT_SCORE_DRAW)), most);
+        drawn[rank] = codes[rank] == SIT_SCORE_DRAW;
     }
+    bool all_drawn = !(bound & ~sit_row_signs(drawn));
+    for (int rank = 0; rank < 8 && !all_drawn; rank++)
+        codes[rank] = rank_codes(coding, codes[rank]);
     for (int plane = 0; plane < coding->planes; plane++) {
-        sit_rank bits[8];
-        for (int rank = 0; rank < 8; rank++)
-            bits[rank] = (sit_rank)((sit_unsigned_rank)codes[rank] << (15 - plane));
-        uint64_t set = sit_row_signs(bits);
+        uint64_t set = draw_code >> plane & 1 ? ~0ULL : 0;
+        if (!all_drawn) {
+            sit_rank bits[8];
+            for (int rank = 0; rank < 8; rank++)
+                bits[rank] = (sit_rank)((sit_unsigned_rank)codes[rank] << (15 - plane));
+            set = sit_row_signs(bits);
+        }
         row->ones[plane] = bound & set;
         row->zeros[plane] = bound & ~set;
     }
@@ -148,6 +153,8 @@ void sit_transform_by_palette(sit_transform_job *job) {
     for (int plane = 0; plane < planes && coding->metric == SIT_WDL; plane++)
         thresholds[plane] = sit_symbol_score(coding, plane + 1);
 
+    int draw_code = rank_codes(coding, sit_rank_of(SIT_SCORE_DRAW))[0];
+
     uint8_t *out = job->plain;
     size_t entries = 0;
     size_t last = 0;
@@ -160,7 +167,7 @@ void sit_transform_by_palette(sit_transform_job *job) {
         if (coding->metric == SIT_WDL)
             demand_results(bounds, job->stored[number], planes, thresholds, &row);
         else
-            demand_distances(coding, bounds, job->stored[number], &row);
+            demand_distances(coding, bounds, job->stored[number], draw_code, &row);
         size_t entry = find_entry(job, &row, planes, number, entries);
         bool fresh = entry == entries;
         entries += fresh;

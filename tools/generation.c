@@ -1,6 +1,7 @@
 #include "tools/generation.h"
 
 #include "core/text.h"
+#include "gen/work_files.h"
 #include "tools/machine.h"
 #include "tools/progress.h"
 #include "tools/repair.h"
@@ -102,6 +103,8 @@ static sit_status run_jobs(sit_generate_options options, const sit_plan *plan,
         track.number += missing[i].metrics != 0;
         track.job_cost = missing[i].metrics ? sit_job_cost(options.rules, missing[i]) : 0;
         sit_material_name(missing[i].material, track.name);
+        if (missing[i].metrics && sit_work_is_saved(&options, missing[i].material))
+            fprintf(stderr, "%s has a checkpoint to go on from.\n", track.name);
         if (missing[i].metrics)
             status = set_threads(&options, forecast->estimates[i].threads, &generator, error);
         if (status == SIT_OK)
