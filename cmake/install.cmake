@@ -30,6 +30,8 @@ if(SITB_TOOLS)
   add_custom_target(man_page ALL DEPENDS sitb.1)
   install(TARGETS sitb)
   install(FILES ${PROJECT_BINARY_DIR}/sitb.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(DIRECTORY tools/workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/sitb
+          PATTERN __pycache__ EXCLUDE)
   install(FILES tools/completion.bash RENAME sitb
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endif()

@@ -106,6 +106,9 @@ holds.
 *--quick*
 	Check only the checksums, and that no file is missing or misnamed.
 
+*--alone*
+	Do not check the files of the endings that those named depend on.
+
 *--sample* _N_
 	Check only _N_ random positions of each ending. Above five men this is the
 	default, with 100000.

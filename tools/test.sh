@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 selection=(--label-exclude slow)
 if [ "${1:-}" = --slow ]; then
     selection=()
+    tools/install-packages.sh slow
     shift
 fi
 

@@ -17,6 +17,7 @@ enum {
 typedef struct {
     sit_verify_options options;
     bool hashes_only;
+    bool alone;
     int sample; /* 0 unless asked for */
     int seed;
 
@@ -172,7 +173,7 @@ static int verify_values(verification *run, const verify_files *files) {
 
 static int verify(const cli_arguments *arguments, unsigned metrics, bool quick, verification *run) {
     verify_files files;
-    int exit_status = verify_files_check(arguments, metrics, run->options.pool, &files);
+    int exit_status = verify_files_check(arguments, metrics, run->alone, run->options.pool, &files);
     if (files.count) {
         char size[32];
         if (!quick)
@@ -193,6 +194,7 @@ int verify_command(int argc, char **argv) {
     const char *metrics_text = NULL;
     const cli_option options[] = {
         {"quick", .help = "check only the checksums, and that no file is missing", .flag = &quick},
+        {"alone", .help = "do not check the files that the endings depend on", .flag = &run.alone},
         {"sample", "N",
          "check only N random positions of each ending\n"
          "(the default above five men, with N = 100000)",

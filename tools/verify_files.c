@@ -220,7 +220,7 @@ static int report_ending(const checking *work, size_t number, verify_files *file
     return exit_status;
 }
 
-int verify_files_check(const cli_arguments *arguments, unsigned metrics, sit_pool *pool,
+int verify_files_check(const cli_arguments *arguments, unsigned metrics, bool alone, sit_pool *pool,
                        verify_files *files) {
     listing found = {.report_strays = !arguments->operand_count};
     int exit_status = list_folders(arguments, &found);
@@ -230,6 +230,9 @@ int verify_files_check(const cli_arguments *arguments, unsigned metrics, sit_poo
     free(found.files.data);
     if (status != SIT_OK)
         return cli_report(&error);
+    for (size_t i = 0; alone && i < files->count; i++)
+        if (!files->endings[i].asked)
+            files->endings[i].job.metrics = 0;
     checking work = {arguments, files, calloc(files->count * SIT_METRICS + 1, sizeof(file_finding)),
                      cli_progress_start()};
     if (!work.findings)

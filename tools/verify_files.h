@@ -21,8 +21,9 @@ typedef struct {
 } verify_files;
 
 /* Takes the endings that the arguments name, or else all that the directories hold. `metrics` are
- * those to expect; with 0, an ending should have those that another of at least its size has. */
-int verify_files_check(const cli_arguments *arguments, unsigned metrics, sit_pool *pool,
+ * those to expect; with 0, an ending should have those that another of at least its size has.
+ * `alone` takes the files of their dependencies as sound, unread. */
+int verify_files_check(const cli_arguments *arguments, unsigned metrics, bool alone, sit_pool *pool,
                        verify_files *files);
 
 #endif

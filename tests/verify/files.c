@@ -18,6 +18,16 @@ Test(quick, passes_a_whole_set_with_other_files_beside_it) {
     expect_text(run.out, "Files: 10 with sound checksums");
 }
 
+Test(quick, alone_reads_no_dependency) {
+    scene at = three_men("classic");
+    test_write_file(scene_file(at, "KFvK.wdl"), "", 0);
+    expect_status(scene_run(at, "verify", "--quick", "KPvK"), 1);
+    run_result run = scene_run(at, "verify", "--quick", "--alone", "KPvK");
+    expect_status(run, 0);
+    expect_text(run.out, "Files: 2 with sound checksums");
+    expect_status(scene_run(at, "verify", "--quick", "--alone", "KPvK", "KFvK"), 1);
+}
+
 Test(quick, reports_every_bad_file) {
     scene at = three_men("classic");
     size_t size = 0;
