@@ -32,7 +32,8 @@ static sit_status try_on_chunk(void *context, int worker, uint32_t sample, sit_e
     bounds[all->coding[0].metric] = scratch->chunk[0];
     sit_chunk_bounds(all->pass, scratch, all->side, chunk, bounds);
     sit_buffer coded = {0};
-    for (int i = 0; i < all->count; i++) {
+    const atomic_bool *stop = all->pass->options->stop;
+    for (int i = 0; i < all->count && !(stop && *stop); i++) {
         coded.size = 0;
         sit_rearrange(layout, scratch->chunk[0], all->coding[i].layout.man, 0, scratch->chunk[1]);
         sit_encode_chunk(scratch->encoder, &all->coding[i], all->side, chunk, scratch->chunk[1],
@@ -102,7 +103,9 @@ static sit_status tune_side(trials *all, const sit_header *header, sit_coding *b
 }
 
 sit_status sit_tune(const sit_pass *pass, sit_header *header, sit_error *error) {
-    trials all = {.pass = pass, .samples = pass->frame->slices > 1 ? 10 : 40};
+    /* A larger chunk is a better sample, and has more orders to try. */
+    int axes = pass->frame->layout.axes;
+    trials all = {.pass = pass, .samples = axes < 3 ? 40 : axes == 3 ? 10 : 4};
     if (pass->options->smallest)
         all.samples *= 3;
     uint64_t bytes[2] = {0};
