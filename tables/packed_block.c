@@ -16,6 +16,11 @@ static uint64_t head_word(sit_block_form form, int width_log, size_t fields_at, 
            (uint64_t)fields_at << SIT_FIELDS_AT_SHIFT | (uint64_t)detail << SIT_DETAIL_SHIFT;
 }
 
+/* Too great a symbol must stay too great, so that it reads as sit_expand_block() gives it. */
+static inline uint16_t at_most(int16_t symbol, uint16_t most) {
+    return (uint16_t)symbol < most ? (uint16_t)symbol : most;
+}
+
 static size_t pack_flat(sit_decoder *decoder, const sit_coding *coding) {
     size_t count = (size_t)1 << coding->block_bits;
     const int16_t *restrict symbols = (const int16_t *)(decoder->symbols.ranks + SIT_LEAD_RANKS);
@@ -25,10 +30,11 @@ static size_t pack_flat(sit_decoder *decoder, const sit_coding *coding) {
         memcpy(bytes, symbols, count * sizeof *symbols);
     else if (coding->planes > 4)
         for (size_t i = 0; i < count; i++)
-            bytes[i] = (uint8_t)symbols[i];
+            bytes[i] = (uint8_t)at_most(symbols[i], 255);
     else
         for (size_t i = 0; i < count / 2; i++)
-            bytes[i] = (uint8_t)((symbols[2 * i] & 15) | (symbols[2 * i + 1] & 15) << 4);
+            bytes[i] =
+                (uint8_t)(at_most(symbols[2 * i], 15) | at_most(symbols[2 * i + 1], 15) << 4);
     decoder->words[0] = head_word(SIT_FLAT_FORM, width_log, 1, 0);
     return 1 + (count << width_log) / 64;
 }

@@ -1,5 +1,6 @@
-/* Headers that pass their checksum and ask for too much. */
+/* Headers and blocks that pass their checksums, and that no generator wrote. */
 #include "tables/header.h"
+#include "tables/packed_block.h"
 #include "tests/robust/site.h"
 
 #include <stdlib.h>
@@ -27,4 +28,29 @@ Test(forged, more_blocks_than_can_be_numbered_are_refused) {
     cr_assert_eq(read_back(&header), SIT_OK);
     header.coding[SIT_WHITE].block_bits = 12;
     cr_assert_eq(read_back(&header), SIT_CORRUPT);
+}
+
+/* Else `verify`, which expands blocks, could pass a file that probes read otherwise. */
+Test(forged, too_great_a_symbol_is_the_greatest_for_both_readers) {
+    const int longest_plies[] = {9, 99, 999};
+    const int16_t strays[] = {1024, 1025, -256, INT16_MIN};
+    sit_decoder *decoder = sit_decoder_new();
+    for (size_t i = 0; i < COUNT_OF(longest_plies); i++) {
+        sit_tally tally[] = {{sit_win_in(longest_plies[i]), 1}, {sit_win_in(1), 1}};
+        sit_coding coding = sit_coding_for(test_material("KRvK"), SIT_DTM,
+                                           &(sit_stats){.count = 2, .tally = tally});
+        sit_coding_set_method(&coding, SIT_BY_PREDICTION);
+        decoder->form = SIT_FLAT_FORM;
+        decoder->stored[0] = UINT64_MAX;
+        memcpy(decoder->symbols.ranks + SIT_LEAD_RANKS, strays, sizeof strays);
+        _Alignas(64) sit_score scores[64];
+        sit_expand_block(decoder, &coding, scores);
+        sit_pack_block(decoder, &coding);
+        for (uint32_t at = 0; at < COUNT_OF(strays); at++) {
+            int symbol = sit_packed_symbol(&coding, (const _Atomic uint64_t *)decoder->words, at);
+            cr_assert_eq(sit_packed_symbol_score(&coding, symbol), sit_win_in(1));
+            cr_assert_eq(scores[at], sit_win_in(1));
+        }
+    }
+    sit_decoder_free(decoder);
 }
