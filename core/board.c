@@ -24,14 +24,11 @@
 
 const sit_bitboard sit_open_attacks[2][SIT_PIECE_KINDS][64] = {SIDE(1), SIDE(-1)};
 
-/* A rook reaches a file if it is another one and no man stands strictly between the two. */
-#define SPAN(a, b) ((0xFF << (a)) ^ (0xFF << (b)))
-#define REACHES(men, from, to)                                                                     \
-    ((from) != (to) && !((men)&SPAN(from, to) & ~(1 << (from) | 1 << (to))))
+/* Taking the nearest man below the rook from those above it borrows across all that it reaches. */
+#define BELOW(men, from) (1U << (31 - __builtin_clz(((men) & ((1U << (from)) - 1)) | 1)))
+#define ABOVE(men, from) ((men) & (0xFEU << (from)))
 #define REACH(men, from)                                                                           \
-    (REACHES(men, from, 0) | REACHES(men, from, 1) << 1 | REACHES(men, from, 2) << 2 |             \
-     REACHES(men, from, 3) << 3 | REACHES(men, from, 4) << 4 | REACHES(men, from, 5) << 5 |        \
-     REACHES(men, from, 6) << 6 | REACHES(men, from, 7) << 7)
+    (uint8_t)((ABOVE(men, from) ^ (ABOVE(men, from) - BELOW(men, from))) & ~(1U << (from)))
 #define BY_FILE(unused, inner)                                                                     \
     {                                                                                              \
         REACH(2 * (inner), 0), REACH(2 * (inner), 1), REACH(2 * (inner), 2),                       \
