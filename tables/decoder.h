@@ -37,7 +37,7 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
                       uint32_t block, sit_reader bytes);
 
 /* Every score of the block just decoded, with none where the file need not answer. */
-void sit_expand_block(const sit_decoder *decoder, const sit_coding *coding, sit_score *scores);
+void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores);
 
 static inline uint64_t sit_palette_plane(const sit_decoder *decoder, size_t entry, int plane) {
     uint64_t bits = 0;
