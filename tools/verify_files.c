@@ -97,7 +97,8 @@ static verify_ending *find_ending(const verify_files *files, sit_material materi
 /* A file that an ending gets whatever is asked for tells nothing of what was asked for. */
 static void expect_held_metrics(const sit_rules *rules, const sit_job *held, size_t held_count,
                                 verify_files *files) {
-    for (const sit_job *file = held; file < held + held_count; file++) {
+    for (size_t number = 0; number < held_count; number++) {
+        const sit_job *file = &held[number];
         unsigned chosen = file->metrics & ~sit_metrics_of(rules, file->material, 0);
         if (!find_ending(files, file->material))
             continue;
