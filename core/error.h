@@ -22,6 +22,9 @@ typedef struct {
     char message[1024];
 } sit_error;
 
+/* Marks a function that a hot path seldom calls, and must not take in. */
+#define SIT_RARE __attribute__((noinline))
+
 /* Fills `error`, which may be NULL, and returns `status`. */
 sit_status sit_fail(sit_error *error, sit_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -119,9 +119,9 @@ int sit_legal_moves(const sit_position *position, sit_move_list *list) {
     return list->count;
 }
 
-/* The men but kings that the side to move attacks. It goes through both sides' men, so that its
- * branches depend on the ending alone, and are predicted. */
-static sit_bitboard attacked_men(const sit_position *position) {
+/* It goes through both sides' men, so that its branches depend on the ending alone, and are
+ * predicted. */
+sit_bitboard sit_attacked_men(const sit_position *position) {
     sit_color mover = position->to_move;
     sit_bitboard occupied = sit_occupied(position);
     sit_bitboard attacks = sit_open_attacks[mover][SIT_KING][sit_king_square(position, mover)];
@@ -136,21 +136,15 @@ static sit_bitboard attacked_men(const sit_position *position) {
 }
 
 int sit_legal_captures(const sit_position *position, sit_move_list *list) {
-    sit_color mover = position->to_move;
-    sit_bitboard occupied = sit_occupied(position);
     int count = 0;
-    for (sit_bitboard prey = attacked_men(position); prey;) {
+    for (sit_bitboard prey = sit_attacked_men(position); prey;) {
         int to = sit_pop(&prey);
-        int king = sit_king_square(position, mover);
-        sit_bitboard men = sit_attackers(position, mover, to, occupied);
-        do {
-            int from = sit_pop(&men);
-            int king_after = king ^ ((king ^ to) & -(from == king));
-            sit_bitboard checkers =
-                sit_attackers(position, sit_opponent(mover), king_after, occupied ^ sit_bit(from));
-            list->moves[count] = (sit_move){(uint8_t)from, (uint8_t)to, false};
-            count += !(checkers & ~sit_bit(to));
-        } while (men);
+        for (sit_bitboard men =
+                 sit_attackers(position, position->to_move, to, sit_occupied(position));
+             men;) {
+            list->moves[count] = (sit_move){(uint8_t)sit_pop(&men), (uint8_t)to, false};
+            count += sit_capture_is_legal(position, list->moves[count]);
+        }
     }
     list->count = count;
     return count;
@@ -196,22 +190,24 @@ static bool bitboards_agree(const sit_position *position) {
 }
 
 /* True of nearly every ending, and enough to know that its material is legal without counting. */
-static bool side_is_sparse(const sit_position *position, sit_color color) {
-    /* Beside its king, a side of three men has no room for three of a kind. */
-    sit_bitboard fourth = position->by_color[color];
-    for (int i = 0; i < 3; i++)
-        fourth &= fourth - 1;
-    sit_bitboard excess = 0;
+static inline bool side_is_sparse(const sit_position *position, sit_color color) {
+    sit_bitboard king = sit_men(position, color, SIT_KING);
+    sit_bitboard others = position->by_color[color] ^ king;
+    sit_bitboard excess = king & (king - 1);
+    others &= others - 1;
+    /* Only a side with a third man beside its king can have three of a kind. */
+    bool crowded = others & (others - 1);
 #pragma GCC unroll 6
-    for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++) {
+    for (sit_piece piece = SIT_ROOK; piece < SIT_PIECE_KINDS; piece++) {
+        sit_bitboard men = sit_men(position, color, piece);
+        excess |= sit_most_men(piece) == 1 ? men & (men - 1) : 0;
+    }
+    for (sit_piece piece = SIT_ROOK; crowded && piece < SIT_PIECE_KINDS; piece++) {
         sit_bitboard men = sit_men(position, color, piece);
         men &= men - 1;
-        if (sit_most_men(piece) == 1)
-            excess |= men;
-        else if (fourth)
-            excess |= men & (men - 1);
+        excess |= men & (men - 1);
     }
-    return !excess && sit_men(position, color, SIT_KING);
+    return !excess && king;
 }
 
 sit_status sit_position_check(const sit_position *position, sit_error *error) {

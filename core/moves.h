@@ -25,7 +25,7 @@ int sit_legal_moves(const sit_position *position, sit_move_list *list);
 int sit_legal_captures(const sit_position *position, sit_move_list *list);
 
 /* Stops at the first legal move. */
-bool sit_has_legal_move(const sit_position *position);
+SIT_RARE bool sit_has_legal_move(const sit_position *position);
 /* Whether there is a legal move, and every one is a promotion. */
 bool sit_can_only_promote(const sit_position *position);
 /* Takes any bytes as `move`. */
@@ -47,6 +47,18 @@ static inline sit_bitboard sit_attackers(const sit_position *position, sit_color
                          (sources[SIT_PAWN][square] & men[SIT_PAWN]) |
                          (sit_rook_attacks(square, occupied) & men[SIT_ROOK]);
     return found & position->by_color[color];
+}
+
+/* The men but kings that the side to move attacks. */
+sit_bitboard sit_attacked_men(const sit_position *position);
+
+/* For a man of the side to move taking one that it attacks. */
+static inline bool sit_capture_is_legal(const sit_position *position, sit_move move) {
+    int king = sit_king_square(position, position->to_move);
+    king ^= (king ^ move.to) & -(move.from == king);
+    return !(sit_attackers(position, sit_opponent(position->to_move), king,
+                           sit_occupied(position) ^ sit_bit(move.from)) &
+             ~sit_bit(move.to));
 }
 
 static inline bool sit_king_attacked(const sit_position *position, sit_color color) {

@@ -55,20 +55,12 @@ static inline sit_ending_slot *sit_endings_slot(const sit_endings *index, uint64
 /* Goes by the few men there are, since counting bits is slow without an instruction for it. */
 static inline const sit_ending_slot *sit_endings_find(const sit_endings *index,
                                                       const sit_position *position) {
-    /* Bit b of the kind of the man on a square is that square's bit in planes[b]. */
-    sit_bitboard planes[4] = {[3] = position->by_color[SIT_BLACK]};
-#pragma GCC unroll 8
-    for (unsigned piece = SIT_KING + 1; piece < SIT_PIECE_KINDS; piece++) {
-        planes[0] |= piece & 1 ? position->by_piece[piece] : 0;
-        planes[1] |= piece & 2 ? position->by_piece[piece] : 0;
-        planes[2] |= piece & 4 ? position->by_piece[piece] : 0;
-    }
     uint64_t key = 0;
-    for (sit_bitboard men = planes[0] | planes[1] | planes[2]; men;) {
-        int square = sit_pop(&men);
-        key += sit_key_of_kind((planes[0] >> square & 1) + 2 * (planes[1] >> square & 1) +
-                               4 * (planes[2] >> square & 1) + 8 * (planes[3] >> square & 1));
-    }
+#pragma GCC unroll 8
+    for (unsigned piece = SIT_KING + 1; piece < SIT_PIECE_KINDS; piece++)
+        for (sit_bitboard men = position->by_piece[piece]; men;)
+            key +=
+                sit_key_of_kind(piece + 8 * (position->by_color[SIT_BLACK] >> sit_pop(&men) & 1));
     return sit_endings_slot(index, key);
 }
 

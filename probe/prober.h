@@ -32,7 +32,7 @@ static inline void sit_prober_init(sit_prober *prober, sit_set *set, sit_error *
 }
 
 /* Opens a file that is not open yet. `ending` may be NULL, which is missing. */
-sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric);
+SIT_RARE sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric);
 
 /* Succeeds if ending->files[metric] can be used. */
 static inline sit_status sit_prober_need(sit_prober *prober, sit_ending *ending,

@@ -30,8 +30,8 @@ static inline sit_status stored_score(sit_prober *prober, const sit_table_file *
 }
 
 /* For files that pass their checksums and still cannot all be right. */
-static sit_status fail_inconsistent(const sit_prober *prober, const sit_ending *ending,
-                                    sit_metric metric) {
+SIT_RARE static sit_status fail_inconsistent(const sit_prober *prober, const sit_ending *ending,
+                                             sit_metric metric) {
     char name[SIT_MATERIAL_NAME_BYTES];
     return sit_fail(prober->error, SIT_CORRUPT,
                     "%s.%s disagrees with the tables beside it; delete it and generate it again",
@@ -48,50 +48,10 @@ static sit_score score_without_moves(const sit_position *position, sit_metric me
     return SIT_SCORE_DRAW;
 }
 
-/* The position's score, or any that it is sure to reach and that is at least `enough`. */
-static sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
-                                const sit_position *position, sit_metric metric, sit_score enough,
-                                sit_score *score);
-
-/* Raises `*best` to the best that one of the captures gives, but stops at `enough`. */
+/* Raises `*best` to the best that a capture of one of `prey` gives, but stops at `enough`. */
 static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before,
-                               const sit_position *position, const sit_move_list *list,
-                               sit_metric metric, sit_score enough, sit_score *best) {
-    sit_status outcome = SIT_OK;
-    for (int i = 0; i < list->count; i++) {
-        sit_position after = *position;
-        sit_play(&after, list->moves[i]);
-        const sit_ending_slot *slot =
-            sit_endings_without(&prober->set->endings, before, position, list->moves[i].to);
-        sit_score score = SIT_SCORE_NONE;
-        /* A reply that holds the move to what we have already need not be the best reply. */
-        sit_score refutes = SIT_SCORE_WIN;
-        if (metric == SIT_WDL && *best != SIT_SCORE_NONE)
-            refutes = sit_score_negated(*best);
-        sit_status status = bounded_score(prober, slot, &after, metric, refutes, &score);
-        if (status == SIT_MISSING) {
-            outcome = status;
-            continue;
-        }
-        if (status != SIT_OK)
-            return status;
-        score = sit_score_of_exit(metric, score, slot->ending->longest_counted_win_plies);
-        if (score > *best)
-            *best = score;
-        if (*best >= enough)
-            return SIT_OK;
-    }
-    return outcome;
-}
-
-static sit_status search_captures(sit_prober *prober, const sit_ending_slot *slot,
-                                  const sit_position *position, sit_metric metric,
-                                  sit_score *best) {
-    sit_move_list list;
-    if (!sit_legal_captures(position, &list))
-        return SIT_OK;
-    return try_captures(prober, slot, position, &list, metric, SIT_SCORE_WIN, best);
-}
+                               const sit_position *position, sit_bitboard prey, sit_metric metric,
+                               sit_score enough, sit_score *best);
 
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
                                          const sit_position *position, sit_metric metric,
@@ -101,37 +61,36 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     if (!find_stored_side(slot, file, position, &swapped))
         return fail_inconsistent(prober, slot->ending, metric);
     sit_location location = sit_table_locate(table_of(file), position, swapped);
-    /* Captures are listed while the block is on its way from memory. After a capture, the stored
-     * score is mostly enough, so there the list waits until it is needed. */
-    sit_move_list list;
-    list.count = 0;
-    bool list_first = file->leaves_captures && enough == SIT_SCORE_WIN;
-    if (list_first) {
+    /* Captures are looked for while the block is on its way from memory. After a capture, the
+     * stored score is mostly enough, so there the looking waits until it is needed. */
+    sit_bitboard prey = file->leaves_captures;
+    bool look_first = file->leaves_captures && enough == SIT_SCORE_WIN;
+    if (look_first) {
         sit_block_cache_prefetch(&prober->set->cache, file->first_key + location.block,
                                  table_of(file), location.offset);
-        sit_legal_captures(position, &list);
+        prey = sit_attacked_men(position);
     }
     sit_status status = stored_score(prober, file, location, score);
-    if (status != SIT_OK || (list_first && !list.count) || !file->leaves_captures ||
-        *score >= enough)
+    if (status != SIT_OK || !prey || *score >= enough)
         return status;
-    if (!list_first && !sit_legal_captures(position, &list))
+    if (!look_first && !(prey = sit_attacked_men(position)))
         return SIT_OK;
-    return try_captures(prober, slot, position, &list, metric, enough, score);
+    return try_captures(prober, slot, position, prey, metric, enough, score);
 }
 
 /* Mate and stalemate are plain from the board. */
-static sit_status score_without_file(const sit_position *position, sit_metric metric,
-                                     sit_score *score) {
+SIT_RARE static sit_status score_without_file(const sit_position *position, sit_metric metric,
+                                              sit_score *score) {
     if (sit_has_legal_move(position))
         return SIT_MISSING;
     *score = score_without_moves(position, metric);
     return SIT_OK;
 }
 
-static sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
-                                const sit_position *position, sit_metric metric, sit_score enough,
-                                sit_score *score) {
+/* The position's score, or any that it is sure to reach and that is at least `enough`. */
+static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
+                                       const sit_position *position, sit_metric metric,
+                                       sit_score enough, sit_score *score) {
     sit_ending *ending = slot->ending;
     if (!ending) {
         sit_prober_open(prober, NULL, metric);
@@ -153,8 +112,48 @@ static sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
     return SIT_OK;
 }
 
-sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
-                           const sit_position *position, sit_metric metric, sit_score *score) {
+/* This and the next are each built as one function: calls were a fifth of a probe. */
+__attribute__((flatten, noinline)) static sit_status
+try_captures(sit_prober *prober, const sit_ending_slot *before, const sit_position *position,
+             sit_bitboard prey, sit_metric metric, sit_score enough, sit_score *best) {
+    sit_status outcome = SIT_OK;
+    while (prey) {
+        int to = sit_pop(&prey);
+        const sit_ending_slot *slot =
+            sit_endings_without(&prober->set->endings, before, position, to);
+        for (sit_bitboard men =
+                 sit_attackers(position, position->to_move, to, sit_occupied(position));
+             men;) {
+            sit_move move = {(uint8_t)sit_pop(&men), (uint8_t)to, false};
+            if (!sit_capture_is_legal(position, move))
+                continue;
+            sit_position after = *position;
+            sit_play(&after, move);
+            /* A reply that holds the move to what we have already need not be the best reply. */
+            sit_score refutes = SIT_SCORE_WIN;
+            if (metric == SIT_WDL && *best != SIT_SCORE_NONE)
+                refutes = sit_score_negated(*best);
+            sit_score score = SIT_SCORE_NONE;
+            sit_status status = bounded_score(prober, slot, &after, metric, refutes, &score);
+            if (status == SIT_MISSING) {
+                outcome = status;
+                continue;
+            }
+            if (status != SIT_OK)
+                return status;
+            score = sit_score_of_exit(metric, score, slot->ending->longest_counted_win_plies);
+            if (score > *best)
+                *best = score;
+            if (*best >= enough)
+                return SIT_OK;
+        }
+    }
+    return outcome;
+}
+
+__attribute__((flatten)) sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
+                                                    const sit_position *position, sit_metric metric,
+                                                    sit_score *score) {
     return bounded_score(prober, slot, position, metric, SIT_SCORE_WIN, score);
 }
 
@@ -229,7 +228,8 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     sit_status status = SIT_OK;
     if (sit_is_win(wdl)) {
         sit_score best = SIT_SCORE_NONE;
-        status = search_captures(prober, slot, position, SIT_WDL, &best);
+        status = try_captures(prober, slot, position, sit_attacked_men(position), SIT_WDL,
+                              SIT_SCORE_WIN, &best);
         if (best == SIT_SCORE_WIN) {
             *plies = 1;
             return SIT_OK;

@@ -32,7 +32,7 @@ void sit_set_close(sit_set *set);
 sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric, sit_error *error);
 
 /* Reads a stored score from the disk, and caches its block. */
-sit_status sit_set_read_score(sit_set *set, const sit_table_file *file, sit_location location,
-                              sit_score *score, sit_error *error);
+SIT_RARE sit_status sit_set_read_score(sit_set *set, const sit_table_file *file,
+                                       sit_location location, sit_score *score, sit_error *error);
 
 #endif

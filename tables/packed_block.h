@@ -85,6 +85,9 @@ static inline int sit_palette_symbol(size_t planes, const _Atomic uint64_t *word
 static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic uint64_t *words,
                                     uint32_t offset) {
     uint64_t head = sit_packed_word(words, 0);
+    /* Most files of results have two planes, and a constant count unrolls the loop. */
+    if ((uint8_t)head == SIT_PALETTE_FORM && coding->planes == 2)
+        return sit_palette_symbol(2, words, head, offset);
     if ((uint8_t)head == SIT_PALETTE_FORM)
         return sit_palette_symbol((size_t)coding->planes, words, head, offset);
     if ((uint8_t)head == SIT_FLAT_FORM)

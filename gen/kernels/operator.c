@@ -132,6 +132,8 @@ INLINE void add_stepping_word_man(words reach[PARTS], sit_man man, const uint64_
 #undef STEP
 }
 
+/* The analyzer cannot follow the counts of sources, which grow by comparisons and not branches. */
+// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult)
 INLINE void add_turned(words reach[PARTS], const sit_frame *frame, const sources *from,
                        int first_row) {
     for (int i = 0; i < from->turned_count;) {
@@ -274,6 +276,8 @@ INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict fou
     *still_open = (*still_open & ~step.rows) | open_rows;
     return found_rows;
 }
+
+// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
 uint64_t KERNEL(take)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
     return apply(step, true, found, still_open);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define EACH_LANES(at, count) for (size_t at = 0; at < (count); at += SCORE_LANES)
+#define EACH_LANES(at, count) for (size_t at = 0; (at) < (count); (at) += SCORE_LANES)
 #define AT(pointer) (*(scores *)(pointer))
 
 INLINE scores all(int score) { return (scores){0} + (sit_score)score; }
