@@ -55,8 +55,8 @@ sit_memory_plan sit_plan_memory(sit_material material, sit_metric metric, int th
     sit_memory_plan plan = {.keeps_sources = layout.axes < 4};
     uint64_t solving = bitmaps + (plan.keeps_sources ? sources : 0);
     plan.least_bytes = scratch + rest + (solving > sources + coded ? solving : sources + coded);
-    /* Enough for all but the most intricate endings. */
-    uint64_t useful = 5 * side_positions(material) + 32 * MIB;
+    /* Enough for all but the most intricate endings, which spill a little. */
+    uint64_t useful = 4 * side_positions(material) + 32 * MIB;
     budget_bytes = budget_bytes ? budget_bytes : UINT64_MAX;
     uint64_t spare = budget_bytes > plan.least_bytes ? budget_bytes - plan.least_bytes : 0;
     plan.journal_bytes = spare < useful ? spare : useful;
