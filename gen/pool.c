@@ -25,23 +25,34 @@ struct sit_pool {
     sit_task *task;
     void *context;
     uint32_t items;
-    uint32_t batch;
 
     atomic_bool failed;
     sit_error failure; /* written by the thread that sets `failed` */
-    atomic_uint_fast64_t next;
+    _Atomic uint32_t next;
     member members[];
 };
 
+/* Neighbouring items share data, so a thread takes several together: ever fewer as the run goes on,
+ * so that the threads end together. */
+static bool take_items(sit_pool *pool, uint32_t *first, uint32_t *end) {
+    *first = pool->next;
+    do {
+        if (*first == pool->items)
+            return false;
+        *end = *first + 1 + (pool->items - *first) / (8 * (uint32_t)pool->threads);
+    } while (!atomic_compare_exchange_weak(&pool->next, first, *end));
+    return true;
+}
+
 static void work(sit_pool *pool, int worker) {
     sit_error error;
-    for (uint64_t first; (first = atomic_fetch_add(&pool->next, pool->batch)) < pool->items;)
-        for (uint64_t item = first; item < first + pool->batch && item < pool->items; item++) {
+    for (uint32_t item, end; take_items(pool, &item, &end);)
+        for (; item < end; item++) {
             if (pool->failed)
                 return;
             sit_status status = pool->stop && *pool->stop
                                     ? sit_fail(&error, SIT_CANCELLED, "interrupted")
-                                    : pool->task(pool->context, worker, (uint32_t)item, &error);
+                                    : pool->task(pool->context, worker, item, &error);
             if (status != SIT_OK && !atomic_exchange(&pool->failed, true))
                 pool->failure = error;
         }
@@ -116,8 +127,6 @@ sit_status sit_pool_run(sit_pool *pool, uint32_t items, sit_task *task, void *co
     pool->task = task;
     pool->context = context;
     pool->items = items;
-    /* Neighbouring items share data, so a thread takes a few together. */
-    pool->batch = 1 + items / (64 * (uint32_t)pool->threads);
     pool->next = 0;
     pool->failed = false;
     pool->busy = 1;
