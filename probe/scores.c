@@ -61,21 +61,21 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     if (!find_stored_side(slot, file, position, &swapped))
         return fail_inconsistent(prober, slot->ending, metric);
     sit_location location = sit_table_locate(table_of(file), position, swapped);
-    /* Captures are looked for while the block is on its way from memory. After a capture, the
-     * stored score is mostly enough, so there the looking waits until it is needed. */
-    sit_bitboard prey = file->leaves_captures;
-    bool look_first = file->leaves_captures && enough == SIT_SCORE_WIN;
-    if (look_first) {
+    sit_status captures = SIT_OK;
+    if (file->leaves_captures) {
+        /* Captures are tried while the block is on its way from memory. */
         sit_block_cache_prefetch(&prober->set->cache, file->first_key + location.block,
                                  table_of(file), location.offset);
-        prey = sit_attacked_men(position);
+        sit_bitboard prey = sit_attacked_men(position);
+        if (prey)
+            captures = try_captures(prober, slot, position, prey, metric, enough, score);
+        if (*score >= enough || (captures != SIT_OK && captures != SIT_MISSING))
+            return captures;
     }
-    sit_status status = stored_score(prober, file, location, score);
-    if (status != SIT_OK || !prey || *score >= enough)
-        return status;
-    if (!look_first && !(prey = sit_attacked_men(position)))
-        return SIT_OK;
-    return try_captures(prober, slot, position, prey, metric, enough, score);
+    sit_score stored = SIT_SCORE_NONE;
+    sit_status status = stored_score(prober, file, location, &stored);
+    *score = (sit_score)(stored > *score ? stored : *score);
+    return status != SIT_OK || *score >= enough ? status : captures;
 }
 
 /* Mate and stalemate are plain from the board. */

@@ -9,6 +9,7 @@ _Static_assert(1 + 2 * SIT_MAX_PLANES + MOST_MARK_WORDS + SIT_MAX_BLOCK_ROWS / 4
                        SIT_MAX_PALETTE_WORDS <=
                    SIT_MAX_BLOCK_WORDS,
                "the largest palette fits, and its last entry is not taken for a stray one");
+_Static_assert(SIT_MAX_BLOCK_WORDS <= UINT16_MAX, "a count of words fits its part of the first");
 
 /* `detail` is the constant, or how far the palette is past the commonest entry. */
 static uint64_t head_word(sit_block_form form, int width_log, size_t fields_at, size_t detail) {
@@ -94,7 +95,8 @@ static size_t pack_palette(sit_decoder *decoder, const sit_coding *coding) {
         width_log++;
     size_t fields_at = (size_t)(out - words);
     out = put_fields(fields, count, width_log, out);
-    words[0] = head_word(SIT_PALETTE_FORM, width_log, fields_at, (size_t)(out - words) - 1);
+    words[0] = head_word(SIT_PALETTE_FORM, width_log, fields_at, (size_t)(out - words) - 1) |
+               (uint64_t)(decoder->entries * (size_t)coding->planes) << SIT_PALETTE_WORDS_SHIFT;
     for (size_t entry = 0; entry < decoder->entries; entry++)
         out = put_entry(decoder, coding, entry, out);
     return (size_t)(out - words);

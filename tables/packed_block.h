@@ -18,7 +18,12 @@
 enum { SIT_MARK_COUNT_BITS = 12, SIT_MARKS_PER_WORD = 64 - SIT_MARK_COUNT_BITS };
 
 /* The first word has the form in its low byte, and these above it. */
-enum { SIT_WIDTH_LOG_SHIFT = 8, SIT_FIELDS_AT_SHIFT = 16, SIT_DETAIL_SHIFT = 32 };
+enum {
+    SIT_WIDTH_LOG_SHIFT = 8,
+    SIT_FIELDS_AT_SHIFT = 16,
+    SIT_DETAIL_SHIFT = 32,
+    SIT_PALETTE_WORDS_SHIFT = 48
+};
 
 /* Packs the block just decoded into the decoder's words, and returns how many it filled. */
 size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding);
@@ -45,11 +50,24 @@ static inline size_t sit_marks_at(size_t planes, uint32_t row) {
     return 1 + planes + row / SIT_MARKS_PER_WORD;
 }
 
-/* The word that sit_packed_symbol() reads after the first, unless the block is constant. */
-static inline size_t sit_packed_next_word(const sit_coding *coding, uint32_t offset) {
-    if (coding->method == SIT_BY_PALETTE)
-        return sit_marks_at((size_t)coding->planes, offset / 64);
-    return 1 + (offset << sit_flat_width_log(coding)) / 64;
+/* Asks for the words that sit_packed_symbol() will read. In a palette each of the mark, the field
+ * and the entry tells where the next is, so the last two are guessed: both come in the order of the
+ * rows that first use them. */
+static inline void sit_packed_prefetch(const sit_coding *coding, const _Atomic uint64_t *words,
+                                       uint32_t offset) {
+    if (coding->method != SIT_BY_PALETTE) {
+        __builtin_prefetch(words);
+        __builtin_prefetch(words + 1 + (offset << sit_flat_width_log(coding)) / 64);
+        return;
+    }
+    __builtin_prefetch(words + sit_marks_at((size_t)coding->planes, offset / 64));
+    uint64_t head = sit_packed_word(words, 0);
+    size_t fields_at = (uint16_t)(head >> SIT_FIELDS_AT_SHIFT);
+    size_t entries_at = (uint16_t)(head >> SIT_DETAIL_SHIFT);
+    size_t field = fields_at + ((entries_at - fields_at) * offset >> coding->block_bits);
+    size_t entry = entries_at + ((head >> SIT_PALETTE_WORDS_SHIFT) * offset >> coding->block_bits);
+    __builtin_prefetch(words + (field < SIT_MAX_BLOCK_WORDS ? field : 0));
+    __builtin_prefetch(words + (entry < SIT_MAX_BLOCK_WORDS ? entry : 0));
 }
 
 /* Inline, where sit_count() may be a call. */
@@ -67,7 +85,7 @@ static inline int sit_palette_symbol(size_t planes, const _Atomic uint64_t *word
     uint64_t up_to_row = marks >> SIT_MARK_COUNT_BITS << (63 - row % SIT_MARKS_PER_WORD);
     size_t marked = -(up_to_row >> 63);
     size_t field = marks % (1 << SIT_MARK_COUNT_BITS) + sit_marks_in(up_to_row << 1);
-    size_t entry = 1 + (head >> SIT_DETAIL_SHIFT & marked) +
+    size_t entry = 1 + ((uint16_t)(head >> SIT_DETAIL_SHIFT) & marked) +
                    sit_packed_field(words, head, field, marked) * planes;
     if (entry > SIT_MAX_BLOCK_WORDS - SIT_MAX_PLANES)
         entry = 0;

@@ -250,9 +250,7 @@ sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *
 }
 
 void sit_table_prefetch(const sit_table *table, const _Atomic uint64_t *words, uint32_t offset) {
-    __builtin_prefetch(words);
-    __builtin_prefetch(words +
-                       sit_packed_next_word(&table->header.coding[offset & 1], offset >> 1));
+    sit_packed_prefetch(&table->header.coding[offset & 1], words, offset >> 1);
 }
 
 static sit_status bad_block(const sit_table *table, uint32_t block, const char *how,
