@@ -18,7 +18,9 @@ static const double thread_nanoseconds[2] = {8.5, 13};
 /* The share of its size that a journal takes on disk. */
 #define SPILL_RATIO 0.35
 /* Past five men a chunk no longer fits the processor's cache, and journals go to disk. */
-#define LARGE_CHUNK_SLOWDOWN 1.7
+#define LARGE_CHUNK_SLOWDOWN 2.8
+/* Their distances also vary more from one position to the next. */
+#define LARGE_FILE_GROWTH 1.4
 
 static double decisive_share(sit_material material) {
     static const int tenths[SIT_PIECE_KINDS] = {0, 50, 30, 27, 15, 14};
@@ -46,13 +48,15 @@ sit_needs sit_job_needs(const sit_rules *rules, sit_job job, int threads, uint64
         positions *=
             sit_count(sit_allowed_squares(layout.man[axis].color, layout.man[axis].piece)) / 64.0;
     double share = decisive_share(job.material);
+    bool large = layout.axes > 3;
 
     sit_needs needs = {0};
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
         if (job.metrics >> metric & 1)
-            needs.file_bytes += (uint64_t)(blend(file_bytes[metric], share) * positions /
-                                           sit_layout_duplicates(&layout)) +
-                                20 * (uint64_t)layout.chunks;
+            needs.file_bytes +=
+                (uint64_t)(blend(file_bytes[metric], share) * positions *
+                           (large ? LARGE_FILE_GROWTH : 1) / sit_layout_duplicates(&layout)) +
+                20 * (uint64_t)layout.chunks;
     for (sit_metric pass = SIT_WDL; pass <= SIT_DTM; pass++) {
         if (!sit_pass_files(rules, job, pass))
             continue;
@@ -63,7 +67,7 @@ sit_needs sit_job_needs(const sit_rules *rules, sit_job job, int threads, uint64
         needs.spill_bytes =
             most(needs.spill_bytes, excess > 0 ? (uint64_t)(SPILL_RATIO * excess) : 0);
         needs.seconds += 1e-9 * blend(thread_nanoseconds, share) * positions / threads *
-                         (layout.axes > 3 ? LARGE_CHUNK_SLOWDOWN : 1);
+                         (large ? LARGE_CHUNK_SLOWDOWN : 1);
     }
     return needs;
 }
