@@ -43,6 +43,11 @@ void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules, const sit_pos
 void sit_clocks_advance(sit_clocks *clocks, const sit_rules *rules, const sit_position *after,
                         bool zeroing);
 
+/* The moves that the attacker has in the plies left of a count. */
+static inline int sit_attacker_moves(int plies_left, bool attacker_to_move) {
+    return plies_left > 0 ? (plies_left + attacker_to_move) / 2 : 0;
+}
+
 /* All that a FEN says. */
 typedef struct {
     sit_position position;

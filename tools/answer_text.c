@@ -86,7 +86,7 @@ static void print_count(const position_report *report) {
     int limit_plies = sit_rules_count_limit_plies(rules, sit_position_material(position));
     if (clocks->count_limit_plies) {
         int plies_left = clocks->count_limit_plies - clocks->count_plies;
-        int moves_left = (plies_left + (position->to_move == attacker)) / 2;
+        int moves_left = sit_attacker_moves(plies_left, position->to_move == attacker);
         printf("The count stands at %d of %d plies: %s has %d move%s left to mate.\n",
                clocks->count_plies, clocks->count_limit_plies, side_name(attacker), moves_left,
                plural(moves_left));

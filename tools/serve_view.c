@@ -82,7 +82,7 @@ static json_t *count_json(const sit_rules *rules, const sit_state *state) {
         running ? state->clocks.count_limit_plies : sit_rules_count_limit_plies(rules, material);
     int plies_left = running ? limit_plies - state->clocks.count_plies
                              : sit_rules_longest_counted_win_plies(rules, material);
-    int left = plies_left > 0 ? (plies_left + attacker_to_move) / 2 : 0;
+    int left = sit_attacker_moves(plies_left, attacker_to_move);
     int limit = limit_plies / 2;
     return json_pack("{ss sb si si si si}", "attacker", side_letter(attacker), "running", running,
                      "limit", limit, "used", left < limit ? limit - left : 0, "left", left,
