@@ -9,6 +9,28 @@ bool sit_leaves_captures(const sit_pass *pass) {
            !sit_rules_drawn_by_material(pass->options->rules, pass->material);
 }
 
+static void prefetch_rows(const sit_score *solved, const sit_record *record) {
+    for (uint64_t rows = record->rows; rows;) {
+        const sit_score *row = solved + ((size_t)record->slice * 64 + (size_t)sit_pop(&rows)) * 64;
+        __builtin_prefetch(row, 1);
+        __builtin_prefetch(row + 32, 1);
+    }
+}
+
+static void paint_run(const sit_pass *pass, sit_outcome outcome, const sit_record *record,
+                      const sit_record *end, sit_score *solved) {
+    /* Past five men a chunk outgrows the processor's cache, so rows are asked for well ahead. */
+    enum { AHEAD_WORDS = 48 };
+    const sit_record *ahead = pass->frame->layout.axes > 3 ? record : end;
+    for (; record < end; record = sit_record_after(record)) {
+        for (; ahead < end && ahead->set - record->set < AHEAD_WORDS;
+             ahead = sit_record_after(ahead))
+            prefetch_rows(solved, ahead);
+        pass->kernels->paint(solved + (size_t)record->slice * 64 * 64, record->rows, record->set,
+                             sit_outcome_score(outcome, record->ply));
+    }
+}
+
 static void paint(const sit_pass *pass, sit_spill_io *io, sit_color side, uint32_t chunk,
                   sit_score *solved) {
     size_t positions = sit_chunk_positions(&pass->frame->layout);
@@ -17,9 +39,8 @@ static void paint(const sit_pass *pass, sit_spill_io *io, sit_color side, uint32
             solved[row + i] = SIT_SCORE_DRAW;
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
         sit_cursor cursor = sit_journals_start(&pass->solved, side, outcome, chunk);
-        for (const sit_record *record; (record = sit_cursor_next(&cursor, io));)
-            pass->kernels->paint(solved + (size_t)record->slice * 64 * 64, record->rows,
-                                 record->set, sit_outcome_score(outcome, record->ply));
+        for (const sit_record *first, *end; (first = sit_cursor_next_run(&cursor, io, &end));)
+            paint_run(pass, outcome, first, end, solved);
     }
 }
 

@@ -101,6 +101,20 @@ const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io) {
     return record;
 }
 
+const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io,
+                                      const sit_record **end) {
+    const sit_record *first = peek(cursor, io, 0, INT_MAX);
+    if (!first)
+        return NULL;
+    const sit_journal *journal = cursor->journal;
+    size_t words = cursor->segment < journal->segment_count
+                       ? journal->segments[cursor->segment].extent.words
+                       : cursor->page->used_words;
+    *end = (const sit_record *)((const uint64_t *)first + (words - cursor->word));
+    cursor->word = words;
+    return first;
+}
+
 const sit_record *sit_cursor_next_at(sit_cursor *cursor, sit_spill_io *io, int ply) {
     const sit_record *record = NULL;
     while (cursor->next_ply <= ply && (record = peek(cursor, io, ply, ply))) {

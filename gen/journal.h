@@ -61,8 +61,14 @@ static inline sit_cursor sit_journal_start(const sit_journal *journal, sit_spill
 /* The next record, which lasts until the next use of `io`. NULL at the end, or on a failure, which
  * is left in `io`. */
 const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io);
-/* The same for one ply of a journal that is in rising order. It passes over earlier plies, and
- * stops before later ones. */
+/* The same, but takes all the records that lie together, up to `*end`. */
+const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io, const sit_record **end);
+
+static inline const sit_record *sit_record_after(const sit_record *record) {
+    return (const sit_record *)(record->set + record->row_count);
+}
+/* The next record of one ply, in a journal that is in rising order. It passes over earlier plies,
+ * and stops before later ones. */
 const sit_record *sit_cursor_next_at(sit_cursor *cursor, sit_spill_io *io, int ply);
 
 #endif
