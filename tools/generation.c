@@ -103,7 +103,9 @@ static sit_status run_jobs(sit_generate_options options, const sit_plan *plan,
         track.number += missing[i].metrics != 0;
         track.job_cost = missing[i].metrics ? sit_job_cost(options.rules, missing[i]) : 0;
         sit_material_name(missing[i].material, track.name);
-        if (missing[i].metrics && sit_work_is_saved(&options, missing[i].material))
+        track.progress.resumed =
+            missing[i].metrics && sit_work_is_saved(&options, missing[i].material);
+        if (track.progress.resumed)
             fprintf(stderr, "%s has a checkpoint to go on from.\n", track.name);
         if (missing[i].metrics)
             status = set_threads(&options, forecast->estimates[i].threads, &generator, error);

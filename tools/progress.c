@@ -36,11 +36,21 @@ char *cli_size(double bytes, char text[32]) {
 
 cli_progress cli_progress_start(void) {
     double now = cli_seconds();
-    return (cli_progress){isatty(STDERR_FILENO), now, now};
+    return (cli_progress){
+        .terminal = isatty(STDERR_FILENO), .started_seconds = now, .shown_seconds = now};
+}
+
+double cli_progress_estimate(cli_progress *progress, double done, double now_seconds) {
+    if (progress->resumed && done - progress->done > 0.03)
+        progress->inherited += done - progress->done;
+    progress->done = done;
+    double own = done - progress->inherited;
+    return own > 1e-9 ? (now_seconds - progress->started_seconds) * (1 - done) / own : -1;
 }
 
 void cli_progress_update(cli_progress *progress, double done, const char *format, ...) {
     double now = cli_seconds();
+    double seconds_left = cli_progress_estimate(progress, done, now);
     if (now - progress->shown_seconds < (progress->terminal ? 0.1 : 30))
         return;
     progress->shown_seconds = now;
@@ -50,8 +60,8 @@ void cli_progress_update(cli_progress *progress, double done, const char *format
     vsnprintf(doing, sizeof doing, format, arguments);
     va_end(arguments);
     char left[32] = "?";
-    if (done > 0)
-        cli_duration((now - progress->started_seconds) * (1 - done) / done, left);
+    if (seconds_left >= 0)
+        cli_duration(seconds_left, left);
     if (!progress->terminal) {
         fprintf(stderr, "%3.0f%%, about %s left: %s\n", 100 * done, left, doing);
         return;

@@ -9,6 +9,10 @@ typedef struct {
     bool terminal;
     double started_seconds;
     double shown_seconds;
+    /* Set while the work goes on from a checkpoint. A leap in the share done is then taken for work
+     * of an earlier run, which says nothing of this one's speed. */
+    bool resumed;
+    double done, inherited;
 } cli_progress;
 
 /* A clock that never goes back. */
@@ -20,6 +24,9 @@ char *cli_duration(double seconds, char text[32]);
 char *cli_size(double bytes, char text[32]);
 
 cli_progress cli_progress_start(void);
+/* Notes the share done, and estimates the seconds left: negative while there is nothing to go by.
+ */
+double cli_progress_estimate(cli_progress *progress, double done, double now_seconds);
 /* `done` is a share of the whole job. Call it as often as you like: it shows only now and then. */
 void cli_progress_update(cli_progress *progress, double done, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
