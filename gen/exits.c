@@ -46,7 +46,7 @@ static bool chain_slice(chains *waiting, const sit_kernels *kernels, const sit_s
         uint64_t rows = sorted->rows[slot];
         *record = (sit_record){slice, (uint16_t)ply, (uint16_t)sit_count(rows), rows};
         kernels->pack(sorted->set[slot], rows, record->set);
-        waiting->used += SIT_RECORD_HEAD_WORDS + record->row_count;
+        waiting->used += sit_record_words(record);
     }
     return true;
 }

@@ -31,10 +31,6 @@ static void drop_pages(sit_journal *journal, sit_page_store *store) {
     journal->pages = 0;
 }
 
-static size_t record_words(const sit_record *record) {
-    return SIT_RECORD_HEAD_WORDS + record->row_count;
-}
-
 void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,
                        sit_spill_io *io) {
     enum { SEGMENT_PAGES = SIT_EXTENT_WORDS / SIT_PAGE_WORDS };
@@ -55,7 +51,8 @@ void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *s
             words += page->used_words;
         }
         sit_segment segment = {.least_ply = INT_MAX};
-        for (size_t at = 0; at < words; at += record_words((const sit_record *)(io->words + at))) {
+        for (size_t at = 0; at < words;
+             at += sit_record_words((const sit_record *)(io->words + at))) {
             int ply = ((const sit_record *)(io->words + at))->ply;
             segment.least_ply = ply < segment.least_ply ? ply : segment.least_ply;
             segment.most_ply = ply > segment.most_ply ? ply : segment.most_ply;
@@ -97,7 +94,7 @@ static inline const sit_record *peek(sit_cursor *cursor, sit_spill_io *io, int l
 
 const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io) {
     const sit_record *record = peek(cursor, io, 0, INT_MAX);
-    cursor->word += record ? record_words(record) : 0;
+    cursor->word += record ? sit_record_words(record) : 0;
     return record;
 }
 
@@ -120,7 +117,7 @@ const sit_record *sit_cursor_next_at(sit_cursor *cursor, sit_spill_io *io, int p
     while (cursor->next_ply <= ply && (record = peek(cursor, io, ply, ply))) {
         cursor->next_ply = record->ply;
         if (record->ply <= ply)
-            cursor->word += record_words(record);
+            cursor->word += sit_record_words(record);
         if (record->ply == ply)
             return record;
     }

@@ -21,6 +21,14 @@ typedef struct {
 
 enum { SIT_RECORD_HEAD_WORDS = sizeof(sit_record) / sizeof(uint64_t) };
 
+static inline size_t sit_record_words(const sit_record *record) {
+    return SIT_RECORD_HEAD_WORDS + record->row_count;
+}
+
+static inline const sit_record *sit_record_after(const sit_record *record) {
+    return (const sit_record *)((const uint64_t *)record + sit_record_words(record));
+}
+
 /* Whole records, on disk. */
 typedef struct {
     sit_extent extent;
@@ -63,10 +71,6 @@ static inline sit_cursor sit_journal_start(const sit_journal *journal, sit_spill
 const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io);
 /* The same, but takes all the records that lie together, up to `*end`. */
 const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io, const sit_record **end);
-
-static inline const sit_record *sit_record_after(const sit_record *record) {
-    return (const sit_record *)(record->set + record->row_count);
-}
 /* The next record of one ply, in a journal that is in rising order. It passes over earlier plies,
  * and stops before later ones. */
 const sit_record *sit_cursor_next_at(sit_cursor *cursor, sit_spill_io *io, int ply);
