@@ -44,7 +44,8 @@ target_include_directories(sit_gen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # One build of the kernels, on vectors of `lanes` words. The rest are its compiler options.
 function(sit_add_kernels isa lanes)
-  add_library(sit_kernels_${isa} OBJECT kernels/build.c kernels/operator.c kernels/score_rows.c)
+  add_library(sit_kernels_${isa} OBJECT
+    kernels/build.c kernels/operator.c kernels/score_rows.c kernels/squeeze.c)
   target_compile_definitions(sit_kernels_${isa} PRIVATE SIT_ISA=${isa} SIT_LANES=${lanes})
   target_compile_options(sit_kernels_${isa} PRIVATE ${ARGN})
   target_sources(sit_gen PRIVATE $<TARGET_OBJECTS:sit_kernels_${isa}>)

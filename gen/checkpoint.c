@@ -13,7 +13,7 @@
 
 enum {
     /* Raise this whenever what is saved changes its meaning, or the tables their bytes. */
-    CHECKPOINT_VERSION = 1,
+    CHECKPOINT_VERSION = 2,
     DEFAULT_MILLISECONDS = 8 * 60 * 1000
 };
 
@@ -209,8 +209,8 @@ static sit_status save_extent(void *context, int worker, uint32_t item, sit_erro
 static sit_status spill_journal(void *context, int worker, uint32_t item, sit_error *error) {
     const sit_pass *pass = ((const transfer *)context)->pass;
     sit_spill_io *io = &pass->scratch[worker]->io;
-    sit_journal_spill(&pass->exits.of[0][0][item], pass->pages, pass->exits.spill, io);
-    sit_journal_spill(&pass->solved.of[0][0][item], pass->pages, pass->solved.spill, io);
+    sit_journals_spill(pass, &pass->exits, &pass->exits.of[0][0][item], io);
+    sit_journals_spill(pass, &pass->solved, &pass->solved.of[0][0][item], io);
     return sit_spill_status(io, error);
 }
 

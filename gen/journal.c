@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SEGMENT_PAGES = SIT_EXTENT_WORDS / SIT_PAGE_WORDS, LEAST_CUT_WORDS = 4096 };
+
 sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_t slice, int ply,
                             uint64_t rows, int row_count) {
     size_t words = SIT_RECORD_HEAD_WORDS + (size_t)row_count;
@@ -31,13 +33,30 @@ static void drop_pages(sit_journal *journal, sit_page_store *store) {
     journal->pages = 0;
 }
 
+/* Takes the records at the start of `words` into a segment, and returns how many words they are. */
+static size_t measure_segment(const uint64_t *words, size_t count, bool by_ply,
+                              sit_segment *segment) {
+    *segment = (sit_segment){.least_ply = INT_MAX};
+    size_t at = 0;
+    while (at < count) {
+        const sit_record *record = (const sit_record *)(words + at);
+        int ply = record->ply;
+        if (by_ply && at >= LEAST_CUT_WORDS && ply > segment->most_ply)
+            break;
+        segment->least_ply = ply < segment->least_ply ? ply : segment->least_ply;
+        segment->most_ply = ply > segment->most_ply ? ply : segment->most_ply;
+        at += sit_record_words(record);
+    }
+    return at;
+}
+
 void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,
-                       sit_spill_io *io) {
-    enum { SEGMENT_PAGES = SIT_EXTENT_WORDS / SIT_PAGE_WORDS };
+                       sit_spill_io *io, bool by_ply) {
     if (!journal->pages)
         return;
-    size_t count = journal->segment_count + (journal->pages + SEGMENT_PAGES - 1) / SEGMENT_PAGES;
-    sit_segment *segments = realloc(journal->segments, count * sizeof *segments);
+    size_t most = journal->segment_count + (journal->pages + SEGMENT_PAGES - 1) / SEGMENT_PAGES +
+                  (by_ply ? journal->pages * SIT_PAGE_WORDS / LEAST_CUT_WORDS : 0);
+    sit_segment *segments = realloc(journal->segments, most * sizeof *segments);
     if (!segments) {
         sit_fail(&io->error, SIT_NO_MEMORY, "out of memory");
         return;
@@ -50,16 +69,13 @@ void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *s
             memcpy(io->words + words, page->words, page->used_words * sizeof *io->words);
             words += page->used_words;
         }
-        sit_segment segment = {.least_ply = INT_MAX};
-        for (size_t at = 0; at < words;
-             at += sit_record_words((const sit_record *)(io->words + at))) {
-            int ply = ((const sit_record *)(io->words + at))->ply;
-            segment.least_ply = ply < segment.least_ply ? ply : segment.least_ply;
-            segment.most_ply = ply > segment.most_ply ? ply : segment.most_ply;
+        for (size_t at = 0; at < words; journal->segment_count++) {
+            sit_segment *segment = &segments[journal->segment_count];
+            size_t count = measure_segment(io->words + at, words - at, by_ply, segment);
+            if (!sit_spill_write(spill, io, io->words + at, count, &segment->extent))
+                return;
+            at += count;
         }
-        if (!sit_spill_write(spill, io, io->words, words, &segment.extent))
-            return;
-        segments[journal->segment_count++] = segment;
     }
     drop_pages(journal, store);
 }

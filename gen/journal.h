@@ -47,9 +47,10 @@ typedef struct {
 /* Adds a record, and leaves its `set` to the caller. NULL if memory is short. */
 sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_t slice, int ply,
                             uint64_t rows, int row_count);
-/* Moves the journal's pages to disk. A failure is left in `io`. */
+/* Moves the journal's pages to disk. One that will be read `by_ply` is cut between plies, so that
+ * a ply need not read its neighbours too. A failure is left in `io`. */
 void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,
-                       sit_spill_io *io);
+                       sit_spill_io *io, bool by_ply);
 void sit_journal_clear(sit_journal *journal, sit_page_store *store);
 
 /* A place in a journal. It is void once the journal changes. */

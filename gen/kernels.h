@@ -69,6 +69,11 @@ typedef struct {
      * the file leaves none. A distance above `longest_plies` is cursed. */
     void (*to_bounds)(const sit_score *solved, const sit_score *captures, size_t count,
                       sit_metric metric, int longest_plies, sit_score *bounds);
+
+    /* Compresses sparse words, and returns the size. `squeezed` has room for nine bytes a word, in
+     * both directions. */
+    size_t (*squeeze)(const uint64_t *plain, size_t count, uint8_t *squeezed);
+    void (*unsqueeze)(const uint8_t *squeezed, size_t count, uint64_t *plain);
 } sit_kernels;
 
 /* "avx512", "avx2" or "portable", in any letter case, or NULL for the best that this processor has.

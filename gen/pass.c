@@ -15,6 +15,7 @@ static sit_status new_scratch(const sit_pass *pass, sit_scratch **scratch, sit_e
         return status;
     sit_scratch *made = *scratch = region.data;
     made->region = region;
+    made->io.kernels = pass->kernels;
     sit_score *next = (sit_score *)((char *)made + head_bytes);
     for (int i = 0; i < SIT_SCRATCH_CHUNKS; i++, next += positions)
         made->chunk[i] = next;
@@ -75,11 +76,16 @@ sit_counts *sit_pass_gather_counts(const sit_pass *pass) {
     return all;
 }
 
+void sit_journals_spill(const sit_pass *pass, const sit_journals *journals, sit_journal *journal,
+                        sit_spill_io *io) {
+    sit_journal_spill(journal, pass->pages, journals->spill, io, journals == &pass->exits);
+}
+
 void sit_pass_settle(const sit_pass *pass, sit_scratch *scratch, const sit_journals *journals,
                      sit_color side, sit_outcome outcome, uint32_t chunk) {
     sit_journal *journal = &journals->of[side][outcome][chunk];
     if (sit_page_store_wants(pass->pages, journal->pages))
-        sit_journal_spill(journal, pass->pages, journals->spill, &scratch->io);
+        sit_journals_spill(pass, journals, journal, &scratch->io);
 }
 
 void sit_pass_close(sit_pass *pass) {
@@ -89,7 +95,6 @@ void sit_pass_close(sit_pass *pass) {
         sit_region region = pass->scratch[i]->region;
         sit_decoder_free(pass->scratch[i]->decoder);
         sit_encoder_free(pass->scratch[i]->encoder);
-        sit_spill_io_release(&pass->scratch[i]->io);
         sit_region_free(&region);
     }
     free(pass->scratch);

@@ -88,6 +88,10 @@ void sit_pass_close(sit_pass *pass);
 /* Moves every thread's counts to the first's, and returns those. */
 sit_counts *sit_pass_gather_counts(const sit_pass *pass);
 
+/* Moves one of these journals to disk. A failure is left in `io`. */
+void sit_journals_spill(const sit_pass *pass, const sit_journals *journals, sit_journal *journal,
+                        sit_spill_io *io);
+
 /* Ends a task that has added to one of these journals, by keeping it within the memory budget. */
 void sit_pass_settle(const sit_pass *pass, sit_scratch *scratch, const sit_journals *journals,
                      sit_color side, sit_outcome outcome, uint32_t chunk);

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
-#include <zstd.h>
 
 void sit_spill_init(sit_spill *spill) {
     *spill = (sit_spill){.file = -1};
@@ -20,11 +19,6 @@ void sit_spill_close(sit_spill *spill) {
     pthread_mutex_destroy(&spill->lock);
 }
 
-void sit_spill_io_release(sit_spill_io *io) {
-    ZSTD_freeCCtx(io->packer);
-    ZSTD_freeDCtx(io->unpacker);
-}
-
 sit_status sit_spill_status(const sit_spill_io *io, sit_error *error) {
     if (io->error.status != SIT_OK && error)
         *error = io->error;
@@ -33,11 +27,6 @@ sit_status sit_spill_status(const sit_spill_io *io, sit_error *error) {
 
 static bool refused(const sit_spill *spill, sit_spill_io *io, const char *verb) {
     sit_fail(&io->error, SIT_SYSTEM, "cannot %s %s: %s", verb, spill->path, strerror(errno));
-    return false;
-}
-
-static bool out_of_memory(sit_spill_io *io) {
-    sit_fail(&io->error, SIT_NO_MEMORY, "out of memory");
     return false;
 }
 
@@ -57,19 +46,7 @@ bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, 
                      sit_extent *extent) {
     if (io->error.status != SIT_OK)
         return false;
-    if (!io->packer) {
-        if (!(io->packer = ZSTD_createCCtx()))
-            return out_of_memory(io);
-        /* Sparse words gain from entropy coding; looking for short repeats only slows it down. */
-        ZSTD_CCtx_setParameter(io->packer, ZSTD_c_compressionLevel, 1);
-        ZSTD_CCtx_setParameter(io->packer, ZSTD_c_minMatch, 7);
-        ZSTD_CCtx_setParameter(io->packer, ZSTD_c_hashLog, 6);
-        ZSTD_CCtx_setParameter(io->packer, ZSTD_c_targetLength, 0);
-    }
-    size_t size =
-        ZSTD_compress2(io->packer, io->stored, sizeof io->stored, words, count * sizeof *words);
-    if (ZSTD_isError(size))
-        return out_of_memory(io);
+    size_t size = io->kernels->squeeze(words, count, io->stored);
     *extent = (sit_extent){0, (uint32_t)size, (uint32_t)count, XXH3_64bits(io->stored, size)};
     return reserve(spill, io, size, &extent->offset) &&
            (sit_disk_write(spill->file, extent->offset, io->stored, size) ||
@@ -85,20 +62,17 @@ bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
     uint64_t end = 0;
     if (!reserve(spill, io, 0, &end))
         return false;
-    if (!io->unpacker && !(io->unpacker = ZSTD_createDCtx()))
-        return out_of_memory(io);
     bool whole = sit_disk_read(spill->file, extent.offset, io->stored, extent.stored_bytes);
     if (!whole && errno)
         return refused(spill, io, "read");
-    if (!whole || XXH3_64bits(io->stored, extent.stored_bytes) != extent.checksum ||
-        ZSTD_decompressDCtx(io->unpacker, io->words, sizeof io->words, io->stored,
-                            extent.stored_bytes) != extent.words * sizeof *io->words) {
+    if (!whole || XXH3_64bits(io->stored, extent.stored_bytes) != extent.checksum) {
         spill->damaged = true;
         sit_fail(&io->error, SIT_SYSTEM,
                  "the work file %s is damaged; the same command will start this ending afresh",
                  spill->path);
         return false;
     }
+    io->kernels->unsqueeze(io->stored, extent.words, io->words);
     io->holding = spill;
     io->holding_offset = extent.offset;
     return true;

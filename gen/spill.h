@@ -2,6 +2,7 @@
 #ifndef SIT_GEN_SPILL_H
 #define SIT_GEN_SPILL_H
 
+#include "gen/kernels.h"
 #include "gen/work_files.h"
 
 #include <pthread.h>
@@ -23,11 +24,11 @@ typedef struct {
     char path[SIT_WORK_PATH_BYTES];
 } sit_spill;
 
-/* One thread's working memory. Its first failure stays in `error`, and it does no more. */
+/* One thread's working memory, which starts as zeros but for `kernels`. Its first failure stays in
+ * `error`, and it does no more. */
 typedef struct {
     sit_error error;
-    struct ZSTD_CCtx_s *packer;
-    struct ZSTD_DCtx_s *unpacker;
+    const sit_kernels *kernels;
     const sit_spill *holding; /* where `words` was last read from, or NULL */
     uint64_t holding_offset;
     uint64_t words[SIT_EXTENT_WORDS];
@@ -38,8 +39,6 @@ typedef struct {
 void sit_spill_init(sit_spill *spill);
 void sit_spill_close(sit_spill *spill);
 
-/* All zeros is ready for use. */
-void sit_spill_io_release(sit_spill_io *io);
 /* The io's failure, if any. */
 sit_status sit_spill_status(const sit_spill_io *io, sit_error *error);
 

@@ -17,7 +17,9 @@
     EACH(paint)                                                                                    \
     EACH(to_exits)                                                                                 \
     EACH(sort)                                                                                     \
-    EACH(to_bounds)
+    EACH(to_bounds)                                                                                \
+    EACH(squeeze)                                                                                  \
+    EACH(unsqueeze)
 
 ALL_KERNELS(DECLARE)
 
