@@ -23,6 +23,7 @@ add_library(sit_gen STATIC
   spill.c
   summary.c
   sweep.c
+  tiles.c
   tuning.c
   work_files.c
   verify.c

@@ -114,28 +114,40 @@ const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io) {
     return record;
 }
 
-const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io,
-                                      const sit_record **end) {
-    const sit_record *first = peek(cursor, io, 0, INT_MAX);
-    if (!first)
-        return NULL;
+/* Where the records that lie with the one that was peeked at end. */
+static const sit_record *end_of_run(const sit_cursor *cursor, const sit_record *record) {
     const sit_journal *journal = cursor->journal;
     size_t words = cursor->segment < journal->segment_count
                        ? journal->segments[cursor->segment].extent.words
                        : cursor->page->used_words;
-    *end = (const sit_record *)((const uint64_t *)first + (words - cursor->word));
-    cursor->word = words;
+    return (const sit_record *)((const uint64_t *)record + (words - cursor->word));
+}
+
+static void advance(sit_cursor *cursor, const sit_record *from, const sit_record *to) {
+    cursor->word += (size_t)((const uint64_t *)to - (const uint64_t *)from);
+}
+
+const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io,
+                                      const sit_record **end) {
+    const sit_record *first = peek(cursor, io, 0, INT_MAX);
+    if (first)
+        advance(cursor, first, *end = end_of_run(cursor, first));
     return first;
 }
 
-const sit_record *sit_cursor_next_at(sit_cursor *cursor, sit_spill_io *io, int ply) {
-    const sit_record *record = NULL;
-    while (cursor->next_ply <= ply && (record = peek(cursor, io, ply, ply))) {
-        cursor->next_ply = record->ply;
-        if (record->ply <= ply)
-            cursor->word += sit_record_words(record);
-        if (record->ply == ply)
-            return record;
+const sit_record *sit_cursor_next_run_at(sit_cursor *cursor, sit_spill_io *io, int ply,
+                                         const sit_record **end) {
+    for (const sit_record *first;
+         cursor->next_ply <= ply && (first = peek(cursor, io, ply, ply));) {
+        cursor->next_ply = first->ply;
+        if (first->ply > ply)
+            break;
+        const sit_record *limit = end_of_run(cursor, first);
+        for (*end = first; *end < limit && (*end)->ply == first->ply;)
+            *end = sit_record_after(*end);
+        advance(cursor, first, *end);
+        if (first->ply == ply)
+            return first;
     }
     return NULL;
 }

@@ -72,8 +72,9 @@ static inline sit_cursor sit_journal_start(const sit_journal *journal, sit_spill
 const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io);
 /* The same, but takes all the records that lie together, up to `*end`. */
 const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io, const sit_record **end);
-/* The next record of one ply, in a journal that is in rising order. It passes over earlier plies,
- * and stops before later ones. */
-const sit_record *sit_cursor_next_at(sit_cursor *cursor, sit_spill_io *io, int ply);
+/* The same for the records of one ply, in a journal that is in rising order. It passes over earlier
+ * plies, and stops before later ones. */
+const sit_record *sit_cursor_next_run_at(sit_cursor *cursor, sit_spill_io *io, int ply,
+                                         const sit_record **end);
 
 #endif

@@ -8,9 +8,9 @@ static sit_status new_scratch(const sit_pass *pass, sit_scratch **scratch, sit_e
     size_t positions = sit_chunk_positions(layout);
     size_t scores = SIT_SCRATCH_CHUNKS * positions + SIT_MAX_CAPTURES * positions / 64;
     size_t score_bytes = (scores * sizeof(sit_score) + 63) & ~(size_t)63;
+    size_t row_bytes = sizeof(uint64_t) * SIT_TILE_CHUNKS * sit_chunk_slices(layout);
     sit_region region;
-    sit_status status = sit_region_new(
-        &region, head_bytes + score_bytes + sit_chunk_slices(layout) * sizeof(uint64_t), error);
+    sit_status status = sit_region_new(&region, head_bytes + score_bytes + row_bytes, error);
     if (status != SIT_OK)
         return status;
     sit_scratch *made = *scratch = region.data;

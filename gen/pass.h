@@ -15,6 +15,7 @@
 #include "gen/kernels.h"
 #include "gen/pool.h"
 #include "gen/region.h"
+#include "gen/tiles.h"
 #include "tables/encoder.h"
 #include "tables/table.h"
 
@@ -43,7 +44,7 @@ typedef struct {
     sit_encoder *encoder;
     sit_score *chunk[SIT_SCRATCH_CHUNKS];
     sit_score *views; /* room for the views of a chunk's captures */
-    uint64_t *rows;   /* a word for each slice of a chunk */
+    uint64_t *rows;   /* a word for each slice of a tile */
     sit_counts counts;
     sit_spill_io io;
     sit_sorted_slice sorted;

@@ -208,6 +208,8 @@ sit_status sit_solve(sit_pass *pass, sit_error *error) {
                    .limit_plies =
                        pass->metric == SIT_WDL ? pass->options->rules->move_rule_plies : 0};
     sit_pass_report(pass, SIT_STAGE_SOLVING, 0);
+    for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++)
+        sit_tiles_lay(&self.sweep.tiles[mover], pass->frame, mover, sit_pool_threads(pass->pool));
     sit_status status = allocate(&self, error);
     if (status == SIT_OK)
         status = resume(&self, error);

@@ -52,6 +52,7 @@ typedef struct {
     sit_color mover;
     uint32_t chunk;
     size_t first_slice;
+    uint64_t *look_at;  /* rows, by slice; NULL for none */
     uint64_t positions; /* found so far */
     bool out_of_memory;
 } visit;
@@ -89,7 +90,7 @@ static void forget_found(const visit *here) {
 }
 
 /* A winning exit wins at once. A losing one opens its position, which is then looked at. */
-static void take_exit(visit *here, const sit_record *exit, uint64_t *look_at) {
+static void take_exit(visit *here, const sit_record *exit) {
     const sit_bitmap *open = &here->sweep->open[here->sweep->outcome];
     uint64_t *words = open->words + 64 * (here->first_slice + exit->slice);
     uint64_t allowed[8];
@@ -102,7 +103,7 @@ static void take_exit(visit *here, const sit_record *exit, uint64_t *look_at) {
             words[row] |= *set++ & allowed[row >> 3];
         }
         open->rows[here->first_slice + exit->slice] |= exit->rows;
-        look_at[exit->slice] |= exit->rows;
+        here->look_at[exit->slice] |= exit->rows;
         return;
     }
     uint64_t found[64];
@@ -130,7 +131,7 @@ static uint64_t drop_stalemates(const visit *here, uint32_t slice, uint64_t foun
     return rows;
 }
 
-static void look(visit *here, const uint64_t *look_at) {
+static void look(visit *here, uint32_t first, uint32_t end) {
     const sit_sweep *sweep = here->sweep;
     const sit_bitmap *open = &sweep->open[sweep->outcome];
     const sit_bitmap *into = sweep->outcome == SIT_WINS ? sweep->cause : &sweep->open[SIT_WINS];
@@ -141,9 +142,9 @@ static void look(visit *here, const uint64_t *look_at) {
                      .set = into->words,
                      .set_rows = into->rows,
                      .allowed = allowed};
-    for (step.slice = 0; step.slice < step.frame->slices; step.slice++) {
+    for (step.slice = first; step.slice < end; step.slice++) {
         uint64_t *open_rows = &open->rows[here->first_slice + step.slice];
-        step.rows = look_at[step.slice] & *open_rows;
+        step.rows = here->look_at[step.slice] & *open_rows;
         if (!step.rows || !(step.rows &= find_allowed(sweep, step.slice, allowed)))
             continue;
         step.open = open->words + 64 * (here->first_slice + step.slice);
@@ -167,52 +168,95 @@ static bool is_stirred(const visit *here) {
     return stirred;
 }
 
-static sit_status sweep_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
-    const sit_sweep *sweep = context;
+/* A slice's words are far from the last one's, so they are asked for some exits ahead. */
+static void take_exits(visit *here, sit_spill_io *io, const sit_record *exit,
+                       const sit_record *end) {
+    enum { AHEAD_WORDS = 96 };
+    const sit_sweep *sweep = here->sweep;
+    const uint64_t *words = sweep->open[sweep->outcome].words + 64 * here->first_slice;
+    sit_cursor *cursor = &sweep->next_exit[sweep->outcome][here->chunk];
+    for (; exit; exit = sit_cursor_next_run_at(cursor, io, sweep->ply, &end))
+        for (const sit_record *ahead = exit; exit < end; exit = sit_record_after(exit)) {
+            for (; ahead < end && ahead->set - exit->set < AHEAD_WORDS;
+                 ahead = sit_record_after(ahead))
+                for (int row = 0; row < 64; row += 8)
+                    __builtin_prefetch(
+                        ahead->rows >> row & 0xFF ? words + 64 * (size_t)ahead->slice + row : words,
+                        1);
+            take_exit(here, exit);
+        }
+}
+
+/* Takes the chunk's exits, and marks in `rows` what is to be looked at. */
+static void begin(visit *here, sit_spill_io *io, uint64_t *rows) {
+    const sit_sweep *sweep = here->sweep;
     const sit_frame *frame = sweep->pass->frame;
-    sit_scratch *scratch = sweep->pass->scratch[worker];
-    visit here = {.sweep = sweep,
-                  .kernels = sweep->pass->kernels,
-                  .mover = mover_of(sweep, sweep->outcome),
-                  .chunk = chunk,
-                  .first_slice = (size_t)chunk * frame->slices};
-    if (sweep->found->chunks[chunk]) {
-        forget_found(&here);
-        sweep->found->chunks[chunk] = false;
+    if (sweep->found->chunks[here->chunk]) {
+        forget_found(here);
+        sweep->found->chunks[here->chunk] = false;
     }
 
-    sit_cursor *exits = &sweep->next_exit[sweep->outcome][chunk];
+    sit_cursor *exits = &sweep->next_exit[sweep->outcome][here->chunk];
+    const sit_record *end = NULL;
     const sit_record *exit =
-        sweep->takes_exits ? sit_cursor_next_at(exits, &scratch->io, sweep->ply) : NULL;
-    bool stirred = is_stirred(&here);
-    if (!sweep->everywhere && !stirred && !exit)
-        return sit_spill_status(&scratch->io, error);
-
+        sweep->takes_exits ? sit_cursor_next_run_at(exits, io, sweep->ply, &end) : NULL;
+    bool stirred = is_stirred(here);
+    if (stirred || sweep->everywhere || (exit && sweep->outcome == SIT_LOSSES))
+        here->look_at = rows;
     if (stirred && !sweep->everywhere)
-        here.kernels->rows_reaching(frame, here.mover, chunk, sweep->cause->rows, scratch->rows);
-    else
-        memset(scratch->rows, sweep->everywhere ? 0xFF : 0, frame->slices * sizeof(uint64_t));
-    for (; exit; exit = sit_cursor_next_at(exits, &scratch->io, sweep->ply))
-        take_exit(&here, exit, scratch->rows);
-    if (stirred || sweep->outcome == SIT_LOSSES)
-        look(&here, scratch->rows);
+        here->kernels->rows_reaching(frame, here->mover, here->chunk, sweep->cause->rows, rows);
+    else if (here->look_at)
+        memset(rows, sweep->everywhere ? 0xFF : 0, frame->slices * sizeof *rows);
+    take_exits(here, io, exit, end);
+}
 
-    if (here.positions) {
-        sweep->found->chunks[chunk] = true;
-        sit_score score = sit_outcome_score(sweep->outcome, sweep->ply);
-        scratch->counts.placements[here.mover][score] +=
-            here.positions * frame->chunk[chunk].weight;
-        sit_pass_settle(sweep->pass, scratch, &sweep->pass->solved, here.mover, sweep->outcome,
-                        chunk);
+static void finish(const visit *here, sit_scratch *scratch) {
+    if (!here->positions)
+        return;
+    const sit_sweep *sweep = here->sweep;
+    const sit_pass *pass = sweep->pass;
+    sweep->found->chunks[here->chunk] = true;
+    scratch->counts.placements[here->mover][sit_outcome_score(sweep->outcome, sweep->ply)] +=
+        here->positions * pass->frame->chunk[here->chunk].weight;
+    sit_pass_settle(pass, scratch, &pass->solved, here->mover, sweep->outcome, here->chunk);
+}
+
+static sit_status sweep_tile(void *context, int worker, uint32_t tile, sit_error *error) {
+    /* What a tile reads for this many slices stays in the processor's own cache. */
+    enum { STRIDE_SLICES = 64 };
+    const sit_sweep *sweep = context;
+    uint32_t slices = sweep->pass->frame->slices;
+    sit_scratch *scratch = sweep->pass->scratch[worker];
+    sit_color mover = mover_of(sweep, sweep->outcome);
+    const sit_tiles *tiles = &sweep->tiles[mover];
+    size_t count = tiles->first[tile + 1] - tiles->first[tile];
+    visit visits[SIT_TILE_CHUNKS];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t chunk = tiles->chunk[tiles->first[tile] + i];
+        visits[i] = (visit){.sweep = sweep,
+                            .kernels = sweep->pass->kernels,
+                            .mover = mover,
+                            .chunk = chunk,
+                            .first_slice = (size_t)chunk * slices};
+        begin(&visits[i], &scratch->io, scratch->rows + i * slices);
     }
-    return here.out_of_memory ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
-                              : sit_spill_status(&scratch->io, error);
+    uint32_t stride = slices < STRIDE_SLICES ? slices : STRIDE_SLICES;
+    for (uint32_t slice = 0; slice < slices; slice += stride)
+        for (size_t i = 0; i < count; i++)
+            if (visits[i].look_at)
+                look(&visits[i], slice, slice + stride);
+    for (size_t i = 0; i < count; i++) {
+        if (visits[i].out_of_memory)
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        finish(&visits[i], scratch);
+    }
+    return sit_spill_status(&scratch->io, error);
 }
 
 sit_status sit_sweep_run(sit_sweep *sweep, bool *found_any, sit_error *error) {
-    uint32_t chunks = sweep->pass->frame->layout.chunks;
-    sit_status status = sit_pool_run(sweep->pass->pool, chunks, sweep_chunk, sweep, error);
-    *found_any = memchr(sweep->found->chunks, true, chunks) != NULL;
+    uint32_t tiles = sweep->tiles[mover_of(sweep, sweep->outcome)].count;
+    sit_status status = sit_pool_run(sweep->pass->pool, tiles, sweep_tile, sweep, error);
+    *found_any = memchr(sweep->found->chunks, true, sweep->pass->frame->layout.chunks) != NULL;
     return status;
 }
 

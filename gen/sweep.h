@@ -22,6 +22,7 @@ typedef struct {
     sit_bitmap won;           /* the summary of the latest wins */
     sit_bitmap lost[2];       /* the latest losses, for even and odd plies */
     sit_cursor *next_exit[2]; /* by outcome and chunk */
+    sit_tiles tiles[2];       /* by the side to move */
 
     /* Set for each sweep. */
     sit_outcome outcome;
