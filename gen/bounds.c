@@ -12,8 +12,9 @@ bool sit_leaves_captures(const sit_pass *pass) {
 static void prefetch_rows(const sit_score *solved, const sit_record *record) {
     for (uint64_t rows = record->rows; rows;) {
         const sit_score *row = solved + ((size_t)record->slice * 64 + (size_t)sit_pop(&rows)) * 64;
-        __builtin_prefetch(row, 1);
-        __builtin_prefetch(row + 32, 1);
+        /* To an outer cache, which can wait for more lines at once. */
+        __builtin_prefetch(row, 1, 1);
+        __builtin_prefetch(row + 32, 1, 1);
     }
 }
 
@@ -41,6 +42,14 @@ static void paint(const sit_pass *pass, sit_spill_io *io, sit_color side, uint32
         sit_cursor cursor = sit_journals_start(&pass->solved, side, outcome, chunk);
         for (const sit_record *first, *end; (first = sit_cursor_next_run(&cursor, io, &end));)
             paint_run(pass, outcome, first, end, solved);
+    }
+}
+
+void sit_expect_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk) {
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
+        const sit_journal *journal = &pass->solved.of[side][outcome][chunk];
+        for (size_t i = 0; i < journal->segment_count; i++)
+            sit_spill_expect(pass->solved.spill, &scratch->io, journal->segments[i].extent);
     }
 }
 

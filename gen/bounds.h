@@ -7,6 +7,9 @@
 /* Whether the pass's files leave to the prober what a capture decides. */
 bool sit_leaves_captures(const sit_pass *pass);
 
+/* Lets the disk start on a chunk whose bounds will soon be wanted. */
+void sit_expect_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk);
+
 /* Fills bounds[metric], in the frame's layout, for each metric where that is not NULL. Uses the
  * scratch's views and its last chunk, and leaves a failure in its `io`. */
 void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk,

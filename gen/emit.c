@@ -40,6 +40,9 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
     uint32_t chunk = self->first_chunk + item;
     if (worker == 0)
         sit_pass_report(pass, SIT_STAGE_COMPRESSING, share_done(self, chunk));
+    uint32_t soon = chunk + 2 * (uint32_t)sit_pool_threads(pass->pool);
+    if (soon < pass->frame->layout.chunks)
+        sit_expect_bounds(pass, scratch, self->side, soon);
     sit_score *bounds[SIT_METRICS] = {NULL};
     EACH_FILE (metric, pass)
         if (self->file[metric].header.coding[self->side].stored)

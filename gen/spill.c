@@ -78,6 +78,12 @@ bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
     return true;
 }
 
+void sit_spill_expect(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
+    uint64_t end = 0;
+    if (reserve(spill, io, 0, &end))
+        posix_fadvise(spill->file, (off_t)extent.offset, extent.stored_bytes, POSIX_FADV_WILLNEED);
+}
+
 bool sit_spill_sync(sit_spill *spill, sit_spill_io *io) {
     uint64_t end = 0;
     return reserve(spill, io, 0, &end) && (fsync(spill->file) == 0 || refused(spill, io, "write"));

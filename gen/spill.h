@@ -47,6 +47,8 @@ bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, 
                      sit_extent *extent);
 /* Leaves the extent in `io->words`. */
 bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent);
+/* Lets the disk start on an extent that will soon be read. */
+void sit_spill_expect(sit_spill *spill, sit_spill_io *io, sit_extent extent);
 /* Opens the file if need be, and waits until what was written is on the disk. */
 bool sit_spill_sync(sit_spill *spill, sit_spill_io *io);
 

@@ -50,41 +50,86 @@ static void copy_row(const sit_score *from, int symmetry, sit_score *to) {
     }
 }
 
-void sit_rearrange(const sit_layout *layout, const sit_score *from, const sit_man *men,
-                   int symmetry, sit_score *to) {
+/* The copy goes piece by piece: a row at a time, or if the last man changes, 64 rows. */
+typedef struct {
+    const sit_layout *layout;
+    int along_source; /* the axis of `to` that runs along the rows of `from` */
+    int from_shift[SIT_MAX_AXES];
+    size_t image[64];
+    int rows;
+    size_t from_at[64], to_at[64]; /* where a piece's rows lie */
+} route;
+
+typedef struct {
+    size_t from, to;
+} piece;
+
+static void plan_route(route *way, const sit_man *men, int symmetry) {
+    const sit_layout *layout = way->layout;
     int last = layout->axes - 1;
-    int from_shift[SIT_MAX_AXES] = {0};
-    int along_source = last; /* the axis of `to` that runs along the rows of `from` */
     unsigned taken = 0;
     for (int axis = 0; axis <= last; axis++) {
         int source = 0;
         while (taken >> source & 1 || !sit_same_man(layout->man[source], men[axis]))
             source++;
         taken |= 1U << source;
-        from_shift[axis] = sit_axis_shift(layout, source);
+        way->from_shift[axis] = sit_axis_shift(layout, source);
         if (source == last)
-            along_source = axis;
+            way->along_source = axis;
     }
-
-    size_t image[64];
-    size_t from_at[64];
-    size_t to_at[64];
+    way->rows = way->along_source == last ? 1 : 64;
     for (int square = 0; square < 64; square++) {
-        image[square] = (size_t)sit_transform(symmetry, square);
-        from_at[square] = image[square] << from_shift[last];
-        to_at[image[square]] = (size_t)square << sit_axis_shift(layout, along_source);
+        size_t image = way->image[square] = (size_t)sit_transform(symmetry, square);
+        if (way->rows > 1) {
+            way->from_at[square] = image << way->from_shift[last];
+            way->to_at[image] = (size_t)square << sit_axis_shift(layout, way->along_source);
+        }
     }
-    size_t covered = 63 | (size_t)63 << sit_axis_shift(layout, along_source);
-    for (size_t index = 0; index < sit_chunk_positions(layout);
-         index = ((index | covered) + 1) & ~covered) {
-        size_t source = 0;
-        for (int axis = 0; axis < last; axis++)
-            if (axis != along_source)
-                source |= image[index >> sit_axis_shift(layout, axis) & 63] << from_shift[axis];
-        if (along_source == last)
-            copy_row(from + source, symmetry, to + index);
+}
+
+static inline piece piece_at(const route *way, size_t to) {
+    size_t from = 0;
+    for (int axis = 0; axis < way->layout->axes - 1; axis++)
+        if (axis != way->along_source)
+            from |= way->image[to >> sit_axis_shift(way->layout, axis) & 63]
+                    << way->from_shift[axis];
+    return (piece){from, to};
+}
+
+static inline piece piece_after(const route *way, piece at) {
+    size_t covered = 63 | (size_t)63 << sit_axis_shift(way->layout, way->along_source);
+    return piece_at(way, ((at.to | covered) + 1) & ~covered);
+}
+
+/* They go to an outer cache, as in the nearest they would evict one another. */
+static inline void ask_for_rows(const sit_score *first, const size_t *at, int rows) {
+    for (int i = 0; i < rows; i++) {
+        __builtin_prefetch(first + at[i], 0, 1);
+        __builtin_prefetch(first + at[i] + 32, 0, 1);
+    }
+}
+
+void sit_rearrange(const sit_layout *layout, const sit_score *from, const sit_man *men,
+                   int symmetry, sit_score *to) {
+    route way = {.layout = layout};
+    plan_route(&way, men, symmetry);
+    size_t positions = sit_chunk_positions(layout);
+    piece now = piece_at(&way, 0);
+    /* Past five men a chunk outgrows the processor's cache, so rows are asked for well ahead. */
+    enum { AHEAD_ROWS = 32 };
+    piece ahead = {.to = layout->axes > 3 ? 0 : positions};
+    for (int rows = 0; rows < AHEAD_ROWS && ahead.to < positions; rows += way.rows)
+        ahead = piece_after(&way, ahead);
+    for (; now.to < positions; now = piece_after(&way, now)) {
+        if (ahead.to < positions) {
+            ask_for_rows(from + ahead.from, way.from_at, way.rows);
+            ask_for_rows(to + ahead.to, way.to_at, way.rows);
+            ahead = piece_after(&way, ahead);
+        }
+        if (way.rows == 1)
+            copy_row(from + now.from, symmetry, to + now.to);
         else
-            transpose(from + source, from_at, to + index, to_at);
+            transpose(from + now.from, way.from_at, to + now.to, way.to_at);
     }
 }
 
