@@ -23,6 +23,9 @@ typedef struct {
     uint32_t first_chunk;
     uint32_t largest_batch;
     output file[SIT_METRICS];
+    atomic_bool *ready;  /* for each chunk of a batch, whether it waits to be written */
+    atomic_bool writing; /* whoever sets it has the writers, and the next */
+    uint32_t written;    /* of the batch's chunks */
 } emitter;
 
 #define EACH_FILE(metric, pass)                                                                    \
@@ -31,6 +34,25 @@ typedef struct {
 
 static double share_done(const emitter *self, uint32_t chunk) {
     return (self->side + (double)chunk / self->pass->frame->layout.chunks) / 2;
+}
+
+/* Writes as many chunks as are ready in order, unless another thread is writing or has failed to.
+ */
+static sit_status write_ready(emitter *self, sit_error *error) {
+    if (atomic_exchange(&self->writing, true))
+        return SIT_OK;
+    for (; self->written < self->largest_batch && self->ready[self->written]; self->written++) {
+        self->ready[self->written] = false;
+        EACH_FILE (metric, self->pass) {
+            const output *file = &self->file[metric];
+            const sit_buffer *coded = &file->coded[self->written];
+            sit_status status = coded->size ? sit_writer_add(file->writer, coded, error) : SIT_OK;
+            if (status != SIT_OK)
+                return status;
+        }
+    }
+    self->writing = false;
+    return SIT_OK;
 }
 
 static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error *error) {
@@ -61,23 +83,21 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
         if (coded->failed)
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
-    return sit_spill_status(&scratch->io, error);
+    sit_status status = sit_spill_status(&scratch->io, error);
+    self->ready[item] = status == SIT_OK;
+    return status == SIT_OK ? write_ready(self, error) : status;
 }
 
-/* Chunks are coded side by side, and then written in order. */
 static sit_status write_batch(emitter *self, sit_error *error) {
     const sit_pass *pass = self->pass;
     const sit_layout *layout = &pass->frame->layout;
     uint32_t count = sit_batch_chunks(layout, self->first_chunk, sit_pool_threads(pass->pool));
+    self->written = 0;
     sit_status status = sit_pool_run(pass->pool, count, code_chunk, self, error);
     self->first_chunk += count;
     sit_pass_report(pass, SIT_STAGE_WRITING, share_done(self, self->first_chunk));
-    EACH_FILE (metric, pass) {
-        const output *file = &self->file[metric];
-        for (uint32_t i = 0; i < count && status == SIT_OK; i++)
-            if (file->coded[i].size)
-                status = sit_writer_add(file->writer, &file->coded[i], error);
-    }
+    if (status == SIT_OK)
+        status = write_ready(self, error);
     if (self->first_chunk == layout->chunks) {
         self->side++;
         self->first_chunk = 0;
@@ -155,7 +175,8 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     self->pass = pass;
     self->largest_batch = sit_batch_chunks(&pass->frame->layout, 0, sit_pool_threads(pass->pool));
-    sit_status status = SIT_OK;
+    self->ready = calloc(self->largest_batch, sizeof *self->ready);
+    sit_status status = self->ready ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     EACH_FILE (metric, pass)
         if (status == SIT_OK)
             status = open_file(self, metric, error);
@@ -177,6 +198,7 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
             free(file->coded[i].data);
         free(file->coded);
     }
+    free(self->ready);
     free(self);
     return status;
 }
