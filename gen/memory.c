@@ -46,7 +46,8 @@ sit_memory_plan sit_plan_memory(sit_material material, sit_metric metric, int th
     /* DTM finds losses at even plies only, and leaves one bitmap untouched. */
     uint64_t bitmaps = slices * sizeof(uint64_t) * (64 * (metric == SIT_DTM ? 3 : 4) + 5);
     uint64_t sources = source_bytes(material);
-    /* A thread has its scratch chunks and views, a chunk's exits twice over, and zstd's state. */
+    /* A thread has its scratch chunks and views, zstd's state, and journal pages beyond the budget:
+     * a chunk's exits twice over, or one ply of a tile. */
     uint64_t scratch = (uint64_t)threads * (14 * MIB + 20 * chunk);
     uint64_t coded = chunk * sit_batch_chunks(&layout, 0, threads);
     /* The program, huge pages that are only partly used, and the lists of blocks and spills. */

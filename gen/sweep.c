@@ -168,23 +168,23 @@ static bool is_stirred(const visit *here) {
     return stirred;
 }
 
-/* A slice's words are far from the last one's, so they are asked for some exits ahead. */
-static void take_exits(visit *here, sit_spill_io *io, const sit_record *exit,
-                       const sit_record *end) {
+/* An empty line asks for the first, which is cheaper than a branch. */
+static void ask_for_lines(const uint64_t *words, const sit_record *record) {
+    for (size_t row = 0; row < 64; row += 8) {
+        size_t at = record->rows >> row & 0xFF ? 64 * (size_t)record->slice + row : 0;
+        __builtin_prefetch(words + at, 1);
+    }
+}
+
+/* One exit's slice is far from the last one's, so slices are asked for well ahead. */
+static void take_exits(visit *here, const sit_record *exit, const sit_record *end) {
     enum { AHEAD_WORDS = 96 };
-    const sit_sweep *sweep = here->sweep;
-    const uint64_t *words = sweep->open[sweep->outcome].words + 64 * here->first_slice;
-    sit_cursor *cursor = &sweep->next_exit[sweep->outcome][here->chunk];
-    for (; exit; exit = sit_cursor_next_run_at(cursor, io, sweep->ply, &end))
-        for (const sit_record *ahead = exit; exit < end; exit = sit_record_after(exit)) {
-            for (; ahead < end && ahead->set - exit->set < AHEAD_WORDS;
-                 ahead = sit_record_after(ahead))
-                for (int row = 0; row < 64; row += 8)
-                    __builtin_prefetch(
-                        ahead->rows >> row & 0xFF ? words + 64 * (size_t)ahead->slice + row : words,
-                        1);
-            take_exit(here, exit);
-        }
+    const uint64_t *words = here->sweep->open[here->sweep->outcome].words + 64 * here->first_slice;
+    for (const sit_record *ahead = exit; exit < end; exit = sit_record_after(exit)) {
+        for (; ahead < end && ahead->set - exit->set < AHEAD_WORDS; ahead = sit_record_after(ahead))
+            ask_for_lines(words, ahead);
+        take_exit(here, exit);
+    }
 }
 
 /* Takes the chunk's exits, and marks in `rows` what is to be looked at. */
@@ -207,7 +207,8 @@ static void begin(visit *here, sit_spill_io *io, uint64_t *rows) {
         here->kernels->rows_reaching(frame, here->mover, here->chunk, sweep->cause->rows, rows);
     else if (here->look_at)
         memset(rows, sweep->everywhere ? 0xFF : 0, frame->slices * sizeof *rows);
-    take_exits(here, io, exit, end);
+    for (; exit; exit = sit_cursor_next_run_at(exits, io, sweep->ply, &end))
+        take_exits(here, exit, end);
 }
 
 static void finish(const visit *here, sit_scratch *scratch) {
@@ -223,7 +224,7 @@ static void finish(const visit *here, sit_scratch *scratch) {
 
 static sit_status sweep_tile(void *context, int worker, uint32_t tile, sit_error *error) {
     /* What a tile reads for this many slices stays in the processor's own cache. */
-    enum { STRIDE_SLICES = 64 };
+    enum { STRIDE_SLICES = 32 };
     const sit_sweep *sweep = context;
     uint32_t slices = sweep->pass->frame->slices;
     sit_scratch *scratch = sweep->pass->scratch[worker];
