@@ -1,5 +1,5 @@
-/* The estimates are averages over the five- and six-man endings, timed on the machine of
- * docs/performance.md. A whole set comes out close; one ending may be several times off, since how
+/* The estimates are averages over the five- and six-man endings, timed as docs/performance.md and
+ * docs/six-men.md say. A whole set comes out close; one ending may be several times off, since how
  * much of it is decisive is only guessed, from the material. */
 #include "gen/needs.h"
 
@@ -16,9 +16,9 @@ static const double journal_bytes[2] = {0.5, 1.8};
 static const double thread_nanoseconds[2] = {8.5, 13};
 
 /* The share of its size that a journal takes on disk. */
-#define SPILL_RATIO 0.35
+#define SPILL_RATIO 0.5
 /* Past five men a chunk no longer fits the processor's cache, and journals go to disk. */
-#define LARGE_CHUNK_SLOWDOWN 2.8
+#define LARGE_CHUNK_SLOWDOWN 1.8
 /* Their distances also vary more from one position to the next. */
 #define LARGE_FILE_GROWTH 1.4
 
