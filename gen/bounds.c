@@ -46,11 +46,9 @@ static void paint(const sit_pass *pass, sit_spill_io *io, sit_color side, uint32
 }
 
 void sit_expect_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk) {
-    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
-        const sit_journal *journal = &pass->solved.of[side][outcome][chunk];
-        for (size_t i = 0; i < journal->segment_count; i++)
-            sit_spill_expect(pass->solved.spill, &scratch->io, journal->segments[i].extent);
-    }
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
+        sit_journal_expect(&pass->solved.of[side][outcome][chunk], pass->solved.spill,
+                           &scratch->io);
 }
 
 void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk,

@@ -24,7 +24,7 @@ typedef struct {
     uint32_t largest_batch;
     output file[SIT_METRICS];
     atomic_bool *ready;  /* for each chunk of a batch, whether it waits to be written */
-    atomic_bool writing; /* whoever sets it has the writers, and the next */
+    atomic_bool writing; /* whoever sets it owns the writers and `written` */
     uint32_t written;    /* of the batch's chunks */
 } emitter;
 
@@ -36,8 +36,8 @@ static double share_done(const emitter *self, uint32_t chunk) {
     return (self->side + (double)chunk / self->pass->frame->layout.chunks) / 2;
 }
 
-/* Writes as many chunks as are ready in order, unless another thread is writing or has failed to.
- */
+/* Writes the chunks that are ready, in order, unless another thread is at it. A failure leaves
+ * `writing` set, so that nothing is written after the gap. */
 static sit_status write_ready(emitter *self, sit_error *error) {
     if (atomic_exchange(&self->writing, true))
         return SIT_OK;

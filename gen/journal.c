@@ -80,6 +80,11 @@ void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *s
     drop_pages(journal, store);
 }
 
+void sit_journal_expect(const sit_journal *journal, sit_spill *spill, sit_spill_io *io) {
+    for (size_t i = 0; i < journal->segment_count; i++)
+        sit_spill_expect(spill, io, journal->segments[i].extent);
+}
+
 void sit_journal_clear(sit_journal *journal, sit_page_store *store) {
     drop_pages(journal, store);
     free(journal->segments);
@@ -130,8 +135,10 @@ static void advance(sit_cursor *cursor, const sit_record *from, const sit_record
 const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io,
                                       const sit_record **end) {
     const sit_record *first = peek(cursor, io, 0, INT_MAX);
-    if (first)
-        advance(cursor, first, *end = end_of_run(cursor, first));
+    if (!first)
+        return NULL;
+    *end = end_of_run(cursor, first);
+    advance(cursor, first, *end);
     return first;
 }
 

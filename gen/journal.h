@@ -51,6 +51,8 @@ sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_
  * a ply need not read its neighbours too. A failure is left in `io`. */
 void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,
                        sit_spill_io *io, bool by_ply);
+/* Lets the disk start on a journal that will soon be read. */
+void sit_journal_expect(const sit_journal *journal, sit_spill *spill, sit_spill_io *io);
 void sit_journal_clear(sit_journal *journal, sit_page_store *store);
 
 /* A place in a journal. It is void once the journal changes. */
