@@ -5,12 +5,15 @@ export default [
   { ignores: ["build*/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-shadow": "error" } },
-  { ignores: ["tools/web/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["tools/serve/page/**"], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
-  { files: ["tools/web/**", "tests/web/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["tools/serve/page/**", "tests/tools/serve/**"],
+    languageOptions: { globals: globals.browser },
+  },
   {
     // Text must stay text, so the page never turns a string into markup.
-    files: ["tools/web/**"],
+    files: ["tools/serve/page/**"],
     rules: {
       "no-restricted-properties": [
         "error",

@@ -32,7 +32,7 @@ if(SITB_TOOLS)
   install(FILES ${PROJECT_BINARY_DIR}/sitb.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(DIRECTORY tools/workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/sitb
           PATTERN __pycache__ EXCLUDE)
-  install(FILES tools/completion.bash RENAME sitb
+  install(FILES tools/cli/completion.bash RENAME sitb
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endif()
 install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})

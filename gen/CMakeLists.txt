@@ -1,43 +1,45 @@
 add_library(sit_gen STATIC
-  bounds.c
-  bulk.c
-  checkpoint.c
-  claim.c
-  emit.c
-  exits.c
-  frame.c
-  generate.c
-  hashes.c
-  journal.c
-  kernels.c
-  memory.c
-  needs.c
-  page_store.c
-  pass.c
-  plan.c
-  pool.c
-  promotions.c
-  region.c
-  solver.c
-  sources.c
-  spill.c
-  summary.c
-  sweep.c
-  tiles.c
-  tuning.c
-  work_files.c
-  verify.c
-  verify_chunk.c
-  verify_sample.c
-  verify_shelf.c
-  verify_terms.c
-  verify_values.c
+  bulk/bulk.c
+  jobs/generate.c
+  jobs/needs.c
+  jobs/plan.c
+  kernels/frame.c
+  kernels/kernels.c
+  machine/machine.c
+  machine/pool.c
+  machine/region.c
+  solve/emit.c
+  solve/exits.c
+  solve/memory.c
+  solve/paint.c
+  solve/pass.c
+  solve/promotions.c
+  solve/solver.c
+  solve/sources.c
+  solve/summary.c
+  solve/sweep.c
+  solve/tiles.c
+  solve/tuning.c
+  store/checkpoint.c
+  store/journal.c
+  store/lock.c
+  store/page_store.c
+  store/spill.c
+  store/work_files.c
+  study/ending_stats.c
+  verify/chunk.c
+  verify/definition.c
+  verify/endings.c
+  verify/hashes.c
+  verify/sample.c
+  verify/values.c
+  verify/verify.c
 )
 target_link_libraries(sit_gen PUBLIC sit_table_writing sitb_static)
 
 # The list of hashes is built in, as rows of a C array.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hashes.txt)
-file(STRINGS hashes.txt rows REGEX "^[^#]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS verify/hashes.txt)
+file(STRINGS verify/hashes.txt rows REGEX "^[^#]")
 list(TRANSFORM rows REPLACE "^([a-z]+) ([A-Za-z.]+) ([0-9a-f]+)$" "{\"\\1\", \"\\2\", 0x\\3},\n")
 string(JOIN "" rows ${rows})
 file(CONFIGURE OUTPUT listed_hashes.inc CONTENT "${rows}")

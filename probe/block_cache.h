@@ -9,7 +9,7 @@
 #ifndef SIT_PROBE_BLOCK_CACHE_H
 #define SIT_PROBE_BLOCK_CACHE_H
 
-#include "tables/table.h"
+#include "tables/file/table.h"
 
 #include <pthread.h>
 

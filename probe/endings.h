@@ -3,7 +3,7 @@
 #ifndef SIT_PROBE_ENDINGS_H
 #define SIT_PROBE_ENDINGS_H
 
-#include "tables/table.h"
+#include "tables/file/table.h"
 
 typedef struct {
     _Atomic(sit_table *) table; /* NULL until opened; storing it publishes the other fields */

@@ -1,6 +1,6 @@
 #include "probe/prober.h"
 
-#include "tables/paths.h"
+#include "tables/file/paths.h"
 
 sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric) {
     if (prober->cached_only)

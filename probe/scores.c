@@ -5,7 +5,7 @@
 #include "probe/scores.h"
 
 #include "core/clocks.h"
-#include "tables/paths.h"
+#include "tables/file/paths.h"
 
 /* Whether the file holds the position's side to move, and if so with which colours. */
 static inline bool find_stored_side(const sit_ending_slot *slot, const sit_table_file *file,

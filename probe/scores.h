@@ -1,5 +1,6 @@
-/* A position's true values at fresh clocks, restored from what the files store (tables/table.h).
- * Positions have passed sit_position_check(), and `slot` is their sit_endings_find(). */
+/* A position's true values at fresh clocks, restored from what the files store
+ * (tables/file/table.h). Positions have passed sit_position_check(), and `slot` is their
+ * sit_endings_find(). */
 #ifndef SIT_PROBE_SCORES_H
 #define SIT_PROBE_SCORES_H
 

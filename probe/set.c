@@ -1,7 +1,7 @@
 #include "probe/set.h"
 
 #include "probe/sitb.h"
-#include "tables/paths.h"
+#include "tables/file/paths.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef SIT_GEN_KERNELS_BUILD_H
 #define SIT_GEN_KERNELS_BUILD_H
 
-#include "gen/kernels.h"
+#include "gen/kernels/kernels.h"
 #include "gen/kernels/lanes.h"
 
 #define DECLARE(name) __typeof__(*((sit_kernels *)0)->name) KERNEL(name);

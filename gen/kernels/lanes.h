@@ -3,7 +3,7 @@
 #ifndef SIT_GEN_KERNELS_LANES_H
 #define SIT_GEN_KERNELS_LANES_H
 
-#include "tables/score.h"
+#include "tables/values/score.h"
 
 #define PASTE(isa, name) sit_##isa##_##name
 #define EXPAND(isa, name) PASTE(isa, name)

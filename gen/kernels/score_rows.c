@@ -1,6 +1,6 @@
 /* Rows of 64 scores, and their passage to and from sets of positions. */
 #include "gen/kernels/build.h"
-#include "tables/bounds.h"
+#include "tables/codec/bounds.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include "tests/support/positions.h"
 #include "tests/support/run.h"
 #include "tests/support/tsv.h"
-#include "tools/rule_file.h"
+#include "tools/cli/rule_file.h"
 
 #include <criterion/criterion.h>
 #include <jansson.h>

@@ -3,7 +3,7 @@
 #include "core/fen.h"
 #include "core/notation.h"
 #include "tests/fuzz/target.h"
-#include "tools/game_text.h"
+#include "tools/answer/game_text.h"
 
 static void require_reads_as(const sit_position *position, const char *text, sit_move expected) {
     sit_move move;

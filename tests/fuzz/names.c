@@ -1,7 +1,7 @@
 /* The short texts of a command line: an ending's name, a list of metrics, a size and a number. */
 #include "tests/fuzz/target.h"
-#include "tools/game_text.h"
-#include "tools/generation.h"
+#include "tools/answer/game_text.h"
+#include "tools/cli/generation.h"
 
 static bool accepted(sit_status status, const sit_error *error) {
     if (status != SIT_OK)

@@ -1,5 +1,5 @@
 /* A rule file is refused with a cause, or gives rules that survive being written and packed. */
-#include "tools/rule_file.h"
+#include "tools/cli/rule_file.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

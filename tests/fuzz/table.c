@@ -1,13 +1,13 @@
 /* Forges a table file around a header and a block, with every checksum right, and reads it in each
  * way. The file is sparse, so an ending of any size is cheap. Its values are then anyone's guess,
  * but they must be scores, and the same from both of the readers. */
-#include "tables/table.h"
-#include "tables/header.h"
-#include "tables/paths.h"
+#include "tables/file/table.h"
+#include "gen/study/ending_stats.h"
+#include "tables/file/header.h"
+#include "tables/file/paths.h"
 #include "tests/fuzz/table_input.h"
 #include "tests/fuzz/target.h"
-#include "tools/answer_json.h"
-#include "tools/ending_stats.h"
+#include "tools/answer/json.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

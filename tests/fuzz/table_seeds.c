@@ -1,6 +1,6 @@
 /* Usage: fuzz_table_seeds DIR TABLE...
  * Cuts table files into inputs for the table target: the first and the largest block of each. */
-#include "tables/paths.h"
+#include "tables/file/paths.h"
 #include "tests/fuzz/table_input.h"
 #include "tests/fuzz/target.h"
 #include "tests/robust/anatomy.h"

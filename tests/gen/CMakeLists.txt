@@ -1,1 +1,11 @@
-sit_add_test(generate SOURCES command.c journal.c operator.c resume.c squeeze.c tiles.c)
+sit_add_test(generate SOURCES
+  jobs/command.c
+  jobs/resume.c
+  solve/operator.c
+  solve/tiles.c
+  store/journal.c
+  store/squeeze.c
+)
+sit_add_test(plan SOURCES jobs/plan.c machine/machine.c)
+
+add_subdirectory(verify)

@@ -55,7 +55,7 @@ cmake --build fetched >/dev/null
 probes fetched/with_sitb
 
 # The man page has every command and option, and the shell completes them.
-# shellcheck source=tools/completion.bash
+# shellcheck source=tools/cli/completion.bash
 source "$prefix/share/bash-completion/completions/sitb"
 completions() {
     COMP_WORDS=("$sitb" "$@")

@@ -4,7 +4,6 @@ target_link_libraries(sit_test_sets PUBLIC sit_test_support)
 sit_add_test(probe TABLES LIBRARIES sit_test_sets
              SOURCES api_test.c cache_test.c missing_test.c play_test.c repetition_test.c
                      truth_test.c)
-sit_add_test(probe_command TABLES LIBRARIES sit_test_sets SOURCES command_test.c)
 
 add_executable(test_probe_threads threads.c)
 target_link_libraries(test_probe_threads PRIVATE sitb_static)

@@ -2,7 +2,7 @@
 #ifndef SIT_TESTS_ROBUST_ANATOMY_H
 #define SIT_TESTS_ROBUST_ANATOMY_H
 
-#include "tables/header.h"
+#include "tables/file/header.h"
 
 typedef struct {
     uint8_t *bytes;

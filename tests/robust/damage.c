@@ -1,6 +1,6 @@
 /* Whatever happens to a file, before it is opened or after, a probe is right or fails. */
 #include "core/fen.h"
-#include "tables/paths.h"
+#include "tables/file/paths.h"
 #include "tests/robust/harm.h"
 #include "tests/robust/site.h"
 

@@ -1,6 +1,6 @@
 /* Headers and blocks that pass their checksums, and that no generator wrote. */
-#include "tables/header.h"
-#include "tables/packed_block.h"
+#include "tables/codec/packed_block.h"
+#include "tables/file/header.h"
 #include "tests/robust/site.h"
 
 #include <stdlib.h>

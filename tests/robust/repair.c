@@ -1,5 +1,5 @@
 /* Damage is named with its cure, the cure works, and nothing is built on a damaged table. */
-#include "tables/header.h"
+#include "tables/file/header.h"
 #include "tests/robust/site.h"
 
 #include <stdio.h>

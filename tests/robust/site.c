@@ -1,7 +1,7 @@
 #include "tests/robust/site.h"
 
-#include "tables/paths.h"
-#include "tools/rule_file.h"
+#include "tables/file/paths.h"
+#include "tools/cli/rule_file.h"
 
 #include <glob.h>
 #include <inttypes.h>

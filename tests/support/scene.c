@@ -1,7 +1,7 @@
 #include "tests/support/scene.h"
 
-#include "tables/paths.h"
-#include "tools/rule_file.h"
+#include "tables/file/paths.h"
+#include "tools/cli/rule_file.h"
 
 scene scene_new(const char *rules) {
     scene made = {test_temp_dir(), rules};

@@ -1,6 +1,6 @@
 /* Whatever bounds a chunk is given, its blocks decode to scores within them, by either method. */
-#include "tables/encoder.h"
-#include "tables/packed_block.h"
+#include "tables/codec/encoder.h"
+#include "tables/codec/packed_block.h"
 #include "tests/support/files.h"
 #include "tests/support/positions.h"
 

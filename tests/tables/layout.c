@@ -1,6 +1,6 @@
 /* The index and its sets of positions against the plain rules, with up to eight men. */
-#include "tables/rearrange.h"
-#include "tables/slice_sets.h"
+#include "tables/index/rearrange.h"
+#include "tables/index/slice_sets.h"
 #include "tests/support/files.h"
 #include "tests/support/positions.h"
 

@@ -1,7 +1,7 @@
 #include "tools/bench/bandwidth.h"
 
-#include "gen/pool.h"
-#include "tools/progress.h"
+#include "gen/machine/pool.h"
+#include "tools/cli/progress.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tools/bench/ending.h"
 
 #include "probe/set.h"
-#include "tables/paths.h"
+#include "tables/file/paths.h"
 #include "tools/bench/probes.h"
 #include "tools/bench/stages.h"
 

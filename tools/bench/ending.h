@@ -2,7 +2,7 @@
 #ifndef SIT_TOOLS_BENCH_ENDING_H
 #define SIT_TOOLS_BENCH_ENDING_H
 
-#include "gen/generate.h"
+#include "gen/jobs/generate.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 #include "tools/bench/probes.h"
 
-#include "gen/pool.h"
-#include "tools/progress.h"
+#include "gen/machine/pool.h"
+#include "tools/cli/progress.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef SIT_TOOLS_BENCH_SCRATCH_H
 #define SIT_TOOLS_BENCH_SCRATCH_H
 
-#include "tools/options.h"
+#include "tools/cli/options.h"
 
 /* Makes a directory under --dir if that was given, else under $TMPDIR, and forks. Returns true in
  * the child, which does the work. The parent waits for it and its children, removes the directory,

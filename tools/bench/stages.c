@@ -1,7 +1,7 @@
 #include "tools/bench/stages.h"
 
-#include "tables/paths.h"
-#include "tools/progress.h"
+#include "tables/file/paths.h"
+#include "tools/cli/progress.h"
 
 #include <errno.h>
 #include <malloc.h>

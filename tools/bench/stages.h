@@ -2,7 +2,7 @@
 #ifndef SIT_TOOLS_BENCH_STAGES_H
 #define SIT_TOOLS_BENCH_STAGES_H
 
-#include "gen/generate.h"
+#include "gen/jobs/generate.h"
 
 typedef struct {
     double seconds;

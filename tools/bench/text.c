@@ -1,5 +1,5 @@
 #include "tools/bench/ending.h"
-#include "tools/progress.h"
+#include "tools/cli/progress.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SIT_TOOLS_BENCH_WORK_H
 #define SIT_TOOLS_BENCH_WORK_H
 
-#include "tools/options.h"
+#include "tools/cli/options.h"
 
 #define BENCH_RULES "fairy"
 #define BENCH_METRICS "wdl,dtz"

@@ -1,6 +1,6 @@
 #include "tools/uci/reply.h"
 
-#include "tools/position_report.h"
+#include "tools/answer/position_report.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define SIT_TOOLS_UCI_REPLY_H
 
 #include "probe/root.h"
-#include "tools/options.h"
+#include "tools/cli/options.h"
 #include "tools/uci/go.h"
 
 /* What lasts from one `go` to the next. */

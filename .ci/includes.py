@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Checks that includes run one way: between folders as USES says, and never in a circle."""
+import graphlib
+import pathlib
+import re
+import sys
+
+TABLES = "core tables/values tables/os tables/index tables/codec tables/file"
+GEN_BASE = f"{TABLES} gen/machine gen/kernels"
+GEN = f"{GEN_BASE} probe gen/bulk gen/store gen/solve gen/jobs gen/verify gen/study"
+
+# What each folder may include beside itself. A folder that is not listed goes by its parent.
+USES = {
+    "core": "",
+    "tables/values": "core",
+    "tables/os": "core",
+    "tables/index": "core tables/values",
+    "tables/codec": "core tables/values tables/index",
+    "tables/file": TABLES,
+    "probe": TABLES,
+    "gen/machine": TABLES,
+    "gen/kernels": TABLES,
+    "gen/bulk": GEN_BASE,
+    "gen/store": GEN_BASE,
+    "gen/solve": f"{GEN_BASE} gen/bulk gen/store",
+    "gen/jobs": f"{GEN_BASE} gen/bulk gen/store gen/solve",
+    "gen/verify": f"{TABLES} probe gen/machine",
+    "gen/study": f"{GEN_BASE} probe gen/bulk",
+    "tools/cli": GEN,
+    "tools/answer": f"{GEN} tools/cli",
+    "tools/review": f"{GEN} tools/cli tools/answer",
+    "tools/uci": f"{GEN} tools/cli tools/answer",
+    "tools/bench": f"{GEN} tools/cli",
+    "tools/serve": f"{GEN} tools/cli tools/answer tools/review",
+    "tools/audit": f"{GEN} tools/cli tools/answer tools/serve",
+    "tools/cli/commands": f"{GEN} tools/cli tools/answer tools/review tools/uci tools/bench "
+    "tools/serve tools/audit",
+    "tools/example": "",
+}
+
+
+def folder_of(path: pathlib.PurePath) -> str:
+    """The nearest listed folder, or the file's own if none is."""
+    return next((str(up) for up in path.parents if str(up) in USES), str(path.parent))
+
+
+def find_faults(root: pathlib.Path) -> list[str]:
+    faults = []
+    modules: dict[str, set[str]] = {}
+    for top in ("core", "tables", "probe", "gen", "tools"):
+        for file in sorted((root / top).rglob("*.[ch]")):
+            path = file.relative_to(root)
+            own, module = folder_of(path), str(path.with_suffix(""))
+            for name in re.findall(r'^#include "(.*/.*)"', file.read_text("utf-8"), re.MULTILINE):
+                header = pathlib.PurePath(name)
+                if folder_of(header) not in [own, *USES.get(own, "").split()]:
+                    faults.append(f"{path}: {own} may not include {name}")
+                modules.setdefault(module, set()).update({str(header.with_suffix(""))} - {module})
+    try:
+        graphlib.TopologicalSorter(modules).prepare()
+    except graphlib.CycleError as circle:
+        faults.append("a circle: " + " <- ".join(circle.args[1]))
+    return faults
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(find_faults(pathlib.Path(__file__).resolve().parent.parent)) or None)

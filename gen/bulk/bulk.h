@@ -1,0 +1,22 @@
+/* An ending's exact scores, a chunk at a time, at the speed at which the solver loads them. */
+#ifndef SIT_GEN_BULK_BULK_H
+#define SIT_GEN_BULK_BULK_H
+
+#include "core/rules.h"
+#include "gen/machine/pool.h"
+#include "tables/values/score.h"
+
+typedef struct sit_bulk sit_bulk;
+
+/* `material` is canonical, and `metric` is WDL or DTM. What the pointers point to must outlive the
+ * reader. Close it even if this fails. */
+sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
+                         sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error);
+void sit_bulk_close(sit_bulk *bulk);
+
+/* The scores are in the layout of sit_layout_init(), with none for illegal positions. They last
+ * until the next read by the same worker of the pool. */
+sit_status sit_bulk_read(const sit_bulk *bulk, int worker, sit_color side, uint32_t chunk,
+                         const sit_score **scores, sit_error *error);
+
+#endif

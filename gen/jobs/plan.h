@@ -1,0 +1,43 @@
+/* Which files to make, and in what order. */
+#ifndef SIT_GEN_JOBS_PLAN_H
+#define SIT_GEN_JOBS_PLAN_H
+
+#include "core/rules.h"
+#include "tables/values/score.h"
+
+/* A set of metrics has bit 1 << metric for each. */
+enum { SIT_ALL_METRICS = (1 << SIT_METRICS) - 1 };
+
+typedef struct {
+    sit_material material;
+    unsigned metrics;
+} sit_job;
+
+typedef struct {
+    sit_job *jobs; /* each after all that it depends on; release with free() */
+    size_t count;
+} sit_plan;
+
+/* The files that an ending gets when `wanted` is asked for: always its results, DTM wherever a
+ * count can run, and DTZ only where the rules define it. */
+unsigned sit_metrics_of(const sit_rules *rules, sit_material material, unsigned wanted);
+
+/* The job's files that come from the pass of WDL or of DTM. Results come with DTZ where there is
+ * one. Elsewhere they follow from DTM, which a counted ending cannot do without. */
+unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass);
+
+/* A job for each of the canonical `endings` and all that they depend on, finished or not. */
+sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
+                         unsigned wanted, sit_plan *plan, sit_error *error);
+
+/* Takes from the job the metrics whose files are in `dir`. Fails if one of them will not open. */
+sit_status sit_job_drop_finished(sit_job *job, const char *dir, const sit_rules *rules,
+                                 sit_error *error);
+
+/* The entries of an ending's index, for both sides to move. */
+uint64_t sit_ending_positions(sit_material material);
+
+/* A job's share of the work, in units that mean something only beside one another. */
+double sit_job_cost(const sit_rules *rules, sit_job job);
+
+#endif

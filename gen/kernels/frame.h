@@ -1,0 +1,38 @@
+/* The geometry of one ending as the solver sees it, worked out once. A bitmap of the ending has 64
+ * words for each slice, even where a slice has one row, and its slices in chunk order. */
+#ifndef SIT_GEN_KERNELS_FRAME_H
+#define SIT_GEN_KERNELS_FRAME_H
+
+#include "tables/index/layout.h"
+
+typedef struct {
+    int king[2];
+    int weight;
+    /* By colour: where the king's moves lead, sorted by symmetry. */
+    int king_moves[2];
+    sit_placing after[2][8];
+} sit_frame_chunk;
+
+typedef struct {
+    sit_layout layout;
+    uint32_t slices; /* in a chunk */
+    uint8_t square_image[SIT_SYMMETRIES][64];
+    uint8_t row_image[SIT_SYMMETRIES][64];
+    sit_bitboard word_man[64]; /* by row: its square, or nothing if there is no word man */
+    /* By square, and the file of another on its rank: the squares between; all if they are one. */
+    sit_bitboard along_rank[64][8];
+    sit_frame_chunk chunk[];
+} sit_frame;
+
+/* Release it with free(). NULL if memory is short. */
+sit_frame *sit_frame_new(sit_material material);
+
+/* A slice's number in its chunk after a symmetry. */
+static inline uint32_t sit_frame_slice_image(const sit_frame *frame, int symmetry, uint32_t slice) {
+    uint32_t image = 0;
+    for (int shift = 0; frame->slices >> shift > 1; shift += 6)
+        image |= (uint32_t)frame->square_image[symmetry][slice >> shift & 63] << shift;
+    return image;
+}
+
+#endif

@@ -1,0 +1,83 @@
+/* The solver's inner loops. The files in gen/kernels are built once for each instruction set, and
+ * every build gives the same results. */
+#ifndef SIT_GEN_KERNELS_KERNELS_H
+#define SIT_GEN_KERNELS_KERNELS_H
+
+#include "gen/kernels/frame.h"
+#include "tables/values/score.h"
+
+/* One slice's part in a ply. */
+typedef struct {
+    const sit_frame *frame;
+    sit_color mover;
+    uint32_t chunk;
+    uint32_t slice;
+    const uint64_t *set;      /* a whole table's bitmap */
+    const uint64_t *set_rows; /* for each slice, at least its rows that are not empty */
+    uint64_t *open;           /* this slice's undecided positions */
+    uint64_t rows;            /* the rows to look at, which is rounded up to whole lines of eight */
+    const uint64_t *allowed;  /* for each line, the bit man's squares to look at */
+} sit_step;
+
+/* One man taking another, across a chunk. */
+typedef struct {
+    int capturer; /* an axis, or -1 for the king */
+    int victim;
+    int king_target;
+    /* The worth of the capture. It lacks the capturer's axis, and the victim's is the square where
+     * the capturer lands; for the king it lacks the victim's. */
+    const sit_score *view;
+} sit_capture;
+
+/* The positions of a slice, sorted by score. */
+typedef struct {
+    int count;
+    uint16_t slot_after[SIT_SCORE_TOP + 1]; /* one more than a score's slot; all 0 between uses */
+    sit_score score[64 * 64];
+    uint64_t rows[64 * 64];
+    uint64_t set[64 * 64][64];
+} sit_sorted_slice;
+
+typedef struct {
+    const char *name;
+
+    /* The operator: of the open positions, find those with (`take`) or without (`trap`) a quiet
+     * move into the set. They leave `open` and go to `found`, whose other rows are left undefined.
+     * Returns the rows that have any; `*still_open` gets the rows looked at that stay open. */
+    uint64_t (*take)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
+    uint64_t (*trap)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
+    /* For each slice of a chunk, the rows with a quiet move into one of `set_rows`. */
+    void (*rows_reaching)(const sit_frame *frame, sit_color mover, uint32_t chunk,
+                          const uint64_t *set_rows, uint64_t *rows);
+    /* Copies the given rows of a set, one after the other, and returns how many bits they have. */
+    uint64_t (*pack)(const uint64_t set[64], uint64_t rows, uint64_t *packed);
+
+    /* Sets a slice's scores to the best of the captures, or none. */
+    void (*best_capture)(const sit_layout *layout, const sit_slice *at, uint32_t slice,
+                         const sit_capture *captures, int count, sit_score *best);
+    /* The rest take counts that are whole rows. */
+    void (*raise)(sit_score *best, const sit_score *other, size_t count);
+    /* Gives `score` to the positions outside the set. */
+    void (*fill_outside)(sit_score *slice, const uint64_t *set, int rows, sit_score score);
+    /* Gives `score` to the positions of a packed set. */
+    void (*paint)(sit_score *slice, uint64_t rows, const uint64_t *packed, sit_score score);
+    /* sit_score_of_exit(), in place; here any count will do. */
+    void (*to_exits)(sit_score *slice, size_t count, sit_metric metric, int longest_win_plies);
+    /* Sorts the positions of `set` that are not drawn. */
+    void (*sort)(const sit_score *slice, const uint64_t *set, int rows, sit_sorted_slice *sorted);
+    /* Turns solved scores into the bounds that a file of `metric` must keep. `captures` is NULL if
+     * the file leaves none. A distance above `longest_plies` is cursed. */
+    void (*to_bounds)(const sit_score *solved, const sit_score *captures, size_t count,
+                      sit_metric metric, int longest_plies, sit_score *bounds);
+
+    /* Compresses sparse words, and returns the size. `squeezed` has room for nine bytes a word, in
+     * both directions. */
+    size_t (*squeeze)(const uint64_t *plain, size_t count, uint8_t *squeezed);
+    void (*unsqueeze)(const uint8_t *squeezed, size_t count, uint64_t *plain);
+} sit_kernels;
+
+/* "avx512", "avx2" or "portable", in any letter case, or NULL for the best that this processor has.
+ * Fails with SIT_BAD_INPUT for another name, or one that it lacks. */
+sit_status sit_kernels_choose(const char *name, const sit_kernels **kernels, sit_error *error);
+
+#endif

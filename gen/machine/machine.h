@@ -1,0 +1,19 @@
+/* What this machine has to spare. */
+#ifndef SIT_GEN_MACHINE_MACHINE_H
+#define SIT_GEN_MACHINE_MACHINE_H
+
+#include <stdint.h>
+
+/* The answer where the system sets no bound, or will not tell. */
+#define CLI_UNBOUNDED UINT64_MAX
+
+/* The bytes that this process can still make resident without swapping or being killed: the least
+ * of MemAvailable and the room in each control group above it. A limit on address space is not
+ * counted, as it says nothing of resident memory. `root` goes before /proc and every mount point,
+ * and is "" outside tests. */
+uint64_t cli_available_memory(const char *root);
+
+/* The bytes that a user may still write under `dir`, which need not exist yet. */
+uint64_t cli_free_disk(const char *dir);
+
+#endif

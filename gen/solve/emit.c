@@ -1,0 +1,204 @@
+#include "gen/solve/emit.h"
+
+#include "gen/solve/memory.h"
+#include "gen/solve/paint.h"
+#include "gen/solve/summary.h"
+#include "gen/solve/tuning.h"
+#include "gen/store/checkpoint.h"
+#include "tables/file/paths.h"
+#include "tables/file/writer.h"
+#include "tables/index/rearrange.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    sit_header header;
+    sit_writer *writer;
+    sit_buffer *coded; /* for each chunk of a batch */
+} output;
+
+typedef struct {
+    const sit_pass *pass;
+    sit_color side;
+    uint32_t first_chunk;
+    uint32_t largest_batch;
+    output file[SIT_METRICS];
+    atomic_bool *ready;  /* for each chunk of a batch, whether it waits to be written */
+    atomic_bool writing; /* whoever sets it owns the writers and `written` */
+    uint32_t written;    /* of the batch's chunks */
+} emitter;
+
+#define EACH_FILE(metric, pass)                                                                    \
+    for (sit_metric metric = 0; (metric) < SIT_METRICS; (metric)++)                                \
+        if ((pass)->files >> (metric)&1)
+
+static double share_done(const emitter *self, uint32_t chunk) {
+    return (self->side + (double)chunk / self->pass->frame->layout.chunks) / 2;
+}
+
+/* Writes the chunks that are ready, in order, unless another thread is at it. A failure leaves
+ * `writing` set, so that nothing is written after the gap. */
+static sit_status write_ready(emitter *self, sit_error *error) {
+    if (atomic_exchange(&self->writing, true))
+        return SIT_OK;
+    for (; self->written < self->largest_batch && self->ready[self->written]; self->written++) {
+        self->ready[self->written] = false;
+        EACH_FILE (metric, self->pass) {
+            const output *file = &self->file[metric];
+            const sit_buffer *coded = &file->coded[self->written];
+            sit_status status = coded->size ? sit_writer_add(file->writer, coded, error) : SIT_OK;
+            if (status != SIT_OK)
+                return status;
+        }
+    }
+    self->writing = false;
+    return SIT_OK;
+}
+
+static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error *error) {
+    emitter *self = context;
+    const sit_pass *pass = self->pass;
+    sit_scratch *scratch = pass->scratch[worker];
+    uint32_t chunk = self->first_chunk + item;
+    if (worker == 0)
+        sit_pass_report(pass, SIT_STAGE_COMPRESSING, share_done(self, chunk));
+    uint32_t soon = chunk + 2 * (uint32_t)sit_pool_threads(pass->pool);
+    if (soon < pass->frame->layout.chunks)
+        sit_expect_bounds(pass, scratch, self->side, soon);
+    sit_score *bounds[SIT_METRICS] = {NULL};
+    EACH_FILE (metric, pass)
+        if (self->file[metric].header.coding[self->side].stored)
+            bounds[metric] = scratch->chunk[metric != SIT_WDL];
+    sit_chunk_bounds(pass, scratch, self->side, chunk, bounds);
+
+    sit_score *ordered = scratch->chunk[SIT_SCRATCH_CHUNKS - 1];
+    EACH_FILE (metric, pass) {
+        const sit_coding *coding = &self->file[metric].header.coding[self->side];
+        sit_buffer *coded = &self->file[metric].coded[item];
+        coded->size = 0;
+        if (!coding->stored)
+            continue;
+        sit_rearrange(&pass->frame->layout, bounds[metric], coding->layout.man, 0, ordered);
+        sit_encode_chunk(scratch->encoder, coding, self->side, chunk, ordered, coded);
+        if (coded->failed)
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    }
+    sit_status status = sit_spill_status(&scratch->io, error);
+    self->ready[item] = status == SIT_OK;
+    return status == SIT_OK ? write_ready(self, error) : status;
+}
+
+static sit_status write_batch(emitter *self, sit_error *error) {
+    const sit_pass *pass = self->pass;
+    const sit_layout *layout = &pass->frame->layout;
+    uint32_t count = sit_batch_chunks(layout, self->first_chunk, sit_pool_threads(pass->pool));
+    self->written = 0;
+    sit_status status = sit_pool_run(pass->pool, count, code_chunk, self, error);
+    self->first_chunk += count;
+    sit_pass_report(pass, SIT_STAGE_WRITING, share_done(self, self->first_chunk));
+    if (status == SIT_OK)
+        status = write_ready(self, error);
+    if (self->first_chunk == layout->chunks) {
+        self->side++;
+        self->first_chunk = 0;
+    }
+    return status;
+}
+
+static sit_status save(const emitter *self, sit_error *error) {
+    sit_buffer state = {0};
+    sit_buffer blocks = {0};
+    sit_put_number(&state, self->pass->files);
+    sit_put_number(&state, self->side);
+    sit_put_number(&state, self->first_chunk);
+    sit_status status = SIT_OK;
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
+        blocks.size = 0;
+        if (self->file[metric].writer)
+            status = sit_writer_save(self->file[metric].writer, &blocks, error);
+        sit_put_span(&state, blocks.data, blocks.size);
+    }
+    state.failed |= blocks.failed;
+    if (status == SIT_OK)
+        status = sit_checkpoint_save(self->pass, SIT_EMITTING, &state, NULL, error);
+    free(blocks.data);
+    free(state.data);
+    return status;
+}
+
+/* Goes on after what a checkpoint saved, unless any file has lost part of that. */
+static void resume(emitter *self) {
+    const sit_pass *pass = self->pass;
+    sit_reader state = sit_checkpoint_state(pass, SIT_EMITTING);
+    bool sound = (pass->files & ~sit_get_number(&state, SIT_ALL_METRICS)) == 0;
+    sit_color side = (sit_color)sit_get_number(&state, 2);
+    uint32_t chunk = (uint32_t)sit_get_number(&state, pass->frame->layout.chunks - 1);
+    for (sit_metric metric = 0; metric < SIT_METRICS && sound; metric++) {
+        sit_reader blocks = sit_get_span(&state);
+        sound = !self->file[metric].writer || sit_writer_resume(self->file[metric].writer, blocks);
+    }
+    if (sound) {
+        self->side = side;
+        self->first_chunk = chunk;
+        return;
+    }
+    EACH_FILE (metric, pass)
+        sit_writer_rewind(self->file[metric].writer);
+}
+
+static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) {
+    const sit_pass *pass = self->pass;
+    sit_header *header = &self->file[metric].header;
+    *header = (sit_header){.material = pass->material,
+                           .metric = metric,
+                           .rules = *pass->options->rules,
+                           .leaves_captures = sit_leaves_captures(pass)};
+    self->file[metric].coded = calloc(self->largest_batch, sizeof(sit_buffer));
+    sit_status status =
+        self->file[metric].coded ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
+        status = sit_summarize(pass, metric, side, &header->stats[side], error);
+    if (status == SIT_OK)
+        status = sit_tune(pass, header, error);
+    char path[SIT_PATH_BYTES];
+    if (status == SIT_OK)
+        status = sit_table_path(pass->options->dir, pass->options->rules, pass->material, metric,
+                                path, error);
+    return status == SIT_OK ? sit_writer_open(path, header, &self->file[metric].writer, error)
+                            : status;
+}
+
+sit_status sit_emit(const sit_pass *pass, sit_error *error) {
+    sit_pass_report(pass, SIT_STAGE_COMPRESSING, 0);
+    emitter *self = calloc(1, sizeof *self);
+    if (!self)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    self->pass = pass;
+    self->largest_batch = sit_batch_chunks(&pass->frame->layout, 0, sit_pool_threads(pass->pool));
+    self->ready = calloc(self->largest_batch, sizeof *self->ready);
+    sit_status status = self->ready ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    EACH_FILE (metric, pass)
+        if (status == SIT_OK)
+            status = open_file(self, metric, error);
+    if (status == SIT_OK)
+        resume(self);
+    while (status == SIT_OK && self->side <= SIT_BLACK) {
+        status = write_batch(self, error);
+        if (status == SIT_OK && sit_checkpoint_due(pass))
+            status = save(self, error);
+    }
+
+    EACH_FILE (metric, pass) {
+        output *file = &self->file[metric];
+        if (status == SIT_OK)
+            status = sit_writer_publish(file->writer, error);
+        sit_writer_close(file->writer);
+        sit_header_release(&file->header);
+        for (uint32_t i = 0; file->coded && i < self->largest_batch; i++)
+            free(file->coded[i].data);
+        free(file->coded);
+    }
+    free(self->ready);
+    free(self);
+    return status;
+}

@@ -1,0 +1,147 @@
+#include "gen/solve/exits.h"
+
+#include "gen/solve/memory.h"
+#include "gen/solve/promotions.h"
+#include "gen/solve/sources.h"
+#include "gen/store/checkpoint.h"
+#include "tables/index/slice_sets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A chunk's exits are found slice by slice but wanted ply by ply, so they wait here, in a chain for
+ * each outcome and ply. Each record follows a word that links to the one before it. */
+typedef struct {
+    size_t newest[2][SIT_CURSED_PLY + 1]; /* where the record starts; 0 for none */
+    int last_ply;                         /* the cursed one apart */
+    uint64_t *words;
+    size_t used, capacity;
+} chains;
+
+typedef struct {
+    sit_pass *pass;
+    uint32_t first_chunk;
+    chains *waiting; /* by worker */
+} finding;
+
+static bool chain_slice(chains *waiting, const sit_kernels *kernels, const sit_sorted_slice *sorted,
+                        uint32_t slice) {
+    size_t most = waiting->used + (size_t)sorted->count * (1 + SIT_RECORD_HEAD_WORDS + 64);
+    if (most > waiting->capacity) {
+        uint64_t *grown = realloc(waiting->words, 2 * most * sizeof *grown);
+        if (!grown)
+            return false;
+        waiting->words = grown;
+        waiting->capacity = 2 * most;
+    }
+    for (int slot = 0; slot < sorted->count; slot++) {
+        sit_score score = sorted->score[slot];
+        int ply = score == SIT_SCORE_NONE ? 0 : sit_score_plies(score);
+        if (ply != SIT_CURSED_PLY && ply > waiting->last_ply)
+            waiting->last_ply = ply;
+        size_t *newest = &waiting->newest[score > SIT_SCORE_DRAW ? SIT_WINS : SIT_LOSSES][ply];
+        waiting->words[waiting->used++] = *newest;
+        *newest = waiting->used;
+        sit_record *record = (sit_record *)(waiting->words + waiting->used);
+        uint64_t rows = sorted->rows[slot];
+        *record = (sit_record){slice, (uint16_t)ply, (uint16_t)sit_count(rows), rows};
+        kernels->pack(sorted->set[slot], rows, record->set);
+        waiting->used += sit_record_words(record);
+    }
+    return true;
+}
+
+static bool write_chains(chains *waiting, const sit_pass *pass, sit_scratch *scratch,
+                         sit_color side, uint32_t chunk) {
+    for (int step = 0; step <= waiting->last_ply + 1; step++)
+        for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
+            int ply = step > waiting->last_ply ? SIT_CURSED_PLY : step;
+            size_t *newest = &waiting->newest[outcome][ply];
+            for (; *newest; *newest = waiting->words[*newest - 1]) {
+                const sit_record *from = (const sit_record *)(waiting->words + *newest);
+                sit_record *to = sit_journal_add(&pass->exits.of[side][outcome][chunk], pass->pages,
+                                                 from->slice, ply, from->rows, from->row_count);
+                if (!to)
+                    return false;
+                memcpy(to->set, from->set, from->row_count * sizeof *to->set);
+                scratch->counts.exits[side][outcome][ply]++;
+            }
+        }
+    waiting->used = 0;
+    waiting->last_ply = 0;
+    return true;
+}
+
+static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_error *error) {
+    const finding *job = context;
+    const sit_pass *pass = job->pass;
+    const sit_kernels *kernels = pass->kernels;
+    const sit_layout *layout = &pass->frame->layout;
+    sit_scratch *scratch = pass->scratch[worker];
+    uint32_t chunk = job->first_chunk + item / 2;
+    sit_color side = item % 2;
+    const int *king = pass->frame->chunk[chunk].king;
+    if (worker == 0)
+        sit_pass_report(pass, SIT_STAGE_DEPENDENCIES, (double)chunk / layout->chunks);
+
+    sit_score *promotions = NULL;
+    if (sit_material_can_promote(layout->material, side)) {
+        promotions = scratch->chunk[0];
+        sit_status status = sit_best_promotions(pass, scratch, king, side, promotions, error);
+        if (status != SIT_OK)
+            return status;
+    }
+    sit_captures captures;
+    sit_sources_captures(pass, scratch, layout, king, side, &captures);
+
+    int rows = sit_slice_rows(layout);
+    bool kept = true;
+    for (uint32_t slice = 0; slice < pass->frame->slices && kept; slice++) {
+        sit_slice at = sit_slice_at(layout, king, slice);
+        if (!at.possible)
+            continue;
+        _Alignas(64) sit_score best[64 * 64];
+        uint64_t legal[64];
+        uint64_t unused[64];
+        sit_slice_safe(layout, &at, sit_opponent(side), legal);
+        scratch->counts.legal[side] +=
+            (uint64_t)pass->frame->chunk[chunk].weight * kernels->pack(legal, ~0ULL, unused);
+        kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
+        if (promotions)
+            kernels->raise(best, promotions + (size_t)slice * 64 * 64, 64 * (size_t)rows);
+        kernels->sort(best, legal, rows, &scratch->sorted);
+        kept = chain_slice(&job->waiting[worker], kernels, &scratch->sorted, slice);
+    }
+    if (!kept || !write_chains(&job->waiting[worker], pass, scratch, side, chunk))
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_pass_settle(pass, scratch, &pass->exits, side, SIT_WINS, chunk);
+    sit_pass_settle(pass, scratch, &pass->exits, side, SIT_LOSSES, chunk);
+    return sit_spill_status(&scratch->io, error);
+}
+
+sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
+    int threads = sit_pool_threads(pass->pool);
+    finding job = {pass, 0, calloc((size_t)threads, sizeof(chains))};
+    if (!job.waiting)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    const sit_layout *layout = &pass->frame->layout;
+    sit_reader saved = sit_checkpoint_state(pass, SIT_FINDING_EXITS);
+    job.first_chunk = (uint32_t)sit_get_number(&saved, layout->chunks);
+    sit_status status = SIT_OK;
+    sit_buffer state = {0};
+    while (job.first_chunk < layout->chunks && status == SIT_OK) {
+        uint32_t count = sit_batch_chunks(layout, job.first_chunk, threads);
+        status = sit_pool_run(pass->pool, 2 * count, find_in_chunk, &job, error);
+        job.first_chunk += count;
+        if (status == SIT_OK && sit_checkpoint_due(pass)) {
+            state.size = 0;
+            sit_put_number(&state, job.first_chunk);
+            status = sit_checkpoint_save(pass, SIT_FINDING_EXITS, &state, NULL, error);
+        }
+    }
+    free(state.data);
+    for (int worker = 0; worker < threads; worker++)
+        free(job.waiting[worker].words);
+    free(job.waiting);
+    return status;
+}

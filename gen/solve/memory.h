@@ -1,0 +1,26 @@
+/* How a pass spends its memory budget. The generator keeps to these figures and `sitb plan` reports
+ * them, so that a plan is a bound and not a guess. */
+#ifndef SIT_GEN_SOLVE_MEMORY_H
+#define SIT_GEN_SOLVE_MEMORY_H
+
+#include "tables/index/layout.h"
+#include "tables/values/score.h"
+
+typedef struct {
+    uint64_t least_bytes;   /* with every journal on disk */
+    uint64_t journal_bytes; /* that stay in memory; the rest is spilled */
+    /* Whether the endings that captures lead to stay loaded during the solve, or are loaded again.
+     */
+    bool keeps_sources;
+} sit_memory_plan;
+
+/* For a pass of WDL or DTM. The peak is `least_bytes` + `journal_bytes`, which is within the budget
+ * if the first is. A budget of 0 is none. */
+sit_memory_plan sit_plan_memory(sit_material material, sit_metric metric, int threads,
+                                uint64_t budget_bytes);
+
+/* How many chunks, from `first` on, are worked on between two writes or checkpoints. The first
+ * batch is the largest. */
+uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int threads);
+
+#endif

@@ -1,0 +1,116 @@
+#include "gen/solve/promotions.h"
+
+#include "core/clocks.h"
+#include "gen/solve/sources.h"
+#include "tables/index/slice_sets.h"
+
+#include <string.h>
+
+/* Keeps the positions of a slice where no enemy stands on a square that the new man shuns. */
+static void keep_unshunned(const sit_layout *layout, const sit_slice *at, int promoted,
+                           uint64_t set[64]) {
+    int bit_axis = layout->axes - 1;
+    for (int enemy = 0; enemy <= bit_axis; enemy++) {
+        if (layout->man[enemy].color == layout->man[promoted].color)
+            continue;
+        /* The two men shun each other alike, so it does not matter which is on the earlier axis. */
+        int low = enemy < promoted ? enemy : promoted;
+        int high = enemy + promoted - low;
+        for (int row = 0; row < 64; row++) {
+            sit_bitboard shunned = sit_promotion_shuns(low == bit_axis - 1 ? row : at->square[low]);
+            if (high == bit_axis)
+                set[row] &= ~shunned;
+            else if (shunned >> (high == bit_axis - 1 ? row : at->square[high]) & 1)
+                set[row] = 0;
+        }
+    }
+}
+
+/* Clears the positions that no promotion may lead to. */
+static void drop_barred(const sit_pass *pass, const sit_layout *after, const int king[2], int axis,
+                        sit_score *view) {
+    for (uint32_t slice = 0; slice < sit_chunk_slices(after); slice++) {
+        sit_slice at = sit_slice_at(after, king, slice);
+        uint64_t allowed[64];
+        sit_slice_safe(after, &at, sit_opponent(after->man[axis].color), allowed);
+        keep_unshunned(after, &at, axis, allowed);
+        pass->kernels->fill_outside(view + (size_t)slice * 64 * 64, allowed, sit_slice_rows(after),
+                                    SIT_SCORE_NONE);
+    }
+}
+
+static void raise_along_axis(const sit_pass *pass, int axis, const sit_score *view,
+                             sit_score *best) {
+    const sit_layout *layout = &pass->frame->layout;
+    sit_color side = layout->man[axis].color;
+    sit_bitboard squares = sit_promotion_squares(side, layout->material.men[side][SIT_PAWN]) &
+                           sit_allowed_squares(side, SIT_PAWN);
+    size_t stride = (size_t)1 << sit_axis_shift(layout, axis);
+    for (size_t base = 0; base < sit_chunk_positions(layout); base += 64 * stride)
+        for (sit_bitboard pawns = squares; pawns;) {
+            int pawn = sit_pop(&pawns);
+            sit_score *to = best + base + pawn * stride;
+            for (sit_bitboard targets = sit_promotion_targets(pawn); targets;) {
+                const sit_score *from = view + base + sit_pop(&targets) * stride;
+                if (stride > 1)
+                    pass->kernels->raise(to, from, stride);
+                else
+                    *to = (sit_score)(*to > *from ? *to : *from);
+            }
+        }
+}
+
+/* Few positions leave a king no quiet move, and only those are put to the rules one by one. */
+static void add_claims(const sit_pass *pass, const int king[2], sit_color side, sit_score *best) {
+    const sit_layout *layout = &pass->frame->layout;
+    const sit_bitboard *steps = sit_open_attacks[side][SIT_KING];
+    for (uint32_t slice = 0; slice < sit_chunk_slices(layout); slice++) {
+        sit_slice at = sit_slice_at(layout, king, slice);
+        uint64_t stuck[64];
+        uint64_t safe[64];
+        sit_slice_safe(layout, &at, sit_opponent(side), stuck);
+        sit_slice_safe(layout, &at, side, safe);
+        for (int row = 0; row < 64; row++)
+            stuck[row] &= safe[row];
+        int moved[2] = {king[0], king[1]};
+        uint64_t any = at.possible;
+        for (sit_bitboard targets = steps[king[side]] & ~steps[king[!side]]; targets && any;) {
+            moved[side] = sit_pop(&targets);
+            sit_slice after = sit_slice_at(layout, moved, slice);
+            sit_slice_safe(layout, &after, side, safe);
+            any = 0;
+            for (int row = 0; row < 64; row++)
+                any |= stuck[row] &= ~safe[row];
+        }
+        for (size_t row = 0; row < 64 && any; row++)
+            while (stuck[row]) {
+                size_t index = ((size_t)slice * 64 + row) * 64 + (size_t)sit_pop(&stuck[row]);
+                sit_position position = sit_position_at(layout, king, index, side);
+                if (best[index] < SIT_SCORE_DRAW &&
+                    sit_may_claim_draw(pass->options->rules, &position))
+                    best[index] = SIT_SCORE_DRAW;
+            }
+    }
+}
+
+sit_status sit_best_promotions(const sit_pass *pass, sit_scratch *scratch, const int king[2],
+                               sit_color side, sit_score *best, sit_error *error) {
+    const sit_layout *layout = &pass->frame->layout;
+    sit_score *view = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
+    memset(best, 0, sit_chunk_positions(layout) * sizeof *best);
+    for (int axis = 0; axis < layout->axes; axis++) {
+        if (!sit_same_man(layout->man[axis], (sit_man){side, SIT_PAWN}))
+            continue;
+        sit_layout after = *layout;
+        after.material = sit_material_promoted(layout->material, side);
+        after.man[axis].piece = SIT_PROMOTED;
+        sit_status status = sit_sources_promotion(pass, scratch, &after, king, side, view, error);
+        if (status != SIT_OK)
+            return status;
+        drop_barred(pass, &after, king, axis, view);
+        raise_along_axis(pass, axis, view, best);
+    }
+    if (sit_rules_may_claim_stalemate(pass->options->rules, layout->material, side))
+        add_claims(pass, king, side, best);
+    return SIT_OK;
+}

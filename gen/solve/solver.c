@@ -1,0 +1,225 @@
+/* One winner is solved at a time. After ply n, every win and loss of n plies or fewer is final.
+ *
+ * Each ply finds the losses first, from the wins of the ply before, and then the wins, from the
+ * losses of the ply before. For DTM only one of the two has any work.
+ *
+ * Under a move rule a pawn's step restarts the distance. So the positions are taken by how far
+ * their pawns have advanced, furthest first: a step then leads to a final result, and starting the
+ * plies afresh from all the losses so far makes it a win in one.
+ *
+ * Once the true results are final, the cursed exits come in and the plies go on without a limit.
+ * What they find is cursed. */
+#include "gen/solve/solver.h"
+
+#include "gen/solve/sweep.h"
+#include "gen/store/checkpoint.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { MATES, TRUE_RESULTS, CURSED_RESULTS } phase;
+
+/* Where the solve stands between two plies. With the bitmaps, it is what a checkpoint needs. */
+typedef struct {
+    int winner; /* 2 when both are done */
+    phase phase;
+    int advance;
+    int ply;        /* the last one done in this run; -1 before the run is set up */
+    bool won, lost; /* whether that ply found any */
+    bool cut_short; /* the move rule stopped a run that had more to find */
+    int plies_done;
+} standing;
+
+typedef struct {
+    standing at;
+    sit_sweep sweep;
+    sit_region region;
+    const sit_counts *counts;
+    int limit_plies; /* 0 for none */
+} solver;
+
+static sit_status allocate(solver *self, sit_error *error) {
+    sit_sweep *sweep = &self->sweep;
+    size_t chunks = sweep->pass->frame->layout.chunks;
+    size_t slices = chunks * sweep->pass->frame->slices;
+    sit_bitmap *bitmaps[] = {&sweep->open[0], &sweep->open[1], &sweep->lost[0], &sweep->lost[1],
+                             &sweep->won};
+    enum { WITH_WORDS = 4, ALL = 5 };
+    enum { GAP_WORDS = 8 * 17 };
+    size_t words = WITH_WORDS * (64 * slices + GAP_WORDS) + ALL * slices;
+    sit_status status = sit_region_new(&self->region, (words + chunks) * sizeof(uint64_t), error);
+    if (status != SIT_OK)
+        return status;
+    sweep->next_exit[0] = calloc(2 * chunks, sizeof(sit_cursor));
+    if (!sweep->next_exit[0])
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    /* The operator reads a little way past the ends of a bitmap. The gap is also an odd number of
+     * cache lines, so that the same slice of each bitmap falls in different cache sets. */
+    uint64_t *next = self->region.data;
+    for (int i = 0; i < WITH_WORDS; i++, next += 64 * slices + GAP_WORDS)
+        bitmaps[i]->words = next;
+    for (int i = 0; i < ALL; i++, next += slices)
+        bitmaps[i]->rows = next;
+    sweep->next_exit[1] = sweep->next_exit[0] + chunks;
+    for (size_t i = 0; i < ALL; i++)
+        bitmaps[i]->chunks = (bool *)next + i * chunks;
+    return SIT_OK;
+}
+
+static bool has_exits(const solver *self, sit_outcome outcome, int ply) {
+    return self->counts->exits[self->at.winner ^ (int)outcome][outcome][ply] != 0;
+}
+
+static bool has_exits_between(const solver *self, int first_ply, int last_ply) {
+    for (int ply = first_ply; ply <= last_ply; ply++)
+        if (has_exits(self, SIT_WINS, ply) || has_exits(self, SIT_LOSSES, ply))
+            return true;
+    return false;
+}
+
+/* Whether the run starts from all the losses so far, and not from the mates alone. */
+static bool recalls_losses(const solver *self) {
+    return self->at.phase == CURSED_RESULTS || self->at.advance != SIT_ANY_ADVANCE;
+}
+
+/* Sweeps for one outcome of the ply in hand, if there is any cause to. */
+static sit_status half_ply(solver *self, sit_outcome outcome, const sit_bitmap *cause,
+                           bool *found_any, sit_error *error) {
+    sit_sweep *sweep = &self->sweep;
+    const standing *at = &self->at;
+    bool cursed = at->phase == CURSED_RESULTS;
+    sweep->outcome = outcome;
+    sweep->ply = cursed ? SIT_CURSED_PLY : at->ply;
+    sweep->takes_exits = (!cursed || at->ply == 1) && has_exits(self, outcome, sweep->ply);
+    sweep->cause = cause;
+    sweep->everywhere = outcome == SIT_LOSSES && at->ply == (recalls_losses(self) ? 1 : 0);
+    sweep->found = outcome == SIT_WINS ? &sweep->won : &sweep->lost[at->ply % 2];
+    sweep->advance = at->advance;
+    *found_any = false;
+    return cause || sweep->everywhere || sweep->takes_exits ? sit_sweep_run(sweep, found_any, error)
+                                                            : SIT_OK;
+}
+
+static sit_status next_ply(solver *self, sit_error *error) {
+    standing *at = &self->at;
+    if (at->phase == TRUE_RESULTS && at->ply == SIT_MAX_PLIES)
+        return sit_fail(error, SIT_SYSTEM, "a mate is longer than the format's %d plies",
+                        SIT_MAX_PLIES);
+    const sit_bitmap *won = at->won ? &self->sweep.won : NULL;
+    const sit_bitmap *lost = at->lost ? &self->sweep.lost[at->ply % 2] : NULL;
+    at->ply++;
+    at->plies_done++;
+    sit_status status = half_ply(self, SIT_LOSSES, won, &at->lost, error);
+    return status == SIT_OK ? half_ply(self, SIT_WINS, lost, &at->won, error) : status;
+}
+
+/* Does ply 0. */
+static sit_status start_run(solver *self, sit_error *error) {
+    standing *at = &self->at;
+    at->ply = 0;
+    at->won = false;
+    self->sweep.winner = (sit_color)at->winner;
+    sit_sweep_rewind_exits(&self->sweep);
+    if (at->phase == MATES) {
+        sit_status status = sit_sweep_reset(&self->sweep, error);
+        return status == SIT_OK ? half_ply(self, SIT_LOSSES, NULL, &at->lost, error) : status;
+    }
+    if (!recalls_losses(self))
+        return SIT_OK;
+    at->lost = true;
+    return sit_sweep_recall_losses(&self->sweep, error);
+}
+
+static void next_winner(solver *self) {
+    const sit_pass *pass = self->sweep.pass;
+    int winner = self->at.winner;
+    for (uint32_t chunk = 0; chunk < pass->frame->layout.chunks; chunk++) {
+        sit_journal_clear(&pass->exits.of[winner][SIT_WINS][chunk], pass->pages);
+        sit_journal_clear(&pass->exits.of[!winner][SIT_LOSSES][chunk], pass->pages);
+    }
+    self->at = (standing){.winner = winner + 1,
+                          .advance = SIT_ANY_ADVANCE,
+                          .ply = -1,
+                          .plies_done = self->at.plies_done};
+}
+
+static void next_run(solver *self) {
+    const sit_pass *pass = self->sweep.pass;
+    standing *at = &self->at;
+    at->ply = -1;
+    if (at->phase == MATES && !sit_rules_drawn_by_material(pass->options->rules, pass->material)) {
+        int advance = self->limit_plies ? sit_sweep_last_advance(&pass->frame->layout) : 0;
+        at->phase = TRUE_RESULTS;
+        at->advance = advance ? advance : SIT_ANY_ADVANCE;
+    } else if (at->phase == TRUE_RESULTS && at->advance > 0) {
+        at->advance--;
+    } else if (at->phase == TRUE_RESULTS &&
+               (at->cut_short || has_exits_between(self, SIT_CURSED_PLY, SIT_CURSED_PLY))) {
+        at->phase = CURSED_RESULTS;
+        at->advance = SIT_ANY_ADVANCE;
+    } else {
+        next_winner(self);
+    }
+}
+
+static sit_status step(solver *self, sit_error *error) {
+    standing *at = &self->at;
+    if (at->ply < 0)
+        return start_run(self, error);
+    bool more = at->won || at->lost;
+    if (at->phase == TRUE_RESULTS) {
+        more = more || has_exits_between(self, at->ply + 1, SIT_MAX_PLIES);
+        if (more && self->limit_plies && at->ply == self->limit_plies) {
+            at->cut_short = true;
+            more = false;
+        }
+    }
+    if (more && at->phase != MATES)
+        return next_ply(self, error);
+    next_run(self);
+    return SIT_OK;
+}
+
+static sit_status save(solver *self, sit_error *error) {
+    sit_buffer state = {0};
+    sit_put_bytes(&state, &self->at, sizeof self->at);
+    sit_status status =
+        sit_checkpoint_save(self->sweep.pass, SIT_SOLVING, &state, &self->region, error);
+    free(state.data);
+    sit_sweep_rewind_exits(&self->sweep); /* the journals have moved to disk */
+    return status;
+}
+
+static sit_status resume(solver *self, sit_error *error) {
+    sit_reader state = sit_checkpoint_state(self->sweep.pass, SIT_SOLVING);
+    const uint8_t *saved = sit_get_bytes(&state, sizeof self->at);
+    if (!saved)
+        return SIT_OK;
+    memcpy(&self->at, saved, sizeof self->at);
+    self->sweep.winner = (sit_color)self->at.winner;
+    sit_sweep_rewind_exits(&self->sweep);
+    return sit_checkpoint_restore(self->sweep.pass, &self->region, error);
+}
+
+sit_status sit_solve(sit_pass *pass, sit_error *error) {
+    solver self = {.at = {.advance = SIT_ANY_ADVANCE, .ply = -1},
+                   .sweep.pass = pass,
+                   .counts = sit_pass_gather_counts(pass),
+                   .limit_plies =
+                       pass->metric == SIT_WDL ? pass->options->rules->move_rule_plies : 0};
+    sit_pass_report(pass, SIT_STAGE_SOLVING, 0);
+    for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++)
+        sit_tiles_lay(&self.sweep.tiles[mover], pass->frame, mover, sit_pool_threads(pass->pool));
+    sit_status status = allocate(&self, error);
+    if (status == SIT_OK)
+        status = resume(&self, error);
+    while (status == SIT_OK && self.at.winner < 2) {
+        sit_pass_report(pass, SIT_STAGE_SOLVING, self.at.plies_done / (self.at.plies_done + 40.0));
+        status = step(&self, error);
+        if (status == SIT_OK && self.at.winner < 2 && sit_checkpoint_due(pass))
+            status = save(&self, error);
+    }
+    free(self.sweep.next_exit[0]);
+    sit_region_free(&self.region);
+    return status;
+}

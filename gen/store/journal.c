@@ -1,0 +1,160 @@
+#include "gen/store/journal.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SEGMENT_PAGES = SIT_EXTENT_WORDS / SIT_PAGE_WORDS, LEAST_CUT_WORDS = 4096 };
+
+sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_t slice, int ply,
+                            uint64_t rows, int row_count) {
+    size_t words = SIT_RECORD_HEAD_WORDS + (size_t)row_count;
+    sit_page *page = journal->last;
+    if (!page || page->used_words + words > SIT_PAGE_WORDS) {
+        page = sit_page_store_take(store);
+        if (!page)
+            return NULL;
+        *(journal->last ? &journal->last->next : &journal->first) = page;
+        journal->last = page;
+        journal->pages++;
+    }
+    sit_record *record = (sit_record *)(page->words + page->used_words);
+    page->used_words += words;
+    if (ply > journal->longest_plies && ply != SIT_CURSED_PLY)
+        journal->longest_plies = ply;
+    *record = (sit_record){slice, (uint16_t)ply, (uint16_t)row_count, rows};
+    return record;
+}
+
+static void drop_pages(sit_journal *journal, sit_page_store *store) {
+    if (journal->first)
+        sit_page_store_give(store, journal->first, journal->last, journal->pages);
+    journal->first = journal->last = NULL;
+    journal->pages = 0;
+}
+
+/* Takes the records at the start of `words` into a segment, and returns how many words they are. */
+static size_t measure_segment(const uint64_t *words, size_t count, bool by_ply,
+                              sit_segment *segment) {
+    *segment = (sit_segment){.least_ply = INT_MAX};
+    size_t at = 0;
+    while (at < count) {
+        const sit_record *record = (const sit_record *)(words + at);
+        int ply = record->ply;
+        if (by_ply && at >= LEAST_CUT_WORDS && ply > segment->most_ply)
+            break;
+        segment->least_ply = ply < segment->least_ply ? ply : segment->least_ply;
+        segment->most_ply = ply > segment->most_ply ? ply : segment->most_ply;
+        at += sit_record_words(record);
+    }
+    return at;
+}
+
+void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,
+                       sit_spill_io *io, bool by_ply) {
+    if (!journal->pages)
+        return;
+    size_t most = journal->segment_count + (journal->pages + SEGMENT_PAGES - 1) / SEGMENT_PAGES +
+                  (by_ply ? journal->pages * SIT_PAGE_WORDS / LEAST_CUT_WORDS : 0);
+    sit_segment *segments = realloc(journal->segments, most * sizeof *segments);
+    if (!segments) {
+        sit_fail(&io->error, SIT_NO_MEMORY, "out of memory");
+        return;
+    }
+    journal->segments = segments;
+    io->holding = NULL;
+    for (const sit_page *page = journal->first; page;) {
+        size_t words = 0;
+        for (int i = 0; i < SEGMENT_PAGES && page; i++, page = page->next) {
+            memcpy(io->words + words, page->words, page->used_words * sizeof *io->words);
+            words += page->used_words;
+        }
+        for (size_t at = 0; at < words; journal->segment_count++) {
+            sit_segment *segment = &segments[journal->segment_count];
+            size_t count = measure_segment(io->words + at, words - at, by_ply, segment);
+            if (!sit_spill_write(spill, io, io->words + at, count, &segment->extent))
+                return;
+            at += count;
+        }
+    }
+    drop_pages(journal, store);
+}
+
+void sit_journal_expect(const sit_journal *journal, sit_spill *spill, sit_spill_io *io) {
+    for (size_t i = 0; i < journal->segment_count; i++)
+        sit_spill_expect(spill, io, journal->segments[i].extent);
+}
+
+void sit_journal_clear(sit_journal *journal, sit_page_store *store) {
+    drop_pages(journal, store);
+    free(journal->segments);
+    *journal = (sit_journal){0};
+}
+
+/* The record at the cursor, passing over segments that end before `least_ply`. One that starts
+ * after `most_ply` is not read. */
+static inline const sit_record *peek(sit_cursor *cursor, sit_spill_io *io, int least_ply,
+                                     int most_ply) {
+    for (; cursor->segment < cursor->journal->segment_count; cursor->segment++, cursor->word = 0) {
+        const sit_segment *segment = &cursor->journal->segments[cursor->segment];
+        if (cursor->word == segment->extent.words || segment->most_ply < least_ply)
+            continue;
+        if (segment->least_ply > most_ply || !sit_spill_read(cursor->spill, io, segment->extent))
+            return NULL;
+        return (const sit_record *)(io->words + cursor->word);
+    }
+    if (cursor->page && cursor->word == cursor->page->used_words) {
+        cursor->page = cursor->page->next;
+        cursor->word = 0;
+        /* The pages of a journal are scattered, so the processor cannot see the next one coming. */
+        for (size_t word = 0; cursor->page && cursor->page->next && word < 64; word += 8)
+            __builtin_prefetch(cursor->page->next->words + word);
+    }
+    return cursor->page ? (const sit_record *)(cursor->page->words + cursor->word) : NULL;
+}
+
+const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io) {
+    const sit_record *record = peek(cursor, io, 0, INT_MAX);
+    cursor->word += record ? sit_record_words(record) : 0;
+    return record;
+}
+
+/* Where the records that lie with the one that was peeked at end. */
+static const sit_record *end_of_run(const sit_cursor *cursor, const sit_record *record) {
+    const sit_journal *journal = cursor->journal;
+    size_t words = cursor->segment < journal->segment_count
+                       ? journal->segments[cursor->segment].extent.words
+                       : cursor->page->used_words;
+    return (const sit_record *)((const uint64_t *)record + (words - cursor->word));
+}
+
+static void advance(sit_cursor *cursor, const sit_record *from, const sit_record *to) {
+    cursor->word += (size_t)((const uint64_t *)to - (const uint64_t *)from);
+}
+
+const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io,
+                                      const sit_record **end) {
+    const sit_record *first = peek(cursor, io, 0, INT_MAX);
+    if (!first)
+        return NULL;
+    *end = end_of_run(cursor, first);
+    advance(cursor, first, *end);
+    return first;
+}
+
+const sit_record *sit_cursor_next_run_at(sit_cursor *cursor, sit_spill_io *io, int ply,
+                                         const sit_record **end) {
+    for (const sit_record *first;
+         cursor->next_ply <= ply && (first = peek(cursor, io, ply, ply));) {
+        cursor->next_ply = first->ply;
+        if (first->ply > ply)
+            break;
+        const sit_record *limit = end_of_run(cursor, first);
+        for (*end = first; *end < limit && (*end)->ply == first->ply;)
+            *end = sit_record_after(*end);
+        advance(cursor, first, *end);
+        if (first->ply == ply)
+            return first;
+    }
+    return NULL;
+}

@@ -1,0 +1,82 @@
+/* Sparse sets of a chunk's positions, each marked with a ply, kept in the order written. Journals
+ * carry the exits into the solver and the distances out of it, so that a ply reads and writes only
+ * the positions that it is about. The older part of a journal may be on disk. */
+#ifndef SIT_GEN_STORE_JOURNAL_H
+#define SIT_GEN_STORE_JOURNAL_H
+
+#include "gen/store/page_store.h"
+#include "gen/store/spill.h"
+#include "tables/values/score.h"
+
+/* Stands for a ply in cursed results. sit_win_in() and sit_loss_in() take it to their scores. */
+enum { SIT_CURSED_PLY = SIT_SCORE_TOP - SIT_SCORE_CURSED };
+
+typedef struct {
+    uint32_t slice;
+    uint16_t ply;
+    uint16_t row_count;
+    uint64_t rows;
+    uint64_t set[]; /* a word for each of `rows` */
+} sit_record;
+
+enum { SIT_RECORD_HEAD_WORDS = sizeof(sit_record) / sizeof(uint64_t) };
+
+static inline size_t sit_record_words(const sit_record *record) {
+    return SIT_RECORD_HEAD_WORDS + record->row_count;
+}
+
+static inline const sit_record *sit_record_after(const sit_record *record) {
+    return (const sit_record *)((const uint64_t *)record + sit_record_words(record));
+}
+
+/* Whole records, on disk. */
+typedef struct {
+    sit_extent extent;
+    int least_ply, most_ply;
+} sit_segment;
+
+/* All zeros is an empty journal. One thread at a time may use it. */
+typedef struct {
+    sit_segment *segments; /* from malloc() */
+    size_t segment_count;
+    sit_page *first, *last;
+    size_t pages;
+    int longest_plies; /* of its records, the cursed ones apart */
+} sit_journal;
+
+/* Adds a record, and leaves its `set` to the caller. NULL if memory is short. */
+sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_t slice, int ply,
+                            uint64_t rows, int row_count);
+/* Moves the journal's pages to disk. One that will be read `by_ply` is cut between plies, so that
+ * a ply need not read its neighbours too. A failure is left in `io`. */
+void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,
+                       sit_spill_io *io, bool by_ply);
+/* Lets the disk start on a journal that will soon be read. */
+void sit_journal_expect(const sit_journal *journal, sit_spill *spill, sit_spill_io *io);
+void sit_journal_clear(sit_journal *journal, sit_page_store *store);
+
+/* A place in a journal. It is void once the journal changes. */
+typedef struct {
+    const sit_journal *journal;
+    sit_spill *spill;
+    size_t segment;
+    const sit_page *page;
+    size_t word;
+    int next_ply; /* no record from here on has an earlier one, if the journal is in order */
+} sit_cursor;
+
+static inline sit_cursor sit_journal_start(const sit_journal *journal, sit_spill *spill) {
+    return (sit_cursor){.journal = journal, .spill = spill, .page = journal->first};
+}
+
+/* The next record, which lasts until the next use of `io`. NULL at the end, or on a failure, which
+ * is left in `io`. */
+const sit_record *sit_cursor_next(sit_cursor *cursor, sit_spill_io *io);
+/* The same, but takes all the records that lie together, up to `*end`. */
+const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io, const sit_record **end);
+/* The same for the records of one ply, in a journal that is in rising order. It passes over earlier
+ * plies, and stops before later ones. */
+const sit_record *sit_cursor_next_run_at(sit_cursor *cursor, sit_spill_io *io, int ply,
+                                         const sit_record **end);
+
+#endif

@@ -1,0 +1,104 @@
+#include "gen/store/page_store.h"
+
+#include "gen/machine/region.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { SLAB_PAGES = 8000 };
+
+typedef struct slab {
+    sit_region region;
+    struct slab *next;
+    _Alignas(64) sit_page pages[SLAB_PAGES];
+} slab;
+
+/* A quarter of the budget is shared out evenly, so that every journal can gather enough to be worth
+ * a write. The rest goes to whoever comes first. */
+struct sit_page_store {
+    pthread_mutex_t lock;
+    slab *slabs;
+    slab *current; /* NULL before the first page is taken */
+    size_t taken;  /* of the current slab's pages */
+    sit_page *spare;
+    atomic_size_t in_use;
+    size_t common_pages;
+    size_t own_pages;
+};
+
+sit_page_store *sit_page_store_new(void) {
+    sit_page_store *store = calloc(1, sizeof *store);
+    if (store)
+        pthread_mutex_init(&store->lock, NULL);
+    return store;
+}
+
+void sit_page_store_reset(sit_page_store *store, uint64_t budget_bytes, size_t journals) {
+    size_t pages = budget_bytes / sizeof(sit_page);
+    slab **rest = &store->slabs;
+    for (size_t kept = SLAB_PAGES; *rest && kept <= pages; kept += SLAB_PAGES)
+        rest = &(*rest)->next;
+    while (*rest) {
+        sit_region region = (*rest)->region;
+        *rest = (*rest)->next;
+        sit_region_free(&region);
+    }
+    store->current = NULL;
+    store->spare = NULL;
+    store->in_use = 0;
+    store->own_pages = pages / 4 / journals;
+    store->common_pages = pages - store->own_pages * journals;
+}
+
+void sit_page_store_free(sit_page_store *store) {
+    if (!store)
+        return;
+    sit_page_store_reset(store, 0, 1);
+    pthread_mutex_destroy(&store->lock);
+    free(store);
+}
+
+static sit_page *untouched_page(sit_page_store *store) {
+    if (!store->current || store->taken == SLAB_PAGES) {
+        slab **next = store->current ? &store->current->next : &store->slabs;
+        if (!*next) {
+            sit_region region;
+            if (sit_region_new(&region, sizeof(slab), NULL) != SIT_OK)
+                return NULL;
+            *next = region.data;
+            (*next)->region = region;
+        }
+        store->current = *next;
+        store->taken = 0;
+    }
+    return &store->current->pages[store->taken++];
+}
+
+sit_page *sit_page_store_take(sit_page_store *store) {
+    pthread_mutex_lock(&store->lock);
+    sit_page *page = store->spare;
+    if (page)
+        store->spare = page->next;
+    else
+        page = untouched_page(store);
+    store->in_use += page != NULL;
+    pthread_mutex_unlock(&store->lock);
+    if (page) {
+        page->next = NULL;
+        page->used_words = 0;
+    }
+    return page;
+}
+
+void sit_page_store_give(sit_page_store *store, sit_page *first, sit_page *last, size_t pages) {
+    pthread_mutex_lock(&store->lock);
+    last->next = store->spare;
+    store->spare = first;
+    store->in_use -= pages;
+    pthread_mutex_unlock(&store->lock);
+}
+
+bool sit_page_store_wants(const sit_page_store *store, size_t pages) {
+    return pages > store->own_pages && store->in_use > store->common_pages;
+}

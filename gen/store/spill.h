@@ -1,0 +1,55 @@
+/* A work file that takes compressed extents from any thread, and gives them back checked. */
+#ifndef SIT_GEN_STORE_SPILL_H
+#define SIT_GEN_STORE_SPILL_H
+
+#include "gen/kernels/kernels.h"
+#include "gen/store/work_files.h"
+
+#include <pthread.h>
+
+enum { SIT_EXTENT_WORDS = 32768 };
+
+typedef struct {
+    uint64_t offset;
+    uint32_t stored_bytes;
+    uint32_t words;
+    uint64_t checksum;
+} sit_extent;
+
+typedef struct {
+    pthread_mutex_t lock; /* guards the next two */
+    int file;             /* -1 until it is needed */
+    uint64_t bytes;
+    atomic_bool damaged; /* it has not given back what it was given */
+    char path[SIT_WORK_PATH_BYTES];
+} sit_spill;
+
+/* One thread's working memory, which starts as zeros but for `kernels`. Its first failure stays in
+ * `error`, and it does no more. */
+typedef struct {
+    sit_error error;
+    const sit_kernels *kernels;
+    const sit_spill *holding; /* where `words` was last read from, or NULL */
+    uint64_t holding_offset;
+    uint64_t words[SIT_EXTENT_WORDS];
+    uint8_t stored[SIT_EXTENT_WORDS * 9];
+} sit_spill_io;
+
+/* The caller then fills in the path, and `bytes` to go on with an old file. */
+void sit_spill_init(sit_spill *spill);
+void sit_spill_close(sit_spill *spill);
+
+/* The io's failure, if any. */
+sit_status sit_spill_status(const sit_spill_io *io, sit_error *error);
+
+/* `count` is at most SIT_EXTENT_WORDS. These return false on failure. */
+bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, size_t count,
+                     sit_extent *extent);
+/* Leaves the extent in `io->words`. */
+bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent);
+/* Lets the disk start on an extent that will soon be read. */
+void sit_spill_expect(sit_spill *spill, sit_spill_io *io, sit_extent extent);
+/* Opens the file if need be, and waits until what was written is on the disk. */
+bool sit_spill_sync(sit_spill *spill, sit_spill_io *io);
+
+#endif

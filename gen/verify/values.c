@@ -1,0 +1,141 @@
+#include "gen/verify/values.h"
+
+#include "core/fen.h"
+#include "tables/index/rearrange.h"
+
+#include <string.h>
+
+sit_bitboard sit_setup_row(sit_setup *setup, const sit_values *values, const int king[2],
+                           size_t index) {
+    const sit_layout *layout = &values->layout;
+    setup->position = (sit_position){.to_move = values->side};
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
+        setup->king[color] = king[color];
+        sit_put(&setup->position, color, SIT_KING, king[color]);
+    }
+    for (int axis = 0;; axis++) {
+        sit_man man = layout->man[axis];
+        sit_bitboard open =
+            sit_allowed_squares(man.color, man.piece) & ~sit_occupied(&setup->position);
+        if (axis > 0 && sit_same_man(man, layout->man[axis - 1]))
+            open &= ~0ULL << setup->square[axis - 1];
+        if (axis == layout->axes - 1)
+            return open;
+        int square = (int)(index >> sit_axis_shift(layout, axis) & 63);
+        if (!(open & sit_bit(square)))
+            return 0;
+        sit_put(&setup->position, man.color, man.piece, square);
+        setup->square[axis] = square;
+        setup->axis_at[square] = (uint8_t)axis;
+    }
+}
+
+sit_score sit_capture_worth(const sit_values *values, const sit_setup *setup, sit_move move) {
+    int victim = setup->axis_at[move.to];
+    const sit_route *route = &values->capture[victim];
+    if (!route->after)
+        return SIT_SCORE_DRAW;
+    int white = setup->king[SIT_WHITE] == move.from ? move.to : setup->king[SIT_WHITE];
+    int black = setup->king[SIT_BLACK] == move.from ? move.to : setup->king[SIT_BLACK];
+    sit_placing placing = route->after->placing[white][black];
+    size_t index = placing.chunk * sit_chunk_positions(&route->after->layout);
+    for (int axis = 0; axis < values->layout.axes; axis++) {
+        int square = setup->square[axis] == move.from ? move.to : setup->square[axis];
+        if (axis != victim)
+            index |= (size_t)sit_transform(placing.symmetry, square) << route->shift[axis];
+    }
+    const sit_score *after = route->after->whole.data;
+    return sit_score_of_exit(values->metric, after[index], route->limit_plies);
+}
+
+sit_score sit_values_at(const sit_values *values, const sit_position *position) {
+    sit_placing placing =
+        values->placing[sit_king_square(position, SIT_WHITE)][sit_king_square(position, SIT_BLACK)];
+    sit_position rest = *position;
+    size_t index = placing.chunk;
+    for (int axis = 0; axis < values->layout.axes; axis++) {
+        sit_man man = values->layout.man[axis];
+        int square = sit_first(sit_men(&rest, man.color, man.piece));
+        sit_remove(&rest, sit_bit(square));
+        index = index << 6 | (size_t)sit_transform(placing.symmetry, square);
+    }
+    return ((const sit_score *)values->whole.data)[index];
+}
+
+sit_status sit_values_read_stored(const sit_values *values, const sit_table *table, sit_desk *desk,
+                                  const int king[2], sit_score *scores, sit_error *error) {
+    bool swapped = !sit_material_is_canonical(values->layout.material);
+    sit_color side = values->side ^ swapped;
+    if (!sit_table_stores(table, side))
+        return sit_fail(error, SIT_CORRUPT, "%s: a side to move is not stored",
+                        sit_table_path_of(table));
+    sit_layout renamed = values->layout;
+    for (int axis = 0; axis < renamed.axes; axis++)
+        renamed.man[axis].color ^= swapped;
+    const sit_layout *layout = sit_table_layout(table, side);
+    int flip = swapped ? 56 : 0;
+    sit_placing placing = sit_layout_place(layout, king[swapped] ^ flip, king[!swapped] ^ flip);
+    sit_status status =
+        sit_table_read_chunk(table, side, placing.chunk, desk->decoder, desk->raw, error);
+    if (status == SIT_OK)
+        sit_rearrange(layout, desk->raw, renamed.man,
+                      placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);
+    return status;
+}
+
+static sit_score best_capture(const sit_values *values, const sit_setup *setup) {
+    sit_move_list list;
+    sit_score best = SIT_SCORE_NONE;
+    for (int i = sit_legal_captures(&setup->position, &list); i-- > 0;)
+        best = sit_greater(best, sit_capture_worth(values, setup, list.moves[i]));
+    return best;
+}
+
+static sit_status fail_valueless(const sit_table *table, const sit_setup *setup, sit_error *error) {
+    char fen[SIT_FEN_BYTES];
+    return sit_fail(error, SIT_CORRUPT, "%s: %s: stored no value for a legal position",
+                    sit_table_path_of(table), sit_fen_write_position(&setup->position, fen));
+}
+
+/* `distances` may be NULL. */
+static sit_status restore_row(const sit_values *values, sit_setup *setup, sit_bitboard squares,
+                              const sit_score *distances, sit_score *row, sit_error *error) {
+    bool leaves_captures = sit_table_leaves_captures(values->table);
+    sit_score stored[64];
+    memcpy(stored, row, sizeof stored);
+    memset(row, 0, sizeof stored);
+    while (squares) {
+        int square = sit_pop(&squares);
+        sit_setup_toggle(setup, &values->layout, square);
+        if (!sit_king_attacked(&setup->position, sit_opponent(values->side))) {
+            sit_score capture = SIT_SCORE_NONE;
+            if (leaves_captures)
+                capture = best_capture(values, setup);
+            sit_score score = sit_greater(stored[square], capture);
+            if (score == SIT_SCORE_NONE)
+                return fail_valueless(values->table, setup, error);
+            if (distances && sit_has_distance(score) && capture != SIT_SCORE_WIN) {
+                /* A distance that is not there must fail the check, whatever is due. */
+                int plies = sit_is_win(distances[square]) ? sit_score_plies(distances[square])
+                                                          : SIT_MAX_PLIES;
+                score = (sit_score)(sit_is_win(score) ? sit_win_in(plies) : sit_loss_in(plies));
+            }
+            row[square] = score;
+        }
+        sit_setup_toggle(setup, &values->layout, square);
+    }
+    return SIT_OK;
+}
+
+sit_status sit_values_read(const sit_values *values, sit_desk *desk, const int king[2],
+                           sit_score *scores, sit_error *error) {
+    sit_status status = sit_values_read_stored(values, values->table, desk, king, scores, error);
+    if (status == SIT_OK && values->dtz)
+        status = sit_values_read_stored(values, values->dtz, desk, king, desk->second, error);
+    sit_setup setup = {0};
+    for (size_t row = 0; row < sit_chunk_positions(&values->layout) && status == SIT_OK; row += 64)
+        status = restore_row(values, &setup, sit_setup_row(&setup, values, king, row),
+                             values->dtz ? desk->second + row : NULL, scores + row, error);
+    sit_unfold_like_men(&values->layout, scores);
+    return status;
+}

@@ -1,0 +1,40 @@
+/* Checks an ending's files against the rules: every value must follow from the values of the
+ * position's moves. The files of the endings that it depends on are taken as right.
+ *
+ * It shares the file reader with the solver, and nothing else: legality and moves come from core/,
+ * one position at a time. */
+#ifndef SIT_GEN_VERIFY_VERIFY_H
+#define SIT_GEN_VERIFY_VERIFY_H
+
+#include "gen/jobs/plan.h"
+#include "gen/machine/pool.h"
+
+typedef struct {
+    const char *path_list;
+    const sit_rules *rules;
+    sit_pool *pool;
+    /* Both are called on the calling thread. `done` is a share of the ending's work. */
+    void (*on_progress)(void *context, double done);
+    void (*on_fault)(void *context, const char *message);
+    void *context;
+} sit_verify_options;
+
+typedef struct {
+    /* Counted as in tables/values/stats.h. */
+    uint64_t placements;
+    uint64_t without_distance;
+    uint64_t hash[SIT_METRICS]; /* see gen/verify/hashes.h */
+} sit_verify_report;
+
+/* Checks every position, and the statistics in the headers. The job's metrics are as
+ * sit_metrics_of() gives them. It holds two bytes for each of sit_ending_positions(). Wrong values
+ * go to `on_fault`, and then the status is SIT_CORRUPT. */
+sit_status sit_verify_whole(const sit_verify_options *options, sit_job job,
+                            sit_verify_report *report, sit_error *error);
+
+/* Checks `count` random legal positions through the prober, in either colours, and fills no hash.
+ * The seed alone picks them. The first wrong value ends it, with SIT_CORRUPT. */
+sit_status sit_verify_sample(const sit_verify_options *options, sit_job job, uint32_t count,
+                             uint64_t seed, sit_verify_report *report, sit_error *error);
+
+#endif

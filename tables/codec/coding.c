@@ -1,0 +1,119 @@
+#include "tables/codec/coding.h"
+
+#include "tables/index/slice_sets.h"
+
+static void count_symbols(sit_coding *coding) {
+    for (int i = 0; i < SIT_RUNS; i++)
+        coding->symbols += coding->runs[i].count;
+    while (coding->symbols > 1 << coding->planes)
+        coding->planes++;
+}
+
+static int most_block_bits(const sit_coding *coding) {
+    size_t rows = coding->method == SIT_BY_PALETTE ? SIT_MAX_BLOCK_ROWS : SIT_MAX_PREDICTED_ROWS;
+    while (coding->method == SIT_BY_PALETTE &&
+           rows * (size_t)coding->planes > SIT_MAX_PALETTE_WORDS)
+        rows /= 2;
+    int bits = 6 + sit_first(rows);
+    return bits < 6 * coding->layout.axes ? bits : 6 * coding->layout.axes;
+}
+
+void sit_coding_set_method(sit_coding *coding, sit_method method) {
+    coding->method = method;
+    coding->block_bits = most_block_bits(coding);
+}
+
+static void include(sit_score_run *run, int score) {
+    int last = run->count ? run->first + ((run->count - 1) << run->step_bits) : score;
+    if (!run->count || score < run->first)
+        run->first = score;
+    run->count = (((score > last ? score : last) - run->first) >> run->step_bits) + 1;
+}
+
+sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_stats *stats) {
+    sit_coding coding = {.stored = true, .metric = metric};
+    sit_layout_init(&coding.layout, material);
+    /* A mate is an odd number of plies away for the winner, and an even number for the loser. */
+    coding.runs[SIT_LOSS_RUN].step_bits = coding.runs[SIT_WIN_RUN].step_bits = metric == SIT_DTM;
+    for (size_t i = 0; i < stats->count; i++) {
+        sit_score score = stats->tally[i].score;
+        if (sit_is_win(score))
+            include(&coding.runs[SIT_WIN_RUN], score);
+        else if (sit_is_loss(score) && metric == SIT_DTZ)
+            include(&coding.runs[SIT_WIN_RUN], sit_score_negated(score));
+        else if (metric != SIT_DTZ)
+            include(&coding.runs[sit_is_loss(score) ? SIT_LOSS_RUN : SIT_DRAW_RUN], score);
+    }
+    if (!coding.runs[SIT_LOSS_RUN].count && !coding.runs[SIT_DRAW_RUN].count &&
+        !coding.runs[SIT_WIN_RUN].count)
+        include(&coding.runs[SIT_WIN_RUN], SIT_SCORE_WIN);
+    count_symbols(&coding);
+    sit_coding_set_method(&coding, SIT_BY_PALETTE);
+    return coding;
+}
+
+void sit_coding_put(const sit_coding *coding, sit_buffer *out) {
+    sit_put_number(out, coding->stored);
+    if (!coding->stored)
+        return;
+    for (int axis = 0; axis < coding->layout.axes; axis++)
+        sit_put_number(out, 2U * coding->layout.man[axis].piece + coding->layout.man[axis].color);
+    for (int i = 0; i < SIT_RUNS; i++) {
+        sit_put_number(out, (uint64_t)coding->runs[i].first);
+        sit_put_number(out, (uint64_t)coding->runs[i].step_bits);
+        sit_put_number(out, (uint64_t)coding->runs[i].count);
+    }
+    sit_put_number(out, coding->method);
+    sit_put_number(out, (uint64_t)coding->block_bits);
+    sit_put_number(out, coding->same_color_axes);
+}
+
+static sit_score_run get_run(sit_reader *in, int least, int most) {
+    sit_score_run run = {.first = (int)sit_get_number(in, SIT_SCORE_TOP)};
+    run.step_bits = (int)sit_get_number(in, 1);
+    run.count = (int)sit_get_number(in, SIT_MAX_PLIES + 1);
+    in->failed |= run.count > 0 &&
+                  (run.first < least || run.first + ((run.count - 1) << run.step_bits) > most);
+    return run;
+}
+
+sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metric) {
+    sit_coding coding = {.stored = sit_get_number(in, 1), .metric = metric};
+    sit_layout_init(&coding.layout, material);
+    if (!coding.stored)
+        return coding;
+    for (int axis = 0; axis < coding.layout.axes; axis++) {
+        uint64_t code = sit_get_number(in, 2 * SIT_PIECE_KINDS - 1);
+        sit_man man = {(sit_color)(code % 2), (sit_piece)(code / 2)};
+        in->failed |= man.piece == SIT_KING || material.men[man.color][man.piece]-- == 0;
+        coding.layout.man[axis] = man;
+    }
+    int nearest = metric == SIT_WDL;
+    int furthest = metric == SIT_WDL ? 1 : SIT_MAX_PLIES;
+    coding.runs[SIT_LOSS_RUN] = get_run(in, sit_loss_in(nearest), sit_loss_in(furthest));
+    coding.runs[SIT_DRAW_RUN] = get_run(in, SIT_SCORE_BLESSED, SIT_SCORE_CURSED);
+    coding.runs[SIT_WIN_RUN] = get_run(in, sit_win_in(furthest), sit_win_in(nearest));
+    count_symbols(&coding);
+    coding.method = (sit_method)sit_get_number(in, SIT_BY_PREDICTION);
+    coding.block_bits = (int)sit_get_number(in, (uint64_t)most_block_bits(&coding));
+    coding.same_color_axes = (unsigned)sit_get_number(in, 7);
+    in->failed |= coding.symbols == 0 || coding.block_bits < (coding.layout.axes > 1 ? 12 : 6) ||
+                  (metric == SIT_DTZ && coding.symbols != coding.runs[SIT_WIN_RUN].count);
+    /* The blocks of both sides together are numbered in 32 bits. */
+    in->failed |=
+        coding.layout.chunks * (sit_chunk_positions(&coding.layout) >> coding.block_bits) >
+        INT32_MAX;
+    return coding;
+}
+
+void sit_block_stored(const sit_coding *coding, sit_color side, uint32_t block,
+                      uint64_t stored[SIT_MAX_BLOCK_ROWS]) {
+    int king[2];
+    sit_chunk_kings(&coding->layout, block / sit_chunk_blocks(coding), king);
+    uint32_t slices = (uint32_t)(sit_block_rows(coding) + 63) / 64;
+    uint32_t first = block % sit_chunk_blocks(coding) * slices;
+    for (uint32_t i = 0; i < slices; i++, stored += 64) {
+        sit_slice at = sit_slice_at(&coding->layout, king, first + i);
+        sit_slice_stored(&coding->layout, &at, side, stored);
+    }
+}

@@ -1,0 +1,94 @@
+/* How one side to move of a file is cut into blocks and coded. docs/format.md gives the bytes. */
+#ifndef SIT_TABLES_CODEC_CODING_H
+#define SIT_TABLES_CODEC_CODING_H
+
+#include "tables/codec/bytes.h"
+#include "tables/index/layout.h"
+#include "tables/values/rank_vectors.h"
+#include "tables/values/stats.h"
+
+enum {
+    SIT_MAX_BLOCK_ROWS = 4096,
+    SIT_MAX_PREDICTED_ROWS = 1024,
+    SIT_MAX_PALETTE_WORDS = 15000,
+    SIT_MAX_PLANES = 15,
+    /* Bounds on a block as zstd gives it back, and as the file holds it. */
+    SIT_MAX_PLAIN_BYTES = 200 * SIT_MAX_PREDICTED_ROWS,
+    SIT_MAX_BLOCK_BYTES = 1 << 18,
+    /* A block this short is a symbol for all its positions. */
+    SIT_CONSTANT_BLOCK_BYTES = 2
+};
+
+typedef enum {
+    /* Each row is one of a few distinct rows. For results, and for distances that are rare. */
+    SIT_BY_PALETTE,
+    /* Each score is guessed from its neighbours, and the wrong guesses are corrected. */
+    SIT_BY_PREDICTION
+} sit_method;
+
+/* Scores in steps of 2 to the power `step_bits`. */
+typedef struct {
+    int first, step_bits, count;
+} sit_score_run;
+
+/* Blocks hold symbols, which number the scores of these runs upwards from 0. */
+enum { SIT_LOSS_RUN, SIT_DRAW_RUN, SIT_WIN_RUN, SIT_RUNS };
+
+typedef struct {
+    bool stored;
+    sit_metric metric;
+    sit_method method;
+    int block_bits; /* a block has 2 to this power of positions, and lies inside a chunk */
+    /* For prediction, a bit for each of the last three axes, from the bit man's up: its neighbours
+     * are the nearest squares of the same colour. */
+    unsigned same_color_axes;
+    sit_score_run runs[SIT_RUNS];
+    int symbols;
+    int planes; /* the bits of a symbol */
+    sit_layout layout;
+} sit_coding;
+
+/* A coding in the standard order of men, for a side with these statistics. */
+sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_stats *stats);
+
+/* Sets the method, with the largest blocks that it allows. */
+void sit_coding_set_method(sit_coding *coding, sit_method method);
+
+void sit_coding_put(const sit_coding *coding, sit_buffer *out);
+sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metric);
+
+static inline uint32_t sit_chunk_blocks(const sit_coding *coding) {
+    return (uint32_t)(sit_chunk_positions(&coding->layout) >> coding->block_bits);
+}
+
+static inline size_t sit_block_rows(const sit_coding *coding) {
+    return (size_t)1 << (coding->block_bits - 6);
+}
+
+/* For each row of a side's block, the positions that the file must answer for. */
+void sit_block_stored(const sit_coding *coding, sit_color side, uint32_t block,
+                      uint64_t stored[SIT_MAX_BLOCK_ROWS]);
+
+/* `symbol` must be below the coding's count. */
+static inline sit_score sit_symbol_score(const sit_coding *coding, int symbol) {
+    int losses = coding->runs[SIT_LOSS_RUN].count;
+    int draws = coding->runs[SIT_DRAW_RUN].count;
+    int past_losses = symbol >= losses;
+    int past_draws = symbol >= losses + draws;
+    const sit_score_run *run = &coding->runs[past_losses + past_draws];
+    symbol -= past_losses * losses + past_draws * draws;
+    return (sit_score)(run->first + (symbol << run->step_bits));
+}
+
+/* The symbols of the greatest scores that are at most these. */
+static inline sit_rank sit_rank_symbols(const sit_score_run runs[SIT_RUNS], sit_rank scores) {
+    sit_rank symbols = sit_rank_of(-1);
+    for (int i = 0; i < SIT_RUNS; i++) {
+        sit_rank steps = (scores - (int16_t)runs[i].first) >> runs[i].step_bits;
+        symbols +=
+            sit_rank_max(sit_rank_min(steps, sit_rank_of(runs[i].count - 1)) + 1, sit_rank_of(0));
+    }
+    return symbols;
+}
+
+#endif

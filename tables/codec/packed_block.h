@@ -1,0 +1,122 @@
+/* A decoded block as words that give any of its scores at once, for a cache to keep.
+ *
+ * A probe waits for memory longer than it computes, so the words are few and those that most probes
+ * read are fewer. The first word is the form. After it come:
+ *
+ * - for a constant, nothing;
+ * - for a flat block, a field for each position;
+ * - for a palette, its commonest entry; then a mark for each row that has another, in words that
+ *   also count the marks before them; then a field for each marked row; then all the entries. */
+#ifndef SIT_TABLES_CODEC_PACKED_BLOCK_H
+#define SIT_TABLES_CODEC_PACKED_BLOCK_H
+
+#include "tables/codec/decoder.h"
+
+#include <stdatomic.h>
+
+/* A word's low bits count the marks before it, and each of the rest is a row's. */
+enum { SIT_MARK_COUNT_BITS = 12, SIT_MARKS_PER_WORD = 64 - SIT_MARK_COUNT_BITS };
+
+/* The first word has the form in its low byte, and these above it. */
+enum {
+    SIT_WIDTH_LOG_SHIFT = 8,
+    SIT_FIELDS_AT_SHIFT = 16,
+    SIT_DETAIL_SHIFT = 32,
+    SIT_PALETTE_WORDS_SHIFT = 48
+};
+
+/* Packs the block just decoded into the decoder's words, and returns how many it filled. */
+size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding);
+
+static inline int sit_flat_width_log(const sit_coding *coding) {
+    return 2 + (coding->planes > 4) + (coding->planes > 8);
+}
+
+static inline uint64_t sit_packed_word(const _Atomic uint64_t *words, size_t at) {
+    return atomic_load_explicit(&words[at < SIT_MAX_BLOCK_WORDS ? at : 0], memory_order_relaxed);
+}
+
+/* With `wanted` at 0 instead of all ones, it gives 0 and reads only the first word. */
+static inline size_t sit_packed_field(const _Atomic uint64_t *words, uint64_t head, size_t field,
+                                      size_t wanted) {
+    unsigned width_log = head >> SIT_WIDTH_LOG_SHIFT & 7;
+    size_t bit = field << width_log;
+    size_t at = (uint16_t)(head >> SIT_FIELDS_AT_SHIFT) + bit / 64;
+    uint64_t mask = (1ULL << (1U << width_log & 63)) - 1;
+    return sit_packed_word(words, at & wanted) >> bit % 64 & mask & wanted;
+}
+
+static inline size_t sit_marks_at(size_t planes, uint32_t row) {
+    return 1 + planes + row / SIT_MARKS_PER_WORD;
+}
+
+/* Asks for the words that sit_packed_symbol() will read. In a palette each of the mark, the field
+ * and the entry tells where the next is, so the last two are guessed: both come in the order of the
+ * rows that first use them. */
+static inline void sit_packed_prefetch(const sit_coding *coding, const _Atomic uint64_t *words,
+                                       uint32_t offset) {
+    if (coding->method != SIT_BY_PALETTE) {
+        __builtin_prefetch(words);
+        __builtin_prefetch(words + 1 + (offset << sit_flat_width_log(coding)) / 64);
+        return;
+    }
+    __builtin_prefetch(words + sit_marks_at((size_t)coding->planes, offset / 64));
+    uint64_t head = sit_packed_word(words, 0);
+    size_t fields_at = (uint16_t)(head >> SIT_FIELDS_AT_SHIFT);
+    size_t entries_at = (uint16_t)(head >> SIT_DETAIL_SHIFT);
+    size_t field = fields_at + ((entries_at - fields_at) * offset >> coding->block_bits);
+    size_t entry = entries_at + ((head >> SIT_PALETTE_WORDS_SHIFT) * offset >> coding->block_bits);
+    __builtin_prefetch(words + (field < SIT_MAX_BLOCK_WORDS ? field : 0));
+    __builtin_prefetch(words + (entry < SIT_MAX_BLOCK_WORDS ? entry : 0));
+}
+
+/* Inline, where sit_count() may be a call. */
+static inline size_t sit_marks_in(uint64_t marks) {
+    marks -= marks >> 1 & 0x5555555555555555ULL;
+    marks = (marks & 0x3333333333333333ULL) + (marks >> 2 & 0x3333333333333333ULL);
+    return ((marks + (marks >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56;
+}
+
+/* Masks stand for branches, which would be guessed wrong and known only once the marks arrive. */
+static inline int sit_palette_symbol(size_t planes, const _Atomic uint64_t *words, uint64_t head,
+                                     uint32_t offset) {
+    uint32_t row = offset / 64;
+    uint64_t marks = atomic_load_explicit(&words[sit_marks_at(planes, row)], memory_order_relaxed);
+    uint64_t up_to_row = marks >> SIT_MARK_COUNT_BITS << (63 - row % SIT_MARKS_PER_WORD);
+    size_t marked = -(up_to_row >> 63);
+    size_t field = marks % (1 << SIT_MARK_COUNT_BITS) + sit_marks_in(up_to_row << 1);
+    size_t entry = 1 + ((uint16_t)(head >> SIT_DETAIL_SHIFT) & marked) +
+                   sit_packed_field(words, head, field, marked) * planes;
+    if (entry > SIT_MAX_BLOCK_WORDS - SIT_MAX_PLANES)
+        entry = 0;
+    /* From the top plane down, the running parity undoes the Gray code. */
+    uint64_t parity = 0;
+    int symbol = 0;
+    while (planes--) {
+        parity ^= atomic_load_explicit(&words[entry + planes], memory_order_relaxed);
+        symbol += symbol + (int)(parity >> offset % 64 & 1);
+    }
+    return symbol;
+}
+
+/* Loads as sit_table_block_score() promises. The symbol may be past the coding's last. */
+static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic uint64_t *words,
+                                    uint32_t offset) {
+    uint64_t head = sit_packed_word(words, 0);
+    /* Most files of results have two planes, and a constant count unrolls the loop. */
+    if ((uint8_t)head == SIT_PALETTE_FORM && coding->planes == 2)
+        return sit_palette_symbol(2, words, head, offset);
+    if ((uint8_t)head == SIT_PALETTE_FORM)
+        return sit_palette_symbol((size_t)coding->planes, words, head, offset);
+    if ((uint8_t)head == SIT_FLAT_FORM)
+        return (uint16_t)sit_packed_field(words, head, offset, SIZE_MAX);
+    return (uint16_t)(head >> SIT_DETAIL_SHIFT);
+}
+
+/* A position that is free to hold anything may hold too great a symbol, which means the greatest.
+ */
+static inline sit_score sit_packed_symbol_score(const sit_coding *coding, int symbol) {
+    return sit_symbol_score(coding, symbol < coding->symbols ? symbol : coding->symbols - 1);
+}
+
+#endif

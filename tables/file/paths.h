@@ -1,0 +1,22 @@
+/* Where table files live: DIR/FOLDER/KSFvK.wdl, with a folder for each rule set. */
+#ifndef SIT_TABLES_FILE_PATHS_H
+#define SIT_TABLES_FILE_PATHS_H
+
+#include "core/rules.h"
+#include "tables/values/score.h"
+
+#define SIT_PATH_BYTES 4096
+#define SIT_FOLDER_BYTES (SIT_RULES_NAME_BYTES + 17)
+
+/* "wdl", "dtm" or "dtz". */
+const char *sit_metric_name(sit_metric metric);
+
+/* A built-in rule set's name. Any other gets a hash of its content after its name, so that editing
+ * a rule file never finds the old tables. Returns `folder`. */
+char *sit_rules_folder(const sit_rules *rules, char folder[SIT_FOLDER_BYTES]);
+
+/* Fails with SIT_BAD_INPUT if the path is too long. */
+sit_status sit_table_path(const char *dir, const sit_rules *rules, sit_material material,
+                          sit_metric metric, char path[SIT_PATH_BYTES], sit_error *error);
+
+#endif

@@ -1,0 +1,355 @@
+/* Files are read with pread and never mapped, so one that is cut short or replaced while open gives
+ * an error and not a signal. Only the header is kept in memory. */
+#include "tables/file/table.h"
+
+#include "tables/codec/packed_block.h"
+#include "tables/file/damage.h"
+#include "tables/file/header.h"
+#include "tables/file/paths.h"
+#include "tables/index/locator.h"
+#include "tables/index/rearrange.h"
+#include "tables/os/disk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Symbols below this have their scores listed. */
+enum { LISTED_SYMBOLS = 256 };
+
+struct sit_table {
+    sit_header header;
+    uint32_t first_block[3]; /* by side, and then the end */
+    sit_locator locator;
+    sit_score scores[2][LISTED_SYMBOLS];
+    uint64_t seed;
+    uint64_t index_offset;
+    uint64_t bytes;
+    int file;
+    sit_table_label label;
+    char path[];
+};
+
+/* The most blocks that are fetched with one read. */
+enum { RUN_BLOCKS = 64 };
+
+static sit_status damaged(const sit_table *table, const char *how, sit_error *error) {
+    return sit_fail_damaged(error, SIT_CORRUPT, table->path, &table->label, "%s", how);
+}
+
+/* A file that goes away once it has been opened is not merely missing: answers have relied on it.
+ */
+static sit_status cannot_read(const sit_table *table, sit_error *error) {
+    bool missing = !table->bytes && (errno == ENOENT || errno == ENOTDIR);
+    return sit_fail(error, missing ? SIT_MISSING : SIT_SYSTEM, "cannot read %s: %s", table->path,
+                    strerror(errno));
+}
+
+/* Without blocking, in case the name is that of a pipe. */
+static int open_file(const sit_table *table) {
+    return open(table->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
+static sit_status read_at(const sit_table *table, uint64_t offset, uint8_t *bytes, size_t count,
+                          sit_error *error) {
+    int file = table->file >= 0 ? table->file : open_file(table);
+    sit_status status = SIT_OK;
+    if (file < 0 || !sit_disk_read(file, offset, bytes, count))
+        status = errno ? cannot_read(table, error) : damaged(table, "the file is cut short", error);
+    if (file >= 0 && file != table->file)
+        close(file);
+    return status;
+}
+
+static void prepare_probing(sit_table *table) {
+    const sit_coding *coding = table->header.coding;
+    sit_locator_init(&table->locator, &coding[SIT_WHITE].layout, &coding[SIT_BLACK].layout);
+    for (int side = 0; side < 2; side++)
+        for (int symbol = 0; coding[side].stored && symbol < LISTED_SYMBOLS; symbol++)
+            table->scores[side][symbol] = sit_packed_symbol_score(&coding[side], symbol);
+}
+
+static sit_status read_header(sit_table *table, sit_error *error) {
+    uint8_t prefix[SIT_PREFIX_BYTES];
+    sit_status status = table->bytes ? read_at(table, 0, prefix, sizeof prefix, error)
+                                     : damaged(table, "the file is empty", error);
+    if (status != SIT_OK)
+        return status;
+    if (memcmp(prefix, SIT_MAGIC, SIT_MAGIC_BYTES) != 0)
+        return damaged(table, "not a table file", error);
+    sit_reader in = {prefix + SIT_MAGIC_BYTES, prefix + sizeof prefix, false};
+    unsigned version = (unsigned)sit_get_fixed(&in, 4);
+    if (version != SIT_FORMAT_VERSION)
+        return sit_fail_damaged(error, version > SIT_FORMAT_VERSION ? SIT_TOO_NEW : SIT_CORRUPT,
+                                table->path, &table->label,
+                                "format version %u, but this sitb reads only version %d", version,
+                                SIT_FORMAT_VERSION);
+    size_t size = sit_get_fixed(&in, 4);
+    uint64_t offset = sit_get_fixed(&in, 8);
+    if (size > SIT_MAX_HEADER_BYTES || offset > table->bytes || offset + size != table->bytes)
+        return damaged(table, "the file is not the size that it records", error);
+
+    uint8_t *bytes = malloc(size + 1);
+    status = bytes ? read_at(table, offset, bytes, size, error) : SIT_NO_MEMORY;
+    if (status == SIT_OK && sit_header_checksum(prefix, bytes, size) != sit_get_fixed(&in, 8))
+        status = damaged(table, "the header fails its checksum", error);
+    if (status == SIT_OK &&
+        (status = sit_header_get(&table->header, bytes, size, &table->seed)) == SIT_CORRUPT)
+        damaged(table, "the header makes no sense", error);
+    free(bytes);
+    if (status != SIT_OK)
+        return status == SIT_NO_MEMORY ? sit_fail(error, status, "out of memory") : status;
+
+    for (int side = 0; side <= 2; side++)
+        table->first_block[side] = sit_header_blocks_before(&table->header, side);
+    uint64_t index_bytes = ((uint64_t)table->first_block[2] + 1) * table->header.index_width;
+    if (offset < SIT_PREFIX_BYTES + index_bytes)
+        return damaged(table, "the header makes no sense", error);
+    table->index_offset = offset - index_bytes;
+    prepare_probing(table);
+    return SIT_OK;
+}
+
+/* NULL on failure, with the cause in `*status`. */
+static sit_table *open_any(const char *path, sit_table_label label, sit_status *status,
+                           sit_error *error) {
+    size_t path_bytes = strlen(path) + 1;
+    sit_table *table = calloc(1, sizeof *table + path_bytes);
+    if (!table) {
+        *status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    memcpy(table->path, path, path_bytes);
+    table->label = label;
+    table->file = open_file(table);
+    struct stat facts;
+    if (table->file < 0 || fstat(table->file, &facts) != 0) {
+        *status = cannot_read(table, error);
+    } else {
+        table->bytes = (uint64_t)facts.st_size;
+        *status = S_ISREG(facts.st_mode) ? read_header(table, error)
+                                         : damaged(table, "not a table file", error);
+    }
+    if (*status == SIT_OK)
+        return table;
+    sit_table_close(table);
+    return NULL;
+}
+
+sit_status sit_table_open(const char *path, const sit_rules *rules, sit_material material,
+                          sit_metric metric, sit_table **table, sit_error *error) {
+    sit_status status = SIT_OK;
+    sit_table *opened = open_any(path, sit_table_label_of(rules, material, metric), &status, error);
+    if (!opened)
+        return status;
+    const sit_header *header = &opened->header;
+    char name[SIT_MATERIAL_NAME_BYTES];
+    if (!sit_material_equal(header->material, material) || header->metric != metric)
+        status = sit_fail_damaged(
+            error, SIT_CORRUPT, path, &opened->label, "misnamed, for it holds %s.%s",
+            sit_material_name(header->material, name), sit_metric_name(header->metric));
+    else if (!sit_rules_equal(&header->rules, rules))
+        status = sit_fail_damaged(error, SIT_WRONG_RULES, path, &opened->label,
+                                  "made under other rules than %s", rules->name);
+    if (status == SIT_OK)
+        *table = opened;
+    else
+        sit_table_close(opened);
+    return status;
+}
+
+sit_status sit_table_open_in(const char *dir, const sit_rules *rules, sit_material material,
+                             sit_metric metric, sit_table **table, sit_error *error) {
+    char path[SIT_PATH_BYTES];
+    sit_status status = sit_table_path(dir, rules, material, metric, path, error);
+    return status == SIT_OK ? sit_table_open(path, rules, material, metric, table, error) : status;
+}
+
+sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_material material,
+                          sit_metric metric, sit_table **table, sit_error *error) {
+    for (size_t length = 0; *(path_list += strspn(path_list, ":")); path_list += length) {
+        length = strcspn(path_list, ":");
+        char dir[SIT_PATH_BYTES];
+        snprintf(dir, sizeof dir, "%.*s", (int)length, path_list);
+        sit_status status = sit_table_open_in(dir, rules, material, metric, table, error);
+        if (status != SIT_MISSING)
+            return status;
+    }
+    char name[SIT_MATERIAL_NAME_BYTES];
+    return sit_fail(error, SIT_MISSING, "there is no table %s.%s for the rules %s",
+                    sit_material_name(material, name), sit_metric_name(metric), rules->name);
+}
+
+sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *error) {
+    sit_status status = SIT_OK;
+    sit_table *table = open_any(path, (sit_table_label){0}, &status, error);
+    if (table)
+        *rules = table->header.rules;
+    sit_table_close(table);
+    return status;
+}
+
+void sit_table_release_file(sit_table *table) {
+    if (table->file >= 0)
+        close(table->file);
+    table->file = -1;
+}
+
+void sit_table_close(sit_table *table) {
+    if (!table)
+        return;
+    sit_table_release_file(table);
+    sit_header_release(&table->header);
+    free(table);
+}
+
+const char *sit_table_path_of(const sit_table *table) { return table->path; }
+uint64_t sit_table_bytes(const sit_table *table) { return table->bytes; }
+uint32_t sit_table_blocks(const sit_table *table) { return table->first_block[2]; }
+bool sit_table_leaves_captures(const sit_table *table) { return table->header.leaves_captures; }
+
+bool sit_table_stores(const sit_table *table, sit_color side) {
+    return table->header.coding[side].stored;
+}
+
+const sit_layout *sit_table_layout(const sit_table *table, sit_color side) {
+    return &table->header.coding[side].layout;
+}
+
+const sit_stats *sit_table_stats(const sit_table *table, sit_color side) {
+    return &table->header.stats[side];
+}
+
+bool sit_table_has_wins(const sit_table *table) {
+    for (int side = 0; side < 2; side++)
+        for (size_t i = 0; i < table->header.stats[side].count; i++)
+            if (table->header.stats[side].tally[i].score != SIT_SCORE_DRAW)
+                return true;
+    return false;
+}
+
+sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped) {
+    sit_color side = position->to_move ^ swapped;
+    const sit_coding *coding = &table->header.coding[side];
+    uint64_t index = sit_locate(&table->locator, position, swapped);
+    uint32_t within = (uint32_t)index & ((1U << coding->block_bits) - 1);
+    return (sit_location){table->first_block[side] + (uint32_t)(index >> coding->block_bits),
+                          within << 1 | side};
+}
+
+sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *words,
+                                uint32_t offset) {
+    const sit_coding *coding = &table->header.coding[offset & 1];
+    int symbol = sit_packed_symbol(coding, words, offset >> 1);
+    return symbol < LISTED_SYMBOLS ? table->scores[offset & 1][symbol]
+                                   : sit_packed_symbol_score(coding, symbol);
+}
+
+void sit_table_prefetch(const sit_table *table, const _Atomic uint64_t *words, uint32_t offset) {
+    sit_packed_prefetch(&table->header.coding[offset & 1], words, offset >> 1);
+}
+
+static sit_status bad_block(const sit_table *table, uint32_t block, const char *how,
+                            sit_error *error) {
+    return sit_fail_damaged(error, SIT_CORRUPT, table->path, &table->label, "block %u %s", block,
+                            how);
+}
+
+/* Reads and checks up to RUN_BLOCKS blocks, and gives a reader on each. */
+static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, sit_buffer *buffer,
+                        sit_reader *blocks, sit_error *error) {
+    size_t width = table->header.index_width;
+    uint8_t entries[(RUN_BLOCKS + 1) * sizeof(uint64_t)];
+    sit_status status =
+        read_at(table, table->index_offset + first * width, entries, (count + 1) * width, error);
+    if (status != SIT_OK)
+        return status;
+    sit_reader index = {entries, entries + sizeof entries, false};
+    uint64_t offset[RUN_BLOCKS + 1] = {sit_get_fixed(&index, width)};
+    for (uint32_t i = 0; i < count; i++) {
+        offset[i + 1] = sit_get_fixed(&index, width);
+        if (offset[i + 1] > table->index_offset || offset[i + 1] < offset[i] ||
+            offset[i + 1] - offset[i] <= SIT_BLOCK_CHECKSUM_BYTES ||
+            offset[i + 1] - offset[i] > SIT_MAX_BLOCK_BYTES + SIT_BLOCK_CHECKSUM_BYTES)
+            return bad_block(table, first + i, "is misplaced in the index", error);
+    }
+    buffer->failed = false;
+    uint8_t *bytes = sit_buffer_room(buffer, offset[count] - offset[0]);
+    if (!bytes)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    status = read_at(table, offset[0], bytes, offset[count] - offset[0], error);
+    for (uint32_t i = 0; i < count && status == SIT_OK; i++) {
+        const uint8_t *start = bytes + (offset[i] - offset[0]);
+        size_t size = offset[i + 1] - offset[i] - SIT_BLOCK_CHECKSUM_BYTES;
+        if (!sit_block_is_sound(table->seed, first + i, start, size + SIT_BLOCK_CHECKSUM_BYTES))
+            status = bad_block(table, first + i, "fails its checksum", error);
+        blocks[i] = (sit_reader){start, start + size, false};
+    }
+    return status;
+}
+
+static sit_color side_of_block(const sit_table *table, uint32_t block) {
+    return block >= table->first_block[SIT_BLACK];
+}
+
+static sit_status decode(const sit_table *table, uint32_t block, sit_reader bytes,
+                         sit_decoder *decoder, sit_error *error) {
+    sit_color side = side_of_block(table, block);
+    if (sit_decode_block(decoder, &table->header.coding[side], side,
+                         block - table->first_block[side], bytes))
+        return SIT_OK;
+    return bad_block(table, block, "cannot be decoded", error);
+}
+
+sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_decoder *decoder,
+                                const uint64_t **words, size_t *word_count, sit_error *error) {
+    sit_reader bytes = {0};
+    sit_status status = fetch(table, block, 1, &decoder->input, &bytes, error);
+    if (status == SIT_OK)
+        status = decode(table, block, bytes, decoder, error);
+    if (status != SIT_OK)
+        return status;
+    *words = decoder->words;
+    *word_count = sit_pack_block(decoder, &table->header.coding[side_of_block(table, block)]);
+    return SIT_OK;
+}
+
+static uint32_t run_length(uint32_t block, uint32_t end) {
+    return end - block < RUN_BLOCKS ? end - block : RUN_BLOCKS;
+}
+
+sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
+                                sit_decoder *decoder, sit_score *scores, sit_error *error) {
+    const sit_coding *coding = &table->header.coding[side];
+    uint32_t first = table->first_block[side] + chunk * sit_chunk_blocks(coding);
+    uint32_t end = first + sit_chunk_blocks(coding);
+    sit_reader run[RUN_BLOCKS] = {{0}};
+    for (uint32_t block = first; block < end; block++) {
+        size_t in_run = (block - first) % RUN_BLOCKS;
+        sit_status status =
+            in_run ? SIT_OK
+                   : fetch(table, block, run_length(block, end), &decoder->input, run, error);
+        if (status == SIT_OK)
+            status = decode(table, block, run[in_run], decoder, error);
+        if (status != SIT_OK)
+            return status;
+        sit_expand_block(decoder, coding, scores + ((size_t)(block - first) << coding->block_bits));
+    }
+    sit_unfold_like_men(&coding->layout, scores);
+    return SIT_OK;
+}
+
+sit_status sit_table_check(const sit_table *table, sit_error *error) {
+    sit_buffer buffer = {0};
+    sit_reader run[RUN_BLOCKS];
+    sit_status status = SIT_OK;
+    uint32_t end = sit_table_blocks(table);
+    for (uint32_t block = 0; block < end && status == SIT_OK; block += RUN_BLOCKS)
+        status = fetch(table, block, run_length(block, end), &buffer, run, error);
+    free(buffer.data);
+    return status;
+}

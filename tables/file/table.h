@@ -1,0 +1,82 @@
+/* One open table file: a metric of an ending under a rule set. docs/format.md gives the bytes.
+ *
+ * What a file stores is not always the position's value:
+ * - Illegal positions hold anything.
+ * - Where sit_table_leaves_captures(), the value is the greater of the stored score and the best
+ *   sit_score_of_exit() over the legal captures. Captures count for DTZ as they do for WDL.
+ * - DTZ stores one side to move, and only the distance, as a win: the WDL value gives the sign, and
+ *   tells where there is no distance. A win whose best capture wins is a win in 1, whatever is
+ *   stored. Every other DTZ is stored exactly, 0 for checkmate.
+ *
+ * An open table never changes, so any thread may use it. */
+#ifndef SIT_TABLES_FILE_TABLE_H
+#define SIT_TABLES_FILE_TABLE_H
+
+#include "core/rules.h"
+#include "tables/codec/decoder.h"
+#include "tables/values/stats.h"
+
+#include <stdatomic.h>
+
+typedef struct sit_table sit_table;
+
+typedef struct {
+    uint32_t block;
+    uint32_t offset;
+} sit_location;
+
+/* `material` is canonical. */
+sit_status sit_table_open(const char *path, const sit_rules *rules, sit_material material,
+                          sit_metric metric, sit_table **table, sit_error *error);
+/* The same, for the file's usual place under `dir`. */
+sit_status sit_table_open_in(const char *dir, const sit_rules *rules, sit_material material,
+                             sit_metric metric, sit_table **table, sit_error *error);
+/* The same, from the first directory that has the file. `path_list` has ':' between them. */
+sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_material material,
+                          sit_metric metric, sit_table **table, sit_error *error);
+void sit_table_close(sit_table *table);
+
+/* Gives up the table's file descriptor: each read then opens the file anew. Call it before the
+ * table is shared between threads. */
+void sit_table_release_file(sit_table *table);
+
+/* The rule set, without a name, that made the file at `path`. */
+sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *error);
+
+const char *sit_table_path_of(const sit_table *table);
+uint64_t sit_table_bytes(const sit_table *table);
+/* For either side, stored or not. */
+const sit_stats *sit_table_stats(const sit_table *table, sit_color side);
+/* Whether any position is other than a draw. */
+bool sit_table_has_wins(const sit_table *table);
+
+uint32_t sit_table_blocks(const sit_table *table);
+/* `side` is in the colours of the table's name. */
+bool sit_table_stores(const sit_table *table, sit_color side);
+bool sit_table_leaves_captures(const sit_table *table);
+
+/* `swapped` says that the position's black has the men of the table's white. */
+sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped);
+
+/* Reads, checks and decodes a block. `*words` lasts until the decoder's next use. */
+sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_decoder *decoder,
+                                const uint64_t **words, size_t *word_count, sit_error *error);
+
+/* The stored score at an offset of a decoded block. It makes only relaxed loads, none at or past
+ * SIT_MAX_BLOCK_WORDS whatever the words hold, so a cache may call it on words that another thread
+ * is replacing, and find out afterwards. */
+sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *words,
+                                uint32_t offset);
+
+/* Asks memory for what sit_table_block_score() reads first. */
+void sit_table_prefetch(const sit_table *table, const _Atomic uint64_t *words, uint32_t offset);
+
+/* Whole chunks, for those who read everything. `side` must be stored. */
+const sit_layout *sit_table_layout(const sit_table *table, sit_color side);
+/* Gives each index of the chunk its stored score, or none if the position is illegal. */
+sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
+                                sit_decoder *decoder, sit_score *scores, sit_error *error);
+/* Checks the checksum of every block, and so of every byte that opening did not check. */
+sit_status sit_table_check(const sit_table *table, sit_error *error);
+
+#endif

@@ -1,0 +1,63 @@
+/* From a position to its index in a layout (tables/index/layout.h). Nothing here branches on where
+ * the men stand or on the side to move, since nothing predicts those. */
+#ifndef SIT_TABLES_INDEX_LOCATOR_H
+#define SIT_TABLES_INDEX_LOCATOR_H
+
+#include "tables/index/layout.h"
+
+/* What depends on the order of men, which each side to move has its own of. */
+typedef struct {
+    uint8_t color[SIT_MAX_AXES];
+    uint8_t piece[SIT_MAX_AXES];
+    /* The shifts of two like men's axes. Ordering each pair in turn sorts them all. */
+    uint8_t like[SIT_MAX_AXES * (SIT_MAX_AXES - 1) / 2][2];
+} sit_axis_order;
+
+typedef struct {
+    int axes;
+    int like_pairs;
+    int mirrors; /* the bits of a square that the layout's mirrors may flip */
+    sit_axis_order order[2];
+    /* By the mirrored kings: twice the chunk, plus one if the board must be transposed too. */
+    uint16_t placing[32][64];
+} sit_locator;
+
+/* The layouts are one ending's, by side to move. */
+void sit_locator_init(sit_locator *locator, const sit_layout *white, const sit_layout *black);
+
+/* For a square of the four left files. */
+static inline unsigned sit_left_square(unsigned square) { return (square >> 3) * 4 + (square & 3); }
+
+/* The chunk and then the axes. `swapped` says that the position's black has the layout's white. */
+static inline uint64_t sit_locate(const sit_locator *locator, const sit_position *position,
+                                  bool swapped) {
+    /* A square times this stands in every axis, so that a symmetry turns all the men at once. */
+    const uint64_t each_axis = ((1ULL << 6 * SIT_MAX_AXES) - 1) / 63;
+    const sit_axis_order *order = &locator->order[position->to_move ^ swapped];
+    unsigned white = (unsigned)sit_king_square(position, swapped);
+    unsigned black = (unsigned)sit_king_square(position, !swapped);
+    unsigned flip = 56U * swapped;
+    flip ^= ((white ^ flip) >> 2 & 9) * 7 & (unsigned)locator->mirrors;
+    uint64_t placing = locator->placing[sit_left_square(white ^ flip)][black ^ flip];
+
+    uint64_t index = 0;
+    sit_bitboard unplaced = ~0ULL;
+    for (int axis = 0; axis < locator->axes; axis++) {
+        sit_bitboard men =
+            sit_men(position, order->color[axis] ^ swapped, order->piece[axis]) & unplaced;
+        unplaced ^= men & -men;
+        index = index << 6 | ((unsigned)sit_first(men) ^ flip);
+    }
+    uint64_t unlike = (index ^ index >> 3) & 7 * each_axis & -(placing & 1);
+    index ^= 9 * unlike;
+    for (int pair = 0; pair < locator->like_pairs; pair++) {
+        const uint8_t *shift = order->like[pair];
+        uint64_t first = index >> shift[0] & 63;
+        uint64_t second = index >> shift[1] & 63;
+        uint64_t trade = (first ^ second) & -(uint64_t)(first > second);
+        index ^= trade << shift[0] | trade << shift[1];
+    }
+    return (placing >> 1) << 6 * locator->axes | index;
+}
+
+#endif

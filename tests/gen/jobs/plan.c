@@ -1,0 +1,178 @@
+#include "gen/jobs/forecast.h"
+#include "tests/support/files.h"
+#include "tests/support/run.h"
+
+#include <criterion/criterion.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define expect_text(text, part) cr_expect(strstr(text, part), "no '%s' in:\n%s", part, text)
+#define plan_in(dir, ...) parsed(run_sitb("plan", "--json", "--dir", dir, __VA_ARGS__))
+
+/* Kept where the leak checker can see them. */
+static json_t *plans;
+
+static json_t *parsed(run_result run) {
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    cr_assert_eq(strchr(run.out, '\n'), run.out + strlen(run.out) - 1);
+    json_t *plan = json_loads(run.out, 0, NULL);
+    plans = plans ? plans : json_array();
+    cr_assert_eq(json_array_append_new(plans, plan), 0);
+    return plan;
+}
+
+static json_t *field(const json_t *object, const char *key) {
+    json_t *value = json_object_get(object, key);
+    cr_assert(value, "no field %s", key);
+    return value;
+}
+
+static double number(const json_t *object, const char *key) {
+    return json_number_value(field(object, key));
+}
+
+static const char *text(const json_t *object, const char *key) {
+    return test_keep(json_dumps(field(object, key), JSON_ENCODE_ANY | JSON_COMPACT));
+}
+
+static json_t *last_table(const json_t *plan) {
+    return json_array_get(field(plan, "tables"), json_array_size(field(plan, "tables")) - 1);
+}
+
+Test(plan, lists_seven_men_each_after_its_dependencies) {
+    const char *dir = test_format("%s/none", test_temp_dir());
+    json_t *plan = plan_in(dir, "--men", "7", "--memory", "20G", "--threads", "8");
+    json_t *seen = json_object();
+    int six_men = 0;
+    size_t i = 0;
+    json_t *table = NULL;
+    json_array_foreach (field(plan, "tables"), i, table) {
+        size_t j = 0;
+        json_t *name = NULL;
+        json_array_foreach (field(table, "depends"), j, name)
+            field(seen, json_string_value(name));
+        json_object_set(seen, json_string_value(field(table, "material")), table);
+        cr_assert(number(table, "least_memory_bytes") <= number(table, "memory_bytes"));
+        cr_assert(number(table, "seconds") > 0 && number(table, "disk_bytes") > 0);
+        if (number(table, "men") == 6) {
+            six_men++;
+            cr_assert(number(table, "memory_bytes") <= 20.0 * (1 << 30), "%s",
+                      text(table, "material"));
+        }
+    }
+    cr_expect_eq(six_men, 280);
+    cr_expect_eq(json_object_size(seen), number(field(plan, "total"), "tables"));
+    cr_expect_str_eq(text(plan, "fits_memory"), "false");
+    cr_expect_neq(access(dir, F_OK), 0);
+    json_decref(seen);
+}
+
+Test(plan, names_the_files_that_generate_writes_and_sees_which_are_there) {
+    const char *dir = test_format("%s/my \"tables\"", test_temp_dir());
+    const char *rules = TEST_SOURCE_DIR "/tests/data/tight.ini";
+    json_t *plan = plan_in(dir, "--rules", rules, "KPvK");
+    cr_expect_str_eq(text(plan, "rules"), "\"tight\"");
+    cr_expect_str_eq(text(last_table(plan), "depends"), "[\"KFvK\"]");
+    cr_expect_str_eq(text(last_table(plan), "missing"), "[\"wdl\",\"dtm\",\"dtz\"]");
+    cr_expect_eq(number(field(plan, "total"), "tables"), 2);
+
+    cr_assert_eq(run_sitb("generate", "--dir", dir, "--rules", rules, "KPvK").status, 0);
+    plan = plan_in(dir, "--rules", rules, "KPvK");
+    cr_expect_str_eq(text(last_table(plan), "finished"), "true");
+    cr_expect_gt(number(last_table(plan), "memory_bytes"), 0);
+    cr_expect_eq(number(field(plan, "total"), "tables"), 0);
+    cr_expect_eq(number(field(plan, "total"), "seconds"), 0);
+
+    cr_assert_eq(remove(json_string_value(field(field(last_table(plan), "files"), "dtm"))), 0);
+    plan = plan_in(dir, "--rules", rules, "KPvK");
+    cr_expect_str_eq(text(last_table(plan), "finished"), "false");
+    cr_expect_str_eq(text(last_table(plan), "missing"), "[\"dtm\"]");
+    cr_expect_eq(number(field(plan, "total"), "seconds"), number(last_table(plan), "seconds"));
+    plan = plan_in(dir, "--rules", rules, "--metrics", "wdl,dtz", "KPvK");
+    cr_expect_str_eq(text(last_table(plan), "finished"), "true");
+
+    run_result run = run_sitb("plan", "--dir", dir, "--rules", rules, "KPvK");
+    expect_text(run.out, "\nKPvK      dtm         to make");
+    expect_text(run.out, "Tables: 1 to make, 1 already there.");
+}
+
+Test(plan, counts_what_a_killed_run_left_on_disk) {
+    const char *dir = test_temp_dir();
+    cr_assert_eq(run_sitb("generate", "--dir", dir, "--men", "3").status, 0);
+    double before = number(field(plan_in(dir, "KRvKN"), "total"), "peak_disk_bytes");
+    static const char bytes[8192] = "work";
+    const char *path = test_format("%s/classic/KRvKN.wdl.checkpoint", dir);
+    test_write_file(path, bytes, sizeof bytes);
+    test_write_file(test_format("%s/classic/KRvKNN.wdl.checkpoint", dir), bytes, sizeof bytes);
+    struct stat facts;
+    cr_assert_eq(stat(path, &facts), 0);
+    cr_expect_eq(number(field(plan_in(dir, "KRvKN"), "total"), "peak_disk_bytes"),
+                 before - 512.0 * (double)facts.st_blocks);
+}
+
+static const char *least_memory(const char *threads, int more_bytes) {
+    json_t *plan = plan_in(test_temp_dir(), "--threads", threads, "KRvK");
+    return test_format("%.0f", number(last_table(plan), "least_memory_bytes") + more_bytes);
+}
+
+Test(budget, too_small_is_refused_before_anything_is_written) {
+    const char *dir = test_format("%s/none", test_temp_dir());
+    run_result run = run_sitb("generate", "--dir", dir, "--memory", "500M", "KRNvKNN");
+    cr_expect_eq(run.status, 1);
+    expect_text(run.err, "KRNvKNN needs ");
+    run = run_sitb("generate", "--dir", dir, "--overcommit", "--memory", least_memory("1", -1),
+                   "KRvK");
+    cr_expect_eq(run.status, 1);
+    cr_expect_neq(access(dir, F_OK), 0);
+
+    char *advice = strstr(run.err, "give --memory ");
+    cr_assert(advice, "%s", run.err);
+    advice += strlen("give --memory ");
+    advice[strcspn(advice, " ")] = '\0';
+    cr_expect_eq(run_sitb("generate", "--dir", dir, "--memory", advice, "KRvK").status, 0);
+    /* A finished table needs nothing. */
+    cr_expect_eq(run_sitb("generate", "--dir", dir, "--memory", "1M", "KRvK").status, 0);
+}
+
+Test(budget, threads_are_cut_to_fit_unless_they_were_asked_for) {
+    const char *dir = test_temp_dir();
+    run_result run = run_sitb("generate", "--dir", dir, "--threads", "8", "--memory",
+                              least_memory("3", 0), "KRvK");
+    cr_expect_eq(run.status, 1);
+    expect_text(run.err, "give --threads 3, or give --memory ");
+
+    const char *tight = least_memory("1", 0);
+    cr_expect_eq(number(last_table(plan_in(dir, "--memory", tight, "KRvK")), "threads"), 1);
+    cr_expect_eq(number(last_table(plan_in(dir, "--memory", "1T", "KRvK")), "threads"),
+                 cli_default_threads());
+    cr_expect_eq(run_sitb("generate", "--dir", dir, "--memory", tight, "KRvK").status, 0);
+}
+
+Test(budget, more_than_the_machine_has_is_not_believed) {
+    run_result run =
+        run_sitb("generate", "--dir", test_temp_dir(), "--memory", "4000T", "KRNSvKRNP");
+    cr_expect_eq(run.status, 1);
+    expect_text(run.err, "what this machine can spare");
+}
+
+Test(budget, a_full_disk_is_refused_with_both_figures) {
+    cli_forecast forecast = {.disk_bytes = 3000000000, .free_disk_bytes = 2500000000};
+    sit_error error;
+    cr_assert_eq(cli_forecast_check_disk(&forecast, "here", &error), SIT_SYSTEM);
+    expect_text(error.message, "about 3.0 GB of disk space, but 2.5 GB is free in here");
+    forecast.free_disk_bytes = forecast.disk_bytes;
+    cr_expect_eq(cli_forecast_check_disk(&forecast, "here", &error), SIT_OK);
+}
+
+Test(budget, bad_checkpoint_intervals) {
+    const char *const bad[] = {"", "0", "-1", "0.0001", "nan", "5 min", "1e9"};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        run_result run =
+            run_sitb("generate", "--dir", test_temp_dir(), "--checkpoint", bad[i], "KRvK");
+        cr_expect_eq(run.status, 2, "%s", bad[i]);
+        expect_text(run.err, "--checkpoint takes seconds");
+    }
+}

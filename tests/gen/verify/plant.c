@@ -1,0 +1,80 @@
+#include "tests/gen/verify/plant.h"
+
+#include "core/fen.h"
+#include "tables/codec/encoder.h"
+#include "tables/file/table.h"
+#include "tables/file/writer.h"
+#include "tests/support/files.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+static void read_header(const char *path, sit_header *header) {
+    size_t file_size = 0;
+    const uint8_t *bytes = (const uint8_t *)test_read_file(path, &file_size);
+    sit_reader prefix = {bytes + SIT_MAGIC_BYTES + 4, bytes + SIT_PREFIX_BYTES, false};
+    size_t size = sit_get_fixed(&prefix, 4);
+    uint64_t seed = 0;
+    cr_assert_eq(sit_header_get(header, bytes + file_size - size, size, &seed), SIT_OK);
+}
+
+static void set_score(const sit_header *header, sit_color side, uint32_t chunk, planting change,
+                      sit_score *scores) {
+    sit_state state;
+    cr_assert_eq(sit_fen_parse(change.fen, &header->rules, &state, NULL), SIT_OK);
+    const sit_position *position = &state.position;
+    const sit_layout *layout = &header->coding[side].layout;
+    sit_placing placing = sit_layout_place(layout, sit_king_square(position, SIT_WHITE),
+                                           sit_king_square(position, SIT_BLACK));
+    if (position->to_move != side || placing.chunk != chunk)
+        return;
+    size_t index = 0;
+    for (int axis = 0; axis < layout->axes; axis++) {
+        int square = sit_first(sit_men(position, layout->man[axis].color, layout->man[axis].piece));
+        index = index << 6 | (size_t)sit_transform(placing.symmetry, square);
+    }
+    scores[index] = change.score;
+}
+
+static void copy_side(const sit_table *table, const sit_header *header, sit_color side,
+                      planting change, sit_writer *writer) {
+    const sit_coding *coding = &header->coding[side];
+    size_t positions = sit_chunk_positions(&coding->layout);
+    sit_score *scores = test_keep(aligned_alloc(64, positions * sizeof *scores));
+    sit_decoder *decoder = sit_decoder_new();
+    sit_encoder *encoder = sit_encoder_new(false);
+    sit_buffer blocks = {0};
+    for (uint32_t chunk = 0; chunk < coding->layout.chunks; chunk++) {
+        cr_assert_eq(sit_table_read_chunk(table, side, chunk, decoder, scores, NULL), SIT_OK);
+        for (size_t i = 0; i < positions; i++)
+            if (scores[i] == SIT_SCORE_NONE)
+                scores[i] = SIT_BOUND_ANY;
+        if (change.fen)
+            set_score(header, side, chunk, change, scores);
+        blocks.size = 0;
+        sit_encode_chunk(encoder, coding, side, chunk, scores, &blocks);
+        cr_assert_eq(sit_writer_add(writer, &blocks, NULL), SIT_OK);
+    }
+    free(blocks.data);
+    sit_encoder_free(encoder);
+    sit_decoder_free(decoder);
+}
+
+void plant(const char *path, planting change) {
+    sit_header header = {0};
+    read_header(path, &header);
+    sit_table *table = NULL;
+    cr_assert_eq(sit_table_open(path, &header.rules, header.material, header.metric, &table, NULL),
+                 SIT_OK);
+    if (change.edit_header)
+        change.edit_header(&header);
+    sit_writer *writer = NULL;
+    cr_assert_eq(sit_writer_open(path, &header, &writer, NULL), SIT_OK);
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
+        if (header.coding[side].stored)
+            copy_side(table, &header, side, change, writer);
+    cr_assert_eq(sit_writer_publish(writer, NULL), SIT_OK);
+    sit_writer_close(writer);
+    sit_table_close(table);
+    sit_header_release(&header);
+}

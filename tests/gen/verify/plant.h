@@ -1,0 +1,17 @@
+/* Rewrites a table file with something wrong in it, behind valid checksums. */
+#ifndef SIT_TESTS_GEN_VERIFY_PLANT_H
+#define SIT_TESTS_GEN_VERIFY_PLANT_H
+
+#include "tables/file/header.h"
+
+typedef struct {
+    /* May be NULL. The position is in the colours of the file's name, and has no like men. The
+     * score must occur elsewhere in the file. */
+    const char *fen;
+    sit_score score;
+    void (*edit_header)(sit_header *header); /* may be NULL */
+} planting;
+
+void plant(const char *path, planting change);
+
+#endif

@@ -1,0 +1,148 @@
+#include "tools/cli/rule_file.h"
+#include "tests/support/files.h"
+#include "tests/support/positions.h"
+#include "tests/support/run.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+static sit_rules parsed(const char *path, const char *text) {
+    sit_rules rules = {0};
+    sit_error error = {0};
+    cr_assert_eq(rule_file_parse(path, text, strlen(text), &rules, &error), SIT_OK, "%s",
+                 error.message);
+    cr_assert_eq(sit_rules_check(&rules, &error), SIT_OK, "%s", error.message);
+    return rules;
+}
+
+Test(rule_file, every_way_to_save_it_reads_the_same) {
+    const sit_rules expected = {
+        .count_rows = 2,
+        .count = {{{[SIT_ROOK] = 1}, 16}, {{[SIT_ELEPHANT] = 1, [SIT_GENERAL] = 1}, 40}},
+        .move_rule_plies = 100,
+        .drawn_endings = 2,
+        .drawn = {test_material("KRvKN"), test_material("KRvKS")}};
+    const char *const texts[] = {
+        "base = classic\n[count]\nR = 16\nSF = 40\n[draws]\nmove_rule = 50\nmaterial = KRvKN "
+        "KRvKS\n",
+        "\xEF\xBB\xBF[count]\r\nR=16\r\n\r\nSF=40\r\n[draws]\r\nmove_rule=50\r\nmaterial="
+        "KSvKR\tKNvKR",
+        "[count]\rR = 16\rSF = 40\r[draws]\rmove_rule = 50\rmaterial = KRvKN, KRvKS, KNvKR\r",
+        "BASE = Fairy\n [ Count ] # rows\n  r = 16;rook\n\tf + s : 40\n[DRAWS]\n"
+        "  Material = \"krvkn krvks\"\n  Promotion_Stalemate = No ; unlike the base\n",
+        test_format("#%9000s\n[count]\nR = 16\nSF = 40\n[draws]\nmove_rule = 50\n"
+                    "material = KRvKN%3000s\n",
+                    "a = long comment", "KRvKS"),
+    };
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        sit_rules rules = parsed("a.ini", texts[i]);
+        cr_expect(sit_rules_equal(&rules, &expected), "text %zu", i);
+    }
+}
+
+Test(rule_file, the_base_fills_in_and_none_empties) {
+    static const char *const cases[][2] = {
+        {"", "classic"},
+        {"base = fairy\n[count]\n[draws]\n", "fairy"},
+        {"count = none\n[draws]\nmaterial = none", "unlimited"},
+        {"count = NONE\nbase = fairy\n[draws]\nmove_rule = none\npromotion_stalemate = none",
+         "unlimited"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        sit_rules rules = parsed("a.ini", cases[i][0]);
+        cr_expect(sit_rules_equal(&rules, sit_rules_builtin(cases[i][1])), "%s", cases[i][0]);
+    }
+}
+
+Test(rule_file, mistakes_name_the_file_the_line_and_the_cause) {
+    const char *const cases[][2] = {
+        {"base = modern", "a.ini:1: base is classic, fairy or unlimited, not 'modern'"},
+        {"\r\n\r\nname = x", "a.ini:3: unknown key 'name'"},
+        {"[draws]\nmoverule = 50", "a.ini:2: unknown key 'moverule'"},
+        {"\n[drwas]\n", "a.ini:2: unknown section '[drwas]'"},
+        {"[count\nR = 16", "a.ini:1: unknown section"},
+        {"[count] R = 16", "a.ini:1: unknown section"},
+        {"[]", "a.ini:1: unknown section"},
+        {"move_rule = 50", "a.ini:1: move_rule belongs under [draws]"},
+        {"[count]\nbase = fairy", "a.ini:2: base belongs above"},
+        {"[count]\nR 16\nX = 1", "a.ini:2: expected 'key = value'"},
+        {"[count]\nRP = 16", "a.ini:2: a key under [count] is a force"},
+        {"[count]\n= 16", "a.ini:2: a key under [count] is a force"},
+        {"[count]\nFF = 16", "a.ini:2: a force has at most"},
+        {"[count]\nR = 0", "a.ini:2: a count row takes a whole number from 1 to 4000"},
+        {"[count]\nR = 4001", "a.ini:2: a count row takes"},
+        {"[count]\nR = 16.5", "a.ini:2: a count row takes"},
+        {"[count]\nSF = 1\nFS = 2", "a.ini:3: this force already has a row, on line 2"},
+        {"count = none\n[count]\nR = 1", "a.ini:3: a count row, but line 1"},
+        {"count = 16", "a.ini:1: rows go under [count]"},
+        {"base = fairy\nbase = fairy", "a.ini:2: base is already set, on line 1"},
+        {"[draws]\nmove_rule = -1", "a.ini:2: move_rule takes"},
+        {"[draws]\nmaterial = KRvKN KRKS", "a.ini:2: bad material 'KRKS'"},
+        {"[draws]\nmaterial =", "a.ini:2: material needs"},
+        {"[draws]\nmaterial = KRvKN\n  KRvKS", "a.ini:3: expected 'key = value'"},
+        {"[draws]\npromotion_stalemate = maybe", "a.ini:2: promotion_stalemate is yes or no"},
+        {test_format("\nbase = %5000s", "fairy"), "a.ini:2: the line is longer than 4096 bytes"},
+        {test_format("#%70000s", ""), "a.ini: a rule file has at most 65536 bytes"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        sit_rules rules;
+        sit_error error = {0};
+        cr_expect_eq(rule_file_parse("a.ini", cases[i][0], strlen(cases[i][0]), &rules, &error),
+                     SIT_BAD_INPUT, "%s", cases[i][1]);
+        cr_expect_eq(strstr(error.message, cases[i][1]), error.message, "%s", error.message);
+    }
+}
+
+Test(rule_file, utf16_is_refused) {
+    sit_rules rules;
+    sit_error error = {0};
+    cr_expect_eq(rule_file_parse("a.ini", "\xFF\xFE#\0\n\0", 6, &rules, &error), SIT_BAD_INPUT);
+    cr_expect_not_null(strstr(error.message, "UTF-8"));
+}
+
+Test(rule_file, the_name_is_the_files) {
+    const char *const cases[][2] = {
+        {"dir.d/club.v2.ini", "club.v2"},
+        {"my club", "my club"},
+        {"../...", "rules"},
+        {"a\nb.ini", "a_b"},
+        {"caf\xE9.ini", "caf_"},
+        {"\xE1\x80\x85.ini", "\xE1\x80\x85"},
+        {test_format("%061d\xE1\x80\x85.ini", 0), test_format("%061d", 0)},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        sit_rules rules = parsed(cases[i][0], "");
+        cr_expect_str_eq(rules.name, cases[i][1]);
+    }
+}
+
+static void expect_printed_as(const char *argument, const sit_rules *expected) {
+    run_result run = run_sitb("rules", "--rules", argument);
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    sit_rules read = parsed("a.ini", run.out);
+    cr_expect(sit_rules_equal(&read, expected), "%s", run.out);
+}
+
+Test(rule_file, printed_rules_read_back) {
+    static const char *const names[] = {"classic", "fairy", "unlimited"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        expect_printed_as(names[i], sit_rules_builtin(names[i]));
+
+    sit_material endings[SIT_MAX_DRAWN_ENDINGS];
+    sit_material_list(5, endings, SIT_MAX_DRAWN_ENDINGS);
+    const char *text = "base = fairy\n[count]\nRRNNSSF = 4000\nF = 1\n[draws]\nmaterial =";
+    char name[SIT_MATERIAL_NAME_BYTES];
+    for (int i = 0; i < SIT_MAX_DRAWN_ENDINGS; i++)
+        text = test_format("%s %s", text, sit_material_name(endings[i], name));
+    const char *path = test_format("%s/full.ini", test_temp_dir());
+    test_write_file(path, text, strlen(text));
+    sit_rules full = parsed(path, text);
+    cr_expect_eq(full.drawn_endings, SIT_MAX_DRAWN_ENDINGS);
+    expect_printed_as(path, &full);
+
+    text = test_format("%s KRRNNvK", text);
+    test_write_file(path, text, strlen(text));
+    run_result run = run_sitb("rules", "--rules", path);
+    cr_expect_eq(run.status, 2);
+    cr_expect_not_null(strstr(run.err, test_format("%s:6: ", path)), "%s", run.err);
+}

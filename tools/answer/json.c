@@ -1,0 +1,114 @@
+#include "tools/answer/json.h"
+
+#include "core/fen.h"
+#include "core/notation.h"
+#include "tables/file/paths.h"
+
+#include <string.h>
+
+/* Takes over `value`, which may be NULL. Once anything fails, `*object` is NULL and stays so. */
+static void put(json_t **object, const char *key, json_t *value) {
+    if (json_object_set_new_nocheck(*object, key, value) != 0) {
+        json_decref(*object);
+        *object = NULL;
+    }
+}
+
+static void append(json_t **array, json_t *value) {
+    if (json_array_append_new(*array, value) != 0) {
+        json_decref(*array);
+        *array = NULL;
+    }
+}
+
+json_t *text_json(const char *text) {
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    char ascii[sizeof(sit_error)];
+    size_t length = strnlen(text, sizeof ascii);
+    for (size_t i = 0; i < length; i++)
+        ascii[i] = (char)((unsigned char)text[i] < 0x80 ? text[i] : '?');
+    return json_stringn(ascii, length);
+}
+
+static json_t *distance_json(const sitb_answer *answer, int plies) {
+    if (plies < 0)
+        return json_null();
+    return json_integer(sit_answer_outlook(answer) < SITB_DRAW ? -plies : plies);
+}
+
+static json_t *count_json(const sit_clocks *clocks) {
+    if (!clocks->count_limit_plies)
+        return json_null();
+    json_t *count = json_object();
+    put(&count, "limit", json_integer(clocks->count_limit_plies));
+    put(&count, "ply", json_integer(clocks->count_plies));
+    return count;
+}
+
+static void put_answer(json_t **object, const sitb_answer *answer, const sit_clocks *clocks) {
+    const char *drawn_by = draw_rule_name(answer->drawn_by);
+    put(object, "category", json_string_nocheck(sitb_result_name(answer->result)));
+    put(object, "dtm", distance_json(answer, answer->dtm_plies));
+    put(object, "dtz", distance_json(answer, answer->dtz_plies));
+    put(object, "checkmate", json_boolean(answer->checkmate));
+    put(object, "stalemate", json_boolean(answer->stalemate));
+    put(object, "game_over", json_boolean(answer->game_over));
+    put(object, "claim_draw", json_boolean(answer->claim_draw));
+    put(object, "drawn_by", drawn_by ? json_string_nocheck(drawn_by) : json_null());
+    put(object, "count", count_json(clocks));
+    put(object, "halfmove",
+        clocks->halfmove_unknown ? json_null() : json_integer(clocks->halfmove));
+}
+
+static json_t *move_json(const position_report *report, const sitb_root_move *entry) {
+    sit_move move = sit_move_of(entry->move);
+    sit_state after = report->state;
+    sit_state_play(&after, &report->prober.set->rules, move);
+    char text[SIT_FEN_BYTES];
+    json_t *object = json_object();
+    put(&object, "uci", json_string_nocheck(sit_move_uci(move, text)));
+    put(&object, "san", json_string_nocheck(sit_move_san(&report->state.position, move, text)));
+    put(&object, "zeroing", json_boolean(entry->zeroing));
+    put_answer(&object, &entry->after, &after.clocks);
+    put(&object, "fen", json_string_nocheck(sit_fen_write(&after, text)));
+    if (entry->repeats)
+        put(&object, "repeats", json_true());
+    return object;
+}
+
+static json_t *missing_json(const sit_prober *prober) {
+    json_t *files = json_array();
+    for (int i = 0; i < prober->missing_count; i++) {
+        const sit_missing_file *file = &prober->missing[i];
+        char name[SIT_MATERIAL_NAME_BYTES];
+        if (file->ending)
+            append(&files, json_sprintf("%s.%s", sit_material_name(file->ending->material, name),
+                                        sit_metric_name(file->metric)));
+    }
+    return files;
+}
+
+json_t *answer_json(const position_report *report) {
+    char fen[SIT_FEN_BYTES];
+    json_t *object = json_object();
+    put(&object, "fen", json_string_nocheck(sit_fen_write(&report->state, fen)));
+    put(&object, "rules", text_json(report->prober.set->rules.name));
+    put_answer(&object, &report->root.answer, &report->state.clocks);
+    if (report->prober.missing_count)
+        put(&object, "missing", missing_json(&report->prober));
+    if (!report->brief) {
+        json_t *moves = json_array();
+        for (int i = 0; i < report->root.move_count; i++)
+            append(&moves, move_json(report, &report->root.moves[i]));
+        put(&object, "moves", moves);
+    }
+    return object;
+}
+
+json_t *error_json(const char *message) {
+    json_t *object = json_object();
+    put(&object, "error", text_json(message));
+    return object;
+}

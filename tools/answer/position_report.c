@@ -1,0 +1,42 @@
+#include "tools/answer/position_report.h"
+
+const char *draw_rule_name(sitb_draw_rule rule) {
+    static const char *const names[] = {
+        [SITB_BY_COUNT] = "count",         [SITB_BY_MOVE_RULE] = "move-rule",
+        [SITB_BY_MATERIAL] = "material",   [SITB_BY_PROMOTION_STALEMATE] = "promotion-stalemate",
+        [SITB_BY_STALEMATE] = "stalemate",
+    };
+    return names[rule];
+}
+
+static bool has_gaps(const sitb_answer *answer) {
+    return answer->result == SITB_UNKNOWN || answer->dtm_plies == SITB_UNKNOWN_DISTANCE ||
+           answer->dtz_plies == SITB_UNKNOWN_DISTANCE;
+}
+
+sit_status position_report_make(sit_set *set, const sit_game *game, bool brief,
+                                position_report *report, sit_error *error) {
+    sitb_root *root = &report->root;
+    sit_prober *prober = &report->prober;
+    report->state = game->state;
+    report->brief = brief;
+    root->move_count = 0;
+    root->guided = true;
+    sit_prober_init(prober, set, error);
+    sit_status status =
+        brief ? sit_probe_answer(prober, &game->state.position, &game->state.clocks, &root->answer)
+              : sit_probe_root(prober, game, root);
+    if (status != SIT_OK)
+        return status;
+
+    bool gaps = has_gaps(&root->answer);
+    report->lacks_table = root->answer.result == SITB_UNKNOWN || !root->guided;
+    for (int i = 0; i < root->move_count; i++) {
+        gaps |= has_gaps(&root->moves[i].after);
+        report->lacks_table |= root->moves[i].result == SITB_UNKNOWN;
+    }
+    if (!gaps)
+        prober->missing_count = 0;
+    report->lacks_table &= prober->missing_count > 0;
+    return SIT_OK;
+}

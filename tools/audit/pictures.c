@@ -1,0 +1,104 @@
+#include "tools/audit/pictures.h"
+
+#include "core/fen.h"
+#include "core/text.h"
+#include "tools/audit/words.h"
+
+#include <math.h>
+
+/* A square is 100 units, as the men are. A Sittuyin board is plain but for its two diagonals. */
+void audit_draw_board(FILE *out, const char *fen) {
+    sit_state state;
+    if (sit_fen_parse(fen, sit_rules_builtin("unlimited"), &state, NULL) != SIT_OK)
+        return;
+    fprintf(out,
+            "<svg class=board viewBox='-46 -6 852 856' role=img aria-label='%s'>"
+            "<rect width=800 height=800 /><path d='M0 0 800 800M800 0 0 800",
+            fen);
+    for (int line = 100; line < 800; line += 100)
+        fprintf(out, "M%d 0v800M0 %dh800", line, line);
+    fputs("'/><text y=842 x='50 150 250 350 450 550 650 750'>abcdefgh</text>"
+          "<text x='-26 -26 -26 -26 -26 -26 -26 -26' y='762 662 562 462 362 262 162 62'>"
+          "12345678</text>",
+          out);
+    for (sit_bitboard men = sit_occupied(&state.position); men;) {
+        int square = sit_pop(&men);
+        fprintf(out, "<use href=#%c class=%s x=%d y=%d />",
+                SIT_PIECE_LETTERS[sit_piece_at(&state.position, square)],
+                sit_color_name(sit_color_at(&state.position, square)), square % 8 * 100,
+                700 - square / 8 * 100);
+    }
+    fputs("</svg>\n", out);
+}
+
+enum { WIDTH = 860, HEIGHT = 250, LEFT = 120, RIGHT = 848, TOP = 28, BOTTOM = 204 };
+
+/* Heights are logarithmic, as the tail is what matters and is a millionth of the peak. */
+typedef struct {
+    int bars;
+    int decades;
+} scale;
+
+static double x_of(scale at, double moves) { return LEFT + (RIGHT - LEFT) * moves / at.bars; }
+
+static double y_of(scale at, double positions) {
+    const double below_one = 0.3;
+    return BOTTOM - (BOTTOM - TOP) * (log10(positions) + below_one) / (at.decades + below_one);
+}
+
+static void draw_axes(FILE *out, scale at) {
+    json_int_t positions = 1;
+    for (int decade = 0; decade <= at.decades; decade++, positions *= 10) {
+        double y = y_of(at, (double)positions);
+        fprintf(out, "<path class=grid d='M%d %.1fH%d'/>", LEFT, y, RIGHT);
+        if (decade % 2 == 0)
+            fprintf(out, "<text class=end x=%d y=%.1f>%s</text>", LEFT - 8, y + 4,
+                    phrase_number(positions).text);
+    }
+    int step = 1;
+    for (int i = 0; at.bars > 16 * step; i++)
+        step = i % 3 == 1 ? step * 5 / 2 : step * 2;
+    for (int moves = 0; moves < at.bars; moves += step)
+        fprintf(out, "<text x=%.1f y=%d>%d</text>", x_of(at, moves + 0.5), BOTTOM + 17, moves);
+    fprintf(out, "<text class=end x=%d y=%d>positions</text>", LEFT - 8, TOP - 14);
+    fprintf(out, "<text x=%d y=%d>moves to mate, from the start of the count</text>",
+            (LEFT + RIGHT) / 2, HEIGHT - 8);
+}
+
+static void draw_limit(FILE *out, scale at, int moves, const char *name, int y) {
+    double x = x_of(at, moves + 1);
+    fprintf(out, "<path class=limit d='M%.1f %dV%d'/>", x, y - 12, BOTTOM);
+    bool leftwards = x > RIGHT - 150;
+    fprintf(out, "<text class='limit %s' x=%.1f y=%d>%s: %s</text>", leftwards ? "end" : "start",
+            x + (leftwards ? -6 : 6), y, name, phrase_counted(moves, "move").text);
+}
+
+void audit_draw_histogram(FILE *out, const json_t *ending, int move_rule_moves) {
+    const json_t *histogram = field(ending, "histogram");
+    int lengths = (int)json_array_size(histogram);
+    int limit = (int)field_number(ending, "limit_moves");
+    scale at = {.bars = 2 + (lengths > limit ? lengths : limit + 1), .decades = 1};
+    const json_t *bar = NULL;
+    EACH_ITEM (bar, histogram)
+        while (json_number_value(bar) > pow(10, at.decades))
+            at.decades++;
+    fprintf(out, "<svg class=chart viewBox='0 0 %d %d' role=img aria-label='Mate lengths in %s'>",
+            WIDTH, HEIGHT, field_text(ending, "material"));
+    draw_axes(out, at);
+    bool move_rule_first = move_rule_moves && move_rule_moves < limit;
+    for (int moves = 0; moves < lengths; moves++) {
+        json_int_t positions = json_integer_value(json_array_get(histogram, (size_t)moves));
+        if (!positions)
+            continue;
+        double y = y_of(at, (double)positions);
+        fprintf(out,
+                "<rect class=%s x=%.1f y=%.1f width=%.2f height=%.1f><title>%s: %s</title></rect>",
+                moves > (move_rule_first ? move_rule_moves : limit) ? "late" : "timely",
+                x_of(at, moves + 0.1), y, x_of(at, 0.8) - LEFT, BOTTOM - y,
+                phrase_counted(moves, "move").text, phrase_counted(positions, "position").text);
+    }
+    draw_limit(out, at, limit, "limit", TOP - 12);
+    if (move_rule_first)
+        draw_limit(out, at, move_rule_moves, "move rule", TOP + 16);
+    fputs("</svg>\n", out);
+}

@@ -1,0 +1,74 @@
+#include "core/text.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/generation.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static sit_status parse_checkpoint(const char *text, int *milliseconds, sit_error *error) {
+    char *end = NULL;
+    double seconds = strtod(text, &end);
+    char excerpt[SIT_EXCERPT_BYTES];
+    if (*sit_skip_blanks(end) || !(seconds >= 0.001 && seconds <= 1e6))
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "--checkpoint takes seconds from 0.001 to 1000000, not '%s'",
+                        sit_excerpt(text, strlen(text), excerpt));
+    *milliseconds = (int)lround(seconds * 1000);
+    return SIT_OK;
+}
+
+int generate_command(int argc, char **argv) {
+    sit_generate_options settings = {0};
+    const char *checkpoint_text = NULL;
+    const char *metrics_text = "wdl,dtm,dtz";
+    const cli_option options[] = {
+        {"threads", "N",
+         "use N threads (default: one for each processor,\nor as many as memory allows)",
+         .number = &settings.threads, .least = 1, .most = CLI_MAX_THREADS},
+        {"memory", "SIZE",
+         "use at most this much memory, such as 20G, and spill\n"
+         "the rest to disk (default: 90% of what is available)",
+         .bytes = &settings.memory_bytes},
+        {"checkpoint", "SECONDS", "save a long table's state this often (default: 480)",
+         .text = &checkpoint_text},
+        {"overcommit", .help = "start even if the machine seems short of memory or disk",
+         .flag = &settings.overcommit},
+        {"metrics", "LIST",
+         "any of wdl,dtm,dtz (default: all that the rules have);\n"
+         "wdl is always made, and dtm wherever a count can run",
+         .text = &metrics_text},
+        {"repair", .help = "check every checksum, and make the damaged tables again",
+         .flag = &settings.repair},
+        {"smallest", .help = "spend more time for smaller files", .flag = &settings.smallest},
+        {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
+         .text = &settings.isa},
+        {0},
+    };
+    const cli_spec spec = {
+        .usage = "[OPTION]... (--men N | MATERIAL...)",
+        .about = "Makes the tables of some endings, and first those that they depend on.\n"
+                 "Finished tables are kept.",
+        .options = options,
+        .operands = CLI_ENDINGS};
+    cli_arguments arguments;
+    int exit_status = CLI_DONE;
+    if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
+        return exit_status;
+    settings.dir = arguments.dir;
+    settings.rules = &arguments.rules;
+
+    sit_error error;
+    unsigned metrics = 0;
+    sit_material *endings = NULL;
+    size_t count = 0;
+    sit_status status = cli_parse_metrics(metrics_text, &metrics, &error);
+    if (status == SIT_OK && checkpoint_text)
+        status = parse_checkpoint(checkpoint_text, &settings.checkpoint_milliseconds, &error);
+    if (status == SIT_OK)
+        status = cli_endings(&arguments, &endings, &count, &error);
+    if (status == SIT_OK)
+        status = cli_generate(settings, endings, count, metrics, &error);
+    free(endings);
+    return status == SIT_OK ? CLI_DONE : cli_report(&error);
+}

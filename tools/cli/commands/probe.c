@@ -1,0 +1,230 @@
+/* sitb probe: one position, or a batch of them. */
+#include "core/fen.h"
+#include "tools/answer/game_text.h"
+#include "tools/answer/json.h"
+#include "tools/answer/text.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/options.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A batch tells of this many faults on standard error; each line's answer has its own anyway. */
+enum { MOST_BATCH_MESSAGES = 20 };
+
+typedef struct {
+    cli_arguments arguments;
+    bool json;
+    bool brief;
+    const char *batch;
+    game_text game;
+    sit_set *set;
+    int messages;
+    sit_missing_file last_missing;
+} probe_run;
+
+static bool may_tell(probe_run *run) {
+    if (run->messages == MOST_BATCH_MESSAGES)
+        cli_fail(CLI_DONE, "further faults are shown only in the answers");
+    return run->messages <= MOST_BATCH_MESSAGES && run->messages++ < MOST_BATCH_MESSAGES;
+}
+
+static bool listed_earlier(const sit_prober *prober, int index) {
+    for (int i = 0; i < index; i++)
+        if (prober->missing[i].ending == prober->missing[index].ending)
+            return true;
+    return false;
+}
+
+static void tell_missing(probe_run *run, const sit_prober *prober) {
+    const sit_missing_file *first = &prober->missing[0];
+    if ((first->ending == run->last_missing.ending && first->metric == run->last_missing.metric) ||
+        !may_tell(run))
+        return;
+    run->last_missing = *first;
+    sit_error error;
+    sit_prober_fail_missing(prober, &error);
+    cli_report(&error);
+    char *command =
+        first->ending ? cli_generate_command(&run->arguments, first->ending->material) : NULL;
+    if (!command)
+        return;
+    fprintf(stderr, "sitb: to make it, run: %s", command);
+    free(command);
+    for (int i = 1; i < prober->missing_count; i++) {
+        char name[SIT_MATERIAL_NAME_BYTES];
+        if (prober->missing[i].ending && !listed_earlier(prober, i))
+            fprintf(stderr, " %s", sit_material_name(prober->missing[i].ending->material, name));
+    }
+    fputc('\n', stderr);
+}
+
+/* Takes over `object`, which may be NULL. */
+static sit_status print_json(json_t *object, sit_error *error) {
+    char *text = json_dumps(object, 0);
+    json_decref(object);
+    if (!text)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for the answer");
+    puts(text);
+    free(text);
+    return SIT_OK;
+}
+
+/* Prints the answer, even with SIT_MISSING. Any other failure prints nothing. */
+static sit_status answer_game(probe_run *run, sit_error *error) {
+    sit_game game;
+    sit_status status = game_text_read(&run->game, &run->arguments.rules, &game, error);
+    if (status != SIT_OK)
+        return status;
+    position_report report;
+    status = position_report_make(run->set, &game, run->brief, &report, error);
+    sit_game_free(&game);
+    if (status == SIT_OK && run->json)
+        status = print_json(answer_json(&report), error);
+    else if (status == SIT_OK)
+        answer_text_print(&report);
+    if (status != SIT_OK)
+        return status;
+    if (report.lacks_table || (!run->json && report.prober.missing_count)) {
+        fflush(stdout);
+        tell_missing(run, &report.prober);
+    }
+    return report.lacks_table ? SIT_MISSING : SIT_OK;
+}
+
+/* The operands are joined, since a FEN without quotes comes as several. */
+static int probe_operands(probe_run *run) {
+    char fen[SIT_MAX_FEN_INPUT_BYTES + 2];
+    size_t length = 0;
+    for (int i = 0; i < run->arguments.operand_count && length < sizeof fen; i++)
+        length += (size_t)snprintf(fen + length, sizeof fen - length, "%s%s", i ? " " : "",
+                                   run->arguments.operands[i]);
+    run->game.fen = fen;
+    sit_error error;
+    sit_status status = answer_game(run, &error);
+    run->game.fen = NULL;
+    return status == SIT_OK || status == SIT_MISSING ? cli_exit_status(status) : cli_report(&error);
+}
+
+typedef struct {
+    FILE *stream;
+    unsigned long long number;
+    bool after_return;
+    bool has_zero_byte;
+    /* A longer line is cut one byte past the limit, so that the FEN reader refuses it. */
+    char text[SIT_MAX_FEN_INPUT_BYTES + 2];
+} line_reader;
+
+/* A line ends with LF, CRLF or CR. Nothing past its end is read, since the writer may be waiting
+ * for the answer. */
+static bool read_line(line_reader *line) {
+    int byte = getc_unlocked(line->stream);
+    if (byte == '\n' && line->after_return)
+        byte = getc_unlocked(line->stream);
+    if (byte == EOF)
+        return false;
+    size_t length = 0;
+    line->has_zero_byte = false;
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getc_unlocked(line->stream)) {
+        line->has_zero_byte |= byte == 0;
+        if (length + 1 < sizeof line->text)
+            line->text[length++] = (char)byte;
+    }
+    line->text[length] = '\0';
+    line->after_return = byte == '\r';
+    line->number++;
+    return true;
+}
+
+static int answer_line(probe_run *run, const line_reader *line) {
+    sit_error error;
+    sit_status status = SIT_BAD_INPUT;
+    if (line->has_zero_byte)
+        sit_fail(&error, status, "the line holds a zero byte; save the file as UTF-8, not UTF-16");
+    else if (sit_fen_is_blank(line->text) && strlen(line->text) <= SIT_MAX_FEN_INPUT_BYTES)
+        return CLI_DONE;
+    else
+        status = answer_game(run, &error);
+    if (status == SIT_OK || status == SIT_MISSING)
+        return cli_exit_status(status);
+    if (may_tell(run))
+        cli_fail(CLI_DONE, "line %llu: %s", line->number, error.message);
+    if (print_json(error_json(error.message), &error) != SIT_OK) {
+        /* Whoever drives the batch waits for a line. */
+        puts("{\"error\": \"no memory for the answer\"}");
+        return CLI_FAILED;
+    }
+    return cli_exit_status(status);
+}
+
+static int probe_stream(probe_run *run, FILE *stream) {
+    line_reader line = {.stream = stream};
+    int status = CLI_DONE;
+    run->game.fen = line.text;
+    while (read_line(&line)) {
+        status = cli_merge_status(status, answer_line(run, &line));
+        if (fflush(stdout) != 0 || ferror(stdout)) {
+            /* A reader that has seen enough is no failure. main() reports any other cause. */
+            if (errno == EPIPE)
+                clearerr(stdout);
+            break;
+        }
+    }
+    run->game.fen = NULL;
+    if (ferror(stream))
+        return cli_fail(errno == EISDIR ? CLI_BAD_INPUT : CLI_FAILED, "cannot read %s: %s",
+                        run->batch, strerror(errno));
+    return status;
+}
+
+static int probe_batch(probe_run *run) {
+    run->json = true;
+    if (strcmp(run->batch, "-") == 0)
+        return probe_stream(run, stdin);
+    FILE *stream = fopen(run->batch, "r");
+    if (!stream)
+        return cli_fail(sit_is_shortage(errno) ? CLI_FAILED : CLI_BAD_INPUT, "cannot open %s: %s",
+                        run->batch, strerror(errno));
+    int status = probe_stream(run, stream);
+    fclose(stream);
+    return status;
+}
+
+int probe_command(int argc, char **argv) {
+    probe_run run = {.last_missing.metric = SIT_METRICS};
+    uint64_t cache_bytes = SITB_DEFAULT_CACHE_BYTES;
+    const cli_option options[] = {
+        {"json", .help = "print one line of JSON", .flag = &run.json},
+        {"brief", .help = "leave out the moves", .flag = &run.brief},
+        {"halfmove", "N", "the halfmove clock in plies, which a FEN with a count cannot hold",
+         .text = &run.game.halfmove},
+        {"moves", "MOVES", "play these first, in UCI or SAN; they count for repetition",
+         .text = &run.game.moves},
+        {"batch", "FILE", "answer one FEN a line, each as a line of JSON; - is standard input",
+         .text = &run.batch},
+        {"cache", "SIZE", "the most memory for decoded blocks (default 256M)",
+         .bytes = &cache_bytes},
+        {0},
+    };
+    const cli_spec spec = {
+        .usage = "[OPTION]... (FEN | --batch FILE)",
+        .about = "Says who wins a position and how fast, and lists its moves best first.",
+        .options = options,
+        .operands = CLI_ANY_OPERANDS};
+    int status = CLI_DONE;
+    if (!cli_parse(argc, argv, &spec, &run.arguments, &status))
+        return status;
+    if (!run.batch == !run.arguments.operand_count)
+        return cli_usage_error(&run.arguments, "give either a FEN or --batch FILE");
+
+    sit_error error;
+    int halfmove = 0;
+    if (run.game.halfmove && game_text_read_halfmove(run.game.halfmove, &halfmove, &error))
+        return cli_report(&error);
+    if (sit_set_open(run.arguments.path_list, &run.arguments.rules, cache_bytes, &run.set, &error))
+        return cli_report(&error);
+    status = run.batch ? probe_batch(&run) : probe_operands(&run);
+    sit_set_close(run.set);
+    return status;
+}

@@ -1,0 +1,117 @@
+#include "gen/study/ending_stats.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/options.h"
+#include "tools/cli/progress.h"
+
+#include <stdlib.h>
+
+static const char *const sides[2] = {"white", "black"};
+
+static void print_results(const json_t *ending) {
+    static const char *const results[][2] = {{"win", "win"},
+                                             {"cursed_win", "cursed win"},
+                                             {"draw", "draw"},
+                                             {"blessed_loss", "blessed loss"},
+                                             {"loss", "loss"}};
+    enum { RESULTS = sizeof results / sizeof *results };
+    double counts[2][RESULTS];
+    double totals[2] = {0};
+    for (int side = 0; side < 2; side++)
+        for (int i = 0; i < RESULTS; i++)
+            totals[side] += counts[side][i] = json_number_value(
+                json_object_get(json_object_get(ending, sides[side]), results[i][0]));
+    printf("  %-12s %23s %23s\n", "", "white to move", "black to move");
+    for (int i = 0; i < RESULTS; i++) {
+        printf("  %-12s", results[i][1]);
+        for (int side = 0; side < 2; side++)
+            printf(" %15.0f %6.2f%%", counts[side][i], 100 * counts[side][i] / totals[side]);
+        putchar('\n');
+    }
+}
+
+static void print_longest(const json_t *ending, const char *metric, const char *title) {
+    static const char *const outcomes[][3] = {{"wins", "longest_win", "wins"},
+                                              {"losses", "longest_loss", "loses"}};
+    for (int side = 0; side < 2; side++)
+        for (int i = 0; i < 2; i++) {
+            const json_t *distances = json_object_get(json_object_get(ending, sides[side]), metric);
+            const json_t *pairs = json_object_get(distances, outcomes[i][0]);
+            const json_t *last = json_array_get(pairs, json_array_size(pairs) - 1);
+            if (last)
+                printf("  longest %s, %s %-5s %4d plies  %s\n", title, sides[side], outcomes[i][2],
+                       (int)json_integer_value(json_array_get(last, 0)),
+                       json_string_value(json_object_get(distances, outcomes[i][1])));
+        }
+}
+
+static void print_text(json_t *ending) {
+    printf("%s under %s", json_string_value(json_object_get(ending, "material")),
+           json_string_value(json_object_get(ending, "rules")));
+    json_int_t limit_plies = json_integer_value(json_object_get(ending, "count_limit"));
+    if (limit_plies)
+        printf(", counted to %d moves", (int)limit_plies / 2);
+    puts(json_is_true(json_object_get(ending, "drawn_by_material")) ? ", drawn by material" : "");
+    print_results(ending);
+    print_longest(ending, "dtm", "DTM");
+    print_longest(ending, "dtz", "DTZ");
+    fputs("  files:", stdout);
+    const char *metric = NULL;
+    json_t *value = NULL;
+    char size[32];
+    json_object_foreach (json_object_get(ending, "bytes"), metric, value)
+        printf("  %s %s", metric, cli_size(json_number_value(value), size));
+    size_t i = 0;
+    json_array_foreach (json_object_get(ending, "missing"), i, value)
+        printf("  %s missing", json_string_value(value));
+    puts("\n");
+}
+
+static int print_ending(const cli_arguments *arguments, sit_material material, bool as_json) {
+    sit_error error;
+    json_t *ending = NULL;
+    sit_status status =
+        ending_stats_json(arguments->path_list, &arguments->rules, material, &ending, &error);
+    if (status == SIT_MISSING) {
+        char *command = cli_generate_command(arguments, material);
+        cli_fail(CLI_MISSING, "%s; make it with: %s", error.message,
+                 command ? command : "sitb generate");
+        free(command);
+        return CLI_MISSING;
+    }
+    if (status != SIT_OK)
+        return cli_report(&error);
+    if (as_json) {
+        json_dumpf(ending, stdout, 0);
+        putchar('\n');
+    } else {
+        print_text(ending);
+    }
+    json_decref(ending);
+    return CLI_DONE;
+}
+
+int stats_command(int argc, char **argv) {
+    bool as_json = false;
+    const cli_option options[] = {
+        {"json", .help = "print a line of JSON for each ending", .flag = &as_json},
+        {0},
+    };
+    const cli_spec spec = {
+        .usage = "[OPTION]... (--men N | MATERIAL...)",
+        .about = "Counts the wins, draws and losses of some endings, and shows their longest wins.",
+        .options = options,
+        .operands = CLI_ENDINGS};
+    cli_arguments arguments;
+    int exit_status = CLI_DONE;
+    if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
+        return exit_status;
+    sit_error error;
+    sit_material *endings = NULL;
+    size_t count = 0;
+    if (cli_endings(&arguments, &endings, &count, &error) != SIT_OK)
+        return cli_report(&error);
+    for (size_t i = 0; i < count; i++)
+        exit_status = cli_merge_status(exit_status, print_ending(&arguments, endings[i], as_json));
+    free(endings);
+    return exit_status;
+}

@@ -1,0 +1,264 @@
+#include "tools/cli/options.h"
+
+#include "core/text.h"
+#include "tools/cli/rule_file.h"
+
+#include <assert.h>
+#include <getopt.h>
+#include <pwd.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { MAX_OPTIONS = 32, FIRST_OPTION_CODE = 256, HELP_COLUMN = 24 };
+
+#define DIGITS "0123456789"
+
+sit_status cli_parse_number(const char *name, const char *text, int least, int most, int *number,
+                            sit_error *error) {
+    const char *start = sit_skip_blanks(text);
+    char *end = NULL;
+    long long value = strtoll(start, &end, 10);
+    char excerpt[SIT_EXCERPT_BYTES];
+    if (end == start || *sit_skip_blanks(end) || value < least || value > most)
+        return sit_fail(error, SIT_BAD_INPUT, "%s takes a whole number from %d to %d, not '%s'",
+                        name, least, most, sit_excerpt(text, strlen(text), excerpt));
+    *number = (int)value;
+    return SIT_OK;
+}
+
+sit_status cli_parse_size(const char *name, const char *text, uint64_t *bytes, sit_error *error) {
+    static const char units[] = "kmgt";
+    const char *start = sit_skip_blanks(text);
+    char *end = NULL;
+    double value = strtod(start, &end);
+    bool plain = end > start && end == start + strspn(start, DIGITS ".");
+    const char *at = sit_skip_blanks(end);
+    const char *unit = *at ? strchr(units, sit_lower(*at)) : NULL;
+    if (unit) {
+        value *= (double)(1ULL << 10 * (unit - units + 1));
+        at += strncasecmp(at + 1, "ib", 2) == 0 ? 2 : 1;
+    }
+    at += sit_lower(*at) == 'b';
+    char excerpt[SIT_EXCERPT_BYTES];
+    if (!plain || *sit_skip_blanks(at) || value < 1 || value > 0x1p62)
+        return sit_fail(error, SIT_BAD_INPUT, "%s takes a size such as 512M or 20G, not '%s'", name,
+                        sit_excerpt(text, strlen(text), excerpt));
+    *bytes = (uint64_t)value;
+    return SIT_OK;
+}
+
+int cli_usage_error(const cli_arguments *arguments, const char *format, ...) {
+    char cause[sizeof(sit_error)];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(cause, sizeof cause, format, values);
+    va_end(values);
+    return cli_fail(CLI_BAD_INPUT, "%s; see 'sitb %s --help'", cause, arguments->command);
+}
+
+static void print_help(const char *command, const cli_spec *spec, const cli_option *options) {
+    printf("Usage: sitb %s %s\n\n%s\n\nOptions:\n", command, spec->usage, spec->about);
+    for (; options->name; options++) {
+        int width =
+            printf("  --%s %s", options->name, options->value_name ? options->value_name : "");
+        printf("%*s", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "");
+        for (const char *at = options->help; *at; at++)
+            printf("%c%*s", *at, *at == '\n' ? HELP_COLUMN : 0, "");
+        putchar('\n');
+    }
+}
+
+static sit_status store(const cli_option *option, const char *value, sit_error *error) {
+    char name[64];
+    snprintf(name, sizeof name, "--%s", option->name);
+    if (option->number)
+        return cli_parse_number(name, value, option->least, option->most, option->number, error);
+    if (option->bytes)
+        return cli_parse_size(name, value, option->bytes, error);
+    if (option->text)
+        *option->text = value;
+    else
+        *option->flag = true;
+    return SIT_OK;
+}
+
+static sit_status refuse_option(int code, const char *word, const cli_option *options,
+                                sit_error *error) {
+    char excerpt[SIT_EXCERPT_BYTES];
+    if (optopt >= FIRST_OPTION_CODE)
+        return sit_fail(error, SIT_BAD_INPUT, "--%s %s", options[optopt - FIRST_OPTION_CODE].name,
+                        code == ':' ? "needs a value" : "takes no value");
+    const char letter[] = {'-', (char)optopt, '\0'};
+    const char *given = optopt ? letter : word;
+    return sit_fail(error, SIT_BAD_INPUT, "unknown option '%s'",
+                    sit_excerpt(given, strlen(given), excerpt));
+}
+
+/* The last of `options` is --help. */
+static sit_status read_options(int argc, char **argv, const cli_option *options, int count,
+                               sit_error *error) {
+    struct option table[MAX_OPTIONS + 1] = {0};
+    for (int i = 0; i < count; i++)
+        table[i] = (struct option){.name = options[i].name,
+                                   .has_arg = options[i].flag ? no_argument : required_argument,
+                                   .val = FIRST_OPTION_CODE + i};
+    optind = 0;
+    for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+        if (code == '?' || code == ':')
+            return refuse_option(code, argv[optind - 1], options, error);
+        const cli_option *option = &options[code == 'h' ? count - 1 : code - FIRST_OPTION_CODE];
+        if (store(option, optarg, error) != SIT_OK)
+            return SIT_BAD_INPUT;
+    }
+    return SIT_OK;
+}
+
+/* --dir, else $SITB_PATH, else the place that the XDG Base Directory Specification gives. */
+static sit_status find_directories(const char *given, cli_arguments *arguments, sit_error *error) {
+    const char *base = given ? given : getenv("SITB_PATH");
+    const char *tail = "";
+    if (!given && !(base && *base)) {
+        base = getenv("XDG_DATA_HOME");
+        tail = "/sitb";
+        if (!base || *base != '/') {
+            base = getenv("HOME");
+            tail = "/.local/share/sitb";
+        }
+        if (!base || !*base) {
+            const struct passwd *user = getpwuid(getuid());
+            base = user ? user->pw_dir : "";
+        }
+    }
+    base += strspn(base, ":");
+    if (!*base)
+        return sit_fail(error, SIT_BAD_INPUT, "name a directory with --dir or $SITB_PATH");
+    if (snprintf(arguments->path_list, SIT_PATH_BYTES, "%s%s", base, tail) >= SIT_PATH_BYTES)
+        return sit_fail(error, SIT_BAD_INPUT, "the table directory's path is too long");
+    memcpy(arguments->dir, arguments->path_list, strcspn(arguments->path_list, ":"));
+    arguments->dir_given = given != NULL;
+    return SIT_OK;
+}
+
+static sit_status check_operands(cli_operands kind, const cli_arguments *arguments,
+                                 sit_error *error) {
+    char excerpt[SIT_EXCERPT_BYTES];
+    if (kind == CLI_NO_OPERANDS && arguments->operand_count)
+        return sit_fail(
+            error, SIT_BAD_INPUT, "unexpected argument '%s'",
+            sit_excerpt(arguments->operands[0], strlen(arguments->operands[0]), excerpt));
+    if (arguments->men && arguments->operand_count)
+        return sit_fail(error, SIT_BAD_INPUT, "give --men or endings, not both");
+    if (kind == CLI_ENDINGS && !arguments->men && !arguments->operand_count)
+        return sit_fail(error, SIT_BAD_INPUT, "give --men N, or endings such as KSFvKR");
+    return SIT_OK;
+}
+
+bool cli_parse(int argc, char **argv, const cli_spec *spec, cli_arguments *arguments,
+               int *exit_status) {
+    *arguments =
+        (cli_arguments){.command = argv[0],
+                        .rules_argument = spec->default_rules ? spec->default_rules : "classic"};
+    const char *dir = NULL;
+    bool help = false;
+    char rules_help[128];
+    snprintf(rules_help, sizeof rules_help,
+             "classic, fairy, unlimited or a rule file\n(default: %s)", arguments->rules_argument);
+
+    cli_option options[MAX_OPTIONS + 1] = {0};
+    int count = 0;
+    for (; spec->options && spec->options[count].name; count++) {
+        assert(count + 4 < MAX_OPTIONS);
+        options[count] = spec->options[count];
+    }
+    if (spec->operands == CLI_ENDINGS || spec->operands == CLI_OPTIONAL_ENDINGS)
+        options[count++] = (cli_option){.name = "men",
+                                        .value_name = "N",
+                                        .help = "every ending of up to N men",
+                                        .number = &arguments->men,
+                                        .least = 3,
+                                        .most = SIT_MAX_TABLE_MEN};
+    options[count++] =
+        (cli_option){"rules", "NAME|FILE", rules_help, .text = &arguments->rules_argument};
+    options[count++] = (cli_option){"dir", "DIR",
+                                    "where tables are kept (default: $SITB_PATH, else\n"
+                                    "$XDG_DATA_HOME/sitb, else ~/.local/share/sitb)",
+                                    .text = &dir};
+    options[count++] = (cli_option){"help", .help = "print this help", .flag = &help};
+
+    sit_error error;
+    sit_status status = read_options(argc, argv, options, count, &error);
+    arguments->operands = argv + optind;
+    arguments->operand_count = argc - optind;
+    *exit_status = CLI_DONE;
+    if (help)
+        print_help(arguments->command, spec, options);
+    else if (status != SIT_OK || check_operands(spec->operands, arguments, &error) != SIT_OK ||
+             find_directories(dir, arguments, &error) != SIT_OK)
+        *exit_status = cli_usage_error(arguments, "%s", error.message);
+    else if (rule_set_load(arguments->rules_argument, &arguments->rules, &error) != SIT_OK)
+        *exit_status = cli_report(&error);
+    return !help && *exit_status == CLI_DONE;
+}
+
+static sit_status add_ending(const char *text, sit_material *endings, size_t *count,
+                             sit_error *error) {
+    sit_material material;
+    char name[SIT_MATERIAL_NAME_BYTES];
+    if (sit_material_parse(text, &material, error) != SIT_OK)
+        return SIT_BAD_INPUT;
+    int men = sit_material_men(material);
+    if (men == 2)
+        return sit_fail(error, SIT_BAD_INPUT, "KvK is always a draw, and has no table");
+    if (men > SIT_MAX_TABLE_MEN)
+        return sit_fail(error, SIT_BAD_INPUT, "%s has %d men; a table holds at most %d",
+                        sit_material_name(material, name), men, SIT_MAX_TABLE_MEN);
+    for (size_t i = 0; i < *count; i++)
+        if (sit_material_equal(endings[i], material))
+            return SIT_OK;
+    endings[(*count)++] = material;
+    return SIT_OK;
+}
+
+sit_status cli_endings(const cli_arguments *arguments, sit_material **endings, size_t *count,
+                       sit_error *error) {
+    size_t listed = sit_material_list(arguments->men, NULL, 0);
+    sit_material *list = calloc(listed + (size_t)arguments->operand_count + 1, sizeof *list);
+    if (!list)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_material_list(arguments->men, list, listed);
+    for (int i = 0; i < arguments->operand_count; i++) {
+        if (add_ending(arguments->operands[i], list, &listed, error) != SIT_OK) {
+            free(list);
+            return SIT_BAD_INPUT;
+        }
+    }
+    *endings = list;
+    *count = listed;
+    return SIT_OK;
+}
+
+char *cli_generate_command(const cli_arguments *arguments, sit_material material) {
+    char *command = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&command, &length);
+    if (!stream)
+        return NULL;
+    fputs("sitb generate", stream);
+    if (strcmp(arguments->rules_argument, "classic") != 0) {
+        fputs(" --rules ", stream);
+        cli_write_quoted(stream, arguments->rules_argument);
+    }
+    if (arguments->dir_given) {
+        fputs(" --dir ", stream);
+        cli_write_quoted(stream, arguments->path_list);
+    }
+    char name[SIT_MATERIAL_NAME_BYTES];
+    fprintf(stream, " %s", sit_material_name(sit_material_canonical(material), name));
+    if (fclose(stream) == 0)
+        return command;
+    free(command);
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* Exit statuses, and errors on standard error. */
+#ifndef SIT_TOOLS_CLI_REPORT_H
+#define SIT_TOOLS_CLI_REPORT_H
+
+#include "core/error.h"
+
+#include <stdio.h>
+
+enum { CLI_DONE, CLI_FAILED, CLI_BAD_INPUT, CLI_MISSING };
+
+int cli_exit_status(sit_status status);
+/* A batch's status after one more line: the lowest that is not zero. */
+int cli_merge_status(int so_far, int next);
+
+/* These print "sitb: " and the message as a line, and return the exit status. */
+int cli_fail(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int cli_report(const sit_error *error);
+
+/* Writes `word`, no longer than a path, so that a POSIX shell reads it back as one word. */
+void cli_write_quoted(FILE *stream, const char *word);
+
+#endif

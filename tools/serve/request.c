@@ -1,0 +1,210 @@
+#include "tools/serve/request.h"
+
+#include "core/text.h"
+#include "tools/answer/json.h"
+#include "tools/serve/routes.h"
+#include "tools/serve/web_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define METHODS "GET, HEAD, OPTIONS"
+#define PAGE_POLICY "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'"
+
+enum { MOST_PARAMETERS = 64, PARAMETER_ROOM_BYTES = 12288 };
+
+/* A request's progress is NULL or the address of one of these. */
+static char url_too_long, url_has_zero, headers_accepted;
+
+static const struct {
+    const char *path;
+    serve_route *answer;
+} routes[] = {
+    {"/sittuyin", serve_probe},           {"/sittuyin/mainline", serve_mainline},
+    {"/sittuyin/stats", serve_stats},     {"/sittuyin/tables", serve_tables},
+    {"/sittuyin/rules", serve_rule_sets}, {"/page/view", serve_view},
+};
+
+/* Takes over `response`, which may be NULL. `headers` is names and values, and ends with NULL. */
+static enum MHD_Result respond(struct MHD_Connection *connection, unsigned status,
+                               struct MHD_Response *response, const char *const *headers) {
+    if (!response)
+        return MHD_NO;
+    bool ready = MHD_add_response_header(response, "Access-Control-Allow-Origin", "*") &&
+                 MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    for (; ready && *headers; headers += 2)
+        ready = MHD_add_response_header(response, headers[0], headers[1]);
+    enum MHD_Result result = ready ? MHD_queue_response(connection, status, response) : MHD_NO;
+    MHD_destroy_response(response);
+    return result;
+}
+
+/* Takes over `body`, which may be NULL. The bytes are those of the command line's JSON. */
+static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned status, json_t *body) {
+    char *text = json_dumps(body, 0);
+    json_decref(body);
+    if (!text)
+        return MHD_NO;
+    size_t length = strlen(text);
+    text[length] = '\n';
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(length + 1, text, MHD_RESPMEM_MUST_FREE);
+    if (!response)
+        free(text);
+    const char *allow = status == MHD_HTTP_METHOD_NOT_ALLOWED ? "Allow" : NULL;
+    return respond(connection, status, response,
+                   (const char *[]){"Content-Type", "application/json", allow, METHODS, NULL});
+}
+
+static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status,
+                              const char *message) {
+    return send_json(connection, status, error_json(message));
+}
+
+static const char *media_type(const char *name) {
+    const char *extension = strrchr(name, '.');
+    return strcmp(extension, ".html") == 0  ? "text/html; charset=utf-8"
+           : strcmp(extension, ".css") == 0 ? "text/css; charset=utf-8"
+           : strcmp(extension, ".svg") == 0 ? "image/svg+xml"
+                                            : "text/javascript; charset=utf-8";
+}
+
+static enum MHD_Result send_file(struct MHD_Connection *connection, const web_file *file) {
+    return respond(
+        connection, MHD_HTTP_OK,
+        MHD_create_response_from_buffer(file->size, (void *)file->text, MHD_RESPMEM_PERSISTENT),
+        (const char *[]){"Content-Type", media_type(file->name), "Content-Security-Policy",
+                         PAGE_POLICY, "Cache-Control", "no-cache", NULL});
+}
+
+static enum MHD_Result send_options(struct MHD_Connection *connection) {
+    return respond(connection, MHD_HTTP_NO_CONTENT,
+                   MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT),
+                   (const char *[]){"Allow", METHODS, "Access-Control-Allow-Methods", METHODS,
+                                    "Access-Control-Allow-Headers", "*", "Access-Control-Max-Age",
+                                    "86400", NULL});
+}
+
+typedef struct {
+    serve_query query;
+    const char *rules;
+    const char *repeated; /* the name of a parameter that has two values */
+} parameters;
+
+/* Others are passed over, since clients of the Lichess API send some of their own. */
+static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *key,
+                                      const char *value) {
+    (void)kind;
+    parameters *taken = context;
+    const struct {
+        const char *name;
+        const char **value;
+    } known[] = {
+        {"fen", &taken->query.game.fen},      {"halfmove", &taken->query.game.halfmove},
+        {"moves", &taken->query.game.moves},  {"rules", &taken->rules},
+        {"material", &taken->query.material}, {"ply", &taken->query.ply},
+    };
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (strcasecmp(key, known[i].name) != 0 || !value || !*sit_skip_blanks(value))
+            continue;
+        if (*known[i].value && strcmp(*known[i].value, value) != 0)
+            taken->repeated = known[i].name;
+        *known[i].value = value;
+    }
+    return MHD_YES;
+}
+
+static enum MHD_Result send_answer(struct MHD_Connection *connection, const served_rules *served,
+                                   serve_route *route) {
+    parameters taken = {.query.served = served};
+    MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, take_parameter, &taken);
+    sit_error error;
+    json_t *body = NULL;
+    sit_status status = taken.repeated
+                            ? sit_fail(&error, SIT_BAD_INPUT, "%s is given twice", taken.repeated)
+                            : served_rules_find(served, taken.rules, &taken.query.chosen, &error);
+    if (status == SIT_OK)
+        status = route(&taken.query, &body, &error);
+    if (status == SIT_OK && body)
+        return send_json(connection, MHD_HTTP_OK, body);
+    if (status == SIT_OK)
+        status = sit_fail(&error, SIT_NO_MEMORY, "no memory for the answer");
+
+    unsigned code = status == SIT_BAD_INPUT ? MHD_HTTP_BAD_REQUEST
+                    : status == SIT_MISSING ? MHD_HTTP_NOT_FOUND
+                                            : MHD_HTTP_INTERNAL_SERVER_ERROR;
+    if (code == MHD_HTTP_INTERNAL_SERVER_ERROR)
+        cli_report(&error);
+    json_t *failure = error_json(error.message);
+    json_object_update_new(failure, body);
+    return send_json(connection, code, failure);
+}
+
+static enum MHD_Result send_path(struct MHD_Connection *connection, const served_rules *served,
+                                 const char *path) {
+    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++)
+        if (strcmp(path, routes[i].path) == 0)
+            return send_answer(connection, served, routes[i].answer);
+    if (strcmp(path, "/") == 0)
+        path = "/page/index.html";
+    const size_t prefix_bytes = strlen("/page/");
+    if (strncmp(path, "/page/", prefix_bytes) == 0)
+        for (const web_file *file = web_files; file->name; file++)
+            if (strcmp(path + prefix_bytes, file->name) == 0)
+                return send_file(connection, file);
+    return refuse(connection, MHD_HTTP_NOT_FOUND, "no such route; try /sittuyin?fen=...");
+}
+
+static bool has_body(struct MHD_Connection *connection) {
+    const char *length = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Length");
+    return (length && length[strspn(length, "0 ")]) ||
+           MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Transfer-Encoding");
+}
+
+/* If the parameters do not fit in the connection's memory, libmicrohttpd 0.9.75 never answers. */
+static bool may_stall(const char *url) {
+    int count = 1;
+    for (const char *at = url; (at = strchr(at, '&')); at++)
+        count++;
+    return count > MOST_PARAMETERS || strlen(url) > SERVE_CONNECTION_BYTES - PARAMETER_ROOM_BYTES;
+}
+
+void *serve_screen_url(void *unused, const char *url, struct MHD_Connection *connection) {
+    (void)unused;
+    if (!url)
+        return NULL;
+    if (may_stall(url)) {
+        shutdown(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+                 SHUT_RDWR);
+        return &url_too_long;
+    }
+    if (strlen(url) > SERVE_MOST_URL_BYTES)
+        return &url_too_long;
+    /* Once decoded, it would cut a parameter short unseen. */
+    return strstr(url, "%00") ? &url_has_zero : NULL;
+}
+
+enum MHD_Result serve_request(void *served, struct MHD_Connection *connection, const char *path,
+                              const char *method, const char *version, const char *upload,
+                              size_t *upload_bytes, void **progress) {
+    (void)version, (void)upload, (void)upload_bytes;
+    bool options = strcmp(method, "OPTIONS") == 0;
+    if (*progress == &headers_accepted)
+        return options ? send_options(connection) : send_path(connection, served, path);
+
+    /* This is the first call. libmicrohttpd closes the connection after a response that is queued
+     * now, without reading on, so only refusals are. */
+    if (*progress == &url_too_long) {
+        sit_error error;
+        sit_fail(&error, SIT_BAD_INPUT, "a URL has at most %d bytes", SERVE_MOST_URL_BYTES);
+        return refuse(connection, MHD_HTTP_URI_TOO_LONG, error.message);
+    }
+    if (*progress == &url_has_zero)
+        return refuse(connection, MHD_HTTP_BAD_REQUEST, "the URL holds a zero byte");
+    if (!options && strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
+        return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "the methods are " METHODS);
+    if (has_body(connection))
+        return refuse(connection, MHD_HTTP_CONTENT_TOO_LARGE, "a request may not have a body");
+    *progress = &headers_accepted;
+    return MHD_YES;
+}

@@ -1,0 +1,212 @@
+#include "tools/serve/routes.h"
+
+#include "core/notation.h"
+#include "gen/study/ending_stats.h"
+#include "tools/answer/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The list of tables shows every ending of this many men, and of more once there is such a file. */
+enum { LEAST_LISTED_MEN = 5 };
+
+sit_status serve_read_game(const serve_query *query, const char *moves, sit_game *game,
+                           sit_error *error) {
+    *game = (sit_game){0};
+    if (!query->game.fen)
+        return sit_fail(error, SIT_BAD_INPUT, "give a position as fen=...");
+    game_text text = query->game;
+    text.moves = moves;
+    return game_text_read(&text, &query->chosen->rules, game, error);
+}
+
+sit_status serve_answer(const served_rule_set *chosen, const sit_game *game, bool brief,
+                        json_t **answer, sit_error *error) {
+    position_report report;
+    sit_status status = position_report_make(chosen->set, game, brief, &report, error);
+    if (status == SIT_OK)
+        *answer = answer_json(&report);
+    return status;
+}
+
+json_t *serve_command_json(const serve_query *query, sit_material material) {
+    if (sit_material_men(material) > SIT_MAX_TABLE_MEN)
+        return json_null();
+    char *command = served_rules_command(query->served, query->chosen, material);
+    json_t *text = command ? text_json(command) : NULL;
+    free(command);
+    return text;
+}
+
+sit_status serve_probe(const serve_query *query, json_t **body, sit_error *error) {
+    sit_game game;
+    sit_status status = serve_read_game(query, query->game.moves, &game, error);
+    if (status == SIT_OK)
+        status = serve_answer(query->chosen, &game, false, body, error);
+    sit_game_free(&game);
+    return status;
+}
+
+/* Adds the state's distances and category to `object`. */
+static sit_status add_values(const served_rule_set *chosen, const sit_state *state, json_t *object,
+                             sit_error *error) {
+    static const char *const keys[] = {"dtz", "dtm", "category"};
+    json_t *answer = NULL;
+    sit_status status = serve_answer(chosen, &(sit_game){.state = *state}, true, &answer, error);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys && status == SIT_OK; i++)
+        if (json_object_set(object, keys[i], json_object_get(answer, keys[i])) != 0)
+            status = sit_fail(error, SIT_NO_MEMORY, "no memory for the line");
+    json_decref(answer);
+    return status;
+}
+
+static sit_status line_json(const served_rule_set *chosen, sit_state state, const sitb_move *moves,
+                            size_t length, json_t **body, sit_error *error) {
+    json_t *line = json_object();
+    json_t *steps = json_array();
+    sit_status status = add_values(chosen, &state, line, error);
+    for (size_t i = 0; i < length && status == SIT_OK; i++) {
+        sit_move move = sit_move_of(moves[i]);
+        char uci[SIT_MOVE_TEXT_BYTES];
+        char san[SIT_MOVE_TEXT_BYTES];
+        json_t *step = json_pack("{ss ss}", "uci", sit_move_uci(move, uci), "san",
+                                 sit_move_san(&state.position, move, san));
+        sit_state_play(&state, &chosen->rules, move);
+        status = json_array_append_new(steps, step) == 0
+                     ? add_values(chosen, &state, step, error)
+                     : sit_fail(error, SIT_NO_MEMORY, "no memory for the line");
+    }
+    const char *mover = state.position.to_move == SIT_WHITE ? "b" : "w";
+    json_t *rest = json_pack("{so ss?}", "mainline", steps, "winner",
+                             sit_is_checkmate(&state.position) ? mover : NULL);
+    if (json_object_update_new(line, rest) == 0 && status == SIT_OK)
+        *body = json_incref(line);
+    json_decref(line);
+    return status;
+}
+
+sit_status serve_mainline(const serve_query *query, json_t **body, sit_error *error) {
+    sit_game game;
+    sit_status status = serve_read_game(query, query->game.moves, &game, error);
+    if (status != SIT_OK)
+        return status;
+    sit_state start = game.state;
+    sit_prober prober;
+    sit_prober_init(&prober, query->chosen->set, error);
+    sitb_result result = SITB_DRAW;
+    sitb_move moves[GAME_TEXT_MOST_PLIES];
+    size_t length = 0;
+    status = sit_probe_result(&prober, &start.position, &start.clocks, &result);
+    if (status == SIT_OK && result != SITB_DRAW)
+        status = sit_probe_line(&prober, &game, moves, GAME_TEXT_MOST_PLIES, &length);
+    sit_game_free(&game);
+    if (status == SIT_MISSING) {
+        sit_material material = sit_position_material(&start.position);
+        *body = json_pack("{so}", "command", serve_command_json(query, material));
+        return sit_prober_fail_missing(&prober, error);
+    }
+    return status == SIT_OK ? line_json(query->chosen, start, moves, length, body, error) : status;
+}
+
+sit_status serve_stats(const serve_query *query, json_t **body, sit_error *error) {
+    if (!query->material)
+        return sit_fail(error, SIT_BAD_INPUT, "give an ending as material=..., such as KSFvK");
+    sit_material material;
+    sit_status status = sit_material_parse(query->material, &material, error);
+    if (status != SIT_OK)
+        return status;
+    int men = sit_material_men(material);
+    if (men < 3 || men > SIT_MAX_TABLE_MEN)
+        return sit_fail(error, SIT_BAD_INPUT, "a table has 3 to %d men, not %d", SIT_MAX_TABLE_MEN,
+                        men);
+    status = ending_stats_json(query->served->arguments->path_list, &query->chosen->rules, material,
+                               body, error);
+    if (status == SIT_MISSING)
+        *body = json_pack("{so}", "command", serve_command_json(query, material));
+    return status;
+}
+
+/* The size of each of the ending's files, from the first directory that has it. */
+static json_t *sizes_json(const serve_query *query, sit_material material) {
+    json_t *sizes = json_object();
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
+        const char *dirs = query->served->arguments->path_list;
+        for (; *(dirs += strspn(dirs, ":")); dirs += strcspn(dirs, ":")) {
+            char dir[SIT_PATH_BYTES];
+            char path[SIT_PATH_BYTES];
+            struct stat file;
+            snprintf(dir, sizeof dir, "%.*s", (int)strcspn(dirs, ":"), dirs);
+            if (sit_table_path(dir, &query->chosen->rules, material, metric, path, NULL) !=
+                    SIT_OK ||
+                stat(path, &file) != 0)
+                continue;
+            json_object_set_new(sizes, sit_metric_name(metric), json_integer(file.st_size));
+            break;
+        }
+    }
+    return sizes;
+}
+
+sit_status serve_tables(const serve_query *query, json_t **body, sit_error *error) {
+    int most_men = query->chosen->set->most_men;
+    if (most_men < LEAST_LISTED_MEN)
+        most_men = LEAST_LISTED_MEN;
+    if (most_men > SIT_MAX_TABLE_MEN)
+        most_men = SIT_MAX_TABLE_MEN;
+    size_t count = sit_material_list(most_men, NULL, 0);
+    sit_material *endings = calloc(count, sizeof *endings);
+    if (!endings)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for the list of endings");
+    sit_material_list(most_men, endings, count);
+    json_t *tables = json_array();
+    json_t *missing = json_array();
+    for (size_t i = 0; i < count; i++) {
+        char name[SIT_MATERIAL_NAME_BYTES];
+        sit_material_name(endings[i], name);
+        json_t *sizes = sizes_json(query, endings[i]);
+        if (json_object_size(sizes))
+            json_array_append_new(tables, json_pack("{ss si sO}", "material", name, "men",
+                                                    sit_material_men(endings[i]), "bytes", sizes));
+        else
+            json_array_append_new(missing, json_string(name));
+        json_decref(sizes);
+    }
+    free(endings);
+    *body = json_pack("{so so so}", "rules", text_json(query->chosen->rules.name), "tables", tables,
+                      "missing", missing);
+    return SIT_OK;
+}
+
+static json_t *rule_set_json(const served_rule_set *entry) {
+    const sit_rules *rules = &entry->rules;
+    json_t *count = json_array();
+    for (int row = 0; row < rules->count_rows; row++) {
+        char force[SIT_MATERIAL_NAME_BYTES];
+        size_t length = 0;
+        for (int piece = 0; piece < SIT_PIECE_KINDS; piece++)
+            for (int n = 0; n < rules->count[row].force[piece]; n++)
+                force[length++] = SIT_PIECE_LETTERS[piece];
+        json_array_append_new(count, json_pack("{ss% si}", "force", force, length, "limit",
+                                               2 * rules->count[row].limit_moves));
+    }
+    json_t *drawn = json_array();
+    for (int i = 0; i < rules->drawn_endings; i++) {
+        char name[SIT_MATERIAL_NAME_BYTES];
+        json_array_append_new(drawn, json_string(sit_material_name(rules->drawn[i], name)));
+    }
+    return json_pack("{so so so so? so sb}", "id", text_json(entry->id), "name",
+                     text_json(rules->name), "count", count, "move_rule",
+                     rules->move_rule_plies ? json_integer(rules->move_rule_plies) : NULL,
+                     "drawn_material", drawn, "promotion_stalemate", rules->promotion_stalemate);
+}
+
+sit_status serve_rule_sets(const serve_query *query, json_t **body, sit_error *error) {
+    (void)error;
+    json_t *sets = json_array();
+    for (size_t i = 0; i < query->served->count; i++)
+        json_array_append_new(sets, rule_set_json(&query->served->sets[i]));
+    *body = json_pack("{so so}", "default", text_json(query->served->by_default->id), "rule_sets",
+                      sets);
+    return SIT_OK;
+}

@@ -1,0 +1,36 @@
+/* What each JSON route of docs/serve.md answers. Nothing here knows of sockets or headers. */
+#ifndef SIT_TOOLS_SERVE_ROUTES_H
+#define SIT_TOOLS_SERVE_ROUTES_H
+
+#include "tools/answer/game_text.h"
+#include "tools/serve/rule_sets.h"
+
+#include <jansson.h>
+
+/* A parameter that is absent or blank is NULL. */
+typedef struct {
+    const served_rules *served;
+    const served_rule_set *chosen;
+    game_text game;
+    const char *material;
+    const char *ply;
+} serve_query;
+
+/* Sets `*body` to a new reference, or to NULL for lack of memory. On failure it may leave there an
+ * object of fields to send beside the message. */
+typedef sit_status serve_route(const serve_query *query, json_t **body, sit_error *error);
+
+serve_route serve_probe, serve_mainline, serve_stats, serve_tables, serve_rule_sets;
+/* All that the page shows of a position, so that its script needs no rule of the game. */
+serve_route serve_view;
+
+/* Reads the query's FEN and halfmove clock, and plays `moves`, which may be NULL. */
+sit_status serve_read_game(const serve_query *query, const char *moves, sit_game *game,
+                           sit_error *error);
+/* The object that `sitb probe --json` prints. */
+sit_status serve_answer(const served_rule_set *chosen, const sit_game *game, bool brief,
+                        json_t **answer, sit_error *error);
+/* The command that makes an ending's tables, or null if no table can hold so many men. */
+json_t *serve_command_json(const serve_query *query, sit_material material);
+
+#endif
