@@ -1,13 +1,2 @@
-sit_library_sources(
-  board.c
-  clocks.c
-  error.c
-  fen.c
-  material.c
-  moves.c
-  notation.c
-  position.c
-  rules.c
-  setup.c
-  text.c
-)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+sit_library_sources(${sources})

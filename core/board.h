@@ -113,7 +113,7 @@ static inline bool sit_faces_forward(sit_piece piece) {
 
 /* Promotion. A side with no SIT_PROMOTED on the board may turn a pawn on one of
  * sit_promotion_squares() into one, on an empty square of sit_promotion_targets(). No enemy man may
- * stand on sit_promotion_shuns() of that square, and afterwards neither king may be in check. */
+ * stand on sit_promotion_attacks() of that square, and afterwards neither king may be in check. */
 #define SIT_PROMOTED SIT_GENERAL
 
 static inline sit_bitboard sit_promotion_squares(sit_color color, int own_pawns) {
@@ -126,7 +126,7 @@ static inline sit_bitboard sit_promotion_targets(int square) {
     return sit_bit(square) | sit_open_attacks[SIT_WHITE][SIT_PROMOTED][square];
 }
 
-static inline sit_bitboard sit_promotion_shuns(int target) {
+static inline sit_bitboard sit_promotion_attacks(int target) {
     return sit_open_attacks[SIT_WHITE][SIT_PROMOTED][target];
 }
 

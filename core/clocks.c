@@ -8,16 +8,21 @@ static bool in_range(int clock) { return clock >= 0 && clock <= SIT_MAX_CLOCK; }
 
 static int ticked(int clock) { return clock < SIT_MAX_CLOCK ? clock + 1 : clock; }
 
-sit_status sit_clocks_check(const sit_clocks *clocks, const sit_position *position,
-                            sit_error *error) {
+sit_status sit_clocks_check(const sit_clocks *clocks, const sit_rules *rules,
+                            const sit_position *position, sit_error *error) {
     if (!in_range(clocks->halfmove) || !in_range(clocks->count_limit_plies) ||
         !in_range(clocks->count_plies))
         return sit_fail(error, SIT_BAD_INPUT, "clocks and limits run from 0 to %d", SIT_MAX_CLOCK);
-    if (!clocks->count_limit_plies || has_lone_king(position))
+    if (!clocks->count_limit_plies)
         return SIT_OK;
-    if (position->by_piece[SIT_PAWN])
-        return sit_fail(error, SIT_BAD_INPUT, "a count cannot run with a pawn on the board");
-    return sit_fail(error, SIT_BAD_INPUT, "a count cannot run without a lone king");
+    if (!has_lone_king(position))
+        return sit_fail(error, SIT_BAD_INPUT, "a count cannot run without a lone king");
+    if (position->by_piece[SIT_PAWN] && rules && rules->count_rows && !rules->with_pawns)
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "under the rules %s a count cannot run with a pawn on the board; under "
+                        "federation and cutechess it can",
+                        rules->name);
+    return SIT_OK;
 }
 
 static void start_count_if_due(sit_clocks *clocks, const sit_rules *rules,
@@ -25,23 +30,37 @@ static void start_count_if_due(sit_clocks *clocks, const sit_rules *rules,
     if (clocks->count_limit_plies)
         return;
     clocks->count_plies = 0;
-    if (sit_is_lone_king(position, position->to_move))
+    /* A count that would stop the move rule comes too late once that has ended the game. */
+    if (sit_is_lone_king(position, position->to_move) &&
+        !(rules->stops_move_rule && sit_limit_passed(rules, clocks)))
         clocks->count_limit_plies =
             sit_rules_count_limit_plies(rules, sit_position_material(position));
+}
+
+/* The game goes on, so the move rule has not run out. */
+static void bound_unknown_halfmove(sit_clocks *clocks, const sit_rules *rules) {
+    int most = sit_move_rule_plies_left(rules, clocks, 0) - 1;
+    if (clocks->halfmove_unknown && clocks->least_halfmove <= most && clocks->halfmove > most)
+        clocks->halfmove = most;
 }
 
 void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules, const sit_position *position) {
     if (!rules->count_rows)
         clocks->count_limit_plies = 0;
     start_count_if_due(clocks, rules, position);
+    if (clocks->halfmove_unknown)
+        bound_unknown_halfmove(clocks, rules);
 }
 
 void sit_clocks_advance(sit_clocks *clocks, const sit_rules *rules, const sit_position *after,
                         bool zeroing) {
-    if (zeroing)
+    if (zeroing) {
         sit_clocks_set_halfmove(clocks, 0);
-    else
+    } else {
+        bound_unknown_halfmove(clocks, rules);
         clocks->halfmove = ticked(clocks->halfmove);
+        clocks->least_halfmove = clocks->halfmove_unknown ? ticked(clocks->least_halfmove) : 0;
+    }
     if (clocks->count_limit_plies)
         clocks->count_plies = ticked(clocks->count_plies);
     start_count_if_due(clocks, rules, after);
@@ -58,8 +77,7 @@ void sit_state_play(sit_state *state, const sit_rules *rules, sit_move move) {
 sit_draw_rule sit_limit_passed(const sit_rules *rules, const sit_clocks *clocks) {
     if (clocks->count_limit_plies && clocks->count_plies > clocks->count_limit_plies)
         return SIT_BY_COUNT;
-    if (rules->move_rule_plies && !clocks->halfmove_unknown &&
-        clocks->halfmove >= rules->move_rule_plies)
+    if (!sit_move_rule_plies_left(rules, clocks, sit_clocks_least_halfmove(clocks)))
         return SIT_BY_MOVE_RULE;
     return SIT_NO_DRAW_RULE;
 }
@@ -74,6 +92,8 @@ bool sit_game_over(const sit_rules *rules, const sit_position *position, const s
     } else if (rules->drawn_endings &&
                sit_rules_drawn_by_material(rules, sit_position_material(position))) {
         found.drawn_by = SIT_BY_MATERIAL;
+    } else if (sit_is_promotion_stalemate(rules, position)) {
+        found.drawn_by = SIT_BY_PROMOTION_STALEMATE;
     } else {
         found.drawn_by = sit_limit_passed(rules, clocks);
     }
@@ -82,18 +102,19 @@ bool sit_game_over(const sit_rules *rules, const sit_position *position, const s
     return found.checkmate || found.drawn_by != SIT_NO_DRAW_RULE;
 }
 
-bool sit_may_claim_draw(const sit_rules *rules, const sit_position *position) {
-    return rules->promotion_stalemate && sit_men(position, position->to_move, SIT_PAWN) &&
-           sit_rules_may_claim_stalemate(rules, sit_position_material(position),
-                                         position->to_move) &&
-           sit_can_only_promote(position) && !sit_in_check(position);
+static bool can_only_promote_its_pawn(const sit_rules *rules, const sit_position *position) {
+    return sit_men(position, position->to_move, SIT_PAWN) && sit_can_only_promote(position) &&
+           sit_rules_promotion_stalemate(rules, sit_position_material(position), position->to_move);
 }
 
-bool sit_judged_by_dtm(const sit_rules *rules, const sit_position *position,
-                       const sit_clocks *clocks) {
-    return clocks->count_limit_plies ||
-           (has_lone_king(position) &&
-            sit_rules_count_limit_plies(rules, sit_position_material(position)));
+bool sit_may_claim_draw(const sit_rules *rules, const sit_position *position) {
+    return rules->promotion_stalemate == SIT_CLAIMED_PROMOTION_STALEMATE &&
+           can_only_promote_its_pawn(rules, position) && !sit_in_check(position);
+}
+
+bool sit_is_promotion_stalemate(const sit_rules *rules, const sit_position *position) {
+    return rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE &&
+           can_only_promote_its_pawn(rules, position);
 }
 
 /* The move rule's test, for a distance to the next restart of the halfmove clock or to mate. */
@@ -128,5 +149,5 @@ sit_verdict sit_judge_by_dtz(const sit_rules *rules, const sit_clocks *clocks, i
 }
 
 bool sit_mate_fits(const sit_rules *rules, const sit_clocks *clocks, int dtm_plies) {
-    return judge_move_rule(rules, clocks, dtm_plies).timing == SIT_IN_TIME;
+    return dtm_plies <= sit_move_rule_plies_left(rules, clocks, clocks->halfmove);
 }

@@ -13,6 +13,7 @@
 typedef struct {
     int halfmove; /* plies since the last zeroing move; if unknown, the most that it can be */
     bool halfmove_unknown;
+    int least_halfmove;    /* if unknown, the least that it can be */
     int count_limit_plies; /* 0 when no count is running */
     int count_plies;
 } sit_clocks;
@@ -28,15 +29,22 @@ static inline sit_clocks sit_clocks_counting(int limit_plies, int plies) {
 static inline void sit_clocks_set_halfmove(sit_clocks *clocks, int halfmove) {
     clocks->halfmove = halfmove;
     clocks->halfmove_unknown = false;
+    clocks->least_halfmove = 0;
+}
+
+static inline int sit_clocks_least_halfmove(const sit_clocks *clocks) {
+    return clocks->halfmove_unknown ? clocks->least_halfmove : clocks->halfmove;
 }
 
 /* Fails with SIT_BAD_INPUT for a number out of range, or a count running without a lone king or
- * with a pawn on the board. */
-sit_status sit_clocks_check(const sit_clocks *clocks, const sit_position *position,
-                            sit_error *error);
+ * with a pawn that the rules wait for. `rules` may be NULL, for clocks that some rule set allows.
+ */
+sit_status sit_clocks_check(const sit_clocks *clocks, const sit_rules *rules,
+                            const sit_position *position, sit_error *error);
 
-/* Brings clocks from outside under the rules: drops the count if the rules have none, and starts
- * one if it is due. The functions below need clocks that have been through this. */
+/* Brings clocks from outside under the rules: drops the count if the rules have none, starts
+ * one if it is due, and keeps an unknown halfmove clock below the move rule. The functions below
+ * need clocks that have been through this. */
 void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules, const sit_position *position);
 
 /* Moves the clocks on by the ply that led to `after`, starting the count if it is due. */
@@ -71,7 +79,9 @@ typedef enum {
 typedef struct {
     bool checkmate;
     bool stalemate;
-    sit_draw_rule drawn_by; /* the first of stalemate, material, count and move rule that applies */
+    /* The first that applies of stalemate, material, an automatic promotion stalemate, the count
+     * and the move rule. */
+    sit_draw_rule drawn_by;
 } sit_game_end;
 
 /* Returns whether the game is over. `end` may be NULL. */
@@ -82,6 +92,28 @@ bool sit_game_over(const sit_rules *rules, const sit_position *position, const s
 sit_draw_rule sit_limit_passed(const sit_rules *rules, const sit_clocks *clocks);
 /* Whether the side to move may claim a promotion stalemate. */
 bool sit_may_claim_draw(const sit_rules *rules, const sit_position *position);
+/* Whether an automatic promotion stalemate has ended the game. */
+bool sit_is_promotion_stalemate(const sit_rules *rules, const sit_position *position);
+
+/* More plies than any limit leaves. */
+#define SIT_NO_LIMIT (4 * SIT_MAX_CLOCK)
+
+/* The longest mate that a running count still allows. A checkmate on the board always stands. */
+static inline int sit_count_plies_left(const sit_clocks *clocks) {
+    int left = clocks->count_limit_plies + 1 - clocks->count_plies;
+    return left > 0 ? left : 0;
+}
+
+/* The plies in which a mate or a zeroing move must come, from this value of the halfmove clock;
+ * SIT_NO_LIMIT if no move rule applies at these clocks. */
+static inline int sit_move_rule_plies_left(const sit_rules *rules, const sit_clocks *clocks,
+                                           int halfmove) {
+    int limit = clocks->count_limit_plies ? sit_rules_counting_move_rule_plies(rules)
+                                          : rules->move_rule_plies;
+    if (!limit)
+        return SIT_NO_LIMIT;
+    return limit > halfmove ? limit - halfmove : 0;
+}
 
 /* What the clocks make of a mate that can be forced, whichever side gives it. */
 typedef enum {
@@ -95,10 +127,6 @@ typedef struct {
     sit_draw_rule limit;   /* unless in time: the count if that fails, else the move rule */
     bool rests_on_capture; /* maybe in time, and only because `lesser_force_wins` was true */
 } sit_verdict;
-
-/* Whether a count is running or the ending is counted, so that DTM decides the result. */
-bool sit_judged_by_dtm(const sit_rules *rules, const sit_position *position,
-                       const sit_clocks *clocks);
 
 /* For such a position with a DTM. `lesser_force_wins` says that the attacker's men, less some one
  * of them, form an ending that has wins (see sit_material_successors()). Where that is dear to find

@@ -238,7 +238,7 @@ sit_status sit_fen_parse(const char *text, const sit_rules *rules, sit_state *st
     if (sit_fen_read_unchecked(text, &read, NULL, error) != SIT_OK)
         return SIT_BAD_INPUT;
     if (sit_position_check(&read.position, &cause) != SIT_OK ||
-        sit_clocks_check(&read.clocks, &read.position, &cause) != SIT_OK)
+        sit_clocks_check(&read.clocks, rules, &read.position, &cause) != SIT_OK)
         return sit_fail(error, SIT_BAD_INPUT, "illegal position: %s", cause.message);
     sit_clocks_settle(&read.clocks, rules, &read.position);
     *state = read;

@@ -105,8 +105,8 @@ sit_material sit_material_canonical(sit_material material) {
 }
 
 bool sit_material_is_lone_king(sit_material material) {
-    return !sit_material_pawns(material) && (sit_material_side_men(material, SIT_WHITE) == 1 ||
-                                             sit_material_side_men(material, SIT_BLACK) == 1);
+    return sit_material_side_men(material, SIT_WHITE) == 1 ||
+           sit_material_side_men(material, SIT_BLACK) == 1;
 }
 
 bool sit_material_can_promote(sit_material material, sit_color color) {

@@ -40,7 +40,7 @@ sit_material sit_material_swapped(sit_material material);
 /* Whether white is the side that a table's name puts first. True when the sides are equal. */
 bool sit_material_is_canonical(sit_material material);
 sit_material sit_material_canonical(sit_material material);
-/* Whether one side has only its king and the other no pawn: the endings where a count can run. */
+/* Whether one side has only its king. */
 bool sit_material_is_lone_king(sit_material material);
 bool sit_material_can_promote(sit_material material, sit_color color);
 sit_material sit_material_promoted(sit_material material, sit_color color);

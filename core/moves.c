@@ -104,7 +104,7 @@ static void add_promotions(const sit_position *position, const king_guard *guard
             targets |= sit_promotion_targets(from) & ~sit_occupied(position);
         for (targets &= safe_targets(guard, from); targets;) {
             int to = sit_pop(&targets);
-            if (!(sit_promotion_shuns(to) & position->by_color[enemy]))
+            if (!(sit_promotion_attacks(to) & position->by_color[enemy]))
                 add_moves(list, from, sit_bit(to), true);
         }
     }

@@ -48,10 +48,9 @@ static inline sit_color sit_color_at(const sit_position *position, int square) {
     return position->by_color[SIT_BLACK] & sit_bit(square) ? SIT_BLACK : SIT_WHITE;
 }
 
-/* Whether `color` has only its king and no pawn is on the board: where a count can run. */
+/* Whether `color` has only its king. */
 static inline bool sit_is_lone_king(const sit_position *position, sit_color color) {
-    return !position->by_piece[SIT_PAWN] &&
-           !(position->by_color[color] & ~position->by_piece[SIT_KING]);
+    return !(position->by_color[color] & ~position->by_piece[SIT_KING]);
 }
 
 sit_material sit_position_material(const sit_position *position);

@@ -2,7 +2,6 @@
 
 #include "core/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const sit_rules builtin[] = {
@@ -22,7 +21,32 @@ static const sit_rules builtin[] = {
         .count_rows = 3,
         .count = {{{[SIT_ROOK] = 1}, 16}, {{[SIT_ELEPHANT] = 1}, 44}, {{[SIT_KNIGHT] = 1}, 64}},
         .move_rule_plies = 100,
-        .promotion_stalemate = true,
+        .promotion_stalemate = SIT_CLAIMED_PROMOTION_STALEMATE,
+    },
+    {
+        .name = "federation",
+        .count_rows = 3,
+        .count = {{{[SIT_ROOK] = 1}, 16},
+                  {{[SIT_ELEPHANT] = 1, [SIT_GENERAL] = 1}, 44},
+                  {{[SIT_KNIGHT] = 1, [SIT_GENERAL] = 1}, 64}},
+        .with_pawns = true,
+        .move_rule_plies = 100,
+        .promotion_stalemate = SIT_CLAIMED_PROMOTION_STALEMATE,
+    },
+    {
+        .name = "cutechess",
+        .count_rows = 4,
+        .count = {{{[SIT_PAWN] = 1}, 64},
+                  {{[SIT_ROOK] = 1}, 16},
+                  {{[SIT_ELEPHANT] = 1, [SIT_GENERAL] = 1}, 44},
+                  {{[SIT_KNIGHT] = 1, [SIT_GENERAL] = 1}, 64}},
+        .with_pawns = true,
+        .move_rule_plies = 100,
+        .drawn_endings = 3,
+        .drawn = {{{{[SIT_KING] = 1, [SIT_KNIGHT] = 1}, {[SIT_KING] = 1}}},
+                  {{{[SIT_KING] = 1, [SIT_GENERAL] = 1}, {[SIT_KING] = 1}}},
+                  {{{[SIT_KING] = 1, [SIT_GENERAL] = 1}, {[SIT_KING] = 1, [SIT_GENERAL] = 1}}}},
+        .promotion_stalemate = SIT_AUTOMATIC_PROMOTION_STALEMATE,
     },
     {.name = "unlimited"},
 };
@@ -35,10 +59,14 @@ const sit_rules *sit_rules_builtin(const char *name) {
     return NULL;
 }
 
+const sit_rules *sit_rules_builtin_at(size_t index) {
+    return index < sizeof builtin / sizeof *builtin ? &builtin[index] : NULL;
+}
+
 static sit_status check_count_row(const sit_count_row *row, int number, sit_error *error) {
     int men = 0;
     for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++) {
-        int most = piece == SIT_KING || piece == SIT_PAWN ? 0 : sit_most_men(piece);
+        int most = piece == SIT_KING ? 0 : sit_most_men(piece);
         if (row->force[piece] > most)
             return sit_fail(error, SIT_BAD_INPUT, "count row %d may name at most %d of the %s",
                             number, most, sit_piece_name(piece));
@@ -65,6 +93,8 @@ sit_status sit_rules_check(const sit_rules *rules, sit_error *error) {
     if (rules->move_rule_plies < 0 || rules->move_rule_plies > 2 * SIT_MAX_LIMIT_MOVES)
         return sit_fail(error, SIT_BAD_INPUT, "a move rule has up to %d moves",
                         SIT_MAX_LIMIT_MOVES);
+    if ((unsigned)rules->promotion_stalemate > SIT_AUTOMATIC_PROMOTION_STALEMATE)
+        return sit_fail(error, SIT_BAD_INPUT, "a promotion stalemate is claimed or automatic");
     for (int i = 0; i < rules->count_rows; i++)
         if (check_count_row(&rules->count[i], i + 1, error) != SIT_OK)
             return SIT_BAD_INPUT;
@@ -78,97 +108,92 @@ sit_status sit_rules_check(const sit_rules *rules, sit_error *error) {
     return SIT_OK;
 }
 
-/* The packed form, with 16-bit numbers low byte first:
- *   move rule in plies (2), promotion stalemate (1), count rows (1), drawn endings (1);
- *   for each count row, its R, N, S and F (4) and its limit in moves (2);
- *   for each drawn ending, in byte order and once, the K R N S F P of each side (12). */
-enum { HEAD_BYTES = 5, FORCE_BYTES = 4, ROW_BYTES = 6, ENDING_BYTES = sizeof(sit_material) };
-
-_Static_assert(HEAD_BYTES + SIT_MAX_COUNT_ROWS * ROW_BYTES + SIT_MAX_DRAWN_ENDINGS * ENDING_BYTES <=
-                   SIT_RULES_PACKED_BYTES,
-               "every rule set must fit");
-
-static void put_16(uint8_t *bytes, int value) {
-    bytes[0] = (uint8_t)value;
-    bytes[1] = (uint8_t)(value >> 8);
-}
-
-static uint16_t get_16(const uint8_t *bytes) { return (uint16_t)(bytes[0] | bytes[1] << 8); }
-
-static int compare_endings(const void *a, const void *b) { return memcmp(a, b, ENDING_BYTES); }
-
-size_t sit_rules_pack(const sit_rules *rules, uint8_t bytes[SIT_RULES_PACKED_BYTES]) {
-    put_16(bytes, rules->move_rule_plies);
-    bytes[2] = rules->promotion_stalemate;
-    bytes[3] = (uint8_t)rules->count_rows;
-    bytes[4] = 0;
-    uint8_t *at = bytes + HEAD_BYTES;
-    for (int i = 0; i < rules->count_rows; i++, at += ROW_BYTES) {
-        memcpy(at, rules->count[i].force + SIT_ROOK, FORCE_BYTES);
-        put_16(at + FORCE_BYTES, rules->count[i].limit_moves);
+static const sit_count_row *first_row_for(const sit_rules *rules, const uint8_t *men) {
+    for (const sit_count_row *row = rules->count; row < rules->count + rules->count_rows; row++) {
+        bool matches = true;
+        for (int piece = SIT_ROOK; piece < SIT_PIECE_KINDS && matches; piece++)
+            matches = rules->exact_forces ? men[piece] == row->force[piece]
+                                          : men[piece] >= row->force[piece];
+        if (matches)
+            return row;
     }
-    sit_material drawn[SIT_MAX_DRAWN_ENDINGS];
-    memcpy(drawn, rules->drawn, sizeof drawn);
-    qsort(drawn, (size_t)rules->drawn_endings, ENDING_BYTES, compare_endings);
-    for (int i = 0; i < rules->drawn_endings; i++) {
-        if (i && sit_material_equal(drawn[i], drawn[i - 1]))
-            continue;
-        memcpy(at, &drawn[i], ENDING_BYTES);
-        at += ENDING_BYTES;
-        bytes[4]++;
-    }
-    return (size_t)(at - bytes);
+    return NULL;
 }
 
-bool sit_rules_unpack(const uint8_t *bytes, size_t size, sit_rules *rules) {
-    if (size < HEAD_BYTES || bytes[2] > 1 || bytes[3] > SIT_MAX_COUNT_ROWS ||
-        bytes[4] > SIT_MAX_DRAWN_ENDINGS ||
-        size != HEAD_BYTES + (size_t)bytes[3] * ROW_BYTES + (size_t)bytes[4] * ENDING_BYTES)
-        return false;
-    sit_rules read = {.move_rule_plies = get_16(bytes),
-                      .promotion_stalemate = bytes[2],
-                      .count_rows = bytes[3],
-                      .drawn_endings = bytes[4]};
-    const uint8_t *at = bytes + HEAD_BYTES;
-    for (int i = 0; i < read.count_rows; i++, at += ROW_BYTES) {
-        memcpy(read.count[i].force + SIT_ROOK, at, FORCE_BYTES);
-        read.count[i].limit_moves = get_16(at + FORCE_BYTES);
-    }
-    memcpy(read.drawn, at, (size_t)read.drawn_endings * ENDING_BYTES);
-    if (sit_rules_check(&read, NULL) != SIT_OK)
-        return false;
-    *rules = read;
-    return true;
+/* An earlier row that takes a row's own men takes every greater force too. */
+sit_row_use sit_rules_row_use(const sit_rules *rules, int row, int *hidden_by) {
+    const uint8_t *force = rules->count[row].force;
+    if (force[SIT_PAWN] && !rules->with_pawns)
+        return SIT_ROW_HAS_PAWNS;
+    *hidden_by = (int)(first_row_for(rules, force) - rules->count);
+    return *hidden_by == row ? SIT_ROW_MATCHES : SIT_ROW_IS_HIDDEN;
 }
 
-bool sit_rules_equal(const sit_rules *a, const sit_rules *b) {
-    uint8_t packed_a[SIT_RULES_PACKED_BYTES];
-    uint8_t packed_b[SIT_RULES_PACKED_BYTES];
-    size_t size = sit_rules_pack(a, packed_a);
-    return size == sit_rules_pack(b, packed_b) && memcmp(packed_a, packed_b, size) == 0;
+static sit_color attacker_of(sit_material material) {
+    return sit_material_side_men(material, SIT_WHITE) > 1 ? SIT_WHITE : SIT_BLACK;
 }
 
-static bool has_at_least(const uint8_t *men, const uint8_t *force) {
-    for (sit_piece piece = SIT_ROOK; piece < SIT_PAWN; piece++)
-        if (men[piece] < force[piece])
-            return false;
-    return true;
+bool sit_rules_count_can_run(const sit_rules *rules, sit_material material) {
+    return sit_material_is_lone_king(material) &&
+           ((rules->with_pawns && rules->count_rows) || !sit_material_pawns(material));
+}
+
+const sit_count_row *sit_rules_count_row(const sit_rules *rules, sit_material material) {
+    if (!sit_rules_count_can_run(rules, material))
+        return NULL;
+    return first_row_for(rules, material.men[attacker_of(material)]);
 }
 
 int sit_rules_count_limit_plies(const sit_rules *rules, sit_material material) {
-    if (!sit_material_is_lone_king(material))
-        return 0;
-    sit_color attacker = sit_material_side_men(material, SIT_WHITE) > 1 ? SIT_WHITE : SIT_BLACK;
-    for (int i = 0; i < rules->count_rows; i++)
-        if (has_at_least(material.men[attacker], rules->count[i].force))
-            return 2 * rules->count[i].limit_moves;
-    return 0;
+    const sit_count_row *row = sit_rules_count_row(rules, material);
+    return row ? 2 * row->limit_moves : 0;
+}
+
+/* Whether a side's men can become a row's, by losing some and promoting one. */
+static bool can_become(const uint8_t *men, const uint8_t *force) {
+    int promotions = force[SIT_PROMOTED] > men[SIT_PROMOTED];
+    for (int piece = SIT_ROOK; piece < SIT_PROMOTED; piece++)
+        if (men[piece] < force[piece])
+            return false;
+    return men[SIT_PAWN] >= force[SIT_PAWN] + promotions;
+}
+
+bool sit_rules_count_may_come(const sit_rules *rules, sit_material material) {
+    for (int i = 0; i < rules->count_rows; i++) {
+        const uint8_t *force = rules->count[i].force;
+        if ((rules->with_pawns || !force[SIT_PAWN]) &&
+            (can_become(material.men[SIT_WHITE], force) ||
+             can_become(material.men[SIT_BLACK], force)))
+            return true;
+    }
+    return false;
+}
+
+bool sit_rules_promotion_changes_limit(const sit_rules *rules, sit_material material) {
+    int limit = sit_rules_count_limit_plies(rules, material);
+    sit_color attacker = attacker_of(material);
+    return limit && sit_material_can_promote(material, attacker) &&
+           sit_rules_count_limit_plies(rules, sit_material_promoted(material, attacker)) != limit;
 }
 
 int sit_rules_longest_counted_win_plies(const sit_rules *rules, sit_material material) {
     int limit = sit_rules_count_limit_plies(rules, material);
     /* With the attacker to move, one ply passes before the count starts. */
     return limit ? limit + 1 : 0;
+}
+
+int sit_rules_longest_fitting_mate_plies(const sit_rules *rules, sit_material material) {
+    int by_count = sit_rules_longest_counted_win_plies(rules, material);
+    int by_move_rule = sit_rules_counting_move_rule_plies(rules);
+    return by_move_rule && by_move_rule < by_count ? by_move_rule : by_count;
+}
+
+bool sit_rules_result_follows_from_mate(const sit_rules *rules, sit_material material) {
+    int by_count = sit_rules_longest_counted_win_plies(rules, material);
+    /* A single piece cannot be given up, so nothing restarts the move rule. */
+    bool no_restart = sit_material_men(material) == 3 && !sit_material_pawns(material);
+    return by_count && !sit_rules_promotion_changes_limit(rules, material) &&
+           (no_restart || sit_rules_longest_fitting_mate_plies(rules, material) == by_count);
 }
 
 bool sit_rules_drawn_by_material(const sit_rules *rules, sit_material material) {
@@ -180,9 +205,13 @@ bool sit_rules_drawn_by_material(const sit_rules *rules, sit_material material) 
     return false;
 }
 
-bool sit_rules_may_claim_stalemate(const sit_rules *rules, sit_material material, sit_color color) {
-    return rules->promotion_stalemate && material.men[color][SIT_PAWN] == 1 &&
-           sit_material_side_men(material, color) == 2;
+sit_promotion_stalemate sit_rules_promotion_stalemate(const sit_rules *rules, sit_material material,
+                                                      sit_color color) {
+    bool has_the_men = material.men[color][SIT_PAWN] == 1 &&
+                       sit_material_can_promote(material, color) &&
+                       (rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE ||
+                        sit_material_side_men(material, color) == 2);
+    return has_the_men ? rules->promotion_stalemate : SIT_NO_PROMOTION_STALEMATE;
 }
 
 bool sit_rules_has_dtz(const sit_rules *rules, sit_material material) {

@@ -1,41 +1,12 @@
-add_library(sit_gen STATIC
-  bulk/bulk.c
-  jobs/generate.c
-  jobs/needs.c
-  jobs/plan.c
-  kernels/frame.c
-  kernels/kernels.c
-  machine/machine.c
-  machine/pool.c
-  machine/region.c
-  solve/emit.c
-  solve/exits.c
-  solve/memory.c
-  solve/paint.c
-  solve/pass.c
-  solve/promotions.c
-  solve/solver.c
-  solve/sources.c
-  solve/summary.c
-  solve/sweep.c
-  solve/tiles.c
-  solve/tuning.c
-  store/checkpoint.c
-  store/journal.c
-  store/lock.c
-  store/page_store.c
-  store/spill.c
-  store/work_files.c
-  study/ending_stats.c
-  verify/chunk.c
-  verify/definition.c
-  verify/endings.c
-  verify/hashes.c
-  verify/sample.c
-  verify/values.c
-  verify/verify.c
-)
-target_link_libraries(sit_gen PUBLIC sit_table_writing sitb_static)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+# The kernels are built once for each instruction set, and the rest once.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)
+list(FILTER kernel_sources EXCLUDE REGEX "/(kernels|frame)[.]c$")
+list(REMOVE_ITEM sources ${kernel_sources})
+add_library(sit_gen STATIC ${sources})
+target_link_libraries(sit_gen PUBLIC sit_table_writing sitb_static PkgConfig::JANSSON m)
 
 # The list of hashes is built in, as rows of a C array.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS verify/hashes.txt)
@@ -47,8 +18,7 @@ target_include_directories(sit_gen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # One build of the kernels, on vectors of `lanes` words. The rest are its compiler options.
 function(sit_add_kernels isa lanes)
-  add_library(sit_kernels_${isa} OBJECT
-    kernels/build.c kernels/operator.c kernels/score_rows.c kernels/squeeze.c)
+  add_library(sit_kernels_${isa} OBJECT ${kernel_sources})
   target_compile_definitions(sit_kernels_${isa} PRIVATE SIT_ISA=${isa} SIT_LANES=${lanes})
   target_compile_options(sit_kernels_${isa} PRIVATE ${ARGN})
   target_sources(sit_gen PRIVATE $<TARGET_OBJECTS:sit_kernels_${isa}>)

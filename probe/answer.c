@@ -269,7 +269,9 @@ sit_status sit_probe_answer(sit_prober *prober, const sit_position *position,
     if (status == SIT_OK)
         status = unless_missing(judge(&s, &fresh_clocks, &fresh));
 
-    sitb_answer found = {.result = live.result, .fresh_result = fresh.result};
+    sitb_answer found = {.result = live.result,
+                         .fresh_result = fresh.result,
+                         .dtm_at_clocks_plies = SITB_UNKNOWN_DISTANCE};
     if (status == SIT_OK)
         status = add_dtm(&s, &found);
     if (status == SIT_OK)

@@ -29,9 +29,9 @@ static inline sit_position sit_api_position(const sitb_position *given) {
                           .to_move = (sit_color)given->side_to_move};
 }
 
-/* Checks everything. The clocks are not yet settled under any rules. */
-static inline sitb_status sit_api_read_state(const sitb_position *given, sit_state *state,
-                                             sitb_error *error) {
+/* Checks everything. `rules` may be NULL, and the clocks are not yet settled under them. */
+static inline sitb_status sit_api_read_state(const sitb_position *given, const sit_rules *rules,
+                                             sit_state *state, sitb_error *error) {
     if (!given)
         return sit_api_fail_null(error);
     if (given->reserved[0] | given->reserved[1] | given->reserved[2]) {
@@ -45,7 +45,7 @@ static inline sitb_status sit_api_read_state(const sitb_position *given, sit_sta
         sit_clocks_set_halfmove(&state->clocks, given->halfmove_clock);
     sit_error cause;
     if (sit_position_check(&state->position, &cause) == SIT_OK &&
-        sit_clocks_check(&state->clocks, &state->position, &cause) == SIT_OK)
+        sit_clocks_check(&state->clocks, rules, &state->position, &cause) == SIT_OK)
         return SITB_OK;
     sit_api_fail(error, SITB_ILLEGAL_POSITION, cause.message);
     return SITB_ILLEGAL_POSITION;

@@ -30,7 +30,7 @@ static sitb_position public_position(const sit_state *state) {
 
 static sitb_status read_state(const sitb_position *position, const void *output, sit_state *state,
                               sitb_error *error) {
-    return output ? sit_api_read_state(position, state, error) : sit_api_fail_null(error);
+    return output ? sit_api_read_state(position, NULL, state, error) : sit_api_fail_null(error);
 }
 
 static sitb_status read_move(const sitb_position *position, sitb_move move, const void *output,
@@ -122,6 +122,8 @@ sitb_status sitb_play(const sitb_set *set, sitb_position *position, sitb_move mo
     sit_state state;
     sitb_status status = read_move(position, move, set, &state, error);
     if (status != SITB_OK)
+        return status;
+    if ((status = sit_api_read_state(position, &set->rules, &state, error)) != SITB_OK)
         return status;
     sit_clocks_settle(&state.clocks, &set->rules, &state.position);
     sit_state_play(&state, &set->rules, sit_move_of(move));

@@ -16,7 +16,7 @@ static inline sitb_status begin(call *c, sitb_set *set, const sitb_position *pos
     if (!set || !output)
         return sit_api_fail_null(error);
     sit_state *state = &c->game.state;
-    sitb_status status = sit_api_read_state(position, state, error);
+    sitb_status status = sit_api_read_state(position, &set->rules, state, error);
     if (status != SITB_OK)
         return status;
     sit_clocks_settle(&state->clocks, &set->rules, &state->position);

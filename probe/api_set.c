@@ -28,12 +28,13 @@ static sit_status read_count(const sitb_rules *given, sit_rules *rules, sit_erro
         const sitb_count_row *row = &given->count[i];
         if (!all_zero(row->reserved, sizeof row->reserved))
             return fail_reserved(error);
-        rules->count[rules->count_rows++] =
-            (sit_count_row){.force = {[SIT_ROOK] = row->rooks,
-                                      [SIT_KNIGHT] = row->knights,
-                                      [SIT_ELEPHANT] = row->elephants,
-                                      [SIT_GENERAL] = row->generals},
-                            .limit_moves = (uint16_t)narrowed_moves(row->limit_moves)};
+        rules->count[rules->count_rows++] = (sit_count_row){
+            .force = {[SIT_ROOK] = row->rooks,
+                      [SIT_KNIGHT] = row->knights,
+                      [SIT_ELEPHANT] = row->elephants,
+                      [SIT_GENERAL] = row->generals,
+                      [SIT_PAWN] = (uint8_t)(row->pawns < UINT8_MAX ? row->pawns : UINT8_MAX)},
+            .limit_moves = (uint16_t)narrowed_moves(row->limit_moves)};
     }
     return SIT_OK;
 }
@@ -57,10 +58,17 @@ static sit_status read_drawn_material(const char *text, sit_rules *rules, sit_er
 }
 
 static sit_status read_own_rules(const sitb_rules *given, sit_rules *rules, sit_error *error) {
-    if (!all_zero(given->reserved, sizeof given->reserved))
+    if (!all_zero(given->reserved, sizeof given->reserved) ||
+        given->switches >= (uint64_t)2 * SITB_AUTOMATIC_PROMOTION_STALEMATE)
         return fail_reserved(error);
     *rules = (sit_rules){.move_rule_plies = 2 * narrowed_moves(given->move_rule_moves),
-                         .promotion_stalemate = given->promotion_stalemate};
+                         .with_pawns = (given->switches & SITB_WITH_PAWNS) != 0,
+                         .exact_forces = (given->switches & SITB_EXACT_FORCES) != 0,
+                         .stops_move_rule = (given->switches & SITB_STOPS_MOVE_RULE) != 0};
+    if (given->switches & SITB_AUTOMATIC_PROMOTION_STALEMATE)
+        rules->promotion_stalemate = SIT_AUTOMATIC_PROMOTION_STALEMATE;
+    else if (given->promotion_stalemate)
+        rules->promotion_stalemate = SIT_CLAIMED_PROMOTION_STALEMATE;
     if (!given->name ||
         snprintf(rules->name, sizeof rules->name, "%s", given->name) >= (int)sizeof rules->name)
         return sit_fail(error, SIT_BAD_INPUT, "a rule set needs a name of up to %d bytes",
@@ -81,7 +89,7 @@ static sit_status read_rules(const sitb_options *options, sit_rules *rules, sit_
     char excerpt[SIT_EXCERPT_BYTES];
     if (!builtin)
         return sit_fail(error, SIT_BAD_INPUT,
-                        "no rule set is named '%s'; there are classic, fairy and unlimited",
+                        "no rule set is named '%s'; there are " SIT_BUILTIN_RULES,
                         sit_excerpt(name, strlen(name), excerpt));
     *rules = *builtin;
     return SIT_OK;

@@ -72,8 +72,18 @@ SITB_API const char *sitb_status_name(sitb_status status);
 typedef struct sitb_count_row {
     uint8_t rooks, knights, elephants, generals;
     int32_t limit_moves;
-    uint32_t reserved[2];
+    uint32_t pawns; /* these match only under `with_pawns` */
+    uint32_t reserved[1];
 } sitb_count_row;
+
+/* The switches of a rule set, named as in a rule file. */
+enum {
+    SITB_WITH_PAWNS = 1,      /* a count runs with pawns on the board */
+    SITB_EXACT_FORCES = 2,    /* a row needs exactly its men */
+    SITB_STOPS_MOVE_RULE = 4, /* a running count replaces the move rule */
+    /* A promotion stalemate ends the game, whatever `promotion_stalemate` says. */
+    SITB_AUTOMATIC_PROMOTION_STALEMATE = 8
+};
 
 /* A rule set of your own. To find the tables of `sitb generate --rules club.ini`, give the name
  * "club" and all that the file and its base say. */
@@ -83,8 +93,9 @@ typedef struct sitb_rules {
     size_t count_rows;
     const char *drawn_material; /* such as "KRvKN KSFvKR"; NULL for none */
     int32_t move_rule_moves;    /* 0 for none */
-    bool promotion_stalemate;
-    uint64_t reserved[8];
+    bool promotion_stalemate;   /* it may be claimed */
+    uint64_t switches;          /* any of those above, joined by | */
+    uint64_t reserved[7];
 } sitb_rules;
 
 #define SITB_DEFAULT_CACHE_BYTES ((size_t)256 << 20)
@@ -93,7 +104,8 @@ typedef struct sitb_options {
     /* Directories as given to `sitb generate --dir`, with ':' between. Each file is taken from the
      * first that has it. One that does not exist holds no tables. */
     const char *path;
-    /* "classic", "fairy" or "unlimited". With neither this nor `rules`, "classic". */
+    /* "classic", "fairy", "federation", "cutechess" or "unlimited". With neither this nor `rules`,
+     * "classic". */
     const char *rules_name;
     const sitb_rules *rules;
     /* The most memory for decoded blocks and their index; 0 for the default. It is taken from the
@@ -120,7 +132,8 @@ SITB_API int sitb_most_men(const sitb_set *set);
 
 enum { SITB_WHITE = 0, SITB_BLACK = 1 };
 
-/* A halfmove clock that may be anything from 0 to count_plies + 1, as in a FEN with a count. */
+/* A halfmove clock that may be anything from 0 to count_plies + 1 that the move rule allows, as in
+ * a FEN with a count. */
 #define SITB_HALFMOVE_UNKNOWN (-1)
 
 /* Bit 0 is a1, bit 7 is h1 and bit 63 is h8. White's pawns go up the board. */
@@ -158,7 +171,8 @@ typedef enum sitb_result {
     SITB_BLESSED_LOSS = -1, /* saved only by the count or the move rule */
     SITB_DRAW = 0,
     SITB_CURSED_WIN = 1, /* mate can be forced, but not inside the count and the move rule */
-    SITB_MAYBE_WIN = 2,  /* a win or a cursed win; only with a count and a move rule at once */
+    SITB_MAYBE_WIN =
+        2, /* a win or a cursed win: the halfmove clock is unknown, or a table missing */
     SITB_WIN = 3,
     SITB_UNKNOWN = 127 /* a table is missing; only inside a sitb_answer or a sitb_root */
 } sitb_result;
@@ -193,7 +207,7 @@ typedef enum sitb_draw_rule {
 #define SITB_UNKNOWN_DISTANCE (-2) /* its table is missing */
 
 /* All that the tables say of a position. Distances are 0 or more for winner and loser alike, or one
- * of the two values above. They do not change with the clocks. */
+ * of the two values above. Only the last changes with the halfmove clock. */
 typedef struct sitb_answer {
     sitb_result result;       /* at the position's clocks */
     sitb_result fresh_result; /* with the halfmove clock at 0 and the count not yet begun */
@@ -202,9 +216,13 @@ typedef struct sitb_answer {
     sitb_draw_rule drawn_by; /* the rule behind a draw or a cursed result, if one can be named */
     bool checkmate;
     bool stalemate;
-    bool game_over;  /* by either of those, by material, or by a limit already passed */
+    bool game_over;  /* by either of those, a draw that needs no claim, or a limit already passed */
     bool claim_draw; /* claiming a promotion stalemate is better than every move */
-    uint32_t reserved[4];
+    /* Only while a count runs: plies to the fastest mate that the move rule allows from this
+     * halfmove clock, whatever the count says. It is unknown too where an unknown clock leaves it
+     * open. */
+    int32_t dtm_at_clocks_plies;
+    uint32_t reserved[3];
 } sitb_answer;
 
 /* Fails with SITB_MISSING if the result is not known. If only a distance is not, it succeeds. */

@@ -1,6 +1,5 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
-pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
 
 file(GLOB web_files CONFIGURE_DEPENDS serve/page/*.css serve/page/*.html serve/page/*.js serve/page/*.svg)
 add_custom_command(OUTPUT web_files.c
@@ -10,68 +9,12 @@ add_custom_command(OUTPUT web_files.c
 )
 
 # What the subcommands share. The tests link it too.
-add_library(sit_tools STATIC
-  ../gen/jobs/forecast.c
-  ../gen/jobs/repair.c
-  answer/game_text.c
-  answer/json.c
-  answer/position_report.c
-  answer/text.c
-  audit/words.c
-  cli/generation.c
-  cli/options.c
-  cli/progress.c
-  cli/report.c
-  cli/rule_file.c
-  uci/engine.c
-  uci/go.c
-  uci/position.c
-  uci/pump.c
-  uci/queue.c
-  uci/reply.c
-  uci/session.c
-  web_files.c
-)
+file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c cli/*.c review/*.c uci/*.c)
+add_library(sit_tools STATIC ${shared_sources} web_files.c)
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
 
-add_executable(sitb
-  audit/against.c
-  audit/examples.c
-  audit/findings.c
-  audit/html.c
-  audit/pictures.c
-  audit/report.c
-  audit/text.c
-  bench/bandwidth.c
-  bench/compare/fathom.c
-  bench/compare/figures.c
-  bench/compare/generators.c
-  bench/compare/probers.c
-  bench/ending.c
-  bench/probes.c
-  bench/sample.c
-  bench/scratch.c
-  bench/stages.c
-  bench/text.c
-  bench/work.c
-  cli/commands/audit.c
-  cli/commands/bench.c
-  cli/commands/compare.c
-  cli/commands/generate.c
-  cli/commands/main.c
-  cli/commands/plan.c
-  cli/commands/probe.c
-  cli/commands/rules.c
-  cli/commands/serve.c
-  cli/commands/stats.c
-  cli/commands/uci.c
-  cli/commands/verify.c
-  cli/commands/verify_files.c
-  serve/request.c
-  serve/routes.c
-  serve/rule_sets.c
-  serve/view.c
-)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS bench/*.c cli/commands/*.c serve/*.c)
+add_executable(sitb ${command_sources})
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD ${CMAKE_DL_LIBS})
 set_target_properties(sitb PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-unsigned sit_metrics_of(const sit_rules *rules, sit_material material, unsigned wanted) {
-    unsigned metrics = wanted | 1U << SIT_WDL;
-    if (sit_material_is_lone_king(material))
-        metrics |= 1U << SIT_DTM;
-    return sit_rules_has_dtz(rules, material) ? metrics : metrics & ~(1U << SIT_DTZ);
-}
-
 unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass) {
     bool results_from_dtm =
         (job.metrics >> SIT_DTM & 1 && !sit_rules_has_dtz(rules, job.material)) ||

@@ -5,22 +5,10 @@
 #include "core/rules.h"
 #include "tables/values/score.h"
 
-/* A set of metrics has bit 1 << metric for each. */
-enum { SIT_ALL_METRICS = (1 << SIT_METRICS) - 1 };
-
-typedef struct {
-    sit_material material;
-    unsigned metrics;
-} sit_job;
-
 typedef struct {
     sit_job *jobs; /* each after all that it depends on; release with free() */
     size_t count;
 } sit_plan;
-
-/* The files that an ending gets when `wanted` is asked for: always its results, DTM wherever a
- * count can run, and DTZ only where the rules define it. */
-unsigned sit_metrics_of(const sit_rules *rules, sit_material material, unsigned wanted);
 
 /* The job's files that come from the pass of WDL or of DTM. Results come with DTZ where there is
  * one. Elsewhere they follow from DTM, which a counted ending cannot do without. */

@@ -5,7 +5,7 @@
 
 bool sit_leaves_captures(const sit_pass *pass) {
     /* A capture does not restart a count, and a draw by material allows none. */
-    return !sit_material_is_lone_king(pass->material) &&
+    return !sit_rules_count_can_run(pass->options->rules, pass->material) &&
            !sit_rules_drawn_by_material(pass->options->rules, pass->material);
 }
 

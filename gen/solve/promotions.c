@@ -17,7 +17,8 @@ static void keep_unshunned(const sit_layout *layout, const sit_slice *at, int pr
         int low = enemy < promoted ? enemy : promoted;
         int high = enemy + promoted - low;
         for (int row = 0; row < 64; row++) {
-            sit_bitboard shunned = sit_promotion_shuns(low == bit_axis - 1 ? row : at->square[low]);
+            sit_bitboard shunned =
+                sit_promotion_attacks(low == bit_axis - 1 ? row : at->square[low]);
             if (high == bit_axis)
                 set[row] &= ~shunned;
             else if (shunned >> (high == bit_axis - 1 ? row : at->square[high]) & 1)
@@ -110,7 +111,7 @@ sit_status sit_best_promotions(const sit_pass *pass, sit_scratch *scratch, const
         drop_barred(pass, &after, king, axis, view);
         raise_along_axis(pass, axis, view, best);
     }
-    if (sit_rules_may_claim_stalemate(pass->options->rules, layout->material, side))
+    if (sit_rules_promotion_stalemate(pass->options->rules, layout->material, side))
         add_claims(pass, king, side, best);
     return SIT_OK;
 }

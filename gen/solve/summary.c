@@ -3,12 +3,8 @@
 #include <stdlib.h>
 
 int sit_longest_true_plies(const sit_pass *pass) {
-    const sit_rules *rules = pass->options->rules;
-    int by_count = sit_rules_longest_counted_win_plies(rules, pass->material);
-    if (!by_count)
-        return SIT_MAX_PLIES;
-    return rules->move_rule_plies && rules->move_rule_plies < by_count ? rules->move_rule_plies
-                                                                       : by_count;
+    int plies = sit_rules_longest_fitting_mate_plies(pass->options->rules, pass->material);
+    return plies ? plies : SIT_MAX_PLIES;
 }
 
 static sit_score result_of(sit_score score, int longest_plies) {

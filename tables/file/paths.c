@@ -4,11 +4,6 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-const char *sit_metric_name(sit_metric metric) {
-    static const char *const names[SIT_METRICS] = {"wdl", "dtm", "dtz"};
-    return names[metric];
-}
-
 static uint64_t rules_hash(const sit_rules *rules) {
     uint8_t packed[SIT_RULES_PACKED_BYTES];
     return XXH3_64bits(packed, sit_rules_pack(rules, packed));

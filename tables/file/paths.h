@@ -8,9 +8,6 @@
 #define SIT_PATH_BYTES 4096
 #define SIT_FOLDER_BYTES (SIT_RULES_NAME_BYTES + 17)
 
-/* "wdl", "dtm" or "dtz". */
-const char *sit_metric_name(sit_metric metric);
-
 /* A built-in rule set's name. Any other gets a hash of its content after its name, so that editing
  * a rule file never finds the old tables. Returns `folder`. */
 char *sit_rules_folder(const sit_rules *rules, char folder[SIT_FOLDER_BYTES]);

@@ -7,10 +7,7 @@
 #ifndef SIT_TABLES_VALUES_SCORE_H
 #define SIT_TABLES_VALUES_SCORE_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef enum { SIT_WDL, SIT_DTM, SIT_DTZ, SIT_METRICS } sit_metric;
+#include "tables/values/metrics.h"
 
 typedef int16_t sit_score;
 

@@ -114,7 +114,6 @@ Test(clocks, mates_against_the_limits) {
         sit_state state = test_state(cases[i].rules, cases[i].fen);
         if (cases[i].halfmove >= 0)
             sit_clocks_set_halfmove(&state.clocks, cases[i].halfmove);
-        cr_assert(sit_judged_by_dtm(rules, &state.position, &state.clocks));
         sit_verdict verdict = sit_judge_by_dtm(rules, &state.position, &state.clocks, cases[i].dtm,
                                                cases[i].lesser_force_wins);
         cr_expect(verdict.timing == cases[i].timing && verdict.limit == cases[i].limit, "case %zu",

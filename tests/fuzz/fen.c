@@ -12,7 +12,7 @@ static void read_under(const char *text, const sit_rules *rules) {
     }
     REQUIRE(!sit_fen_is_blank(text));
     REQUIRE(sit_position_check(&state.position, NULL) == SIT_OK);
-    REQUIRE(sit_clocks_check(&state.clocks, &state.position, NULL) == SIT_OK);
+    REQUIRE(sit_clocks_check(&state.clocks, NULL, &state.position, NULL) == SIT_OK);
     char written[2][SIT_FEN_BYTES];
     sit_state again;
     REQUIRE(sit_fen_parse(sit_fen_write(&state, written[0]), rules, &again, NULL) == SIT_OK);

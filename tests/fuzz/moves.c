@@ -40,7 +40,7 @@ static void read_list(const game_text *text, const sit_rules *rules, size_t choi
         return;
     }
     REQUIRE(sit_position_check(&game.state.position, NULL) == SIT_OK);
-    REQUIRE(sit_clocks_check(&game.state.clocks, &game.state.position, NULL) == SIT_OK);
+    REQUIRE(sit_clocks_check(&game.state.clocks, NULL, &game.state.position, NULL) == SIT_OK);
     write_one(&game.state.position, choice);
     sit_game_free(&game);
 }

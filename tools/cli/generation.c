@@ -17,10 +17,10 @@ sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *err
     for (size_t length = 0; *(text += strspn(text, between)); text += length) {
         length = strcspn(text, between);
         sit_metric metric = 0;
-        while (metric < SIT_METRICS &&
+        while (metric < (sit_metric)SIT_CHOSEN_METRICS &&
                (length != 3 || strncasecmp(text, sit_metric_name(metric), length) != 0))
             metric++;
-        if (metric == SIT_METRICS) {
+        if (metric == (sit_metric)SIT_CHOSEN_METRICS) {
             char excerpt[SIT_EXCERPT_BYTES];
             sit_excerpt(text, length, excerpt);
             return sit_fail(error, SIT_BAD_INPUT, "--metrics: '%s' is not wdl, dtm or dtz",

@@ -73,7 +73,7 @@ static json_t *count_json(const sit_rules *rules, const sit_state *state) {
     const sit_position *position = &state->position;
     sit_material material = sit_position_material(position);
     bool running = state->clocks.count_limit_plies != 0;
-    if (!rules->count_rows || !sit_material_is_lone_king(material) ||
+    if (!rules->count_rows || !sit_rules_count_can_run(rules, material) ||
         sit_material_men(material) == 2)
         return json_null();
     sit_color attacker = sit_is_lone_king(position, SIT_WHITE) ? SIT_BLACK : SIT_WHITE;

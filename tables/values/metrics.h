@@ -1,0 +1,37 @@
+/* The kinds of table file, and which of them an ending has. */
+#ifndef SIT_TABLES_VALUES_METRICS_H
+#define SIT_TABLES_VALUES_METRICS_H
+
+#include "core/rules.h"
+
+typedef enum {
+    SIT_WDL,
+    SIT_DTM,
+    SIT_DTZ,
+    /* DTM while a count runs, where the ending's own DTM has to respect a count still to come. */
+    SIT_DTR,
+    /* DTM at each halfmove clock while a count runs, where the move rule changes it. */
+    SIT_DTH,
+    SIT_METRICS
+} sit_metric;
+
+/* A set of metrics has bit 1 << metric for each. Users choose among the first three. */
+enum { SIT_ALL_METRICS = (1 << SIT_METRICS) - 1, SIT_CHOSEN_METRICS = SIT_DTZ + 1 };
+
+/* Some of an ending's files. */
+typedef struct {
+    sit_material material;
+    unsigned metrics;
+} sit_job;
+
+/* The file's extension, such as "wdl". */
+const char *sit_metric_name(sit_metric metric);
+
+/* The files that an ending gets when `wanted` is asked for: always its results and all that a
+ * running count needs, and DTZ only where the rules define it. */
+unsigned sit_metrics_of(const sit_rules *rules, sit_material material, unsigned wanted);
+
+/* The file with the DTM of a running count: SIT_DTM or SIT_DTR. */
+sit_metric sit_running_metric(const sit_rules *rules, sit_material material);
+
+#endif
