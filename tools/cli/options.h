@@ -18,6 +18,7 @@
 
 #include "core/rules.h"
 #include "tables/file/paths.h"
+#include "tools/cli/numbers.h"
 #include "tools/cli/report.h"
 
 /* One of the four targets is set. It keeps its value unless the option is given. */
@@ -76,11 +77,5 @@ sit_status cli_endings(const cli_arguments *arguments, sit_material **endings, s
 /* The shell command that makes an ending's tables with these rules and this directory. The caller
  * frees it. NULL without memory. */
 char *cli_generate_command(const cli_arguments *arguments, sit_material material);
-
-/* `name` is the option, for the message. */
-sit_status cli_parse_number(const char *name, const char *text, int least, int most, int *number,
-                            sit_error *error);
-/* Reads 4096, 512M, 1.5g, 20GB or 20 GiB. Every unit is a power of 1024. */
-sit_status cli_parse_size(const char *name, const char *text, uint64_t *bytes, sit_error *error);
 
 #endif

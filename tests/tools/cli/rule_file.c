@@ -33,6 +33,8 @@ Test(rule_file, every_way_to_save_it_reads_the_same) {
         test_format("#%9000s\n[count]\nR = 16\nSF = 40\n[draws]\nmove_rule = 50\n"
                     "material = KRvKN%3000s\n",
                     "a = long comment", "KRvKS"),
+        test_format("[count]\nR%300s 16\nSF = 40\n[draws]\nmove_rule = 50\nmaterial = KRvKN KRvKS",
+                    "="),
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         sit_rules rules = parsed("a.ini", texts[i]);
@@ -54,9 +56,46 @@ Test(rule_file, the_base_fills_in_and_none_empties) {
     }
 }
 
+Test(rule_file, switches_leave_the_rows_of_the_base) {
+    sit_rules expected = *sit_rules_builtin("federation");
+    expected.exact_forces = expected.stops_move_rule = true;
+    sit_rules rules =
+        parsed("a.ini", "base = federation\n[count]\nExact_Forces = YES\nstops_move_rule = on");
+    cr_expect(sit_rules_equal(&rules, &expected));
+    rules = parsed("a.ini", "[count]\nP = 64\nR = 16\nSF = 44\nNF = 64\nwith_pawns = yes\n"
+                            "[draws]\nmove_rule = 50\nmaterial = KNvK KFvK KFvKF\n"
+                            "promotion_stalemate = Automatic");
+    cr_expect(sit_rules_equal(&rules, sit_rules_builtin("cutechess")));
+}
+
+Test(rule_file, a_row_that_can_never_match_gets_a_warning) {
+    static const char *const cases[][2] = {
+        {"[count]\nR = 16\nRN = 8", "row RN can never match: the row R comes first"},
+        {"[count]\nSP = 16", "row SP can never match: it has a pawn"},
+        {"base = cutechess\n[count]\nwith_pawns = no", "row P can never match: it has a pawn"},
+        {"[count]\nR = 16\nRN = 8\nexact_forces = yes", NULL},
+        {"base = federation\n[count]\nRP = 8\nR = 16", NULL},
+    };
+    const char *path = test_format("%s/a.ini", test_temp_dir());
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        test_write_file(path, cases[i][0], strlen(cases[i][0]));
+        run_result run = run_sitb("rules", "--rules", path);
+        cr_expect_eq(run.status, 0);
+        cr_expect(cases[i][1] ? strstr(run.err, cases[i][1]) != NULL : !*run.err, "%s", run.err);
+    }
+}
+
+static const char *too_many_rows(void) {
+    const char *text = "[count]\n";
+    for (int i = 0; i <= SIT_MAX_COUNT_ROWS; i++)
+        text = test_format("%s%.*s%.*s%.*s = 1\n", text, i % 8 + 1, "PPPPPPPP", i / 8 % 3, "RR",
+                           i / 24, "NN");
+    return text;
+}
+
 Test(rule_file, mistakes_name_the_file_the_line_and_the_cause) {
     const char *const cases[][2] = {
-        {"base = modern", "a.ini:1: base is classic, fairy or unlimited, not 'modern'"},
+        {"base = modern", "a.ini:1: base is one of " SIT_BUILTIN_RULES ", not 'modern'"},
         {"\r\n\r\nname = x", "a.ini:3: unknown key 'name'"},
         {"[draws]\nmoverule = 50", "a.ini:2: unknown key 'moverule'"},
         {"\n[drwas]\n", "a.ini:2: unknown section '[drwas]'"},
@@ -66,7 +105,13 @@ Test(rule_file, mistakes_name_the_file_the_line_and_the_cause) {
         {"move_rule = 50", "a.ini:1: move_rule belongs under [draws]"},
         {"[count]\nbase = fairy", "a.ini:2: base belongs above"},
         {"[count]\nR 16\nX = 1", "a.ini:2: expected 'key = value'"},
-        {"[count]\nRP = 16", "a.ini:2: a key under [count] is a force"},
+        {"[count]\nKR = 16", "a.ini:2: a key under [count] is a force"},
+        {"[count]\nwithpawns = yes", "a.ini:2: a key under [count] is a force"},
+        {"[count]\nPPPPPPPPP = 16", "a.ini:2: a force has at most"},
+        {"[count]\nwith_pawns = 2", "a.ini:2: with_pawns is yes or no"},
+        {"[draws]\nexact_forces = no", "a.ini:2: exact_forces belongs under [count]"},
+        {"[count]\nR 16\nS = 1", "a.ini:2: expected 'key = value'"},
+        {too_many_rows(), "a.ini:66: [count] has more than 64 rows"},
         {"[count]\n= 16", "a.ini:2: a key under [count] is a force"},
         {"[count]\nFF = 16", "a.ini:2: a force has at most"},
         {"[count]\nR = 0", "a.ini:2: a count row takes a whole number from 1 to 4000"},
@@ -80,7 +125,8 @@ Test(rule_file, mistakes_name_the_file_the_line_and_the_cause) {
         {"[draws]\nmaterial = KRvKN KRKS", "a.ini:2: bad material 'KRKS'"},
         {"[draws]\nmaterial =", "a.ini:2: material needs"},
         {"[draws]\nmaterial = KRvKN\n  KRvKS", "a.ini:3: expected 'key = value'"},
-        {"[draws]\npromotion_stalemate = maybe", "a.ini:2: promotion_stalemate is yes or no"},
+        {"[draws]\npromotion_stalemate = maybe",
+         "a.ini:2: promotion_stalemate is yes, no or automatic"},
         {test_format("\nbase = %5000s", "fairy"), "a.ini:2: the line is longer than 4096 bytes"},
         {test_format("#%70000s", ""), "a.ini: a rule file has at most 65536 bytes"},
     };
@@ -124,13 +170,17 @@ static void expect_printed_as(const char *argument, const sit_rules *expected) {
 }
 
 Test(rule_file, printed_rules_read_back) {
-    static const char *const names[] = {"classic", "fairy", "unlimited"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        expect_printed_as(names[i], sit_rules_builtin(names[i]));
+    for (size_t i = 0; sit_rules_builtin_at(i); i++)
+        expect_printed_as(sit_rules_builtin_at(i)->name, sit_rules_builtin_at(i));
+    const char *literal = TEST_SOURCE_DIR "/tests/data/literal.ini";
+    sit_rules loaded;
+    cr_assert_eq(rule_set_load(literal, &loaded, NULL), SIT_OK);
+    cr_expect(loaded.with_pawns && loaded.exact_forces && loaded.stops_move_rule);
+    expect_printed_as(literal, &loaded);
 
     sit_material endings[SIT_MAX_DRAWN_ENDINGS];
     sit_material_list(5, endings, SIT_MAX_DRAWN_ENDINGS);
-    const char *text = "base = fairy\n[count]\nRRNNSSF = 4000\nF = 1\n[draws]\nmaterial =";
+    const char *text = "base = fairy\n[count]\nRRNNSSFPPPPPPPP = 4000\nF = 1\n[draws]\nmaterial =";
     char name[SIT_MATERIAL_NAME_BYTES];
     for (int i = 0; i < SIT_MAX_DRAWN_ENDINGS; i++)
         text = test_format("%s %s", text, sit_material_name(endings[i], name));

@@ -6,7 +6,8 @@ int rules_command(int argc, char **argv) {
     const cli_spec spec = {
         .usage = "[--rules NAME|FILE]",
         .about = "Prints a rule set as a rule file, to start your own from:\n"
-                 "  sitb rules --rules fairy > mine.ini",
+                 "  sitb rules --rules fairy > mine.ini\n"
+                 "The built-in rule sets are " SIT_BUILTIN_RULES ".",
     };
     cli_arguments arguments;
     int status;
