@@ -15,5 +15,6 @@ sit_status sit_fail(sit_error *error, sit_status status, const char *format, ...
     if (length >= (int)sizeof error->message)
         error->message[sit_whole_characters(error->message, sizeof error->message - 1)] = '\0';
     error->status = status;
+    error->damaged.metric = NULL;
     return status;
 }

@@ -2,6 +2,8 @@
 #ifndef SIT_CORE_ERROR_H
 #define SIT_CORE_ERROR_H
 
+#include "core/compiler.h"
+
 #include <errno.h>
 #include <stdbool.h>
 
@@ -17,17 +19,23 @@ typedef enum {
     SIT_TOO_NEW    /* a table file of a later format version */
 } sit_status;
 
+/* The table file that a failure is about, for a caller that can mend it. */
+typedef struct {
+    const char *metric;       /* NULL if the failure is about no table file's content */
+    const char *rules_source; /* a built-in name or a rule file; NULL if that is not known */
+    char ending[16];
+    char dir[512]; /* empty if the fields are not enough to make the file again */
+    bool flat;     /* it lies in `dir` itself, and not in its rule set's folder there */
+} sit_damaged_file;
+
 typedef struct {
     sit_status status;
     char message[1024];
+    sit_damaged_file damaged;
 } sit_error;
 
-/* Marks a function that a hot path seldom calls, and must not take in. */
-#define SIT_RARE __attribute__((noinline))
-
 /* Fills `error`, which may be NULL, and returns `status`. */
-sit_status sit_fail(sit_error *error, sit_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+SIT_PRINTF(3, 4) sit_status sit_fail(sit_error *error, sit_status status, const char *format, ...);
 
 /* Whether an errno tells of a lack of memory or descriptors, and so nothing of the file named. */
 static inline bool sit_is_shortage(int cause) {

@@ -1,6 +1,6 @@
 #include "probe/block_cache.h"
 
-#include <sys/mman.h>
+#include "tables/os/os.h"
 
 enum {
     LINE_BYTES = SIT_CACHE_LINE_WORDS * sizeof(uint64_t),
@@ -14,7 +14,7 @@ enum {
 };
 
 /* Leaves a place enough bits to count laps without wrapping in any machine's life. */
-#define MOST_BUDGET_BYTES (1ULL << 44)
+#define MOST_BUDGET_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 44 : 31))
 
 sit_status sit_block_cache_init(sit_block_cache *cache, size_t budget_bytes, sit_error *error) {
     if (budget_bytes > MOST_BUDGET_BYTES)
@@ -28,16 +28,11 @@ sit_status sit_block_cache_init(sit_block_cache *cache, size_t budget_bytes, sit
         budget_bytes > directory_bytes ? (budget_bytes - directory_bytes) / LINE_BYTES : 0;
     size_t used_bytes = directory_bytes + lines * LINE_BYTES;
 
-    void *memory = mmap(NULL, used_bytes + PADDING_BYTES, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
+    void *memory = sit_os_reserve(used_bytes + PADDING_BYTES, used_bytes);
+    if (!memory)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for a cache of %zu bytes", budget_bytes);
-#ifdef MADV_HUGEPAGE
-    /* Probes land all over the arena, and with small pages most would miss the TLB. A hint only. */
-    (void)madvise(memory, used_bytes, MADV_HUGEPAGE);
-#endif
 
-    cache->directory = memory;
+    cache->directory = (_Atomic(uint64_t) *)memory;
     cache->arena = cache->directory + directory_bytes / sizeof(uint64_t);
     cache->directory_bits = bits;
     cache->arena_lines = lines;
@@ -47,23 +42,19 @@ sit_status sit_block_cache_init(sit_block_cache *cache, size_t budget_bytes, sit
         cache->lap *= 2;
     /* Starting two laps on makes an empty slot, place 0, a record that is long gone. */
     atomic_init(&cache->head, 2 * cache->lap);
-    if (pthread_mutex_init(&cache->write_lock, NULL) != 0) {
-        munmap(memory, cache->mapped_bytes);
-        return sit_fail(error, SIT_NO_MEMORY, "no memory for the cache's lock");
-    }
+    atomic_init(&cache->write_lock.holder, 0U);
     return SIT_OK;
 }
 
 void sit_block_cache_destroy(sit_block_cache *cache) {
-    pthread_mutex_destroy(&cache->write_lock);
-    munmap((void *)cache->directory, cache->mapped_bytes);
+    sit_os_release((void *)cache->directory, cache->mapped_bytes);
 }
 
-static uint64_t slot_age(const sit_block_cache *cache, _Atomic uint64_t *slot) {
+static uint64_t slot_age(const sit_block_cache *cache, _Atomic(uint64_t) *slot) {
     return sit_block_cache_age(cache, atomic_load_explicit(slot, memory_order_relaxed));
 }
 
-static bool slot_holds(const sit_block_cache *cache, _Atomic uint64_t *slot, uint64_t key) {
+static bool slot_holds(const sit_block_cache *cache, _Atomic(uint64_t) *slot, uint64_t key) {
     uint64_t entry = atomic_load_explicit(slot, memory_order_relaxed);
     return sit_block_cache_age(cache, entry) <= cache->lap &&
            atomic_load_explicit(sit_block_cache_record(cache, entry), memory_order_relaxed) == key;
@@ -86,17 +77,17 @@ void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *w
     uint64_t lines = (word_count + SIT_CACHE_LINE_WORDS) / SIT_CACHE_LINE_WORDS;
     if (lines > cache->arena_lines)
         return;
-    _Atomic uint64_t *first = sit_block_cache_slot(cache, key, 0);
-    _Atomic uint64_t *second = sit_block_cache_slot(cache, key, 1);
+    _Atomic(uint64_t) *first = sit_block_cache_slot(cache, key, 0);
+    _Atomic(uint64_t) *second = sit_block_cache_slot(cache, key, 1);
 
     /* The copy is under the lock too: a writer that stalled outside it could be lapped, and would
      * then spoil a record that readers trust. */
-    pthread_mutex_lock(&cache->write_lock);
+    sit_mutex_lock(&cache->write_lock);
     if (!atomic_load_explicit(first, memory_order_relaxed))
         second = first;
     if (!slot_holds(cache, first, key) && !slot_holds(cache, second, key)) {
         uint64_t place = claim(cache, lines);
-        _Atomic uint64_t *record = sit_block_cache_record(cache, place);
+        _Atomic(uint64_t) *record = sit_block_cache_record(cache, place);
         atomic_store_explicit(record, key, memory_order_relaxed);
         for (size_t i = 0; i < word_count; i++)
             atomic_store_explicit(record + 1 + i, words[i], memory_order_relaxed);
@@ -105,5 +96,5 @@ void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *w
         atomic_store_explicit(take_first ? first : second, place | sit_block_cache_tag(cache, key),
                               memory_order_release);
     }
-    pthread_mutex_unlock(&cache->write_lock);
+    sit_mutex_unlock(&cache->write_lock);
 }

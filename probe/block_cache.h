@@ -10,8 +10,7 @@
 #define SIT_PROBE_BLOCK_CACHE_H
 
 #include "tables/file/table.h"
-
-#include <pthread.h>
+#include "tables/os/mutex.h"
 
 enum {
     SIT_CACHE_LINE_WORDS = 8,
@@ -21,15 +20,15 @@ enum {
 };
 
 typedef struct {
-    _Atomic uint64_t *directory;
-    _Atomic uint64_t *arena;
+    _Atomic(uint64_t) *directory;
+    _Atomic(uint64_t) *arena;
     int directory_bits;
     uint64_t arena_lines;
     uint64_t lap; /* a power of two: the difference between two places at the same offset */
     size_t mapped_bytes;
     /* Only writers change these two, so they are kept off the line that the others share. */
-    _Alignas(64) _Atomic uint64_t head;
-    pthread_mutex_t write_lock;
+    _Alignas(64) _Atomic(uint64_t) head;
+    sit_mutex write_lock;
 } sit_block_cache;
 
 /* A budget too small for a block is no error: that block is just not kept. */
@@ -43,8 +42,8 @@ void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *w
 /* A key has two slots. The first follows the key, so that a table's entries share cache lines and
  * pages; the second is scattered, and is used when two tables meet in the first. While
  * the first is empty the second is not even read, which leaves its page untouched. */
-static inline _Atomic uint64_t *sit_block_cache_slot(const sit_block_cache *cache, uint64_t key,
-                                                     int choice) {
+static inline _Atomic(uint64_t) *sit_block_cache_slot(const sit_block_cache *cache, uint64_t key,
+                                                      int choice) {
     uint64_t index = choice ? (key * 0x9E3779B97F4A7C15ULL) >> 32 : key;
     return &cache->directory[index & ((1ULL << cache->directory_bits) - 1)];
 }
@@ -53,8 +52,8 @@ static inline uint64_t sit_block_cache_tag(const sit_block_cache *cache, uint64_
     return (key ^ (key >> cache->directory_bits)) & SIT_CACHE_TAG_MASK;
 }
 
-static inline _Atomic uint64_t *sit_block_cache_record(const sit_block_cache *cache,
-                                                       uint64_t place) {
+static inline _Atomic(uint64_t) *sit_block_cache_record(const sit_block_cache *cache,
+                                                        uint64_t place) {
     return cache->arena + ((place & (cache->lap - 1)) >> SIT_CACHE_TAG_BITS) * SIT_CACHE_LINE_WORDS;
 }
 
@@ -82,7 +81,7 @@ static inline bool sit_block_cache_get(const sit_block_cache *cache, uint64_t ke
             break;
         if ((entry & SIT_CACHE_TAG_MASK) != sit_block_cache_tag(cache, key))
             continue;
-        const _Atomic uint64_t *record = sit_block_cache_record(cache, entry);
+        const _Atomic(uint64_t) *record = sit_block_cache_record(cache, entry);
         if (atomic_load_explicit(record, memory_order_relaxed) != key)
             continue;
         sit_score found = sit_table_block_score(table, record + 1, offset);

@@ -3,12 +3,11 @@
 #include "probe/sitb.h"
 #include "tables/file/paths.h"
 
-#include <dirent.h>
-#include <errno.h>
+#include "tables/os/os.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 struct sit_spare_decoder {
     sit_decoder *decoder;
@@ -17,10 +16,7 @@ struct sit_spare_decoder {
 
 /* Six men make more tables than a process may usually have open, and the program that embeds us has
  * files of its own. Tables past this share of the limit open their file anew for each block. */
-static size_t descriptor_share(void) {
-    struct rlimit limit;
-    return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? (size_t)(limit.rlim_cur / 4) : 0;
-}
+static size_t descriptor_share(void) { return sit_os_most_files() / 4; }
 
 /* The men of the table that a file is named for, or 0. */
 static int men_of_file(const char *file_name) {
@@ -44,6 +40,11 @@ static void note_men(sit_set *set, int men) {
         set->most_men = men;
 }
 
+static bool note_file(void *set, const char *name) {
+    note_men(set, men_of_file(name));
+    return true;
+}
+
 /* A folder that cannot be listed is passed over: a probe that needs it reports why. Not so if the
  * process is short of something, for an engine that is told of no tables never probes. */
 static sit_status list_tables(sit_set *set, const char *dir, size_t dir_bytes, sit_error *error) {
@@ -53,16 +54,11 @@ static sit_status list_tables(sit_set *set, const char *dir, size_t dir_bytes, s
                           sit_rules_folder(&set->rules, folder));
     if (length >= (int)sizeof path)
         return SIT_OK;
-    DIR *listing = opendir(path);
-    if (!listing && sit_is_shortage(errno))
-        return sit_fail(error, errno == ENOMEM ? SIT_NO_MEMORY : SIT_SYSTEM, "cannot list %s: %s",
-                        path, strerror(errno));
-    if (!listing)
+    sit_error cause;
+    sit_status status = sit_os_list(path, note_file, set, &cause);
+    if (status == SIT_OK || status == SIT_MISSING)
         return SIT_OK;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        note_men(set, men_of_file(entry->d_name));
-    closedir(listing);
-    return SIT_OK;
+    return sit_fail(error, status, "cannot list %s: %s", path, cause.message);
 }
 
 static sit_status add_path(sit_set *set, const char *path, sit_error *error) {
@@ -79,14 +75,13 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
     sit_set *set = aligned_alloc(_Alignof(sit_set), sizeof *set);
     if (set)
         *set = (sit_set){.rules = *rules, .next_key = 1, .descriptors_left = descriptor_share()};
-    if (!set || pthread_mutex_init(&set->lock, NULL) != 0) {
+    if (!set) {
         free(set);
         return sit_fail(error, SIT_NO_MEMORY, "no memory for a table set");
     }
     sit_status status = sit_block_cache_init(
         &set->cache, cache_bytes ? cache_bytes : SITB_DEFAULT_CACHE_BYTES, error);
     if (status != SIT_OK) {
-        pthread_mutex_destroy(&set->lock);
         free(set);
         return status;
     }
@@ -112,14 +107,13 @@ void sit_set_close(sit_set *set) {
     free(set->path);
     sit_endings_destroy(&set->endings);
     sit_block_cache_destroy(&set->cache);
-    pthread_mutex_destroy(&set->lock);
     free(set);
 }
 
 /* Two threads may open one file at once, since that is done outside the lock. The first stays. */
 static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_table *table) {
     sit_table_file *file = &ending->files[metric];
-    pthread_mutex_lock(&set->lock);
+    sit_mutex_lock(&set->lock);
     bool first = !atomic_load_explicit(&file->table, memory_order_relaxed);
     if (first) {
         if (set->descriptors_left)
@@ -134,7 +128,7 @@ static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_tab
         atomic_store_explicit(&file->table, table, memory_order_release);
         note_men(set, sit_material_men(ending->material));
     }
-    pthread_mutex_unlock(&set->lock);
+    sit_mutex_unlock(&set->lock);
     if (!first)
         sit_table_close(table);
 }
@@ -153,11 +147,11 @@ sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric
 }
 
 static sit_spare_decoder *borrow_decoder(sit_set *set) {
-    pthread_mutex_lock(&set->lock);
+    sit_mutex_lock(&set->lock);
     sit_spare_decoder *spare = set->spare_decoders;
     if (spare)
         set->spare_decoders = spare->next;
-    pthread_mutex_unlock(&set->lock);
+    sit_mutex_unlock(&set->lock);
     if (spare)
         return spare;
     spare = malloc(sizeof *spare);
@@ -168,10 +162,10 @@ static sit_spare_decoder *borrow_decoder(sit_set *set) {
 }
 
 static void return_decoder(sit_set *set, sit_spare_decoder *spare) {
-    pthread_mutex_lock(&set->lock);
+    sit_mutex_lock(&set->lock);
     spare->next = set->spare_decoders;
     set->spare_decoders = spare;
-    pthread_mutex_unlock(&set->lock);
+    sit_mutex_unlock(&set->lock);
 }
 
 sit_status sit_set_read_score(sit_set *set, const sit_table_file *file, sit_location location,

@@ -16,7 +16,7 @@ typedef struct sitb_set {
     sit_rules rules;
     char *path;
 
-    pthread_mutex_t lock; /* guards what follows, and the publishing of files */
+    sit_mutex lock; /* guards what follows, and the publishing of files */
     uint64_t next_key;
     size_t descriptors_left;
     sit_spare_decoder *spare_decoders;

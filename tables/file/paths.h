@@ -15,5 +15,14 @@ char *sit_rules_folder(const sit_rules *rules, char folder[SIT_FOLDER_BYTES]);
 /* Fails with SIT_BAD_INPUT if the path is too long. */
 sit_status sit_table_path(const char *dir, const sit_rules *rules, sit_material material,
                           sit_metric metric, char path[SIT_PATH_BYTES], sit_error *error);
+/* The same for a file that lies in `dir` itself. */
+sit_status sit_flat_table_path(const char *dir, sit_material material, sit_metric metric,
+                               char path[SIT_PATH_BYTES], sit_error *error);
+
+/* Takes the next directory off a path list. False if there is none. One that is cut short to fit
+ * `dir` leaves no room for a table's name, and so names none. */
+bool sit_next_dir(const char **path_list, char dir[SIT_PATH_BYTES]);
+/* Where the last name starts in `length` bytes of a path. */
+size_t sit_last_name(const char *path, size_t length);
 
 #endif

@@ -1,22 +1,16 @@
-/* Files are read with pread and never mapped, so one that is cut short or replaced while open gives
- * an error and not a signal. Only the header is kept in memory. */
+/* Files are read at an offset and never mapped, so one that is cut short or replaced while open
+ * gives an error and not a signal. Only the header is kept in memory. */
 #include "tables/file/table.h"
 
 #include "tables/codec/packed_block.h"
 #include "tables/file/damage.h"
 #include "tables/file/header.h"
-#include "tables/file/paths.h"
 #include "tables/index/locator.h"
 #include "tables/index/rearrange.h"
-#include "tables/os/disk.h"
+#include "tables/os/os.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Symbols below this have their scores listed. */
 enum { LISTED_SYMBOLS = 256 };
@@ -29,9 +23,9 @@ struct sit_table {
     uint64_t seed;
     uint64_t index_offset;
     uint64_t bytes;
-    int file;
+    sit_os_file file;
     sit_table_label label;
-    char path[];
+    char *path; /* follows the struct, in the same allocation */
 };
 
 /* The most blocks that are fetched with one read. */
@@ -43,26 +37,26 @@ static sit_status damaged(const sit_table *table, const char *how, sit_error *er
 
 /* A file that goes away once it has been opened is not merely missing: answers have relied on it.
  */
-static sit_status cannot_read(const sit_table *table, sit_error *error) {
-    bool missing = !table->bytes && (errno == ENOENT || errno == ENOTDIR);
-    return sit_fail(error, missing ? SIT_MISSING : SIT_SYSTEM, "cannot read %s: %s", table->path,
-                    strerror(errno));
-}
-
-/* Without blocking, in case the name is that of a pipe. */
-static int open_file(const sit_table *table) {
-    return open(table->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+static sit_status cannot_read(const sit_table *table, const sit_error *cause, sit_error *error) {
+    if (cause->status == SIT_CORRUPT)
+        return damaged(table, cause->message, error);
+    return sit_fail(error,
+                    cause->status == SIT_MISSING && table->bytes ? SIT_SYSTEM : cause->status,
+                    "cannot read %s: %s", table->path, cause->message);
 }
 
 static sit_status read_at(const sit_table *table, uint64_t offset, uint8_t *bytes, size_t count,
                           sit_error *error) {
-    int file = table->file >= 0 ? table->file : open_file(table);
-    sit_status status = SIT_OK;
-    if (file < 0 || !sit_disk_read(file, offset, bytes, count))
-        status = errno ? cannot_read(table, error) : damaged(table, "the file is cut short", error);
-    if (file >= 0 && file != table->file)
-        close(file);
-    return status;
+    sit_os_file file = table->file;
+    uint64_t size = 0;
+    sit_error cause;
+    sit_status status =
+        file != SIT_NO_FILE ? SIT_OK : sit_os_open(table->path, &file, &size, &cause);
+    if (status == SIT_OK)
+        status = sit_os_read(file, offset, bytes, count, &cause);
+    if (file != table->file)
+        sit_os_close(file);
+    return status == SIT_OK ? SIT_OK : cannot_read(table, &cause, error);
 }
 
 static void prepare_probing(sit_table *table) {
@@ -93,7 +87,7 @@ static sit_status read_header(sit_table *table, sit_error *error) {
     if (size > SIT_MAX_HEADER_BYTES || offset > table->bytes || offset + size != table->bytes)
         return damaged(table, "the file is not the size that it records", error);
 
-    uint8_t *bytes = malloc(size + 1);
+    uint8_t *bytes = (uint8_t *)malloc(size + 1);
     status = bytes ? read_at(table, offset, bytes, size, error) : SIT_NO_MEMORY;
     if (status == SIT_OK && sit_header_checksum(prefix, bytes, size) != sit_get_fixed(&in, 8))
         status = damaged(table, "the header fails its checksum", error);
@@ -118,22 +112,18 @@ static sit_status read_header(sit_table *table, sit_error *error) {
 static sit_table *open_any(const char *path, sit_table_label label, sit_status *status,
                            sit_error *error) {
     size_t path_bytes = strlen(path) + 1;
-    sit_table *table = calloc(1, sizeof *table + path_bytes);
+    sit_table *table = (sit_table *)calloc(1, sizeof *table + path_bytes);
     if (!table) {
         *status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
         return NULL;
     }
-    memcpy(table->path, path, path_bytes);
+    table->path = (char *)memcpy(table + 1, path, path_bytes);
     table->label = label;
-    table->file = open_file(table);
-    struct stat facts;
-    if (table->file < 0 || fstat(table->file, &facts) != 0) {
-        *status = cannot_read(table, error);
-    } else {
-        table->bytes = (uint64_t)facts.st_size;
-        *status = S_ISREG(facts.st_mode) ? read_header(table, error)
-                                         : damaged(table, "not a table file", error);
-    }
+    table->file = SIT_NO_FILE;
+    sit_error cause;
+    *status = sit_os_open(path, &table->file, &table->bytes, &cause) == SIT_OK
+                  ? read_header(table, error)
+                  : cannot_read(table, &cause, error);
     if (*status == SIT_OK)
         return table;
     sit_table_close(table);
@@ -162,28 +152,6 @@ sit_status sit_table_open(const char *path, const sit_rules *rules, sit_material
     return status;
 }
 
-sit_status sit_table_open_in(const char *dir, const sit_rules *rules, sit_material material,
-                             sit_metric metric, sit_table **table, sit_error *error) {
-    char path[SIT_PATH_BYTES];
-    sit_status status = sit_table_path(dir, rules, material, metric, path, error);
-    return status == SIT_OK ? sit_table_open(path, rules, material, metric, table, error) : status;
-}
-
-sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_material material,
-                          sit_metric metric, sit_table **table, sit_error *error) {
-    for (size_t length = 0; *(path_list += strspn(path_list, ":")); path_list += length) {
-        length = strcspn(path_list, ":");
-        char dir[SIT_PATH_BYTES];
-        snprintf(dir, sizeof dir, "%.*s", (int)length, path_list);
-        sit_status status = sit_table_open_in(dir, rules, material, metric, table, error);
-        if (status != SIT_MISSING)
-            return status;
-    }
-    char name[SIT_MATERIAL_NAME_BYTES];
-    return sit_fail(error, SIT_MISSING, "there is no table %s.%s for the rules %s",
-                    sit_material_name(material, name), sit_metric_name(metric), rules->name);
-}
-
 sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *error) {
     sit_status status = SIT_OK;
     sit_table *table = open_any(path, (sit_table_label){0}, &status, error);
@@ -194,9 +162,9 @@ sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *err
 }
 
 void sit_table_release_file(sit_table *table) {
-    if (table->file >= 0)
-        close(table->file);
-    table->file = -1;
+    if (table->file != SIT_NO_FILE)
+        sit_os_close(table->file);
+    table->file = SIT_NO_FILE;
 }
 
 void sit_table_close(sit_table *table) {
@@ -241,7 +209,7 @@ sit_location sit_table_locate(const sit_table *table, const sit_position *positi
                           within << 1 | side};
 }
 
-sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *words,
+sit_score sit_table_block_score(const sit_table *table, const _Atomic(uint64_t) *words,
                                 uint32_t offset) {
     const sit_coding *coding = &table->header.coding[offset & 1];
     int symbol = sit_packed_symbol(coding, words, offset >> 1);
@@ -249,7 +217,7 @@ sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *
                                    : sit_packed_symbol_score(coding, symbol);
 }
 
-void sit_table_prefetch(const sit_table *table, const _Atomic uint64_t *words, uint32_t offset) {
+void sit_table_prefetch(const sit_table *table, const _Atomic(uint64_t) *words, uint32_t offset) {
     sit_packed_prefetch(&table->header.coding[offset & 1], words, offset >> 1);
 }
 

@@ -28,10 +28,10 @@ typedef struct {
 /* `material` is canonical. */
 sit_status sit_table_open(const char *path, const sit_rules *rules, sit_material material,
                           sit_metric metric, sit_table **table, sit_error *error);
-/* The same, for the file's usual place under `dir`. */
+/* The same, for the place under `dir` where the generator writes the file. */
 sit_status sit_table_open_in(const char *dir, const sit_rules *rules, sit_material material,
                              sit_metric metric, sit_table **table, sit_error *error);
-/* The same, from the first directory that has the file. `path_list` has ':' between them. */
+/* The same, from the first place on a path list that has the file, as search.c says. */
 sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_material material,
                           sit_metric metric, sit_table **table, sit_error *error);
 void sit_table_close(sit_table *table);
@@ -65,11 +65,11 @@ sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_deco
 /* The stored score at an offset of a decoded block. It makes only relaxed loads, none at or past
  * SIT_MAX_BLOCK_WORDS whatever the words hold, so a cache may call it on words that another thread
  * is replacing, and find out afterwards. */
-sit_score sit_table_block_score(const sit_table *table, const _Atomic uint64_t *words,
+sit_score sit_table_block_score(const sit_table *table, const _Atomic(uint64_t) *words,
                                 uint32_t offset);
 
 /* Asks memory for what sit_table_block_score() reads first. */
-void sit_table_prefetch(const sit_table *table, const _Atomic uint64_t *words, uint32_t offset);
+void sit_table_prefetch(const sit_table *table, const _Atomic(uint64_t) *words, uint32_t offset);
 
 /* Whole chunks, for those who read everything. `side` must be stored. */
 const sit_layout *sit_table_layout(const sit_table *table, sit_color side);

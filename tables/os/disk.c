@@ -1,10 +1,9 @@
 #include "tables/os/disk.h"
 
-#include "tables/file/paths.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -39,12 +38,13 @@ bool sit_disk_write(int file, uint64_t offset, const void *bytes, size_t count) 
 bool sit_disk_publish(int file, const char *from, const char *to) {
     if (fsync(file) != 0 || rename(from, to) != 0)
         return false;
-    char copy[SIT_PATH_BYTES];
+    char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", to);
     int directory = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0)
         return false;
-    bool synced = fsync(directory) == 0;
+    /* Some network and FUSE file systems cannot sync a directory, and say so with EINVAL. */
+    bool synced = fsync(directory) == 0 || errno == EINVAL;
     int cause = errno;
     close(directory);
     errno = cause;

@@ -1,4 +1,5 @@
-/* Whole reads and writes at an offset. On failure `errno` has the cause. */
+/* The files that the generator writes, on Linux: whole reads and writes at an offset. On failure
+ * `errno` has the cause. */
 #ifndef SIT_TABLES_OS_DISK_H
 #define SIT_TABLES_OS_DISK_H
 

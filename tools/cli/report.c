@@ -23,6 +23,36 @@ int cli_merge_status(int so_far, int next) {
     return next != CLI_DONE && (so_far == CLI_DONE || next < so_far) ? next : so_far;
 }
 
+/* False if the command is not known, or does not fit: a message never holds part of one. */
+static bool add_command(const sit_error *error, sit_error *advised) {
+    const sit_damaged_file *file = &error->damaged;
+    const char *source = file->rules_source ? file->rules_source : "RULE_FILE";
+    char rules[sizeof error->message];
+    char dir[sizeof error->message];
+    return *file->dir && sit_shell_word(source, strlen(source), rules, sizeof rules) &&
+           sit_shell_word(file->dir, strlen(file->dir), dir, sizeof dir) &&
+           snprintf(advised->message, sizeof advised->message,
+                    "%s; copy it again, or %s --rules %s --dir %s --metrics %s %s", error->message,
+                    file->flat ? "delete it and run: sitb generate" : "run: sitb generate --repair",
+                    rules, dir, file->metric, file->ending) < (int)sizeof advised->message;
+}
+
+sit_error cli_with_remedy(const sit_error *error) {
+    bool damage = error->status == SIT_CORRUPT || error->status == SIT_WRONG_RULES ||
+                  error->status == SIT_TOO_NEW;
+    if (!damage || !error->damaged.metric)
+        return *error;
+    sit_error advised = {.status = error->status};
+    if (error->status == SIT_TOO_NEW)
+        sit_fail(&advised, error->status,
+                 "%s; upgrade sitb, or delete the file and generate it again", error->message);
+    else if (!add_command(error, &advised))
+        sit_fail(&advised, error->status,
+                 "%s; copy it again, or run sitb generate --repair for this ending",
+                 error->message);
+    return advised;
+}
+
 int cli_fail(int exit_status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -36,7 +66,7 @@ int cli_fail(int exit_status, const char *format, ...) {
 }
 
 int cli_report(const sit_error *error) {
-    return cli_fail(cli_exit_status(error->status), "%s", error->message);
+    return cli_fail(cli_exit_status(error->status), "%s", cli_with_remedy(error).message);
 }
 
 void cli_write_quoted(FILE *stream, const char *word) {

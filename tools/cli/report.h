@@ -12,6 +12,10 @@ int cli_exit_status(sit_status status);
 /* A batch's status after one more line: the lowest that is not zero. */
 int cli_merge_status(int so_far, int next);
 
+/* The error, with the way to mend a damaged table added to its message. Use it wherever an error
+ * that may be about a table is shown; cli_report() does. */
+sit_error cli_with_remedy(const sit_error *error);
+
 /* These print "sitb: " and the message as a line, and return the exit status. */
 int cli_fail(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 int cli_report(const sit_error *error);

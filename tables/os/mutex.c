@@ -1,0 +1,23 @@
+#include "tables/os/mutex.h"
+
+#include "tables/os/os.h"
+
+/* About as long as a holder takes to copy a block into the cache. */
+enum { LOOKS_BEFORE_PAUSING = 4096 };
+
+void sit_mutex_lock(sit_mutex *mutex) {
+    uint32_t process = sit_os_process();
+    for (int looks = 0;;) {
+        uint32_t holder = atomic_load_explicit(&mutex->holder, memory_order_relaxed);
+        if (holder != process && atomic_compare_exchange_strong(&mutex->holder, &holder, process))
+            return;
+        if (looks < LOOKS_BEFORE_PAUSING)
+            looks++;
+        else
+            sit_os_pause();
+    }
+}
+
+void sit_mutex_unlock(sit_mutex *mutex) {
+    atomic_store_explicit(&mutex->holder, 0U, memory_order_release);
+}
