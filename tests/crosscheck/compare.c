@@ -40,11 +40,20 @@ static sitb_set *open_set(const char *dir, const sit_rules *rules) {
                       .count_rows = (size_t)rules->count_rows,
                       .drawn_material = "",
                       .move_rule_moves = rules->move_rule_plies / 2,
-                      .promotion_stalemate = rules->promotion_stalemate};
+                      .promotion_stalemate = rules->promotion_stalemate,
+                      .switches = SITB_WITH_PAWNS * rules->with_pawns |
+                                  SITB_EXACT_FORCES * rules->exact_forces |
+                                  SITB_STOPS_MOVE_RULE * rules->stops_move_rule};
+    if (rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE)
+        own.switches |= SITB_AUTOMATIC_PROMOTION_STALEMATE;
     for (int i = 0; i < rules->count_rows; i++) {
         const uint8_t *force = rules->count[i].force;
-        rows[i] = (sitb_count_row){force[SIT_ROOK], force[SIT_KNIGHT], force[SIT_ELEPHANT],
-                                   force[SIT_GENERAL], .limit_moves = rules->count[i].limit_moves};
+        rows[i] = (sitb_count_row){force[SIT_ROOK],
+                                   force[SIT_KNIGHT],
+                                   force[SIT_ELEPHANT],
+                                   force[SIT_GENERAL],
+                                   .limit_moves = rules->count[i].limit_moves,
+                                   .pawns = force[SIT_PAWN]};
     }
     for (int i = 0; i < rules->drawn_endings; i++)
         own.drawn_material = test_format("%s %s", own.drawn_material, name_of(rules->drawn[i]));
@@ -55,9 +64,52 @@ static sitb_set *open_set(const char *dir, const sit_rules *rules) {
     return set;
 }
 
-static void compare_position(sitb_set *set, const sit_position *position, plain_value expected) {
+typedef struct {
+    const char *rules_name;
+    sit_rules rules;
+    sitb_set *set;
+    plain_solver *solver;
+    uint64_t seed;
+    plain_tally tally;
+} comparison;
+
+static sitb_answer answer_of(plain_value value) {
     static const sitb_result results[PLAIN_RESULTS] = {SITB_WIN, SITB_CURSED_WIN, SITB_DRAW,
                                                        SITB_BLESSED_LOSS, SITB_LOSS};
+    return (sitb_answer){.result = results[value.result],
+                         .dtm_plies = value.dtm,
+                         .dtz_plies = value.dtz,
+                         .dtm_at_clocks_plies = value.dtm_at_clocks};
+}
+
+/* What the values that an unknown halfmove clock may have agree on. */
+static sitb_answer answer_at_any_halfmove(const comparison *run, const sit_position *position,
+                                          plain_clocks clocks) {
+    clocks.halfmove = 0;
+    sitb_answer all = answer_of(plain_value_at(run->solver, position, clocks));
+    while (++clocks.halfmove <= clocks.count_plies + 1 &&
+           clocks.halfmove < run->rules.move_rule_plies) {
+        sitb_answer one = answer_of(plain_value_at(run->solver, position, clocks));
+        if (one.result != all.result)
+            all.result = one.result > 0 ? SITB_MAYBE_WIN : SITB_MAYBE_LOSS;
+        if (one.dtm_at_clocks_plies != all.dtm_at_clocks_plies)
+            all.dtm_at_clocks_plies = SITB_UNKNOWN_DISTANCE;
+    }
+    return all;
+}
+
+static const char *answer_text(const sitb_answer *answer) {
+    return test_format("%s (fresh %s), DTM %d, DTZ %d, DTM at the clocks %d",
+                       sitb_result_name(answer->result), sitb_result_name(answer->fresh_result),
+                       answer->dtm_plies, answer->dtz_plies, answer->dtm_at_clocks_plies);
+}
+
+static void compare_at(comparison *run, const sit_position *position, plain_clocks clocks,
+                       sitb_result fresh_result) {
+    sitb_answer expected = clocks.halfmove == SITB_HALFMOVE_UNKNOWN
+                               ? answer_at_any_halfmove(run, position, clocks)
+                               : answer_of(plain_value_at(run->solver, position, clocks));
+    expected.fresh_result = fresh_result;
     const sit_bitboard *men = position->by_piece;
     const sitb_position asked = {.white = position->by_color[SIT_WHITE],
                                  .black = position->by_color[SIT_BLACK],
@@ -67,50 +119,95 @@ static void compare_position(sitb_set *set, const sit_position *position, plain_
                                  .elephants = men[SIT_ELEPHANT],
                                  .generals = men[SIT_GENERAL],
                                  .pawns = men[SIT_PAWN],
-                                 .side_to_move = (int32_t)position->to_move};
+                                 .side_to_move = (int32_t)position->to_move,
+                                 .halfmove_clock = clocks.halfmove,
+                                 .count_limit_plies = clocks.count_limit_plies,
+                                 .count_plies = clocks.count_plies};
     sitb_result result = SITB_UNKNOWN;
     sitb_answer answer = {0};
     sitb_error error;
     char fen[SIT_FEN_BYTES];
-    if (sitb_probe_result(set, &asked, &result, &error) != SITB_OK ||
-        sitb_probe_distances(set, &asked, &answer, &error) != SITB_OK)
+    if (sitb_probe_result(run->set, &asked, &result, &error) != SITB_OK ||
+        sitb_probe_distances(run->set, &asked, &answer, &error) != SITB_OK)
         cr_assert_fail("%s: %s", sit_fen_write_position(position, fen), error.message);
-    if (result != results[expected.result] || answer.result != result ||
-        answer.fresh_result != result || answer.dtm_plies != expected.dtm ||
-        answer.dtz_plies != expected.dtz)
-        cr_assert_fail("%s: expected %s, DTM %d, DTZ %d; got %s (%s, fresh %s), DTM %d, DTZ %d",
-                       sit_fen_write_position(position, fen),
-                       sitb_result_name(results[expected.result]), expected.dtm, expected.dtz,
-                       sitb_result_name(result), sitb_result_name(answer.result),
-                       sitb_result_name(answer.fresh_result), answer.dtm_plies, answer.dtz_plies);
+    if (result != expected.result || answer.result != result ||
+        answer.fresh_result != fresh_result || answer.dtm_plies != expected.dtm_plies ||
+        answer.dtz_plies != expected.dtz_plies ||
+        answer.dtm_at_clocks_plies != expected.dtm_at_clocks_plies)
+        cr_assert_fail("%s with halfmove %d and count %d of %d:\nexpected %s\ngot      %s; the "
+                       "result alone %s\nunder %s",
+                       sit_fen_write_position(position, fen), clocks.halfmove, clocks.count_plies,
+                       clocks.count_limit_plies, answer_text(&expected), answer_text(&answer),
+                       sitb_result_name(result), run->rules_name);
+    run->tally.answers++;
+    run->tally.spoiled += result != fresh_result;
+    run->tally.open += result == SITB_MAYBE_WIN || result == SITB_MAYBE_LOSS;
+    run->tally.detours += answer.dtm_at_clocks_plies > answer.dtm_plies;
 }
 
-static void compare_table(sitb_set *set, const plain_table *table, int images_each) {
-    sit_position position;
-    plain_value expected;
-    unsigned asked = 0;
-    for (uint32_t cursor = 0; plain_next(table, &cursor, &position, &expected);) {
-        for (int i = 0; i < images_each; i++, asked++) {
-            sit_position image = asked & 1 ? sit_position_mirrored(&position) : position;
-            if (asked & 2)
-                image = sit_position_color_swapped(&image);
-            compare_position(set, &image, expected);
-        }
+/* Counts that leave just enough plies for the mate, one or two too few, and plenty. */
+static void compare_counts(comparison *run, const sit_position *position, int halfmove,
+                           sitb_result fresh_result) {
+    plain_clocks clocks = {halfmove < 0 ? 0 : halfmove, 2, 0};
+    plain_value value = plain_value_at(run->solver, position, clocks);
+    int plies = value.dtm_at_clocks >= 0 ? value.dtm_at_clocks : value.dtm;
+    const int plies_to_limit[] = {plies - 2, plies - 1, plies, plies + 40};
+    for (int i = 0; i < 4; i++) {
+        int least = plies_to_limit[i] > 0 ? plies_to_limit[i] : 1;
+        int limit = least + (int)test_random(&run->seed, run->rules.move_rule_plies + 2);
+        limit += limit % 2;
+        compare_at(run, position, (plain_clocks){halfmove, limit, limit - plies_to_limit[i]},
+                   fresh_result);
     }
-    cr_assert_gt(asked, 100000);
 }
 
-void expect_plain_values(const char *dir, const char *rules, const char *const *names) {
-    sit_rules loaded;
-    cr_assert_eq(rule_set_load(rules, &loaded, NULL), SIT_OK);
-    sitb_set *set = open_set(dir, &loaded);
-    plain_solver *solver = plain_solver_new(&loaded);
+static void compare_clocks(comparison *run, const plain_table *table, const sit_position *position,
+                           sitb_result fresh_result) {
+    for (int halfmove = SITB_HALFMOVE_UNKNOWN; halfmove <= run->rules.move_rule_plies + 1;
+         halfmove++) {
+        if (halfmove > 0)
+            compare_at(run, position, (plain_clocks){.halfmove = halfmove}, fresh_result);
+        if (plain_count_can_run(table))
+            compare_counts(run, position, halfmove, fresh_result);
+    }
+}
+
+static void compare_table(comparison *run, const plain_table *table, uint32_t one_in) {
+    /* So that the other clocks take about as long as the fresh ones. */
+    uint32_t clocks_one_in =
+        (uint32_t)(run->rules.move_rule_plies + 3) * (plain_count_can_run(table) ? 5 : 1);
+    uint64_t answers_before = run->tally.answers;
+    sit_position position;
+    for (uint32_t cursor = 0; plain_next(table, &cursor, &position);) {
+        if (test_random(&run->seed, one_in))
+            continue;
+        if (test_random(&run->seed, 2))
+            position = sit_position_mirrored(&position);
+        if (test_random(&run->seed, 2))
+            position = sit_position_color_swapped(&position);
+        sitb_result fresh =
+            answer_of(plain_value_at(run->solver, &position, (plain_clocks){0})).result;
+        compare_at(run, &position, (plain_clocks){0}, fresh);
+        if (!test_random(&run->seed, clocks_one_in * (fresh == SITB_DRAW ? 8 : 1)))
+            compare_clocks(run, table, &position, fresh);
+    }
+    cr_assert_gt(run->tally.answers - answers_before, 100000);
+}
+
+plain_tally expect_plain_values(const char *dir, const char *rules, const char *const *names,
+                                uint32_t one_in) {
+    comparison run = {.rules_name = strchr(rules, '/') ? test_read_file(rules, NULL) : rules};
+    cr_assert_eq(rule_set_load(rules, &run.rules, NULL), SIT_OK);
+    run.set = open_set(dir, &run.rules);
+    run.solver = plain_solver_new(&run.rules);
     for (; *names; names++) {
         sit_material material = test_material(*names);
-        compare_table(set, plain_solve(solver, material), sit_material_men(material) == 3 ? 4 : 1);
+        compare_table(&run, plain_solve(run.solver, material),
+                      sit_material_men(material) == 3 ? 1 : one_in);
     }
-    plain_solver_free(solver);
-    sitb_close(set);
+    plain_solver_free(run.solver);
+    sitb_close(run.set);
+    return run.tally;
 }
 
 void expect_known_stats(const char *dir, const char *rules, const char *name) {

@@ -11,10 +11,20 @@
 /* Runs `sitb generate` for an ending, or for "--men=N". */
 void generate_tables(const char *dir, const char *rules, const char *endings);
 
-/* Compares the result, DTM and DTZ that sitb.h gives for every position of each ending; `names`
- * ends with NULL. With three men, a position is asked as it is, mirrored, with the colours swapped,
- * and both. With four it is asked in one of those ways, each in turn. */
-void expect_plain_values(const char *dir, const char *rules, const char *const *names);
+/* What a comparison met, so that a test can see that its limits did bind. */
+typedef struct {
+    uint64_t answers;
+    uint64_t spoiled; /* not the result at fresh clocks */
+    uint64_t open;    /* for want of the halfmove clock */
+    uint64_t detours; /* the move rule makes the mate longer */
+} plain_tally;
+
+/* Compares the result, DTM, DTZ and DTM at the clocks that sitb.h gives; `names` ends with NULL.
+ * It asks every position of three men and `one_in` so many of four, each mirrored and with the
+ * colours swapped at random. All are asked at fresh clocks, and some at every halfmove clock, an
+ * unknown one included, with no count and with counts on either side of the mate. */
+plain_tally expect_plain_values(const char *dir, const char *rules, const char *const *names,
+                                uint32_t one_in);
 
 /* Compares `sitb stats` with the ending's two rows. */
 void expect_known_stats(const char *dir, const char *rules, const char *name);

@@ -10,24 +10,24 @@ static const char *const builtin_rules[] = {"classic", "fairy", "unlimited"};
 
 Test(plain_solver, three_men) {
     for (int i = 0; i < 3; i++)
-        expect_plain_values(test_tables_dir(), builtin_rules[i], ending_names(3));
+        expect_plain_values(test_tables_dir(), builtin_rules[i], ending_names(3), 1);
 }
 
 Test(plain_solver, three_men_under_a_rule_file) {
     const char *dir = test_temp_dir();
     generate_tables(dir, TIGHT_RULES, "--men=3");
-    expect_plain_values(dir, TIGHT_RULES, ending_names(3));
+    expect_plain_values(dir, TIGHT_RULES, ending_names(3), 1);
 }
 
 /* KSFvK is counted and has cursed wins, which KSPvK promotes into. */
 Test(plain_solver, four_men_classic) {
     expect_plain_values(test_tables_dir(), "classic",
-                        (const char *[]){"KSFvK", "KSPvK", "KPvKP", NULL});
+                        (const char *[]){"KSFvK", "KSPvK", "KPvKP", NULL}, 4);
 }
 
 Test(plain_solver, four_men_fairy) {
     expect_plain_values(test_tables_dir(), "fairy",
-                        (const char *[]){"KSFvK", "KSPvK", "KPvKP", NULL});
+                        (const char *[]){"KSFvK", "KSPvK", "KPvKP", NULL}, 4);
 }
 
 Test(stats, three_and_four_men) {
