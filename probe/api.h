@@ -40,6 +40,8 @@ static inline sitb_status sit_api_read_state(const sitb_position *given, const s
     }
     state->position = sit_api_position(given);
     state->fullmove = given->fullmove > 0 ? given->fullmove : 1;
+    if (state->fullmove > SIT_MAX_CLOCK)
+        state->fullmove = SIT_MAX_CLOCK;
     state->clocks = sit_clocks_counting(given->count_limit_plies, given->count_plies);
     if (given->halfmove_clock != SITB_HALFMOVE_UNKNOWN || !given->count_limit_plies)
         sit_clocks_set_halfmove(&state->clocks, given->halfmove_clock);

@@ -71,19 +71,28 @@ sitb_status sitb_probe_distances(sitb_set *set, const sitb_position *position, s
     return SITB_OK;
 }
 
-/* Earlier positions are only ever compared, so they need not be legal, nor even have all their men.
- * Whatever comes of it, the game must be freed. */
-static sit_status add_history(call *c, const sitb_position *history, size_t count) {
+/* Positions with more or fewer men cannot come again, and may be from the set-up phase. On success
+ * the game must be freed. */
+static sitb_status add_history(call *c, const sitb_position *history, size_t count,
+                               sitb_error *error) {
     c->game = (sit_game){.state = c->game.state};
     if (count && !history)
-        return sit_fail(&c->cause, SIT_BAD_INPUT, "`history` is NULL but its count is not 0");
-    sit_status status = SIT_OK;
-    for (size_t i = 0; i < count && status == SIT_OK; i++) {
+        return sit_api_fail(error, SITB_BAD_ARGUMENT, "`history` is NULL but its count is not 0");
+    for (size_t i = 0; i < count; i++) {
         sit_position position = sit_api_position(&history[i]);
-        if (sit_count(sit_occupied(&position)) == sit_count(sit_occupied(&c->game.state.position)))
-            status = sit_game_remember(&c->game, &position, &c->cause);
+        if (sit_count(sit_occupied(&position)) != sit_count(sit_occupied(&c->game.state.position)))
+            continue;
+        sit_error fault;
+        sit_status status = sit_position_check(&position, &fault) == SIT_OK
+                                ? sit_game_remember(&c->game, &position, &c->cause)
+                                : sit_fail(&c->cause, SIT_BAD_INPUT, "history[%lu]: %s",
+                                           (unsigned long)i, fault.message);
+        if (status != SIT_OK) {
+            sit_game_free(&c->game);
+            return sit_api_report(&c->cause, SITB_ILLEGAL_POSITION, error);
+        }
     }
-    return status;
+    return SITB_OK;
 }
 
 sitb_status sitb_probe_root(sitb_set *set, const sitb_position *position,
@@ -91,12 +100,12 @@ sitb_status sitb_probe_root(sitb_set *set, const sitb_position *position,
                             sitb_error *error) {
     call c;
     sitb_status refusal = begin(&c, set, position, root, error);
+    if (refusal == SITB_OK)
+        refusal = add_history(&c, history, history_count, error);
     if (refusal != SITB_OK)
         return refusal;
     sitb_root found;
-    sit_status status = add_history(&c, history, history_count);
-    if (status == SIT_OK)
-        status = sit_probe_root(&c.prober, &c.game, &found);
+    sit_status status = sit_probe_root(&c.prober, &c.game, &found);
     sit_game_free(&c.game);
     if (status == SIT_OK && sit_answer_outlook(&found.answer) == SITB_UNKNOWN)
         status = SIT_MISSING;
@@ -112,16 +121,15 @@ sitb_status sitb_probe_line(sitb_set *set, const sitb_position *position,
                             size_t capacity, size_t *length, sitb_error *error) {
     call c;
     sitb_status refusal = begin(&c, set, position, length ? moves : NULL, error);
+    if (refusal == SITB_OK)
+        refusal = add_history(&c, history, history_count, error);
     if (refusal != SITB_OK)
         return refusal;
-    sitb_move *line = calloc(capacity ? capacity : 1, sizeof *line);
-    if (!line)
-        return sit_api_fail(error, SITB_NO_MEMORY, "no memory for the line");
+    sitb_move *line = (sitb_move *)calloc(capacity ? capacity : 1, sizeof *line);
     size_t found = 0;
-    sit_status status = add_history(&c, history, history_count);
-    if (status == SIT_OK)
-        status = sit_probe_line(&c.prober, &c.game, line, capacity, &found);
-    if (status == SIT_OK) {
+    sit_status status = line ? sit_probe_line(&c.prober, &c.game, line, capacity, &found)
+                             : sit_fail(&c.cause, SIT_NO_MEMORY, "no memory for the line");
+    if (line && status == SIT_OK) {
         memcpy(moves, line, found * sizeof *line);
         *length = found;
     }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static bool all_zero(const void *field, size_t bytes) {
-    const unsigned char *at = field;
+    const unsigned char *at = (const unsigned char *)field;
     return at[0] == 0 && memcmp(at, at + 1, bytes - 1) == 0;
 }
 
@@ -67,7 +67,7 @@ static sit_status read_own_rules(const sitb_rules *given, sit_rules *rules, sit_
                          .stops_move_rule = (given->switches & SITB_STOPS_MOVE_RULE) != 0};
     if (given->switches & SITB_AUTOMATIC_PROMOTION_STALEMATE)
         rules->promotion_stalemate = SIT_AUTOMATIC_PROMOTION_STALEMATE;
-    else if (given->promotion_stalemate)
+    else if (!all_zero(&given->promotion_stalemate, sizeof given->promotion_stalemate))
         rules->promotion_stalemate = SIT_CLAIMED_PROMOTION_STALEMATE;
     if (!given->name ||
         snprintf(rules->name, sizeof rules->name, "%s", given->name) >= (int)sizeof rules->name)
@@ -86,11 +86,10 @@ static sit_status read_rules(const sitb_options *options, sit_rules *rules, sit_
         return read_own_rules(options->rules, rules, error);
     const char *name = options->rules_name ? options->rules_name : "classic";
     const sit_rules *builtin = sit_rules_builtin(name);
-    char excerpt[SIT_EXCERPT_BYTES];
-    if (!builtin)
-        return sit_fail(error, SIT_BAD_INPUT,
-                        "no rule set is named '%s'; there are " SIT_BUILTIN_RULES,
-                        sit_excerpt(name, strlen(name), excerpt));
+    if (!builtin) {
+        sit_status status = sit_survey_rules(options->path, name, rules, error);
+        return status == SIT_MISSING ? error->status = SIT_BAD_INPUT : status;
+    }
     *rules = *builtin;
     return SIT_OK;
 }
@@ -100,16 +99,18 @@ sitb_status sitb_open(const sitb_options *options, sitb_set **set, sitb_error *e
         return sit_api_fail_null(error);
     sit_rules rules;
     sit_error cause;
-    sit_status status = all_zero(options->reserved, sizeof options->reserved)
+    sit_status status = all_zero(options->reserved, sizeof options->reserved) &&
+                                options->flags <= SITB_REMEMBER_MISSES
                             ? read_rules(options, &rules, &cause)
                             : fail_reserved(&cause);
     if (status == SIT_OK)
         status = sit_set_open(options->path, &rules, options->cache_bytes, set, &cause);
-    return status == SIT_OK ? SITB_OK : sit_api_report(&cause, SITB_BAD_ARGUMENT, error);
+    if (status != SIT_OK)
+        return sit_api_report(&cause, SITB_BAD_ARGUMENT, error);
+    (*set)->remember_misses = (options->flags & SITB_REMEMBER_MISSES) != 0;
+    return SITB_OK;
 }
 
 void sitb_close(sitb_set *set) { sit_set_close(set); }
 
-int sitb_most_men(const sitb_set *set) {
-    return set ? atomic_load_explicit(&set->most_men, memory_order_relaxed) : 0;
-}
+const char *sitb_rules_name(const sitb_set *set) { return set ? set->rules.name : ""; }

@@ -27,8 +27,10 @@ typedef struct {
     uint64_t lap; /* a power of two: the difference between two places at the same offset */
     size_t mapped_bytes;
     /* Only writers change these two, so they are kept off the line that the others share. */
-    _Alignas(64) _Atomic(uint64_t) head;
+    char gap_before[64];
+    _Atomic(uint64_t) head;
     sit_mutex write_lock;
+    char gap_after[64];
 } sit_block_cache;
 
 /* A budget too small for a block is no error: that block is just not kept. */

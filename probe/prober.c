@@ -24,11 +24,12 @@ sit_status sit_prober_fail_missing(const sit_prober *prober, sit_error *error) {
     if (!file->ending)
         return sit_fail(error, SIT_MISSING, "no table can hold more than %d men",
                         SIT_MAX_TABLE_MEN);
-    const sit_set *set = prober->set;
+    sit_set *set = prober->set;
+    char hint[SIT_HINT_BYTES];
     char folder[SIT_FOLDER_BYTES];
     char name[SIT_MATERIAL_NAME_BYTES];
-    return sit_fail(error, SIT_MISSING, "no table %s/%s.%s in %s",
+    return sit_fail(error, SIT_MISSING, "no table %s/%s.%s in %s%s",
                     sit_rules_folder(&set->rules, folder),
                     sit_material_name(file->ending->material, name), sit_metric_name(file->metric),
-                    *set->path ? set->path : "an empty path");
+                    *set->path ? set->path : "an empty path", sit_set_hint(set, hint));
 }

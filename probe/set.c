@@ -1,11 +1,9 @@
 #include "probe/set.h"
 
 #include "probe/sitb.h"
-#include "tables/file/paths.h"
 
 #include "tables/os/os.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,67 +16,65 @@ struct sit_spare_decoder {
  * files of its own. Tables past this share of the limit open their file anew for each block. */
 static size_t descriptor_share(void) { return sit_os_most_files() / 4; }
 
-/* The men of the table that a file is named for, or 0. */
-static int men_of_file(const char *file_name) {
-    const char *dot = strchr(file_name, '.');
-    char name[SIT_MATERIAL_NAME_BYTES];
-    if (!dot || (size_t)(dot - file_name) >= sizeof name)
-        return 0;
-    (void)snprintf(name, sizeof name, "%.*s", (int)(dot - file_name), file_name);
-    sit_material material;
-    if (sit_material_parse(name, &material, NULL) != SIT_OK)
-        return 0;
-    for (int metric = 0; metric < SIT_METRICS; metric++)
-        if (strcmp(dot + 1, sit_metric_name(metric)) == 0)
-            return sit_material_men(material);
-    return 0;
-}
-
-/* Before the set is shared, or under its lock. */
+/* Under the lock. */
 static void note_men(sit_set *set, int men) {
-    if (men > set->most_men)
-        set->most_men = men;
+    if (men > atomic_load(&set->most_men))
+        atomic_store(&set->most_men, men);
 }
 
-static bool note_file(void *set, const char *name) {
-    note_men(set, men_of_file(name));
-    return true;
+static void note_most_men(void *context, sit_material material, sit_metric metric) {
+    int *most = (int *)context;
+    (void)metric;
+    if (sit_material_men(material) > *most)
+        *most = sit_material_men(material);
 }
 
-/* A folder that cannot be listed is passed over: a probe that needs it reports why. Not so if the
- * process is short of something, for an engine that is told of no tables never probes. */
-static sit_status list_tables(sit_set *set, const char *dir, size_t dir_bytes, sit_error *error) {
-    char folder[SIT_FOLDER_BYTES];
-    char path[SIT_PATH_BYTES];
-    int length = snprintf(path, sizeof path, "%.*s/%s", (int)dir_bytes, dir,
-                          sit_rules_folder(&set->rules, folder));
-    if (length >= (int)sizeof path)
-        return SIT_OK;
-    sit_error cause;
-    sit_status status = sit_os_list(path, note_file, set, &cause);
-    if (status == SIT_OK || status == SIT_MISSING)
-        return SIT_OK;
-    return sit_fail(error, status, "cannot list %s: %s", path, cause.message);
+sit_status sit_set_look_again(sit_set *set, sit_error *error) {
+    int men = 0;
+    char hint[SIT_HINT_BYTES] = "";
+    sit_status status = sit_survey_tables(set->path, &set->rules, note_most_men, &men, error);
+    if (status != SIT_OK)
+        return status;
+    if (!men)
+        sit_survey_hint(set->path, &set->rules, hint);
+    sit_mutex_lock(&set->lock);
+    note_men(set, men);
+    memcpy(set->hint, hint, sizeof hint);
+    atomic_fetch_add(&set->look, 1U);
+    sit_mutex_unlock(&set->lock);
+    return SIT_OK;
 }
 
-static sit_status add_path(sit_set *set, const char *path, sit_error *error) {
-    if (!(set->path = strdup(path)))
-        return sit_fail(error, SIT_NO_MEMORY, "no memory for the list of directories");
-    sit_status status = SIT_OK;
-    for (; status == SIT_OK && *(path += strspn(path, ":")); path += strcspn(path, ":"))
-        status = list_tables(set, path, strcspn(path, ":"), error);
-    return status;
+char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]) {
+    *hint = '\0';
+    if (atomic_load(&set->most_men))
+        return hint;
+    sit_mutex_lock(&set->lock);
+    memcpy(hint, set->hint, SIT_HINT_BYTES);
+    sit_mutex_unlock(&set->lock);
+    return hint;
+}
+
+static sit_status prepare_search(sit_set *set, const char *path, sit_error *error) {
+    size_t path_bytes = strlen(path) + 1;
+    set->path = (char *)malloc(path_bytes);
+    set->missed_in_look =
+        (_Atomic(uint32_t) *)calloc(set->endings.count * SIT_METRICS, sizeof *set->missed_in_look);
+    if (!set->path || !set->missed_in_look)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for a table set");
+    memcpy(set->path, path, path_bytes);
+    return sit_set_look_again(set, error);
 }
 
 sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_bytes,
                         sit_set **opened, sit_error *error) {
-    sit_set *set = aligned_alloc(_Alignof(sit_set), sizeof *set);
-    if (set)
-        *set = (sit_set){.rules = *rules, .next_key = 1, .descriptors_left = descriptor_share()};
-    if (!set) {
-        free(set);
+    sit_set *set = (sit_set *)calloc(1, sizeof *set);
+    if (!set)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for a table set");
-    }
+    set->rules = *rules;
+    set->men_limit = SIT_MAX_TABLE_MEN;
+    set->next_key = 1;
+    set->descriptors_left = descriptor_share();
     sit_status status = sit_block_cache_init(
         &set->cache, cache_bytes ? cache_bytes : SITB_DEFAULT_CACHE_BYTES, error);
     if (status != SIT_OK) {
@@ -87,7 +83,7 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
     }
     status = sit_endings_init(&set->endings, rules, error);
     if (status == SIT_OK)
-        status = add_path(set, path, error);
+        status = prepare_search(set, path, error);
     if (status == SIT_OK)
         *opened = set;
     else
@@ -105,6 +101,7 @@ void sit_set_close(sit_set *set) {
         free(spare);
     }
     free(set->path);
+    free((void *)set->missed_in_look);
     sit_endings_destroy(&set->endings);
     sit_block_cache_destroy(&set->cache);
     free(set);
@@ -135,13 +132,22 @@ static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_tab
 
 sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric,
                              sit_error *error) {
+    if (sit_material_men(ending->material) > set->men_limit)
+        return SIT_MISSING;
+    size_t number = (size_t)(ending - set->endings.endings) * SIT_METRICS + metric;
+    /* Read before looking, so that a miss from before a new look does not count for that. */
+    uint32_t look = atomic_load(&set->look);
+    if (set->remember_misses && atomic_load(&set->missed_in_look[number]) == look)
+        return SIT_MISSING;
     sit_table *table = NULL;
     sit_error cause;
     sit_status status =
         sit_table_find(set->path, &set->rules, ending->material, metric, &table, &cause);
     if (status == SIT_OK)
         publish(set, ending, metric, table);
-    else if (status != SIT_MISSING && error)
+    else if (status == SIT_MISSING)
+        atomic_store(&set->missed_in_look[number], look);
+    else if (error)
         *error = cause;
     return status;
 }
@@ -154,7 +160,7 @@ static sit_spare_decoder *borrow_decoder(sit_set *set) {
     sit_mutex_unlock(&set->lock);
     if (spare)
         return spare;
-    spare = malloc(sizeof *spare);
+    spare = (sit_spare_decoder *)malloc(sizeof *spare);
     if (spare && (spare->decoder = sit_decoder_new()))
         return spare;
     free(spare);
@@ -179,7 +185,7 @@ sit_status sit_set_read_score(sit_set *set, const sit_table_file *file, sit_loca
     sit_status status =
         sit_table_read_block(table, location.block, spare->decoder, &words, &word_count, error);
     if (status == SIT_OK) {
-        *score = sit_table_block_score(table, (const _Atomic uint64_t *)words, location.offset);
+        *score = sit_table_block_score(table, (const _Atomic(uint64_t) *)words, location.offset);
         sit_block_cache_put(&set->cache, file->first_key + location.block, words, word_count);
     }
     return_decoder(set, spare);

@@ -5,6 +5,7 @@
 
 #include "probe/block_cache.h"
 #include "probe/endings.h"
+#include "tables/file/survey.h"
 
 typedef struct sit_spare_decoder sit_spare_decoder;
 
@@ -12,23 +13,40 @@ typedef struct sit_spare_decoder sit_spare_decoder;
 typedef struct sitb_set {
     sit_block_cache cache;
     sit_endings endings;
-    _Atomic int most_men;
+    _Atomic(int) most_men;
     sit_rules rules;
     char *path;
 
-    sit_mutex lock; /* guards what follows, and the publishing of files */
+    /* For each ending and metric, the last look in which its file was missing. Looks count from 1.
+     */
+    _Atomic(uint32_t) *missed_in_look;
+    _Atomic(uint32_t) look;
+
+    /* Set these, if at all, before the first probe. */
+    bool remember_misses;
+    int men_limit; /* files of more men count as missing */
+
+    /* Guards what follows, and the publishing of files. */
+    sit_mutex lock;
     uint64_t next_key;
     size_t descriptors_left;
-    sit_spare_decoder *spare_decoders;
+    _Atomic(sit_spare_decoder *) spare_decoders;
+    char hint[SIT_HINT_BYTES];
 } sit_set;
 
-/* `path` is directories with ':' between. A `cache_bytes` of 0 is the library's default. */
+/* `path` is a path list. A `cache_bytes` of 0 is the library's default. */
 sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_bytes,
                         sit_set **opened, sit_error *error);
 /* Takes NULL too. */
 void sit_set_close(sit_set *set);
 
-/* Opens ending->files[metric]. No failure is remembered, and SIT_MISSING leaves `error` alone. */
+/* Forgets the misses, and lists the directories again. */
+sit_status sit_set_look_again(sit_set *set, sit_error *error);
+/* sit_survey_hint() as of the last look, while the set has no table. Returns `hint`. */
+char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]);
+
+/* Opens ending->files[metric]. SIT_MISSING leaves `error` alone, and no other failure is ever
+ * remembered. */
 sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric, sit_error *error);
 
 /* Reads a stored score from the disk, and caches its block. */

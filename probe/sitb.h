@@ -18,6 +18,7 @@
  * - The status is apart from the value, and SITB_OK is 0. A call that fails changes no output.
  * - `error` may be NULL. No other pointer may, unless its call says so.
  * - Any number of threads may use one set at once. Only sitb_close() must wait for the others.
+ * - The child of a fork() may go on using a set, or close it, whatever other threads were doing.
  * - The library keeps no pointer that you pass, has no global state, and never prints or exits.
  * - Start each struct that you fill from zeros (`= {0}`, or `= {}` in C++). Later versions give
  *   meanings to the `reserved` fields, where zero will mean what this version does, so sizes and
@@ -33,10 +34,13 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+/* Define this yourself to export the calls from a Windows DLL, or to hide them. */
+#ifndef SITB_API
+#if defined(__GNUC__) && !defined(_WIN32)
 #define SITB_API __attribute__((visibility("default")))
 #else
 #define SITB_API
+#endif
 #endif
 
 /* ---- Status ---- */
@@ -85,8 +89,9 @@ enum {
     SITB_AUTOMATIC_PROMOTION_STALEMATE = 8
 };
 
-/* A rule set of your own. To find the tables of `sitb generate --rules club.ini`, give the name
- * "club" and all that the file and its base say. */
+/* A rule set spelt out, for when it may have no tables yet; else its name is enough. To find the
+ * tables of `sitb generate --rules club.ini`, give the name "club" and all that the file and its
+ * base say. */
 typedef struct sitb_rules {
     const char *name;
     const sitb_count_row *count; /* the first row that matches applies */
@@ -100,33 +105,73 @@ typedef struct sitb_rules {
 
 #define SITB_DEFAULT_CACHE_BYTES ((size_t)256 << 20)
 
+enum {
+    /* A file that is found missing is not looked for again until sitb_look_again(). Without this,
+     * every probe that lacks a file asks the system for it, which a search cannot afford. */
+    SITB_REMEMBER_MISSES = 1
+};
+
 typedef struct sitb_options {
-    /* Directories as given to `sitb generate --dir`, with ':' between. Each file is taken from the
-     * first that has it. One that does not exist holds no tables. */
+    /* Directories in UTF-8, with ':' between, or ';' on Windows. Each is one that was given to
+     * `sitb generate --dir`, or a rule set's folder in that, or any folder with its files. A file
+     * is taken from the first that has it. One that does not exist holds no tables. */
     const char *path;
     /* "classic", "fairy", "federation", "cutechess" or "unlimited". With neither this nor `rules`,
-     * "classic". */
+     * "classic". Any other name is a rule set of your own, read from its tables' headers: "club"
+     * for `sitb generate --rules club.ini`. If that file has been edited, so that two folders have
+     * the name, give the folder's whole name. */
     const char *rules_name;
     const sitb_rules *rules;
     /* The most memory for decoded blocks and their index; 0 for the default. It is taken from the
      * system only as it fills. Any size gives the same answers. */
     size_t cache_bytes;
-    uint64_t reserved[8];
+    uint64_t flags; /* 0 or SITB_REMEMBER_MISSES */
+    uint64_t reserved[7];
 } sitb_options;
 
 /* The tables of one rule set, and their cache. Sets share nothing with each other. */
 typedef struct sitb_set sitb_set;
 
-/* Lists the directories but reads no table. A file is opened when a probe first needs it, so tables
- * that are generated later are found too; one that replaces an open file needs a new set. A set
- * holds at most a quarter of the file descriptors that the process may have. */
+/* Lists the directories. A file is opened when a probe first needs it, so tables that are generated
+ * later are found too; one that replaces an open file needs a new set. A set holds at most a
+ * quarter of the file descriptors that the process may have. */
 SITB_API sitb_status sitb_open(const sitb_options *options, sitb_set **set, sitb_error *error);
 /* Takes NULL too. */
 SITB_API void sitb_close(sitb_set *set);
 
-/* The most men, kings included, of any table that sitb_open() listed or a probe has opened since; 0
- * if there is none. It costs one load, so a search may ask before each probe. */
+/* The rule set's name, which lasts as long as the set. */
+SITB_API const char *sitb_rules_name(const sitb_set *set);
+
+/* The most men, kings included, of any table that has been listed or opened; 0 if there is none. It
+ * costs one load, so a search may ask before each probe. */
 SITB_API int sitb_most_men(const sitb_set *set);
+
+/* Forgets the remembered misses, and lists the directories again for sitb_most_men(). */
+SITB_API sitb_status sitb_look_again(sitb_set *set, sitb_error *error);
+
+/* The kinds of file. The generator adds the last two wherever a running count needs them. */
+enum { SITB_WDL = 1, SITB_DTM = 2, SITB_DTZ = 4, SITB_DTR = 8, SITB_DTH = 16 };
+
+/* "wdl" and so on, as in a file's name, for one of those. */
+SITB_API const char *sitb_metric_name(uint32_t metric);
+
+typedef struct sitb_ending {
+    char name[16];    /* such as "KSFvK" */
+    int32_t men;      /* kings included */
+    uint32_t metrics; /* kinds of file, joined by | */
+    uint32_t reserved[2];
+} sitb_ending;
+
+/* The endings that have files on the path now, fewest men first; the files are not checked.
+ * `*count` gets how many there are, and `endings` up to `capacity` of them. It may be NULL if that
+ * is 0. */
+SITB_API sitb_status sitb_list_tables(const sitb_set *set, sitb_ending *endings, size_t capacity,
+                                      size_t *count, sitb_error *error);
+
+/* The same for the files that perfect play with up to `men` men still lacks. With none, every such
+ * root is `guided`. Under a move rule that takes DTM only where a count can run. */
+SITB_API sitb_status sitb_list_missing(const sitb_set *set, int men, sitb_ending *endings,
+                                       size_t capacity, size_t *count, sitb_error *error);
 
 /* ---- Positions and moves ---- */
 
@@ -149,7 +194,7 @@ typedef struct sitb_position {
      * move, one starts here if the rules call for it. */
     int32_t count_limit_plies;
     int32_t count_plies;
-    int32_t fullmove; /* only for FENs; 0 is taken as 1 */
+    int32_t fullmove; /* only for FENs; taken into the range 1 to 1,000,000 */
     uint32_t reserved[3];
 } sitb_position;
 
@@ -257,7 +302,9 @@ typedef struct sitb_root {
  * and when lost takes a repetition if there is one, and else resists longest.
  *
  * `history` holds the game's earlier positions, oldest first, without `position`; those since the
- * last capture, pawn move or promotion are enough. It may be NULL if `history_count` is 0.
+ * last capture, pawn move or promotion are enough. It may be NULL if `history_count` is 0. An entry
+ * with as many men as `position` must have them placed legally; others, and all clocks, are
+ * ignored.
  *
  * Fails with SITB_MISSING if not even `answer.fresh_result` is known. Whatever else needs a missing
  * table is given as SITB_UNKNOWN or SITB_UNKNOWN_DISTANCE. */

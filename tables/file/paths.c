@@ -47,7 +47,8 @@ sit_status sit_flat_table_path(const char *dir, sit_material material, sit_metri
 
 bool sit_next_dir(const char **path_list, char dir[SIT_PATH_BYTES]) {
     const char *start = *path_list + strspn(*path_list, SIT_PATH_LIST_SEPARATOR);
-    size_t length = strcspn(start, SIT_PATH_LIST_SEPARATOR);
+    bool whole = strncmp(start, SIT_WHOLE_DIR_PREFIX, strlen(SIT_WHOLE_DIR_PREFIX)) == 0;
+    size_t length = whole ? strlen(start) : strcspn(start, SIT_PATH_LIST_SEPARATOR);
     *path_list = start + length;
     length = length < SIT_PATH_BYTES ? length : SIT_PATH_BYTES - 1;
     while (length > 1 && length < SIT_PATH_BYTES - 1 &&

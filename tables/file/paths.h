@@ -19,6 +19,9 @@ sit_status sit_table_path(const char *dir, const sit_rules *rules, sit_material 
 sit_status sit_flat_table_path(const char *dir, sit_material material, sit_metric metric,
                                char path[SIT_PATH_BYTES], sit_error *error);
 
+/* An entry of a path list that starts so runs to the end of the list, separators and all. */
+#define SIT_WHOLE_DIR_PREFIX "/./"
+
 /* Takes the next directory off a path list. False if there is none. One that is cut short to fit
  * `dir` leaves no room for a table's name, and so names none. */
 bool sit_next_dir(const char **path_list, char dir[SIT_PATH_BYTES]);

@@ -59,7 +59,8 @@ Test(api, bad_options_are_refused_with_the_cause) {
     } rows[] = {
         {{.rules_name = "fairy"}, "NULL"},
         {{.path = "", .rules_name = "makruk"}, "makruk"},
-        {{.path = "", .reserved = {[7] = 1}}, "reserved"},
+        {{.path = "", .reserved = {[6] = 1}}, "reserved"},
+        {{.path = "", .flags = 2}, "reserved"},
         {{.path = "", .rules_name = "fairy", .rules = &(sitb_rules){.name = "a"}}, "not both"},
         {{.path = "", .rules = &(sitb_rules){0}}, "name"},
         {{.path = "", .rules = &(sitb_rules){.name = "../a"}}, "'/'"},

@@ -1,0 +1,64 @@
+#include "probe/inventory.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const sit_endings *endings;
+    sit_job *jobs; /* one for each of the endings */
+} inventory;
+
+static void note_in_inventory(void *context, sit_material material, sit_metric metric) {
+    const inventory *taken = (const inventory *)context;
+    const sit_ending *ending = sit_endings_find_material(taken->endings, material)->ending;
+    if (ending)
+        taken->jobs[ending - taken->endings->endings].metrics |= 1U << metric;
+}
+
+static sit_status take_inventory(const sit_set *set, sit_job **jobs, sit_error *error) {
+    inventory taken = {&set->endings, (sit_job *)calloc(set->endings.count, sizeof(sit_job))};
+    if (!taken.jobs) {
+        sit_fail(error, SIT_NO_MEMORY, "no memory for the list of endings");
+        return SIT_NO_MEMORY;
+    }
+    for (size_t i = 0; i < set->endings.count; i++)
+        taken.jobs[i].material = set->endings.endings[i].material;
+    sit_status status = sit_survey_tables(set->path, &set->rules, note_in_inventory, &taken, error);
+    if (status == SIT_OK)
+        *jobs = taken.jobs;
+    else
+        free(taken.jobs);
+    return status;
+}
+
+static size_t drop_empty_jobs(sit_job *jobs, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i].metrics)
+            jobs[kept++] = jobs[i];
+    return kept;
+}
+
+sit_status sit_inventory_present(const sit_set *set, sit_job **jobs, size_t *count,
+                                 sit_error *error) {
+    sit_status status = take_inventory(set, jobs, error);
+    if (status == SIT_OK)
+        *count = drop_empty_jobs(*jobs, set->endings.count);
+    return status;
+}
+
+sit_status sit_inventory_missing(const sit_set *set, int men, sit_job **jobs, size_t *count,
+                                 sit_error *error) {
+    sit_status status = take_inventory(set, jobs, error);
+    if (status != SIT_OK)
+        return status;
+    /* The fastest mate may break a move rule, so there it is DTZ that leads to the win. */
+    unsigned guide = 1U << (set->rules.move_rule_plies ? SIT_DTZ : SIT_DTM);
+    for (size_t i = 0; i < set->endings.count; i++) {
+        sit_job *job = &(*jobs)[i];
+        bool needed = !set->endings.endings[i].drawn && sit_material_men(job->material) <= men;
+        job->metrics =
+            needed ? sit_metrics_of(&set->rules, job->material, guide) & ~job->metrics : 0;
+    }
+    *count = drop_empty_jobs(*jobs, set->endings.count);
+    return SIT_OK;
+}
