@@ -1,5 +1,6 @@
 #include "core/notation.h"
 
+#include "core/movetext.h"
 #include "core/text.h"
 
 #include <string.h>
@@ -78,11 +79,17 @@ typedef struct {
 static bool is_file(char c) { return c >= 'a' && c <= 'h'; }
 static bool is_rank(char c) { return c >= '1' && c <= '8'; }
 
+static bool ends_with(const char *text, const char *ending) {
+    size_t length = strlen(text);
+    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
+
 /* Reads all but the man's letter, in lower case, from the end backwards. */
 static bool read_pattern(const char *text, sit_piece piece, move_pattern *pattern) {
     const char *end = text + strlen(text);
     *pattern = (move_pattern){.piece = piece, .file = -1, .rank = -1};
-    if (end > text && sit_piece_of_letter(end[-1]) == SIT_PROMOTED) {
+    /* XBoard has written "=." for a general whose letter it did not know. */
+    if (end > text && (sit_piece_of_letter(end[-1]) == SIT_PROMOTED || ends_with(text, "=."))) {
         pattern->promotes = true;
         end -= end - text > 1 && end[-2] == '=' ? 2 : 1;
     }
@@ -101,8 +108,11 @@ static bool read_pattern(const char *text, sit_piece piece, move_pattern *patter
 
 static bool pattern_fits(const move_pattern *pattern, const sit_position *position, sit_move move) {
     bool capture = sit_is_capture(position, move);
+    /* Older programs write a promotion in place as a capture of its own square. */
+    bool may_say_capture = capture || move.from == move.to;
     if (move.to != pattern->to || move.promotes != pattern->promotes ||
-        (pattern->captures && !capture) || (pattern->file >= 0 && move.from % 8 != pattern->file) ||
+        (pattern->captures && !may_say_capture) ||
+        (pattern->file >= 0 && move.from % 8 != pattern->file) ||
         (pattern->rank >= 0 && move.from / 8 != pattern->rank))
         return false;
     sit_piece piece = sit_piece_at(position, move.from);
@@ -140,8 +150,8 @@ static int read_patterns(const char *text, size_t length, move_pattern patterns[
     return as_file + as_man;
 }
 
-static sit_status parse_move(const sit_position *position, const char *text, size_t length,
-                             sit_move *move, sit_error *error) {
+sit_status sit_move_parse_word(const sit_position *position, const char *text, size_t length,
+                               sit_move *move, sit_error *error) {
     char excerpt[SIT_EXCERPT_BYTES];
     sit_excerpt(text, length, excerpt);
     if (memchr(text, '@', length))
@@ -173,47 +183,30 @@ static sit_status parse_move(const sit_position *position, const char *text, siz
     return SIT_OK;
 }
 
-static size_t gap_bytes(const char *text) { return *text == ',' ? 1 : sit_separator_bytes(text); }
-
-/* Moves `*text` to the start of the next word, and returns the word's length. */
-static size_t find_word(const char **text) {
-    while (gap_bytes(*text))
-        *text += gap_bytes(*text);
-    size_t length = 0;
-    while ((*text)[length] && !gap_bytes(*text + length))
-        length++;
-    return length;
-}
-
 sit_status sit_move_parse(const sit_position *position, const char *text, sit_move *move,
                           sit_error *error) {
-    size_t length = find_word(&text);
-    const char *rest = text + length;
-    return parse_move(position, text, find_word(&rest) ? strlen(text) : length, move, error);
-}
-
-/* The length of a move number or a game's result at the start of a word, or 0. */
-static size_t ornament_bytes(const char *word, size_t length) {
-    static const char *const results[] = {"1-0", "0-1", "1/2-1/2", "*"};
-    for (size_t i = 0; i < sizeof results / sizeof *results; i++)
-        if (length == strlen(results[i]) && memcmp(word, results[i], length) == 0)
-            return length;
-    size_t digits = strspn(word, "0123456789");
-    size_t dots = strspn(word + digits, ".");
-    return dots ? digits + dots : 0;
+    sit_token word = sit_token_at(text);
+    bool alone = sit_token_after(word).kind == SIT_TOKEN_END;
+    return sit_move_parse_word(position, word.text, alone ? word.length : strlen(word.text), move,
+                               error);
 }
 
 sit_status sit_move_parse_next(const sit_position *position, const char **text, sit_move *move,
                                bool *found, sit_error *error) {
-    const char *word = *text;
-    size_t length = find_word(&word);
-    while (ornament_bytes(word, length)) {
-        word += ornament_bytes(word, length);
-        length = find_word(&word);
+    int depth = 0;
+    for (sit_token token = sit_token_at(*text);; token = sit_token_after(token)) {
+        if (sit_token_nest(token, &depth, error) != SIT_OK)
+            return SIT_BAD_INPUT;
+        if (token.kind == SIT_TOKEN_TAG)
+            return sit_fail(error, SIT_BAD_INPUT,
+                            "a list of moves has no tags; 'sitb review' reads whole games");
+        bool is_move = token.kind == SIT_TOKEN_MOVE && !depth;
+        if (is_move && sit_move_parse_word(position, token.text, token.length, move, error))
+            return SIT_BAD_INPUT;
+        if (is_move || token.kind == SIT_TOKEN_END) {
+            *found = is_move;
+            *text = token.text + token.length;
+            return SIT_OK;
+        }
     }
-    if (length && parse_move(position, word, length, move, error) != SIT_OK)
-        return SIT_BAD_INPUT;
-    *found = length > 0;
-    *text = word + length;
-    return SIT_OK;
 }

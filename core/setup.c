@@ -1,6 +1,7 @@
 #include "core/setup.h"
 
 #include "core/fen.h"
+#include "core/movetext.h"
 #include "core/text.h"
 
 #include <string.h>
@@ -94,32 +95,55 @@ char *sit_setup_move_uci(sit_setup_move move, char text[SIT_MOVE_TEXT_BYTES]) {
     return text;
 }
 
+static void drop(sit_setup *setup, sit_setup_move move) {
+    sit_position *position = &setup->state.position;
+    setup->hands.men[position->to_move][move.dropped]--;
+    sit_put(position, position->to_move, move.dropped, move.move.to);
+    position->to_move = sit_opponent(position->to_move);
+}
+
+char *sit_setup_move_san(const sit_setup *setup, sit_setup_move move,
+                         char text[SIT_MOVE_TEXT_BYTES]) {
+    if (move.dropped == SIT_PIECE_KINDS)
+        return sit_move_san(&setup->state.position, move.move, text);
+    sit_setup after = *setup;
+    drop(&after, move);
+    size_t length = strlen(sit_setup_move_uci(move, text));
+    if (!king_is_safe(&after.state.position, after.state.position.to_move)) {
+        sit_setup_move_list replies;
+        text[length] = sit_setup_legal_moves(&after, &replies) ? '+' : '#';
+        text[length + 1] = '\0';
+    }
+    return text;
+}
+
 /* What the text asks for, legal or not. */
-static bool read_move(const sit_position *position, const char *text, sit_setup_move *move) {
-    if (strlen(text) != 4 || text[1] != '@') {
+static bool read_move(const sit_position *position, const char *text, size_t length,
+                      sit_setup_move *move) {
+    if (length < 4 || text[1] != '@' || 4 + strspn(text + 4, "+#!?") < length) {
         move->dropped = SIT_PIECE_KINDS;
         return has_both_kings(position) &&
-               sit_move_parse(position, text, &move->move, NULL) == SIT_OK;
+               sit_move_parse_word(position, text, length, &move->move, NULL) == SIT_OK;
     }
     unsigned file = (unsigned)(sit_lower(text[2]) - 'a');
     unsigned rank = (unsigned)(text[3] - '1');
     uint8_t square = (uint8_t)(8 * rank + file);
     *move = (sit_setup_move){sit_piece_of_letter(text[0]), {square, square, false}};
-    return file < 8 && rank < 8;
+    return file < 8 && rank < 8 && move->dropped != SIT_PIECE_KINDS;
 }
 
-sit_status sit_setup_move_parse(const sit_setup *setup, const char *text, sit_setup_move *move,
-                                sit_error *error) {
+sit_status sit_setup_move_parse_word(const sit_setup *setup, const char *text, size_t length,
+                                     sit_setup_move *move, sit_error *error) {
     const sit_position *position = &setup->state.position;
     sit_setup_move asked = {.dropped = SIT_PIECE_KINDS};
     if (sit_setup_is_over(setup)) {
-        if (sit_move_parse(position, text, &asked.move, error) != SIT_OK)
+        if (sit_move_parse_word(position, text, length, &asked.move, error) != SIT_OK)
             return SIT_BAD_INPUT;
         *move = asked;
         return SIT_OK;
     }
     sit_setup_move_list list;
-    int count = read_move(position, text, &asked) ? sit_setup_legal_moves(setup, &list) : 0;
+    int count = read_move(position, text, length, &asked) ? sit_setup_legal_moves(setup, &list) : 0;
     for (int i = 0; i < count; i++) {
         if (list.moves[i].dropped == asked.dropped &&
             sit_move_equal(list.moves[i].move, asked.move)) {
@@ -129,7 +153,15 @@ sit_status sit_setup_move_parse(const sit_setup *setup, const char *text, sit_se
     }
     char excerpt[SIT_EXCERPT_BYTES];
     return sit_fail(error, SIT_BAD_INPUT, "illegal move '%s' for %s in the set-up phase",
-                    sit_excerpt(text, strlen(text), excerpt), sit_color_name(position->to_move));
+                    sit_excerpt(text, length, excerpt), sit_color_name(position->to_move));
+}
+
+sit_status sit_setup_move_parse(const sit_setup *setup, const char *text, sit_setup_move *move,
+                                sit_error *error) {
+    sit_token word = sit_token_at(text);
+    bool alone = sit_token_after(word).kind == SIT_TOKEN_END;
+    return sit_setup_move_parse_word(setup, word.text, alone ? word.length : strlen(word.text),
+                                     move, error);
 }
 
 void sit_setup_play(sit_setup *setup, const sit_rules *rules, sit_setup_move move) {
@@ -138,9 +170,7 @@ void sit_setup_play(sit_setup *setup, const sit_rules *rules, sit_setup_move mov
     if (move.dropped == SIT_PIECE_KINDS) {
         sit_state_play(state, rules, move.move);
     } else {
-        setup->hands.men[mover][move.dropped]--;
-        sit_put(&state->position, mover, move.dropped, move.move.to);
-        state->position.to_move = sit_opponent(mover);
+        drop(setup, move);
         state->fullmove += mover == SIT_BLACK && state->fullmove < SIT_MAX_CLOCK;
         sit_clocks_advance(&state->clocks, rules, &state->position, true);
     }

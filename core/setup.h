@@ -37,9 +37,15 @@ sit_status sit_setup_parse_fen(const char *text, const sit_rules *rules, sit_set
 int sit_setup_legal_moves(const sit_setup *setup, sit_setup_move_list *list);
 /* Writes "K@e2" for either side, or a move in UCI, and returns `text`. */
 char *sit_setup_move_uci(sit_setup_move move, char text[SIT_MOVE_TEXT_BYTES]);
+/* The same in SAN, for a legal move, with the check that a drop may give. */
+char *sit_setup_move_san(const sit_setup *setup, sit_setup_move move,
+                         char text[SIT_MOVE_TEXT_BYTES]);
 /* Reads a drop in any letter case, or what sit_move_parse() reads, and fails as that does. */
 sit_status sit_setup_move_parse(const sit_setup *setup, const char *text, sit_setup_move *move,
                                 sit_error *error);
+/* The same for exactly `length` bytes. */
+sit_status sit_setup_move_parse_word(const sit_setup *setup, const char *text, size_t length,
+                                     sit_setup_move *move, sit_error *error);
 /* Plays a legal move. A drop restarts the halfmove clock. */
 void sit_setup_play(sit_setup *setup, const sit_rules *rules, sit_setup_move move);
 

@@ -100,3 +100,55 @@ Test(notation, lists_skip_numbers_and_results) {
     sit_position expected = test_state("fairy", "8/2k1P3/8/8/8/8/8/K7 w").position;
     cr_expect(sit_position_equal(&position, &expected));
 }
+
+static sit_status play_list(sit_position *position, const char *text, sit_error *error) {
+    for (bool found = true; found;) {
+        sit_move move;
+        if (sit_move_parse_next(position, &text, &move, &found, error) != SIT_OK)
+            return SIT_BAD_INPUT;
+        if (found)
+            sit_play(position, move);
+    }
+    return SIT_OK;
+}
+
+Test(notation, lists_are_the_move_text_of_pgn) {
+    static const char *const lists[] = {
+        "1. Rb1 {+3.1/12 0.5s} Kc2 $2 2. Rb8!?",
+        "1.Rb1{a (comment}1...Kc2$2(1...Kd3 (1...Kc4 {)} -- *)2.Rb4)2.Rb8 +- *",
+        "%Ra2\n1 Rb1 ; Ra2 {\r\n1\xE2\x80\xA6 Kc2 !? 2. Rb8 {[%clk\n0:01:00]} \xC2\xBD-\xC2\xBD",
+    };
+    sit_position expected = test_state("fairy", "1R6/8/8/8/8/8/2k5/4K3 b").position;
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        sit_position position = test_state("fairy", "8/8/8/8/8/2k5/8/R3K3 w").position;
+        sit_error error = {0};
+        cr_expect_eq(play_list(&position, lists[i], &error), SIT_OK, "%s", error.message);
+        cr_expect(sit_position_equal(&position, &expected), "%s", lists[i]);
+    }
+}
+
+Test(notation, a_list_with_a_lone_bracket_is_refused) {
+    static const char *const cases[][2] = {
+        {"e6 {Kb8", "'{' is never closed"},  {"e6 (e5=F", "'(' is never closed"},
+        {"e6 ) Kb8", "closes no variation"}, {"[FEN \"8\"] e6", "no tags"},
+        {"e6 } Kb8", "'}' is not a move"},   {"e6 -- e7", "'--' is not a move"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        sit_position position = test_state("fairy", LONE_PAWN).position;
+        sit_error error = {0};
+        cr_expect_eq(play_list(&position, cases[i][0], &error), SIT_BAD_INPUT);
+        cr_expect_not_null(strstr(error.message, cases[i][1]), "%s", error.message);
+    }
+}
+
+Test(notation, only_a_promotion_in_place_may_be_written_as_a_capture) {
+    sit_position position = test_state("fairy", LONE_PAWN).position;
+    static const char *const in_place[] = {"e5xe5=F", "exe5=F", "e5xe5f", "e5=."};
+    sit_move move;
+    char uci[SIT_MOVE_TEXT_BYTES];
+    for (size_t i = 0; i < sizeof in_place / sizeof *in_place; i++) {
+        cr_assert_eq(sit_move_parse(&position, in_place[i], &move, NULL), SIT_OK, "%zu", i);
+        cr_expect_str_eq(sit_move_uci(move, uci), "e5e5f");
+    }
+    cr_expect_eq(sit_move_parse(&position, "e5xf6=F", &move, NULL), SIT_BAD_INPUT);
+}
