@@ -25,11 +25,15 @@ json_t *text_json(const char *text) {
     json_t *string = json_string(text);
     if (string)
         return string;
-    char ascii[sizeof(sit_error)];
-    size_t length = strnlen(text, sizeof ascii);
-    for (size_t i = 0; i < length; i++)
-        ascii[i] = (char)((unsigned char)text[i] < 0x80 ? text[i] : '?');
-    return json_stringn(ascii, length);
+    char utf8[2 * sizeof(sit_error)];
+    size_t length = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at && length + 2 <= sizeof utf8;
+         at++) {
+        if (*at >= 0x80)
+            utf8[length++] = (char)(0xC0 | *at >> 6);
+        utf8[length++] = (char)(*at < 0x80 ? *at : *at & 0xBF);
+    }
+    return json_stringn(utf8, length);
 }
 
 static json_t *distance_json(const sitb_answer *answer, int plies) {
@@ -47,10 +51,12 @@ static json_t *count_json(const sit_clocks *clocks) {
     return count;
 }
 
-static void put_answer(json_t **object, const sitb_answer *answer, const sit_clocks *clocks) {
+static void put_answer(json_t **object, const sitb_answer *answer, const sit_state *state) {
+    const sit_clocks *clocks = &state->clocks;
     const char *drawn_by = draw_rule_name(answer->drawn_by);
     put(object, "category", json_string_nocheck(sitb_result_name(answer->result)));
     put(object, "dtm", distance_json(answer, answer->dtm_plies));
+    put(object, "dtm_at_clocks", distance_json(answer, answer->dtm_at_clocks_plies));
     put(object, "dtz", distance_json(answer, answer->dtz_plies));
     put(object, "checkmate", json_boolean(answer->checkmate));
     put(object, "stalemate", json_boolean(answer->stalemate));
@@ -60,6 +66,13 @@ static void put_answer(json_t **object, const sitb_answer *answer, const sit_clo
     put(object, "count", count_json(clocks));
     put(object, "halfmove",
         clocks->halfmove_unknown ? json_null() : json_integer(clocks->halfmove));
+    /* Clients of the Lichess API require these. Our DTZ is never rounded, and only mate wins. */
+    bool bare_kings = sit_count(sit_occupied(&state->position)) == 2;
+    put(object, "precise_dtz", distance_json(answer, answer->dtz_plies));
+    put(object, "variant_win", json_false());
+    put(object, "variant_loss", json_false());
+    put(object, "insufficient_material",
+        json_boolean(bare_kings || (answer->game_over && answer->drawn_by == SITB_BY_MATERIAL)));
 }
 
 static json_t *move_json(const position_report *report, const sitb_root_move *entry) {
@@ -71,7 +84,7 @@ static json_t *move_json(const position_report *report, const sitb_root_move *en
     put(&object, "uci", json_string_nocheck(sit_move_uci(move, text)));
     put(&object, "san", json_string_nocheck(sit_move_san(&report->state.position, move, text)));
     put(&object, "zeroing", json_boolean(entry->zeroing));
-    put_answer(&object, &entry->after, &after.clocks);
+    put_answer(&object, &entry->after, &after);
     put(&object, "fen", json_string_nocheck(sit_fen_write(&after, text)));
     if (entry->repeats)
         put(&object, "repeats", json_true());
@@ -95,7 +108,7 @@ json_t *answer_json(const position_report *report) {
     json_t *object = json_object();
     put(&object, "fen", json_string_nocheck(sit_fen_write(&report->state, fen)));
     put(&object, "rules", text_json(report->prober.set->rules.name));
-    put_answer(&object, &report->root.answer, &report->state.clocks);
+    put_answer(&object, &report->root.answer, &report->state);
     if (report->prober.missing_count)
         put(&object, "missing", missing_json(&report->prober));
     if (!report->brief) {

@@ -8,7 +8,7 @@
 
 /* These return a new reference, or NULL for lack of memory. */
 json_t *answer_json(const position_report *report);
-/* A string of any bytes. JSON is UTF-8, and a path or a rule file's name need not be. */
+/* A string of any bytes. What is not UTF-8 is taken as Latin-1, which is PGN's own encoding. */
 json_t *text_json(const char *text);
 /* {"error": message}, whatever bytes the message holds. */
 json_t *error_json(const char *message);

@@ -9,9 +9,14 @@ const char *draw_rule_name(sitb_draw_rule rule) {
     return names[rule];
 }
 
+static bool is_maybe(sitb_result result) {
+    return result == SITB_MAYBE_WIN || result == SITB_MAYBE_LOSS;
+}
+
 static bool has_gaps(const sitb_answer *answer) {
     return answer->result == SITB_UNKNOWN || answer->dtm_plies == SITB_UNKNOWN_DISTANCE ||
-           answer->dtz_plies == SITB_UNKNOWN_DISTANCE;
+           answer->dtz_plies == SITB_UNKNOWN_DISTANCE || is_maybe(answer->result) ||
+           answer->dtm_at_clocks_plies == SITB_UNKNOWN_DISTANCE;
 }
 
 sit_status position_report_make(sit_set *set, const sit_game *game, bool brief,
@@ -30,13 +35,16 @@ sit_status position_report_make(sit_set *set, const sit_game *game, bool brief,
         return status;
 
     bool gaps = has_gaps(&root->answer);
-    report->lacks_table = root->answer.result == SITB_UNKNOWN || !root->guided;
+    bool maybe = is_maybe(root->answer.result);
+    report->lacks_table = root->answer.result == SITB_UNKNOWN || (!root->guided && !maybe);
     for (int i = 0; i < root->move_count; i++) {
+        maybe |= is_maybe(root->moves[i].result);
         gaps |= has_gaps(&root->moves[i].after);
         report->lacks_table |= root->moves[i].result == SITB_UNKNOWN;
     }
     if (!gaps)
         prober->missing_count = 0;
     report->lacks_table &= prober->missing_count > 0;
+    report->inexact = maybe && prober->missing_count > 0;
     return SIT_OK;
 }

@@ -56,6 +56,7 @@ static void assert_answer(run_result run, int status, const char *wanted) {
 Test(probe_command, json_has_every_field) {
     assert_answer(probe("--json", MATE_IN_ONE), 0,
                   "{'fen': '" MATE_IN_ONE "', 'rules': 'classic', 'category': 'win', 'dtm': 1,"
+                  "'precise_dtz': null, 'variant_win': false, 'insufficient_material': false,"
                   "'dtz': null, 'checkmate': false, 'stalemate': false, 'game_over': false,"
                   "'claim_draw': false, 'drawn_by': null, 'count': {'limit': 32, 'ply': 31},"
                   "'halfmove': null, 'moves': [{'uci': 'a1a8', 'san': 'Ra8#', 'zeroing': false,"
@@ -122,6 +123,28 @@ Test(probe_command, the_text_form_draws_the_board_and_tells_the_verdict) {
     cr_expect(
         strstr(run.out, "White could force mate in 16 moves (32 plies), but the count draws"));
     cr_expect(strstr(run.out, "White has 15 moves left"));
+}
+
+Test(probe_command, the_text_form_says_when_a_count_will_start) {
+    const char *const rows[][3] = {
+        {"fairy", "4k3/8/8/8/8/4P3/8/3SK3 w",
+         "No count runs while a pawn is on the board. One starts when the pawn promotes, and gives "
+         "White 44 moves to mate. If the lone king takes the pawn, one of 44 moves starts after"},
+        {"federation", "3sk3/8/4p3/8/8/8/8/4K3 w",
+         "No count runs against these men. One starts when the pawn promotes, and gives Black 44 "
+         "moves to mate.\n"},
+        {"federation", "4k3/8/8/8/8/4P3/8/3RK3 b", "The count stands at 0 of 32 plies"},
+        {"cutechess", "4k3/8/8/8/8/4P3/8/3RK3 w",
+         "gives White 64 more moves to mate. If this move is a promotion, it gives 16."},
+        {"cutechess", "4k3/8/8/8/8/4P3/8/4K3 w", "If this move is a promotion, it does not start."},
+        {"classic", "4k3/8/8/8/8/8/8/2SSK3 w", "none can start with these men"},
+        {"classic", "4k3/8/8/8/8/8/p7/3RK3 w", "once a king is alone and no pawn is on the board."},
+        {"federation", "4k3/8/8/8/8/8/p7/3RK3 w", "once a king is alone.\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        run_result run = probe("--brief", "--rules", rows[i][0], rows[i][1]);
+        cr_expect(strstr(run.out, rows[i][2]), "%s lacks %s", run.out, rows[i][2]);
+    }
 }
 
 Test(probe_command, bad_input_gets_status_2_and_its_cause) {

@@ -2,6 +2,7 @@
 #include "core/fen.h"
 #include "tools/answer/game_text.h"
 #include "tools/answer/json.h"
+#include "tools/answer/missing.h"
 #include "tools/answer/text.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/options.h"
@@ -30,13 +31,6 @@ static bool may_tell(probe_run *run) {
     return run->messages <= MOST_BATCH_MESSAGES && run->messages++ < MOST_BATCH_MESSAGES;
 }
 
-static bool listed_earlier(const sit_prober *prober, int index) {
-    for (int i = 0; i < index; i++)
-        if (prober->missing[i].ending == prober->missing[index].ending)
-            return true;
-    return false;
-}
-
 static void tell_missing(probe_run *run, const sit_prober *prober) {
     const sit_missing_file *first = &prober->missing[0];
     if ((first->ending == run->last_missing.ending && first->metric == run->last_missing.metric) ||
@@ -46,18 +40,9 @@ static void tell_missing(probe_run *run, const sit_prober *prober) {
     sit_error error;
     sit_prober_fail_missing(prober, &error);
     cli_report(&error);
-    char *command =
-        first->ending ? cli_generate_command(&run->arguments, first->ending->material) : NULL;
-    if (!command)
-        return;
-    fprintf(stderr, "sitb: to make it, run: %s", command);
-    free(command);
-    for (int i = 1; i < prober->missing_count; i++) {
-        char name[SIT_MATERIAL_NAME_BYTES];
-        if (prober->missing[i].ending && !listed_earlier(prober, i))
-            fprintf(stderr, " %s", sit_material_name(prober->missing[i].ending->material, name));
-    }
-    fputc('\n', stderr);
+    missing_endings missing = {0};
+    missing_add(&missing, prober, SIT_MAX_TABLE_MEN);
+    missing_tell(&missing, &run->arguments, "to make it");
 }
 
 /* Takes over `object`, which may be NULL. */
@@ -86,7 +71,7 @@ static sit_status answer_game(probe_run *run, sit_error *error) {
         answer_text_print(&report);
     if (status != SIT_OK)
         return status;
-    if (report.lacks_table || (!run->json && report.prober.missing_count)) {
+    if (report.lacks_table || report.inexact || (!run->json && report.prober.missing_count)) {
         fflush(stdout);
         tell_missing(run, &report.prober);
     }
@@ -148,6 +133,7 @@ static int answer_line(probe_run *run, const line_reader *line) {
         status = answer_game(run, &error);
     if (status == SIT_OK || status == SIT_MISSING)
         return cli_exit_status(status);
+    error = cli_with_remedy(&error);
     if (may_tell(run))
         cli_fail(CLI_DONE, "line %llu: %s", line->number, error.message);
     if (print_json(error_json(error.message), &error) != SIT_OK) {
