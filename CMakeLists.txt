@@ -97,6 +97,7 @@ elseif(SITB_TESTS)
   add_subdirectory(tests)
 endif()
 if(top_level)
+  include(cmake/dropin.cmake)
   include(cmake/install.cmake)
 else()
   # Another project builds only the library that it links.

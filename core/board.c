@@ -25,7 +25,10 @@
 const sit_bitboard sit_open_attacks[2][SIT_PIECE_KINDS][64] = {SIDE(1), SIDE(-1)};
 
 /* Taking the nearest man below the rook from those above it borrows across all that it reaches. */
-#define BELOW(men, from) (1U << (31 - __builtin_clz(((men) & ((1U << (from)) - 1)) | 1)))
+#define TOP_BIT(byte)                                                                              \
+    (1U << (((byte) > 1) + ((byte) > 3) + ((byte) > 7) + ((byte) > 15) + ((byte) > 31) +           \
+            ((byte) > 63)))
+#define BELOW(men, from) TOP_BIT((int)(men) % (1 << (from)))
 #define ABOVE(men, from) ((men) & (0xFEU << (from)))
 #define REACH(men, from)                                                                           \
     (uint8_t)((ABOVE(men, from) ^ (ABOVE(men, from) - BELOW(men, from))) & ~(1U << (from)))

@@ -125,7 +125,7 @@ sit_bitboard sit_attacked_men(const sit_position *position) {
     sit_color mover = position->to_move;
     sit_bitboard occupied = sit_occupied(position);
     sit_bitboard attacks = sit_open_attacks[mover][SIT_KING][sit_king_square(position, mover)];
-#pragma GCC unroll 6
+    SIT_UNROLL
     for (sit_piece piece = SIT_ROOK; piece < SIT_PIECE_KINDS; piece++)
         for (sit_bitboard men = position->by_piece[piece]; men;) {
             int from = sit_pop(&men);
@@ -197,7 +197,7 @@ static inline bool side_is_sparse(const sit_position *position, sit_color color)
     others &= others - 1;
     /* Only a side with a third man beside its king can have three of a kind. */
     bool crowded = others & (others - 1);
-#pragma GCC unroll 6
+    SIT_UNROLL
     for (sit_piece piece = SIT_ROOK; piece < SIT_PIECE_KINDS; piece++) {
         sit_bitboard men = sit_men(position, color, piece);
         excess |= sit_most_men(piece) == 1 ? men & (men - 1) : 0;

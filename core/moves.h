@@ -91,7 +91,7 @@ static inline void sit_play(sit_position *position, sit_move move) {
     sit_bitboard to = sit_bit(move.to);
     position->by_color[sit_opponent(mover)] &= ~to;
     position->by_color[mover] ^= from ^ to;
-#pragma GCC unroll 6
+    SIT_UNROLL
     for (int piece = 0; piece < SIT_PIECE_KINDS; piece++) {
         sit_bitboard men = position->by_piece[piece];
         position->by_piece[piece] = (men & ~(from | to)) | (men >> move.from & 1) << move.to;

@@ -34,8 +34,8 @@ sit_position sit_position_mirrored(const sit_position *position) {
 sit_position sit_position_color_swapped(const sit_position *position) {
     sit_position result = {.to_move = sit_opponent(position->to_move)};
     for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
-        result.by_color[sit_opponent(color)] = __builtin_bswap64(position->by_color[color]);
+        result.by_color[sit_opponent(color)] = sit_swap_bytes(position->by_color[color]);
     for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++)
-        result.by_piece[piece] = __builtin_bswap64(position->by_piece[piece]);
+        result.by_piece[piece] = sit_swap_bytes(position->by_piece[piece]);
     return result;
 }

@@ -72,7 +72,6 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
     if (!set)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for a table set");
     set->rules = *rules;
-    set->men_limit = SIT_MAX_TABLE_MEN;
     set->next_key = 1;
     set->descriptors_left = descriptor_share();
     sit_status status = sit_block_cache_init(
@@ -132,8 +131,6 @@ static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_tab
 
 sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric,
                              sit_error *error) {
-    if (sit_material_men(ending->material) > set->men_limit)
-        return SIT_MISSING;
     size_t number = (size_t)(ending - set->endings.endings) * SIT_METRICS + metric;
     /* Read before looking, so that a miss from before a new look does not count for that. */
     uint32_t look = atomic_load(&set->look);

@@ -21,10 +21,7 @@ typedef struct sitb_set {
      */
     _Atomic(uint32_t) *missed_in_look;
     _Atomic(uint32_t) look;
-
-    /* Set these, if at all, before the first probe. */
-    bool remember_misses;
-    int men_limit; /* files of more men count as missing */
+    bool remember_misses; /* set it, if at all, before the first probe */
 
     /* Guards what follows, and the publishing of files. */
     sit_mutex lock;

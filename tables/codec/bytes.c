@@ -6,7 +6,7 @@
 uint8_t *sit_buffer_room(sit_buffer *buffer, size_t bytes) {
     if (!buffer->failed && buffer->size + bytes >= buffer->capacity) {
         size_t capacity = 2 * (buffer->size + bytes) + 64;
-        uint8_t *grown = realloc(buffer->data, capacity);
+        uint8_t *grown = (uint8_t *)realloc(buffer->data, capacity);
         buffer->failed = !grown;
         if (grown) {
             buffer->data = grown;

@@ -6,7 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __BYTE_ORDER__
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the block codecs copy whole words");
+#endif
 
 /* A growing buffer; all zeros is empty. Once memory has run short it drops all that it is given. */
 typedef struct {

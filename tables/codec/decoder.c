@@ -4,7 +4,7 @@
 #include <zstd.h>
 
 sit_decoder *sit_decoder_new(void) {
-    sit_decoder *decoder = calloc(1, sizeof *decoder);
+    sit_decoder *decoder = (sit_decoder *)calloc(1, sizeof *decoder);
     if (decoder && !(decoder->zstd = ZSTD_createDCtx())) {
         free(decoder);
         return NULL;
@@ -72,12 +72,13 @@ static const uint8_t *read_corrections(const uint8_t *at, const uint8_t *end, ui
     return at;
 }
 
+#ifdef SIT_HAS_VECTORS
+
 /* Each rank waits for an earlier one. With that step a constant, it comes from a register. */
-static inline __attribute__((always_inline)) void correct_ranks(sit_rank *row, sit_neighbours steps,
-                                                                int count, int bit_step,
-                                                                const sit_rank corrections[8]) {
+static SIT_ALWAYS_INLINE void correct_ranks(sit_rank *row, sit_neighbours steps, int count,
+                                            int bit_step, const sit_rank corrections[8]) {
     steps.back[SIT_BIT_STEP] = bit_step;
-#pragma GCC unroll 8
+    SIT_UNROLL
     for (int rank = 0; rank < 8; rank++) {
         sit_unsigned_rank code = (sit_unsigned_rank)corrections[rank];
         row[rank] = (sit_rank)((sit_unsigned_rank)sit_predict(row + rank, steps, count) +
@@ -85,13 +86,45 @@ static inline __attribute__((always_inline)) void correct_ranks(sit_rank *row, s
     }
 }
 
-static inline __attribute__((always_inline)) void
-correct_row(sit_rank *row, sit_neighbours steps, int count, const sit_rank corrections[8]) {
+static SIT_ALWAYS_INLINE void correct_row(sit_rank *row, sit_neighbours steps, int count,
+                                          const sit_rank corrections[8]) {
     if (steps.back[SIT_BIT_STEP] == 1)
         correct_ranks(row, steps, count, 1, corrections);
     else
         correct_ranks(row, steps, count, 2, corrections);
 }
+
+#else
+
+/* The same, with sit_predict(), a position at a time. */
+static void correct_row(sit_rank *row, sit_neighbours steps, int count,
+                        const sit_rank corrections[8]) {
+    for (int square = 0; square < 64; square++) {
+        sit_rank *at = row + square / 8;
+        int file = square % 8;
+        int16_t guess = 0;
+        int16_t least = 0;
+        for (int step = 0; step < count; step++) {
+            uint32_t change = 0;
+            for (int other = 0; other < count; other++) {
+                if (other == step)
+                    continue;
+                const sit_rank *beside = at - steps.back[other];
+                uint32_t gap =
+                    (uint32_t)(beside->lane[file] - beside[-steps.back[step]].lane[file]);
+                change += gap * gap;
+            }
+            if (!step || (int16_t)change < least) {
+                guess = at[-steps.back[step]].lane[file];
+                least = (int16_t)change;
+            }
+        }
+        int code = (uint16_t)corrections[square / 8].lane[file];
+        at->lane[file] = (int16_t)(guess + (code >> 1 ^ -(code & 1)));
+    }
+}
+
+#endif
 
 static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
     decoder->form = SIT_FLAT_FORM;
@@ -140,62 +173,4 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
     sit_reader plain = {decoder->plain, decoder->plain + size, false};
     return coding->method == SIT_BY_PALETTE ? decode_palette(decoder, coding, plain)
                                             : decode_prediction(decoder, coding, plain);
-}
-
-/* As sit_symbol_score(), taking a symbol that is too great for the greatest. */
-static inline sit_rank rank_scores(const sit_coding *coding, sit_rank symbols) {
-    symbols = sit_rank_choose((symbols < 0) | (symbols >= (int16_t)coding->symbols),
-                              sit_rank_of(coding->symbols - 1), symbols);
-    sit_rank scores = {0};
-    for (int i = 0; i < SIT_RUNS; i++) {
-        sit_score_run run = coding->runs[i];
-        sit_rank in_run =
-            (sit_rank)(((sit_unsigned_rank)symbols << run.step_bits) + (uint16_t)run.first);
-        scores = sit_rank_choose(symbols >= 0, in_run, scores);
-        symbols -= (int16_t)run.count;
-    }
-    return scores;
-}
-
-/* Each entry is spread out once, in the first row that has it, and copied from there. */
-static void expand_palette(const sit_decoder *decoder, const sit_coding *coding, sit_rank *out) {
-    size_t rows = sit_block_rows(coding);
-    uint16_t first_row[SIT_MAX_BLOCK_ROWS];
-    size_t entries = 0;
-    for (size_t row = 0; row < rows; row++) {
-        size_t number = decoder->entry_of_row[row];
-        if (number < entries) {
-            memcpy(out + 8 * row, out + 8 * (size_t)first_row[number], 8 * sizeof *out);
-            continue;
-        }
-        for (size_t rank = 0; rank < 8; rank++) {
-            sit_rank symbols = {0};
-            uint64_t bits = 0;
-            for (int plane = coding->planes - 1; plane >= 0; plane--) {
-                bits ^= sit_palette_plane(decoder, entries, plane);
-                symbols += symbols - sit_rank_lanes(bits >> 8 * rank);
-            }
-            out[8 * row + rank] = rank_scores(coding, symbols);
-        }
-        first_row[entries++] = (uint16_t)row;
-    }
-}
-
-void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores) {
-    const sit_coding coding = *given; /* a copy, which the stores below cannot be changing */
-    sit_rank *out = (sit_rank *)scores;
-    sit_block_form form = decoder->form;
-    sit_rank constant = rank_scores(&coding, sit_rank_of(decoder->constant));
-    if (form == SIT_PALETTE_FORM)
-        expand_palette(decoder, &coding, out);
-    const sit_rank *symbols = decoder->symbols.ranks + SIT_LEAD_RANKS;
-    for (size_t row = 0; row < sit_block_rows(&coding); row++, out += 8, symbols += 8) {
-        uint64_t stored = decoder->stored[row];
-        for (size_t rank = 0; rank < 8; rank++, stored >>= 8) {
-            sit_rank all = form == SIT_FLAT_FORM      ? rank_scores(&coding, symbols[rank])
-                           : form == SIT_PALETTE_FORM ? out[rank]
-                                                      : constant;
-            out[rank] = all & sit_rank_lanes(stored);
-        }
-    }
 }

@@ -32,12 +32,12 @@ static inline int sit_flat_width_log(const sit_coding *coding) {
     return 2 + (coding->planes > 4) + (coding->planes > 8);
 }
 
-static inline uint64_t sit_packed_word(const _Atomic uint64_t *words, size_t at) {
+static inline uint64_t sit_packed_word(const _Atomic(uint64_t) *words, size_t at) {
     return atomic_load_explicit(&words[at < SIT_MAX_BLOCK_WORDS ? at : 0], memory_order_relaxed);
 }
 
 /* With `wanted` at 0 instead of all ones, it gives 0 and reads only the first word. */
-static inline size_t sit_packed_field(const _Atomic uint64_t *words, uint64_t head, size_t field,
+static inline size_t sit_packed_field(const _Atomic(uint64_t) *words, uint64_t head, size_t field,
                                       size_t wanted) {
     unsigned width_log = head >> SIT_WIDTH_LOG_SHIFT & 7;
     size_t bit = field << width_log;
@@ -53,38 +53,31 @@ static inline size_t sit_marks_at(size_t planes, uint32_t row) {
 /* Asks for the words that sit_packed_symbol() will read. In a palette each of the mark, the field
  * and the entry tells where the next is, so the last two are guessed: both come in the order of the
  * rows that first use them. */
-static inline void sit_packed_prefetch(const sit_coding *coding, const _Atomic uint64_t *words,
+static inline void sit_packed_prefetch(const sit_coding *coding, const _Atomic(uint64_t) *words,
                                        uint32_t offset) {
     if (coding->method != SIT_BY_PALETTE) {
-        __builtin_prefetch(words);
-        __builtin_prefetch(words + 1 + (offset << sit_flat_width_log(coding)) / 64);
+        SIT_PREFETCH(words);
+        SIT_PREFETCH(words + 1 + (offset << sit_flat_width_log(coding)) / 64);
         return;
     }
-    __builtin_prefetch(words + sit_marks_at((size_t)coding->planes, offset / 64));
+    SIT_PREFETCH(words + sit_marks_at((size_t)coding->planes, offset / 64));
     uint64_t head = sit_packed_word(words, 0);
     size_t fields_at = (uint16_t)(head >> SIT_FIELDS_AT_SHIFT);
     size_t entries_at = (uint16_t)(head >> SIT_DETAIL_SHIFT);
     size_t field = fields_at + ((entries_at - fields_at) * offset >> coding->block_bits);
     size_t entry = entries_at + ((head >> SIT_PALETTE_WORDS_SHIFT) * offset >> coding->block_bits);
-    __builtin_prefetch(words + (field < SIT_MAX_BLOCK_WORDS ? field : 0));
-    __builtin_prefetch(words + (entry < SIT_MAX_BLOCK_WORDS ? entry : 0));
-}
-
-/* Inline, where sit_count() may be a call. */
-static inline size_t sit_marks_in(uint64_t marks) {
-    marks -= marks >> 1 & 0x5555555555555555ULL;
-    marks = (marks & 0x3333333333333333ULL) + (marks >> 2 & 0x3333333333333333ULL);
-    return ((marks + (marks >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56;
+    SIT_PREFETCH(words + (field < SIT_MAX_BLOCK_WORDS ? field : 0));
+    SIT_PREFETCH(words + (entry < SIT_MAX_BLOCK_WORDS ? entry : 0));
 }
 
 /* Masks stand for branches, which would be guessed wrong and known only once the marks arrive. */
-static inline int sit_palette_symbol(size_t planes, const _Atomic uint64_t *words, uint64_t head,
+static inline int sit_palette_symbol(size_t planes, const _Atomic(uint64_t) *words, uint64_t head,
                                      uint32_t offset) {
     uint32_t row = offset / 64;
     uint64_t marks = atomic_load_explicit(&words[sit_marks_at(planes, row)], memory_order_relaxed);
     uint64_t up_to_row = marks >> SIT_MARK_COUNT_BITS << (63 - row % SIT_MARKS_PER_WORD);
     size_t marked = -(up_to_row >> 63);
-    size_t field = marks % (1 << SIT_MARK_COUNT_BITS) + sit_marks_in(up_to_row << 1);
+    size_t field = marks % (1 << SIT_MARK_COUNT_BITS) + (size_t)sit_sum_bits(up_to_row << 1);
     size_t entry = 1 + ((uint16_t)(head >> SIT_DETAIL_SHIFT) & marked) +
                    sit_packed_field(words, head, field, marked) * planes;
     if (entry > SIT_MAX_BLOCK_WORDS - SIT_MAX_PLANES)
@@ -100,7 +93,7 @@ static inline int sit_palette_symbol(size_t planes, const _Atomic uint64_t *word
 }
 
 /* Loads as sit_table_block_score() promises. The symbol may be past the coding's last. */
-static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic uint64_t *words,
+static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic(uint64_t) *words,
                                     uint32_t offset) {
     uint64_t head = sit_packed_word(words, 0);
     /* Most files of results have two planes, and a constant count unrolls the loop. */

@@ -39,15 +39,15 @@ static inline bool sit_has_outer_neighbour(sit_neighbours steps, size_t row) {
     return 8 * (ptrdiff_t)row >= steps.back[SIT_OUTER_STEP];
 }
 
+#ifdef SIT_HAS_VECTORS
 /* `count` is 3 or 4, and a constant. The sums wrap round, which only makes for a poorer guess. */
-static inline __attribute__((always_inline)) sit_rank sit_predict(const sit_rank *at,
-                                                                  sit_neighbours steps, int count) {
+static SIT_ALWAYS_INLINE sit_rank sit_predict(const sit_rank *at, sit_neighbours steps, int count) {
     sit_rank guess = {0};
     sit_rank least = {0};
-#pragma GCC unroll 4
+    SIT_UNROLL
     for (int step = 0; step < count; step++) {
         sit_unsigned_rank change = {0};
-#pragma GCC unroll 4
+        SIT_UNROLL
         for (int other = 0; other < count; other++) {
             if (other == step)
                 continue;
@@ -62,6 +62,7 @@ static inline __attribute__((always_inline)) sit_rank sit_predict(const sit_rank
     }
     return guess;
 }
+#endif
 
 /* A row with nothing stored repeats its first neighbour. */
 static inline void sit_fill_void_row(sit_rank *row, sit_neighbours steps) {

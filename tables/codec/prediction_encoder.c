@@ -2,9 +2,9 @@
 #include "tables/codec/transform.h"
 
 /* Settles a row's symbols, and gives each correction a code: 0, -1, 1, -2 become 0, 1, 2, 3. */
-static inline __attribute__((always_inline)) void
-settle_row(sit_rank *row, sit_neighbours steps, int count, const sit_score_run runs[SIT_RUNS],
-           const sit_rank *bounds, uint64_t stored, sit_rank codes[8]) {
+static SIT_ALWAYS_INLINE void settle_row(sit_rank *row, sit_neighbours steps, int count,
+                                         const sit_score_run runs[SIT_RUNS], const sit_rank *bounds,
+                                         uint64_t stored, sit_rank codes[8]) {
     for (int rank = 0; rank < 8; rank++, stored >>= 8) {
         sit_rank most = sit_rank_symbols(runs, bounds[rank] & SIT_SCORE_TOP);
         sit_rank guess = sit_predict(row + rank, steps, count);

@@ -85,7 +85,7 @@ sit_slice sit_slice_at(const sit_layout *layout, const int king[2], uint32_t sli
     return at;
 }
 
-sit_position sit_position_at(const sit_layout *layout, const int king[2], size_t index,
+sit_position sit_position_at(const sit_layout *layout, const int king[2], uint64_t index,
                              sit_color to_move) {
     sit_position position = {.to_move = to_move};
     sit_put(&position, SIT_WHITE, SIT_KING, king[SIT_WHITE]);

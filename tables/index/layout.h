@@ -72,8 +72,8 @@ static inline sit_placing sit_layout_place(const sit_layout *layout, int white_k
                          symmetry};
 }
 
-static inline size_t sit_chunk_positions(const sit_layout *layout) {
-    return (size_t)1 << 6 * layout->axes;
+static inline uint64_t sit_chunk_positions(const sit_layout *layout) {
+    return (uint64_t)1 << 6 * layout->axes;
 }
 
 static inline int sit_slice_rows(const sit_layout *layout) { return layout->axes > 1 ? 64 : 1; }
@@ -111,7 +111,7 @@ int sit_layout_duplicates(const sit_layout *layout);
 sit_slice sit_slice_at(const sit_layout *layout, const int king[2], uint32_t slice);
 
 /* The men at an index must stand on different squares. */
-sit_position sit_position_at(const sit_layout *layout, const int king[2], size_t index,
+sit_position sit_position_at(const sit_layout *layout, const int king[2], uint64_t index,
                              sit_color to_move);
 
 #endif

@@ -7,6 +7,16 @@
 
 #include <stddef.h>
 
+/* Without GNU C's vectors there is only what probing needs. */
+#ifndef __GNUC__
+
+typedef struct {
+    int16_t lane[8];
+} sit_rank;
+
+#else
+#define SIT_HAS_VECTORS
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -63,5 +73,7 @@ static inline uint64_t sit_row_signs(const sit_rank row[8]) {
         set |= sit_rank_signs(row[rank], row[rank + 1]) << 8 * rank;
     return set;
 }
+
+#endif
 
 #endif

@@ -1,0 +1,60 @@
+/* Spreads a decoded block out to its scores, for those who read whole chunks. */
+#include "tables/codec/decoder.h"
+
+/* As sit_symbol_score(), taking a symbol that is too great for the greatest. */
+static inline sit_rank rank_scores(const sit_coding *coding, sit_rank symbols) {
+    symbols = sit_rank_choose((symbols < 0) | (symbols >= (int16_t)coding->symbols),
+                              sit_rank_of(coding->symbols - 1), symbols);
+    sit_rank scores = {0};
+    for (int i = 0; i < SIT_RUNS; i++) {
+        sit_score_run run = coding->runs[i];
+        sit_rank in_run =
+            (sit_rank)(((sit_unsigned_rank)symbols << run.step_bits) + (uint16_t)run.first);
+        scores = sit_rank_choose(symbols >= 0, in_run, scores);
+        symbols -= (int16_t)run.count;
+    }
+    return scores;
+}
+
+/* Each entry is spread out once, in the first row that has it, and copied from there. */
+static void expand_palette(const sit_decoder *decoder, const sit_coding *coding, sit_rank *out) {
+    size_t rows = sit_block_rows(coding);
+    uint16_t first_row[SIT_MAX_BLOCK_ROWS];
+    size_t entries = 0;
+    for (size_t row = 0; row < rows; row++) {
+        size_t number = decoder->entry_of_row[row];
+        if (number < entries) {
+            memcpy(out + 8 * row, out + 8 * (size_t)first_row[number], 8 * sizeof *out);
+            continue;
+        }
+        for (size_t rank = 0; rank < 8; rank++) {
+            sit_rank symbols = {0};
+            uint64_t bits = 0;
+            for (int plane = coding->planes - 1; plane >= 0; plane--) {
+                bits ^= sit_palette_plane(decoder, entries, plane);
+                symbols += symbols - sit_rank_lanes(bits >> 8 * rank);
+            }
+            out[8 * row + rank] = rank_scores(coding, symbols);
+        }
+        first_row[entries++] = (uint16_t)row;
+    }
+}
+
+void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores) {
+    const sit_coding coding = *given; /* a copy, which the stores below cannot be changing */
+    sit_rank *out = (sit_rank *)scores;
+    sit_block_form form = decoder->form;
+    sit_rank constant = rank_scores(&coding, sit_rank_of(decoder->constant));
+    if (form == SIT_PALETTE_FORM)
+        expand_palette(decoder, &coding, out);
+    const sit_rank *symbols = decoder->symbols.ranks + SIT_LEAD_RANKS;
+    for (size_t row = 0; row < sit_block_rows(&coding); row++, out += 8, symbols += 8) {
+        uint64_t stored = decoder->stored[row];
+        for (size_t rank = 0; rank < 8; rank++, stored >>= 8) {
+            sit_rank all = form == SIT_FLAT_FORM      ? rank_scores(&coding, symbols[rank])
+                           : form == SIT_PALETTE_FORM ? out[rank]
+                                                      : constant;
+            out[rank] = all & sit_rank_lanes(stored);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+#include "tables/os/os.h"
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#include <string.h>
+#include <wchar.h>
+
+enum { WIDE_PATH_UNITS = 4096, WIDE_CAUSE_UNITS = 256, MOST_BYTES_A_UNIT = 3 };
+
+static sit_status fail_with_code(sit_error *cause, sit_status status, DWORD code) {
+    wchar_t wide[WIDE_CAUSE_UNITS];
+    char text[MOST_BYTES_A_UNIT * WIDE_CAUSE_UNITS];
+    DWORD units = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,
+                                 code, 0, wide, WIDE_CAUSE_UNITS, NULL);
+    while (units && wcschr(L". \r\n", wide[units - 1]))
+        units--;
+    int bytes = WideCharToMultiByte(CP_UTF8, 0, wide, (int)units, text, sizeof text, NULL, NULL);
+    return sit_fail(cause, status, "%.*s (error %lu)", bytes, text, (unsigned long)code);
+}
+
+/* Leaves room for two more characters. */
+static bool widen_path(const char *path, wchar_t wide[WIDE_PATH_UNITS]) {
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, WIDE_PATH_UNITS - 2) >
+           0;
+}
+
+static bool means_absent(DWORD code) {
+    return code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND ||
+           code == ERROR_INVALID_NAME || code == ERROR_INVALID_DRIVE || code == ERROR_NOT_READY ||
+           code == ERROR_DIRECTORY;
+}
+
+sit_status sit_os_open(const char *path, sit_os_file *file, uint64_t *bytes, sit_error *cause) {
+    wchar_t wide[WIDE_PATH_UNITS];
+    if (!widen_path(path, wide))
+        return sit_fail(cause, SIT_SYSTEM, "the path is not UTF-8");
+    /* The sharing lets a table be replaced while it is open, and the last flag lets a folder be
+     * opened, to be told for what it is. */
+    HANDLE opened =
+        CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                    NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (opened == INVALID_HANDLE_VALUE) {
+        DWORD code = GetLastError();
+        return fail_with_code(cause, means_absent(code) ? SIT_MISSING : SIT_SYSTEM, code);
+    }
+    BY_HANDLE_FILE_INFORMATION facts;
+    sit_status status = SIT_OK;
+    if (!GetFileInformationByHandle(opened, &facts)) {
+        status = fail_with_code(cause, SIT_SYSTEM, GetLastError());
+    } else if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) {
+        status = sit_fail(cause, SIT_CORRUPT, "not a table file");
+    } else {
+        *file = (sit_os_file)opened;
+        *bytes = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow;
+        return SIT_OK;
+    }
+    CloseHandle(opened);
+    return status;
+}
+
+sit_status sit_os_read(sit_os_file file, uint64_t offset, void *bytes, size_t count,
+                       sit_error *cause) {
+    for (size_t done = 0; done < count;) {
+        OVERLAPPED place;
+        memset(&place, 0, sizeof place);
+        place.Offset = (DWORD)(offset + done);
+        place.OffsetHigh = (DWORD)((offset + done) >> 32);
+        DWORD wanted = count - done < MAXLONG ? (DWORD)(count - done) : MAXLONG;
+        DWORD got = 0;
+        if (!ReadFile((HANDLE)file, (char *)bytes + done, wanted, &got, &place) &&
+            GetLastError() != ERROR_HANDLE_EOF)
+            return fail_with_code(cause, SIT_SYSTEM, GetLastError());
+        if (!got)
+            return sit_fail(cause, SIT_CORRUPT, "the file is cut short");
+        done += got;
+    }
+    return SIT_OK;
+}
+
+void sit_os_close(sit_os_file file) { CloseHandle((HANDLE)file); }
+
+size_t sit_os_most_files(void) { return (size_t)1 << 24; }
+
+sit_status sit_os_list(const char *path, bool (*visit)(void *context, const char *name),
+                       void *context, sit_error *cause) {
+    wchar_t pattern[WIDE_PATH_UNITS];
+    if (!widen_path(path, pattern))
+        return sit_fail(cause, SIT_MISSING, "the path is not UTF-8");
+    memcpy(pattern + wcslen(pattern), L"\\*", sizeof L"\\*");
+    WIN32_FIND_DATAW entry;
+    HANDLE listing = FindFirstFileW(pattern, &entry);
+    if (listing == INVALID_HANDLE_VALUE) {
+        DWORD code = GetLastError();
+        bool no_memory = code == ERROR_NOT_ENOUGH_MEMORY || code == ERROR_OUTOFMEMORY;
+        return fail_with_code(cause, no_memory ? SIT_NO_MEMORY : SIT_MISSING, code);
+    }
+    bool more = true;
+    do {
+        char name[MOST_BYTES_A_UNIT * MAX_PATH];
+        if (WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, name, sizeof name, NULL, NULL))
+            more = visit(context, name);
+    } while (more && FindNextFileW(listing, &entry));
+    FindClose(listing);
+    return SIT_OK;
+}
+
+void *sit_os_reserve(size_t bytes, size_t busy_bytes) {
+    (void)busy_bytes;
+    return VirtualAlloc(NULL, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void sit_os_release(void *memory, size_t bytes) {
+    (void)bytes;
+    VirtualFree(memory, 0, MEM_RELEASE);
+}
+
+uint32_t sit_os_process(void) { return GetCurrentProcessId(); }
+
+void sit_os_pause(void) { SwitchToThread(); }
+#endif
