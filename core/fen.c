@@ -284,5 +284,6 @@ char *sit_fen_write(const sit_state *state, char fen[SIT_FEN_BYTES]) {
 }
 
 char *sit_fen_write_position(const sit_position *position, char fen[SIT_FEN_BYTES]) {
-    return sit_fen_write(&(sit_state){.position = *position, .fullmove = 1}, fen);
+    const sit_state state = {.position = *position, .fullmove = 1};
+    return sit_fen_write(&state, fen);
 }

@@ -33,8 +33,8 @@ static sitb_status read_state(const sitb_position *position, const void *output,
     return output ? sit_api_read_state(position, NULL, state, error) : sit_api_fail_null(error);
 }
 
-static sitb_status read_move(const sitb_position *position, sitb_move move, const void *output,
-                             sit_state *state, sitb_error *error) {
+static sitb_status read_legal_move(const sitb_position *position, sitb_move move,
+                                   const void *output, sit_state *state, sitb_error *error) {
     sitb_status status = read_state(position, output, state, error);
     if (status == SITB_OK && move.reserved)
         return sit_api_fail(error, SITB_BAD_ARGUMENT, SIT_RESERVED_MESSAGE);
@@ -81,7 +81,7 @@ sitb_status sitb_parse_move(const sitb_position *position, const char *text, sit
 sitb_status sitb_write_uci(const sitb_position *position, sitb_move move,
                            char text[SITB_MOVE_BYTES], sitb_error *error) {
     sit_state state;
-    sitb_status status = read_move(position, move, text, &state, error);
+    sitb_status status = read_legal_move(position, move, text, &state, error);
     if (status == SITB_OK)
         sit_move_uci(sit_move_of(move), text);
     return status;
@@ -90,7 +90,7 @@ sitb_status sitb_write_uci(const sitb_position *position, sitb_move move,
 sitb_status sitb_write_san(const sitb_position *position, sitb_move move,
                            char text[SITB_MOVE_BYTES], sitb_error *error) {
     sit_state state;
-    sitb_status status = read_move(position, move, text, &state, error);
+    sitb_status status = read_legal_move(position, move, text, &state, error);
     if (status == SITB_OK)
         sit_move_san(&state.position, sit_move_of(move), text);
     return status;
@@ -120,7 +120,7 @@ sitb_status sitb_in_check(const sitb_position *position, bool *in_check, sitb_er
 sitb_status sitb_play(const sitb_set *set, sitb_position *position, sitb_move move,
                       sitb_error *error) {
     sit_state state;
-    sitb_status status = read_move(position, move, set, &state, error);
+    sitb_status status = read_legal_move(position, move, set, &state, error);
     if (status != SITB_OK)
         return status;
     if ((status = sit_api_read_state(position, &set->rules, &state, error)) != SITB_OK)

@@ -28,13 +28,13 @@ static sit_status read_count(const sitb_rules *given, sit_rules *rules, sit_erro
         const sitb_count_row *row = &given->count[i];
         if (!all_zero(row->reserved, sizeof row->reserved))
             return fail_reserved(error);
-        rules->count[rules->count_rows++] = (sit_count_row){
-            .force = {[SIT_ROOK] = row->rooks,
-                      [SIT_KNIGHT] = row->knights,
-                      [SIT_ELEPHANT] = row->elephants,
-                      [SIT_GENERAL] = row->generals,
-                      [SIT_PAWN] = (uint8_t)(row->pawns < UINT8_MAX ? row->pawns : UINT8_MAX)},
-            .limit_moves = (uint16_t)narrowed_moves(row->limit_moves)};
+        sit_count_row *kept = &rules->count[rules->count_rows++];
+        kept->force[SIT_ROOK] = row->rooks;
+        kept->force[SIT_KNIGHT] = row->knights;
+        kept->force[SIT_ELEPHANT] = row->elephants;
+        kept->force[SIT_GENERAL] = row->generals;
+        kept->force[SIT_PAWN] = (uint8_t)(row->pawns < UINT8_MAX ? row->pawns : UINT8_MAX);
+        kept->limit_moves = (uint16_t)narrowed_moves(row->limit_moves);
     }
     return SIT_OK;
 }
@@ -61,10 +61,11 @@ static sit_status read_own_rules(const sitb_rules *given, sit_rules *rules, sit_
     if (!all_zero(given->reserved, sizeof given->reserved) ||
         given->switches >= (uint64_t)2 * SITB_AUTOMATIC_PROMOTION_STALEMATE)
         return fail_reserved(error);
-    *rules = (sit_rules){.move_rule_plies = 2 * narrowed_moves(given->move_rule_moves),
-                         .with_pawns = (given->switches & SITB_WITH_PAWNS) != 0,
-                         .exact_forces = (given->switches & SITB_EXACT_FORCES) != 0,
-                         .stops_move_rule = (given->switches & SITB_STOPS_MOVE_RULE) != 0};
+    memset(rules, 0, sizeof *rules);
+    rules->move_rule_plies = 2 * narrowed_moves(given->move_rule_moves);
+    rules->with_pawns = (given->switches & SITB_WITH_PAWNS) != 0;
+    rules->exact_forces = (given->switches & SITB_EXACT_FORCES) != 0;
+    rules->stops_move_rule = (given->switches & SITB_STOPS_MOVE_RULE) != 0;
     if (given->switches & SITB_AUTOMATIC_PROMOTION_STALEMATE)
         rules->promotion_stalemate = SIT_AUTOMATIC_PROMOTION_STALEMATE;
     else if (!all_zero(&given->promotion_stalemate, sizeof given->promotion_stalemate))

@@ -2,6 +2,8 @@
 
 #include "tables/os/os.h"
 
+#include <assert.h>
+
 enum {
     LINE_BYTES = SIT_CACHE_LINE_WORDS * sizeof(uint64_t),
     /* The directory takes at most this part of the budget: a slot for every 128 to 256 bytes. */
@@ -61,11 +63,13 @@ static bool slot_holds(const sit_block_cache *cache, _Atomic(uint64_t) *slot, ui
 }
 
 /* Takes the next `lines` of the ring, and tells readers before anything there changes. */
-static uint64_t claim(sit_block_cache *cache, uint64_t lines) {
+static uint64_t take_lines(sit_block_cache *cache, uint64_t lines) {
     uint64_t place = atomic_load_explicit(&cache->head, memory_order_relaxed);
     uint64_t offset = place & (cache->lap - 1);
     if ((offset >> SIT_CACHE_TAG_BITS) + lines > cache->arena_lines)
         place += cache->lap - offset;
+    assert(((place & (cache->lap - 1)) >> SIT_CACHE_TAG_BITS) + lines <= cache->arena_lines);
+    assert(place >= atomic_load_explicit(&cache->head, memory_order_relaxed));
     atomic_store_explicit(&cache->head, place + (lines << SIT_CACHE_TAG_BITS),
                           memory_order_relaxed);
     atomic_thread_fence(memory_order_release);
@@ -74,6 +78,7 @@ static uint64_t claim(sit_block_cache *cache, uint64_t lines) {
 
 void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *words,
                          size_t word_count) {
+    assert(key != 0 && word_count <= SIT_MAX_BLOCK_WORDS);
     uint64_t lines = (word_count + SIT_CACHE_LINE_WORDS) / SIT_CACHE_LINE_WORDS;
     if (lines > cache->arena_lines)
         return;
@@ -86,7 +91,7 @@ void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *w
     if (!atomic_load_explicit(first, memory_order_relaxed))
         second = first;
     if (!slot_holds(cache, first, key) && !slot_holds(cache, second, key)) {
-        uint64_t place = claim(cache, lines);
+        uint64_t place = take_lines(cache, lines);
         _Atomic(uint64_t) *record = sit_block_cache_record(cache, place);
         atomic_store_explicit(record, key, memory_order_relaxed);
         for (size_t i = 0; i < word_count; i++)
@@ -95,6 +100,7 @@ void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *w
         bool take_first = age > cache->lap || age >= slot_age(cache, second);
         atomic_store_explicit(take_first ? first : second, place | sit_block_cache_tag(cache, key),
                               memory_order_release);
+        assert(slot_holds(cache, take_first ? first : second, key));
     }
     sit_mutex_unlock(&cache->write_lock);
 }

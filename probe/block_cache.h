@@ -1,11 +1,15 @@
 /* Decoded blocks in a fixed budget, read without locks.
  *
  * The arena is a ring of records: a key, then a block's words. A place in it is a lap and an
- * offset, packed so that places only grow. `head` is the end of what a writer may have touched, so
- * a record is whole for as long as `head` is at most one lap past its place.
+ * offset, packed so that places only grow.
  *
- * A writer moves `head` on before it overwrites anything. A reader reads first and looks at `head`
- * afterwards, as with a seqlock, and throws away what it read if the record was not whole. */
+ * - No record runs past the arena's end, and `head` never goes back.
+ * - `head` is the end of what a writer may have touched, so a record is whole for as long as `head`
+ *   is at most one lap past its place.
+ * - One thread writes at a time. It moves `head` on, fences, writes the record, and only then
+ *   releases the directory's entry. After any of those steps the cache is sound.
+ * - A reader acquires the entry, reads, fences, and looks at `head` afterwards, as with a seqlock.
+ *   It throws away what it read if the record was not whole. */
 #ifndef SIT_PROBE_BLOCK_CACHE_H
 #define SIT_PROBE_BLOCK_CACHE_H
 

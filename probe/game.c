@@ -9,7 +9,7 @@ void sit_game_free(sit_game *game) {
 
 sit_status sit_game_copy(sit_game *copy, const sit_game *game, sit_error *error) {
     size_t capacity = game->visit_count + 1;
-    sit_visit *visits = malloc(capacity * sizeof *visits);
+    sit_visit *visits = (sit_visit *)malloc(capacity * sizeof *visits);
     if (!visits)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for the game's history");
     for (size_t i = 0; i < game->visit_count; i++)
@@ -36,7 +36,7 @@ sit_status sit_game_remember(sit_game *game, const sit_position *position, sit_e
     }
     if (game->visit_count == game->visit_capacity) {
         size_t capacity = 2 * game->visit_capacity + 32;
-        sit_visit *visits = realloc(game->visits, capacity * sizeof *visits);
+        sit_visit *visits = (sit_visit *)realloc(game->visits, capacity * sizeof *visits);
         if (!visits)
             return sit_fail(error, SIT_NO_MEMORY, "no memory for the game's history");
         game->visits = visits;

@@ -17,6 +17,7 @@ static int read_order(sit_axis_order *order, const sit_layout *layout) {
 }
 
 void sit_locator_init(sit_locator *locator, const sit_layout *white, const sit_layout *black) {
+    assert(white->axes == black->axes && white->eightfold == black->eightfold);
     *locator = (sit_locator){.axes = white->axes, .mirrors = white->eightfold ? 63 : 7};
     read_order(&locator->order[SIT_WHITE], white);
     locator->like_pairs = read_order(&locator->order[SIT_BLACK], black);

@@ -1,9 +1,17 @@
-/* From a position to its index in a layout (tables/index/layout.h). Nothing here branches on where
- * the men stand or on the side to move, since nothing predicts those. */
+/* From a position to its index in a layout (tables/index/layout.h).
+ *
+ * - The position has exactly the layout's men, so each axis finds a man and none is left over.
+ * - The mirrors take the white king to the left files, and without pawns or elephants to the lower
+ *   ranks too. `placing` is filled for just those squares, and says whether to transpose as well.
+ * - Like men end with the lowest square on the first axis, the only order that a file stores.
+ * - Nothing branches on where the men stand or on the side to move, since nothing predicts those.
+ */
 #ifndef SIT_TABLES_INDEX_LOCATOR_H
 #define SIT_TABLES_INDEX_LOCATOR_H
 
 #include "tables/index/layout.h"
+
+#include <assert.h>
 
 /* What depends on the order of men, which each side to move has its own of. */
 typedef struct {
@@ -28,6 +36,14 @@ void sit_locator_init(sit_locator *locator, const sit_layout *white, const sit_l
 /* For a square of the four left files. */
 static inline unsigned sit_left_square(unsigned square) { return (square >> 3) * 4 + (square & 3); }
 
+static inline bool sit_like_men_are_sorted(const sit_locator *locator, const sit_axis_order *order,
+                                           uint64_t index) {
+    for (int pair = 0; pair < locator->like_pairs; pair++)
+        if ((index >> order->like[pair][0] & 63) >= (index >> order->like[pair][1] & 63))
+            return false;
+    return true;
+}
+
 /* The chunk and then the axes. `swapped` says that the position's black has the layout's white. */
 static inline uint64_t sit_locate(const sit_locator *locator, const sit_position *position,
                                   bool swapped) {
@@ -38,6 +54,7 @@ static inline uint64_t sit_locate(const sit_locator *locator, const sit_position
     unsigned black = (unsigned)sit_king_square(position, !swapped);
     unsigned flip = 56U * swapped;
     flip ^= ((white ^ flip) >> 2 & 9) * 7 & (unsigned)locator->mirrors;
+    assert((white ^ flip) % 8 < 4 && (locator->mirrors != 63 || (white ^ flip) < 32));
     uint64_t placing = locator->placing[sit_left_square(white ^ flip)][black ^ flip];
 
     uint64_t index = 0;
@@ -45,9 +62,11 @@ static inline uint64_t sit_locate(const sit_locator *locator, const sit_position
     for (int axis = 0; axis < locator->axes; axis++) {
         sit_bitboard men =
             sit_men(position, order->color[axis] ^ swapped, order->piece[axis]) & unplaced;
+        assert(men);
         unplaced ^= men & -men;
         index = index << 6 | ((unsigned)sit_first(men) ^ flip);
     }
+    assert((sit_occupied(position) & unplaced) == position->by_piece[SIT_KING]);
     uint64_t unlike = (index ^ index >> 3) & 7 * each_axis & -(placing & 1);
     index ^= 9 * unlike;
     for (int pair = 0; pair < locator->like_pairs; pair++) {
@@ -57,6 +76,7 @@ static inline uint64_t sit_locate(const sit_locator *locator, const sit_position
         uint64_t trade = (first ^ second) & -(uint64_t)(first > second);
         index ^= trade << shift[0] | trade << shift[1];
     }
+    assert(sit_like_men_are_sorted(locator, order, index));
     return (placing >> 1) << 6 * locator->axes | index;
 }
 
