@@ -1,0 +1,2 @@
+export { SitbError } from "./errors.js";
+export { open } from "./tables.js";

@@ -1,0 +1,47 @@
+"""Builds the package together with the library's own sources, so that it needs no libsitb."""
+import pathlib
+import re
+import shutil
+
+from setuptools import setup  # type: ignore[import]
+
+HERE = pathlib.Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+# setuptools takes no source from outside its folder. A source distribution carries this copy.
+SOURCE = HERE / "build-source"
+
+
+def copy_sources() -> None:
+    shutil.rmtree(SOURCE, ignore_errors=True)
+    for pattern in (ROOT / "tools/binding/sources.txt").read_text("utf-8").split():
+        for file in ROOT.glob(pattern.lstrip("-")):
+            copy = SOURCE / file.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if pattern.startswith("-"):
+                copy.unlink()
+            else:
+                shutil.copy2(file, copy)
+    for name in ("CMakeLists.txt", "LICENSE", "docs/python.md"):
+        shutil.copy2(ROOT / name, SOURCE)
+
+
+if (ROOT / "tools/binding").is_dir():
+    copy_sources()
+
+setup(
+    name="sitb",
+    version=re.findall(r"project\(sitb VERSION (\S+)", (SOURCE / "CMakeLists.txt").read_text())[0],
+    description="Probes Sittuyin endgame tablebases",
+    long_description=(SOURCE / "python.md").read_text("utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    license_files=["build-source/LICENSE"],
+    python_requires=">=3.9",
+    packages=["sitb"],
+    package_data={"sitb": ["py.typed", "*.pyi"]},
+    setup_requires=["cffi>=1.15"],
+    install_requires=["cffi>=1.15"],
+    cffi_modules=["extension.py:builder"],
+    options={"bdist_wheel": {"py_limited_api": "cp39"}},
+    zip_safe=False,
+)
