@@ -4,17 +4,17 @@
 #include "core/notation.h"
 #include "tables/file/paths.h"
 
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-/* Takes over `value`, which may be NULL. Once anything fails, `*object` is NULL and stays so. */
-static void put(json_t **object, const char *key, json_t *value) {
+void json_put(json_t **object, const char *key, json_t *value) {
     if (json_object_set_new_nocheck(*object, key, value) != 0) {
         json_decref(*object);
         *object = NULL;
     }
 }
 
-static void append(json_t **array, json_t *value) {
+void json_append(json_t **array, json_t *value) {
     if (json_array_append_new(*array, value) != 0) {
         json_decref(*array);
         *array = NULL;
@@ -46,32 +46,33 @@ static json_t *count_json(const sit_clocks *clocks) {
     if (!clocks->count_limit_plies)
         return json_null();
     json_t *count = json_object();
-    put(&count, "limit", json_integer(clocks->count_limit_plies));
-    put(&count, "ply", json_integer(clocks->count_plies));
+    json_put(&count, "limit", json_integer(clocks->count_limit_plies));
+    json_put(&count, "ply", json_integer(clocks->count_plies));
     return count;
 }
 
 static void put_answer(json_t **object, const sitb_answer *answer, const sit_state *state) {
     const sit_clocks *clocks = &state->clocks;
     const char *drawn_by = draw_rule_name(answer->drawn_by);
-    put(object, "category", json_string_nocheck(sitb_result_name(answer->result)));
-    put(object, "dtm", distance_json(answer, answer->dtm_plies));
-    put(object, "dtm_at_clocks", distance_json(answer, answer->dtm_at_clocks_plies));
-    put(object, "dtz", distance_json(answer, answer->dtz_plies));
-    put(object, "checkmate", json_boolean(answer->checkmate));
-    put(object, "stalemate", json_boolean(answer->stalemate));
-    put(object, "game_over", json_boolean(answer->game_over));
-    put(object, "claim_draw", json_boolean(answer->claim_draw));
-    put(object, "drawn_by", drawn_by ? json_string_nocheck(drawn_by) : json_null());
-    put(object, "count", count_json(clocks));
-    put(object, "halfmove",
-        clocks->halfmove_unknown ? json_null() : json_integer(clocks->halfmove));
+    json_put(object, "category", json_string_nocheck(sitb_result_name(answer->result)));
+    json_put(object, "dtm", distance_json(answer, answer->dtm_plies));
+    json_put(object, "dtm_at_clocks", distance_json(answer, answer->dtm_at_clocks_plies));
+    json_put(object, "dtz", distance_json(answer, answer->dtz_plies));
+    json_put(object, "checkmate", json_boolean(answer->checkmate));
+    json_put(object, "stalemate", json_boolean(answer->stalemate));
+    json_put(object, "game_over", json_boolean(answer->game_over));
+    json_put(object, "claim_draw", json_boolean(answer->claim_draw));
+    json_put(object, "drawn_by", drawn_by ? json_string_nocheck(drawn_by) : json_null());
+    json_put(object, "count", count_json(clocks));
+    json_put(object, "halfmove",
+             clocks->halfmove_unknown ? json_null() : json_integer(clocks->halfmove));
     /* Clients of the Lichess API require these. Our DTZ is never rounded, and only mate wins. */
     bool bare_kings = sit_count(sit_occupied(&state->position)) == 2;
-    put(object, "precise_dtz", distance_json(answer, answer->dtz_plies));
-    put(object, "variant_win", json_false());
-    put(object, "variant_loss", json_false());
-    put(object, "insufficient_material",
+    json_put(object, "precise_dtz", distance_json(answer, answer->dtz_plies));
+    json_put(object, "variant_win", json_false());
+    json_put(object, "variant_loss", json_false());
+    json_put(
+        object, "insufficient_material",
         json_boolean(bare_kings || (answer->game_over && answer->drawn_by == SITB_BY_MATERIAL)));
 }
 
@@ -81,13 +82,14 @@ static json_t *move_json(const position_report *report, const sitb_root_move *en
     sit_state_play(&after, &report->prober.set->rules, move);
     char text[SIT_FEN_BYTES];
     json_t *object = json_object();
-    put(&object, "uci", json_string_nocheck(sit_move_uci(move, text)));
-    put(&object, "san", json_string_nocheck(sit_move_san(&report->state.position, move, text)));
-    put(&object, "zeroing", json_boolean(entry->zeroing));
+    json_put(&object, "uci", json_string_nocheck(sit_move_uci(move, text)));
+    json_put(&object, "san",
+             json_string_nocheck(sit_move_san(&report->state.position, move, text)));
+    json_put(&object, "zeroing", json_boolean(entry->zeroing));
     put_answer(&object, &entry->after, &after);
-    put(&object, "fen", json_string_nocheck(sit_fen_write(&after, text)));
+    json_put(&object, "fen", json_string_nocheck(sit_fen_write(&after, text)));
     if (entry->repeats)
-        put(&object, "repeats", json_true());
+        json_put(&object, "repeats", json_true());
     return object;
 }
 
@@ -97,8 +99,9 @@ static json_t *missing_json(const sit_prober *prober) {
         const sit_missing_file *file = &prober->missing[i];
         char name[SIT_MATERIAL_NAME_BYTES];
         if (file->ending)
-            append(&files, json_sprintf("%s.%s", sit_material_name(file->ending->material, name),
-                                        sit_metric_name(file->metric)));
+            json_append(&files,
+                        json_sprintf("%s.%s", sit_material_name(file->ending->material, name),
+                                     sit_metric_name(file->metric)));
     }
     return files;
 }
@@ -106,22 +109,32 @@ static json_t *missing_json(const sit_prober *prober) {
 json_t *answer_json(const position_report *report) {
     char fen[SIT_FEN_BYTES];
     json_t *object = json_object();
-    put(&object, "fen", json_string_nocheck(sit_fen_write(&report->state, fen)));
-    put(&object, "rules", text_json(report->prober.set->rules.name));
+    json_put(&object, "fen", json_string_nocheck(sit_fen_write(&report->state, fen)));
+    json_put(&object, "rules", text_json(report->prober.set->rules.name));
     put_answer(&object, &report->root.answer, &report->state);
     if (report->prober.missing_count)
-        put(&object, "missing", missing_json(&report->prober));
+        json_put(&object, "missing", missing_json(&report->prober));
     if (!report->brief) {
         json_t *moves = json_array();
         for (int i = 0; i < report->root.move_count; i++)
-            append(&moves, move_json(report, &report->root.moves[i]));
-        put(&object, "moves", moves);
+            json_append(&moves, move_json(report, &report->root.moves[i]));
+        json_put(&object, "moves", moves);
     }
     return object;
 }
 
 json_t *error_json(const char *message) {
     json_t *object = json_object();
-    put(&object, "error", text_json(message));
+    json_put(&object, "error", text_json(message));
     return object;
+}
+
+sit_status json_print_line(json_t *value, sit_error *error) {
+    char *text = json_dumps(value, 0);
+    json_decref(value);
+    if (!text)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for the answer");
+    puts(text);
+    free(text);
+    return SIT_OK;
 }

@@ -20,11 +20,13 @@ const char *draw_rule_words(sitb_draw_rule rule) {
 
 static const char *plural(int number) { return number == 1 ? "" : "s"; }
 
-__attribute__((format(printf, 2, 3))) static void say(char *text, const char *format, ...) {
+#define say(text, ...) words_append(text, WORDS_BYTES, __VA_ARGS__)
+
+void words_append(char *text, size_t room, const char *format, ...) {
     size_t length = strlen(text);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text + length, WORDS_BYTES - length, format, arguments);
+    vsnprintf(text + length, room - length, format, arguments);
     va_end(arguments);
 }
 

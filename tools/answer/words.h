@@ -6,6 +6,10 @@
 
 #define WORDS_BYTES 512
 
+/* Adds to a string, as far as there is room. */
+void words_append(char *text, size_t room, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* "White" or "Black". */
 const char *side_words(sit_color color);
 /* "the count", "the move rule" and so on. */

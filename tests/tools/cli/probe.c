@@ -85,7 +85,7 @@ Test(probe_command, names_the_rule_that_draws) {
 }
 
 Test(probe_command, the_halfmove_option_settles_a_maybe) {
-    const char *fen = "8/8/8/2N5/8/k7/8/K3N3[] w - 128 99 90";
+    const char *fen = "7k/8/5K2/8/8/8/8/R7[] w - 128 99 90";
     const char *fairy = "--rules=fairy";
     assert_answer(probe("--json", fairy, fen), 0, "{'category': 'maybe-win', 'halfmove': null}");
     assert_answer(probe("--json", fairy, "--halfmove", "7", fen), 0,

@@ -19,6 +19,7 @@ static const struct {
     {"plan", plan_command, "list the tables to make, and what they will take"},
     {"stats", stats_command, "count the wins, draws and losses of endings"},
     {"probe", probe_command, "say who wins a position, and list its moves best first"},
+    {"review", review_command, "judge games in PGN, and show the moves that changed the outcome"},
     {"verify", verify_command, "check that tables are whole and right"},
     {"audit", audit_command, "show which wins the drawing rules take away"},
     {"serve", serve_command, "serve the tables over HTTP, with a board"},

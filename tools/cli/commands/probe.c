@@ -4,8 +4,10 @@
 #include "tools/answer/json.h"
 #include "tools/answer/missing.h"
 #include "tools/answer/text.h"
+#include "tools/answer/words.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/options.h"
+#include "tools/review/pgn_line.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -17,6 +19,7 @@ enum { MOST_BATCH_MESSAGES = 20 };
 typedef struct {
     cli_arguments arguments;
     bool json;
+    bool pgn;
     bool brief;
     const char *batch;
     game_text game;
@@ -45,14 +48,18 @@ static void tell_missing(probe_run *run, const sit_prober *prober) {
     missing_tell(&missing, &run->arguments, "to make it");
 }
 
-/* Takes over `object`, which may be NULL. */
-static sit_status print_json(json_t *object, sit_error *error) {
-    char *text = json_dumps(object, 0);
-    json_decref(object);
-    if (!text)
-        return sit_fail(error, SIT_NO_MEMORY, "no memory for the answer");
-    puts(text);
-    free(text);
+/* The game is headed by the verdict. */
+static sit_status print_best_line(const sit_game *game, position_report *report) {
+    const sit_rules *rules = &report->prober.set->rules;
+    char verdict[WORDS_BYTES];
+    verdict_words(rules, &game->state, &report->root.answer, report->inexact, verdict);
+    sit_status status = pgn_best_line_write(stdout, &report->prober, game, "Best line", verdict);
+    if (status != SIT_MISSING)
+        return status;
+    /* A maybe is an answer, though its line may stop short. */
+    sitb_result result = report->root.answer.result;
+    report->lacks_table =
+        report->prober.missing_count && result != SITB_MAYBE_WIN && result != SITB_MAYBE_LOSS;
     return SIT_OK;
 }
 
@@ -63,12 +70,14 @@ static sit_status answer_game(probe_run *run, sit_error *error) {
     if (status != SIT_OK)
         return status;
     position_report report;
-    status = position_report_make(run->set, &game, run->brief, &report, error);
-    sit_game_free(&game);
-    if (status == SIT_OK && run->json)
-        status = print_json(answer_json(&report), error);
+    status = position_report_make(run->set, &game, run->brief || run->pgn, &report, error);
+    if (status == SIT_OK && run->pgn)
+        status = print_best_line(&game, &report);
+    else if (status == SIT_OK && run->json)
+        status = json_print_line(answer_json(&report), error);
     else if (status == SIT_OK)
         answer_text_print(&report);
+    sit_game_free(&game);
     if (status != SIT_OK)
         return status;
     if (report.lacks_table || report.inexact || (!run->json && report.prober.missing_count)) {
@@ -134,9 +143,11 @@ static int answer_line(probe_run *run, const line_reader *line) {
     if (status == SIT_OK || status == SIT_MISSING)
         return cli_exit_status(status);
     error = cli_with_remedy(&error);
+    if (run->pgn)
+        return cli_fail(cli_exit_status(status), "line %llu: %s", line->number, error.message);
     if (may_tell(run))
         cli_fail(CLI_DONE, "line %llu: %s", line->number, error.message);
-    if (print_json(error_json(error.message), &error) != SIT_OK) {
+    if (json_print_line(error_json(error.message), &error) != SIT_OK) {
         /* Whoever drives the batch waits for a line. */
         puts("{\"error\": \"no memory for the answer\"}");
         return CLI_FAILED;
@@ -165,7 +176,7 @@ static int probe_stream(probe_run *run, FILE *stream) {
 }
 
 static int probe_batch(probe_run *run) {
-    run->json = true;
+    run->json = !run->pgn;
     if (strcmp(run->batch, "-") == 0)
         return probe_stream(run, stdin);
     FILE *stream = fopen(run->batch, "r");
@@ -182,10 +193,12 @@ int probe_command(int argc, char **argv) {
     uint64_t cache_bytes = SITB_DEFAULT_CACHE_BYTES;
     const cli_option options[] = {
         {"json", .help = "print one line of JSON", .flag = &run.json},
+        {"pgn", .help = "print the best line as a game in PGN", .flag = &run.pgn},
         {"brief", .help = "leave out the moves", .flag = &run.brief},
         {"halfmove", "N", "the halfmove clock in plies, which a FEN with a count cannot hold",
          .text = &run.game.halfmove},
-        {"moves", "MOVES", "play these first, in UCI or SAN; they count for repetition",
+        {"moves", "MOVES",
+         "play these first, in UCI, SAN or the move text of PGN;\nthey count for repetition",
          .text = &run.game.moves},
         {"batch", "FILE", "answer one FEN a line, each as a line of JSON; - is standard input",
          .text = &run.batch},
@@ -203,6 +216,8 @@ int probe_command(int argc, char **argv) {
         return status;
     if (!run.batch == !run.arguments.operand_count)
         return cli_usage_error(&run.arguments, "give either a FEN or --batch FILE");
+    if (run.pgn && (run.json || run.brief))
+        return cli_usage_error(&run.arguments, "--pgn goes with neither --json nor --brief");
 
     sit_error error;
     int halfmove = 0;

@@ -1,0 +1,19 @@
+/* Cuts PGN into games, in bounded memory, and checks their form. Moves are not read here. */
+#ifndef SIT_TOOLS_REVIEW_PGN_READER_H
+#define SIT_TOOLS_REVIEW_PGN_READER_H
+
+#include "tools/review/pgn_game.h"
+
+typedef struct pgn_reader pgn_reader;
+
+/* These return NULL for lack of memory. The descriptor or the text must outlast the reader. */
+pgn_reader *pgn_reader_of_descriptor(int descriptor);
+pgn_reader *pgn_reader_of_text(const char *text, size_t length);
+/* Takes NULL too. */
+void pgn_reader_free(pgn_reader *reader);
+
+/* `*game` is NULL at the end, and else lasts until the next call. A malformed game is no failure:
+ * it comes with its `fault`. Fails only if the input cannot be read. */
+sit_status pgn_reader_next(pgn_reader *reader, const pgn_game **game, sit_error *error);
+
+#endif
