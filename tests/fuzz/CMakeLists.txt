@@ -7,7 +7,7 @@ add_executable(fuzz_table_seeds table_seeds.c)
 target_link_libraries(fuzz_table_seeds PRIVATE sit_test_anatomy)
 add_custom_target(fuzzers DEPENDS fuzz_table_seeds)
 
-foreach(name fen moves names rule_file table uci)
+foreach(name fen moves names pgn rule_file table uci)
   add_executable(fuzz_${name} ${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE sit_tools)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

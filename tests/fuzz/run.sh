@@ -8,7 +8,7 @@ seconds=$2
 shift 2
 here=$(dirname "$0")
 export SITB_TEST_TABLES=${SITB_TEST_TABLES:-$build/test-tables}
-[ $# -gt 0 ] || set -- table fen moves names rule_file uci
+[ $# -gt 0 ] || set -- table fen moves names pgn rule_file uci
 
 # A line of a seed file is one input, with the escapes of printf.
 write_seeds() {
