@@ -21,8 +21,9 @@ or *--men* _N_ for every ending of up to _N_ men.
 # COMMON OPTIONS
 
 *--rules* _name_|_file_
-	The rule set: *classic*, *fairy*, *unlimited* or a rule file. The default is
-	*classic*, and *fairy* for *sitb uci*, *sitb bench* and *sitb compare*.
+	The rule set: *classic*, *fairy*, *federation*, *cutechess*, *unlimited* or a
+	rule file. The default is *classic*, and *fairy* for *sitb uci*, *sitb bench*
+	and *sitb compare*.
 
 *--dir* _dir_
 	Where the tables are. With several directories and ':' between them, all are
@@ -62,8 +63,10 @@ not do for any of the rest.
 	replaced.
 
 *--metrics* _list_
-	Write only these of *wdl*, *dtm* and *dtz*, with commas between. Results are
-	always written, and *dtm* wherever a count can run.
+	Write only these of *wdl*, *dtm*, *dtz* and *dth*, with commas between. Results
+	are always written, and so is all that a count needs in a game. Above four men,
+	*dth*, the mate at every halfmove clock, otherwise comes only for an ending
+	that is named with no *--metrics*.
 
 *--smallest*
 	Spend more time for smaller files.
@@ -78,6 +81,9 @@ Says who wins a position and how fast, and lists its moves best first.
 *--json*
 	Print one line of JSON.
 
+*--pgn*
+	Print the best line as a game in PGN.
+
 *--brief*
 	Leave out the moves.
 
@@ -85,10 +91,28 @@ Says who wins a position and how fast, and lists its moves best first.
 	The halfmove clock in plies, which a FEN with a running count cannot hold.
 
 *--moves* _moves_
-	Play these first, in UCI or SAN. They count for repetition.
+	Play these first, in UCI, SAN or the move text of PGN. They count for
+	repetition.
 
 *--batch* _file_
 	Answer one FEN a line, each as a line of JSON. *-* is standard input.
+
+*--cache* _size_
+	The most memory for decoded blocks.
+
+## sitb review [option]... file...
+
+Judges games in PGN, and prints them with comments: where each entered the
+tables, where the count started, the moves that changed the outcome, where the
+rules ended it, and whether its result agrees. A summary follows on standard
+error. *-* is standard input. A game that cannot be read earns status 2, and the
+rest go on. A missing table is no error.
+
+*--json*
+	Print one line of JSON a game, in place of PGN.
+
+*--summary*
+	Print only the summary, on standard output.
 
 *--cache* _size_
 	The most memory for decoded blocks.
@@ -293,6 +317,7 @@ A batch ends with the lowest status above 0 that any line earned.
 ```
 sitb generate --men 4
 sitb probe "4k3/8/8/8/8/8/8/2FSK3 w"
+sitb review --rules fairy games.pgn >reviewed.pgn
 ```
 
 # SEE ALSO

@@ -12,9 +12,9 @@ _sitb() {
     if ((COMP_CWORD == 1)); then
         choices="$("$program" --help 2>/dev/null | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p') --help --version"
     elif [[ $previous == --rules || $previous == --against ]]; then
-        choices="classic fairy unlimited"
+        choices="classic fairy federation cutechess unlimited"
     elif [[ $previous == --metrics ]]; then
-        choices="wdl wdl,dtm wdl,dtz wdl,dtm,dtz"
+        choices="wdl wdl,dtm wdl,dtz wdl,dtm,dtz dth"
     elif [[ $word == -* ]]; then
         choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n 's/^ *\(-., \)\{0,1\}\(--[a-z][a-z-]*\).*/\2/p')
