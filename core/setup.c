@@ -8,7 +8,7 @@
 
 static sit_bitboard drop_squares(sit_color color, sit_piece piece) {
     sit_bitboard squares = piece == SIT_ROOK ? SIT_RANK_1 : 0xFFFFFFULL;
-    return color == SIT_WHITE ? squares : __builtin_bswap64(squares);
+    return color == SIT_WHITE ? squares : sit_swap_bytes(squares);
 }
 
 static bool king_is_safe(const sit_position *position, sit_color color) {

@@ -9,14 +9,15 @@
 
 static void write_tags(FILE *stream, const pgn_line *line, const char *result) {
     const sit_clocks *clocks = &line->start.clocks;
+    const char *player = line->player ? line->player : "sitb";
     char fen[SIT_FEN_BYTES];
     const char *const tags[][2] = {
         {"Event", line->event},
         {"Site", "?"},
         {"Date", "????.??.??"},
         {"Round", "-"},
-        {"White", "sitb"},
-        {"Black", "sitb"},
+        {"White", player},
+        {"Black", player},
         {"Result", result},
         {"Variant", PGN_VARIANT},
         {"SetUp", "1"},

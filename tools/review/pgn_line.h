@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *event;   /* the Event tag */
+    const char *player;  /* of both sides; NULL for "sitb" */
     const char *comment; /* before the first move; may be NULL */
     const sit_rules *rules;
     sit_state start;

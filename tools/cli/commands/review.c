@@ -98,8 +98,9 @@ static int review_games(review_run *run, pgn_reader *reader) {
         if (run->output_closed && errno == EPIPE)
             clearerr(stdout);
     }
-    if (has_prose && run->games == games_before)
-        return cli_fail(CLI_BAD_INPUT, "%s: it holds no game in PGN", run->file);
+    if (run->games == games_before && !run->output_closed)
+        return cli_fail(has_prose ? CLI_BAD_INPUT : CLI_DONE, "%s: it holds no game in PGN",
+                        run->file);
     return status;
 }
 
