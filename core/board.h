@@ -106,6 +106,22 @@ static inline sit_bitboard sit_allowed_squares(sit_color color, sit_piece piece)
     return color == SIT_WHITE ? ~0ULL << 16 : ~0ULL >> 16;
 }
 
+/* A man's steps that cannot be taken back, and so restart the move rule: how many he has made by
+ * the time that he stands on `rank`. Negative where he cannot be. */
+static inline int sit_steps_made(sit_color color, sit_piece piece, int rank) {
+    return piece != SIT_PAWN ? 0 : color == SIT_WHITE ? rank - 2 : 5 - rank;
+}
+
+static inline int sit_most_steps(sit_piece piece) { return sit_steps_made(SIT_WHITE, piece, 7); }
+
+/* Where he may stand after that many. */
+static inline sit_bitboard sit_squares_after_steps(sit_color color, sit_piece piece, int steps) {
+    if (steps < 0 || steps > sit_most_steps(piece))
+        return 0;
+    return piece != SIT_PAWN ? ~0ULL
+                             : SIT_RANK_1 << 8 * (color == SIT_WHITE ? 2 + steps : 5 - steps);
+}
+
 /* Whether a man's moves tell up from down, which leaves the board only its left-right mirror. */
 static inline bool sit_faces_forward(sit_piece piece) {
     return piece == SIT_ELEPHANT || piece == SIT_PAWN;
@@ -128,6 +144,22 @@ static inline sit_bitboard sit_promotion_targets(int square) {
 
 static inline sit_bitboard sit_promotion_attacks(int target) {
     return sit_open_attacks[SIT_WHITE][SIT_PROMOTED][target];
+}
+
+/* The targets that an enemy man on `square` bars. */
+static inline sit_bitboard sit_promotions_barred_by(int square) {
+    return sit_attack_sources(SIT_WHITE, SIT_PROMOTED, square, 0);
+}
+
+/* The king that a promotion by `color` may not leave in check, though another move may. */
+static inline sit_color sit_promotion_spares(sit_color color) { return sit_opponent(color); }
+
+/* Where a man may promote from, with `like_men` of his colour and kind on the board, himself among
+ * them. Empty for a kind that never does. */
+static inline sit_bitboard sit_promoting_squares(sit_color color, sit_piece piece, int like_men) {
+    return piece == SIT_PAWN
+               ? sit_promotion_squares(color, like_men) & sit_allowed_squares(color, piece)
+               : 0;
 }
 
 #endif

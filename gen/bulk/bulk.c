@@ -1,12 +1,14 @@
 #include "gen/bulk/bulk.h"
 
-#include "gen/solve/sources.h"
+#include "gen/bulk/exact.h"
+#include "gen/machine/region.h"
 
 #include <stdlib.h>
 
 struct sit_bulk {
-    sit_generate_options options;
-    sit_pass pass;
+    sit_exact exact;
+    sit_layout layout;
+    sit_region chunks; /* two for each worker: the scores, and a spare */
 };
 
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
@@ -14,26 +16,39 @@ sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_mate
     sit_bulk *made = *bulk = calloc(1, sizeof *made);
     if (!made)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    made->options = (sit_generate_options){.dir = path_list, .rules = rules};
-    made->pass =
-        (sit_pass){.options = &made->options, .pool = pool, .material = material, .metric = metric};
-    sit_status status = sit_kernels_choose(NULL, &made->pass.kernels, error);
+    made->exact = (sit_exact){.path_list = path_list,
+                              .rules = rules,
+                              .pool = pool,
+                              .material = material,
+                              .metric = metric};
+    sit_layout_init(&made->layout, material);
+    size_t scores = 2 * (size_t)sit_pool_threads(pool) * sit_chunk_positions(&made->layout);
+    sit_status status = sit_kernels_choose(NULL, &made->exact.kernels, error);
     if (status == SIT_OK)
-        status = sit_pass_open(&made->pass, error);
-    return status == SIT_OK ? sit_sources_load_own(&made->pass, error) : status;
+        status = sit_region_new(&made->chunks, scores * sizeof(sit_score), error);
+    if (status == SIT_OK)
+        status = sit_exact_open(&made->exact, error);
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
+        status = sit_exact_load(&made->exact, material, side, error);
+    return status;
 }
 
 void sit_bulk_close(sit_bulk *bulk) {
     if (!bulk)
         return;
-    sit_sources_free(&bulk->pass);
-    sit_pass_close(&bulk->pass);
+    sit_exact_close(&bulk->exact);
+    sit_region_free(&bulk->chunks);
     free(bulk);
 }
 
 sit_status sit_bulk_read(const sit_bulk *bulk, int worker, sit_color side, uint32_t chunk,
                          const sit_score **scores, sit_error *error) {
-    sit_scratch *scratch = bulk->pass.scratch[worker];
-    *scores = scratch->chunk[0];
-    return sit_sources_own(&bulk->pass, scratch, side, chunk, scratch->chunk[0], error);
+    size_t positions = sit_chunk_positions(&bulk->layout);
+    sit_score *own = (sit_score *)bulk->chunks.data + 2 * (size_t)worker * positions;
+    int king[2];
+    sit_chunk_kings(&bulk->layout, chunk, king);
+    *scores = own;
+    return sit_exact_read(&bulk->exact, worker,
+                          (sit_exact_chunk){&bulk->layout, king, side, own + positions}, own,
+                          error);
 }

@@ -2,47 +2,43 @@
 #ifndef SIT_GEN_JOBS_FORECAST_H
 #define SIT_GEN_JOBS_FORECAST_H
 
-#include "gen/jobs/generate.h"
-#include "gen/jobs/needs.h"
-
-typedef struct {
-    int threads;
-    sit_needs needs; /* for the missing files; for all of them if the job is finished */
-} cli_estimate;
+#include "gen/jobs/job_forecast.h"
 
 typedef struct {
     /* For each job of the plan. */
-    sit_job *missing; /* with only the metrics that have no file yet */
-    cli_estimate *estimates;
+    sit_job *missing;       /* with only the metrics that have no file yet */
+    sit_job_forecast *jobs; /* for the missing files; for all of them if the job is finished */
     size_t count;
 
     size_t jobs_left;
     /* Over those: sums of the files and the time, and the greatest of the memory and the spill. */
-    sit_needs total;
+    sit_job_forecast total;
     size_t largest; /* the job that needs `total.least_memory_bytes` */
+
+    uint64_t budget_bytes;
+    bool budget_is_machines; /* it is all that there is, and not the user's choice */
+    int threads_that_fit; /* the most, up to those asked for, that every job's memory allows; or 0
+                           */
+
     /* The most that a run in order adds to the disk at any moment, beyond what a killed run has
      * left there. */
     uint64_t disk_bytes;
-    uint64_t free_disk_bytes; /* may be CLI_UNBOUNDED */
-} cli_forecast;
+    uint64_t free_disk_bytes; /* may be SIT_UNLIMITED_BYTES */
+} sit_forecast;
 
-/* The processors that this process may run on. */
-int cli_default_threads(void);
+/* With 0 threads each job gets one for each processor, or as many as its memory allows. With no
+ * budget it is most of the memory available. `replaced` is NULL, or has for each job what
+ * sit_job_drop_finished() takes. Free the forecast even after failure. */
+sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan *plan,
+                             const unsigned *replaced, sit_forecast *forecast, sit_error *error);
+void sit_forecast_free(sit_forecast *forecast);
 
-/* The budget for one who names none, out of what cli_available_memory() gives. */
-uint64_t cli_default_budget(uint64_t available_bytes);
+static inline bool sit_forecast_fits_memory(const sit_forecast *forecast) {
+    return forecast->total.least_memory_bytes <= forecast->budget_bytes;
+}
 
-/* Reads `dir`, `rules`, `memory_bytes` and `threads` of the options. With 0 threads each job gets
- * one for each processor, or as many as its memory allows. Free the forecast even after failure. */
-sit_status cli_forecast_make(const sit_generate_options *options, const sit_plan *plan,
-                             cli_forecast *forecast, sit_error *error);
-void cli_forecast_free(cli_forecast *forecast);
-
-/* These fail with how much is needed, and what to do about it. `budget_is_machines` says that the
- * budget is all there is, not the user's choice. */
-sit_status cli_forecast_check_memory(const cli_forecast *forecast,
-                                     const sit_generate_options *options, bool budget_is_machines,
-                                     sit_error *error);
-sit_status cli_forecast_check_disk(const cli_forecast *forecast, const char *dir, sit_error *error);
+static inline bool sit_forecast_fits_disk(const sit_forecast *forecast) {
+    return forecast->disk_bytes <= forecast->free_disk_bytes;
+}
 
 #endif

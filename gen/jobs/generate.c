@@ -1,14 +1,13 @@
 #include "gen/jobs/generate.h"
 
+#include "gen/solve/budget.h"
 #include "gen/solve/emit.h"
 #include "gen/solve/exits.h"
-#include "gen/solve/memory.h"
 #include "gen/solve/solver.h"
 #include "gen/solve/sources.h"
-#include "gen/store/checkpoint.h"
-#include "gen/store/lock.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 struct sit_generator {
     sit_generate_options options;
@@ -51,45 +50,52 @@ uint64_t sit_generator_spilled_bytes(const sit_generator *generator) {
 }
 
 static sit_status run_steps(sit_pass *pass, bool keeps_sources, sit_error *error) {
-    sit_pass_step first = sit_checkpoint_step(pass);
+    sit_pass_step first = pass->first_step;
     sit_status status = SIT_OK;
     if (first == SIT_FINDING_EXITS) {
         status = sit_sources_load(pass, error);
         if (status == SIT_OK)
             status = sit_exits_find(pass, error);
         if (!keeps_sources)
-            sit_sources_free(pass);
+            sit_exact_unload(&pass->sources);
     }
     if (status == SIT_OK && first != SIT_EMITTING) {
         status = sit_solve(pass, error);
         if (status == SIT_OK)
-            status = sit_checkpoint_end_solving(pass, error);
+            status = sit_pass_end_solving(pass, error);
     }
     if (status == SIT_OK)
         status = sit_sources_load(pass, error);
     return status == SIT_OK ? sit_emit(pass, error) : status;
 }
 
-static sit_status run_pass(sit_generator *generator, sit_pass pass, sit_error *error) {
+/* `*damaged` says that it failed for a work file's sake, and that the work files are gone. */
+static sit_status try_pass(sit_generator *generator, sit_pass pass, bool *damaged,
+                           sit_error *error) {
     const sit_generate_options *options = pass.options;
-    sit_memory_plan memory =
-        sit_plan_memory(pass.material, pass.metric, options->threads, options->memory_bytes);
+    sit_budget budget =
+        sit_pass_budget(pass.material, pass.metric, options->threads, options->memory_bytes);
     sit_pass_report(&pass, SIT_STAGE_DEPENDENCIES, 0);
-    sit_status status = sit_pass_open(&pass, error);
-    if (status == SIT_OK) {
-        sit_page_store_reset(pass.pages, memory.journal_bytes,
-                             8 * (size_t)pass.frame->layout.chunks);
-        status = sit_checkpoint_open(&pass, error);
-    }
+    sit_status status = sit_pass_open(&pass, budget.journal_bytes, error);
     if (status == SIT_OK)
-        status = run_steps(&pass, memory.keeps_sources, error);
-    if (status == SIT_OK) {
+        status = run_steps(&pass, budget.keeps_sources, error);
+    if (status == SIT_OK)
         generator->spilled_bytes += pass.exits.spill->bytes + pass.solved.spill->bytes;
-        sit_work_remove(options, pass.material);
-    }
-    sit_checkpoint_close(&pass);
-    sit_sources_free(&pass);
+    *damaged = status != SIT_OK && pass.checkpoint && sit_checkpoint_damaged(pass.checkpoint);
+    if (status == SIT_OK || *damaged)
+        sit_work_remove(&(sit_work){options->dir, options->rules, pass.material},
+                        1U << pass.metric);
     sit_pass_close(&pass);
+    return status;
+}
+
+static sit_status run_pass(sit_generator *generator, sit_pass pass, sit_error *error) {
+    /* A disk that spoils every attempt must not keep the run going for ever. */
+    enum { MOST_ATTEMPTS = 3 };
+    sit_status status = SIT_OK;
+    bool damaged = true;
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && damaged; attempt++)
+        status = try_pass(generator, pass, &damaged, error);
     return status;
 }
 
@@ -113,26 +119,60 @@ static sit_status run_passes(sit_generator *generator, sit_job job, sit_error *e
     return status;
 }
 
-sit_status sit_generator_run(sit_generator *generator, sit_job job, sit_error *error) {
+sit_status sit_wait_for_lock(const sit_generate_options *options, sit_material material,
+                             sit_lock *lock, sit_error *error) {
+    const sit_work work = {options->dir, options->rules, material};
+    for (;;) {
+        bool taken = false;
+        sit_status status = sit_lock_try(lock, &work, &taken, error);
+        if (status != SIT_OK || taken)
+            return status;
+        if (options->stop && *options->stop)
+            return sit_fail(error, SIT_CANCELLED, "interrupted");
+        if (options->on_progress)
+            options->on_progress(options->context, SIT_STAGE_WAITING, 0);
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    }
+}
+
+/* The passes that have a checkpoint but no file left to make, whether this run asks for it or not:
+ * a run was killed just after finishing them. */
+static unsigned finished_passes(const sit_generate_options *options, const sit_work *work,
+                                unsigned replaced) {
+    unsigned passes = sit_work_saved(work);
+    sit_job missing = {work->material,
+                       sit_metrics_of(work->rules, work->material, SIT_ALL_METRICS)};
+    if (!passes || sit_job_drop_finished(&missing, options, replaced, NULL) != SIT_OK)
+        return 0;
+    for (sit_metric pass = 0; pass < SIT_METRICS; pass++)
+        for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
+            if (sit_pass_files(work->rules,
+                               (sit_job){work->material, missing.metrics & 1U << metric}, pass))
+                passes &= ~(1U << pass);
+    return passes;
+}
+
+sit_status sit_generator_replace(sit_generator *generator, sit_job job, unsigned replaced,
+                                 sit_error *error) {
     const sit_generate_options *options = &generator->options;
+    const sit_work work = {options->dir, options->rules, job.material};
     generator->spilled_bytes = 0;
-    sit_job missing = job;
-    sit_status status = sit_job_drop_finished(&missing, options->dir, options->rules, error);
-    if (status != SIT_OK || (!missing.metrics && !sit_claim_is_left(options, job.material)))
+    sit_status status = sit_job_drop_finished(&job, options, replaced, error);
+    if (status != SIT_OK || (!job.metrics && !sit_lock_exists(&work)))
         return status;
-    sit_claim claim;
-    status = sit_claim_take(&claim, options, job.material, error);
+    sit_lock lock;
+    status = sit_wait_for_lock(options, job.material, &lock, error);
     if (status != SIT_OK)
         return status;
-    sit_work_remove_unsaved(options, job.material);
-    /* Whoever held the claim may have made them. */
-    status = sit_job_drop_finished(&missing, options->dir, options->rules, error);
+    /* Whoever held the lock may have made them. */
+    status = sit_job_drop_finished(&job, options, replaced, error);
     if (status == SIT_OK)
-        status = run_passes(generator, missing, error);
-    if (status == SIT_OK)
-        sit_work_remove(options, job.material);
-    else
-        sit_work_remove_unsaved(options, job.material);
-    sit_claim_release(&claim);
+        status = run_passes(generator, job, error);
+    sit_work_remove(&work, finished_passes(options, &work, replaced));
+    sit_lock_release(&lock);
     return status;
+}
+
+sit_status sit_generator_run(sit_generator *generator, sit_job job, sit_error *error) {
+    return sit_generator_replace(generator, job, 0, error);
 }

@@ -54,13 +54,17 @@ sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, si
     return SIT_OK;
 }
 
-sit_status sit_job_drop_finished(sit_job *job, const char *dir, const sit_rules *rules,
-                                 sit_error *error) {
+sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
+                                 unsigned replaced, sit_error *error) {
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
         if (!(job->metrics >> metric & 1))
             continue;
         sit_table *table = NULL;
-        sit_status status = sit_table_open_in(dir, rules, job->material, metric, &table, error);
+        sit_status status = replaced >> metric & 1
+                                ? sit_table_open_in(options->dir, options->rules, job->material,
+                                                    metric, &table, error)
+                                : sit_table_find(sit_read_dirs(options), options->rules,
+                                                 job->material, metric, &table, error);
         sit_table_close(table);
         if (status == SIT_OK)
             job->metrics &= ~(1U << metric);

@@ -2,7 +2,7 @@
 #ifndef SIT_GEN_JOBS_PLAN_H
 #define SIT_GEN_JOBS_PLAN_H
 
-#include "core/rules.h"
+#include "gen/solve/options.h"
 #include "tables/values/score.h"
 
 typedef struct {
@@ -18,9 +18,10 @@ unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass);
 sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
                          unsigned wanted, sit_plan *plan, sit_error *error);
 
-/* Takes from the job the metrics whose files are in `dir`. Fails if one of them will not open. */
-sit_status sit_job_drop_finished(sit_job *job, const char *dir, const sit_rules *rules,
-                                 sit_error *error);
+/* Takes from the job the metrics whose files are in a directory that the options read; for the
+ * `replaced` metrics, in the one that they write. Fails if such a file will not open. */
+sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
+                                 unsigned replaced, sit_error *error);
 
 /* The entries of an ending's index, for both sides to move. */
 uint64_t sit_ending_positions(sit_material material);

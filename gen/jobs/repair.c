@@ -1,12 +1,9 @@
 #include "gen/jobs/repair.h"
 
-#include "gen/store/lock.h"
 #include "tables/file/table.h"
-#include "tools/cli/progress.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A missing file passes. */
@@ -14,7 +11,7 @@ static sit_status check_file(const sit_generate_options *options, sit_material m
                              sit_metric metric, sit_error *error) {
     sit_table *table = NULL;
     sit_status status =
-        sit_table_open_in(options->dir, options->rules, material, metric, &table, error);
+        sit_table_find(sit_read_dirs(options), options->rules, material, metric, &table, error);
     if (status == SIT_OK)
         status = sit_table_check(table, error);
     sit_table_close(table);
@@ -25,9 +22,8 @@ static bool is_damage(sit_status status) {
     return status == SIT_CORRUPT || status == SIT_WRONG_RULES;
 }
 
-/* Sets the bits of the job's bad files in `*damaged` or, if that is NULL, fails at the first. */
-static sit_status check_job(const sit_generate_options *options, sit_job job, unsigned *damaged,
-                            sit_error *error) {
+sit_status sit_job_check(const sit_generate_options *options, sit_job job, unsigned *damaged,
+                         sit_error *error) {
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
         if (!(job.metrics >> metric & 1))
             continue;
@@ -44,45 +40,24 @@ static sit_status remove_file(const sit_generate_options *options, sit_material 
                               sit_metric metric, sit_error *error) {
     char path[SIT_PATH_BYTES];
     sit_status status = sit_table_path(options->dir, options->rules, material, metric, path, error);
-    if (status != SIT_OK)
-        return status;
-    if (remove(path) != 0)
+    if (status == SIT_OK && remove(path) != 0 && errno != ENOENT)
         return sit_fail(error, SIT_SYSTEM, "cannot remove %s: %s", path, strerror(errno));
-    fprintf(stderr, "%s is damaged or misnamed, and will be made again.\n", path);
-    return SIT_OK;
-}
-
-static sit_status remove_files(const sit_generate_options *options, sit_job job, sit_error *error) {
-    sit_claim claim;
-    sit_status status = sit_claim_take(&claim, options, job.material, error);
-    if (status != SIT_OK)
-        return status;
-    /* Another run may have mended them since they were checked. */
-    unsigned damaged = 0;
-    status = check_job(options, job, &damaged, error);
-    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++)
-        if (damaged >> metric & 1)
-            status = remove_file(options, job.material, metric, error);
-    sit_claim_release(&claim);
     return status;
 }
 
-sit_status repair_remove_damaged(const sit_generate_options *options, const sit_plan *plan,
-                                 sit_error *error) {
-    unsigned *damaged = calloc(plan->count + 1, sizeof *damaged);
-    if (!damaged)
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_status status = SIT_OK;
-    cli_progress progress = cli_progress_start();
-    for (size_t i = 0; i < plan->count && status == SIT_OK; i++) {
-        cli_progress_update(&progress, (double)i / (double)plan->count, "checksums");
-        status = check_job(options, plan->jobs[i], &damaged[i], error);
-    }
-    cli_progress_clear(&progress);
-    for (size_t i = 0; i < plan->count && status == SIT_OK; i++)
-        if (damaged[i])
-            status = remove_files(options, (sit_job){plan->jobs[i].material, damaged[i]}, error);
-    free(damaged);
+sit_status sit_job_remove_damaged(const sit_generate_options *options, sit_job job,
+                                  unsigned *replaced, sit_error *error) {
+    sit_lock lock;
+    sit_status status = sit_wait_for_lock(options, job.material, &lock, error);
+    if (status != SIT_OK)
+        return status;
+    /* Another run may have mended them since they were checked. */
+    *replaced = 0;
+    status = sit_job_check(options, job, replaced, error);
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++)
+        if (*replaced >> metric & 1)
+            status = remove_file(options, job.material, metric, error);
+    sit_lock_release(&lock);
     return status;
 }
 
@@ -97,11 +72,11 @@ static bool is_built_on(sit_material material, const sit_job *missing, size_t co
     return false;
 }
 
-sit_status repair_check_dependencies(const sit_generate_options *options, const sit_plan *plan,
-                                     const sit_job *missing, sit_error *error) {
+sit_status sit_plan_check_dependencies(const sit_generate_options *options, const sit_plan *plan,
+                                       const sit_job *missing, sit_error *error) {
     sit_status status = SIT_OK;
     for (size_t i = 0; i < plan->count && status == SIT_OK; i++)
         if (is_built_on(plan->jobs[i].material, missing, plan->count))
-            status = check_job(options, plan->jobs[i], NULL, error);
+            status = sit_job_check(options, plan->jobs[i], NULL, error);
     return status;
 }

@@ -7,8 +7,8 @@
 
 #define DECLARE(name) __typeof__(*((sit_kernels *)0)->name) KERNEL(name);
 #define ALL_KERNELS(EACH)                                                                          \
-    EACH(take)                                                                                     \
-    EACH(trap)                                                                                     \
+    EACH(find_wins)                                                                                \
+    EACH(find_losses)                                                                              \
     EACH(rows_reaching)                                                                            \
     EACH(pack)                                                                                     \
     EACH(best_capture)                                                                             \

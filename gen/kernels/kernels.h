@@ -41,11 +41,12 @@ typedef struct {
 typedef struct {
     const char *name;
 
-    /* The operator: of the open positions, find those with (`take`) or without (`trap`) a quiet
-     * move into the set. They leave `open` and go to `found`, whose other rows are left undefined.
-     * Returns the rows that have any; `*still_open` gets the rows looked at that stay open. */
-    uint64_t (*take)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
-    uint64_t (*trap)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
+    /* The operator: of the open positions, find those with (`find_wins`) or without (`find_losses`)
+     * a quiet move into the set. They leave `open` and go to `found`, whose other rows are left
+     * undefined. Returns the rows that have any; `*still_open` gets the rows looked at that stay
+     * open. */
+    uint64_t (*find_wins)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
+    uint64_t (*find_losses)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
     /* For each slice of a chunk, the rows with a quiet move into one of `set_rows`. */
     void (*rows_reaching)(const sit_frame *frame, sit_color mover, uint32_t chunk,
                           const uint64_t *set_rows, uint64_t *rows);

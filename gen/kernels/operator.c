@@ -279,11 +279,11 @@ INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict fou
 
 // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
-uint64_t KERNEL(take)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
+uint64_t KERNEL(find_wins)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
     return apply(step, true, found, still_open);
 }
 
-uint64_t KERNEL(trap)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
+uint64_t KERNEL(find_losses)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
     return apply(step, false, found, still_open);
 }
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,13 +66,13 @@ static uint64_t read_number(const char *folder, const char *name, const char *ke
 }
 
 static uint64_t room_in_group(const cgroup_version *version, const char *folder) {
-    uint64_t limit = CLI_UNBOUNDED;
+    uint64_t limit = SIT_UNLIMITED_BYTES;
     for (int i = 0; i < 2; i++)
         limit = least(limit, read_number(folder, version->limits[i].file, version->limits[i].key,
-                                         CLI_UNBOUNDED));
+                                         SIT_UNLIMITED_BYTES));
     /* Version 1 writes "no limit" as a number just under 2^63. */
     if (limit >> 62)
-        return CLI_UNBOUNDED;
+        return SIT_UNLIMITED_BYTES;
     uint64_t held = read_number(folder, version->usage, "", 0);
     for (int i = 0; i < 3 && version->reclaimable[i]; i++)
         held = less(held, read_number(folder, "memory.stat", version->reclaimable[i], 0));
@@ -126,18 +127,18 @@ static uint64_t room_in_mount(const char *root, const cgroup_version *version, c
     char *fields[9];
     for (int i = 0; i < 9; i++)
         if (!(fields[i] = strsep(i < 5 ? &line : &tail, " \n")))
-            return CLI_UNBOUNDED;
+            return SIT_UNLIMITED_BYTES;
     /* The tail starts with a blank and the dash. */
     if (strcmp(fields[7], version->file_system) != 0 ||
         (*version->controller && !has_word(strsep(&tail, " \n"), version->controller)))
-        return CLI_UNBOUNDED;
+        return SIT_UNLIMITED_BYTES;
     const char *top = unescape(fields[3]);
     const char *place = unescape(fields[4]);
     size_t hidden = strcmp(top, "/") == 0 ? 0 : strlen(top);
     char folder[SIT_PATH_BYTES];
     if (strncmp(group, top, hidden) != 0 || (group[hidden] && group[hidden] != '/') ||
         snprintf(folder, sizeof folder, "%s%s%s", root, place, group + hidden) >= SIT_PATH_BYTES)
-        return CLI_UNBOUNDED;
+        return SIT_UNLIMITED_BYTES;
     char *below_place = folder + strlen(root) + strlen(place);
     uint64_t room = room_in_group(version, folder);
     for (char *slash; (slash = strrchr(below_place, '/'));) {
@@ -151,8 +152,8 @@ static uint64_t room_in_groups(const char *root, const cgroup_version *version) 
     char group[SIT_PATH_BYTES];
     FILE *mounts = find_group(root, version, group) ? open_in(root, "proc/self/mountinfo") : NULL;
     if (!mounts)
-        return CLI_UNBOUNDED;
-    uint64_t room = CLI_UNBOUNDED;
+        return SIT_UNLIMITED_BYTES;
+    uint64_t room = SIT_UNLIMITED_BYTES;
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, mounts) > 0;)
         room = least(room, room_in_mount(root, version, group, line));
@@ -161,21 +162,26 @@ static uint64_t room_in_groups(const char *root, const cgroup_version *version) 
     return room;
 }
 
-uint64_t cli_available_memory(const char *root) {
-    uint64_t kibibytes = read_number(root, "proc/meminfo", "MemAvailable:", CLI_UNBOUNDED);
-    uint64_t bytes = kibibytes == CLI_UNBOUNDED ? CLI_UNBOUNDED : kibibytes * 1024;
+uint64_t sit_available_memory(const char *root) {
+    uint64_t kibibytes = read_number(root, "proc/meminfo", "MemAvailable:", SIT_UNLIMITED_BYTES);
+    uint64_t bytes = kibibytes == SIT_UNLIMITED_BYTES ? SIT_UNLIMITED_BYTES : kibibytes * 1024;
     for (size_t i = 0; i < sizeof versions / sizeof *versions; i++)
         bytes = least(bytes, room_in_groups(root, &versions[i]));
     return bytes;
 }
 
-uint64_t cli_free_disk(const char *dir) {
+int sit_default_threads(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+uint64_t sit_free_disk(const char *dir) {
     char path[SIT_PATH_BYTES];
     snprintf(path, sizeof path, "%s", dir);
     struct statvfs disk;
     for (char *at = path; statvfs(at, &disk) != 0; at = dirname(at))
         if (errno != ENOENT || strcmp(at, ".") == 0)
-            return CLI_UNBOUNDED;
+            return SIT_UNLIMITED_BYTES;
     /* Some network and FUSE file systems report no size at all. */
-    return disk.f_blocks ? (uint64_t)disk.f_bavail * disk.f_frsize : CLI_UNBOUNDED;
+    return disk.f_blocks ? (uint64_t)disk.f_bavail * disk.f_frsize : SIT_UNLIMITED_BYTES;
 }

@@ -4,16 +4,19 @@
 
 #include <stdint.h>
 
-/* The answer where the system sets no bound, or will not tell. */
-#define CLI_UNBOUNDED UINT64_MAX
+/* The answer where the system sets no limit, or will not tell. */
+#define SIT_UNLIMITED_BYTES UINT64_MAX
 
 /* The bytes that this process can still make resident without swapping or being killed: the least
  * of MemAvailable and the room in each control group above it. A limit on address space is not
  * counted, as it says nothing of resident memory. `root` goes before /proc and every mount point,
  * and is "" outside tests. */
-uint64_t cli_available_memory(const char *root);
+uint64_t sit_available_memory(const char *root);
+
+/* The processors that this process may run on. */
+int sit_default_threads(void);
 
 /* The bytes that a user may still write under `dir`, which need not exist yet. */
-uint64_t cli_free_disk(const char *dir);
+uint64_t sit_free_disk(const char *dir);
 
 #endif

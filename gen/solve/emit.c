@@ -1,14 +1,21 @@
+/* Chunks are coded in batches, by any thread, and written in order: white's, then black's.
+ *
+ * Invariants:
+ * - Between batches every chunk before `first_chunk` of `side` is with the writers, and none is
+ *   ready. Only then is a checkpoint saved.
+ * - Within a batch the first `written` chunks are with the writers. A chunk's buffers belong to the
+ *   thread that codes it until it is ready, and then to whichever thread has set `writing`.
+ * - A file's header depends on the solved journals alone, so a run that resumes finds the same. */
 #include "gen/solve/emit.h"
 
-#include "gen/solve/memory.h"
-#include "gen/solve/paint.h"
-#include "gen/solve/summary.h"
+#include "gen/solve/budget.h"
+#include "gen/solve/results.h"
 #include "gen/solve/tuning.h"
-#include "gen/store/checkpoint.h"
 #include "tables/file/paths.h"
 #include "tables/file/writer.h"
 #include "tables/index/rearrange.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -60,6 +67,7 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
     const sit_pass *pass = self->pass;
     sit_scratch *scratch = pass->scratch[worker];
     uint32_t chunk = self->first_chunk + item;
+    assert(item < self->largest_batch && !self->ready[item]);
     if (worker == 0)
         sit_pass_report(pass, SIT_STAGE_COMPRESSING, share_done(self, chunk));
     uint32_t soon = chunk + 2 * (uint32_t)sit_pool_threads(pass->pool);
@@ -98,6 +106,7 @@ static sit_status write_batch(emitter *self, sit_error *error) {
     sit_pass_report(pass, SIT_STAGE_WRITING, share_done(self, self->first_chunk));
     if (status == SIT_OK)
         status = write_ready(self, error);
+    assert(status != SIT_OK || (self->written == count && !self->writing));
     if (self->first_chunk == layout->chunks) {
         self->side++;
         self->first_chunk = 0;
@@ -120,7 +129,7 @@ static sit_status save(const emitter *self, sit_error *error) {
     }
     state.failed |= blocks.failed;
     if (status == SIT_OK)
-        status = sit_checkpoint_save(self->pass, SIT_EMITTING, &state, NULL, error);
+        status = sit_pass_save(self->pass, SIT_EMITTING, &state, NULL, error);
     free(blocks.data);
     free(state.data);
     return status;
@@ -129,7 +138,7 @@ static sit_status save(const emitter *self, sit_error *error) {
 /* Goes on after what a checkpoint saved, unless any file has lost part of that. */
 static void resume(emitter *self) {
     const sit_pass *pass = self->pass;
-    sit_reader state = sit_checkpoint_state(pass, SIT_EMITTING);
+    sit_reader state = sit_pass_saved_state(pass, SIT_EMITTING);
     bool sound = (pass->files & ~sit_get_number(&state, SIT_ALL_METRICS)) == 0;
     sit_color side = (sit_color)sit_get_number(&state, 2);
     uint32_t chunk = (uint32_t)sit_get_number(&state, pass->frame->layout.chunks - 1);
@@ -184,7 +193,7 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
         resume(self);
     while (status == SIT_OK && self->side <= SIT_BLACK) {
         status = write_batch(self, error);
-        if (status == SIT_OK && sit_checkpoint_due(pass))
+        if (status == SIT_OK && sit_checkpoint_due(pass->checkpoint))
             status = save(self, error);
     }
 

@@ -1,9 +1,8 @@
 #include "gen/solve/exits.h"
 
-#include "gen/solve/memory.h"
+#include "gen/solve/budget.h"
 #include "gen/solve/promotions.h"
 #include "gen/solve/sources.h"
-#include "gen/store/checkpoint.h"
 #include "tables/index/slice_sets.h"
 
 #include <stdlib.h>
@@ -92,7 +91,7 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
             return status;
     }
     sit_captures captures;
-    sit_sources_captures(pass, scratch, layout, king, side, &captures);
+    sit_sources_captures(pass, scratch, king, side, &captures);
 
     int rows = sit_slice_rows(layout);
     bool kept = true;
@@ -114,8 +113,8 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
     }
     if (!kept || !write_chains(&job->waiting[worker], pass, scratch, side, chunk))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_pass_settle(pass, scratch, &pass->exits, side, SIT_WINS, chunk);
-    sit_pass_settle(pass, scratch, &pass->exits, side, SIT_LOSSES, chunk);
+    sit_journals_settle(&pass->exits, &scratch->io, side, SIT_WINS, chunk);
+    sit_journals_settle(&pass->exits, &scratch->io, side, SIT_LOSSES, chunk);
     return sit_spill_status(&scratch->io, error);
 }
 
@@ -125,7 +124,7 @@ sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
     if (!job.waiting)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     const sit_layout *layout = &pass->frame->layout;
-    sit_reader saved = sit_checkpoint_state(pass, SIT_FINDING_EXITS);
+    sit_reader saved = sit_pass_saved_state(pass, SIT_FINDING_EXITS);
     job.first_chunk = (uint32_t)sit_get_number(&saved, layout->chunks);
     sit_status status = SIT_OK;
     sit_buffer state = {0};
@@ -133,10 +132,10 @@ sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
         uint32_t count = sit_batch_chunks(layout, job.first_chunk, threads);
         status = sit_pool_run(pass->pool, 2 * count, find_in_chunk, &job, error);
         job.first_chunk += count;
-        if (status == SIT_OK && sit_checkpoint_due(pass)) {
+        if (status == SIT_OK && sit_checkpoint_due(pass->checkpoint)) {
             state.size = 0;
             sit_put_number(&state, job.first_chunk);
-            status = sit_checkpoint_save(pass, SIT_FINDING_EXITS, &state, NULL, error);
+            status = sit_pass_save(pass, SIT_FINDING_EXITS, &state, NULL, error);
         }
     }
     free(state.data);

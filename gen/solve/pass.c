@@ -2,73 +2,98 @@
 
 #include <stdlib.h>
 
-static sit_status new_scratch(const sit_pass *pass, sit_scratch **scratch, sit_error *error) {
-    const sit_layout *layout = &pass->frame->layout;
-    size_t head_bytes = (sizeof(sit_scratch) + 63) & ~(size_t)63;
-    size_t positions = sit_chunk_positions(layout);
-    size_t scores = SIT_SCRATCH_CHUNKS * positions + SIT_MAX_CAPTURES * positions / 64;
-    size_t score_bytes = (scores * sizeof(sit_score) + 63) & ~(size_t)63;
-    size_t row_bytes = sizeof(uint64_t) * SIT_TILE_CHUNKS * sit_chunk_slices(layout);
-    sit_region region;
-    sit_status status = sit_region_new(&region, head_bytes + score_bytes + row_bytes, error);
-    if (status != SIT_OK)
-        return status;
-    sit_scratch *made = *scratch = region.data;
-    made->region = region;
-    made->io.kernels = pass->kernels;
-    sit_score *next = (sit_score *)((char *)made + head_bytes);
-    for (int i = 0; i < SIT_SCRATCH_CHUNKS; i++, next += positions)
-        made->chunk[i] = next;
-    made->views = next;
-    made->rows = (uint64_t *)((char *)made + head_bytes + score_bytes);
-    made->decoder = sit_decoder_new();
-    made->encoder = sit_encoder_new(pass->options->smallest);
-    return made->decoder && made->encoder ? SIT_OK
-                                          : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+/* A scratch is its struct, its chunks and its rows. */
+#define HEAD_BYTES ((sizeof(sit_scratch) + 63) & ~(size_t)63)
+#define COUNT_WORDS (sizeof(sit_counts) / sizeof(uint64_t))
+
+size_t sit_scratch_bytes(const sit_layout *layout) {
+    return HEAD_BYTES + SIT_SCRATCH_CHUNKS * sit_chunk_positions(layout) * sizeof(sit_score) +
+           sizeof(uint64_t) * SIT_TILE_CHUNKS * sit_chunk_slices(layout);
 }
 
-static sit_status open_journals(const sit_pass *pass, sit_journals *journals, sit_error *error) {
-    size_t chunks = pass->frame->layout.chunks;
-    journals->spill = malloc(sizeof *journals->spill);
-    if (journals->spill)
-        sit_spill_init(journals->spill);
-    sit_journal *all = journals->of[0][0] = calloc(4 * chunks, sizeof *all);
-    if (!all || !journals->spill)
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    for (size_t i = 0; i < 4; i++)
-        journals->of[i / 2][i % 2] = all + i * chunks;
+static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error) {
+    const sit_layout *layout = &pass->frame->layout;
+    sit_region region;
+    sit_status status = sit_region_new(&region, sit_scratch_bytes(layout), error);
+    if (status != SIT_OK)
+        return status;
+    sit_scratch *made = pass->scratch[worker] = region.data;
+    pass->io[worker] = &made->io;
+    made->region = region;
+    made->worker = worker;
+    made->io.kernels = pass->kernels;
+    sit_score *next = (sit_score *)((char *)made + HEAD_BYTES);
+    for (int i = 0; i < SIT_SCRATCH_CHUNKS; i++, next += sit_chunk_positions(layout))
+        made->chunk[i] = next;
+    made->rows = (uint64_t *)next;
+    made->encoder = sit_encoder_new(pass->options->smallest);
+    return made->encoder ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+}
+
+static sit_status open_checkpoint(sit_pass *pass, sit_error *error) {
+    const sit_generate_options *options = pass->options;
+    sit_checkpoint_options saving = {.work = {options->dir, options->rules, pass->material},
+                                     .metric = pass->metric,
+                                     .settings = options->smallest,
+                                     .interval_milliseconds = options->checkpoint_milliseconds,
+                                     .exits = &pass->exits,
+                                     .solved = &pass->solved,
+                                     .pool = pass->pool,
+                                     .io = pass->io};
+    sit_status status = sit_checkpoint_open(&saving, &pass->checkpoint, error);
+    if (status != SIT_OK || !sit_checkpoint_exists(pass->checkpoint))
+        return status;
+    sit_reader in = sit_checkpoint_state(pass->checkpoint);
+    pass->first_step = (sit_pass_step)sit_get_number(&in, SIT_EMITTING);
+    pass->first_state = sit_get_span(&in);
+    uint64_t *counts = (uint64_t *)&pass->scratch[0]->counts;
+    for (size_t i = 0; i < COUNT_WORDS; i++)
+        counts[i] = sit_get_number(&in, UINT64_MAX);
     return SIT_OK;
 }
 
-sit_status sit_pass_open(sit_pass *pass, sit_error *error) {
+sit_status sit_pass_open(sit_pass *pass, uint64_t journal_bytes, sit_error *error) {
     int threads = sit_pool_threads(pass->pool);
     pass->frame = sit_frame_new(pass->material);
     pass->scratch = calloc((size_t)threads, sizeof(sit_scratch *));
-    if (!pass->frame || !pass->scratch)
+    pass->io = calloc((size_t)threads, sizeof(sit_spill_io *));
+    if (!pass->frame || !pass->scratch || !pass->io ||
+        !sit_journals_open(&pass->exits, pass->frame->layout.chunks, pass->pages, true) ||
+        !sit_journals_open(&pass->solved, pass->frame->layout.chunks, pass->pages, false))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_status status = open_journals(pass, &pass->exits, error);
-    if (status == SIT_OK)
-        status = open_journals(pass, &pass->solved, error);
+    sit_page_store_reset(pass->pages, journal_bytes, pass->exits.count + pass->solved.count);
+    pass->sources = (sit_exact){.path_list = sit_read_dirs(pass->options),
+                                .rules = pass->options->rules,
+                                .kernels = pass->kernels,
+                                .pool = pass->pool,
+                                .material = pass->material,
+                                .metric = pass->metric};
+    sit_status status = sit_exact_open(&pass->sources, error);
     for (int worker = 0; worker < threads && status == SIT_OK; worker++)
-        status = new_scratch(pass, &pass->scratch[worker], error);
-    return status;
+        status = new_scratch(pass, worker, error);
+    return status == SIT_OK ? open_checkpoint(pass, error) : status;
 }
 
-static void close_journals(const sit_pass *pass, const sit_journals *journals) {
-    sit_journal *all = journals->of[0][0];
-    for (uint32_t i = 0; all && i < 4 * pass->frame->layout.chunks; i++)
-        sit_journal_clear(&all[i], pass->pages);
-    free(all);
-    if (journals->spill)
-        sit_spill_close(journals->spill);
-    free(journals->spill);
+void sit_pass_close(sit_pass *pass) {
+    sit_checkpoint_close(pass->checkpoint);
+    sit_exact_close(&pass->sources);
+    sit_journals_close(&pass->exits);
+    sit_journals_close(&pass->solved);
+    for (int i = 0; pass->scratch && i < sit_pool_threads(pass->pool) && pass->scratch[i]; i++) {
+        sit_region region = pass->scratch[i]->region;
+        sit_encoder_free(pass->scratch[i]->encoder);
+        sit_region_free(&region);
+    }
+    free(pass->io);
+    free(pass->scratch);
+    free(pass->frame);
 }
 
 sit_counts *sit_pass_gather_counts(const sit_pass *pass) {
     sit_counts *all = &pass->scratch[0]->counts;
     for (int worker = 1; worker < sit_pool_threads(pass->pool); worker++) {
         uint64_t *own = (uint64_t *)&pass->scratch[worker]->counts;
-        for (size_t i = 0; i < sizeof *all / sizeof *own; i++) {
+        for (size_t i = 0; i < COUNT_WORDS; i++) {
             ((uint64_t *)all)[i] += own[i];
             own[i] = 0;
         }
@@ -76,29 +101,31 @@ sit_counts *sit_pass_gather_counts(const sit_pass *pass) {
     return all;
 }
 
-void sit_journals_spill(const sit_pass *pass, const sit_journals *journals, sit_journal *journal,
-                        sit_spill_io *io) {
-    sit_journal_spill(journal, pass->pages, journals->spill, io, journals == &pass->exits);
+sit_reader sit_pass_saved_state(const sit_pass *pass, sit_pass_step step) {
+    return step == pass->first_step ? pass->first_state : (sit_reader){0};
 }
 
-void sit_pass_settle(const sit_pass *pass, sit_scratch *scratch, const sit_journals *journals,
-                     sit_color side, sit_outcome outcome, uint32_t chunk) {
-    sit_journal *journal = &journals->of[side][outcome][chunk];
-    if (sit_page_store_wants(pass->pages, journal->pages))
-        sit_journals_spill(pass, journals, journal, &scratch->io);
+sit_status sit_pass_save(const sit_pass *pass, sit_pass_step step, const sit_buffer *state,
+                         const sit_region *region, sit_error *error) {
+    sit_buffer out = {.failed = state->failed};
+    sit_put_number(&out, step);
+    sit_put_span(&out, state->data, state->size);
+    const uint64_t *counts = (const uint64_t *)sit_pass_gather_counts(pass);
+    for (size_t i = 0; i < COUNT_WORDS; i++)
+        sit_put_number(&out, counts[i]);
+    sit_status status = sit_checkpoint_save(pass->checkpoint, &out, region, error);
+    free(out.data);
+    return status;
 }
 
-void sit_pass_close(sit_pass *pass) {
-    close_journals(pass, &pass->exits);
-    close_journals(pass, &pass->solved);
-    for (int i = 0; pass->scratch && i < sit_pool_threads(pass->pool) && pass->scratch[i]; i++) {
-        sit_region region = pass->scratch[i]->region;
-        sit_decoder_free(pass->scratch[i]->decoder);
-        sit_encoder_free(pass->scratch[i]->encoder);
-        sit_region_free(&region);
-    }
-    free(pass->scratch);
-    free(pass->frame);
+sit_status sit_pass_end_solving(const sit_pass *pass, sit_error *error) {
+    sit_status status = sit_checkpoint_exists(pass->checkpoint)
+                            ? sit_pass_save(pass, SIT_EMITTING, &(sit_buffer){0}, NULL, error)
+                            : SIT_OK;
+    if (status != SIT_OK)
+        return status;
+    sit_spill_discard(pass->exits.spill, pass->io[0]);
+    return sit_spill_status(pass->io[0], error);
 }
 
 void sit_pass_report(const sit_pass *pass, sit_stage stage, double done) {

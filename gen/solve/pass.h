@@ -10,23 +10,20 @@
 #ifndef SIT_GEN_SOLVE_PASS_H
 #define SIT_GEN_SOLVE_PASS_H
 
-#include "gen/jobs/generate.h"
-#include "gen/kernels/kernels.h"
-#include "gen/machine/pool.h"
-#include "gen/machine/region.h"
+#include "gen/bulk/exact.h"
+#include "gen/solve/options.h"
 #include "gen/solve/tiles.h"
-#include "gen/store/journal.h"
+#include "gen/store/checkpoint.h"
 #include "tables/codec/encoder.h"
 #include "tables/file/table.h"
 
-/* What a journal holds of a side's positions. */
-typedef enum { SIT_WINS, SIT_LOSSES } sit_outcome;
+typedef enum { SIT_FINDING_EXITS, SIT_SOLVING, SIT_EMITTING } sit_pass_step;
 
 static inline sit_score sit_outcome_score(sit_outcome outcome, int ply) {
     return (sit_score)(outcome == SIT_WINS ? sit_win_in(ply) : sit_loss_in(ply));
 }
 
-enum { SIT_MAX_CAPTURES = SIT_MAX_AXES * (8 + SIT_MAX_AXES), SIT_SCRATCH_CHUNKS = 4 };
+enum { SIT_SCRATCH_CHUNKS = 4 };
 
 /* What one thread has counted. */
 typedef struct {
@@ -40,23 +37,14 @@ typedef struct {
 /* One thread's working memory. */
 typedef struct {
     sit_region region;
-    sit_decoder *decoder;
+    int worker;
     sit_encoder *encoder;
     sit_score *chunk[SIT_SCRATCH_CHUNKS];
-    sit_score *views; /* room for the views of a chunk's captures */
-    uint64_t *rows;   /* a word for each slice of a tile */
+    uint64_t *rows; /* a word for each slice of a tile */
     sit_counts counts;
     sit_spill_io io;
     sit_sorted_slice sorted;
 } sit_scratch;
-
-typedef struct {
-    sit_journal *of[2][2]; /* by side to move, outcome and chunk */
-    sit_spill *spill;
-} sit_journals;
-
-typedef struct sit_source sit_source;
-typedef struct sit_checkpoint sit_checkpoint;
 
 typedef struct {
     const sit_generate_options *options;
@@ -73,34 +61,35 @@ typedef struct {
 
     sit_frame *frame;
     sit_scratch **scratch; /* by worker */
-    sit_source *sources;
+    sit_spill_io **io;     /* of each scratch */
+    sit_exact sources;
     /* An exit that wins is marked with the ply of that win.
      * Among the losses are all positions that no exit saves, marked with the ply before which they
      * cannot be lost: 0 if there is no exit at all. */
     sit_journals exits;
     sit_journals solved;
     sit_checkpoint *checkpoint;
+    sit_pass_step first_step; /* the one that a checkpoint goes on from */
+    sit_reader first_state;
 } sit_pass;
 
-/* The fields above `frame` are the caller's to fill. Close the pass even if this fails. */
-sit_status sit_pass_open(sit_pass *pass, sit_error *error);
+/* The fields above `frame` are the caller's to fill, and the rest zeros. It loads the pass's
+ * checkpoint if there is one. Close the pass even if this fails. */
+sit_status sit_pass_open(sit_pass *pass, uint64_t journal_bytes, sit_error *error);
 void sit_pass_close(sit_pass *pass);
+/* The size of a scratch. */
+size_t sit_scratch_bytes(const sit_layout *layout);
 
 /* Moves every thread's counts to the first's, and returns those. */
 sit_counts *sit_pass_gather_counts(const sit_pass *pass);
 
-/* Moves one of these journals to disk. A failure is left in `io`. */
-void sit_journals_spill(const sit_pass *pass, const sit_journals *journals, sit_journal *journal,
-                        sit_spill_io *io);
-
-/* Ends a task that has added to one of these journals, by keeping it within the memory budget. */
-void sit_pass_settle(const sit_pass *pass, sit_scratch *scratch, const sit_journals *journals,
-                     sit_color side, sit_outcome outcome, uint32_t chunk);
-
-static inline sit_cursor sit_journals_start(const sit_journals *journals, sit_color side,
-                                            sit_outcome outcome, uint32_t chunk) {
-    return sit_journal_start(&journals->of[side][outcome][chunk], journals->spill);
-}
+/* What `step` saved in the checkpoint that was loaded; no bytes if another step saved it. */
+sit_reader sit_pass_saved_state(const sit_pass *pass, sit_pass_step step);
+/* Saves a checkpoint of the journals, the counts and these. See sit_checkpoint_save(). */
+sit_status sit_pass_save(const sit_pass *pass, sit_pass_step step, const sit_buffer *state,
+                         const sit_region *region, sit_error *error);
+/* Frees the disk of the exits. That takes a new checkpoint, if there is one. */
+sit_status sit_pass_end_solving(const sit_pass *pass, sit_error *error);
 
 /* `done` is the share of this stage. */
 void sit_pass_report(const sit_pass *pass, sit_stage stage, double done);

@@ -6,22 +6,23 @@
 
 #include <string.h>
 
-/* Keeps the positions of a slice where no enemy stands on a square that the new man shuns. */
-static void keep_unshunned(const sit_layout *layout, const sit_slice *at, int promoted,
-                           uint64_t set[64]) {
+/* Keeps the positions of a slice where no enemy man bars the new man's square. */
+static void keep_unbarred(const sit_layout *layout, const sit_slice *at, int promoted,
+                          uint64_t set[64]) {
     int bit_axis = layout->axes - 1;
     for (int enemy = 0; enemy <= bit_axis; enemy++) {
         if (layout->man[enemy].color == layout->man[promoted].color)
             continue;
-        /* The two men shun each other alike, so it does not matter which is on the earlier axis. */
+        /* The man on the earlier axis rules out squares of the other. */
         int low = enemy < promoted ? enemy : promoted;
         int high = enemy + promoted - low;
         for (int row = 0; row < 64; row++) {
-            sit_bitboard shunned =
-                sit_promotion_attacks(low == bit_axis - 1 ? row : at->square[low]);
+            int square = low == bit_axis - 1 ? row : at->square[low];
+            sit_bitboard barred =
+                low == enemy ? sit_promotions_barred_by(square) : sit_promotion_attacks(square);
             if (high == bit_axis)
-                set[row] &= ~shunned;
-            else if (shunned >> (high == bit_axis - 1 ? row : at->square[high]) & 1)
+                set[row] &= ~barred;
+            else if (barred >> (high == bit_axis - 1 ? row : at->square[high]) & 1)
                 set[row] = 0;
         }
     }
@@ -33,19 +34,22 @@ static void drop_barred(const sit_pass *pass, const sit_layout *after, const int
     for (uint32_t slice = 0; slice < sit_chunk_slices(after); slice++) {
         sit_slice at = sit_slice_at(after, king, slice);
         uint64_t allowed[64];
-        sit_slice_safe(after, &at, sit_opponent(after->man[axis].color), allowed);
-        keep_unshunned(after, &at, axis, allowed);
+        sit_slice_safe(after, &at, sit_promotion_spares(after->man[axis].color), allowed);
+        keep_unbarred(after, &at, axis, allowed);
         pass->kernels->fill_outside(view + (size_t)slice * 64 * 64, allowed, sit_slice_rows(after),
                                     SIT_SCORE_NONE);
     }
 }
 
+static sit_bitboard promoting_squares(const sit_layout *layout, int axis) {
+    sit_man man = layout->man[axis];
+    return sit_promoting_squares(man.color, man.piece, layout->material.men[man.color][man.piece]);
+}
+
 static void raise_along_axis(const sit_pass *pass, int axis, const sit_score *view,
                              sit_score *best) {
     const sit_layout *layout = &pass->frame->layout;
-    sit_color side = layout->man[axis].color;
-    sit_bitboard squares = sit_promotion_squares(side, layout->material.men[side][SIT_PAWN]) &
-                           sit_allowed_squares(side, SIT_PAWN);
+    sit_bitboard squares = promoting_squares(layout, axis);
     size_t stride = (size_t)1 << sit_axis_shift(layout, axis);
     for (size_t base = 0; base < sit_chunk_positions(layout); base += 64 * stride)
         for (sit_bitboard pawns = squares; pawns;) {
@@ -100,7 +104,7 @@ sit_status sit_best_promotions(const sit_pass *pass, sit_scratch *scratch, const
     sit_score *view = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
     memset(best, 0, sit_chunk_positions(layout) * sizeof *best);
     for (int axis = 0; axis < layout->axes; axis++) {
-        if (!sit_same_man(layout->man[axis], (sit_man){side, SIT_PAWN}))
+        if (layout->man[axis].color != side || !promoting_squares(layout, axis))
             continue;
         sit_layout after = *layout;
         after.material = sit_material_promoted(layout->material, side);

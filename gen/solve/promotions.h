@@ -5,7 +5,7 @@
 #include "gen/solve/pass.h"
 
 /* Sets `best` to the worth of each position's best promotion or claim, or none. `side` must be able
- * to promote. Uses the scratch's views and its last two chunks. */
+ * to promote. Uses the worker's views and the scratch's last two chunks. */
 sit_status sit_best_promotions(const sit_pass *pass, sit_scratch *scratch, const int king[2],
                                sit_color side, sit_score *best, sit_error *error);
 

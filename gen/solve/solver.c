@@ -8,11 +8,11 @@
  * plies afresh from all the losses so far makes it a win in one.
  *
  * Once the true results are final, the cursed exits come in and the plies go on without a limit.
- * What they find is cursed. */
+ * What they find is cursed and has no distance, so there the losses follow at once from the wins.
+ */
 #include "gen/solve/solver.h"
 
 #include "gen/solve/sweep.h"
-#include "gen/store/checkpoint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,26 +28,36 @@ typedef struct {
     bool won, lost; /* whether that ply found any */
     bool cut_short; /* the move rule stopped a run that had more to find */
     int plies_done;
-} standing;
+} solve_state;
 
 typedef struct {
-    standing at;
+    solve_state at;
     sit_sweep sweep;
     sit_region region;
     const sit_counts *counts;
     int limit_plies; /* 0 for none */
 } solver;
 
+enum { BITMAPS = 5, GAP_WORDS = 8 * 17 };
+
+/* The rest have only a summary. DTM finds losses at even plies alone, and so needs one set. */
+static size_t bitmaps_with_words(sit_metric metric) { return metric == SIT_DTM ? 3 : 4; }
+
+size_t sit_solver_bytes(const sit_layout *layout, sit_metric metric) {
+    size_t slices = (size_t)layout->chunks * sit_chunk_slices(layout);
+    return sizeof(uint64_t) * (bitmaps_with_words(metric) * (64 * slices + GAP_WORDS) +
+                               BITMAPS * slices + layout->chunks);
+}
+
 static sit_status allocate(solver *self, sit_error *error) {
     sit_sweep *sweep = &self->sweep;
-    size_t chunks = sweep->pass->frame->layout.chunks;
-    size_t slices = chunks * sweep->pass->frame->slices;
-    sit_bitmap *bitmaps[] = {&sweep->open[0], &sweep->open[1], &sweep->lost[0], &sweep->lost[1],
-                             &sweep->won};
-    enum { WITH_WORDS = 4, ALL = 5 };
-    enum { GAP_WORDS = 8 * 17 };
-    size_t words = WITH_WORDS * (64 * slices + GAP_WORDS) + ALL * slices;
-    sit_status status = sit_region_new(&self->region, (words + chunks) * sizeof(uint64_t), error);
+    const sit_pass *pass = sweep->pass;
+    size_t chunks = pass->frame->layout.chunks;
+    size_t slices = chunks * pass->frame->slices;
+    sit_bitmap *bitmaps[BITMAPS] = {&sweep->open[0], &sweep->open[1], &sweep->lost[0],
+                                    &sweep->lost[1], &sweep->won};
+    sit_status status =
+        sit_region_new(&self->region, sit_solver_bytes(&pass->frame->layout, pass->metric), error);
     if (status != SIT_OK)
         return status;
     sweep->next_exit[0] = calloc(2 * chunks, sizeof(sit_cursor));
@@ -56,12 +66,12 @@ static sit_status allocate(solver *self, sit_error *error) {
     /* The operator reads a little way past the ends of a bitmap. The gap is also an odd number of
      * cache lines, so that the same slice of each bitmap falls in different cache sets. */
     uint64_t *next = self->region.data;
-    for (int i = 0; i < WITH_WORDS; i++, next += 64 * slices + GAP_WORDS)
+    for (size_t i = 0; i < bitmaps_with_words(pass->metric); i++, next += 64 * slices + GAP_WORDS)
         bitmaps[i]->words = next;
-    for (int i = 0; i < ALL; i++, next += slices)
+    for (int i = 0; i < BITMAPS; i++, next += slices)
         bitmaps[i]->rows = next;
     sweep->next_exit[1] = sweep->next_exit[0] + chunks;
-    for (size_t i = 0; i < ALL; i++)
+    for (size_t i = 0; i < BITMAPS; i++)
         bitmaps[i]->chunks = (bool *)next + i * chunks;
     return SIT_OK;
 }
@@ -86,23 +96,35 @@ static bool recalls_losses(const solver *self) {
 static sit_status half_ply(solver *self, sit_outcome outcome, const sit_bitmap *cause,
                            bool *found_any, sit_error *error) {
     sit_sweep *sweep = &self->sweep;
-    const standing *at = &self->at;
+    const solve_state *at = &self->at;
     bool cursed = at->phase == CURSED_RESULTS;
     sweep->outcome = outcome;
     sweep->ply = cursed ? SIT_CURSED_PLY : at->ply;
-    sweep->takes_exits = (!cursed || at->ply == 1) && has_exits(self, outcome, sweep->ply);
+    sweep->applies_exits = (!cursed || at->ply == 1) && has_exits(self, outcome, sweep->ply);
     sweep->cause = cause;
     sweep->everywhere = outcome == SIT_LOSSES && at->ply == (recalls_losses(self) ? 1 : 0);
-    sweep->found = outcome == SIT_WINS ? &sweep->won : &sweep->lost[at->ply % 2];
+    sweep->found = outcome == SIT_WINS ? &sweep->won : &sweep->lost[cursed ? 0 : at->ply % 2];
     sweep->advance = at->advance;
     *found_any = false;
-    return cause || sweep->everywhere || sweep->takes_exits ? sit_sweep_run(sweep, found_any, error)
-                                                            : SIT_OK;
+    return cause || sweep->everywhere || sweep->applies_exits
+               ? sit_sweep_run(sweep, found_any, error)
+               : SIT_OK;
+}
+
+static sit_status next_cursed_ply(solver *self, sit_error *error) {
+    solve_state *at = &self->at;
+    at->ply++;
+    at->plies_done++;
+    bool won = false;
+    sit_status status = half_ply(self, SIT_WINS, &self->sweep.lost[0], &won, error);
+    return status == SIT_OK
+               ? half_ply(self, SIT_LOSSES, won ? &self->sweep.won : NULL, &at->lost, error)
+               : status;
 }
 
 static sit_status next_ply(solver *self, sit_error *error) {
-    standing *at = &self->at;
-    if (at->phase == TRUE_RESULTS && at->ply == SIT_MAX_PLIES)
+    solve_state *at = &self->at;
+    if (at->ply == SIT_MAX_PLIES)
         return sit_fail(error, SIT_SYSTEM, "a mate is longer than the format's %d plies",
                         SIT_MAX_PLIES);
     const sit_bitmap *won = at->won ? &self->sweep.won : NULL;
@@ -115,7 +137,7 @@ static sit_status next_ply(solver *self, sit_error *error) {
 
 /* Does ply 0. */
 static sit_status start_run(solver *self, sit_error *error) {
-    standing *at = &self->at;
+    solve_state *at = &self->at;
     at->ply = 0;
     at->won = false;
     self->sweep.winner = (sit_color)at->winner;
@@ -137,15 +159,15 @@ static void next_winner(solver *self) {
         sit_journal_clear(&pass->exits.of[winner][SIT_WINS][chunk], pass->pages);
         sit_journal_clear(&pass->exits.of[!winner][SIT_LOSSES][chunk], pass->pages);
     }
-    self->at = (standing){.winner = winner + 1,
-                          .advance = SIT_ANY_ADVANCE,
-                          .ply = -1,
-                          .plies_done = self->at.plies_done};
+    self->at = (solve_state){.winner = winner + 1,
+                             .advance = SIT_ANY_ADVANCE,
+                             .ply = -1,
+                             .plies_done = self->at.plies_done};
 }
 
 static void next_run(solver *self) {
     const sit_pass *pass = self->sweep.pass;
-    standing *at = &self->at;
+    solve_state *at = &self->at;
     at->ply = -1;
     if (at->phase == MATES && !sit_rules_drawn_by_material(pass->options->rules, pass->material)) {
         int advance = self->limit_plies ? sit_sweep_last_advance(&pass->frame->layout) : 0;
@@ -163,7 +185,7 @@ static void next_run(solver *self) {
 }
 
 static sit_status step(solver *self, sit_error *error) {
-    standing *at = &self->at;
+    solve_state *at = &self->at;
     if (at->ply < 0)
         return start_run(self, error);
     bool more = at->won || at->lost;
@@ -175,7 +197,7 @@ static sit_status step(solver *self, sit_error *error) {
         }
     }
     if (more && at->phase != MATES)
-        return next_ply(self, error);
+        return at->phase == CURSED_RESULTS ? next_cursed_ply(self, error) : next_ply(self, error);
     next_run(self);
     return SIT_OK;
 }
@@ -183,22 +205,21 @@ static sit_status step(solver *self, sit_error *error) {
 static sit_status save(solver *self, sit_error *error) {
     sit_buffer state = {0};
     sit_put_bytes(&state, &self->at, sizeof self->at);
-    sit_status status =
-        sit_checkpoint_save(self->sweep.pass, SIT_SOLVING, &state, &self->region, error);
+    sit_status status = sit_pass_save(self->sweep.pass, SIT_SOLVING, &state, &self->region, error);
     free(state.data);
     sit_sweep_rewind_exits(&self->sweep); /* the journals have moved to disk */
     return status;
 }
 
 static sit_status resume(solver *self, sit_error *error) {
-    sit_reader state = sit_checkpoint_state(self->sweep.pass, SIT_SOLVING);
+    sit_reader state = sit_pass_saved_state(self->sweep.pass, SIT_SOLVING);
     const uint8_t *saved = sit_get_bytes(&state, sizeof self->at);
     if (!saved)
         return SIT_OK;
     memcpy(&self->at, saved, sizeof self->at);
     self->sweep.winner = (sit_color)self->at.winner;
     sit_sweep_rewind_exits(&self->sweep);
-    return sit_checkpoint_restore(self->sweep.pass, &self->region, error);
+    return sit_checkpoint_restore(self->sweep.pass->checkpoint, &self->region, error);
 }
 
 sit_status sit_solve(sit_pass *pass, sit_error *error) {
@@ -216,7 +237,7 @@ sit_status sit_solve(sit_pass *pass, sit_error *error) {
     while (status == SIT_OK && self.at.winner < 2) {
         sit_pass_report(pass, SIT_STAGE_SOLVING, self.at.plies_done / (self.at.plies_done + 40.0));
         status = step(&self, error);
-        if (status == SIT_OK && self.at.winner < 2 && sit_checkpoint_due(pass))
+        if (status == SIT_OK && self.at.winner < 2 && sit_checkpoint_due(pass->checkpoint))
             status = save(&self, error);
     }
     free(self.sweep.next_exit[0]);

@@ -8,4 +8,7 @@
  * legal position in none of them is drawn. */
 sit_status sit_solve(sit_pass *pass, sit_error *error);
 
+/* What it allocates for bitmaps. */
+size_t sit_solver_bytes(const sit_layout *layout, sit_metric metric);
+
 #endif

@@ -1,25 +1,28 @@
+/* Invariants, for the winner in hand:
+ * - open[SIT_WINS] is exactly the legal positions with the winner to move that are not yet won. So
+ *   a loser's move that leads outside it loses, or is illegal.
+ * - open[SIT_LOSSES] has only positions that are not yet lost, and that no exit saves any longer.
+ * - A position leaves its open set when it is found, and goes into the solved journal just then.
+ * - A bitmap's summary has at least its rows and chunks that are not empty.
+ * - A sweep reads the other side's bitmaps, in any chunk, and writes only the mover's, in the
+ * chunks of its own tile. So tiles need no order and no lock. */
 #include "gen/solve/sweep.h"
 
 #include "tables/index/slice_sets.h"
 
+#include <assert.h>
 #include <string.h>
 
 static sit_color mover_of(const sit_sweep *sweep, sit_outcome outcome) {
     return outcome == SIT_WINS ? sweep->winner : sit_opponent(sweep->winner);
 }
 
-/* Steps taken from the furthest square back; negative for a square behind it. */
-static int advance_of(sit_man man, int rank) {
-    if (man.piece != SIT_PAWN)
-        return 0;
-    int ranks = sit_count(sit_allowed_squares(man.color, SIT_PAWN)) / 8;
-    return ranks - 1 - (man.color == SIT_WHITE ? 7 - rank : rank);
-}
+static int advance_of(sit_man man, int rank) { return sit_steps_made(man.color, man.piece, rank); }
 
 int sit_sweep_last_advance(const sit_layout *layout) {
     int advance = 0;
     for (int axis = 0; axis < layout->axes; axis++)
-        advance += advance_of(layout->man[axis], layout->man[axis].color == SIT_WHITE ? 7 : 0);
+        advance += sit_most_steps(layout->man[axis].piece);
     return advance;
 }
 
@@ -37,9 +40,7 @@ static uint64_t find_allowed(const sit_sweep *sweep, uint32_t slice, uint64_t al
     uint64_t rows = 0;
     for (int line = 0; line < 8; line++) {
         int own = left - (layout->axes > 1 ? advance_of(layout->man[layout->axes - 2], line) : 0);
-        allowed[line] = own == 0 && bit_man.piece != SIT_PAWN ? ~0ULL : 0;
-        for (int rank = 0; rank < 8 && bit_man.piece == SIT_PAWN; rank++)
-            allowed[line] |= advance_of(bit_man, rank) == own ? SIT_RANK_1 << 8 * rank : 0;
+        allowed[line] = sit_squares_after_steps(bit_man.color, bit_man.piece, own);
         rows |= allowed[line] ? SIT_RANK_1 << 8 * line : 0;
     }
     return rows;
@@ -57,9 +58,32 @@ typedef struct {
     bool out_of_memory;
 } visit;
 
+#ifndef NDEBUG
+/* Whether each of the rows has positions, and none of those is still open. */
+static bool has_closed(const visit *here, uint32_t slice, const uint64_t found[64], uint64_t rows) {
+    const uint64_t *open = here->sweep->open[here->sweep->outcome].words;
+    while (rows) {
+        int row = sit_pop(&rows);
+        if (!found[row] || found[row] & open[64 * (here->first_slice + slice) + (size_t)row])
+            return false;
+    }
+    return true;
+}
+
+/* Whether the summary has every row of the chunk that is not empty. */
+static bool is_summarized(const visit *here, const sit_bitmap *bitmap) {
+    size_t end = here->first_slice + here->sweep->pass->frame->slices;
+    for (size_t word = 64 * here->first_slice; bitmap->words && word < 64 * end; word++)
+        if (bitmap->words[word] && !(bitmap->rows[word / 64] >> word % 64 & 1))
+            return false;
+    return true;
+}
+#endif
+
 static void keep(visit *here, uint32_t slice, const uint64_t found[64], uint64_t rows) {
     if (!rows)
         return;
+    assert(has_closed(here, slice, found, rows));
     const sit_sweep *sweep = here->sweep;
     sit_record *record =
         sit_journal_add(&sweep->pass->solved.of[here->mover][sweep->outcome][here->chunk],
@@ -90,7 +114,7 @@ static void forget_found(const visit *here) {
 }
 
 /* A winning exit wins at once. A losing one opens its position, which is then looked at. */
-static void take_exit(visit *here, const sit_record *exit) {
+static void apply_exit(visit *here, const sit_record *exit) {
     const sit_bitmap *open = &here->sweep->open[here->sweep->outcome];
     uint64_t *words = open->words + 64 * (here->first_slice + exit->slice);
     uint64_t allowed[8];
@@ -149,23 +173,25 @@ static void look(visit *here, uint32_t first, uint32_t end) {
             continue;
         step.open = open->words + 64 * (here->first_slice + step.slice);
         _Alignas(64) uint64_t found[64];
-        uint64_t rows = sweep->outcome == SIT_WINS ? here->kernels->take(&step, found, open_rows)
-                                                   : here->kernels->trap(&step, found, open_rows);
+        uint64_t rows = sweep->outcome == SIT_WINS
+                            ? here->kernels->find_wins(&step, found, open_rows)
+                            : here->kernels->find_losses(&step, found, open_rows);
         if (rows && sweep->ply == 0)
             rows = drop_stalemates(here, step.slice, found, rows);
         keep(here, step.slice, found, rows);
     }
 }
 
-static bool is_stirred(const visit *here) {
+/* Whether a move from the chunk may lead into what the last sweep found. */
+static bool reaches_cause(const visit *here) {
     const sit_bitmap *cause = here->sweep->cause;
     if (!cause)
         return false;
     const sit_frame_chunk *chunk = &here->sweep->pass->frame->chunk[here->chunk];
-    bool stirred = cause->chunks[here->chunk];
+    bool reaches = cause->chunks[here->chunk];
     for (int i = 0; i < chunk->king_moves[here->mover]; i++)
-        stirred |= cause->chunks[chunk->after[here->mover][i].chunk];
-    return stirred;
+        reaches |= cause->chunks[chunk->after[here->mover][i].chunk];
+    return reaches;
 }
 
 /* An empty line asks for the first, which is cheaper than a branch. */
@@ -177,17 +203,17 @@ static void ask_for_lines(const uint64_t *words, const sit_record *record) {
 }
 
 /* One exit's slice is far from the last one's, so slices are asked for well ahead. */
-static void take_exits(visit *here, const sit_record *exit, const sit_record *end) {
+static void apply_exits(visit *here, const sit_record *exit, const sit_record *end) {
     enum { AHEAD_WORDS = 96 };
     const uint64_t *words = here->sweep->open[here->sweep->outcome].words + 64 * here->first_slice;
     for (const sit_record *ahead = exit; exit < end; exit = sit_record_after(exit)) {
         for (; ahead < end && ahead->set - exit->set < AHEAD_WORDS; ahead = sit_record_after(ahead))
             ask_for_lines(words, ahead);
-        take_exit(here, exit);
+        apply_exit(here, exit);
     }
 }
 
-/* Takes the chunk's exits, and marks in `rows` what is to be looked at. */
+/* Applies the chunk's exits, and marks in `rows` what is to be looked at. */
 static void begin(visit *here, sit_spill_io *io, uint64_t *rows) {
     const sit_sweep *sweep = here->sweep;
     const sit_frame *frame = sweep->pass->frame;
@@ -199,16 +225,16 @@ static void begin(visit *here, sit_spill_io *io, uint64_t *rows) {
     sit_cursor *exits = &sweep->next_exit[sweep->outcome][here->chunk];
     const sit_record *end = NULL;
     const sit_record *exit =
-        sweep->takes_exits ? sit_cursor_next_run_at(exits, io, sweep->ply, &end) : NULL;
-    bool stirred = is_stirred(here);
-    if (stirred || sweep->everywhere || (exit && sweep->outcome == SIT_LOSSES))
+        sweep->applies_exits ? sit_cursor_next_run_at(exits, io, sweep->ply, &end) : NULL;
+    bool reaches = reaches_cause(here);
+    if (reaches || sweep->everywhere || (exit && sweep->outcome == SIT_LOSSES))
         here->look_at = rows;
-    if (stirred && !sweep->everywhere)
+    if (reaches && !sweep->everywhere)
         here->kernels->rows_reaching(frame, here->mover, here->chunk, sweep->cause->rows, rows);
     else if (here->look_at)
         memset(rows, sweep->everywhere ? 0xFF : 0, frame->slices * sizeof *rows);
     for (; exit; exit = sit_cursor_next_run_at(exits, io, sweep->ply, &end))
-        take_exits(here, exit, end);
+        apply_exits(here, exit, end);
 }
 
 static void finish(const visit *here, sit_scratch *scratch) {
@@ -216,10 +242,11 @@ static void finish(const visit *here, sit_scratch *scratch) {
         return;
     const sit_sweep *sweep = here->sweep;
     const sit_pass *pass = sweep->pass;
+    assert(is_summarized(here, &sweep->open[sweep->outcome]) && is_summarized(here, sweep->found));
     sweep->found->chunks[here->chunk] = true;
     scratch->counts.placements[here->mover][sit_outcome_score(sweep->outcome, sweep->ply)] +=
         here->positions * pass->frame->chunk[here->chunk].weight;
-    sit_pass_settle(pass, scratch, &pass->solved, here->mover, sweep->outcome, here->chunk);
+    sit_journals_settle(&pass->solved, &scratch->io, here->mover, sweep->outcome, here->chunk);
 }
 
 static sit_status sweep_tile(void *context, int worker, uint32_t tile, sit_error *error) {
@@ -255,6 +282,9 @@ static sit_status sweep_tile(void *context, int worker, uint32_t tile, sit_error
 }
 
 sit_status sit_sweep_run(sit_sweep *sweep, bool *found_any, sit_error *error) {
+    assert(sweep->found != sweep->cause);
+    assert((sweep->outcome == SIT_LOSSES) == (sweep->found->words != NULL));
+    assert(sweep->outcome == SIT_LOSSES || !sweep->everywhere);
     uint32_t tiles = sweep->tiles[mover_of(sweep, sweep->outcome)].count;
     sit_status status = sit_pool_run(sweep->pass->pool, tiles, sweep_tile, sweep, error);
     *found_any = memchr(sweep->found->chunks, true, sweep->pass->frame->layout.chunks) != NULL;

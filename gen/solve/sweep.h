@@ -26,8 +26,8 @@ typedef struct {
 
     /* Set for each sweep. */
     sit_outcome outcome;
-    int ply; /* of the exits to take in, and to mark the results with */
-    bool takes_exits;
+    int ply; /* of the exits to apply, and to mark the results with */
+    bool applies_exits;
     const sit_bitmap *cause; /* what the other side's last sweep found, or NULL for nothing */
     bool everywhere;         /* look at every open position, whatever the cause */
     sit_bitmap *found;       /* `won`, or one of `lost` */

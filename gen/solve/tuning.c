@@ -1,6 +1,6 @@
 #include "gen/solve/tuning.h"
 
-#include "gen/solve/paint.h"
+#include "gen/solve/results.h"
 #include "tables/index/rearrange.h"
 
 #include <stdlib.h>

@@ -1,34 +1,51 @@
-/* Saves a pass now and then, so that a run that is killed can go on from there.
+/* Saves work now and then, so that a run that is killed can go on from there.
  *
  * A checkpoint moves every journal to its work file, and then writes a file of its own with the
- * journals' segments, the counts, the state of the step in hand, and the solver's bitmaps. Work
- * files only grow, so the last checkpoint stays good until the next takes its name. One that is
- * damaged, or from another build or other settings, is ignored. */
+ * journals' segments, and the caller's state and bitmaps. Work files only grow, so the last
+ * checkpoint stays good until the next takes its name. One from another build or other settings is
+ * ignored. Damage may come to light only when the bytes are wanted: see sit_checkpoint_damaged().
+ */
 #ifndef SIT_GEN_STORE_CHECKPOINT_H
 #define SIT_GEN_STORE_CHECKPOINT_H
 
-#include "gen/solve/pass.h"
+#include "gen/machine/pool.h"
+#include "gen/machine/region.h"
+#include "gen/store/journal.h"
+#include "tables/codec/bytes.h"
 
-typedef enum { SIT_FINDING_EXITS, SIT_SOLVING, SIT_EMITTING } sit_pass_step;
+/* What the pointers point to must outlive the checkpoint. */
+typedef struct {
+    sit_work work;
+    sit_metric metric;
+    uint64_t settings;         /* whatever else the saved bytes depend on */
+    int interval_milliseconds; /* 0 for eight minutes */
+    const sit_journals *exits, *solved;
+    sit_pool *pool;
+    sit_spill_io *const *io; /* by worker */
+} sit_checkpoint_options;
 
-/* Names the pass's work files, and loads its checkpoint if it has one. Close it even on failure. */
-sit_status sit_checkpoint_open(sit_pass *pass, sit_error *error);
-/* Removes the work files if any proved damaged. */
-void sit_checkpoint_close(sit_pass *pass);
+typedef struct sit_checkpoint sit_checkpoint;
 
-/* The step to go on from. */
-sit_pass_step sit_checkpoint_step(const sit_pass *pass);
-/* What that step saved; no bytes for any other. */
-sit_reader sit_checkpoint_state(const sit_pass *pass, sit_pass_step step);
-/* Fills a fresh region with the one that was saved. */
-sit_status sit_checkpoint_restore(const sit_pass *pass, const sit_region *region, sit_error *error);
+/* Names the journals' work files, and fills the journals from the checkpoint if there is one. Close
+ * it even on failure. */
+sit_status sit_checkpoint_open(const sit_checkpoint_options *options, sit_checkpoint **checkpoint,
+                               sit_error *error);
+void sit_checkpoint_close(sit_checkpoint *checkpoint);
 
-bool sit_checkpoint_due(const sit_pass *pass);
+/* Whether one was loaded, or has been saved since. */
+bool sit_checkpoint_exists(const sit_checkpoint *checkpoint);
+/* Whether it or a journal has failed to give back its bytes. The work must then start afresh. */
+bool sit_checkpoint_damaged(const sit_checkpoint *checkpoint);
+
+/* The state that was loaded; no bytes if none was. */
+sit_reader sit_checkpoint_state(const sit_checkpoint *checkpoint);
+/* Fills a fresh region with the one that was saved. Call it before the next save. */
+sit_status sit_checkpoint_restore(sit_checkpoint *checkpoint, const sit_region *region,
+                                  sit_error *error);
+
+bool sit_checkpoint_due(const sit_checkpoint *checkpoint);
 /* `region` may be NULL. This voids every cursor. */
-sit_status sit_checkpoint_save(const sit_pass *pass, sit_pass_step step, const sit_buffer *state,
+sit_status sit_checkpoint_save(sit_checkpoint *checkpoint, const sit_buffer *state,
                                const sit_region *region, sit_error *error);
-
-/* Frees the disk of what only the solver needed. That takes a new checkpoint, if there is one. */
-sit_status sit_checkpoint_end_solving(const sit_pass *pass, sit_error *error);
 
 #endif

@@ -158,3 +158,35 @@ const sit_record *sit_cursor_next_run_at(sit_cursor *cursor, sit_spill_io *io, i
     }
     return NULL;
 }
+
+bool sit_journals_open(sit_journals *journals, uint32_t chunks, sit_page_store *pages,
+                       bool by_ply) {
+    *journals =
+        (sit_journals){.pages = pages, .spill = malloc(sizeof(sit_spill)), .by_ply = by_ply};
+    if (!journals->spill)
+        return false;
+    sit_spill_init(journals->spill);
+    sit_journal *all = calloc(4 * (size_t)chunks, sizeof *all);
+    if (!all)
+        return false;
+    journals->count = 4 * (size_t)chunks;
+    for (size_t i = 0; i < 4; i++)
+        journals->of[i / 2][i % 2] = all + i * chunks;
+    return true;
+}
+
+void sit_journals_close(const sit_journals *journals) {
+    for (size_t i = 0; i < journals->count; i++)
+        sit_journal_clear(&journals->of[0][0][i], journals->pages);
+    free(journals->of[0][0]);
+    if (journals->spill)
+        sit_spill_close(journals->spill);
+    free(journals->spill);
+}
+
+void sit_journals_settle(const sit_journals *journals, sit_spill_io *io, sit_color side,
+                         sit_outcome outcome, uint32_t chunk) {
+    sit_journal *journal = &journals->of[side][outcome][chunk];
+    if (sit_page_store_wants(journals->pages, journal->pages))
+        sit_journal_spill(journal, journals->pages, journals->spill, io, journals->by_ply);
+}

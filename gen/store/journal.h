@@ -79,4 +79,31 @@ const sit_record *sit_cursor_next_run(sit_cursor *cursor, sit_spill_io *io, cons
 const sit_record *sit_cursor_next_run_at(sit_cursor *cursor, sit_spill_io *io, int ply,
                                          const sit_record **end);
 
+/* What a journal holds of a side's positions. */
+typedef enum { SIT_WINS, SIT_LOSSES } sit_outcome;
+
+/* The journals of a whole ending, which share a work file. */
+typedef struct {
+    sit_journal *of[2][2]; /* by side to move, outcome and chunk */
+    size_t count;          /* from of[0][0] on */
+    sit_page_store *pages;
+    sit_spill *spill;
+    bool by_ply; /* see sit_journal_spill() */
+} sit_journals;
+
+/* False if memory is short. Close them even then. */
+bool sit_journals_open(sit_journals *journals, uint32_t chunks, sit_page_store *pages, bool by_ply);
+/* Does nothing to zeros. */
+void sit_journals_close(const sit_journals *journals);
+
+/* Ends a task that has added to a journal, by moving it to disk if the budget calls for that. A
+ * failure is left in `io`. */
+void sit_journals_settle(const sit_journals *journals, sit_spill_io *io, sit_color side,
+                         sit_outcome outcome, uint32_t chunk);
+
+static inline sit_cursor sit_journals_start(const sit_journals *journals, sit_color side,
+                                            sit_outcome outcome, uint32_t chunk) {
+    return sit_journal_start(&journals->of[side][outcome][chunk], journals->spill);
+}
+
 #endif

@@ -63,13 +63,15 @@ bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
     if (!reserve(spill, io, 0, &end))
         return false;
     bool whole = sit_disk_read(spill->file, extent.offset, io->stored, extent.stored_bytes);
-    if (!whole && errno)
+    if (!whole && errno) {
+        if (errno == EIO)
+            spill->damaged = true;
         return refused(spill, io, "read");
+    }
     if (!whole || XXH3_64bits(io->stored, extent.stored_bytes) != extent.checksum) {
         spill->damaged = true;
         sit_fail(&io->error, SIT_SYSTEM,
-                 "the work file %s is damaged; the same command will start this ending afresh",
-                 spill->path);
+                 "the work file %s does not give back what was written to it", spill->path);
         return false;
     }
     io->kernels->unsqueeze(io->stored, extent.words, io->words);
@@ -87,4 +89,8 @@ void sit_spill_expect(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
 bool sit_spill_sync(sit_spill *spill, sit_spill_io *io) {
     uint64_t end = 0;
     return reserve(spill, io, 0, &end) && (fsync(spill->file) == 0 || refused(spill, io, "write"));
+}
+
+bool sit_spill_discard(sit_spill *spill, sit_spill_io *io) {
+    return spill->file < 0 || ftruncate(spill->file, 0) == 0 || refused(spill, io, "write");
 }

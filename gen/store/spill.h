@@ -6,6 +6,7 @@
 #include "gen/store/work_files.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { SIT_EXTENT_WORDS = 32768 };
 
@@ -49,6 +50,8 @@ bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, 
 bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent);
 /* Lets the disk start on an extent that will soon be read. */
 void sit_spill_expect(sit_spill *spill, sit_spill_io *io, sit_extent extent);
+/* Gives back the file's disk. Nothing more may be read from it. */
+bool sit_spill_discard(sit_spill *spill, sit_spill_io *io);
 /* Opens the file if need be, and waits until what was written is on the disk. */
 bool sit_spill_sync(sit_spill *spill, sit_spill_io *io);
 

@@ -1,15 +1,11 @@
 #include "tools/cli/generation.h"
 
 #include "core/text.h"
-#include "gen/jobs/repair.h"
-#include "gen/machine/machine.h"
-#include "gen/store/work_files.h"
 #include "tools/cli/progress.h"
 
+#include <inttypes.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *error) {
     const char *const between = ", \t\r\n";
@@ -40,102 +36,115 @@ static void ask_to_stop(int number) {
     stop_asked = true;
 }
 
-typedef struct {
-    cli_progress progress;
-    double total_cost, done_cost, job_cost;
-    size_t number, jobs;
-    char name[SIT_MATERIAL_NAME_BYTES];
-} tracker;
-
-static void show_progress(void *context, sit_stage stage, double done) {
-    static const char *const doing[SIT_STAGES] = {"waiting for another run", "loading", "solving",
-                                                  "compressing", "writing"};
-    tracker *track = context;
-    cli_progress_update(
-        &track->progress, (track->done_cost + done * track->job_cost) / track->total_cost,
-        "%s (%zu of %zu) %s", track->name, track->number, track->jobs, doing[stage]);
-}
-
-static double bytes_of(const sit_generate_options *options, sit_job job) {
-    double bytes = 0;
-    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
-        char path[SIT_PATH_BYTES];
-        struct stat facts;
-        if (job.metrics >> metric & 1 &&
-            sit_table_path(options->dir, options->rules, job.material, metric, path, NULL) ==
-                SIT_OK &&
-            stat(path, &facts) == 0)
-            bytes += (double)facts.st_size;
-    }
-    return bytes;
-}
-
-/* A generator's threads are fixed, so a job that is to have another number gets a new one. */
-static sit_status set_threads(sit_generate_options *options, int threads, sit_generator **generator,
-                              sit_error *error) {
-    if (threads == options->threads)
+sit_status cli_check_memory(const sit_forecast *forecast, sit_error *error) {
+    if (sit_forecast_fits_memory(forecast))
         return SIT_OK;
-    options->threads = threads;
-    sit_generator_free(*generator);
-    *generator = NULL;
-    return sit_generator_new(options, generator, error);
+    uint64_t least_bytes = forecast->total.least_memory_bytes;
+    char remedy[128] = "free some memory, or start regardless with 'sitb generate --overcommit'";
+    if (!forecast->budget_is_machines)
+        snprintf(remedy, sizeof remedy, "give --memory %" PRIu64 "M or more",
+                 (least_bytes + (1 << 20) - 1) >> 20);
+    char fewer[32] = "";
+    if (forecast->threads_that_fit)
+        snprintf(fewer, sizeof fewer, "give --threads %d, or ", forecast->threads_that_fit);
+    int threads = forecast->jobs[forecast->largest].threads;
+    char name[SIT_MATERIAL_NAME_BYTES];
+    char needed[32];
+    char budget[32];
+    return sit_fail(error, SIT_NO_MEMORY,
+                    "%s needs %s of memory with %d thread%s, but %s is %s; %s%s",
+                    sit_material_name(forecast->missing[forecast->largest].material, name),
+                    cli_size((double)least_bytes, needed), threads, threads == 1 ? "" : "s",
+                    forecast->budget_is_machines ? "what this machine can spare" : "the budget",
+                    cli_size((double)forecast->budget_bytes, budget), fewer, remedy);
 }
 
-static sit_status run_jobs(sit_generate_options options, const sit_plan *plan,
-                           const cli_forecast *forecast, sit_error *error) {
-    const sit_job *missing = forecast->missing;
-    tracker track = {.progress = cli_progress_start()};
-    for (size_t i = 0; i < plan->count; i++) {
-        track.jobs += missing[i].metrics != 0;
-        track.total_cost += missing[i].metrics ? sit_job_cost(options.rules, missing[i]) : 0;
-    }
-    options.stop = &stop_asked;
-    options.on_progress = track.jobs ? show_progress : NULL;
-    options.context = &track;
-    sit_generator *generator = NULL;
-    options.threads = 1;
-    sit_status status = sit_generator_new(&options, &generator, error);
-    double total_bytes = 0;
+sit_status cli_check_disk(const sit_forecast *forecast, const char *dir, sit_error *error) {
+    if (sit_forecast_fits_disk(forecast))
+        return SIT_OK;
+    char needed[32];
+    char available[32];
+    return sit_fail(error, SIT_SYSTEM,
+                    "the tables need about %s of disk space, but %s is free in %s; make room, give "
+                    "another --dir, or start regardless with 'sitb generate --overcommit'",
+                    cli_size((double)forecast->disk_bytes, needed),
+                    cli_size((double)forecast->free_disk_bytes, available), dir);
+}
+
+typedef struct {
+    const sit_run *run;
+    cli_progress progress;
+    double job_started_seconds;
+    double file_bytes;
+} display;
+
+static void show_damaged(const display *shown, sit_job job) {
+    const sit_generate_options *options = &shown->run->options;
+    char folder[SIT_FOLDER_BYTES];
+    char name[SIT_MATERIAL_NAME_BYTES];
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
+        if (job.metrics >> metric & 1)
+            fprintf(stderr, "%s/%s.%s is damaged or misnamed, and will be made again.\n",
+                    sit_rules_folder(options->rules, folder), sit_material_name(job.material, name),
+                    sit_metric_name(metric));
+}
+
+static void show_finished(display *shown, const sit_run_report *report, const char *name) {
     char time[32];
     char size[32];
-    for (size_t i = 0; i < plan->count && status == SIT_OK; i++) {
-        double started = cli_seconds();
-        track.number += missing[i].metrics != 0;
-        track.job_cost = missing[i].metrics ? sit_job_cost(options.rules, missing[i]) : 0;
-        sit_material_name(missing[i].material, track.name);
-        track.progress.resumed =
-            missing[i].metrics && sit_work_is_saved(&options, missing[i].material);
-        if (track.progress.resumed)
-            fprintf(stderr, "%s has a checkpoint to go on from.\n", track.name);
-        if (missing[i].metrics)
-            status = set_threads(&options, forecast->estimates[i].threads, &generator, error);
-        if (status == SIT_OK)
-            status = sit_generator_run(generator, plan->jobs[i], error);
-        cli_progress_clear(&track.progress);
-        if (status != SIT_OK || !missing[i].metrics)
-            continue;
-        track.done_cost += track.job_cost;
-        double bytes = bytes_of(&options, missing[i]);
-        total_bytes += bytes;
-        fprintf(stderr, "[%zu/%zu] %-8s %10s  %s", track.number, track.jobs, track.name,
-                cli_size(bytes, size), cli_duration(cli_seconds() - started, time));
-        if (sit_generator_spilled_bytes(generator))
-            fprintf(stderr, ", %s spilled",
-                    cli_size((double)sit_generator_spilled_bytes(generator), size));
-        fputc('\n', stderr);
-    }
-    sit_generator_free(generator);
-    char folder[SIT_FOLDER_BYTES];
-    if (status == SIT_OK)
-        fprintf(stderr, "Endings in %s/%s: %zu made (%s in %s), %zu already there.\n", options.dir,
-                sit_rules_folder(options.rules, folder), track.jobs, cli_size(total_bytes, size),
-                cli_duration(cli_seconds() - track.progress.started_seconds, time),
-                plan->count - track.jobs);
-    return status;
+    shown->file_bytes += (double)report->file_bytes;
+    fprintf(stderr, "[%zu/%zu] %-8s %10s  %s", report->number, shown->run->forecast.jobs_left, name,
+            cli_size((double)report->file_bytes, size),
+            cli_duration(cli_seconds() - shown->job_started_seconds, time));
+    if (report->spilled_bytes)
+        fprintf(stderr, ", %s spilled", cli_size((double)report->spilled_bytes, size));
+    fputc('\n', stderr);
 }
 
-static sit_status run_until_signal(sit_generate_options options, const sit_plan *plan,
-                                   const cli_forecast *forecast, sit_error *error) {
+static void show(void *context, const sit_run_report *report) {
+    static const char *const doing[SIT_STAGES] = {"waiting for another run", "loading", "solving",
+                                                  "compressing", "writing"};
+    display *shown = context;
+    char name[SIT_MATERIAL_NAME_BYTES];
+    sit_material_name(report->job.material, name);
+    switch (report->event) {
+    case SIT_RUN_CHECKING:
+        cli_progress_update(&shown->progress, report->done, "checksums");
+        break;
+    case SIT_RUN_DAMAGED:
+        cli_progress_clear(&shown->progress);
+        show_damaged(shown, report->job);
+        break;
+    case SIT_RUN_STARTED:
+        shown->job_started_seconds = cli_seconds();
+        shown->progress.resumed = report->resumed;
+        if (report->resumed)
+            fprintf(stderr, "%s has a checkpoint to go on from.\n", name);
+        break;
+    case SIT_RUN_WORKING:
+        cli_progress_update(&shown->progress, report->done, "%s (%zu of %zu) %s", name,
+                            report->number, shown->run->forecast.jobs_left, doing[report->stage]);
+        break;
+    case SIT_RUN_FINISHED:
+        cli_progress_clear(&shown->progress);
+        show_finished(shown, report, name);
+        break;
+    }
+}
+
+static void show_total(const display *shown) {
+    const sit_run *run = shown->run;
+    char folder[SIT_FOLDER_BYTES];
+    char time[32];
+    char size[32];
+    fprintf(stderr, "Endings in %s/%s: %zu made (%s in %s), %zu already there.\n", run->options.dir,
+            sit_rules_folder(run->options.rules, folder), run->forecast.jobs_left,
+            cli_size(shown->file_bytes, size),
+            cli_duration(cli_seconds() - shown->progress.started_seconds, time),
+            run->plan.count - run->forecast.jobs_left);
+}
+
+static sit_status run_until_signal(display *shown, sit_error *error) {
     const int signals[] = {SIGINT, SIGTERM};
     struct sigaction before[2];
     for (int i = 0; i < 2; i++) {
@@ -143,7 +152,11 @@ static sit_status run_until_signal(sit_generate_options options, const sit_plan 
         if (before[i].sa_handler != SIG_IGN)
             sigaction(signals[i], &(struct sigaction){.sa_handler = ask_to_stop}, NULL);
     }
-    sit_status status = run_jobs(options, plan, forecast, error);
+    shown->progress = cli_progress_start();
+    sit_status status = sit_run_jobs(shown->run, error);
+    cli_progress_clear(&shown->progress);
+    if (status == SIT_OK)
+        show_total(shown);
     for (int i = 0; i < 2; i++)
         sigaction(signals[i], &before[i], NULL);
     if (stop_signal) {
@@ -153,44 +166,27 @@ static sit_status run_until_signal(sit_generate_options options, const sit_plan 
     return status;
 }
 
-/* Settles the budget, and refuses a plan that the machine could not finish. */
-static sit_status prepare(sit_generate_options *options, const sit_plan *plan,
-                          cli_forecast *forecast, sit_error *error) {
-    uint64_t asked_bytes = options->memory_bytes;
-    uint64_t available_bytes = cli_available_memory("");
-    if (!asked_bytes)
-        options->memory_bytes = cli_default_budget(available_bytes);
-    else if (asked_bytes > available_bytes && !options->overcommit)
-        options->memory_bytes = available_bytes ? available_bytes : 1;
-    sit_status status = cli_forecast_make(options, plan, forecast, error);
-    if (status != SIT_OK)
-        return status;
-    if (options->overcommit && !asked_bytes &&
-        options->memory_bytes < forecast->total.least_memory_bytes)
-        options->memory_bytes = forecast->total.least_memory_bytes;
-    status =
-        cli_forecast_check_memory(forecast, options, options->memory_bytes != asked_bytes, error);
-    if (status == SIT_OK && !options->overcommit)
-        status = cli_forecast_check_disk(forecast, options->dir, error);
+sit_status cli_run(sit_run run, const sit_material *endings, size_t count, unsigned metrics,
+                   sit_error *error) {
+    display shown = {.run = &run, .progress = cli_progress_start()};
+    run.options.stop = &stop_asked;
+    run.on_report = show;
+    run.context = &shown;
+    sit_status status = sit_run_prepare(&run, endings, count, metrics, error);
+    cli_progress_clear(&shown.progress);
+    if (status == SIT_OK)
+        status = cli_check_memory(&run.forecast, error);
+    if (status == SIT_OK && !run.overcommit)
+        status = cli_check_disk(&run.forecast, run.options.dir, error);
+    if (status == SIT_OK)
+        status = sit_run_check_dependencies(&run, error);
+    if (status == SIT_OK)
+        status = run_until_signal(&shown, error);
+    sit_run_free(&run);
     return status;
 }
 
 sit_status cli_generate(sit_generate_options options, const sit_material *endings, size_t count,
                         unsigned metrics, sit_error *error) {
-    sit_plan plan;
-    sit_status status = sit_plan_make(options.rules, endings, count, metrics, &plan, error);
-    if (status != SIT_OK)
-        return status;
-    cli_forecast forecast = {0};
-    if (options.repair)
-        status = repair_remove_damaged(&options, &plan, error);
-    if (status == SIT_OK)
-        status = prepare(&options, &plan, &forecast, error);
-    if (status == SIT_OK && !options.repair)
-        status = repair_check_dependencies(&options, &plan, forecast.missing, error);
-    if (status == SIT_OK)
-        status = run_until_signal(options, &plan, &forecast, error);
-    cli_forecast_free(&forecast);
-    free(plan.jobs);
-    return status;
+    return cli_run((sit_run){.options = options}, endings, count, metrics, error);
 }

@@ -2,7 +2,9 @@
 #ifndef SIT_TOOLS_CLI_GENERATION_H
 #define SIT_TOOLS_CLI_GENERATION_H
 
-#include "gen/jobs/forecast.h"
+#include "gen/jobs/generate.h"
+#include "gen/jobs/run.h"
+#include "gen/machine/machine.h"
 #include "tools/cli/options.h"
 
 enum { CLI_MAX_THREADS = 1024 };
@@ -10,10 +12,17 @@ enum { CLI_MAX_THREADS = 1024 };
 /* Reads a list such as "wdl,dtz" into a set of metrics. */
 sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *error);
 
-/* Makes what is missing of the endings and their dependencies. Of `options`, the stop flag and the
- * progress call are its own to set. Threads and memory of 0 are the machine's to settle, and a
- * budget is cut to the memory available. It fails at once if memory or disk will not do. SIGINT and
- * SIGTERM end the process, once it has tidied up. */
+static inline int cli_default_threads(void) { return sit_default_threads(); }
+
+/* If the forecast does not fit, these fail with how much is needed and what to do about it. */
+sit_status cli_check_memory(const sit_forecast *forecast, sit_error *error);
+sit_status cli_check_disk(const sit_forecast *forecast, const char *dir, sit_error *error);
+
+/* Prepares the run and does it, with its own stop flag and reports. It fails at once if memory or
+ * disk will not do. SIGINT and SIGTERM end the process, once it has tidied up. */
+sit_status cli_run(sit_run run, const sit_material *endings, size_t count, unsigned metrics,
+                   sit_error *error);
+/* The same, with neither repair nor overcommit. */
 sit_status cli_generate(sit_generate_options options, const sit_material *endings, size_t count,
                         unsigned metrics, sit_error *error);
 

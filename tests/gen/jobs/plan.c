@@ -1,6 +1,6 @@
-#include "gen/jobs/forecast.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"
+#include "tools/cli/generation.h"
 
 #include <criterion/criterion.h>
 #include <jansson.h>
@@ -147,7 +147,7 @@ Test(budget, threads_are_cut_to_fit_unless_they_were_asked_for) {
     const char *tight = least_memory("1", 0);
     cr_expect_eq(number(last_table(plan_in(dir, "--memory", tight, "KRvK")), "threads"), 1);
     cr_expect_eq(number(last_table(plan_in(dir, "--memory", "1T", "KRvK")), "threads"),
-                 cli_default_threads());
+                 sit_default_threads());
     cr_expect_eq(run_sitb("generate", "--dir", dir, "--memory", tight, "KRvK").status, 0);
 }
 
@@ -159,12 +159,12 @@ Test(budget, more_than_the_machine_has_is_not_believed) {
 }
 
 Test(budget, a_full_disk_is_refused_with_both_figures) {
-    cli_forecast forecast = {.disk_bytes = 3000000000, .free_disk_bytes = 2500000000};
+    sit_forecast forecast = {.disk_bytes = 3000000000, .free_disk_bytes = 2500000000};
     sit_error error;
-    cr_assert_eq(cli_forecast_check_disk(&forecast, "here", &error), SIT_SYSTEM);
+    cr_assert_eq(cli_check_disk(&forecast, "here", &error), SIT_SYSTEM);
     expect_text(error.message, "about 3.0 GB of disk space, but 2.5 GB is free in here");
     forecast.free_disk_bytes = forecast.disk_bytes;
-    cr_expect_eq(cli_forecast_check_disk(&forecast, "here", &error), SIT_OK);
+    cr_expect_eq(cli_check_disk(&forecast, "here", &error), SIT_OK);
 }
 
 Test(budget, bad_checkpoint_intervals) {

@@ -1,7 +1,7 @@
 /* A four-man ending under a small budget, killed and resumed, comes out as from a plain run. It
  * has a pawn, cursed results and two passes, so every step has something to save. */
 #include "gen/jobs/generate.h"
-#include "gen/jobs/needs.h"
+#include "gen/jobs/job_forecast.h"
 #include "tests/support/files.h"
 #include "tests/support/positions.h"
 #include "tests/support/run.h"
@@ -76,7 +76,7 @@ static sit_status generate(watch *run, int threads, int checkpoint_milliseconds)
                                     .context = run};
     sit_job job = {test_material(ENDING), SIT_ALL_METRICS};
     options.memory_bytes =
-        sit_job_needs(options.rules, job, threads, 0).least_memory_bytes + (10 << 20);
+        sit_forecast_job(options.rules, job, threads, 0).least_memory_bytes + (10 << 20);
     sit_generator *generator = NULL;
     sit_status status = sit_generator_new(&options, &generator, &run->error);
     if (status == SIT_OK) {
@@ -150,12 +150,10 @@ Test(resume, a_damaged_checkpoint_is_ignored) {
     expect_plain_files();
 }
 
-Test(resume, damaged_work_is_reported_and_then_done_again) {
+Test(resume, damaged_work_is_done_again) {
     kill_at(0.15);
     cut_in_half(file(dir, "wdl.solved"));
     watch run = {0};
-    cr_assert_eq(generate(&run, 2, 0), SIT_SYSTEM);
-    cr_expect(strstr(run.error.message, ENDING ".wdl.solved is damaged"), "%s", run.error.message);
     cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
     expect_plain_files();
 }

@@ -27,15 +27,17 @@ static void lay_out(const char *groups, const char *mounts) {
 #define V2_MOUNT "30 22 0:26 / /cg rw,nosuid shared:4 master:1 - cgroup2 cgroup2 rw,nsdelegate\n"
 #define V1_NO_LIMIT "9223372036854771712\n"
 
-Test(machine, nothing_known) { cr_assert_eq(cli_available_memory(test_temp_dir()), CLI_UNBOUNDED); }
+Test(machine, nothing_known) {
+    cr_assert_eq(sit_available_memory(test_temp_dir()), SIT_UNLIMITED_BYTES);
+}
 
 Test(machine, no_limit) {
     lay_out("0::/user\n", V2_MOUNT);
     put("cg/user/memory.max", "max\n");
     put("cg/user/memory.current", "5000000\n");
-    cr_assert_eq(cli_available_memory(root), 1024000);
+    cr_assert_eq(sit_available_memory(root), 1024000);
     put("cg/user/memory.max", "9000000\n");
-    cr_assert_eq(cli_available_memory(root), 1024000);
+    cr_assert_eq(sit_available_memory(root), 1024000);
 }
 
 Test(machine, version_2_counts_only_what_cannot_be_reclaimed) {
@@ -44,11 +46,11 @@ Test(machine, version_2_counts_only_what_cannot_be_reclaimed) {
     put("cg/memory.current", "400000\n");
     put("cg/memory.stat", "anon 30000\nfile 369000\nshmem 49000\ninactive_file 300000\n"
                           "active_file 20000\nslab_reclaimable 1000\n");
-    cr_assert_eq(cli_available_memory(root), 500000 - 30000 - 49000);
+    cr_assert_eq(sit_available_memory(root), 500000 - 30000 - 49000);
     put("cg/memory.high", "100000\n");
-    cr_assert_eq(cli_available_memory(root), 100000 - 30000 - 49000);
+    cr_assert_eq(sit_available_memory(root), 100000 - 30000 - 49000);
     put("cg/memory.high", "70000\n");
-    cr_assert_eq(cli_available_memory(root), 0);
+    cr_assert_eq(sit_available_memory(root), 0);
 }
 
 Test(machine, the_fullest_group_above_binds) {
@@ -57,10 +59,10 @@ Test(machine, the_fullest_group_above_binds) {
     put("cg/jobs/job:7/memory.max", "300000\n");
     put("cg/jobs/job:7/memory.current", "1000\n");
     put("cg/jobs/other/memory.max", "5\n");
-    cr_assert_eq(cli_available_memory(root), 299000);
+    cr_assert_eq(sit_available_memory(root), 299000);
     put("cg/jobs/memory.max", "800000\n");
     put("cg/jobs/memory.current", "700000\n");
-    cr_assert_eq(cli_available_memory(root), 100000);
+    cr_assert_eq(sit_available_memory(root), 100000);
 }
 
 Test(machine, version_1_beside_version_2) {
@@ -70,12 +72,12 @@ Test(machine, version_1_beside_version_2) {
     put("cpu/a/memory.limit_in_bytes", "5\n");
     put("my groups/wrong/memory.limit_in_bytes", "5\n");
     put("my groups/a/b/memory.limit_in_bytes", V1_NO_LIMIT);
-    cr_assert_eq(cli_available_memory(root), 1024000);
+    cr_assert_eq(sit_available_memory(root), 1024000);
     put("my groups/a/memory.limit_in_bytes", "600000\n");
     put("my groups/a/memory.usage_in_bytes", "500000\n");
     put("my groups/a/memory.stat",
         "inactive_file 7\ntotal_inactive_file 300000\ntotal_active_file 50000\n");
-    cr_assert_eq(cli_available_memory(root), 450000);
+    cr_assert_eq(sit_available_memory(root), 450000);
 }
 
 Test(machine, a_container_is_shown_only_its_own_group) {
@@ -85,18 +87,18 @@ Test(machine, a_container_is_shown_only_its_own_group) {
     put("neighbourb/memory.limit_in_bytes", "5\n");
     put("memory/memory.limit_in_bytes", V1_NO_LIMIT);
     put("memory/memory.stat", "hierarchical_memory_limit 200000\n");
-    cr_assert_eq(cli_available_memory(root), 200000);
+    cr_assert_eq(sit_available_memory(root), 200000);
     put("memory/inner/memory.limit_in_bytes", "100000\n");
-    cr_assert_eq(cli_available_memory(root), 100000);
+    cr_assert_eq(sit_available_memory(root), 100000);
 }
 
 Test(machine, lines_cut_short_are_passed_over) {
     lay_out("\n4\n4:memory\n0::/\n", "\n1 2 3\n1 2 3 / /cg rw -\n1 2 3 / /cg rw - cgroup2\n");
-    cr_assert_eq(cli_available_memory(root), 1024000);
+    cr_assert_eq(sit_available_memory(root), 1024000);
 }
 
 Test(machine, a_folder_yet_to_be_made_is_on_its_parents_disk) {
-    cr_assert_neq(cli_free_disk(test_format("%s/a/b/", test_temp_dir())), CLI_UNBOUNDED);
-    cr_assert_neq(cli_free_disk("no-such-folder/a"), CLI_UNBOUNDED);
-    cr_assert_eq(cli_free_disk("/proc"), CLI_UNBOUNDED);
+    cr_assert_neq(sit_free_disk(test_format("%s/a/b/", test_temp_dir())), SIT_UNLIMITED_BYTES);
+    cr_assert_neq(sit_free_disk("no-such-folder/a"), SIT_UNLIMITED_BYTES);
+    cr_assert_eq(sit_free_disk("/proc"), SIT_UNLIMITED_BYTES);
 }

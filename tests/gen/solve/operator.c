@@ -59,17 +59,18 @@ static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_
     kernels->rows_reaching(frame, from->to_move, chunk, set_rows, reaching);
     uint64_t allowed[8];
     memset(allowed, 0xFF, sizeof allowed);
-    for (int trapping = 0; trapping < 2; trapping++) {
+    for (int losses = 0; losses < 2; losses++) {
         uint64_t open[64];
         uint64_t found[64];
         uint64_t still_open = ~0ULL;
         memcpy(open, legal, sizeof open);
         sit_step step = {frame,  from->to_move, chunk, slice,
-                         set,    set_rows,      open,  trapping ? ~0ULL : reaching[slice],
+                         set,    set_rows,      open,  losses ? ~0ULL : reaching[slice],
                          allowed};
-        uint64_t rows = (trapping ? kernels->trap : kernels->take)(&step, found, &still_open);
+        uint64_t rows =
+            (losses ? kernels->find_losses : kernels->find_wins)(&step, found, &still_open);
         for (int row = 0; row < 64; row++) {
-            uint64_t wanted = trapping ? legal[row] & ~expected[row] : expected[row];
+            uint64_t wanted = losses ? legal[row] & ~expected[row] : expected[row];
             cr_assert_eq(rows >> row & 1 ? found[row] : 0, wanted, "%s, row %d", kernels->name,
                          row);
             cr_assert_eq(open[row], legal[row] ^ wanted);

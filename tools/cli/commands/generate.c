@@ -1,4 +1,5 @@
 #include "core/text.h"
+#include "tables/file/survey.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/generation.h"
 
@@ -19,30 +20,30 @@ static sit_status parse_checkpoint(const char *text, int *milliseconds, sit_erro
 }
 
 int generate_command(int argc, char **argv) {
-    sit_generate_options settings = {0};
+    sit_run run = {0};
     const char *checkpoint_text = NULL;
     const char *metrics_text = "wdl,dtm,dtz";
     const cli_option options[] = {
         {"threads", "N",
          "use N threads (default: one for each processor,\nor as many as memory allows)",
-         .number = &settings.threads, .least = 1, .most = CLI_MAX_THREADS},
+         .number = &run.options.threads, .least = 1, .most = CLI_MAX_THREADS},
         {"memory", "SIZE",
          "use at most this much memory, such as 20G, and spill\n"
          "the rest to disk (default: 90% of what is available)",
-         .bytes = &settings.memory_bytes},
+         .bytes = &run.options.memory_bytes},
         {"checkpoint", "SECONDS", "save a long table's state this often (default: 480)",
          .text = &checkpoint_text},
         {"overcommit", .help = "start even if the machine seems short of memory or disk",
-         .flag = &settings.overcommit},
+         .flag = &run.overcommit},
         {"metrics", "LIST",
          "any of wdl,dtm,dtz (default: all that the rules have);\n"
          "wdl is always made, and dtm wherever a count can run",
          .text = &metrics_text},
         {"repair", .help = "check every checksum, and make the damaged tables again",
-         .flag = &settings.repair},
-        {"smallest", .help = "spend more time for smaller files", .flag = &settings.smallest},
+         .flag = &run.repair},
+        {"smallest", .help = "spend more time for smaller files", .flag = &run.options.smallest},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
-         .text = &settings.isa},
+         .text = &run.options.isa},
         {0},
     };
     const cli_spec spec = {
@@ -55,8 +56,10 @@ int generate_command(int argc, char **argv) {
     int exit_status = CLI_DONE;
     if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
         return exit_status;
-    settings.dir = arguments.dir;
-    settings.rules = &arguments.rules;
+    char home[SIT_PATH_BYTES];
+    run.options.dir = sit_survey_home(arguments.dir, &arguments.rules, home);
+    run.options.path_list = arguments.path_list;
+    run.options.rules = &arguments.rules;
 
     sit_error error;
     unsigned metrics = 0;
@@ -64,11 +67,11 @@ int generate_command(int argc, char **argv) {
     size_t count = 0;
     sit_status status = cli_parse_metrics(metrics_text, &metrics, &error);
     if (status == SIT_OK && checkpoint_text)
-        status = parse_checkpoint(checkpoint_text, &settings.checkpoint_milliseconds, &error);
+        status = parse_checkpoint(checkpoint_text, &run.options.checkpoint_milliseconds, &error);
     if (status == SIT_OK)
         status = cli_endings(&arguments, &endings, &count, &error);
     if (status == SIT_OK)
-        status = cli_generate(settings, endings, count, metrics, &error);
+        status = cli_run(run, endings, count, metrics, &error);
     free(endings);
     return status == SIT_OK ? CLI_DONE : cli_report(&error);
 }

@@ -1,4 +1,6 @@
 #include "gen/machine/machine.h"
+#include "tables/file/survey.h"
+#include "tables/file/table.h"
 #include "tools/answer/json.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/generation.h"
@@ -9,7 +11,7 @@
 typedef struct {
     sit_generate_options options;
     sit_plan plan;
-    cli_forecast forecast;
+    sit_forecast forecast;
     sit_error memory, disk; /* why generate would refuse, where their status is not SIT_OK */
 } planning;
 
@@ -18,21 +20,36 @@ static json_t *name_json(sit_material material) {
     return json_string(sit_material_name(material, name));
 }
 
-static json_t *bound_json(uint64_t bytes) {
+static json_t *limit_json(uint64_t bytes) {
     return bytes >> 63 ? json_null() : json_integer((json_int_t)bytes);
 }
 
 /* Takes over `object`. */
-static json_t *with_needs(json_t *object, const sit_needs *needs) {
+static json_t *with_forecast(json_t *object, const sit_job_forecast *figures) {
     json_t *fields =
-        json_pack("{sI sI sI sI sf}", "least_memory_bytes", (json_int_t)needs->least_memory_bytes,
-                  "memory_bytes", (json_int_t)needs->memory_bytes, "disk_bytes",
-                  (json_int_t)needs->file_bytes, "spill_bytes", (json_int_t)needs->spill_bytes,
-                  "seconds", needs->seconds);
+        json_pack("{sI sI sI sI sf}", "least_memory_bytes", (json_int_t)figures->least_memory_bytes,
+                  "memory_bytes", (json_int_t)figures->memory_bytes, "disk_bytes",
+                  (json_int_t)figures->file_bytes, "spill_bytes", (json_int_t)figures->spill_bytes,
+                  "seconds", figures->seconds);
     if (json_object_update_new(object, fields) == 0)
         return object;
     json_decref(object);
     return NULL;
+}
+
+/* Where the file is, or else where it will be written. */
+static json_t *path_json(const sit_generate_options *options, sit_material material,
+                         sit_metric metric) {
+    char path[SIT_PATH_BYTES];
+    sit_table *table = NULL;
+    json_t *json = NULL;
+    if (sit_table_find(sit_read_dirs(options), options->rules, material, metric, &table, NULL) ==
+        SIT_OK)
+        json = text_json(sit_table_path_of(table));
+    else if (sit_table_path(options->dir, options->rules, material, metric, path, NULL) == SIT_OK)
+        json = text_json(path);
+    sit_table_close(table);
+    return json;
 }
 
 static json_t *table_json(const planning *work, size_t index) {
@@ -47,26 +64,24 @@ static json_t *table_json(const planning *work, size_t index) {
     for (int i = 0; i < count; i++)
         failed |= json_array_append_new(depends, name_json(successors[i]));
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
-        char path[SIT_PATH_BYTES];
         const char *name = sit_metric_name(metric);
         if (job.metrics >> metric & 1)
-            failed |= sit_table_path(work->options.dir, work->options.rules, job.material, metric,
-                                     path, NULL) != SIT_OK ||
-                      json_object_set_new(files, name, text_json(path));
+            failed |=
+                json_object_set_new(files, name, path_json(&work->options, job.material, metric));
         if (missing_metrics >> metric & 1)
             failed |= json_array_append_new(missing, json_string(name));
     }
-    const cli_estimate *estimate = &work->forecast.estimates[index];
+    const sit_job_forecast *figures = &work->forecast.jobs[index];
     json_t *table = json_pack(
         "{so si sI so so so sb si}", "material", failed ? NULL : name_json(job.material), "men",
         sit_material_men(job.material), "positions", (json_int_t)sit_ending_positions(job.material),
         "depends", depends, "files", files, "missing", missing, "finished", !missing_metrics,
-        "threads", estimate->threads);
-    return with_needs(table, &estimate->needs);
+        "threads", figures->threads);
+    return with_forecast(table, figures);
 }
 
 static sit_status print_json(const planning *work, sit_error *error) {
-    const cli_forecast *forecast = &work->forecast;
+    const sit_forecast *forecast = &work->forecast;
     json_t *tables = json_array();
     int failed = 0;
     for (size_t i = 0; i < forecast->count; i++)
@@ -78,10 +93,10 @@ static sit_status print_json(const planning *work, sit_error *error) {
         json_pack("{so so so so so sb sb so so}", "rules", text_json(work->options.rules->name),
                   "dir", text_json(work->options.dir), "folder",
                   text_json(sit_rules_folder(work->options.rules, folder)), "budget_bytes",
-                  bound_json(work->options.memory_bytes), "free_disk_bytes",
-                  bound_json(forecast->free_disk_bytes), "fits_memory",
+                  limit_json(forecast->budget_bytes), "free_disk_bytes",
+                  limit_json(forecast->free_disk_bytes), "fits_memory",
                   work->memory.status == SIT_OK, "fits_disk", work->disk.status == SIT_OK, "total",
-                  with_needs(left, &forecast->total), "tables", tables);
+                  with_forecast(left, &forecast->total), "tables", tables);
     failed |= !whole;
     if (!failed) {
         json_dumpf(whole, stdout, JSON_REAL_PRECISION(6));
@@ -101,16 +116,16 @@ static void print_row(const planning *work, size_t index) {
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
         if ((missing ? missing : job.metrics) >> metric & 1)
             length += snprintf(metrics + length, 5, ",%s", sit_metric_name(metric));
-    const cli_estimate *estimate = &work->forecast.estimates[index];
-    const sit_needs *needs = &estimate->needs;
+    const sit_job_forecast *figures = &work->forecast.jobs[index];
     char name[SIT_MATERIAL_NAME_BYTES];
     char cells[6][32];
-    snprintf(cells[0], sizeof cells[0], "%d", estimate->threads);
+    snprintf(cells[0], sizeof cells[0], "%d", figures->threads);
     printf(ROW, sit_material_name(job.material, name), metrics + 1, missing ? "to make" : "done",
-           cells[0], cli_size((double)needs->least_memory_bytes, cells[1]),
-           cli_size((double)needs->memory_bytes, cells[2]),
-           cli_size((double)needs->file_bytes, cells[3]),
-           cli_size((double)needs->spill_bytes, cells[4]), cli_duration(needs->seconds, cells[5]));
+           cells[0], cli_size((double)figures->least_memory_bytes, cells[1]),
+           cli_size((double)figures->memory_bytes, cells[2]),
+           cli_size((double)figures->file_bytes, cells[3]),
+           cli_size((double)figures->spill_bytes, cells[4]),
+           cli_duration(figures->seconds, cells[5]));
     sit_material successors[SIT_MAX_SUCCESSORS];
     int count = sit_material_successors(job.material, successors);
     for (int i = 0; i < count; i++)
@@ -119,7 +134,7 @@ static void print_row(const planning *work, size_t index) {
 }
 
 static void print_text(const planning *work) {
-    const cli_forecast *forecast = &work->forecast;
+    const sit_forecast *forecast = &work->forecast;
     printf(ROW " depends on\n", "table", "files", "state", "threads", "least mem", "peak mem",
            "disk", "spill", "time");
     for (size_t i = 0; i < forecast->count; i++)
@@ -132,25 +147,23 @@ static void print_text(const planning *work) {
     printf("Memory: at least %s, and at most %s under a budget of %s.\n",
            cli_size((double)forecast->total.least_memory_bytes, text[0]),
            cli_size((double)forecast->total.memory_bytes, text[1]),
-           cli_size((double)work->options.memory_bytes, text[2]));
+           cli_size((double)forecast->budget_bytes, text[2]));
     printf("Disk:   about %s of files, and %s more than now at the fullest",
            cli_size((double)forecast->total.file_bytes, text[0]),
            cli_size((double)forecast->disk_bytes, text[1]));
-    if (forecast->free_disk_bytes != CLI_UNBOUNDED)
+    if (forecast->free_disk_bytes != SIT_UNLIMITED_BYTES)
         printf("; %s is free", cli_size((double)forecast->free_disk_bytes, text[2]));
     printf(".\nTime:   about %s, one table after another.\n",
            cli_duration(forecast->total.seconds, text[0]));
 }
 
 static sit_status report(planning *work, bool as_json, sit_error *error) {
-    bool budget_is_machines = !work->options.memory_bytes;
-    if (budget_is_machines)
-        work->options.memory_bytes = cli_default_budget(cli_available_memory(""));
-    sit_status status = cli_forecast_make(&work->options, &work->plan, &work->forecast, error);
+    sit_status status =
+        sit_forecast_make(&work->options, &work->plan, NULL, &work->forecast, error);
     if (status != SIT_OK)
         return status;
-    cli_forecast_check_memory(&work->forecast, &work->options, budget_is_machines, &work->memory);
-    cli_forecast_check_disk(&work->forecast, work->options.dir, &work->disk);
+    cli_check_memory(&work->forecast, &work->memory);
+    cli_check_disk(&work->forecast, work->options.dir, &work->disk);
     if (as_json)
         status = print_json(work, error);
     else
@@ -181,14 +194,16 @@ int plan_command(int argc, char **argv) {
     const cli_spec spec = {
         .usage = "[OPTION]... (--men N | MATERIAL...)",
         .about = "Lists the tables that generate would make, in order, with what each depends on\n"
-                 "and will take. Memory is a bound; disk, spill and time are estimates.",
+                 "and will take. Memory is a limit; disk, spill and time are estimates.",
         .options = options,
         .operands = CLI_ENDINGS};
     cli_arguments arguments;
     int exit_status = CLI_DONE;
     if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
         return exit_status;
-    work.options.dir = arguments.dir;
+    char home[SIT_PATH_BYTES];
+    work.options.dir = sit_survey_home(arguments.dir, &arguments.rules, home);
+    work.options.path_list = arguments.path_list;
     work.options.rules = &arguments.rules;
 
     sit_error error;
@@ -202,7 +217,7 @@ int plan_command(int argc, char **argv) {
         status = sit_plan_make(&arguments.rules, endings, count, metrics, &work.plan, &error);
     if (status == SIT_OK)
         status = report(&work, as_json, &error);
-    cli_forecast_free(&work.forecast);
+    sit_forecast_free(&work.forecast);
     free(work.plan.jobs);
     free(endings);
     return status == SIT_OK ? CLI_DONE : cli_report(&error);

@@ -1,6 +1,6 @@
-/* What each of a pass's files must keep of a solved chunk. */
-#ifndef SIT_GEN_SOLVE_PAINT_H
-#define SIT_GEN_SOLVE_PAINT_H
+/* What a solved pass's files record: the bounds that each chunk must keep, and the statistics. */
+#ifndef SIT_GEN_SOLVE_RESULTS_H
+#define SIT_GEN_SOLVE_RESULTS_H
 
 #include "gen/solve/pass.h"
 
@@ -11,8 +11,12 @@ bool sit_leaves_captures(const sit_pass *pass);
 void sit_expect_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk);
 
 /* Fills bounds[metric], in the frame's layout, for each metric where that is not NULL. Uses the
- * scratch's views and its last chunk, and leaves a failure in its `io`. */
+ * worker's views and the scratch's last chunk, and leaves a failure in its `io`. */
 void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk,
                       sit_score *const bounds[SIT_METRICS]);
+
+/* Release `stats->tally` with free(). */
+sit_status sit_summarize(const sit_pass *pass, sit_metric metric, sit_color side, sit_stats *stats,
+                         sit_error *error);
 
 #endif

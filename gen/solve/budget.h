@@ -1,7 +1,7 @@
-/* How a pass spends its memory budget. The generator keeps to these figures and `sitb plan` reports
- * them, so that a plan is a bound and not a guess. */
-#ifndef SIT_GEN_SOLVE_MEMORY_H
-#define SIT_GEN_SOLVE_MEMORY_H
+/* How a pass spends its memory budget. The large figures are the ones that the steps allocate by,
+ * and `sitb plan` reports them, so that its memory is a limit and not a guess. */
+#ifndef SIT_GEN_SOLVE_BUDGET_H
+#define SIT_GEN_SOLVE_BUDGET_H
 
 #include "tables/index/layout.h"
 #include "tables/values/score.h"
@@ -12,12 +12,12 @@ typedef struct {
     /* Whether the endings that captures lead to stay loaded during the solve, or are loaded again.
      */
     bool keeps_sources;
-} sit_memory_plan;
+} sit_budget;
 
 /* For a pass of WDL or DTM. The peak is `least_bytes` + `journal_bytes`, which is within the budget
  * if the first is. A budget of 0 is none. */
-sit_memory_plan sit_plan_memory(sit_material material, sit_metric metric, int threads,
-                                uint64_t budget_bytes);
+sit_budget sit_pass_budget(sit_material material, sit_metric metric, int threads,
+                           uint64_t budget_bytes);
 
 /* How many chunks, from `first` on, are worked on between two writes or checkpoints. The first
  * batch is the largest. */

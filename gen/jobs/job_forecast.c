@@ -1,9 +1,9 @@
 /* The estimates are averages over the five- and six-man endings, timed as docs/performance.md and
  * docs/six-men.md say. A whole set comes out close; one ending may be several times off, since how
  * much of it is decisive is only guessed, from the material. */
-#include "gen/jobs/needs.h"
+#include "gen/jobs/job_forecast.h"
 
-#include "gen/solve/memory.h"
+#include "gen/solve/budget.h"
 #include "tables/index/layout.h"
 
 #include <stdlib.h>
@@ -40,7 +40,8 @@ static double blend(const double figures[2], double share) {
 
 static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
-sit_needs sit_job_needs(const sit_rules *rules, sit_job job, int threads, uint64_t budget_bytes) {
+sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threads,
+                                  uint64_t budget_bytes) {
     sit_layout layout;
     sit_layout_init(&layout, job.material);
     double positions = (double)sit_ending_positions(job.material);
@@ -50,24 +51,25 @@ sit_needs sit_job_needs(const sit_rules *rules, sit_job job, int threads, uint64
     double share = decisive_share(job.material);
     bool large = layout.axes > 3;
 
-    sit_needs needs = {0};
+    sit_job_forecast forecast = {.threads = threads};
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
         if (job.metrics >> metric & 1)
-            needs.file_bytes +=
+            forecast.file_bytes +=
                 (uint64_t)(blend(file_bytes[metric], share) * positions *
                            (large ? LARGE_FILE_GROWTH : 1) / sit_layout_duplicates(&layout)) +
                 20 * (uint64_t)layout.chunks;
     for (sit_metric pass = SIT_WDL; pass <= SIT_DTM; pass++) {
         if (!sit_pass_files(rules, job, pass))
             continue;
-        sit_memory_plan memory = sit_plan_memory(job.material, pass, threads, budget_bytes);
-        needs.least_memory_bytes = most(needs.least_memory_bytes, memory.least_bytes);
-        needs.memory_bytes = most(needs.memory_bytes, memory.least_bytes + memory.journal_bytes);
-        double excess = blend(journal_bytes, share) * positions - (double)memory.journal_bytes;
-        needs.spill_bytes =
-            most(needs.spill_bytes, excess > 0 ? (uint64_t)(SPILL_RATIO * excess) : 0);
-        needs.seconds += 1e-9 * blend(thread_nanoseconds, share) * positions / threads *
-                         (large ? LARGE_CHUNK_SLOWDOWN : 1);
+        sit_budget budget = sit_pass_budget(job.material, pass, threads, budget_bytes);
+        forecast.least_memory_bytes = most(forecast.least_memory_bytes, budget.least_bytes);
+        forecast.memory_bytes =
+            most(forecast.memory_bytes, budget.least_bytes + budget.journal_bytes);
+        double excess = blend(journal_bytes, share) * positions - (double)budget.journal_bytes;
+        forecast.spill_bytes =
+            most(forecast.spill_bytes, excess > 0 ? (uint64_t)(SPILL_RATIO * excess) : 0);
+        forecast.seconds += 1e-9 * blend(thread_nanoseconds, share) * positions / threads *
+                            (large ? LARGE_CHUNK_SLOWDOWN : 1);
     }
-    return needs;
+    return forecast;
 }

@@ -1,19 +1,21 @@
-/* What a job takes of the machine. */
-#ifndef SIT_GEN_JOBS_NEEDS_H
-#define SIT_GEN_JOBS_NEEDS_H
+/* What one job will take of the machine. */
+#ifndef SIT_GEN_JOBS_JOB_FORECAST_H
+#define SIT_GEN_JOBS_JOB_FORECAST_H
 
 #include "gen/jobs/plan.h"
 
 typedef struct {
-    /* Bounds. */
+    int threads;
+    /* Limits that the generator keeps to. */
     uint64_t least_memory_bytes; /* under a smaller budget the job is refused */
     uint64_t memory_bytes;       /* the peak under this budget */
     /* Estimates. */
     uint64_t file_bytes;
     uint64_t spill_bytes; /* on disk beside the files, until the job ends */
     double seconds;
-} sit_needs;
+} sit_job_forecast;
 
-sit_needs sit_job_needs(const sit_rules *rules, sit_job job, int threads, uint64_t budget_bytes);
+sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threads,
+                                  uint64_t budget_bytes);
 
 #endif

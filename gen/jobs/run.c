@@ -1,0 +1,154 @@
+#include "gen/jobs/run.h"
+
+#include "gen/jobs/repair.h"
+#include "gen/machine/machine.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* Everything is checked before anything is removed, so a file of a newer format costs none. */
+static sit_status remove_damaged(sit_run *run, sit_error *error) {
+    const sit_plan *plan = &run->plan;
+    sit_status status = SIT_OK;
+    for (size_t i = 0; i < plan->count && status == SIT_OK; i++) {
+        run->on_report(run->context, &(sit_run_report){.event = SIT_RUN_CHECKING,
+                                                       .job = plan->jobs[i],
+                                                       .done = (double)i / (double)plan->count});
+        status = sit_job_check(&run->options, plan->jobs[i], &run->replaced[i], error);
+    }
+    for (size_t i = 0; i < plan->count && status == SIT_OK; i++) {
+        sit_job job = {plan->jobs[i].material, run->replaced[i]};
+        if (job.metrics)
+            status = sit_job_remove_damaged(&run->options, job, &run->replaced[i], error);
+        job.metrics = run->replaced[i];
+        if (job.metrics && status == SIT_OK)
+            run->on_report(run->context, &(sit_run_report){.event = SIT_RUN_DAMAGED, .job = job});
+    }
+    return status;
+}
+
+static sit_status make_forecast(sit_run *run, sit_error *error) {
+    sit_generate_options options = run->options;
+    uint64_t available_bytes = sit_available_memory("");
+    if (options.memory_bytes > available_bytes && !run->overcommit)
+        options.memory_bytes = available_bytes ? available_bytes : 1;
+    sit_forecast *forecast = &run->forecast;
+    sit_status status = sit_forecast_make(&options, &run->plan, run->replaced, forecast, error);
+    if (run->overcommit && forecast->budget_is_machines && !sit_forecast_fits_memory(forecast))
+        forecast->budget_bytes = forecast->total.least_memory_bytes;
+    forecast->budget_is_machines = forecast->budget_bytes != run->options.memory_bytes;
+    return status;
+}
+
+sit_status sit_run_prepare(sit_run *run, const sit_material *endings, size_t count,
+                           unsigned metrics, sit_error *error) {
+    run->options.on_progress = NULL;
+    sit_status status =
+        sit_plan_make(run->options.rules, endings, count, metrics, &run->plan, error);
+    if (status != SIT_OK)
+        return status;
+    run->replaced = calloc(run->plan.count + 1, sizeof *run->replaced);
+    if (!run->replaced)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    if (run->repair)
+        status = remove_damaged(run, error);
+    return status == SIT_OK ? make_forecast(run, error) : status;
+}
+
+sit_status sit_run_check_dependencies(const sit_run *run, sit_error *error) {
+    return run->repair ? SIT_OK
+                       : sit_plan_check_dependencies(&run->options, &run->plan,
+                                                     run->forecast.missing, error);
+}
+
+void sit_run_free(sit_run *run) {
+    sit_forecast_free(&run->forecast);
+    free(run->replaced);
+    free(run->plan.jobs);
+}
+
+typedef struct {
+    const sit_run *run;
+    sit_generate_options options;
+    sit_generator *generator;
+    sit_run_report report;
+    double total_cost, done_cost, job_cost;
+} runner;
+
+static void tell(runner *self, sit_run_event event, double of_job) {
+    if (!self->report.job.metrics)
+        return;
+    self->report.event = event;
+    self->report.done = (self->done_cost + of_job * self->job_cost) / self->total_cost;
+    self->run->on_report(self->run->context, &self->report);
+}
+
+static void on_progress(void *context, sit_stage stage, double done) {
+    runner *self = context;
+    self->report.stage = stage;
+    tell(self, SIT_RUN_WORKING, done);
+}
+
+static uint64_t bytes_of(const sit_generate_options *options, sit_job job) {
+    uint64_t bytes = 0;
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
+        char path[SIT_PATH_BYTES];
+        struct stat facts;
+        if (job.metrics >> metric & 1 &&
+            sit_table_path(options->dir, options->rules, job.material, metric, path, NULL) ==
+                SIT_OK &&
+            stat(path, &facts) == 0)
+            bytes += (uint64_t)facts.st_size;
+    }
+    return bytes;
+}
+
+/* A generator's threads are fixed, so a job that is to have another number gets a new one. */
+static sit_status set_threads(runner *self, int threads, sit_error *error) {
+    if (self->generator && threads == self->options.threads)
+        return SIT_OK;
+    self->options.threads = threads;
+    sit_generator_free(self->generator);
+    self->generator = NULL;
+    return sit_generator_new(&self->options, &self->generator, error);
+}
+
+/* A finished job is run too, in silence, to clear away what a killed run has left. */
+static sit_status run_job(runner *self, size_t index, sit_error *error) {
+    const sit_run *run = self->run;
+    sit_job missing = self->report.job = run->forecast.missing[index];
+    sit_status status = SIT_OK;
+    if (missing.metrics) {
+        self->job_cost = sit_job_cost(self->options.rules, missing);
+        self->report.number++;
+        self->report.resumed =
+            sit_work_saved(&(sit_work){self->options.dir, self->options.rules, missing.material});
+        tell(self, SIT_RUN_STARTED, 0);
+        status = set_threads(self, run->forecast.jobs[index].threads, error);
+    }
+    if (status == SIT_OK)
+        status = sit_generator_replace(self->generator, run->plan.jobs[index], run->replaced[index],
+                                       error);
+    if (status != SIT_OK || !missing.metrics)
+        return status;
+    self->report.file_bytes = bytes_of(&self->options, missing);
+    self->report.spilled_bytes = sit_generator_spilled_bytes(self->generator);
+    tell(self, SIT_RUN_FINISHED, 1);
+    self->done_cost += self->job_cost;
+    return SIT_OK;
+}
+
+sit_status sit_run_jobs(const sit_run *run, sit_error *error) {
+    runner self = {.run = run, .options = run->options};
+    self.options.memory_bytes = run->forecast.budget_bytes;
+    self.options.on_progress = on_progress;
+    self.options.context = &self;
+    for (size_t i = 0; i < run->plan.count; i++)
+        if (run->forecast.missing[i].metrics)
+            self.total_cost += sit_job_cost(run->options.rules, run->forecast.missing[i]);
+    sit_status status = set_threads(&self, 1, error);
+    for (size_t i = 0; i < run->plan.count && status == SIT_OK; i++)
+        status = run_job(&self, i, error);
+    sit_generator_free(self.generator);
+    return status;
+}

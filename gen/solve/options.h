@@ -1,0 +1,38 @@
+/* How tables are to be made, and how the making reports its progress. */
+#ifndef SIT_GEN_SOLVE_OPTIONS_H
+#define SIT_GEN_SOLVE_OPTIONS_H
+
+#include "core/rules.h"
+
+#include <stdatomic.h>
+
+typedef enum {
+    SIT_STAGE_WAITING, /* for another process that is making the same ending */
+    SIT_STAGE_DEPENDENCIES,
+    SIT_STAGE_SOLVING,
+    SIT_STAGE_COMPRESSING,
+    SIT_STAGE_WRITING,
+    SIT_STAGES
+} sit_stage;
+
+typedef struct {
+    const char *dir;       /* where files are written */
+    const char *path_list; /* where they are read, `dir` first; NULL for `dir` alone */
+    const sit_rules *rules;
+    int threads;
+    uint64_t memory_bytes;       /* the budget, or 0 for none; see gen/solve/budget.h */
+    int checkpoint_milliseconds; /* between checkpoints, or 0 for eight minutes */
+    const char *isa;             /* see sit_kernels_choose() */
+    bool smallest;               /* spend more time for smaller files of the same format */
+    const atomic_bool *stop;     /* may be NULL; see sit_pool_new() */
+    /* May be NULL. Called on the calling thread at each change of stage and often in between, with
+     * a rough share of the ending's work that is done. Stages come round more than once. */
+    void (*on_progress)(void *context, sit_stage stage, double done);
+    void *context;
+} sit_generate_options;
+
+static inline const char *sit_read_dirs(const sit_generate_options *options) {
+    return options->path_list ? options->path_list : options->dir;
+}
+
+#endif
