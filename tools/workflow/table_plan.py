@@ -20,6 +20,8 @@ from typing import Any, Iterable, Mapping
 
 MARK = "checked/{name}"
 SAVED_PLAN = "SITB_WORKFLOW_PLAN"
+# In a list of directories, one that starts so runs to the end, colons included.
+WHOLE_DIR_PREFIX = "/./"
 
 PLAN_OPTIONS = ("men", "rules", "dir", "metrics", "threads", "memory")
 SETTINGS = (*PLAN_OPTIONS, "endings", "options", "retries", "hours", "sitb")
@@ -119,14 +121,13 @@ def size_job(table: Mapping[str, Any], headroom_mb: int) -> Table:
 
 
 def drop_stale_mark(work_dir: Path, table: Mapping[str, Any]) -> None:
-    """A mark does not vouch for a file that has gone, or was written after it."""
+    """A mark does not vouch for a file that has gone, is outdated, or was written after it."""
     mark = work_dir / MARK.format(name=table["material"])
     if not mark.exists():
         return
-    for file in map(Path, table["files"].values()):
-        if not file.exists() or file.stat().st_mtime_ns > mark.stat().st_mtime_ns:
-            mark.unlink()
-            return
+    files = [file for file in map(Path, table["files"].values()) if file.exists()]
+    if not table["finished"] or any(f.stat().st_mtime_ns > mark.stat().st_mtime_ns for f in files):
+        mark.unlink()
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -156,6 +157,19 @@ def check_cluster_settings(settings: Mapping[str, str], paths: list[str]) -> Non
             raise ValueError(f'Snakemake cannot pass ", $, ` or \\ to a cluster job: {text}')
 
 
+def name_directories(settings: Mapping[str, str], first: str) -> str:
+    """The --dir of a job, which runs elsewhere. Unless the user chose, `first` is their data
+    directory, which is made private as sitb itself would make it."""
+    chosen = settings.get("dir") or os.environ.get("SITB_PATH")
+    if not chosen:
+        for folder in [*reversed(Path(first).parents), Path(first)]:
+            folder.mkdir(mode=0o700, exist_ok=True)
+        return first
+    listed, _, whole = f":{chosen}".partition(f":{WHOLE_DIR_PREFIX}")
+    parts = [os.path.abspath(part) for part in listed.split(":") if part]
+    return ":".join(parts + [WHOLE_DIR_PREFIX + whole] * bool(whole))
+
+
 def make_plan(settings: Mapping[str, str], on_cluster: bool) -> Plan:
     sitb = find_sitb(settings)
     answer = ask_sitb(sitb, settings)
@@ -169,11 +183,12 @@ def make_plan(settings: Mapping[str, str], on_cluster: bool) -> Plan:
     if not answer["fits_disk"] and "--overcommit" not in options:
         raise ValueError("the disk seems too small; --config options=--overcommit goes ahead")
 
+    directories = name_directories(settings, answer["dir"])
     (work_dir / "logs").mkdir(parents=True, exist_ok=True)
     for table in answer["tables"]:
         drop_stale_mark(work_dir, table)
     shared = [
-        f"--dir={tables_dir}",
+        f"--dir={directories}",
         f"--rules={pin_rules(settings, answer, work_dir)}",
         f"--metrics={settings.get('metrics', 'wdl,dtm,dtz')}",
     ]

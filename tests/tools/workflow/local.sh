@@ -37,6 +37,7 @@ run men=3 memory=1G
 [ "$(jobs_run verify)" = "KFvK KNvK KPvK KRvK KSvK" ]
 cmp left found
 diff -r "plain/$folder" "$FOLDER"
+grep -qE 'Provided resources:.* mem_mb=[^0-9]*1024' log
 
 # Only what has gone is made again, whatever the budget now is.
 rm "$FOLDER/KRvK.dtm"

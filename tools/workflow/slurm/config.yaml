@@ -1,5 +1,5 @@
-# A Snakemake profile for Slurm. It needs no accounting database. sbatch takes the partition and the
-# account from $SBATCH_PARTITION and $SBATCH_ACCOUNT.
+# A profile of Snakemake 7 for Slurm. It needs no accounting database. sbatch takes the partition and
+# the account from $SBATCH_PARTITION and $SBATCH_ACCOUNT.
 cluster: >-
   sbatch --parsable --nodes=1 --ntasks=1 --no-requeue
   --job-name=sitb-{wildcards.name} --output=logs/{wildcards.name}.%j.log
@@ -9,10 +9,9 @@ cluster: >-
 # a job that has ended; one that in fact succeeded is run again, and finds its table made. While
 # the controller does not answer, a job counts as running.
 cluster-status: >-
-  sh -c 'case $(squeue --noheader --states=all --format=%T --jobs="${0%%;*}" 2>&1) in
+  sh -c 'case $(squeue -h -t all -o %T --jobs="${0%%;*}" 2>&1) in
   COMPLETED) echo success;;
-  BOOT_FAIL|CANCELLED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT) echo failed;;
-  ""|*"Invalid job id"*) echo failed;;
+  *FAIL*|CANCELLED|DEADLINE|OUT_OF_MEMORY|PREEMPTED|TIMEOUT|""|*"Invalid job id"*) echo failed;;
   *) echo running;;
   esac'
 cluster-cancel: scancel
