@@ -1,14 +1,17 @@
 #include "tools/cli/options.h"
 
 #include "core/text.h"
+#include "tables/file/survey.h"
 #include "tools/cli/rule_file.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <getopt.h>
 #include <pwd.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_OPTIONS = 32, FIRST_OPTION_CODE = 256, HELP_COLUMN = 24 };
@@ -79,30 +82,60 @@ static sit_status read_options(int argc, char **argv, const cli_option *options,
     return SIT_OK;
 }
 
-/* --dir, else $SITB_PATH, else the place that the XDG Base Directory Specification gives. */
-static sit_status find_directories(const char *given, cli_arguments *arguments, sit_error *error) {
-    const char *base = given ? given : getenv("SITB_PATH");
-    const char *tail = "";
-    if (!given && !(base && *base)) {
-        base = getenv("XDG_DATA_HOME");
-        tail = "/sitb";
-        if (!base || *base != '/') {
-            base = getenv("HOME");
-            tail = "/.local/share/sitb";
-        }
-        if (!base || !*base) {
-            const struct passwd *user = getpwuid(getuid());
-            base = user ? user->pw_dir : "";
-        }
+/* The place that the XDG Base Directory Specification gives, as a path list of one directory. */
+static int write_data_directory(char path_list[SIT_PATH_BYTES]) {
+    const char *base = getenv("XDG_DATA_HOME");
+    const char *tail = "/sitb";
+    if (!base || *base != '/') {
+        base = getenv("HOME");
+        tail = "/.local/share/sitb";
     }
-    base += strspn(base, ":");
-    if (!*base)
-        return sit_fail(error, SIT_BAD_INPUT, "name a directory with --dir or $SITB_PATH");
-    if (snprintf(arguments->path_list, SIT_PATH_BYTES, "%s%s", base, tail) >= SIT_PATH_BYTES)
-        return sit_fail(error, SIT_BAD_INPUT, "the table directory's path is too long");
-    memcpy(arguments->dir, arguments->path_list, strcspn(arguments->path_list, ":"));
+    if (!base || !*base) {
+        const struct passwd *user = getpwuid(getuid());
+        base = user ? user->pw_dir : "";
+    }
+    bool whole = *base == '/' && strchr(base, ':');
+    return snprintf(path_list, SIT_PATH_BYTES, "%s%s%s", whole ? SIT_WHOLE_DIR_PREFIX : "",
+                    base + whole, *base ? tail : "");
+}
+
+sit_status cli_find_directories(const char *given, cli_arguments *arguments, sit_error *error) {
+    const char *chosen = given ? given : getenv("SITB_PATH");
     arguments->dir_given = given != NULL;
+    arguments->is_data_directory = !given && !(chosen && *chosen);
+    int length = arguments->is_data_directory ? write_data_directory(arguments->path_list)
+                                              : snprintf(arguments->path_list, SIT_PATH_BYTES, "%s",
+                                                         chosen + strspn(chosen, ":"));
+    if (length >= SIT_PATH_BYTES)
+        return sit_fail(error, SIT_BAD_INPUT, "the table directory's path is too long");
+    const char *rest = arguments->path_list;
+    if (!sit_next_dir(&rest, arguments->dir))
+        return sit_fail(error, SIT_BAD_INPUT, "name a directory with --dir or $SITB_PATH");
     return SIT_OK;
+}
+
+/* That specification wants what is missing of it made private, and the rest left as it is. */
+static sit_status make_data_directory(const cli_arguments *arguments, sit_error *error) {
+    const char *dir = arguments->dir;
+    for (size_t length = 0; arguments->is_data_directory && dir[length];) {
+        length += 1 + strcspn(dir + length + 1, "/");
+        char path[SIT_PATH_BYTES];
+        snprintf(path, sizeof path, "%.*s", (int)length, dir);
+        if (mkdir(path, 0700) != 0 && errno != EEXIST)
+            return sit_fail(error, SIT_SYSTEM, "cannot make %s: %s", path, strerror(errno));
+    }
+    return SIT_OK;
+}
+
+sit_status cli_find_rules(const cli_arguments *arguments, const char *name, sit_rules *rules,
+                          sit_error *error) {
+    struct stat file;
+    if (!sit_rules_builtin(name) && (stat(name, &file) != 0 || S_ISDIR(file.st_mode))) {
+        sit_status status = sit_survey_rules(arguments->path_list, name, rules, error);
+        if (status != SIT_MISSING)
+            return status;
+    }
+    return rule_set_load(name, rules, error);
 }
 
 static sit_status check_operands(cli_operands kind, const cli_arguments *arguments,
@@ -126,9 +159,10 @@ bool cli_parse(int argc, char **argv, const cli_spec *spec, cli_arguments *argum
                         .rules_argument = spec->default_rules ? spec->default_rules : "classic"};
     const char *dir = NULL;
     bool help = false;
-    char rules_help[160];
+    char rules_help[192];
     snprintf(rules_help, sizeof rules_help,
-             "one of " SIT_BUILTIN_RULES ",\nor a rule file (default: %s)",
+             "one of " SIT_BUILTIN_RULES
+             ",\na rule file, or the name of one that has tables\n(default: %s)",
              arguments->rules_argument);
 
     cli_option options[MAX_OPTIONS + 1] = {0};
@@ -160,9 +194,11 @@ bool cli_parse(int argc, char **argv, const cli_spec *spec, cli_arguments *argum
     if (help)
         print_help(arguments->command, spec, options);
     else if (status != SIT_OK || check_operands(spec->operands, arguments, &error) != SIT_OK ||
-             find_directories(dir, arguments, &error) != SIT_OK)
+             cli_find_directories(dir, arguments, &error) != SIT_OK)
         *exit_status = cli_usage_error(arguments, "%s", error.message);
-    else if (rule_set_load(arguments->rules_argument, &arguments->rules, &error) != SIT_OK)
+    else if (cli_find_rules(arguments, arguments->rules_argument, &arguments->rules, &error) !=
+                 SIT_OK ||
+             (spec->writes_tables && make_data_directory(arguments, &error) != SIT_OK))
         *exit_status = cli_report(&error);
     return !help && *exit_status == CLI_DONE;
 }

@@ -46,6 +46,7 @@ typedef struct {
     const cli_option *options; /* ends with {0}; may be NULL */
     cli_operands operands;
     const char *default_rules; /* NULL for classic */
+    bool writes_tables;        /* so the user's data directory is made, if it is the one in use */
 } cli_spec;
 
 typedef struct {
@@ -55,7 +56,8 @@ typedef struct {
     char path_list[SIT_PATH_BYTES]; /* the directories to read, with ':' between */
     char dir[SIT_PATH_BYTES];       /* the first of them, where tables are written */
     bool dir_given;
-    int men; /* 0 without --men */
+    bool is_data_directory; /* neither --dir nor $SITB_PATH names one */
+    int men;                /* 0 without --men */
     int operand_count;
     char **operands;
 } cli_arguments;
@@ -64,6 +66,14 @@ typedef struct {
  * which has been reported. */
 bool cli_parse(int argc, char **argv, const cli_spec *spec, cli_arguments *arguments,
                int *exit_status);
+
+/* Sets the directories from `given`, which may be NULL, else $SITB_PATH, else the data directory.
+ */
+sit_status cli_find_directories(const char *given, cli_arguments *arguments, sit_error *error);
+/* A built-in rule set, else a rule file, else the rule set of that name or folder that has tables
+ * in the directories. The rules may keep a pointer to `name`. */
+sit_status cli_find_rules(const cli_arguments *arguments, const char *name, sit_rules *rules,
+                          sit_error *error);
 
 /* Reports a mistake with a pointer to the command's help, and returns CLI_BAD_INPUT. */
 int cli_usage_error(const cli_arguments *arguments, const char *format, ...)

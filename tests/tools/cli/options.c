@@ -6,6 +6,8 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static cli_arguments parse(char **argv) {
     int argc = 0;
@@ -61,6 +63,44 @@ Test(options, where_tables_are_kept) {
     cr_expect_str_eq(default_dir(), "/a");
     cli_arguments arguments = parse((char *[]){"test", "--dir", "c:d", NULL});
     cr_expect_str_eq(arguments.path_list, "c:d");
+}
+
+static unsigned mode_of(const char *path) {
+    struct stat file;
+    cr_assert_eq(stat(path, &file), 0, "%s", path);
+    return file.st_mode & 0777;
+}
+
+Test(options, the_data_directory_is_private_and_may_have_a_colon) {
+    const char *parent = test_temp_dir();
+    const char *home = test_format("%s/a:b", parent);
+    unsetenv("SITB_PATH");
+    setenv("XDG_DATA_HOME", home, 1);
+    umask(022);
+    cr_assert_eq(chmod(parent, 0755), 0);
+    parse((char *[]){"test", NULL});
+    cr_expect_neq(access(home, F_OK), 0, "reading made it");
+
+    cli_arguments arguments;
+    int status = 0;
+    cr_assert(cli_parse(1, (char *[]){"test", NULL}, &(cli_spec){.writes_tables = true}, &arguments,
+                        &status));
+    cr_expect_eq(mode_of(parent), 0755);
+    cr_expect_eq(mode_of(home), 0700);
+    cr_expect_eq(mode_of(test_format("%s/sitb", home)), 0700);
+    cr_assert_eq(run_sitb("generate", "KRvK").status, 0);
+    cr_expect_eq(access(test_format("%s/sitb/classic/KRvK.wdl", home), F_OK), 0);
+    cr_expect_eq(run_sitb("probe", "4k3/8/8/8/8/8/R7/4K3 w").status, 0);
+}
+
+Test(options, a_rule_set_with_tables_needs_no_file) {
+    const char *dir = test_temp_dir();
+    const char *file = TEST_SOURCE_DIR "/tests/data/tight.ini";
+    cr_assert_eq(run_sitb("generate", "--dir", dir, "--rules", file, "KFvK").status, 0);
+    /* Tables that users already have lie in a folder of this name. */
+    cr_expect_str_eq(run_sitb("rules", "--dir", dir, "--rules", "tight-6959536d3b775508").out,
+                     run_sitb("rules", "--dir", dir, "--rules", "tight").out);
+    cr_expect(strstr(run_sitb("rules", "--dir", dir, "--rules", "tight").out, "RR = 4\n"));
 }
 
 Test(options, endings_are_canonical_and_listed_once) {
