@@ -3,11 +3,12 @@
 import graphlib
 import pathlib
 import re
+import subprocess
 import sys
 
 TABLES = "core tables/values tables/os tables/index tables/codec tables/file"
-GEN_BASE = f"{TABLES} gen/machine gen/kernels"
-GEN = f"{GEN_BASE} probe gen/bulk gen/store gen/solve gen/jobs gen/verify gen/study"
+GEN_BASE = f"{TABLES} probe gen/machine gen/kernels"
+GEN = f"{GEN_BASE} gen/bulk gen/store gen/solve gen/jobs gen/verify gen/study"
 
 # What each folder may include beside itself. A folder that is not listed goes by its parent.
 USES = {
@@ -25,7 +26,7 @@ USES = {
     "gen/solve": f"{GEN_BASE} gen/bulk gen/store",
     "gen/jobs": f"{GEN_BASE} gen/bulk gen/store gen/solve",
     "gen/verify": f"{TABLES} probe gen/machine",
-    "gen/study": f"{GEN_BASE} probe gen/bulk",
+    "gen/study": f"{GEN_BASE} gen/bulk",
     "tools/cli": GEN,
     "tools/answer": f"{GEN} tools/cli",
     "tools/review": f"{GEN} tools/cli tools/answer",
@@ -36,6 +37,8 @@ USES = {
     "tools/cli/commands": f"{GEN} tools/cli tools/answer tools/review tools/uci tools/bench "
     "tools/serve tools/audit",
     "tools/example": "",
+    "tools/binding": f"{TABLES} probe tools/answer",
+    "tools/npm": f"{TABLES} probe tools/binding",
 }
 
 
@@ -47,15 +50,17 @@ def folder_of(path: pathlib.PurePath) -> str:
 def find_faults(root: pathlib.Path) -> list[str]:
     faults = []
     modules: dict[str, set[str]] = {}
-    for top in ("core", "tables", "probe", "gen", "tools"):
-        for file in sorted((root / top).rglob("*.[ch]")):
-            path = file.relative_to(root)
-            own, module = folder_of(path), str(path.with_suffix(""))
-            for name in re.findall(r'^#include "(.*/.*)"', file.read_text("utf-8"), re.MULTILINE):
-                header = pathlib.PurePath(name)
-                if folder_of(header) not in [own, *USES.get(own, "").split()]:
-                    faults.append(f"{path}: {own} may not include {name}")
-                modules.setdefault(module, set()).update({str(header.with_suffix(""))} - {module})
+    listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "*.[ch]", ":!tests"]
+    for path in map(
+        pathlib.PurePath, subprocess.check_output(listing, cwd=root, text=True).split()
+    ):
+        own, module = folder_of(path), str(path.with_suffix(""))
+        text = (root / path).read_text("utf-8")
+        for name in re.findall(r'^#include "(.*/.*)"', text, re.MULTILINE):
+            header = pathlib.PurePath(name)
+            if folder_of(header) not in [own, *USES.get(own, "").split()]:
+                faults.append(f"{path}: {own} may not include {name}")
+            modules.setdefault(module, set()).update({str(header.with_suffix(""))} - {module})
     try:
         graphlib.TopologicalSorter(modules).prepare()
     except graphlib.CycleError as circle:

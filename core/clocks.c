@@ -116,38 +116,3 @@ bool sit_is_promotion_stalemate(const sit_rules *rules, const sit_position *posi
     return rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE &&
            can_only_promote_its_pawn(rules, position);
 }
-
-/* The move rule's test, for a distance to the next restart of the halfmove clock or to mate. */
-static sit_verdict judge_move_rule(const sit_rules *rules, const sit_clocks *clocks, int plies) {
-    if (!plies || !rules->move_rule_plies || clocks->halfmove + plies <= rules->move_rule_plies)
-        return (sit_verdict){.timing = SIT_IN_TIME};
-    bool open = clocks->halfmove_unknown && plies <= rules->move_rule_plies;
-    return (sit_verdict){.timing = open ? SIT_MAYBE_IN_TIME : SIT_TOO_LATE,
-                         .limit = SIT_BY_MOVE_RULE};
-}
-
-sit_verdict sit_judge_by_dtm(const sit_rules *rules, const sit_position *position,
-                             const sit_clocks *clocks, int dtm_plies, bool lesser_force_wins) {
-    int plies_left =
-        clocks->count_limit_plies
-            ? clocks->count_limit_plies - clocks->count_plies
-            : sit_rules_longest_counted_win_plies(rules, sit_position_material(position));
-    if (dtm_plies && dtm_plies > plies_left)
-        return (sit_verdict){.timing = SIT_TOO_LATE, .limit = SIT_BY_COUNT};
-    sit_verdict verdict = judge_move_rule(rules, clocks, dtm_plies);
-    /* A capture would restart the halfmove clock, unless that has already ended the game. */
-    if (verdict.timing == SIT_TOO_LATE && lesser_force_wins && !clocks->halfmove_unknown &&
-        clocks->halfmove > 0 && clocks->halfmove < rules->move_rule_plies) {
-        verdict.timing = SIT_MAYBE_IN_TIME;
-        verdict.rests_on_capture = true;
-    }
-    return verdict;
-}
-
-sit_verdict sit_judge_by_dtz(const sit_rules *rules, const sit_clocks *clocks, int dtz_plies) {
-    return judge_move_rule(rules, clocks, clocks->halfmove ? dtz_plies : 0);
-}
-
-bool sit_mate_fits(const sit_rules *rules, const sit_clocks *clocks, int dtm_plies) {
-    return dtm_plies <= sit_move_rule_plies_left(rules, clocks, clocks->halfmove);
-}

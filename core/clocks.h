@@ -115,30 +115,19 @@ static inline int sit_move_rule_plies_left(const sit_rules *rules, const sit_clo
     return limit > halfmove ? limit - halfmove : 0;
 }
 
-/* What the clocks make of a mate that can be forced, whichever side gives it. */
-typedef enum {
-    SIT_TOO_LATE,      /* cursed-win, blessed-loss */
-    SIT_MAYBE_IN_TIME, /* maybe-win, maybe-loss */
-    SIT_IN_TIME        /* win, loss */
-} sit_timing;
+/* Whether a mate or a zeroing move this far off comes before the move rule, whatever the halfmove
+ * clock may be, even if nothing restarts it. */
+static inline bool sit_mate_fits(const sit_rules *rules, const sit_clocks *clocks, int plies) {
+    return plies <= sit_move_rule_plies_left(rules, clocks, clocks->halfmove);
+}
 
-typedef struct {
-    sit_timing timing;
-    sit_draw_rule limit;   /* unless in time: the count if that fails, else the move rule */
-    bool rests_on_capture; /* maybe in time, and only because `lesser_force_wins` was true */
-} sit_verdict;
-
-/* For such a position with a DTM. `lesser_force_wins` says that the attacker's men, less some one
- * of them, form an ending that has wins (see sit_material_successors()). Where that is dear to find
- * out, pass true, and look only if the verdict rests on it. */
-sit_verdict sit_judge_by_dtm(const sit_rules *rules, const sit_position *position,
-                             const sit_clocks *clocks, int dtm_plies, bool lesser_force_wins);
-
-/* For any other position that is a win or a loss at fresh clocks. Always in time if the rules have
- * no move rule or the halfmove clock is 0. */
-sit_verdict sit_judge_by_dtz(const sit_rules *rules, const sit_clocks *clocks, int dtz_plies);
-
-/* Whether a mate this far off comes before the move rule even if nothing restarts the clock. */
-bool sit_mate_fits(const sit_rules *rules, const sit_clocks *clocks, int dtm_plies);
+/* For a counted ending with the attacker to move: clocks that run as if its count had started. */
+static inline sit_clocks sit_clocks_counting_from_next_ply(const sit_clocks *clocks,
+                                                           int limit_plies) {
+    sit_clocks early = *clocks;
+    early.count_limit_plies = limit_plies;
+    early.count_plies = -1;
+    return early;
+}
 
 #endif

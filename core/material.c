@@ -119,6 +119,39 @@ sit_material sit_material_promoted(sit_material material, sit_color color) {
     return material;
 }
 
+/* Whether a side's men can become the others, by losing some and promoting one. */
+static bool can_become(const uint8_t *men, const uint8_t *others) {
+    int promotions = others[SIT_PROMOTED] > men[SIT_PROMOTED];
+    for (int piece = SIT_ROOK; piece < SIT_PROMOTED; piece++)
+        if (men[piece] < others[piece])
+            return false;
+    return men[SIT_PAWN] >= others[SIT_PAWN] + promotions;
+}
+
+bool sit_material_leads_to(sit_material from, sit_material to) {
+    for (int white = 0; white < 2; white++)
+        if (can_become(from.men[white], to.men[SIT_WHITE]) &&
+            can_become(from.men[!white], to.men[SIT_BLACK]))
+            return true;
+    return false;
+}
+
+sit_material sit_bare_kings(void) {
+    sit_material material = {{{0}}};
+    material.men[SIT_WHITE][SIT_KING] = material.men[SIT_BLACK][SIT_KING] = 1;
+    return material;
+}
+
+bool sit_material_next_force(sit_material *material) {
+    uint8_t *men = material->men[SIT_WHITE];
+    for (int piece = SIT_ROOK; piece < SIT_PIECE_KINDS; piece++) {
+        if (men[piece]++ < sit_most_men((sit_piece)piece))
+            return true;
+        men[piece] = 0;
+    }
+    return false;
+}
+
 static int add_successor(sit_material *successors, int count, sit_material material) {
     if (sit_material_men(material) == 2)
         return count;

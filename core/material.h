@@ -45,6 +45,14 @@ bool sit_material_is_lone_king(sit_material material);
 bool sit_material_can_promote(sit_material material, sit_color color);
 sit_material sit_material_promoted(sit_material material, sit_color color);
 
+/* Whether captures and promotions can turn one material into the other, with either side first. */
+bool sit_material_leads_to(sit_material from, sit_material to);
+
+sit_material sit_bare_kings(void);
+/* Steps through all that white can have against a lone king, from the bare kings and back to them.
+ * Returns false at the end. */
+bool sit_material_next_force(sit_material *material);
+
 /* The distinct canonical endings one capture or promotion away, KvK left out. Returns how many. */
 #define SIT_MAX_SUCCESSORS 12
 int sit_material_successors(sit_material material, sit_material successors[SIT_MAX_SUCCESSORS]);

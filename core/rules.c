@@ -149,30 +149,40 @@ int sit_rules_count_limit_plies(const sit_rules *rules, sit_material material) {
     return row ? 2 * row->limit_moves : 0;
 }
 
-/* Whether a side's men can become a row's, by losing some and promoting one. */
-static bool can_become(const uint8_t *men, const uint8_t *force) {
-    int promotions = force[SIT_PROMOTED] > men[SIT_PROMOTED];
-    for (int piece = SIT_ROOK; piece < SIT_PROMOTED; piece++)
-        if (men[piece] < force[piece])
-            return false;
-    return men[SIT_PAWN] >= force[SIT_PAWN] + promotions;
-}
-
 bool sit_rules_count_may_come(const sit_rules *rules, sit_material material) {
     for (int i = 0; i < rules->count_rows; i++) {
-        const uint8_t *force = rules->count[i].force;
-        if ((rules->with_pawns || !force[SIT_PAWN]) &&
-            (can_become(material.men[SIT_WHITE], force) ||
-             can_become(material.men[SIT_BLACK], force)))
+        sit_material counted = sit_bare_kings();
+        memcpy(counted.men[SIT_WHITE] + SIT_ROOK, rules->count[i].force + SIT_ROOK,
+               SIT_PIECE_KINDS - SIT_ROOK);
+        if (sit_rules_count_can_run(rules, counted) && sit_material_leads_to(material, counted))
             return true;
     }
     return false;
 }
 
+/* A count starts with the halfmove clock at 0 or 1, so a limit below the move rule ends first. */
+bool sit_rules_clocks_can_meet(const sit_rules *rules, sit_material material) {
+    int move_rule = sit_rules_counting_move_rule_plies(rules);
+    for (sit_material start = sit_bare_kings(); move_rule && sit_material_next_force(&start);)
+        if (sit_material_leads_to(start, material) &&
+            sit_rules_longest_counted_win_plies(rules, start) > move_rule)
+            return true;
+    return false;
+}
+
+bool sit_rules_can_restart_clock(const sit_rules *rules, sit_material material) {
+    /* A single piece cannot be given up. */
+    return rules->count_rows && sit_rules_counting_move_rule_plies(rules) &&
+           sit_rules_count_can_run(rules, material) &&
+           (sit_material_men(material) > 3 || sit_material_pawns(material)) &&
+           !sit_rules_drawn_by_material(rules, material);
+}
+
 bool sit_rules_promotion_changes_limit(const sit_rules *rules, sit_material material) {
     int limit = sit_rules_count_limit_plies(rules, material);
     sit_color attacker = attacker_of(material);
-    return limit && sit_material_can_promote(material, attacker) &&
+    return limit && !sit_rules_drawn_by_material(rules, material) &&
+           sit_material_can_promote(material, attacker) &&
            sit_rules_count_limit_plies(rules, sit_material_promoted(material, attacker)) != limit;
 }
 
@@ -180,6 +190,15 @@ int sit_rules_longest_counted_win_plies(const sit_rules *rules, sit_material mat
     int limit = sit_rules_count_limit_plies(rules, material);
     /* With the attacker to move, one ply passes before the count starts. */
     return limit ? limit + 1 : 0;
+}
+
+int sit_rules_longest_sure_win_plies(const sit_rules *rules, sit_material material) {
+    int own = sit_rules_longest_counted_win_plies(rules, material);
+    if (!sit_rules_promotion_changes_limit(rules, material))
+        return own;
+    int promoted = sit_rules_longest_counted_win_plies(
+        rules, sit_material_promoted(material, attacker_of(material)));
+    return promoted < own ? promoted : own;
 }
 
 int sit_rules_longest_fitting_mate_plies(const sit_rules *rules, sit_material material) {
@@ -190,10 +209,9 @@ int sit_rules_longest_fitting_mate_plies(const sit_rules *rules, sit_material ma
 
 bool sit_rules_result_follows_from_mate(const sit_rules *rules, sit_material material) {
     int by_count = sit_rules_longest_counted_win_plies(rules, material);
-    /* A single piece cannot be given up, so nothing restarts the move rule. */
-    bool no_restart = sit_material_men(material) == 3 && !sit_material_pawns(material);
     return by_count && !sit_rules_promotion_changes_limit(rules, material) &&
-           (no_restart || sit_rules_longest_fitting_mate_plies(rules, material) == by_count);
+           (!sit_rules_can_restart_clock(rules, material) ||
+            sit_rules_longest_fitting_mate_plies(rules, material) == by_count);
 }
 
 bool sit_rules_drawn_by_material(const sit_rules *rules, sit_material material) {

@@ -62,11 +62,18 @@ const sit_count_row *sit_rules_count_row(const sit_rules *rules, sit_material ma
 int sit_rules_count_limit_plies(const sit_rules *rules, sit_material material);
 /* Whether captures and promotions can lead from here to a counted ending. */
 bool sit_rules_count_may_come(const sit_rules *rules, sit_material material);
+/* Whether, while a count runs, a pawn move or a man given up can save a mate from the move rule. */
+bool sit_rules_can_restart_clock(const sit_rules *rules, sit_material material);
+/* Whether a game can bring this ending under a count that outlasts the move rule. Elsewhere only a
+ * made-up position has a mate that fits the count and not the move rule. */
+bool sit_rules_clocks_can_meet(const sit_rules *rules, sit_material material);
 /* Whether the attacker of a counted ending can promote, before the count starts, into another limit
  * or into none. */
 bool sit_rules_promotion_changes_limit(const sit_rules *rules, sit_material material);
 /* The longest mate that the ending's own row allows before the count has started; else 0. */
 int sit_rules_longest_counted_win_plies(const sit_rules *rules, sit_material material);
+/* The longest that it allows even if the attacker promotes first; 0 if that leaves every row. */
+int sit_rules_longest_sure_win_plies(const sit_rules *rules, sit_material material);
 /* The move rule as it applies while a count runs; 0 for none. */
 static inline int sit_rules_counting_move_rule_plies(const sit_rules *rules) {
     return rules->stops_move_rule && rules->count_rows ? 0 : rules->move_rule_plies;

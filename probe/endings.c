@@ -22,7 +22,11 @@ static void add_ending(sit_endings *index, const sit_rules *rules, sit_material 
     ending->material = material;
     ending->symmetric = sit_material_equal(material, sit_material_swapped(material));
     ending->drawn = sit_material_men(material) == 2 || sit_rules_drawn_by_material(rules, material);
-    ending->lone_king = sit_rules_count_can_run(rules, material);
+    ending->count_can_run = sit_rules_count_can_run(rules, material);
+    ending->can_restart_clock = sit_rules_can_restart_clock(rules, material);
+    ending->promotion_changes_limit = sit_rules_promotion_changes_limit(rules, material);
+    ending->longest_sure_win_plies = sit_rules_longest_sure_win_plies(rules, material);
+    ending->running_metric = sit_running_metric(rules, material);
     ending->has_dtz = sit_rules_has_dtz(rules, material);
     ending->count_limit_plies = sit_rules_count_limit_plies(rules, material);
     ending->longest_counted_win_plies = sit_rules_longest_counted_win_plies(rules, material);

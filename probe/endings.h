@@ -10,16 +10,21 @@ typedef struct {
     uint64_t first_key;         /* block 0's key in the cache */
     bool stores[2];
     bool leaves_captures;
+    bool outdated; /* see tables/file/outdated.h */
 } sit_table_file;
 
 typedef struct {
     sit_material material; /* canonical */
     bool symmetric;
     bool drawn; /* by material, or KvK: answered without a file */
-    bool lone_king;
+    bool count_can_run;
+    bool can_restart_clock;
+    bool promotion_changes_limit;
     bool has_dtz;
     int count_limit_plies;
     int longest_counted_win_plies;
+    int longest_sure_win_plies;
+    sit_metric running_metric;
     sit_table_file files[SIT_METRICS];
 } sit_ending;
 

@@ -2,17 +2,34 @@
 
 #include "tables/file/paths.h"
 
-sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric) {
-    if (prober->cached_only)
-        return SIT_MISSING;
+static bool is_listed_missing(const sit_prober *prober, const sit_ending *ending,
+                              sit_metric metric) {
     for (int i = 0; i < prober->missing_count; i++)
         if (prober->missing[i].ending == ending && prober->missing[i].metric == metric)
-            return SIT_MISSING;
+            return true;
+    return false;
+}
+
+static sit_status list_as_missing(sit_prober *prober, const sit_ending *ending, sit_metric metric) {
+    sit_missing_file file = {ending, metric};
+    if (prober->missing_count < SIT_MAX_MISSING)
+        prober->missing[prober->missing_count++] = file;
+    return SIT_MISSING;
+}
+
+sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric) {
+    if (prober->cached_only || is_listed_missing(prober, ending, metric))
+        return SIT_MISSING;
     sit_status status =
         ending ? sit_set_open_file(prober->set, ending, metric, prober->error) : SIT_MISSING;
-    if (status == SIT_MISSING && prober->missing_count < SIT_MAX_MISSING)
-        prober->missing[prober->missing_count++] = (sit_missing_file){ending, metric};
-    return status;
+    return status == SIT_MISSING ? list_as_missing(prober, ending, metric) : status;
+}
+
+sit_status sit_prober_distrust(sit_prober *prober, const sit_ending *ending, sit_metric metric) {
+    prober->met_outdated = true;
+    if (prober->cached_only || is_listed_missing(prober, ending, metric))
+        return SIT_MISSING;
+    return list_as_missing(prober, ending, metric);
 }
 
 sit_status sit_prober_fail_missing(const sit_prober *prober, sit_error *error) {

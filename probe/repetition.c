@@ -63,11 +63,14 @@ typedef struct {
 
 /* The distance that the winner brings down, or a negative number. */
 static int distance_of(const sitb_answer *answer) {
+    if (answer->dtm_at_clocks_plies >= 0)
+        return answer->dtm_at_clocks_plies;
     return answer->dtz_plies >= 0 ? answer->dtz_plies : answer->dtm_plies;
 }
 
 static sitb_answer answer_of(search *s, const sit_position *position, const sit_clocks *clocks) {
-    sitb_answer answer = {.result = SITB_UNKNOWN, .dtm_plies = -1, .dtz_plies = -1};
+    sitb_answer answer = {
+        .result = SITB_UNKNOWN, .dtm_plies = -1, .dtz_plies = -1, .dtm_at_clocks_plies = -1};
     if (s->status == SIT_OK)
         s->status = sit_probe_answer(s->prober, position, clocks, &answer);
     return answer;
@@ -134,7 +137,7 @@ sit_status sit_move_leads_to_repetition(sit_prober *prober, const sit_game *game
         const sit_position *position = &game->visits[i].position;
         if (!visit_stood_twice(game, &game->visits[i]))
             continue;
-        sit_clocks fresh = {0};
+        sit_clocks fresh = {.count_limit_plies = game->state.clocks.count_limit_plies};
         sit_clocks_settle(&fresh, &prober->set->rules, position);
         sitb_answer answer = answer_of(&s, position, &fresh);
         if (distance_of(&answer) >= 0 && distance_of(&answer) < s.safe_below)

@@ -1,7 +1,8 @@
 /* Why the first move always wins. It keeps the result, so only going round in circles could spoil
  * the win. A mate that fits inside the move rule is followed by DTM: that falls at every ply while
  * the clock gains at most one, so it goes on fitting. Until one fits, DTZ falls at every ply up to
- * a zeroing move, and a game has only so many of those. */
+ * a zeroing move, and a game has only so many of those. While a count runs, the mate that is
+ * followed is DTM at the clocks, which gives up a man or pushes a pawn where it must. */
 #include "probe/root.h"
 
 #include "probe/repetition.h"
@@ -18,7 +19,8 @@ enum {
 
 typedef struct {
     sitb_root_move entry;
-    bool mate_fits; /* its DTM is known, and the move rule cannot cut it short */
+    int mate_plies; /* after it: see sit_probe_sure_mate() */
+    bool counting;  /* a count runs after it */
 } candidate;
 
 static int class_of_result(sitb_result result) { return CLASS_STEP * (int)result; }
@@ -56,7 +58,8 @@ static int dtz_through(const sitb_root_move *move, const sit_rules *rules) {
 static int64_t effort_of(const candidate *move, const sit_rules *rules) {
     int64_t dtm = move->entry.after.dtm_plies >= 0 ? move->entry.after.dtm_plies : FAR;
     int64_t dtz = dtz_through(&move->entry, rules);
-    int64_t distances = move->mate_fits ? dtm << 16 | dtz : 1LL << 32 | dtz << 16 | dtm;
+    int64_t distances = move->mate_plies != SIT_NO_LIMIT ? (int64_t)move->mate_plies << 16 | dtz
+                                                         : 1LL << 32 | dtz << 16 | dtm;
     return distances << 1 | !move->entry.zeroing;
 }
 
@@ -99,12 +102,12 @@ static sit_status probe_moves(sit_prober *prober, const sit_state *state, rankin
         sitb_root_move *entry = &r->moves[i].entry;
         *entry = (sitb_root_move){.move = sit_public_move(list.moves[i]),
                                   .zeroing = sit_is_zeroing(&state->position, list.moves[i])};
-        sit_status status = sit_probe_answer(prober, &after.position, &after.clocks, &entry->after);
+        sit_status status = sit_probe_sure_mate(prober, &after.position, &after.clocks,
+                                                &entry->after, &r->moves[i].mate_plies);
         if (status != SIT_OK)
             return status;
         entry->result = sit_result_negated(entry->after.result);
-        int dtm = entry->after.dtm_plies;
-        r->moves[i].mate_fits = dtm >= 0 && sit_mate_fits(r->rules, &after.clocks, dtm);
+        r->moves[i].counting = after.clocks.count_limit_plies != 0;
     }
     return SIT_OK;
 }
@@ -113,7 +116,10 @@ static bool falls(int before, int after) { return after >= 0 && after < before; 
 
 static bool makes_progress(const ranking *r, const candidate *move) {
     const sitb_answer *after = &move->entry.after;
-    bool by_dtm = move->mate_fits || r->answer.result != SITB_WIN;
+    /* A win that has to come inside a count cannot go round in circles. */
+    if (move->counting && move->entry.result == SITB_WIN && move->mate_plies != SIT_NO_LIMIT)
+        return true;
+    bool by_dtm = move->mate_plies != SIT_NO_LIMIT || r->answer.result != SITB_WIN;
     return after->checkmate || (move->entry.zeroing && r->rules->move_rule_plies) ||
            (by_dtm && falls(r->answer.dtm_plies, after->dtm_plies)) ||
            falls(r->answer.dtz_plies, after->dtz_plies);

@@ -53,6 +53,13 @@ static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before
                                const sit_position *position, sit_bitboard prey, sit_metric metric,
                                sit_score enough, sit_score *best);
 
+/* A cursed result may be a true one by now. So may the result of a capture, and then a loss that
+ * was stored for want of anything better than that capture may be blessed. */
+SIT_RARE static bool is_doubtful(const sit_position *position, sit_score outdated) {
+    return outdated == SIT_SCORE_CURSED || outdated == SIT_SCORE_BLESSED ||
+           (outdated == SIT_SCORE_LOSS && sit_attacked_men(position));
+}
+
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
                                          const sit_position *position, sit_metric metric,
                                          sit_score enough, sit_score *score) {
@@ -75,6 +82,9 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     sit_score stored = SIT_SCORE_NONE;
     sit_status status = stored_score(prober, file, location, &stored);
     *score = (sit_score)(stored > *score ? stored : *score);
+    if (file->outdated && status == SIT_OK && !prober->trusts_outdated &&
+        is_doubtful(position, *score))
+        return sit_prober_distrust(prober, slot->ending, metric);
     return status != SIT_OK || *score >= enough ? status : captures;
 }
 
@@ -155,6 +165,19 @@ __attribute__((flatten)) sit_status sit_probe_score(sit_prober *prober, const si
                                                     const sit_position *position, sit_metric metric,
                                                     sit_score *score) {
     return bounded_score(prober, slot, position, metric, SIT_SCORE_WIN, score);
+}
+
+sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot,
+                                 const sit_position *position, int shortfall_plies, int *moves) {
+    if (shortfall_plies > SIT_MAX_SHORTFALL_PLIES)
+        return fail_inconsistent(prober, slot->ending, SIT_DTH);
+    const sit_table_file *file = &slot->ending->files[SIT_DTH];
+    sit_location location = sit_table_locate(table_of(file), position, slot->swapped);
+    sit_score stored = sit_loss_in(SIT_NO_STEP);
+    sit_status status =
+        stored_score(prober, file, sit_location_with_shortfall(location, shortfall_plies), &stored);
+    *moves = sit_score_plies(stored);
+    return status;
 }
 
 /* The DTZ of a win through one move, or 0 if the move does not win. */
@@ -244,6 +267,8 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
         return status;
 
     const sit_table_file *file = &ending->files[SIT_DTZ];
+    if (file->outdated)
+        return sit_prober_distrust(prober, ending, SIT_DTZ);
     bool swapped = false;
     if (!find_stored_side(slot, file, position, &swapped))
         return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)

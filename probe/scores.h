@@ -6,12 +6,16 @@
 
 #include "probe/prober.h"
 
-/* `metric` is SIT_WDL or SIT_DTM. */
+/* `metric` is SIT_WDL, SIT_DTM or SIT_DTR. */
 sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
                            const sit_position *position, sit_metric metric, sit_score *score);
 
 /* For a position that has a DTZ: `wdl` is its WDL score, a win or a loss. */
 sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
                          const sit_position *position, sit_score wdl, int *plies);
+
+/* What the ending's DTH file, which must be open, stores for a shortfall. */
+sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot,
+                                 const sit_position *position, int shortfall_plies, int *moves);
 
 #endif

@@ -1,5 +1,6 @@
 #include "tables/codec/coding.h"
 
+#include "tables/codec/steps.h"
 #include "tables/index/slice_sets.h"
 
 static void count_symbols(sit_coding *coding) {
@@ -34,7 +35,8 @@ sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_st
     sit_coding coding = {.stored = true, .metric = metric};
     sit_layout_init(&coding.layout, material);
     /* A mate is an odd number of plies away for the winner, and an even number for the loser. */
-    coding.runs[SIT_LOSS_RUN].step_bits = coding.runs[SIT_WIN_RUN].step_bits = metric == SIT_DTM;
+    coding.runs[SIT_LOSS_RUN].step_bits = coding.runs[SIT_WIN_RUN].step_bits =
+        metric == SIT_DTM || metric == SIT_DTR;
     for (size_t i = 0; i < stats->count; i++) {
         sit_score score = stats->tally[i].score;
         if (sit_is_win(score))
@@ -52,12 +54,26 @@ sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_st
     return coding;
 }
 
+sit_coding sit_coding_for_steps(const sit_layout *layout, int block_bits) {
+    sit_coding coding = {.stored = true, .metric = SIT_DTH, .method = SIT_BY_STEPS};
+    coding.layout = *layout;
+    coding.block_bits = block_bits < 6 * layout->axes ? block_bits : 6 * layout->axes;
+    coding.runs[SIT_LOSS_RUN].first = sit_loss_in(0);
+    coding.runs[SIT_LOSS_RUN].count = SIT_NO_STEP + 1;
+    count_symbols(&coding);
+    return coding;
+}
+
 void sit_coding_put(const sit_coding *coding, sit_buffer *out) {
     sit_put_number(out, coding->stored);
     if (!coding->stored)
         return;
     for (int axis = 0; axis < coding->layout.axes; axis++)
         sit_put_number(out, 2U * coding->layout.man[axis].piece + coding->layout.man[axis].color);
+    if (coding->method == SIT_BY_STEPS) {
+        sit_put_number(out, (uint64_t)coding->block_bits);
+        return;
+    }
     for (int i = 0; i < SIT_RUNS; i++) {
         sit_put_number(out, (uint64_t)coding->runs[i].first);
         sit_put_number(out, (uint64_t)coding->runs[i].step_bits);
@@ -77,6 +93,20 @@ static sit_score_run get_run(sit_reader *in, int least, int most) {
     return run;
 }
 
+static void get_score_coding(sit_reader *in, sit_coding *coding) {
+    int nearest = coding->metric == SIT_WDL;
+    int furthest = coding->metric == SIT_WDL ? 1 : SIT_MAX_PLIES;
+    coding->runs[SIT_LOSS_RUN] = get_run(in, sit_loss_in(nearest), sit_loss_in(furthest));
+    coding->runs[SIT_DRAW_RUN] = get_run(in, SIT_SCORE_BLESSED, SIT_SCORE_CURSED);
+    coding->runs[SIT_WIN_RUN] = get_run(in, sit_win_in(furthest), sit_win_in(nearest));
+    count_symbols(coding);
+    coding->method = (sit_method)sit_get_number(in, SIT_BY_PREDICTION);
+    coding->block_bits = (int)sit_get_number(in, (uint64_t)most_block_bits(coding));
+    coding->same_color_axes = (unsigned)sit_get_number(in, 7);
+    in->failed |= coding->symbols == 0 || coding->block_bits < (coding->layout.axes > 1 ? 12 : 6) ||
+                  (coding->metric == SIT_DTZ && coding->symbols != coding->runs[SIT_WIN_RUN].count);
+}
+
 sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metric) {
     sit_coding coding = {.stored = sit_get_number(in, 1), .metric = metric};
     sit_layout_init(&coding.layout, material);
@@ -88,21 +118,17 @@ sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metr
         in->failed |= man.piece == SIT_KING || material.men[man.color][man.piece]-- == 0;
         coding.layout.man[axis] = man;
     }
-    int nearest = metric == SIT_WDL;
-    int furthest = metric == SIT_WDL ? 1 : SIT_MAX_PLIES;
-    coding.runs[SIT_LOSS_RUN] = get_run(in, sit_loss_in(nearest), sit_loss_in(furthest));
-    coding.runs[SIT_DRAW_RUN] = get_run(in, SIT_SCORE_BLESSED, SIT_SCORE_CURSED);
-    coding.runs[SIT_WIN_RUN] = get_run(in, sit_win_in(furthest), sit_win_in(nearest));
-    count_symbols(&coding);
-    coding.method = (sit_method)sit_get_number(in, SIT_BY_PREDICTION);
-    coding.block_bits = (int)sit_get_number(in, (uint64_t)most_block_bits(&coding));
-    coding.same_color_axes = (unsigned)sit_get_number(in, 7);
-    in->failed |= coding.symbols == 0 || coding.block_bits < (coding.layout.axes > 1 ? 12 : 6) ||
-                  (metric == SIT_DTZ && coding.symbols != coding.runs[SIT_WIN_RUN].count);
+    if (metric == SIT_DTH) {
+        int block_bits = (int)sit_get_number(in, SIT_MAX_STEP_BLOCK_BITS);
+        coding = sit_coding_for_steps(&coding.layout, block_bits);
+        in->failed |= block_bits < SIT_MIN_STEP_BLOCK_BITS || coding.block_bits != block_bits;
+    } else {
+        get_score_coding(in, &coding);
+    }
     /* The blocks of both sides together are numbered in 32 bits. */
-    in->failed |=
-        coding.layout.chunks * (sit_chunk_positions(&coding.layout) >> coding.block_bits) >
-        INT32_MAX;
+    in->failed |= coding.layout.chunks *
+                      ((uint64_t)sit_chunk_positions(&coding.layout) >> coding.block_bits) >
+                  INT32_MAX;
     return coding;
 }
 

@@ -23,7 +23,9 @@ typedef enum {
     /* Each row is one of a few distinct rows. For results, and for distances that are rare. */
     SIT_BY_PALETTE,
     /* Each score is guessed from its neighbours, and the wrong guesses are corrected. */
-    SIT_BY_PREDICTION
+    SIT_BY_PREDICTION,
+    /* Each position has a list, and not one score: tables/codec/steps.h. For DTH, and only that. */
+    SIT_BY_STEPS
 } sit_method;
 
 /* Scores in steps of 2 to the power `step_bits`. */
@@ -50,6 +52,9 @@ typedef struct {
 
 /* A coding in the standard order of men, for a side with these statistics. */
 sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_stats *stats);
+
+/* A coding of DTH. Its symbols are extra moves, which read as the scores of losses in that many. */
+sit_coding sit_coding_for_steps(const sit_layout *layout, int block_bits);
 
 /* Sets the method, with the largest blocks that it allows. */
 void sit_coding_set_method(sit_coding *coding, sit_method method);

@@ -1,5 +1,7 @@
 #include "tables/codec/decoder.h"
 
+#include "tables/codec/steps.h"
+
 #include <stdlib.h>
 #include <zstd.h>
 
@@ -159,18 +161,22 @@ static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, si
 
 bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
                       uint32_t block, sit_reader bytes) {
-    sit_block_stored(coding, side, block, decoder->stored);
+    bool by_steps = coding->method == SIT_BY_STEPS;
+    if (!by_steps)
+        sit_block_stored(coding, side, block, decoder->stored);
     size_t size = (size_t)(bytes.end - bytes.at);
     if (size == SIT_CONSTANT_BLOCK_BYTES) {
         decoder->form = SIT_CONSTANT_FORM;
         decoder->constant = (int)sit_get_fixed(&bytes, size);
-        return decoder->constant < coding->symbols;
+        return by_steps ? decoder->constant == SIT_NO_STEP : decoder->constant < coding->symbols;
     }
     size =
         ZSTD_decompressDCtx(decoder->zstd, decoder->plain, sizeof decoder->plain, bytes.at, size);
     if (ZSTD_isError(size))
         return false;
     sit_reader plain = {decoder->plain, decoder->plain + size, false};
+    if (by_steps)
+        return sit_decode_steps(decoder, coding, plain);
     return coding->method == SIT_BY_PALETTE ? decode_palette(decoder, coding, plain)
                                             : decode_prediction(decoder, coding, plain);
 }

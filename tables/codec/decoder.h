@@ -11,7 +11,7 @@
 /* No packed block is longer. Most are much shorter. */
 #define SIT_MAX_BLOCK_WORDS (1 + 16 * SIT_MAX_PREDICTED_ROWS)
 
-typedef enum { SIT_CONSTANT_FORM, SIT_FLAT_FORM, SIT_PALETTE_FORM } sit_block_form;
+typedef enum { SIT_CONSTANT_FORM, SIT_FLAT_FORM, SIT_PALETTE_FORM, SIT_STEPS_FORM } sit_block_form;
 
 /* One thread's working memory for decoding blocks of any table. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     sit_block_form form;
     uint64_t stored[SIT_MAX_BLOCK_ROWS];
     int constant;
-    size_t entries;
+    size_t entries;         /* of a palette, or the steps */
     const uint8_t *palette; /* inside `plain` */
     uint16_t entry_of_row[SIT_MAX_BLOCK_ROWS];
     sit_symbol_block symbols;

@@ -1,5 +1,6 @@
 #include "tables/codec/encoder.h"
 
+#include "tables/codec/steps.h"
 #include "tables/codec/transform.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 /* How hard zstd looks for repeats in a stream. */
 typedef enum {
     NO_REPEATS, /* in noise, a short match costs more than the bytes that it replaces */
+    FEW_REPEATS,
     SOME_REPEATS,
     ALL_REPEATS
 } effort;
@@ -43,7 +45,8 @@ void sit_encoder_free(sit_encoder *encoder) {
  */
 static void try_frame(sit_encoder *encoder, const uint8_t *stream, size_t bytes, effort how,
                       size_t start, sit_buffer *out) {
-    static const int levels[] = {[NO_REPEATS] = 1, [SOME_REPEATS] = 6, [ALL_REPEATS] = 19};
+    static const int levels[] = {
+        [NO_REPEATS] = 1, [FEW_REPEATS] = 1, [SOME_REPEATS] = 6, [ALL_REPEATS] = 19};
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_compressionLevel, levels[how]);
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_minMatch, how == NO_REPEATS ? 7 : 0);
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_hashLog, how == NO_REPEATS ? 6 : 0);
@@ -60,7 +63,7 @@ static void put_stream(sit_encoder *encoder, const uint8_t *stream, size_t bytes
                        sit_buffer *out) {
     size_t start = out->size;
     try_frame(encoder, stream, bytes, how, start, out);
-    if (encoder->smallest && how != NO_REPEATS)
+    if (encoder->smallest && how == SOME_REPEATS)
         try_frame(encoder, stream, bytes, ALL_REPEATS, start, out);
 }
 
@@ -110,6 +113,13 @@ static void put_block(sit_encoder *encoder, sit_buffer *out) {
                by_palette ? SOME_REPEATS : NO_REPEATS, out);
 }
 
+/* Fills in the size of the block that has been put since `start`. */
+static void end_block(size_t start, sit_buffer *out) {
+    uint64_t size = out->size - start - SIT_BLOCK_SIZE_BYTES;
+    if (!out->failed)
+        memcpy(out->data + start, &size, SIT_BLOCK_SIZE_BYTES);
+}
+
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out) {
     sit_transform_job *job = &encoder->job;
@@ -120,8 +130,54 @@ void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color 
         size_t start = out->size;
         sit_put_fixed(out, 0, SIT_BLOCK_SIZE_BYTES);
         put_block(encoder, out);
-        uint64_t size = out->size - start - SIT_BLOCK_SIZE_BYTES;
-        if (!out->failed)
-            memcpy(out->data + start, &size, SIT_BLOCK_SIZE_BYTES);
+        end_block(start, out);
     }
+}
+
+/* The lengths of the lists, the rises in extra moves, and the rises in shortfall. */
+static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positions,
+                      const sit_mate_step *steps, sit_buffer *out) {
+    size_t total = first[positions] - first[0];
+    uint8_t *counts = encoder->job.plain;
+    uint8_t *extras = counts + positions;
+    uint8_t *shortfalls = extras + total;
+    for (size_t i = 0; i < positions; i++) {
+        counts[i] = (uint8_t)(first[i + 1] - first[i]);
+        int shortfall = 0;
+        int extra = -1;
+        for (const sit_mate_step *step = steps + first[i]; step < steps + first[i + 1]; step++) {
+            *extras++ = (uint8_t)(step->extra_moves - extra - 1);
+            unsigned rise = (unsigned)(step->shortfall_plies - shortfall - 1);
+            for (; rise > 127; rise >>= 7)
+                *shortfalls++ = (uint8_t)(rise | 128);
+            *shortfalls++ = (uint8_t)rise;
+            shortfall = step->shortfall_plies;
+            extra = step->extra_moves;
+        }
+    }
+    if (total < SHARED_FRAME_BYTES) {
+        put_stream(encoder, counts, (size_t)(shortfalls - counts), FEW_REPEATS, out);
+        return;
+    }
+    put_stream(encoder, counts, positions, total < positions ? FEW_REPEATS : NO_REPEATS, out);
+    put_stream(encoder, counts + positions, total, NO_REPEATS, out);
+    put_stream(encoder, extras, (size_t)(shortfalls - extras), NO_REPEATS, out);
+}
+
+bool sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
+                      sit_buffer *out) {
+    size_t positions = (size_t)1 << coding->block_bits;
+    for (uint32_t i = 0; i < sit_chunk_blocks(coding) && !out->failed; i++) {
+        const uint32_t *first = chunk->first + i * positions;
+        if (first[positions] - first[0] > SIT_MAX_BLOCK_STEPS)
+            return false;
+        size_t start = out->size;
+        sit_put_fixed(out, 0, SIT_BLOCK_SIZE_BYTES);
+        if (first[positions] == first[0])
+            sit_put_fixed(out, SIT_NO_STEP, SIT_CONSTANT_BLOCK_BYTES);
+        else
+            put_steps(encoder, first, positions, chunk->steps, out);
+        end_block(start, out);
+    }
+    return true;
 }

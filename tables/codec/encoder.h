@@ -4,6 +4,7 @@
 
 #include "tables/codec/bounds.h"
 #include "tables/codec/coding.h"
+#include "tables/values/mate_steps.h"
 
 enum { SIT_BLOCK_SIZE_BYTES = 4 };
 
@@ -19,5 +20,10 @@ void sit_encoder_free(sit_encoder *encoder);
  * `out->failed` tells if memory ran short. */
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out);
+
+/* The same for a chunk of DTH. Returns false if a block cannot hold its steps, and so must be
+ * smaller. */
+bool sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
+                      sit_buffer *out);
 
 #endif

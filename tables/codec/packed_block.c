@@ -107,6 +107,8 @@ size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding) {
         return pack_palette(decoder, coding);
     if (decoder->form == SIT_FLAT_FORM)
         return pack_flat(decoder, coding);
+    if (decoder->form == SIT_STEPS_FORM)
+        return sit_decoded_steps_words(decoder, coding);
     decoder->words[0] = head_word(SIT_CONSTANT_FORM, 0, 0, (size_t)decoder->constant);
     return 1;
 }

@@ -6,11 +6,12 @@
  * - for a constant, nothing;
  * - for a flat block, a field for each position;
  * - for a palette, its commonest entry; then a mark for each row that has another, in words that
- *   also count the marks before them; then a field for each marked row; then all the entries. */
+ *   also count the marks before them; then a field for each marked row; then all the entries;
+ * - for mate steps, what tables/codec/steps.h says. */
 #ifndef SIT_TABLES_CODEC_PACKED_BLOCK_H
 #define SIT_TABLES_CODEC_PACKED_BLOCK_H
 
-#include "tables/codec/decoder.h"
+#include "tables/codec/steps.h"
 
 #include <stdatomic.h>
 
@@ -92,6 +93,23 @@ static inline int sit_palette_symbol(size_t planes, const _Atomic(uint64_t) *wor
     return symbol;
 }
 
+static inline size_t sit_packed_step_start(const _Atomic(uint64_t) *words, size_t position) {
+    return (uint16_t)(sit_packed_word(words, 1 + position / 4) >> position % 4 * 16);
+}
+
+/* The offset has the shortfall above the position. */
+static inline int sit_packed_extra_moves(const sit_coding *coding, const _Atomic(uint64_t) *words,
+                                         uint32_t offset) {
+    size_t position = offset & ((1U << SIT_MAX_STEP_BLOCK_BITS) - 1);
+    size_t end = sit_packed_step_start(words, position + 1);
+    for (size_t i = sit_packed_step_start(words, position); i < end; i++) {
+        uint64_t step = sit_packed_word(words, sit_steps_word(coding) + i / 2) >> i % 2 * 32;
+        if ((uint16_t)step >= offset >> SIT_MAX_STEP_BLOCK_BITS)
+            return (uint16_t)(step >> 16);
+    }
+    return SIT_NO_STEP;
+}
+
 /* Loads as sit_table_block_score() promises. The symbol may be past the coding's last. */
 static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic(uint64_t) *words,
                                     uint32_t offset) {
@@ -103,6 +121,8 @@ static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic(uint
         return sit_palette_symbol((size_t)coding->planes, words, head, offset);
     if ((uint8_t)head == SIT_FLAT_FORM)
         return (uint16_t)sit_packed_field(words, head, offset, SIZE_MAX);
+    if ((uint8_t)head == SIT_STEPS_FORM)
+        return sit_packed_extra_moves(coding, words, offset);
     return (uint16_t)(head >> SIT_DETAIL_SHIFT);
 }
 

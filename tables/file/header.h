@@ -9,7 +9,7 @@
 #define SIT_MAGIC "SITB\r\n\x1a\n"
 
 enum {
-    SIT_FORMAT_VERSION = 1,
+    SIT_FORMAT_VERSION = 2, /* the latest */
     SIT_MAGIC_BYTES = 8,
     /* The magic, the version, and the header's size, place and checksum. */
     SIT_PREFIX_BYTES = 32,
@@ -17,7 +17,9 @@ enum {
     SIT_BLOCK_CHECKSUM_BYTES = 4
 };
 
-typedef struct {
+typedef struct sit_header {
+    unsigned version; /* of the format; it stands in the prefix */
+
     /* The description: all that decides what a block's bytes mean. */
     sit_material material;
     sit_metric metric;

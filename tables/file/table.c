@@ -9,6 +9,7 @@
 #include "tables/index/rearrange.h"
 #include "tables/os/os.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,11 +78,11 @@ static sit_status read_header(sit_table *table, sit_error *error) {
         return damaged(table, "not a table file", error);
     sit_reader in = {prefix + SIT_MAGIC_BYTES, prefix + sizeof prefix, false};
     unsigned version = (unsigned)sit_get_fixed(&in, 4);
-    if (version != SIT_FORMAT_VERSION)
+    if (version < 1 || version > SIT_FORMAT_VERSION)
         return sit_fail_damaged(error, version > SIT_FORMAT_VERSION ? SIT_TOO_NEW : SIT_CORRUPT,
                                 table->path, &table->label,
-                                "format version %u, but this sitb reads only version %d", version,
-                                SIT_FORMAT_VERSION);
+                                "format version %u, but this sitb reads only versions 1 to %d",
+                                version, SIT_FORMAT_VERSION);
     size_t size = sit_get_fixed(&in, 4);
     uint64_t offset = sit_get_fixed(&in, 8);
     if (size > SIT_MAX_HEADER_BYTES || offset > table->bytes || offset + size != table->bytes)
@@ -98,6 +99,7 @@ static sit_status read_header(sit_table *table, sit_error *error) {
     if (status != SIT_OK)
         return status == SIT_NO_MEMORY ? sit_fail(error, status, "out of memory") : status;
 
+    table->header.version = version;
     for (int side = 0; side <= 2; side++)
         table->first_block[side] = sit_header_blocks_before(&table->header, side);
     uint64_t index_bytes = ((uint64_t)table->first_block[2] + 1) * table->header.index_width;
@@ -175,6 +177,7 @@ void sit_table_close(sit_table *table) {
     free(table);
 }
 
+const sit_header *sit_table_header(const sit_table *table) { return &table->header; }
 const char *sit_table_path_of(const sit_table *table) { return table->path; }
 uint64_t sit_table_bytes(const sit_table *table) { return table->bytes; }
 uint32_t sit_table_blocks(const sit_table *table) { return table->first_block[2]; }
@@ -207,6 +210,11 @@ sit_location sit_table_locate(const sit_table *table, const sit_position *positi
     uint32_t within = (uint32_t)index & ((1U << coding->block_bits) - 1);
     return (sit_location){table->first_block[side] + (uint32_t)(index >> coding->block_bits),
                           within << 1 | side};
+}
+
+sit_location sit_location_with_shortfall(sit_location location, int shortfall_plies) {
+    location.offset |= (uint32_t)shortfall_plies << (SIT_MAX_STEP_BLOCK_BITS + 1);
+    return location;
 }
 
 sit_score sit_table_block_score(const sit_table *table, const _Atomic(uint64_t) *words,
@@ -290,8 +298,10 @@ static uint32_t run_length(uint32_t block, uint32_t end) {
     return end - block < RUN_BLOCKS ? end - block : RUN_BLOCKS;
 }
 
-sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
-                                sit_decoder *decoder, sit_score *scores, sit_error *error) {
+/* Decodes a chunk's blocks into `scores` or, for DTH, into `steps`. */
+static sit_status read_blocks(const sit_table *table, sit_color side, uint32_t chunk,
+                              sit_decoder *decoder, sit_score *scores, sit_chunk_steps *steps,
+                              sit_error *error) {
     const sit_coding *coding = &table->header.coding[side];
     uint32_t first = table->first_block[side] + chunk * sit_chunk_blocks(coding);
     uint32_t end = first + sit_chunk_blocks(coding);
@@ -305,10 +315,28 @@ sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t
             status = decode(table, block, run[in_run], decoder, error);
         if (status != SIT_OK)
             return status;
-        sit_expand_block(decoder, coding, scores + ((size_t)(block - first) << coding->block_bits));
+        size_t index = (size_t)(block - first) << coding->block_bits;
+        if (scores)
+            sit_expand_block(decoder, coding, scores + index);
+        else if (!sit_expand_steps(decoder, coding, index, steps))
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
-    sit_unfold_like_men(&coding->layout, scores);
     return SIT_OK;
+}
+
+sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
+                                sit_decoder *decoder, sit_score *scores, sit_error *error) {
+    assert(table->header.metric != SIT_DTH);
+    sit_status status = read_blocks(table, side, chunk, decoder, scores, NULL, error);
+    if (status == SIT_OK)
+        sit_unfold_like_men(sit_table_layout(table, side), scores);
+    return status;
+}
+
+sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t chunk,
+                                sit_decoder *decoder, sit_chunk_steps *steps, sit_error *error) {
+    assert(table->header.metric == SIT_DTH);
+    return read_blocks(table, side, chunk, decoder, NULL, steps, error);
 }
 
 sit_status sit_table_check(const sit_table *table, sit_error *error) {

@@ -7,6 +7,8 @@
  * - DTZ stores one side to move, and only the distance, as a win: the WDL value gives the sign, and
  *   tells where there is no distance. A win whose best capture wins is a win in 1, whatever is
  *   stored. Every other DTZ is stored exactly, 0 for checkmate.
+ * - DTH stores mate steps (tables/values/mate_steps.h), and no statistics. White, the attacker, has
+ *   all of its steps. Black has only the one for a halfmove clock of 0, where DTM does not fit.
  *
  * An open table never changes, so any thread may use it. */
 #ifndef SIT_TABLES_FILE_TABLE_H
@@ -14,6 +16,7 @@
 
 #include "core/rules.h"
 #include "tables/codec/decoder.h"
+#include "tables/values/mate_steps.h"
 #include "tables/values/stats.h"
 
 #include <stdatomic.h>
@@ -43,6 +46,7 @@ void sit_table_release_file(sit_table *table);
 /* The rule set, without a name, that made the file at `path`. */
 sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *error);
 
+const struct sit_header *sit_table_header(const sit_table *table);
 const char *sit_table_path_of(const sit_table *table);
 uint64_t sit_table_bytes(const sit_table *table);
 /* For either side, stored or not. */
@@ -57,6 +61,10 @@ bool sit_table_leaves_captures(const sit_table *table);
 
 /* `swapped` says that the position's black has the men of the table's white. */
 sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped);
+
+/* In DTH, the score there is a loss in as many plies as the mate takes extra moves, or SIT_NO_STEP.
+ */
+sit_location sit_location_with_shortfall(sit_location location, int shortfall_plies);
 
 /* Reads, checks and decodes a block. `*words` lasts until the decoder's next use. */
 sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_decoder *decoder,
@@ -76,6 +84,10 @@ const sit_layout *sit_table_layout(const sit_table *table, sit_color side);
 /* Gives each index of the chunk its stored score, or none if the position is illegal. */
 sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
                                 sit_decoder *decoder, sit_score *scores, sit_error *error);
+/* The same for DTH, where only positions with like men on rising squares have their lists. `steps`
+ * may be used again for any chunk of the same ending. */
+sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t chunk,
+                                sit_decoder *decoder, sit_chunk_steps *steps, sit_error *error);
 /* Checks the checksum of every block, and so of every byte that opening did not check. */
 sit_status sit_table_check(const sit_table *table, sit_error *error);
 

@@ -1,6 +1,7 @@
 #include "tables/file/writer.h"
 
 #include "tables/codec/encoder.h"
+#include "tables/file/outdated.h"
 #include "tables/file/paths.h"
 #include "tables/os/disk.h"
 
@@ -36,6 +37,7 @@ sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **wr
     if (!made)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     made->header = header;
+    header->version = sit_version_to_write(&header->rules, header->material, header->metric);
     snprintf(made->path, sizeof made->path, "%s", path);
     snprintf(made->part_path, sizeof made->part_path, "%s" SIT_PART_SUFFIX, path);
     made->file = open(made->part_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -124,7 +126,7 @@ sit_status sit_writer_publish(sit_writer *writer, sit_error *error) {
 
     writer->flushed_bytes = 0;
     sit_put_bytes(out, SIT_MAGIC, SIT_MAGIC_BYTES);
-    sit_put_fixed(out, SIT_FORMAT_VERSION, 4);
+    sit_put_fixed(out, writer->header->version, 4);
     sit_put_fixed(out, header->size, 4);
     sit_put_fixed(out, header_offset, 8);
     sit_put_fixed(out, sit_header_checksum(out->data, header->data, header->size), 8);

@@ -9,8 +9,8 @@
 
 typedef struct sit_writer sit_writer;
 
-/* The header must outlive the writer, and have all but its index width. Close the writer even if
- * this fails. */
+/* The header must outlive the writer, and have all but its version and index width. Close the
+ * writer even if this fails. */
 sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **writer,
                            sit_error *error);
 /* Adds the next blocks, as sit_encode_chunk() gives them: white's chunks in order, then black's. */

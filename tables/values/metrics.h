@@ -15,8 +15,13 @@ typedef enum {
     SIT_METRICS
 } sit_metric;
 
-/* A set of metrics has bit 1 << metric for each. Users choose among the first three. */
-enum { SIT_ALL_METRICS = (1 << SIT_METRICS) - 1, SIT_CHOSEN_METRICS = SIT_DTZ + 1 };
+/* A set of metrics has bit 1 << metric for each. */
+enum {
+    SIT_ALL_METRICS = (1 << SIT_METRICS) - 1,
+    /* What is wanted where nothing is said. */
+    SIT_DEFAULT_METRICS = SIT_ALL_METRICS & ~(1 << SIT_DTH),
+    SIT_CHOSEN_METRICS = SIT_DTZ + 1
+};
 
 /* Some of an ending's files. */
 typedef struct {
@@ -28,7 +33,8 @@ typedef struct {
 const char *sit_metric_name(sit_metric metric);
 
 /* The files that an ending gets when `wanted` is asked for: always its results and all that a
- * running count needs, and DTZ only where the rules define it. */
+ * game's running count needs, and no metric that the rules do not define. DTH comes unasked to
+ * small endings too. */
 unsigned sit_metrics_of(const sit_rules *rules, sit_material material, unsigned wanted);
 
 /* The file with the DTM of a running count: SIT_DTM or SIT_DTR. */

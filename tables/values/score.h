@@ -31,6 +31,10 @@ static inline bool sit_is_loss(sit_score score) {
     return score != SIT_SCORE_NONE && score < SIT_SCORE_BLESSED;
 }
 
+static inline bool sit_has_plies(sit_score score) {
+    return sit_is_win(score) || sit_is_loss(score);
+}
+
 /* The distance of a win or a loss. */
 static inline int sit_score_plies(sit_score score) {
     return score > SIT_SCORE_DRAW ? SIT_SCORE_TOP - score : score - SIT_SCORE_MATED;
@@ -48,7 +52,7 @@ static inline sit_score sit_score_of_exit(sit_metric metric, sit_score after,
                                           int longest_win_plies) {
     if (after == SIT_SCORE_NONE)
         return after;
-    if (metric != SIT_DTM || !(sit_is_win(after) || sit_is_loss(after)))
+    if (metric != SIT_DTM || !sit_has_plies(after))
         return sit_score_negated(after);
     int plies = sit_score_plies(after);
     if (longest_win_plies && plies > longest_win_plies)

@@ -80,51 +80,61 @@ Test(clocks, promotion_stalemate) {
     cr_expect_not(may_claim("fairy", "8/8/4p3/4P3/2p5/2P3p1/5k2/7K w"), "two pawns");
 }
 
-Test(clocks, mates_against_the_limits) {
-    static const struct {
-        const char *rules, *fen;
-        int halfmove; /* -1 for as in the FEN */
-        int dtm;
-        bool lesser_force_wins;
-        sit_timing timing;
-        sit_draw_rule limit;
-    } cases[] = {
 #define ROOK "7k/8/8/8/8/8/8/R3K3 "
 #define KNIGHT "7k/8/8/8/8/8/8/NF2K3 "
-        {"classic", ROOK "w", -1, 33, false, SIT_IN_TIME, SIT_NO_DRAW_RULE},
-        {"classic", ROOK "w", -1, 35, false, SIT_TOO_LATE, SIT_BY_COUNT},
-        {"classic", ROOK "b", -1, 32, false, SIT_IN_TIME, SIT_NO_DRAW_RULE},
-        {"classic", ROOK "b", -1, 34, false, SIT_TOO_LATE, SIT_BY_COUNT},
-        {"classic", ROOK "w - 88 57 1", -1, 31, false, SIT_IN_TIME, SIT_NO_DRAW_RULE},
-        {"classic", ROOK "w - 88 59 1", -1, 31, false, SIT_TOO_LATE, SIT_BY_COUNT},
-        {"classic", ROOK "b - 32 40 1", -1, 0, false, SIT_IN_TIME, SIT_NO_DRAW_RULE},
-        {"fairy", ROOK "w", 69, 31, false, SIT_IN_TIME, SIT_NO_DRAW_RULE},
-        {"fairy", ROOK "w", 70, 31, false, SIT_TOO_LATE, SIT_BY_MOVE_RULE},
-        {"fairy", ROOK "w", 70, 31, true, SIT_MAYBE_IN_TIME, SIT_BY_MOVE_RULE},
-        {"fairy", ROOK "w", 70, 35, true, SIT_TOO_LATE, SIT_BY_COUNT},
-        {"fairy", ROOK "w", 100, 31, true, SIT_TOO_LATE, SIT_BY_MOVE_RULE},
-        {"fairy", KNIGHT "w", 0, 101, true, SIT_TOO_LATE, SIT_BY_MOVE_RULE},
-        {"fairy", KNIGHT "b - 128 28 1", -1, 70, false, SIT_IN_TIME, SIT_NO_DRAW_RULE},
-        {"fairy", KNIGHT "b - 128 30 1", -1, 70, false, SIT_MAYBE_IN_TIME, SIT_BY_MOVE_RULE},
-        {"fairy", KNIGHT "b - 128 30 1", 30, 70, false, SIT_IN_TIME, SIT_NO_DRAW_RULE},
-        {"fairy", KNIGHT "b - 128 2 1", -1, 102, true, SIT_TOO_LATE, SIT_BY_MOVE_RULE},
+
+Test(clocks, what_is_left_of_each_limit) {
+    const struct {
+        const char *rules, *fen;
+        int of_count;    /* -1 where none runs */
+        int least, most; /* of the move rule */
+    } cases[] = {
+        {"classic", ROOK "b", 33, SIT_NO_LIMIT, SIT_NO_LIMIT},
+        {"classic", ROOK "w - 88 57 1", 32, SIT_NO_LIMIT, SIT_NO_LIMIT},
+        {"classic", ROOK "b - 32 40 1", 0, SIT_NO_LIMIT, SIT_NO_LIMIT},
+        {"fairy", ROOK "w - - 69 1", -1, 31, 31},
+        {"fairy", ROOK "w - - 100 1", -1, 0, 0},
+        {"fairy", KNIGHT "b - 128 28 1", 101, 71, 100},
+        {"fairy", KNIGHT "b - 128 120 1", 9, 1, 100},
+        {"fairy", KNIGHT "b - 128 30 1 hmvc 30;", 99, 70, 70},
+        {"federation", "7k/8/8/8/8/P7/8/R3K3 b - - 4 1", 33, 96, 96},
+        {"cutechess", "7k/8/8/8/8/P7/8/R3K3 b", 129, 100, 100},
+        {"fairy", "7k/8/8/8/8/P7/8/R3K3 b", -1, 100, 100},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const sit_rules *rules = sit_rules_builtin(cases[i].rules);
-        sit_state state = test_state(cases[i].rules, cases[i].fen);
-        if (cases[i].halfmove >= 0)
-            sit_clocks_set_halfmove(&state.clocks, cases[i].halfmove);
-        sit_verdict verdict = sit_judge_by_dtm(rules, &state.position, &state.clocks, cases[i].dtm,
-                                               cases[i].lesser_force_wins);
-        cr_expect(verdict.timing == cases[i].timing && verdict.limit == cases[i].limit, "case %zu",
-                  i);
+        sit_clocks clocks = test_state(cases[i].rules, cases[i].fen).clocks;
+        cr_expect_eq(clocks.count_limit_plies ? sit_count_plies_left(&clocks) : -1,
+                     cases[i].of_count, "case %zu", i);
+        cr_expect(sit_mate_fits(rules, &clocks, cases[i].least), "case %zu", i);
+        cr_expect(!sit_mate_fits(rules, &clocks, cases[i].least + 1), "case %zu", i);
+        cr_expect_eq(sit_move_rule_plies_left(rules, &clocks, sit_clocks_least_halfmove(&clocks)),
+                     cases[i].most, "case %zu", i);
     }
 }
 
-Test(clocks, zeroing_moves_against_the_move_rule) {
+Test(clocks, a_count_that_stops_the_move_rule_must_start_in_time) {
+    sit_rules rules = *sit_rules_builtin("federation");
+    rules.stops_move_rule = true;
+    sit_position position = test_state("federation", ROOK "b").position;
+    sit_clocks in_time = {.halfmove = 99};
+    sit_clocks_settle(&in_time, &rules, &position);
+    cr_expect_eq(in_time.count_limit_plies, 32);
+    in_time.halfmove = 120;
+    cr_expect(!sit_game_over(&rules, &position, &in_time, NULL));
+
+    sit_clocks late = {.halfmove = 100};
+    sit_clocks_settle(&late, &rules, &position);
+    cr_expect_eq(late.count_limit_plies, 0);
+    cr_expect_eq(sit_limit_passed(&rules, &late), SIT_BY_MOVE_RULE);
+}
+
+Test(clocks, quiet_moves_raise_the_least_that_an_unknown_clock_can_be) {
     const sit_rules *fairy = sit_rules_builtin("fairy");
-    const sit_clocks clocks = {.halfmove = 60};
-    cr_expect_eq(sit_judge_by_dtz(fairy, &clocks, 40).timing, SIT_IN_TIME);
-    cr_expect_eq(sit_judge_by_dtz(fairy, &clocks, 41).timing, SIT_TOO_LATE);
-    cr_expect_eq(sit_judge_by_dtz(sit_rules_builtin("classic"), &clocks, 41).timing, SIT_IN_TIME);
+    sit_state state = test_state("fairy", KNIGHT "b - 400 10 1");
+    for (int ply = 1; ply <= 100; ply++) {
+        cr_assert_eq(sit_limit_passed(fairy, &state.clocks), SIT_NO_DRAW_RULE, "ply %d", ply);
+        sit_clocks_advance(&state.clocks, fairy, &state.position, false);
+    }
+    cr_expect_eq(sit_limit_passed(fairy, &state.clocks), SIT_BY_MOVE_RULE);
 }
