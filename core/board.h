@@ -2,6 +2,8 @@
 #ifndef SIT_CORE_BOARD_H
 #define SIT_CORE_BOARD_H
 
+#include "core/compiler.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -46,8 +48,8 @@ extern const sit_bitboard sit_open_attacks[2][SIT_PIECE_KINDS][64];
 
 static inline sit_color sit_opponent(sit_color color) { return (sit_color)(color ^ 1U); }
 static inline sit_bitboard sit_bit(int square) { return 1ULL << square; }
-static inline int sit_count(sit_bitboard set) { return __builtin_popcountll(set); }
-static inline int sit_first(sit_bitboard set) { return __builtin_ctzll(set); }
+static inline int sit_count(sit_bitboard set) { return sit_count_bits(set); }
+static inline int sit_first(sit_bitboard set) { return sit_lowest_bit(set); }
 
 static inline int sit_pop(sit_bitboard *set) {
     int square = sit_first(*set);
@@ -64,8 +66,7 @@ static inline sit_bitboard sit_rook_attacks(int square, sit_bitboard occupied) {
     sit_bitboard self = sit_bit(square);
     sit_bitboard file = (SIT_FILE_A << (square & 7)) ^ self;
     sit_bitboard up = (occupied & file) - self;
-    sit_bitboard down =
-        __builtin_bswap64(__builtin_bswap64(occupied & file) - __builtin_bswap64(self));
+    sit_bitboard down = sit_swap_bytes(sit_swap_bytes(occupied & file) - sit_swap_bytes(self));
     sit_bitboard along = sit_rank_attacks[occupied >> (square & 56) >> 1 & 63][square & 7];
     return ((up ^ down) & file) | along << (square & 56);
 }

@@ -82,14 +82,14 @@ bool sit_rules_unpack(const uint8_t *bytes, size_t size, sit_rules *rules) {
     size_t force = force_bytes(bytes[2]);
     if (size != HEAD_BYTES + bytes[3] * (force + LIMIT_BYTES) + (size_t)bytes[4] * ENDING_BYTES)
         return false;
-    sit_rules read = {.move_rule_plies = get_16(bytes),
-                      .promotion_stalemate =
-                          (sit_promotion_stalemate)(bytes[2] & PROMOTION_STALEMATE_BITS),
+    sit_rules read = {.count_rows = bytes[3],
                       .with_pawns = (bytes[2] & WITH_PAWNS) != 0,
                       .exact_forces = (bytes[2] & EXACT_FORCES) != 0,
                       .stops_move_rule = (bytes[2] & STOPS_MOVE_RULE) != 0,
-                      .count_rows = bytes[3],
-                      .drawn_endings = bytes[4]};
+                      .move_rule_plies = get_16(bytes),
+                      .drawn_endings = bytes[4],
+                      .promotion_stalemate =
+                          (sit_promotion_stalemate)(bytes[2] & PROMOTION_STALEMATE_BITS)};
     const uint8_t *at = bytes + HEAD_BYTES;
     for (int i = 0; i < read.count_rows; i++, at += force + LIMIT_BYTES) {
         memcpy(read.count[i].force + SIT_ROOK, at, force);

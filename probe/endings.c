@@ -40,10 +40,11 @@ sit_status sit_endings_init(sit_endings *index, const sit_rules *rules, sit_erro
     int bits = 1;
     while (1ULL << bits < 3 * count)
         bits++;
-    sit_material *materials = calloc(count, sizeof *materials);
-    *index = (sit_endings){.endings = calloc(count, sizeof *index->endings),
-                           .slots = calloc(1ULL << bits, sizeof *index->slots),
-                           .slot_bits = bits};
+    sit_material *materials = (sit_material *)calloc(count, sizeof *materials);
+    *index =
+        (sit_endings){.endings = (sit_ending *)calloc(count, sizeof *index->endings),
+                      .slots = (sit_ending_slot *)calloc((size_t)1 << bits, sizeof *index->slots),
+                      .slot_bits = bits};
     if (!materials || !index->endings || !index->slots) {
         free(materials);
         sit_endings_destroy(index);

@@ -61,7 +61,7 @@ static inline sit_ending_slot *sit_endings_slot(const sit_endings *index, uint64
 static inline const sit_ending_slot *sit_endings_find(const sit_endings *index,
                                                       const sit_position *position) {
     uint64_t key = 0;
-#pragma GCC unroll 8
+    SIT_UNROLL
     for (unsigned piece = SIT_KING + 1; piece < SIT_PIECE_KINDS; piece++)
         for (sit_bitboard men = position->by_piece[piece]; men;)
             key +=
@@ -74,7 +74,7 @@ static inline const sit_ending_slot *sit_endings_without(const sit_endings *inde
                                                          const sit_ending_slot *slot,
                                                          const sit_position *position, int square) {
     unsigned kind = 8 * sit_opponent(position->to_move);
-#pragma GCC unroll 8
+    SIT_UNROLL
     for (unsigned piece = SIT_KING + 1; piece < SIT_PIECE_KINDS; piece++)
         kind += piece * (position->by_piece[piece] >> square & 1);
     return sit_endings_slot(index, slot->key - sit_key_of_kind(kind));

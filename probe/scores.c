@@ -123,7 +123,7 @@ static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot
 }
 
 /* This and the next are each built as one function: calls were a fifth of a probe. */
-__attribute__((flatten, noinline)) static sit_status
+SIT_FLATTEN SIT_RARE static sit_status
 try_captures(sit_prober *prober, const sit_ending_slot *before, const sit_position *position,
              sit_bitboard prey, sit_metric metric, sit_score enough, sit_score *best) {
     sit_status outcome = SIT_OK;
@@ -161,9 +161,9 @@ try_captures(sit_prober *prober, const sit_ending_slot *before, const sit_positi
     return outcome;
 }
 
-__attribute__((flatten)) sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
-                                                    const sit_position *position, sit_metric metric,
-                                                    sit_score *score) {
+SIT_FLATTEN sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
+                                       const sit_position *position, sit_metric metric,
+                                       sit_score *score) {
     return bounded_score(prober, slot, position, metric, SIT_SCORE_WIN, score);
 }
 

@@ -85,6 +85,7 @@ static inline sit_score sit_symbol_score(const sit_coding *coding, int symbol) {
     return (sit_score)(run->first + (symbol << run->step_bits));
 }
 
+#ifdef SIT_HAS_VECTORS
 /* The symbols of the greatest scores that are at most these. */
 static inline sit_rank sit_rank_symbols(const sit_score_run runs[SIT_RUNS], sit_rank scores) {
     sit_rank symbols = sit_rank_of(-1);
@@ -95,5 +96,6 @@ static inline sit_rank sit_rank_symbols(const sit_score_run runs[SIT_RUNS], sit_
     }
     return symbols;
 }
+#endif
 
 #endif

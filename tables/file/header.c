@@ -68,7 +68,7 @@ static sit_status get_stats(sit_reader *in, sit_material material, sit_color sid
     /* Each takes two bytes or more, so a short header cannot ask for much memory. */
     size_t room = (size_t)(in->end - in->at) / 2;
     size_t count = sit_get_number(in, room < SIT_SCORE_TOP ? room : SIT_SCORE_TOP);
-    stats->tally = calloc(count + 1, sizeof *stats->tally);
+    stats->tally = (sit_tally *)calloc(count + 1, sizeof *stats->tally);
     if (!stats->tally)
         return SIT_NO_MEMORY;
     for (uint64_t score = SIT_SCORE_NONE; stats->count < count && !in->failed; stats->count++) {

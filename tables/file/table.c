@@ -298,6 +298,7 @@ static uint32_t run_length(uint32_t block, uint32_t end) {
     return end - block < RUN_BLOCKS ? end - block : RUN_BLOCKS;
 }
 
+#ifndef SIT_PROBING_ONLY
 /* Decodes a chunk's blocks into `scores` or, for DTH, into `steps`. */
 static sit_status read_blocks(const sit_table *table, sit_color side, uint32_t chunk,
                               sit_decoder *decoder, sit_score *scores, sit_chunk_steps *steps,
@@ -338,6 +339,8 @@ sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t
     assert(table->header.metric == SIT_DTH);
     return read_blocks(table, side, chunk, decoder, NULL, steps, error);
 }
+
+#endif
 
 sit_status sit_table_check(const sit_table *table, sit_error *error) {
     sit_buffer buffer = {0};
