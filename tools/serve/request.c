@@ -23,6 +23,7 @@ static const struct {
     {"/sittuyin", serve_probe},           {"/sittuyin/mainline", serve_mainline},
     {"/sittuyin/stats", serve_stats},     {"/sittuyin/tables", serve_tables},
     {"/sittuyin/rules", serve_rule_sets}, {"/page/view", serve_view},
+    {"/page/count", serve_count},
 };
 
 /* Takes over `response`, which may be NULL. `headers` is names and values, and ends with NULL. */
@@ -103,6 +104,7 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
         {"fen", &taken->query.game.fen},      {"halfmove", &taken->query.game.halfmove},
         {"moves", &taken->query.game.moves},  {"rules", &taken->rules},
         {"material", &taken->query.material}, {"ply", &taken->query.ply},
+        {"limit", &taken->query.limit},       {"used", &taken->query.used},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (strcasecmp(key, known[i].name) != 0 || !value || !*sit_skip_blanks(value))
@@ -114,7 +116,7 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
     return MHD_YES;
 }
 
-static enum MHD_Result send_answer(struct MHD_Connection *connection, const served_rules *served,
+static enum MHD_Result send_answer(struct MHD_Connection *connection, served_rules *served,
                                    serve_route *route) {
     parameters taken = {.query.served = served};
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, take_parameter, &taken);
@@ -122,9 +124,11 @@ static enum MHD_Result send_answer(struct MHD_Connection *connection, const serv
     json_t *body = NULL;
     sit_status status = taken.repeated
                             ? sit_fail(&error, SIT_BAD_INPUT, "%s is given twice", taken.repeated)
-                            : served_rules_find(served, taken.rules, &taken.query.chosen, &error);
-    if (status == SIT_OK)
+                            : served_rules_take(served, taken.rules, &taken.query.chosen, &error);
+    if (status == SIT_OK) {
         status = route(&taken.query, &body, &error);
+        served_rules_release(served, taken.query.chosen);
+    }
     if (status == SIT_OK && body)
         return send_json(connection, MHD_HTTP_OK, body);
     if (status == SIT_OK)
@@ -140,7 +144,7 @@ static enum MHD_Result send_answer(struct MHD_Connection *connection, const serv
     return send_json(connection, code, failure);
 }
 
-static enum MHD_Result send_path(struct MHD_Connection *connection, const served_rules *served,
+static enum MHD_Result send_path(struct MHD_Connection *connection, served_rules *served,
                                  const char *path) {
     for (size_t i = 0; i < sizeof routes / sizeof *routes; i++)
         if (strcmp(path, routes[i].path) == 0)

@@ -77,7 +77,7 @@ static sit_status line_json(const served_rule_set *chosen, sit_state state, cons
                      ? add_values(chosen, &state, step, error)
                      : sit_fail(error, SIT_NO_MEMORY, "no memory for the line");
     }
-    const char *mover = state.position.to_move == SIT_WHITE ? "b" : "w";
+    const char *mover = serve_side_letter(sit_opponent(state.position.to_move));
     json_t *rest = json_pack("{so ss?}", "mainline", steps, "winner",
                              sit_is_checkmate(&state.position) ? mover : NULL);
     if (json_object_update_new(line, rest) == 0 && status == SIT_OK)
@@ -195,10 +195,15 @@ static json_t *rule_set_json(const served_rule_set *entry) {
         char name[SIT_MATERIAL_NAME_BYTES];
         json_array_append_new(drawn, json_string(sit_material_name(rules->drawn[i], name)));
     }
-    return json_pack("{so so so so? so sb}", "id", text_json(entry->id), "name",
+    return json_pack("{so so so so? so sb sb sb sb sb}", "id", text_json(entry->id), "name",
                      text_json(rules->name), "count", count, "move_rule",
                      rules->move_rule_plies ? json_integer(rules->move_rule_plies) : NULL,
-                     "drawn_material", drawn, "promotion_stalemate", rules->promotion_stalemate);
+                     "drawn_material", drawn, "promotion_stalemate",
+                     rules->promotion_stalemate != SIT_NO_PROMOTION_STALEMATE,
+                     "automatic_promotion_stalemate",
+                     rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE, "with_pawns",
+                     rules->with_pawns, "exact_forces", rules->exact_forces, "stops_move_rule",
+                     rules->stops_move_rule);
 }
 
 sit_status serve_rule_sets(const serve_query *query, json_t **body, sit_error *error) {

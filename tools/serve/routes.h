@@ -14,6 +14,7 @@ typedef struct {
     game_text game;
     const char *material;
     const char *ply;
+    const char *limit, *used; /* a count, in the attacker's moves */
 } serve_query;
 
 /* Sets `*body` to a new reference, or to NULL for lack of memory. On failure it may leave there an
@@ -23,6 +24,12 @@ typedef sit_status serve_route(const serve_query *query, json_t **body, sit_erro
 serve_route serve_probe, serve_mainline, serve_stats, serve_tables, serve_rule_sets;
 /* All that the page shows of a position, so that its script needs no rule of the game. */
 serve_route serve_view;
+/* The FEN with a count of `limit` and `used` running. */
+serve_route serve_count;
+
+static inline const char *serve_side_letter(sit_color color) {
+    return color == SIT_WHITE ? "w" : "b";
+}
 
 /* Reads the query's FEN and halfmove clock, and plays `moves`, which may be NULL. */
 sit_status serve_read_game(const serve_query *query, const char *moves, sit_game *game,

@@ -1,13 +1,13 @@
 #include "tools/serve/rule_sets.h"
 
 #include "core/text.h"
+#include "tools/answer/json.h"
 
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    BUILTIN_SETS = 3,
     HASH_SUFFIX_BYTES = SIT_FOLDER_BYTES - SIT_RULES_NAME_BYTES,
     /* Against 1 for a rule set with no folder yet, whose tables may be made while we run. */
     CACHE_SHARES_WITH_FOLDER = 32
@@ -78,61 +78,95 @@ static sit_status offer_folders(served_rules *served, const char *dir, sit_error
     return status;
 }
 
+static int by_folder(const void *a, const void *b) {
+    return strcmp(((const served_rule_set *)a)->folder, ((const served_rule_set *)b)->folder);
+}
+
 static sit_status offer_all(served_rules *served, sit_error *error) {
-    const sit_rules *known[] = {sit_rules_builtin("classic"), sit_rules_builtin("fairy"),
-                                sit_rules_builtin("unlimited"), &served->arguments->rules};
     sit_status status = SIT_OK;
-    for (int i = 0; i <= BUILTIN_SETS && status == SIT_OK; i++)
-        status = offer(served, known[i], error);
+    for (size_t i = 0; sit_rules_builtin_at(i) && status == SIT_OK; i++)
+        status = offer(served, sit_rules_builtin_at(i), error);
+    if (status == SIT_OK)
+        status = offer(served, &served->arguments->rules, error);
+    size_t known = served->count;
     char dirs[SIT_PATH_BYTES];
     memcpy(dirs, served->arguments->path_list, sizeof dirs);
     char *rest = NULL;
     for (const char *dir = strtok_r(dirs, ":", &rest); dir && status == SIT_OK;
          dir = strtok_r(NULL, ":", &rest))
         status = offer_folders(served, dir, error);
+    if (status == SIT_OK)
+        qsort(served->sets + known, served->count - known, sizeof *served->sets, by_folder);
     return status;
 }
 
-static int by_folder(const void *a, const void *b) {
-    return strcmp(((const served_rule_set *)a)->folder, ((const served_rule_set *)b)->folder);
+/* Whether two names differ at most in letter case and in the blanks around them. */
+static bool alike(const char *a, const char *b) {
+    a = sit_skip_blanks(a);
+    b = sit_skip_blanks(b);
+    for (; *a && sit_lower(*a) == sit_lower(*b); a++)
+        b++;
+    return !*sit_skip_blanks(a) && !*sit_skip_blanks(b);
 }
 
 /* Editing a rule file leaves two folders of one name. Only --rules can say which is meant. */
-static const char *id_of(const served_rules *served, const served_rule_set *entry) {
-    if (sit_rules_builtin(entry->rules.name))
-        return entry->folder;
-    for (size_t i = 0; i < served->count && entry != served->by_default; i++)
-        if (&served->sets[i] != entry &&
-            strcasecmp(served->sets[i].rules.name, entry->rules.name) == 0)
-            return entry->folder;
-    return entry->rules.name;
+static bool name_picks(const served_rules *served, const served_rule_set *entry) {
+    const char *name = entry->rules.name;
+    for (const served_rule_set *other = served->sets; other < served->sets + served->count; other++)
+        if (other != entry && (alike(other->folder, name) ||
+                               (entry != served->by_default && alike(other->rules.name, name))))
+            return false;
+    return *sit_skip_blanks(name);
+}
+
+/* The id is kept as JSON will list it, which changes bytes that are not UTF-8. */
+static sit_status choose_id(const served_rules *served, served_rule_set *entry, sit_error *error) {
+    json_t *listed = text_json(entry->rules.name);
+    if (listed &&
+        (strcmp(json_string_value(listed), entry->rules.name) != 0 || !name_picks(served, entry))) {
+        json_decref(listed);
+        listed = text_json(entry->folder);
+    }
+    if (!listed)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for the rule sets");
+    snprintf(entry->id, sizeof entry->id, "%s", json_string_value(listed));
+    json_decref(listed);
+    return SIT_OK;
 }
 
 static uint64_t cache_shares(const served_rule_set *entry) {
     return entry->has_folder ? CACHE_SHARES_WITH_FOLDER : 1;
 }
 
+static sit_status open_tables(const served_rules *served, served_rule_set *entry,
+                              uint64_t cache_bytes, sit_error *error) {
+    /* 0 would ask for the library's default. */
+    return sit_set_open(served->arguments->path_list, &entry->rules, cache_bytes ? cache_bytes : 1,
+                        &entry->set, error);
+}
+
 sit_status served_rules_open(const cli_arguments *arguments, uint64_t cache_bytes,
                              served_rules *served, sit_error *error) {
-    *served = (served_rules){.arguments = arguments};
+    *served = (served_rules){.arguments = arguments, .guest_lock = PTHREAD_MUTEX_INITIALIZER};
     sit_status status = offer_all(served, error);
     if (status != SIT_OK)
         return status;
-    qsort(served->sets + BUILTIN_SETS, served->count - BUILTIN_SETS, sizeof *served->sets,
-          by_folder);
     char folder[SIT_FOLDER_BYTES];
     served->by_default = with_folder(served, sit_rules_folder(&arguments->rules, folder));
 
+    /* The first guest's share serves them all. */
     uint64_t shares = 0;
-    for (size_t i = 0; i < served->count; i++)
+    for (size_t i = 0; i < served->count && i <= SERVE_MOST_RESIDENTS; i++)
         shares += cache_shares(&served->sets[i]);
     for (size_t i = 0; i < served->count && status == SIT_OK; i++) {
         served_rule_set *entry = &served->sets[i];
-        entry->id = id_of(served, entry);
-        /* 0 would ask for the library's default. */
         uint64_t bytes = cache_bytes / shares * cache_shares(entry);
-        status = sit_set_open(arguments->path_list, &entry->rules, bytes ? bytes : 1, &entry->set,
-                              error);
+        entry->resident = i < SERVE_MOST_RESIDENTS;
+        status = choose_id(served, entry, error);
+        if (!entry->resident)
+            served->guest_cache_bytes = bytes;
+        else if (status == SIT_OK)
+            status = open_tables(served, entry, bytes, error);
     }
     return status;
 }
@@ -141,24 +175,21 @@ void served_rules_close(served_rules *served) {
     for (size_t i = 0; i < served->count; i++)
         sit_set_close(served->sets[i].set);
     free(served->sets);
+    pthread_mutex_destroy(&served->guest_lock);
 }
 
-static bool is_named(const char *name, const char *text) {
-    size_t length = strlen(name);
-    return strncasecmp(text, name, length) == 0 && !*sit_skip_blanks(text + length);
+/* An id as it is listed goes before one that is only like it. */
+static served_rule_set *named(const served_rules *served, const char *name) {
+    for (size_t i = 0; i < served->count; i++)
+        if (strcmp(served->sets[i].id, name) == 0)
+            return &served->sets[i];
+    for (size_t i = 0; i < served->count; i++)
+        if (alike(served->sets[i].id, name) || alike(served->sets[i].folder, name))
+            return &served->sets[i];
+    return NULL;
 }
 
-sit_status served_rules_find(const served_rules *served, const char *name,
-                             const served_rule_set **found, sit_error *error) {
-    *found = served->by_default;
-    if (!name)
-        return SIT_OK;
-    name = sit_skip_blanks(name);
-    for (size_t i = 0; i < served->count; i++) {
-        *found = &served->sets[i];
-        if (is_named((*found)->id, name) || is_named((*found)->folder, name))
-            return SIT_OK;
-    }
+static sit_status fail_unknown(const served_rules *served, const char *name, sit_error *error) {
     char choices[sizeof error->message] = "";
     for (size_t i = 0, length = 0; i < served->count && length < sizeof choices; i++)
         length += (size_t)snprintf(choices + length, sizeof choices - length, "%s%s", i ? ", " : "",
@@ -166,6 +197,36 @@ sit_status served_rules_find(const served_rules *served, const char *name,
     char excerpt[SIT_EXCERPT_BYTES];
     return sit_fail(error, SIT_BAD_INPUT, "no rule set here is called '%s'; there are %s",
                     sit_excerpt(name, strlen(name), excerpt), choices);
+}
+
+/* Holds the lock if it succeeds. */
+static sit_status admit_guest(served_rules *served, served_rule_set *guest, sit_error *error) {
+    pthread_mutex_lock(&served->guest_lock);
+    if (served->guest == guest)
+        return SIT_OK;
+    if (served->guest) {
+        sit_set_close(served->guest->set);
+        served->guest->set = NULL;
+    }
+    sit_status status = open_tables(served, guest, served->guest_cache_bytes, error);
+    served->guest = status == SIT_OK ? guest : NULL;
+    if (status != SIT_OK)
+        pthread_mutex_unlock(&served->guest_lock);
+    return status;
+}
+
+sit_status served_rules_take(served_rules *served, const char *name, const served_rule_set **taken,
+                             sit_error *error) {
+    served_rule_set *found = named(served, name ? name : served->by_default->id);
+    if (!found)
+        return fail_unknown(served, sit_skip_blanks(name ? name : ""), error);
+    *taken = found;
+    return found->resident ? SIT_OK : admit_guest(served, found, error);
+}
+
+void served_rules_release(served_rules *served, const served_rule_set *taken) {
+    if (!taken->resident)
+        pthread_mutex_unlock(&served->guest_lock);
 }
 
 char *served_rules_command(const served_rules *served, const served_rule_set *chosen,

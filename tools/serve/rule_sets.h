@@ -1,24 +1,33 @@
-/* The rule sets that a server offers, each with its open tables. A request only ever picks one of
- * them, so nothing that it says becomes a path. Any thread may use them. */
+/* The rule sets that a server offers, and their open tables. A request only ever picks one of
+ * them, so nothing that it says becomes a path. Any thread may use them.
+ *
+ * Open tables take memory outside the cache, so only the first SERVE_MOST_RESIDENTS rule sets keep
+ * theirs. The others are guests: one at a time has its tables open, for one request at a time. */
 #ifndef SIT_TOOLS_SERVE_RULE_SETS_H
 #define SIT_TOOLS_SERVE_RULE_SETS_H
 
 #include "probe/set.h"
 #include "tools/cli/options.h"
 
+#define SERVE_MOST_RESIDENTS 12
+
 typedef struct {
     sit_rules rules;
     char folder[SIT_FOLDER_BYTES];
-    const char *id; /* the name or, where another rule set has that too, the folder */
+    char id[SIT_FOLDER_BYTES]; /* the name or, where a request could not pick by that, the folder */
     bool has_folder;
-    sit_set *set;
+    bool resident;
+    sit_set *set; /* a guest's may be used only between served_rules_take() and _release() */
 } served_rule_set;
 
 typedef struct {
     const cli_arguments *arguments;
-    served_rule_set *sets; /* the built-in ones, then the others by name */
+    served_rule_set *sets; /* the built-in ones, that of --rules, then the others by name */
     size_t count;
     const served_rule_set *by_default;
+    uint64_t guest_cache_bytes;
+    pthread_mutex_t guest_lock;
+    served_rule_set *guest; /* the one whose tables are open, or NULL */
 } served_rules;
 
 /* Offers the built-in rule sets, that of --rules, and each that has a folder on the path. They
@@ -27,9 +36,11 @@ sit_status served_rules_open(const cli_arguments *arguments, uint64_t cache_byte
                              served_rules *served, sit_error *error);
 void served_rules_close(served_rules *served);
 
-/* By id or folder, or the default for NULL. Fails with SIT_BAD_INPUT and the choices. */
-sit_status served_rules_find(const served_rules *served, const char *name,
-                             const served_rule_set **found, sit_error *error);
+/* By id or folder, or the default for NULL, with its tables open. Fails with SIT_BAD_INPUT and the
+ * choices. On success, release it before taking another. */
+sit_status served_rules_take(served_rules *served, const char *name, const served_rule_set **taken,
+                             sit_error *error);
+void served_rules_release(served_rules *served, const served_rule_set *taken);
 
 /* As cli_generate_command(), for any of the rule sets. */
 char *served_rules_command(const served_rules *served, const served_rule_set *chosen,
