@@ -8,7 +8,7 @@ export default [
   { ignores: ["tools/serve/page/**"], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
   {
-    files: ["tools/serve/page/**", "tests/tools/serve/**"],
+    files: ["tools/serve/page/**", "tools/npm/**", "tests/tools/{npm,serve}/**"],
     languageOptions: { globals: globals.browser },
   },
   {

@@ -36,23 +36,6 @@ json_t *count_json(const sit_rules *rules, const sit_state *state) {
                      "used", used, "left", left);
 }
 
-const char *count_start_name(const sit_rules *rules, const sit_state *state) {
-    const sit_position *position = &state->position;
-    sit_material material = sit_position_material(position);
-    if (!rules->count_rows)
-        return "no-count";
-    if (state->clocks.count_limit_plies)
-        return "running";
-    if (sit_rules_count_row(rules, material))
-        return sit_rules_promotion_changes_limit(rules, material) ? "next-move-or-promotion"
-                                                                  : "next-move";
-    if (!sit_rules_count_may_come(rules, material))
-        return "never";
-    if (!sit_is_lone_king(position, SIT_WHITE) && !sit_is_lone_king(position, SIT_BLACK))
-        return rules->with_pawns ? "lone-king" : "lone-king-and-no-pawns";
-    return sit_rules_count_can_run(rules, material) ? "other-force" : "no-pawns";
-}
-
 json_t *move_rule_json(const sit_rules *rules, const sit_state *state, const sitb_answer *answer) {
     int plies = sit_move_rule_plies_left(rules, &state->clocks, 0);
     if (plies == SIT_NO_LIMIT)
@@ -69,11 +52,13 @@ json_t *mate_limit_json(const sit_rules *rules, const sit_state *state, const si
         (!plies || sit_rules_promotion_changes_limit(rules, material)))
         return json_null();
     /* A mate may outlast the move rule by restarting it, so that is the limit only where it has
-     * decided. */
-    int by_move_rule =
-        answer->drawn_by == SITB_BY_MOVE_RULE
-            ? sit_move_rule_plies_left(rules, clocks, sit_clocks_least_halfmove(clocks))
-            : SIT_NO_LIMIT;
+     * decided, or where no restart can help. */
+    int by_move_rule = SIT_NO_LIMIT;
+    if (answer->drawn_by == SITB_BY_MOVE_RULE)
+        by_move_rule = sit_move_rule_plies_left(rules, clocks, sit_clocks_least_halfmove(clocks));
+    else if (answer->drawn_by != SITB_BY_COUNT && !clocks->count_limit_plies &&
+             sit_rules_result_follows_from_mate(rules, material))
+        by_move_rule = sit_rules_longest_fitting_mate_plies(rules, material);
     sitb_draw_rule rule = by_move_rule < plies ? SITB_BY_MOVE_RULE : SITB_BY_COUNT;
     return json_pack("{ss si}", "rule", draw_rule_name(rule), "moves",
                      sit_attacker_moves(rule == SITB_BY_COUNT ? plies : by_move_rule,

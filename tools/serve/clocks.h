@@ -8,8 +8,6 @@
 
 /* In the attacker's moves. Null where no count could run. */
 json_t *count_json(const sit_rules *rules, const sit_state *state);
-/* What a count is waiting for. */
-const char *count_start_name(const sit_rules *rules, const sit_state *state);
 /* Null where none applies. */
 json_t *move_rule_json(const sit_rules *rules, const sit_state *state, const sitb_answer *answer);
 /* The longest mate that is in time at these clocks. Null where length decides nothing. */

@@ -9,12 +9,20 @@
 #include <string.h>
 
 #define METHODS "GET, HEAD, OPTIONS"
+/* The one route that takes a body, since a PGN need not fit a URL. */
+#define UPLOAD_PATH "/page/read-pgn"
 #define PAGE_POLICY "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'"
 
 enum { MOST_PARAMETERS = 64, PARAMETER_ROOM_BYTES = 12288 };
 
-/* A request's progress is NULL or the address of one of these. */
+/* A request's progress is NULL, the address of one of these, or an upload. */
 static char url_too_long, url_has_zero, headers_accepted;
+
+typedef struct {
+    size_t expected_bytes;
+    size_t bytes;
+    char text[];
+} upload;
 
 static const struct {
     const char *path;
@@ -23,7 +31,7 @@ static const struct {
     {"/sittuyin", serve_probe},           {"/sittuyin/mainline", serve_mainline},
     {"/sittuyin/stats", serve_stats},     {"/sittuyin/tables", serve_tables},
     {"/sittuyin/rules", serve_rule_sets}, {"/page/view", serve_view},
-    {"/page/count", serve_count},
+    {"/page/count", serve_count},         {"/page/write-pgn", serve_write_pgn},
 };
 
 /* Takes over `response`, which may be NULL. `headers` is names and values, and ends with NULL. */
@@ -105,6 +113,7 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
         {"moves", &taken->query.game.moves},  {"rules", &taken->rules},
         {"material", &taken->query.material}, {"ply", &taken->query.ply},
         {"limit", &taken->query.limit},       {"used", &taken->query.used},
+        {"game", &taken->query.game_number},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (strcasecmp(key, known[i].name) != 0 || !value || !*sit_skip_blanks(value))
@@ -117,8 +126,10 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
 }
 
 static enum MHD_Result send_answer(struct MHD_Connection *connection, served_rules *served,
-                                   serve_route *route) {
-    parameters taken = {.query.served = served};
+                                   serve_route *route, const upload *sent) {
+    parameters taken = {.query = {.served = served,
+                                  .body = sent ? sent->text : NULL,
+                                  .body_bytes = sent ? sent->bytes : 0}};
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, take_parameter, &taken);
     sit_error error;
     json_t *body = NULL;
@@ -139,7 +150,7 @@ static enum MHD_Result send_answer(struct MHD_Connection *connection, served_rul
                                             : MHD_HTTP_INTERNAL_SERVER_ERROR;
     if (code == MHD_HTTP_INTERNAL_SERVER_ERROR)
         cli_report(&error);
-    json_t *failure = error_json(error.message);
+    json_t *failure = error_json(cli_with_remedy(&error).message);
     json_object_update_new(failure, body);
     return send_json(connection, code, failure);
 }
@@ -148,7 +159,7 @@ static enum MHD_Result send_path(struct MHD_Connection *connection, served_rules
                                  const char *path) {
     for (size_t i = 0; i < sizeof routes / sizeof *routes; i++)
         if (strcmp(path, routes[i].path) == 0)
-            return send_answer(connection, served, routes[i].answer);
+            return send_answer(connection, served, routes[i].answer, NULL);
     if (strcmp(path, "/") == 0)
         path = "/page/index.html";
     const size_t prefix_bytes = strlen("/page/");
@@ -163,6 +174,43 @@ static bool has_body(struct MHD_Connection *connection) {
     const char *length = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Length");
     return (length && length[strspn(length, "0 ")]) ||
            MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Transfer-Encoding");
+}
+
+static enum MHD_Result begin_upload(struct MHD_Connection *connection, void **progress) {
+    const char *length = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Length");
+    int bytes = 0;
+    sit_error error;
+    if (cli_parse_number("a PGN's Content-Length", length ? length : "", 0, SERVE_MOST_PGN_BYTES,
+                         &bytes, &error) != SIT_OK)
+        return refuse(connection, MHD_HTTP_CONTENT_TOO_LARGE, error.message);
+    upload *sent = calloc(1, sizeof *sent + (size_t)bytes + 1);
+    if (!sent)
+        return MHD_NO;
+    sent->expected_bytes = (size_t)bytes;
+    *progress = sent;
+    return MHD_YES;
+}
+
+static enum MHD_Result add_to_upload(upload *sent, const char *part, size_t *part_bytes) {
+    if (*part_bytes > sent->expected_bytes - sent->bytes)
+        return MHD_NO;
+    memcpy(sent->text + sent->bytes, part, *part_bytes);
+    sent->bytes += *part_bytes;
+    *part_bytes = 0;
+    return MHD_YES;
+}
+
+static upload *upload_of(void *progress) {
+    bool marker =
+        progress == &url_too_long || progress == &url_has_zero || progress == &headers_accepted;
+    return marker ? NULL : progress;
+}
+
+void serve_end_request(void *unused, struct MHD_Connection *connection, void **progress,
+                       enum MHD_RequestTerminationCode cause) {
+    (void)unused, (void)connection, (void)cause;
+    free(upload_of(*progress));
+    *progress = NULL;
 }
 
 /* If the parameters do not fit in the connection's memory, libmicrohttpd 0.9.75 never answers. */
@@ -189,9 +237,13 @@ void *serve_screen_url(void *unused, const char *url, struct MHD_Connection *con
 }
 
 enum MHD_Result serve_request(void *served, struct MHD_Connection *connection, const char *path,
-                              const char *method, const char *version, const char *upload,
-                              size_t *upload_bytes, void **progress) {
-    (void)version, (void)upload, (void)upload_bytes;
+                              const char *method, const char *version, const char *part,
+                              size_t *part_bytes, void **progress) {
+    (void)version;
+    upload *sent = upload_of(*progress);
+    if (sent)
+        return *part_bytes ? add_to_upload(sent, part, part_bytes)
+                           : send_answer(connection, served, serve_read_pgn, sent);
     bool options = strcmp(method, "OPTIONS") == 0;
     if (*progress == &headers_accepted)
         return options ? send_options(connection) : send_path(connection, served, path);
@@ -205,6 +257,8 @@ enum MHD_Result serve_request(void *served, struct MHD_Connection *connection, c
     }
     if (*progress == &url_has_zero)
         return refuse(connection, MHD_HTTP_BAD_REQUEST, "the URL holds a zero byte");
+    if (strcmp(method, "POST") == 0 && strcmp(path, UPLOAD_PATH) == 0)
+        return begin_upload(connection, progress);
     if (!options && strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
         return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "the methods are " METHODS);
     if (has_body(connection))

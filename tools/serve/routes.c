@@ -2,6 +2,7 @@
 
 #include "core/notation.h"
 #include "gen/study/ending_stats.h"
+#include "probe/inventory.h"
 #include "tools/answer/json.h"
 
 #include <stdlib.h>
@@ -51,7 +52,7 @@ sit_status serve_probe(const serve_query *query, json_t **body, sit_error *error
 /* Adds the state's distances and category to `object`. */
 static sit_status add_values(const served_rule_set *chosen, const sit_state *state, json_t *object,
                              sit_error *error) {
-    static const char *const keys[] = {"dtz", "dtm", "category"};
+    static const char *const keys[] = {"dtz", "precise_dtz", "dtm", "dtm_at_clocks", "category"};
     json_t *answer = NULL;
     sit_status status = serve_answer(chosen, &(sit_game){.state = *state}, true, &answer, error);
     for (size_t i = 0; i < sizeof keys / sizeof *keys && status == SIT_OK; i++)
@@ -127,33 +128,38 @@ sit_status serve_stats(const serve_query *query, json_t **body, sit_error *error
     return status;
 }
 
-/* The size of each of the ending's files, from the first directory that has it. */
-static json_t *sizes_json(const serve_query *query, sit_material material) {
+/* The size of each of the job's files, from the first directory that has it. */
+static json_t *sizes_json(const sit_set *set, const sit_job *job) {
     json_t *sizes = json_object();
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
-        const char *dirs = query->served->arguments->path_list;
-        for (; *(dirs += strspn(dirs, ":")); dirs += strcspn(dirs, ":")) {
-            char dir[SIT_PATH_BYTES];
+        const char *dirs = set->path;
+        for (char dir[SIT_PATH_BYTES]; job->metrics >> metric & 1 && sit_next_dir(&dirs, dir);) {
             char path[SIT_PATH_BYTES];
             struct stat file;
-            snprintf(dir, sizeof dir, "%.*s", (int)strcspn(dirs, ":"), dirs);
-            if (sit_table_path(dir, &query->chosen->rules, material, metric, path, NULL) !=
-                    SIT_OK ||
-                stat(path, &file) != 0)
-                continue;
-            json_object_set_new(sizes, sit_metric_name(metric), json_integer(file.st_size));
-            break;
+            if ((sit_table_path(dir, &set->rules, job->material, metric, path, NULL) == SIT_OK &&
+                 stat(path, &file) == 0) ||
+                (sit_flat_table_path(dir, job->material, metric, path, NULL) == SIT_OK &&
+                 stat(path, &file) == 0)) {
+                json_object_set_new(sizes, sit_metric_name(metric), json_integer(file.st_size));
+                break;
+            }
         }
     }
     return sizes;
 }
 
-sit_status serve_tables(const serve_query *query, json_t **body, sit_error *error) {
-    int most_men = query->chosen->set->most_men;
+static const sit_job *job_for(const sit_job *jobs, size_t count, sit_material material) {
+    for (size_t i = 0; i < count; i++)
+        if (sit_material_equal(jobs[i].material, material))
+            return &jobs[i];
+    return NULL;
+}
+
+static sit_status tables_json(const sit_set *set, const sit_job *present, size_t present_count,
+                              json_t **body, sit_error *error) {
+    int most_men = present_count ? sit_material_men(present[present_count - 1].material) : 0;
     if (most_men < LEAST_LISTED_MEN)
         most_men = LEAST_LISTED_MEN;
-    if (most_men > SIT_MAX_TABLE_MEN)
-        most_men = SIT_MAX_TABLE_MEN;
     size_t count = sit_material_list(most_men, NULL, 0);
     sit_material *endings = calloc(count, sizeof *endings);
     if (!endings)
@@ -164,18 +170,28 @@ sit_status serve_tables(const serve_query *query, json_t **body, sit_error *erro
     for (size_t i = 0; i < count; i++) {
         char name[SIT_MATERIAL_NAME_BYTES];
         sit_material_name(endings[i], name);
-        json_t *sizes = sizes_json(query, endings[i]);
-        if (json_object_size(sizes))
-            json_array_append_new(tables, json_pack("{ss si sO}", "material", name, "men",
-                                                    sit_material_men(endings[i]), "bytes", sizes));
+        const sit_job *job = job_for(present, present_count, endings[i]);
+        if (job)
+            json_array_append_new(tables, json_pack("{ss si so}", "material", name, "men",
+                                                    sit_material_men(endings[i]), "bytes",
+                                                    sizes_json(set, job)));
         else
             json_array_append_new(missing, json_string(name));
-        json_decref(sizes);
     }
     free(endings);
-    *body = json_pack("{so so so}", "rules", text_json(query->chosen->rules.name), "tables", tables,
+    *body = json_pack("{so so so}", "rules", text_json(set->rules.name), "tables", tables,
                       "missing", missing);
     return SIT_OK;
+}
+
+sit_status serve_tables(const serve_query *query, json_t **body, sit_error *error) {
+    sit_job *present = NULL;
+    size_t count = 0;
+    sit_status status = sit_inventory_present(query->chosen->set, &present, &count, error);
+    if (status == SIT_OK)
+        status = tables_json(query->chosen->set, present, count, body, error);
+    free(present);
+    return status;
 }
 
 static json_t *rule_set_json(const served_rule_set *entry) {

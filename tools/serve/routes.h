@@ -15,6 +15,9 @@ typedef struct {
     const char *material;
     const char *ply;
     const char *limit, *used; /* a count, in the attacker's moves */
+    const char *game_number;
+    const char *body; /* of a POST */
+    size_t body_bytes;
 } serve_query;
 
 /* Sets `*body` to a new reference, or to NULL for lack of memory. On failure it may leave there an
@@ -26,6 +29,8 @@ serve_route serve_probe, serve_mainline, serve_stats, serve_tables, serve_rule_s
 serve_route serve_view;
 /* The FEN with a count of `limit` and `used` running. */
 serve_route serve_count;
+/* One game of the PGN in the body, as a FEN and moves; and the reverse. */
+serve_route serve_read_pgn, serve_write_pgn;
 
 static inline const char *serve_side_letter(sit_color color) {
     return color == SIT_WHITE ? "w" : "b";

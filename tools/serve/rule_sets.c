@@ -89,11 +89,8 @@ static sit_status offer_all(served_rules *served, sit_error *error) {
     if (status == SIT_OK)
         status = offer(served, &served->arguments->rules, error);
     size_t known = served->count;
-    char dirs[SIT_PATH_BYTES];
-    memcpy(dirs, served->arguments->path_list, sizeof dirs);
-    char *rest = NULL;
-    for (const char *dir = strtok_r(dirs, ":", &rest); dir && status == SIT_OK;
-         dir = strtok_r(NULL, ":", &rest))
+    const char *dirs = served->arguments->path_list;
+    for (char dir[SIT_PATH_BYTES]; status == SIT_OK && sit_next_dir(&dirs, dir);)
         status = offer_folders(served, dir, error);
     if (status == SIT_OK)
         qsort(served->sets + known, served->count - known, sizeof *served->sets, by_folder);

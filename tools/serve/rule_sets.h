@@ -9,6 +9,8 @@
 #include "probe/set.h"
 #include "tools/cli/options.h"
 
+#include <pthread.h>
+
 #define SERVE_MOST_RESIDENTS 12
 
 typedef struct {

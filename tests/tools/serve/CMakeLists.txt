@@ -1,4 +1,5 @@
-add_test(NAME serve COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/api.test.js)
-add_test(NAME page COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page.test.js)
-set_tests_properties(serve page PROPERTIES FIXTURES_REQUIRED "tables;npm" TIMEOUT 600
-                     ENVIRONMENT SITB_BUILD_DIR=${PROJECT_BINARY_DIR})
+foreach(part api faults page rule_sets)
+  add_test(NAME serve_${part} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${part}.test.js)
+  set_tests_properties(serve_${part} PROPERTIES FIXTURES_REQUIRED "tables;npm" TIMEOUT 600
+                       ENVIRONMENT SITB_BUILD_DIR=${PROJECT_BINARY_DIR})
+endforeach()

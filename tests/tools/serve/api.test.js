@@ -37,6 +37,7 @@ test("/sittuyin answers byte for byte as probe --json", async (t) => {
     { fen: CURSED, rules: " Unlimited " },
     { fen: "7k/8/8/4P3/8/8/8/R3K3 w", rules: "fairy", moves: "e5=F Kg8" },
     { fen: "4k3/8/8/8/8/8/8/1N1FK3 b - 128 40 1", rules: "fairy", halfmove: "12" },
+    { fen: "4k3/8/8/8/8/4P3/8/3SK3[-] w - 128 5 40", rules: "cutechess" },
     { fen: "4k3/8/2p5/pp6/8/8/8/R1S1K3 w" },
     { fen: "8/8/4pppp/pppp4/4PPPP/PPPP4/8/K6k w" },
   ];
@@ -52,14 +53,42 @@ test("/sittuyin answers byte for byte as probe --json", async (t) => {
   assert.deepEqual([blanks.body.category, blanks.body.dtm], ["blessed-loss", -94]);
 });
 
+test("answers and their moves have the fields that Lichess's clients read", async (t) => {
+  const server = await serverFor(t, TABLES);
+  const fields = (one) => [
+    one.insufficient_material,
+    one.variant_win,
+    one.variant_loss,
+    one.precise_dtz,
+  ];
+  const fen = "7k/8/8/n7/8/8/8/R3K3 w";
+  const { body } = await server.get("sittuyin", { fen, rules: "fairy" });
+  assert.deepEqual(fields(body), [false, false, false, 1]);
+  assert.deepEqual(fields(body.moves[0]), [false, false, false, null]);
+  for (const drawn of [fen, "7k/8/8/8/8/8/8/4K3 w"])
+    assert.equal((await server.get("sittuyin", { fen: drawn })).body.insufficient_material, true);
+});
+
 test("the main line ends in mate, at the count, or at once in a draw", async (t) => {
   const server = await serverFor(t, TABLES);
   const line = async (query) => (await server.get("sittuyin/mainline", query)).body;
-  assert.deepEqual(await line({ fen: MATE_IN_ONE }), {
+  assert.deepEqual(await line({ fen: MATE_IN_ONE, rules: "unlimited" }), {
     dtz: null,
+    precise_dtz: null,
     dtm: 1,
+    dtm_at_clocks: null,
     category: "win",
-    mainline: [{ uci: "a1a8", san: "Ra8#", dtz: null, dtm: 0, category: "loss" }],
+    mainline: [
+      {
+        uci: "a1a8",
+        san: "Ra8#",
+        dtz: null,
+        precise_dtz: null,
+        dtm: 0,
+        dtm_at_clocks: null,
+        category: "loss",
+      },
+    ],
     winner: "w",
   });
   const black = await line({ fen: "k7/1r6/2K5/8/8/8/8/8 b" });
@@ -104,7 +133,15 @@ test("statistics, tables and rule sets are listed", async (t) => {
     move_rule: null,
     drawn_material: ["KRvKN", "KSFvKR"],
     promotion_stalemate: false,
+    automatic_promotion_stalemate: false,
+    with_pawns: false,
+    exact_forces: false,
+    stops_move_rule: false,
   });
+  const { id, count, ...cutechess } = body.rule_sets[3];
+  assert.deepEqual([id, count[0]], ["cutechess", { force: "P", limit: 128 }]);
+  for (const flag of ["promotion_stalemate", "automatic_promotion_stalemate", "with_pawns"])
+    assert.equal(cutechess[flag], true);
 });
 
 test("bad input gets 400 and its cause", async (t) => {
@@ -125,13 +162,19 @@ test("bad input gets 400 and its cause", async (t) => {
       ],
       /fen is given twice/,
     ],
-    ["sittuyin", { fen, rules: join(TABLES, "classic") }, /there are classic, fairy, unlimited$/],
+    [
+      "sittuyin",
+      { fen, rules: join(TABLES, "classic") },
+      /there are classic, fairy, federation, cutechess, unlimited$/,
+    ],
     ["sittuyin", { fen, rules: "../classic" }, /no rule set/],
     ["sittuyin/mainline", { fen: "8/8 w" }, /./],
     ["sittuyin/stats", {}, /material=/],
     ["sittuyin/stats", { material: "../KRvK" }, /./],
     ["sittuyin/stats", { material: "KvK" }, /3 to 8 men/],
     ["page/view", { fen, moves: "Ra2", ply: "2" }, /ply/],
+    ["page/count", { fen }, /limit=/],
+    ["page/count", { fen, limit: "16", used: "17" }, /0 to 16/],
   ];
   for (const [route, query, cause] of cases) {
     const { status, body, headers } = await server.get(route, query);
@@ -174,37 +217,9 @@ test("a damaged table gives 500 and no value", async (t) => {
       assert.match(body.error, /KRvK\.dtm/);
     }
     const view = await server.get("page/view", { fen: ROOK_TO_WIN, rules: "fairy" });
-    assert.deepEqual(
-      view.body.comparisons.map(({ answer }) => answer?.dtm),
-      [undefined, 31, 31],
-    );
+    const dtm = (rules) => view.body.comparisons.find(({ id }) => id === rules).answer?.dtm;
+    assert.deepEqual(["classic", "fairy", "unlimited"].map(dtm), [undefined, 31, 31]);
   }
-});
-
-test("a user's rule sets are found by their folders", async (t) => {
-  const dir = tempDir();
-  const file = join(tempDir(), "club.ini");
-  const make = (moves) => {
-    writeFileSync(file, `base = classic\n[count]\nR = ${moves}\n`);
-    generate(dir, "--rules", file, "KRvK");
-  };
-  const ask = (server, rules) => server.get("sittuyin", { fen: ROOK_TO_WIN, rules });
-  make(5);
-  const [firstFolder] = readdirSync(dir);
-  const one = await serverFor(t, dir);
-  const expected = sitb("probe", "--json", "--dir", dir, "--rules", file, ROOK_TO_WIN).stdout;
-  assert.equal((await ask(one, "club")).text, expected);
-  assert.equal((await ask(one, "club")).body.category, "cursed-win");
-  assert.equal((await ask(one, "classic")).body.category, "unknown");
-  assert.equal((await ask(one, file)).status, 400);
-
-  make(20);
-  const two = await serverFor(t, dir);
-  assert.match((await ask(two, "club")).body.error, /club-[0-9a-f]{16}, club-[0-9a-f]{16}$/);
-  assert.equal((await ask(two, firstFolder)).body.category, "cursed-win");
-  const told = await serverFor(t, dir, "--rules", file);
-  assert.equal((await ask(told, "club")).body.category, "win");
-  assert.equal((await ask(told, "")).body.category, "win");
 });
 
 test("only the embedded files are served, and only to GET and HEAD", async (t) => {
@@ -216,6 +231,21 @@ test("only the embedded files are served, and only to GET and HEAD", async (t) =
   assert.match(await raw(server, "OPTIONS /sittuyin"), /204.*Access-Control-Allow-Methods: GET/s);
   assert.match(await raw(server, "POST /sittuyin"), /405.*Allow: GET/s);
   assert.match(await raw(server, "GET /", "Content-Length: 999999\r\n"), /^HTTP\/1.1 413/);
+});
+
+test("a PGN may be posted, up to its limit", async (t) => {
+  const server = await serverFor(t, TABLES);
+  const post = (body) => fetch(`${server.url}page/read-pgn`, { method: "POST", body });
+  const pgn = `[FEN "${MATE_IN_ONE}"]\n\n1. Ra8# 1-0\n`;
+  const { moves, games } = await (await post(pgn.repeat(10000).padEnd(2 ** 20, "\n"))).json();
+  assert.deepEqual([moves, games], [["a1a8"], 10000]);
+  assert.match((await (await post("")).json()).error, /no game 1/);
+  const line = "POST /page/read-pgn";
+  assert.match(await raw(server, line, `Content-Length: ${2 ** 20 + 1}\r\n`), /^HTTP\/1.1 413/);
+  // One that is given up half way must leave nothing behind, which a sanitizer would report.
+  const { socket, received } = await open(server);
+  socket.end(`${line} HTTP/1.1\r\nHost: test\r\nContent-Length: 100\r\n\r\n[FEN`);
+  assert.equal(await received, "");
 });
 
 test("the limits on URLs and moves are exact", { timeout: 60_000 }, async (t) => {

@@ -17,10 +17,14 @@ export function generate(dir, ...args) {
   execFileSync(SITB, ["generate", "--dir", dir, ...args], { stdio: "pipe" });
 }
 
+let tempRoot;
+
 export function tempDir() {
-  const dir = mkdtempSync(join(tmpdir(), "sitb-test-"));
-  process.on("exit", () => rmSync(dir, { recursive: true, force: true }));
-  return dir;
+  if (!tempRoot) {
+    tempRoot = mkdtempSync(join(tmpdir(), "sitb-test-"));
+    process.on("exit", () => rmSync(tempRoot, { recursive: true, force: true }));
+  }
+  return mkdtempSync(join(tempRoot, "dir-"));
 }
 
 export async function startServer(dir, ...args) {
@@ -34,6 +38,7 @@ export async function startServer(dir, ...args) {
   if (typeof url !== "string") throw new Error(`the server did not start: ${log}`);
   return {
     url,
+    pid: child.pid,
     port: Number(new URL(url).port),
     async get(route, parameters = {}) {
       const response = await fetch(`${url}${route}?${new URLSearchParams(parameters)}`);

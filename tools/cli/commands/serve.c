@@ -113,10 +113,11 @@ static sit_status serve_until_signal(server *running, served_rules *served, sit_
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, SERVE_CONNECTION_BYTES, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
-    struct MHD_Daemon *daemon = MHD_start_daemon(
-        MHD_USE_AUTO_INTERNAL_THREAD, 0, admit, running, serve_request, served, MHD_OPTION_ARRAY,
-        options, MHD_OPTION_NOTIFY_CONNECTION, count_connection, running,
-        MHD_OPTION_URI_LOG_CALLBACK, serve_screen_url, NULL, MHD_OPTION_END);
+    struct MHD_Daemon *daemon =
+        MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, admit, running, serve_request, served,
+                         MHD_OPTION_ARRAY, options, MHD_OPTION_NOTIFY_CONNECTION, count_connection,
+                         running, MHD_OPTION_URI_LOG_CALLBACK, serve_screen_url, NULL,
+                         MHD_OPTION_NOTIFY_COMPLETED, serve_end_request, NULL, MHD_OPTION_END);
     if (!daemon)
         return sit_fail(error, SIT_SYSTEM, "cannot start the server's threads");
     int stop = 0;
@@ -127,9 +128,11 @@ static sit_status serve_until_signal(server *running, served_rules *served, sit_
 }
 
 static void warn_if_empty(const served_rules *served) {
-    if (!served->by_default->set->most_men)
-        cli_fail(CLI_DONE, "%s has no tables for the %s rules yet; 'sitb generate' makes them",
-                 served->arguments->path_list, served->by_default->id);
+    sit_set *set = served->by_default->set;
+    char hint[SIT_HINT_BYTES];
+    if (!set->most_men)
+        cli_fail(CLI_DONE, "%s has no tables for the %s rules yet; 'sitb generate' makes them%s",
+                 served->arguments->path_list, served->by_default->id, sit_set_hint(set, hint));
 }
 
 int serve_command(int argc, char **argv) {

@@ -136,7 +136,8 @@ export class Board {
       drawMan(man),
     );
     makeDraggable(button, {
-      man: () => man,
+      // A finger that lands here may only mean to scroll.
+      man: (byFinger) => (byFinger && this.#tool !== man ? undefined : man),
       lift: () => this.#choose("", ""),
       drop: (square) => square && this.#change("", square, man),
     });
@@ -208,7 +209,7 @@ export class Board {
       const column = (index % 8) + step[0];
       if (column >= 0 && column < 8) this.#cells[index + step[0] + 8 * step[1]]?.focus();
     } else if (event.key === "Delete" || event.key === "Backspace") {
-      this.#change(this.#squareAt(index), "", "");
+      if (this.#scene.editing) this.#change(this.#squareAt(index), "", "");
     } else {
       return;
     }

@@ -1,15 +1,19 @@
 // The gauge of the count, and the halfmove clock beneath it.
 
-import { sideName, withCount } from "./diagram.js";
+import { sideName } from "./diagram.js";
 import { byId, enable, find, html, segment } from "./dom.js";
-import { counted, winnersMoves } from "./verdict.js";
+import { Field } from "./field.js";
+import { showNotice } from "./notice.js";
+import { setCount, setHalfmove } from "./starting.js";
+import { counted, matePlies, winnersMoves } from "./verdict.js";
 
-/** @import { Count, RuleSet, View } from "./types.js" */
+/** @import { Task } from "./session.js" */
+/** @import { Count, View } from "./types.js" */
 
 const slider = find("used-slider", HTMLInputElement);
-const used = find("used", HTMLInputElement);
-const limit = find("limit", HTMLInputElement);
-const halfmove = find("halfmove", HTMLInputElement);
+const used = new Field("used", "count");
+const limit = new Field("limit", "count");
+const halfmove = new Field("halfmove");
 
 /**
  * @param {Count} count
@@ -30,74 +34,85 @@ function drawGauge(count, needed) {
   byId("count-left").textContent = count.limit ? `${count.left}` : "–";
 }
 
-/**
- * @param {View} view
- * @param {RuleSet} rules
- */
-function countText({ count }, rules) {
-  if (!rules.count.length) return "These rules have no count.";
-  if (!count) return "Not running. It starts once a king stands alone and the pawns are gone.";
-  const side = sideName(count.attacker);
-  if (count.running) return `${side} has ${counted(count.limit)} in all to mate the lone king.`;
-  if (count.limit) return `${side} has this move free, and then ${counted(count.limit)} to mate.`;
-  return "This force starts no count. If one began before a capture, enter its limit.";
+/** @param {View} view */
+function countText({ count, count_words: words }) {
+  if (count && !count.limit) return `${words} If one began before a capture, enter its limit.`;
+  return words || "These rules have no count.";
 }
 
-export class Clocks {
-  /** @type {View | null} */
-  #view = null;
+/**
+ * Says what is wrong with a number, if anything is.
+ * @param {Field} field
+ */
+function isValid({ input }) {
+  if (!input.validity.valid) showNotice({ text: `${input.ariaLabel}: ${input.validationMessage}` });
+  return input.validity.valid;
+}
 
-  /** @param {(fen: string, halfmove: string, sliding: boolean) => void} set */
-  constructor(set) {
-    /** @param {boolean} sliding */
-    const setCount = (sliding) => {
-      const view = this.#view;
-      if (!view?.count || !limit.reportValidity()) return;
-      used.max = limit.value;
-      if (used.valueAsNumber > limit.valueAsNumber) used.value = limit.value;
-      if (!used.reportValidity()) return;
-      const plies = view.count.first_ply + 2 * used.valueAsNumber;
-      set(withCount(view.answer.fen, 2 * limit.valueAsNumber, plies), "", sliding);
-    };
-    // One pull of the slider makes one entry in the browser's history.
-    let pulling = false;
+/** The count that the fields hold. One that cannot be is left there, for either to be mended. */
+function typedCount() {
+  if (!isValid(limit) || !isValid(used)) return null;
+  const count = { limit: limit.input.valueAsNumber, used: used.input.valueAsNumber };
+  if (count.used > count.limit) {
+    const text = `${counted(count.used)} are more than the limit of ${count.limit}. Change either.`;
+    showNotice({ text });
+    return null;
+  }
+  showNotice();
+  used.accept();
+  limit.accept();
+  return count;
+}
+
+export class ClockPanel {
+  /** @param {(task: Task) => void} run */
+  constructor(run) {
+    for (const { input } of [used, limit]) {
+      input.addEventListener("change", () => {
+        const count = typedCount();
+        if (count) run(setCount(count));
+      });
+    }
+    // One pull of the slider is one step to undo, and positions that it has left are not asked for.
+    let pull = { begun: false };
     slider.addEventListener("input", () => {
-      used.value = slider.value;
-      setCount(pulling);
-      pulling = true;
+      const [ownPull, { value }] = [pull, slider];
+      used.type(value);
+      const count = typedCount();
+      run(async (shown) => {
+        const change = count && value === slider.value ? await setCount(count)(shown) : undefined;
+        if (change && ownPull.begun) return { ...change, entry: "same-line" };
+        ownPull.begun ||= Boolean(change);
+        return change;
+      });
     });
-    slider.addEventListener("change", () => (pulling = false));
-    used.addEventListener("change", () => setCount(false));
-    limit.addEventListener("change", () => setCount(false));
-    byId("count-reset").addEventListener("click", () => {
-      if (this.#view?.count?.running) set(withCount(this.#view.answer.fen, "-", 0), "", false);
-    });
-    halfmove.addEventListener("change", () => {
-      if (!this.#view || !halfmove.reportValidity()) return;
-      set(this.#view.answer.fen, halfmove.value && `${halfmove.valueAsNumber}`, false);
+    slider.addEventListener("change", () => (pull = { begun: false }));
+    byId("count-reset").addEventListener("click", () => run(setCount(null)));
+    halfmove.input.addEventListener("change", () => {
+      if (!isValid(halfmove)) return;
+      halfmove.accept();
+      run(setHalfmove(halfmove.input.value && `${halfmove.input.valueAsNumber}`));
     });
   }
 
-  /**
-   * @param {View | null} view
-   * @param {RuleSet | undefined} rules
-   */
-  show(view, rules) {
-    this.#view = view;
-    byId("clocks").hidden = !view || !rules;
-    if (!view || !rules) return;
-    const { answer, count } = view;
-    byId("count-text").textContent = countText(view, rules);
-    byId("move-rule").hidden = !rules.move_rule;
-    byId("move-rule-text").textContent = `Move rule: plies used of ${rules.move_rule}`;
-    halfmove.value = `${answer.halfmove ?? ""}`;
+  /** @param {View | null} view */
+  show(view) {
+    byId("clocks").hidden = !view;
+    if (!view) return;
+    const { answer, count, move_rule: moveRule } = view;
+    byId("count-text").textContent = countText(view);
+    byId("move-rule").hidden = !moveRule;
+    byId("move-rule-text").textContent = `Move rule: plies used of ${moveRule?.plies}`;
+    halfmove.show(`${answer.halfmove ?? ""}`);
     byId("count").hidden = !count;
     if (!count) return;
-    drawGauge(count, answer.dtm === null ? null : winnersMoves(answer.dtm));
-    byId("gauge").hidden = slider.disabled = used.disabled = !count.limit;
-    slider.max = used.max = `${count.limit}`;
-    slider.value = used.value = `${count.used}`;
-    limit.value = `${count.limit || ""}`;
+    const plies = matePlies(answer);
+    drawGauge(count, plies === null ? null : winnersMoves(plies));
+    byId("gauge").hidden = slider.disabled = !count.limit;
+    slider.max = `${count.limit}`;
+    slider.value = `${count.used}`;
+    used.show(`${count.used}`);
+    limit.show(`${count.limit || ""}`);
     enable(byId("count-reset"), count.running);
   }
 }

@@ -11,8 +11,8 @@ export const MAN_NAMES = {
   K: "king",
   F: "general",
   S: "elephant",
-  N: "horse",
-  R: "chariot",
+  N: "knight",
+  R: "rook",
   P: "pawn",
 };
 
@@ -34,7 +34,7 @@ export const sideOf = (man) => (man === man.toUpperCase() ? "w" : "b");
 export const opponent = (side) => (side === "w" ? "b" : "w");
 
 /** @param {Side} side */
-export const sideName = (side) => (side === "w" ? "Red" : "Black");
+export const sideName = (side) => (side === "w" ? "White" : "Black");
 
 /** @param {string} man */
 export const manName = (man) => `${sideName(sideOf(man))} ${MAN_NAMES[man.toUpperCase()]}`;
@@ -74,16 +74,17 @@ export function writeDiagram({ men, turn }) {
   return `${placement.slice(0, -1)} ${turn} - - 0 1`;
 }
 
-/**
- * The FEN with another count in fields 4 and 5.
- * @param {string} fen as the server writes it
- * @param {number | "-"} limitPlies
- * @param {number} plies
- */
-export function withCount(fen, limitPlies, plies) {
+/** @param {string} fen as the server writes it */
+export function withoutClocks(fen) {
   const fields = fen.split(" ");
-  fields.splice(3, 2, `${limitPlies}`, `${plies}`);
+  fields.splice(3, 2, "-", "0");
   return fields.join(" ");
+}
+
+/** @param {string} fen */
+export function hasCount(fen) {
+  const [, , castling, limit] = fen.trim().split(/\s+/);
+  return castling === "-" && Number(limit) > 0;
 }
 
 /**
@@ -95,8 +96,8 @@ export function homeDiagram(material) {
   /** @type {Record<string, string>} */
   const files = { K: "e", F: "d", S: "cf", N: "bg", R: "ah", P: "cfdebgah" };
   const men = new Map();
-  const [red = "", black = ""] = material.toUpperCase().split("V");
-  for (const man of red + black.toLowerCase()) {
+  const [white = "", black = ""] = material.toUpperCase().split("V");
+  for (const man of white + black.toLowerCase()) {
     const kind = man.toUpperCase();
     const rank = (kind === "P" ? "36" : "18")[sideOf(man) === "w" ? 0 : 1];
     const file = [...(files[kind] ?? "")].find((letter) => !men.has(letter + rank));

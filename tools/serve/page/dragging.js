@@ -16,7 +16,7 @@ function squareUnder(event) {
 /**
  * @param {HTMLElement} source
  * @param {object} calls
- * @param {() => string | undefined} calls.man the man that can be taken from it now
+ * @param {(byFinger: boolean) => string | undefined} calls.man the man that can be taken from it now
  * @param {() => void} calls.lift
  * @param {(square: string | null) => void} calls.drop null is off the board
  */
@@ -33,7 +33,7 @@ export function makeDraggable(source, calls) {
 
   source.addEventListener("pointerdown", (start) => {
     dragged = false;
-    const man = calls.man();
+    const man = calls.man(start.pointerType === "touch");
     if (!man || start.button !== 0 || !start.isPrimary) return;
     const held = drawMan(man);
     held.classList.add("held");

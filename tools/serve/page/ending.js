@@ -4,7 +4,7 @@ import { getStats, getTables } from "./api.js";
 import { homeDiagram, opponent, sideName, turnOf, writeDiagram } from "./diagram.js";
 import { byId, html, refill, segment } from "./dom.js";
 import { histogram } from "./histogram.js";
-import { counted, winnersMoves } from "./verdict.js";
+import { counted, matePlies, winnersMoves } from "./verdict.js";
 
 /** @import { Ending, Side, SideStats, Stats, View } from "./types.js" */
 
@@ -20,16 +20,16 @@ function longestMate({ white, black }) {
   const mates = candidates.flatMap(({ pairs, fen }) =>
     fen && pairs?.length ? { fen, moves: winnersMoves(pairs[pairs.length - 1][0]) } : [],
   );
-  return mates.sort((a, b) => b.moves - a.moves).at(0);
+  return mates.sort((a, b) => b.moves - a.moves).find(({ moves }) => moves > 0);
 }
 
 /**
- * A position to open an ending at.
+ * A position to open an ending at. Fails if the server knows no such ending.
  * @param {string} rules
  * @param {string} material
  */
 export async function fenOfEnding(rules, material) {
-  const stats = await getStats(rules, material).catch(() => null);
+  const stats = await getStats(rules, material);
   return (stats && longestMate(stats)?.fen) ?? writeDiagram(homeDiagram(material));
 }
 
@@ -79,7 +79,7 @@ function statsParts({ answer, rules }, ending, stats) {
   const turn = turnOf(answer.fen);
   const own = turn === ending.first_side ? stats.white : stats.black;
   /** @type {Element[]} */
-  const parts = shares(own, turn);
+  const parts = [html("h3", {}, "All positions, at fresh clocks"), ...shares(own, turn)];
   if (!own.dtm) return [...parts, html("p", { class: "note" }, "Mate lengths need the DTM table.")];
   const series = [
     { side: turn, pairs: own.dtm.wins, shown: answer.category.endsWith("win") },
@@ -87,7 +87,8 @@ function statsParts({ answer, rules }, ending, stats) {
   ];
   if (turn !== ending.first_side) series.reverse();
   for (const { side, pairs, shown } of series.filter((one) => one.pairs.length)) {
-    const here = shown && answer.dtm !== null ? Math.abs(answer.dtm) : null;
+    const plies = matePlies(answer);
+    const here = shown && plies !== null ? Math.abs(plies) : null;
     const title = html("h3", {}, `${sideName(side)}'s mates, by length in moves`);
     if (here !== null) title.append(html("span", { class: "key here" }, "this one"));
     parts.push(title, histogram({ pairs, side, limit: ending.mate_limit, here }));
@@ -112,10 +113,12 @@ export async function showEnding(view) {
   const { ending } = view;
   /** @param {string} text */
   const note = (text) => [html("p", { class: "note" }, text)];
-  const parts = await getStats(view.rules, ending.material).then(
-    (stats) => (stats ? statsParts(view, ending, stats) : note("No table, so no statistics.")),
-    (/** @type {Error} */ error) => note(`No statistics: ${error.message}.`),
-  );
+  const parts = ending.drawn_by_rule
+    ? note("This ending is drawn by rule: these men end the game.")
+    : await getStats(view.rules, ending.material).then(
+        (stats) => (stats ? statsParts(view, ending, stats) : note("No table, so no statistics.")),
+        (/** @type {Error} */ error) => note(`No statistics: ${error.message}.`),
+      );
   if (wantedView !== view) return;
   const title = `${ending.material} with ${sideName(turnOf(view.answer.fen))} to move`;
   refill(panel, [html("h2", {}, title), ...parts], "a");

@@ -3,6 +3,8 @@
 import { svg } from "./dom.js";
 import { counted, ruleName, winnersMoves } from "./verdict.js";
 
+/** @import { MateLimit } from "./types.js" */
+
 const WIDTH = 360;
 const LEFT = 30;
 const TOP = 16;
@@ -12,13 +14,12 @@ const BASE = 88;
  * @param {object} chart
  * @param {[plies: number, positions: number][]} chart.pairs shortest first, and not empty
  * @param {string} chart.side the winner
- * @param {{rule: string, plies: number} | null} chart.limit
+ * @param {MateLimit | null} chart.limit
  * @param {number | null} chart.here the plies to mate of the position on the board
  */
 export function histogram({ pairs, side, limit, here }) {
   const [longestPlies] = pairs[pairs.length - 1];
-  // One side's mates are all odd or all even in plies, so the last in time depends on which.
-  const lastInTime = limit ? winnersMoves(limit.plies - ((limit.plies + longestPlies) % 2)) : 0;
+  const lastInTime = limit?.moves ?? 0;
   const slots = Math.max(winnersMoves(longestPlies), lastInTime, 15) + 2;
   const slotWidth = (WIDTH - LEFT) / slots;
   const decades = Math.log10(Math.max(...pairs.map(([, positions]) => positions))) + 0.3;
@@ -43,7 +44,7 @@ export function histogram({ pairs, side, limit, here }) {
 
   for (const [plies, positions] of pairs) {
     const moves = winnersMoves(plies);
-    const kind = plies === here ? "here" : limit && plies > limit.plies ? "late" : `wins-${side}`;
+    const kind = plies === here ? "here" : limit && moves > lastInTime ? "late" : `wins-${side}`;
     const box = {
       x: x(moves),
       y: y(positions),

@@ -2,7 +2,7 @@
 
 import { sideName, turnOf } from "./diagram.js";
 import { byId, html, refill } from "./dom.js";
-import { ruleName, winnersMoves } from "./verdict.js";
+import { matePlies, mistakeWords, ruleName, winnersMoves } from "./verdict.js";
 
 /** @import { Category, Move, View } from "./types.js" */
 
@@ -25,8 +25,9 @@ const GROUP_TITLES = {
 function distance(move) {
   if (move.checkmate) return "checkmate";
   if (move.repeats) return "repetition";
-  if (move.dtm !== null && move.dtm < 0) return `mate in ${winnersMoves(move.dtm) + 1}`;
-  if (move.dtm !== null) return `mated in ${winnersMoves(move.dtm)}`;
+  const plies = matePlies(move);
+  if (plies !== null && plies < 0) return `mate in ${winnersMoves(plies) + 1}`;
+  if (plies !== null) return `mated in ${winnersMoves(plies)}`;
   return move.drawn_by ? `by ${ruleName(move.drawn_by)}` : "";
 }
 
@@ -53,7 +54,15 @@ function moveButton(move, calls) {
     const title = "Plies from there to the next capture, pawn move, promotion or mate";
     button.append(" ", html("small", { title }, `DTZ ${Math.abs(move.dtz)}`));
   }
-  button.addEventListener("click", () => calls.play(move.uci));
+  // By the second click of a double one, the reply has taken this move's place in the list.
+  button.addEventListener("click", (event) => event.detail < 2 && calls.play(move.uci));
+  button.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!step) return;
+    const all = [...byId("moves").querySelectorAll("button")];
+    all[all.indexOf(button) + step]?.focus();
+    event.preventDefault();
+  });
   button.addEventListener("pointerenter", () => calls.preview(move.uci));
   button.addEventListener(
     "focus",
@@ -69,19 +78,23 @@ function moveButton(move, calls) {
  * @param {Calls} calls
  */
 function showLine(view, calls) {
-  const steps = (view?.line ?? []).map(({ san, side, number }, index) => {
+  const steps = (view?.line ?? []).map((step, index) => {
+    const { san, side, number, mistake } = step;
     const prefix = side === "w" ? `${number}. ` : index === 0 ? `${number}… ` : "";
     const current = index + 1 === view?.ply;
     // One stop for the Tab key, however long the line: the arrows walk it.
     const attributes = { "aria-current": `${current}`, tabindex: current ? 0 : -1 };
     const button = html("button", attributes, html("span", {}, prefix), san);
+    if (mistake) button.append(html("b", { title: mistakeWords(step) }, "??"));
     button.addEventListener("click", () => calls.goTo(index + 1));
     return button;
   });
   const line = byId("line");
   refill(line, steps, "[aria-current=true]");
   line.hidden = !steps.length;
-  line.scrollTop = (steps[(view?.ply ?? 0) - 1]?.offsetTop ?? 0) - line.clientHeight / 2;
+  const current = steps[(view?.ply ?? 0) - 1];
+  line.scrollTop = (current?.offsetTop ?? 0) - line.clientHeight / 2;
+  line.scrollLeft = (current?.offsetLeft ?? 0) - line.clientWidth / 2;
 }
 
 /**

@@ -8,11 +8,17 @@ import { outcome, shortVerdict } from "./verdict.js";
 /** @param {RuleSet} rules */
 function describe(rules) {
   const limits = rules.count.map(({ force, limit }) => `${force} ${limit / 2}`);
+  const stopped = rules.stops_move_rule && limits.length;
   const parts = [
     limits.length && `Count in moves: ${limits.join(", ")}.`,
-    rules.move_rule && `A ${rules.move_rule / 2}-move rule.`,
+    limits.length && rules.exact_forces && "It needs exactly those men.",
+    limits.length && rules.with_pawns && "It runs with pawns on the board.",
+    rules.move_rule &&
+      `A ${rules.move_rule / 2}-move rule${stopped ? ", until a count runs" : ""}.`,
     rules.drawn_material.length && `Drawn by material: ${rules.drawn_material.join(", ")}.`,
-    rules.promotion_stalemate && "A lone pawn that can only promote may claim a draw.",
+    rules.automatic_promotion_stalemate
+      ? "It is a draw when a side can only promote its one pawn."
+      : rules.promotion_stalemate && "A lone pawn that can only promote may claim a draw.",
   ];
   return parts.filter(Boolean).join(" ") || "No limit on the length of a mate.";
 }
@@ -28,12 +34,13 @@ export function showRules(ruleSets, chosen, view, choose) {
   const outcomes = new Set(known.filter((result) => result !== "unknown"));
   const own = view ? outcome(view.answer) : "unknown";
   const buttons = ruleSets.map((rules) => {
-    const answer = view?.comparisons.find(({ id }) => id === rules.id)?.answer;
+    const compared = view?.comparisons.find(({ id }) => id === rules.id);
+    const answer = compared?.answer;
     const result = answer ? outcome(answer) : "unknown";
-    const words = answer ? shortVerdict(answer) : view ? "No answer" : "–";
+    const words = answer ? shortVerdict(answer) : compared ? "No answer" : "–";
     const button = html(
       "button",
-      { title: describe(rules), "data-outcome": result },
+      { title: describe(rules), "data-rules": rules.id, "data-outcome": result },
       html("strong", {}, rules.id),
       " ",
       html("span", {}, words),

@@ -1,4 +1,5 @@
-// The shapes of what the server sends. Those that docs/serve.md leaves out are from serve_view.c.
+// The shapes of what the server sends. Those that docs/serve.md leaves out are from view.c, clocks.c
+// and pgn.c.
 
 /** @typedef {"w" | "b"} Side */
 
@@ -13,6 +14,7 @@
  * @property {string} fen
  * @property {Category} category
  * @property {number | null} dtm
+ * @property {number | null} dtm_at_clocks
  * @property {number | null} dtz
  * @property {boolean} checkmate
  * @property {boolean} game_over
@@ -29,31 +31,57 @@
  * @typedef {object} Count
  * @property {Side} attacker
  * @property {boolean} running
+ * @property {boolean} fresh no move is used, and the limit is that of this force
  * @property {number} limit 0 if none runs and this force starts none
  * @property {number} used
  * @property {number} left
- * @property {number} first_ply the count in plies with no move used, for this side to move
  */
 
 /**
  * @typedef {object} Ending
  * @property {string} material
  * @property {Side} first_side who has the men that the name puts first
- * @property {{rule: string, plies: number} | null} mate_limit
+ * @property {boolean} drawn_by_rule
+ * @property {MateLimit | null} mate_limit
  * @property {string} command
+ */
+
+/** @typedef {{rule: string, moves: number}} MateLimit the longest mate in time, at these clocks */
+
+/** @typedef {"win" | "draw" | "loss"} Outcome */
+
+/**
+ * @typedef {object} Step
+ * @property {string} uci
+ * @property {string} san
+ * @property {Side} side
+ * @property {number} number
+ * @property {{before: Outcome, after: Outcome, best: string[]}} [mistake] for the side that moved
+ */
+
+/**
+ * @typedef {object} PgnGame
+ * @property {string} fen where the set-up phase has ended
+ * @property {number | null} halfmove
+ * @property {string[]} moves
+ * @property {string | null} stopped why they end before the game does
+ * @property {number} games in the whole PGN
  */
 
 /**
  * @typedef {object} View
  * @property {string} rules
  * @property {Value & {moves: Move[]}} answer
- * @property {{uci: string, san: string, side: Side, number: number}[]} line
+ * @property {Step[]} line
+ * @property {string | null} stopped why the next of the moves asked for cannot be played
  * @property {number} ply less than was asked for if these rules end the game sooner
  * @property {boolean} check
  * @property {boolean} repeated
  * @property {Count | null} count
+ * @property {string} count_words where it stands or when it will start; empty if the rules have none
+ * @property {{plies: number, mate_fits: boolean} | null} move_rule as it applies here
  * @property {Ending | null} ending
- * @property {{id: string, answer: Value | null}[]} comparisons
+ * @property {{id: string, answer: Value | null}[]} comparisons not with every rule set, if many
  */
 
 /**
@@ -63,6 +91,10 @@
  * @property {number | null} move_rule
  * @property {string[]} drawn_material
  * @property {boolean} promotion_stalemate
+ * @property {boolean} automatic_promotion_stalemate
+ * @property {boolean} with_pawns
+ * @property {boolean} exact_forces
+ * @property {boolean} stops_move_rule
  */
 
 /**

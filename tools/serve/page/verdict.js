@@ -2,7 +2,7 @@
 
 import { opponent, sideName, turnOf } from "./diagram.js";
 
-/** @import { Side, Value, View } from "./types.js" */
+/** @import { Side, Step, Value, View } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const RULE_NAMES = {
@@ -23,6 +23,13 @@ export const counted = (number, one = "move", many = `${one}s`) =>
 
 /** @param {number} plies to mate, of either sign */
 export const winnersMoves = (plies) => Math.ceil(Math.abs(plies) / 2);
+
+/** @param {Value} value */
+export const matePlies = (value) => value.dtm_at_clocks ?? value.dtm;
+
+/** @param {string} message one of the server's */
+export const sentence = (message) =>
+  `${message.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1))}.`;
 
 /** @param {string | null} rule */
 export const ruleName = (rule) => RULE_NAMES[rule ?? ""] ?? "the count or the move rule";
@@ -57,7 +64,8 @@ export function shortVerdict(value) {
   if (result === "draw")
     return value.drawn_by ? `Draw by ${value.drawn_by.replace("-", " ")}` : "Draw";
   if (value.checkmate) return `${side} has won`;
-  return value.dtm ? `${side} mates in ${winnersMoves(value.dtm)}` : `${side} wins`;
+  const plies = matePlies(value);
+  return plies ? `${side} mates in ${winnersMoves(plies)}` : `${side} wins`;
 }
 
 /** @typedef {[title: string, detail: string]} Words */
@@ -71,29 +79,32 @@ function gameOverWords(value) {
   if (value.checkmate) return [`Checkmate: ${sideName(stronger(value))} has won`, over];
   if (value.drawn_by === "stalemate") return ["Stalemate: a draw", over];
   if (value.drawn_by === "material") return ["A draw by material", "These men end the game."];
+  if (value.drawn_by === "promotion-stalemate")
+    return ["A draw by promotion stalemate", `${sideName(turnOf(value.fen))} can only promote.`];
   return [`A draw: ${ruleName(value.drawn_by)} has run out`, over];
 }
 
 /**
  * @param {View} view
- * @param {number} moveRulePlies
  * @returns {Words}
  */
-function mateWords({ answer, count }, moveRulePlies) {
+function mateWords({ answer, count, move_rule: moveRule }) {
   const side = sideName(stronger(answer));
-  const mates = answer.dtm ? `${side} mates in ${counted(winnersMoves(answer.dtm))}` : "";
+  const distance = Math.abs(matePlies(answer) ?? 0);
+  const mates = distance ? `${side} mates in ${counted(winnersMoves(distance))}` : "";
   const claim = mates || `${side} can force mate`;
-  const plies = answer.dtm ? `Mate is ${counted(Math.abs(answer.dtm), "ply", "plies")} away.` : "";
+  let plies = distance ? `Mate is ${counted(distance, "ply", "plies")} away.` : "";
+  if (answer.dtm && distance > Math.abs(answer.dtm))
+    plies += ` It would be ${Math.abs(answer.dtm)}, but the move rule's clock must be restarted.`;
   if (outcome(answer) === "maybe") {
-    const cause =
-      answer.halfmove === null
-        ? "the halfmove clock, which you can set below"
-        : "whether a capture restarts its clock";
+    const cause = answer.missing
+      ? "a table that is missing or outdated"
+      : "the halfmove clock, which you can set below";
     return [`${claim}, unless the move rule draws first`, `That depends on ${cause}.`];
   }
   if (outcome(answer) !== "draw") {
     // DTM takes no notice of the move rule.
-    const long = answer.dtz && (answer.halfmove ?? 0) + Math.abs(answer.dtm ?? 0) > moveRulePlies;
+    const long = moveRule && !moveRule.mate_fits && !answer.dtm_at_clocks;
     return [
       mates || `${side} wins`,
       long ? `${plies} The move rule may call for a slower way.` : plies,
@@ -107,10 +118,9 @@ function mateWords({ answer, count }, moveRulePlies) {
 
 /**
  * @param {View} view
- * @param {number} moveRulePlies
  * @returns {Words}
  */
-export function verdictWords(view, moveRulePlies) {
+export function verdictWords(view) {
   const { answer } = view;
   if (answer.game_over) return gameOverWords(answer);
   if (view.repeated) return ["A draw by repetition", "This position has stood three times."];
@@ -119,7 +129,32 @@ export function verdictWords(view, moveRulePlies) {
     return [`A draw, if ${side} claims it`, `${side} can only promote, and every move is worse.`];
   }
   if (answer.category === "draw") return ["A draw", "Neither side can force mate."];
-  if (answer.category !== "unknown") return mateWords(view, moveRulePlies);
+  if (answer.category !== "unknown") return mateWords(view);
   if (!view.ending) return ["Unknown: too many men for a table", "The moves can still be played."];
   return ["Unknown: a table is missing", ""];
+}
+
+/**
+ * The task in practice, which does not give the length of the mate away.
+ * @param {View} view
+ * @param {Side} side the player's
+ * @returns {Words}
+ */
+export function practiceWords({ answer, count }, side) {
+  const result = outcome(answer);
+  const aim = result === side ? "win" : result === opponent(side) ? "hold out" : "hold the draw";
+  const left = count?.limit
+    ? `The count leaves ${sideName(count.attacker)} ${counted(count.left)}.`
+    : "The tables answer each move with their best.";
+  return [`Practice: ${aim} with ${sideName(side)}`, left];
+}
+
+/** @param {Step} step */
+export function mistakeWords({ san, mistake }) {
+  if (!mistake) return "";
+  const { before, after, best } = mistake;
+  const harm =
+    before === "win" ? `lets the win slip${after === "loss" ? ", and loses" : ""}` : "loses";
+  const better = new Intl.ListFormat("en", { type: "disjunction" }).format(best.slice(0, 3));
+  return `${san} ${harm}. Best was ${better || "to claim the draw"}.`;
 }

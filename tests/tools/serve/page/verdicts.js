@@ -1,0 +1,126 @@
+// What the page says of positions, rule sets and endings.
+
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import {
+  address,
+  click,
+  enter,
+  fenBox,
+  notice,
+  played,
+  text,
+  texts,
+  verdict,
+  visible,
+} from "../browser.js";
+import { generate, serverFor, tempDir } from "../server.js";
+import { CURSED, MATE_IN_TWO, PAWN } from "./positions.js";
+
+const ruleSet = (id) => `#rule-sets [data-rules=${id}]`;
+
+export function verdictTests(onPage) {
+  it("shows where the rule sets disagree, and switches", () =>
+    onPage({ fen: CURSED }, async (page) => {
+      assert.equal(await verdict(page), "White mates in 47 moves, but the count allows 44: a draw");
+      assert.deepEqual(await texts(page, "#moves h3"), ["Drawing: saved by a limit 2", "Losing 6"]);
+      assert.deepEqual(await texts(page, ".differs"), ["unlimited White mates in 47"]);
+      assert.ok(await visible(page, "#disagreement"));
+      await click(page, ruleSet("unlimited"));
+      assert.equal(await verdict(page), "White mates in 47 moves");
+      assert.match(await address(page), /rules=unlimited/);
+
+      // Classic rules end this game before its first move, which is kept for the way back.
+      await enter(page, "#fen", "7k/8/8/n7/8/8/8/R3K3 w");
+      await click(page, "a1", "a5", ruleSet("classic"));
+      assert.equal(await verdict(page), "A draw by material");
+      await click(page, ruleSet("fairy"));
+      assert.match(await fenBox(page), /^7k\/8\/8\/R7\/.* b - 32 0 1$/);
+      await enter(page, "#fen", MATE_IN_TWO);
+      assert.equal(await visible(page, "#disagreement"), false);
+    }));
+
+  it("counts with pawns where the rules do, and says when a count will start", () =>
+    onPage({ fen: PAWN }, async (page) => {
+      assert.match(await text(page, "#count-text"), /pawn/);
+      assert.equal(await visible(page, "#count"), false);
+      await click(page, ruleSet("federation"));
+      assert.match(await text(page, "#count-text"), /after this move.* 16 /);
+      assert.match(await text(page, "#rules-text"), /with pawns on the board/);
+      await click(page, ruleSet("cutechess"), "a1", "a7");
+      assert.match(await text(page, "#rules-text"), /^Count in moves: P 64, R 16/);
+      assert.match(await fenBox(page), / b - 128 0 1$/);
+      await enter(page, "#used", "63");
+      assert.match(await text(page, "#count-text"), /White has 1 move left/);
+      await click(page, ruleSet("classic"));
+      assert.match(await notice(page), /federation and cutechess/);
+      assert.match(await address(page), /rules=cutechess/);
+    }));
+
+  it("shows an ending's statistics for either colour, and lists the endings", () =>
+    onPage({ fen: "8/5f2/1K6/8/8/s7/5k2/8 w" }, async (page) => {
+      assert.deepEqual(await texts(page, ".keys li"), [
+        "Drawn 36.2%",
+        "Black too late 0.4%",
+        "Black wins 63.4%",
+      ]);
+      assert.equal(await text(page, ".histogram .mark"), "the count allows 44");
+      assert.match(await text(page, ".histogram .late"), /^Mate in 45:/);
+      assert.match(await text(page, ".histogram .here"), /^Mate in 47:/);
+      await click(page, "#ending a");
+      assert.match(await verdict(page), /mates in 57 moves, but the count allows 45/);
+      assert.equal((await texts(page, "#ending-list a")).length, 131);
+      await click(page, "#ending-list a[href^='?ending=KRvK&']");
+      assert.equal(await verdict(page), "White mates in 16 moves");
+    }));
+
+  it("ends its sentence with nine men", () =>
+    onPage({ fen: "rn2k3/8/8/8/8/8/8/RNSFKS2 w" }, async (page) => {
+      assert.equal(await verdict(page), "Unknown: too many men for a table");
+      assert.equal(await text(page, "#verdict-detail"), "The moves can still be played.");
+    }));
+
+  it("says why an ending cannot be opened", () =>
+    onPage({ ending: "KXvK" }, async (page) => {
+      assert.equal(await verdict(page), "This ending cannot be opened");
+      assert.match(await text(page, "#verdict-detail"), /KXvK/);
+      assert.equal(await address(page), "?ending=KXvK");
+    }));
+
+  it("says that an ending is drawn by rule", () =>
+    onPage({ ending: "KRvKN" }, async (page) => {
+      assert.equal(await verdict(page), "A draw by material");
+      assert.deepEqual(await texts(page, "#ending > :not(h2)"), [
+        "This ending is drawn by rule: these men end the game.",
+      ]);
+    }));
+
+  it("keeps markup as text", async () => {
+    const markup = `"><img id=planted src=x onerror=alert(1)><script>alert(2)</script>`;
+    await onPage({ fen: markup }, async (page) => {
+      assert.equal(await verdict(page), "This position cannot be looked up");
+      assert.equal(await fenBox(page), markup);
+      assert.deepEqual(await texts(page, "#planted"), []);
+    });
+    // The server quotes this one back in its message.
+    await onPage({ rules: "<b id=planted>x</b>" }, async (page) => {
+      assert.match(await text(page, "#verdict-detail"), /'<b id=planted>x<\/b>'/);
+      assert.deepEqual(await texts(page, "#planted"), []);
+    });
+  });
+
+  it("shows the command for a missing table, and still plays moves", async (t) => {
+    const dir = tempDir();
+    const steps = async (page) => {
+      assert.equal(await verdict(page), "Unknown: a table is missing");
+      assert.equal(await text(page, "#command"), `sitb generate --rules fairy --dir ${dir} KRvK`);
+      await click(page, "f6", "g6");
+      assert.deepEqual(await played(page), ["1. Kg6"]);
+      generate(dir, "--rules", "fairy", "KRvK");
+      await click(page, "h8", "g8");
+      assert.equal(await verdict(page), "White mates in 1 move");
+      assert.equal(await visible(page, "#command"), false);
+    };
+    await onPage({ fen: MATE_IN_TWO, rules: "fairy" }, steps, { server: await serverFor(t, dir) });
+  });
+}
