@@ -1,7 +1,6 @@
 #include "gen/study/ending_stats.h"
 
 #include "core/fen.h"
-#include "gen/jobs/plan.h"
 #include "tables/file/paths.h"
 #include "tables/file/table.h"
 
@@ -41,15 +40,42 @@ static json_int_t placements(const sit_stats *results, int score) {
     return (json_int_t)sit_stats_between(results, score, score);
 }
 
-static json_t *side_json(sit_table *const tables[SIT_METRICS], sit_color side) {
+/* How many of the cursed results the count alone would spoil; -1 if the headers do not tell. */
+static json_int_t spoiled_by_count(sit_table *const tables[SIT_METRICS], const sit_rules *rules,
+                                   sit_material material, sit_color side, json_int_t cursed) {
+    int counted_plies = sit_rules_longest_counted_win_plies(rules, material);
+    if (!cursed || !(counted_plies || sit_rules_count_may_come(rules, material)))
+        return 0;
+    if (!rules->move_rule_plies)
+        return cursed;
+    if (!tables[SIT_DTM] ||
+        (side == SIT_WHITE && sit_rules_promotion_changes_limit(rules, material)))
+        return -1;
+    int plies = counted_plies ? counted_plies : SIT_MAX_PLIES;
+    const sit_stats *dtm = sit_table_stats(tables[SIT_DTM], side);
     const sit_stats *results = sit_table_stats(tables[SIT_WDL], side);
+    uint64_t allowed = sit_stats_between(dtm, SIT_SCORE_MATED, sit_loss_in(plies)) +
+                       sit_stats_between(dtm, sit_win_in(plies), SIT_SCORE_TOP);
+    return placements(results, SIT_SCORE_WIN) + placements(results, SIT_SCORE_LOSS) + cursed -
+           (json_int_t)allowed;
+}
+
+static json_t *side_json(sit_table *const tables[SIT_METRICS], const sit_rules *rules,
+                         sit_material material, sit_color side) {
+    const sit_stats *results = sit_table_stats(tables[SIT_WDL], side);
+    json_int_t cursed =
+        placements(results, SIT_SCORE_CURSED) + placements(results, SIT_SCORE_BLESSED);
+    json_int_t by_count = spoiled_by_count(tables, rules, material, side, cursed);
     return json_pack(
-        "{sI sI sI sI sI so so so so}", "win", placements(results, SIT_SCORE_WIN), "cursed_win",
-        placements(results, SIT_SCORE_CURSED), "draw", placements(results, SIT_SCORE_DRAW),
-        "blessed_loss", placements(results, SIT_SCORE_BLESSED), "loss",
-        placements(results, SIT_SCORE_LOSS), "max_dtm", longest_json(tables[SIT_DTM], side),
-        "max_dtz", longest_json(tables[SIT_DTZ], side), "dtm",
-        distances_json(tables[SIT_DTM], side), "dtz", distances_json(tables[SIT_DTZ], side));
+        "{sI sI sI sI sI so so so so so so so}", "win", placements(results, SIT_SCORE_WIN),
+        "cursed_win", placements(results, SIT_SCORE_CURSED), "draw",
+        placements(results, SIT_SCORE_DRAW), "blessed_loss", placements(results, SIT_SCORE_BLESSED),
+        "loss", placements(results, SIT_SCORE_LOSS), "max_dtm", longest_json(tables[SIT_DTM], side),
+        "max_dtz", longest_json(tables[SIT_DTZ], side), "spoiled_by_count",
+        by_count < 0 ? json_null() : json_integer(by_count), "spoiled_by_move_rule",
+        by_count < 0 ? json_null() : json_integer(cursed - by_count), "dtm",
+        distances_json(tables[SIT_DTM], side), "dtz", distances_json(tables[SIT_DTZ], side), "dtr",
+        distances_json(tables[SIT_DTR], side));
 }
 
 static json_t *whole_json(sit_table *const tables[SIT_METRICS], const sit_rules *rules,
@@ -65,9 +91,12 @@ static json_t *whole_json(sit_table *const tables[SIT_METRICS], const sit_rules 
     char name[SIT_MATERIAL_NAME_BYTES];
     int limit_plies = sit_rules_count_limit_plies(rules, material);
     return json_pack(
-        "{ss ss so so so sb so so}", "material", sit_material_name(material, name), "rules",
-        rules->name, "white", side_json(tables, SIT_WHITE), "black", side_json(tables, SIT_BLACK),
-        "count_limit", limit_plies ? json_integer(limit_plies) : json_null(), "drawn_by_material",
+        "{ss ss so so so sb sb sb so so}", "material", sit_material_name(material, name), "rules",
+        rules->name, "white", side_json(tables, rules, material, SIT_WHITE), "black",
+        side_json(tables, rules, material, SIT_BLACK), "count_limit",
+        limit_plies ? json_integer(limit_plies) : json_null(), "count_may_come",
+        !limit_plies && sit_rules_count_may_come(rules, material), "promotion_changes_limit",
+        sit_rules_promotion_changes_limit(rules, material), "drawn_by_material",
         sit_rules_drawn_by_material(rules, material), "bytes", bytes, "missing", missing);
 }
 
@@ -82,7 +111,9 @@ sit_status ending_stats_json(const char *path_list, const sit_rules *rules, sit_
         if (status == SIT_MISSING && metric != SIT_WDL)
             status = SIT_OK;
     }
-    if (status == SIT_OK && !(*json = whole_json(tables, rules, material, metrics)))
+    if (status == SIT_OK &&
+        !(*json = whole_json(tables, rules, material,
+                             sit_metrics_of(rules, material, SIT_DEFAULT_METRICS))))
         status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
         sit_table_close(tables[metric]);

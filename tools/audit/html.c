@@ -1,63 +1,12 @@
-/* One page that needs no other file and no script. A rule set's name is the user's text, and so are
- * the sentences that hold one; all else in the report is ours. */
-#include "tools/audit/report.h"
+#include "tools/audit/html.h"
 
 #include "core/text.h"
+#include "tools/audit/html_parts.h"
 #include "tools/audit/pictures.h"
-#include "tools/audit/words.h"
 #include "tools/serve/web_files.h"
 
-#include <string.h>
-
-static void write_escaped(FILE *out, const char *text) {
-    for (; *text; text++)
-        if (strchr("<>&\"'", *text))
-            fprintf(out, "&#%d;", *text);
-        else
-            fputc(*text, out);
-}
-
-static void write_element(FILE *out, const char *tag, const char *text) {
-    fprintf(out, "<%s>", tag);
-    write_escaped(out, text);
-    fprintf(out, "</%s>\n", tag);
-}
-
-static void write_line(FILE *out, const json_t *example) {
-    size_t allowed = (size_t)field_number(example, "plies_allowed");
-    fputs("<p class=line><span>", out);
-    for (size_t ply = 0; ply < json_array_size(field(example, "line")); ply++)
-        fprintf(out, "%s%s ", ply && ply == allowed ? "</span><span class=late>[limit] " : "",
-                phrase_move(example, ply).text);
-    fputs("</span></p>", out);
-}
-
-static void write_figure(FILE *out, const json_t *example, const char *title, phrase caption) {
-    fputs("<figure>", out);
-    audit_draw_board(out, field_text(example, "fen"));
-    fputs("<figcaption><p>", out);
-    if (title)
-        fprintf(out, "<b>%s.</b> ", title);
-    write_escaped(out, caption.text);
-    fprintf(out, "</p><p class=quiet><code>%s</code></p>", field_text(example, "fen"));
-    write_line(out, example);
-    fputs("</figcaption></figure>\n", out);
-}
-
-/* Those after the first `shown` are folded away. */
-static void write_examples(FILE *out, const json_t *ending, size_t shown) {
-    const json_t *examples = field(ending, "examples");
-    size_t count = json_array_size(examples);
-    for (size_t i = 0; i < count; i++) {
-        if (i == shown)
-            fprintf(out, "<details><summary>%s</summary>",
-                    phrase_counted((json_int_t)(count - shown), "more example").text);
-        const json_t *example = json_array_get(examples, i);
-        write_figure(out, example, NULL, phrase_example(example));
-    }
-    if (count > shown)
-        fputs("</details>\n", out);
-}
+#define TABLE "<div class=scroll><table><thead><tr>"
+#define END_TABLE "</table></div>\n"
 
 static void write_title(FILE *out, const json_t *ending) {
     const char *material = field_text(ending, "material");
@@ -65,144 +14,263 @@ static void write_title(FILE *out, const json_t *ending) {
             phrase_capital(phrase_ending(material)).text, material);
 }
 
-static void write_loss_cell(FILE *out, json_int_t positions) {
-    fprintf(out, "<td%s>%s", positions ? " class=lost" : "", phrase_number(positions).text);
-}
-
-static void write_spoiled_head(FILE *out, const json_t *report, const char *first_cells) {
-    fprintf(out,
-            "<div class=scroll><table><tr>%s<th>Drawn by the count,<br>White to move"
-            "<th>Drawn by the count,<br>Black to move%s<th>Share of<br>forced mates\n",
+static void write_spoiled_head(const audit_page *page, const char *first_cells) {
+    fprintf(page->out,
+            TABLE "%s<th>Drawn by the count, White to move<th>Drawn by the count, Black to move%s"
+                  "<th>Share of forced mates<tbody>\n",
             first_cells,
-            field_number(report, "move_rule_moves") ? "<th>Drawn by the<br>move rule" : "");
+            field_number(page->report, "move_rule_moves") ? "<th>Drawn by the move rule" : "");
 }
 
-static void write_spoiled_cells(FILE *out, const json_t *report, const json_t *ending) {
-    json_int_t by_move_rule = field_of_both(ending, "spoiled_by_move_rule");
-    write_loss_cell(out, field_number(ending, "white.spoiled_by_count"));
-    write_loss_cell(out, field_number(ending, "black.spoiled_by_count"));
-    if (field_number(report, "move_rule_moves"))
-        write_loss_cell(out, by_move_rule);
-    fprintf(out, "<td>%s\n",
-            phrase_percent(field_of_both(ending, "spoiled_by_count") + by_move_rule,
-                           field_of_both(ending, "forced_mates"))
-                .text);
+static phrase share_spoiled(const json_t *ending, const char *prefix) {
+    return phrase_percent(
+        field_of_both(ending, phrase_of("%sspoiled_by_count", prefix).text) +
+            field_of_both(ending, phrase_of("%sspoiled_by_move_rule", prefix).text),
+        field_of_both(ending, phrase_of("%sforced_mates", prefix).text));
 }
 
-static phrase moves_or_dash(const json_t *object, const char *path) {
-    return json_is_integer(field(object, path)) ? phrase_number(field_number(object, path))
-                                                : phrase_of("&ndash;");
+static void write_spoiled_cells(const audit_page *page, const json_t *ending) {
+    for (int black = 0; black < 2; black++) {
+        const json_t *side = field(ending, black ? "black" : "white");
+        html_count_cell(page->out, field_quiet(side, "spoiled_by_count"),
+                        field_number(side, "spoiled_by_count"));
+    }
+    if (field_number(page->report, "move_rule_moves"))
+        html_count_cell(page->out, field_of_both(ending, "quiet.spoiled_by_move_rule"),
+                        field_of_both(ending, "spoiled_by_move_rule"));
+    html_both_cell(page->out, share_spoiled(ending, "quiet."), share_spoiled(ending, ""), false);
 }
 
-static void write_counted(FILE *out, const json_t *report, const json_t *endings) {
-    fputs("<h2>The counted endings</h2>\n<p>Once a lone king is to move with no pawn on the board, "
-          "the attacker has a fixed number of moves to mate. Here White attacks. The table gives "
-          "moves, and then the won positions that become draws.</p>\n",
-          out);
-    write_spoiled_head(out, report, "<th>Attacker<th>Limit<th>Longest<br>mate<th>Limit<br>needed");
+static phrase number_or_dash(const json_t *object, const char *key) {
+    return json_is_integer(field(object, key)) ? phrase_number(field_number(object, key))
+                                               : phrase_of("&ndash;");
+}
+
+static void write_moves_cell(FILE *out, const json_t *object, const char *key) {
+    html_both_cell(out, number_or_dash(field(object, "quiet"), key), number_or_dash(object, key),
+                   false);
+}
+
+static void write_force_cell(FILE *out, const json_t *ending) {
+    const char *material = field_text(ending, "material");
+    fprintf(out, "\n<tr><td><a href=#%s>%s</a><small>%s</small>", material,
+            phrase_capital(phrase_force(material, false)).text, material);
+}
+
+static void write_limits(FILE *out, const json_t *ending) {
+    const json_t *all = field(ending, "spoiled_by_limit");
+    if (json_array_size(all) < 2)
+        return;
+    html_fold(out, "The wins that each limit would spoil");
+    fputs("<ul class=limits>", out);
+    for (size_t limit = 1; limit < json_array_size(all); limit++) {
+        const json_t *quiet = json_array_get(field(ending, "quiet.spoiled_by_limit"), limit);
+        fprintf(out, "<li%s><b>%zu</b><span>%s<small>%s</small></span>",
+                (json_int_t)limit == field_number(ending, "limit_moves") ? " class=own" : "", limit,
+                phrase_number(json_integer_value(quiet)).text,
+                phrase_number(json_integer_value(json_array_get(all, limit))).text);
+    }
+    fputs("</ul></div>\n", out);
+}
+
+static void write_lone_king_endings(const audit_page *page, const json_t *endings) {
+    fputs(
+        "<p class=aside>Each chart shows how many won positions need each number of moves, with "
+        "either side to move: solid for the quiet ones, and pale for all. Every line of its scale "
+        "is ten times the one below. Red bars, and red moves in a line, come too late.</p>\n",
+        page->out);
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
-        const char *material = field_text(ending, "material");
-        fprintf(out, "<tr><td><a href=#%s>%s</a><td>%s<td>%s<td>%s", material,
-                phrase_capital(phrase_force(material, false)).text,
-                moves_or_dash(ending, "limit_moves").text,
-                moves_or_dash(ending, "longest_mate_moves").text,
-                moves_or_dash(ending, "least_limit_moves").text);
-        write_spoiled_cells(out, report, ending);
-    }
-    fputs("</table></div>\n<p class=quiet>Each chart shows how many won positions need each number "
-          "of moves, with either side to move. Every line of its scale is ten times the one below. "
-          "Red bars, and red moves in a line, come too late.</p>\n",
-          out);
-    EACH_ITEM (ending, endings) {
-        write_title(out, ending);
+        write_title(page->out, ending);
         if (!field_of_both(ending, "forced_mates")) {
-            fputs("<p>Mate can never be forced, whatever the limit.</p>\n", out);
+            fputs("<p>Mate can never be forced, whatever the limit.</p>\n", page->out);
             continue;
         }
-        audit_draw_histogram(out, ending, (int)field_number(report, "move_rule_moves"));
-        write_examples(out, ending, 1);
+        audit_draw_histogram(page->out, ending, (int)field_number(page->report, "move_rule_moves"));
+        write_limits(page->out, ending);
+        html_examples(page, ending);
     }
 }
 
-static void write_drawn(FILE *out, const json_t *report, const json_t *endings) {
-    (void)report;
+static void write_counted(const audit_page *page, const json_t *endings) {
+    FILE *out = page->out;
+    fprintf(out,
+            "<h2>The counted endings</h2>\n<p>Once a lone king is to move, %s, the attacker has a "
+            "fixed number of moves to mate. Here White attacks. The table gives moves, and then "
+            "the won positions that become draws.</p>\n",
+            json_is_true(field(page->report, "with_pawns")) ? "even with pawns on the board"
+                                                            : "with no pawn on the board");
+    write_spoiled_head(page, "<th>Attacker<th>Limit<th>Longest mate<th>Limit needed");
+    const json_t *ending = NULL;
+    EACH_ITEM (ending, endings) {
+        write_force_cell(out, ending);
+        fprintf(out, "<td>%s", number_or_dash(ending, "limit_moves").text);
+        write_moves_cell(out, ending, "longest_mate_moves");
+        write_moves_cell(out, ending, "least_limit_moves");
+        write_spoiled_cells(page, ending);
+    }
+    fputs(END_TABLE, out);
+    write_lone_king_endings(page, endings);
+}
+
+static void write_no_limit(const audit_page *page, const json_t *endings) {
+    FILE *out = page->out;
+    fputs(
+        "<h2>Forces with no count</h2>\n<p>These men can force mate on a lone king, and no row of "
+        "the count applies to them.</p>\n" TABLE
+        "<th>Attacker<th>Won positions<th>Longest mate<th>Limit needed<tbody>",
+        out);
+    const json_t *ending = NULL;
+    EACH_ITEM (ending, endings) {
+        write_force_cell(out, ending);
+        html_both_cell(out, phrase_number(field_of_both(ending, "quiet.forced_mates")),
+                       phrase_number(field_of_both(ending, "forced_mates")), false);
+        write_moves_cell(out, ending, "longest_mate_moves");
+        write_moves_cell(out, ending, "least_limit_moves");
+    }
+    fputs(END_TABLE, out);
+    write_lone_king_endings(page, endings);
+}
+
+static phrase wins_and_share(const json_t *turn) {
+    json_int_t wins = field_number(turn, "wins");
+    return phrase_of("%s (%s)", phrase_number(wins).text,
+                     phrase_percent(wins, field_number(turn, "positions")).text);
+}
+
+static void write_drawn(const audit_page *page, const json_t *endings) {
+    FILE *out = page->out;
     fputs("<h2>The endings drawn by material</h2>\n<p>The rules end the game as soon as these men "
-          "are on the board. Here each is played out instead, with all other rules in force. The "
-          "wins include those by an immediate capture.</p>\n",
+          "are on the board. Here each is played out instead, with all other rules in force.</p>\n",
           out);
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
         write_title(out, ending);
-        fputs("<div class=scroll><table><tr><th>Side<th>Wins with the move<th>Wins without it"
-              "<th>Longest mate, in moves\n",
+        fputs(TABLE "<th>Side<th>Wins with the move<th>Wins without it<th>Longest mate, in moves"
+                    "<tbody>",
               out);
         for (int black = 0; black < 2; black++) {
             const json_t *side = field(ending, black ? "black" : "white");
-            fprintf(out, "<tr><td>%s: %s", black ? "Black" : "White",
+            fprintf(out, "\n<tr><td>%s: %s", black ? "Black" : "White",
                     phrase_force(field_text(ending, "material"), black).text);
             for (int i = 0; i < 2; i++) {
                 const json_t *turn = field(side, i ? "without_move" : "with_move");
-                json_int_t wins = field_number(turn, "wins");
-                fprintf(out, "<td>%s (%s)", phrase_number(wins).text,
-                        phrase_percent(wins, field_number(turn, "positions")).text);
+                html_both_cell(out, wins_and_share(field(turn, "quiet")), wins_and_share(turn),
+                               false);
             }
-            fprintf(out, "<td>%s\n", moves_or_dash(side, "longest_mate_moves").text);
+            write_moves_cell(out, side, "longest_mate_moves");
         }
-        fputs("</table></div>\n", out);
-        write_examples(out, ending, 1);
+        fputs(END_TABLE, out);
+        html_examples(page, ending);
     }
 }
 
 static void write_ending_cell(FILE *out, const json_t *ending) {
     const char *material = field_text(ending, "material");
-    fprintf(out, "<tr><td>%s <span class=quiet>%s</span>",
-            phrase_capital(phrase_ending(material)).text, material);
+    fprintf(out, "\n<tr><td>%s<small>%s</small>", phrase_capital(phrase_ending(material)).text,
+            material);
 }
 
-static void write_uncounted(FILE *out, const json_t *report, const json_t *endings) {
+static void write_uncounted(const audit_page *page, const json_t *endings) {
     fputs("<h2>Other endings that lose wins</h2>\n<p>No count runs in these endings yet. In the "
           "positions counted here mate can be forced, but not before a limit ends the game. White "
           "has the men named first.</p>\n",
-          out);
-    write_spoiled_head(out, report, "<th>Ending");
+          page->out);
+    write_spoiled_head(page, "<th>Ending");
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
-        write_ending_cell(out, ending);
-        write_spoiled_cells(out, report, ending);
+        write_ending_cell(page->out, ending);
+        write_spoiled_cells(page, ending);
     }
-    fputs("</table></div>\n<details><summary>An example from each</summary>\n", out);
-    EACH_ITEM (ending, endings) {
-        const json_t *example = json_array_get(field(ending, "examples"), 0);
-        write_figure(out, example, field_text(ending, "material"), phrase_example(example));
-    }
-    fputs("</details>\n", out);
+    fputs(END_TABLE, page->out);
+    html_fold(page->out, "Examples from each");
+    const json_t *example = NULL;
+    EACH_ITEM (ending, endings)
+        EACH_ITEM (example, field(ending, "examples"))
+            html_figure(
+                page, ending, example,
+                phrase_of("%s. %s", field_text(ending, "material"), phrase_example(example).text));
+    fputs("</div>\n", page->out);
 }
 
-static void write_against(FILE *out, const json_t *report, const json_t *endings) {
-    write_element(
+static void write_against(const audit_page *page, const json_t *endings) {
+    FILE *out = page->out;
+    html_element(
         out, "h2",
-        phrase_of("Results that differ under %s", field_text(report, "against.rules")).text);
+        phrase_of("Results that differ under %s", field_text(page->report, "against.rules")).text);
     fputs("<p>A cursed win, or a blessed loss, is a forced mate that a limit turns into a draw. "
-          "White has the men named first.</p>\n"
-          "<div class=scroll><table><tr><th>Ending<th>Positions that differ<th>Share\n",
+          "White has the men named first.</p>\n" TABLE
+          "<th>Ending<th>Positions that differ<th>Share<tbody>",
           out);
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
-        json_int_t differ = field_number(ending, "differ");
+        json_int_t quiet = field_quiet(ending, "differ");
+        json_int_t all = field_number(ending, "differ");
         write_ending_cell(out, ending);
-        fprintf(out, "<td>%s<td>%s\n", phrase_number(differ).text,
-                phrase_percent(differ, field_number(ending, "positions")).text);
+        html_both_cell(out, phrase_number(quiet), phrase_number(all), false);
+        html_both_cell(out, phrase_percent(quiet, field_quiet(ending, "positions")),
+                       phrase_percent(all, field_number(ending, "positions")), false);
     }
-    fputs("</table></div>\n", out);
+    fputs(END_TABLE, out);
     EACH_ITEM (ending, endings) {
-        fprintf(out, "<details><summary>Examples from %s</summary>\n",
-                field_text(ending, "material"));
+        html_fold(out, phrase_of("Examples from %s", field_text(ending, "material")).text);
         const json_t *change = NULL;
         EACH_ITEM (change, field(ending, "changes"))
-            write_figure(out, change, NULL, phrase_change(report, change));
-        fputs("</details>\n", out);
+            html_figure(page, ending, change, phrase_change(page->report, change));
+        fputs("</div>\n", out);
     }
+}
+
+static void write_builtin_head(const audit_page *page, const char *first_cell) {
+    fprintf(page->out, TABLE "<th>%s", first_cell);
+    const json_t *rules = NULL;
+    EACH_ITEM (rules, field(page->report, "builtin_rules"))
+        fprintf(page->out, "<th>%s", field_text(rules, "rules"));
+    fputs("<tbody>", page->out);
+}
+
+static void write_builtin_counts(FILE *out, const json_t *endings) {
+    const json_t *ending = NULL;
+    EACH_ITEM (ending, endings) {
+        if (json_is_array(field(ending, "builtin_counts")))
+            write_force_cell(out, ending);
+        const json_t *count = NULL;
+        EACH_ITEM (count, field(ending, "builtin_counts")) {
+            json_int_t all = field_number(count, "spoiled_by_count");
+            json_int_t limit = field_number(count, "limit_moves");
+            if (limit)
+                html_both_cell(
+                    out,
+                    phrase_of("<span class=limit>limit %d</span>%s", (int)limit,
+                              phrase_number(field_quiet(count, "spoiled_by_count")).text),
+                    phrase_number(all), all > 0);
+            else
+                fputs("<td><span class=limit>no count</span>", out);
+        }
+    }
+}
+
+static void write_builtin_rules(const audit_page *page) {
+    FILE *out = page->out;
+    fputs("<h2>The built-in rule sets side by side</h2>\n", out);
+    write_builtin_head(page, "Rule");
+    const json_t *rules = NULL;
+    for (int aspect = 0; aspect < RULE_ASPECTS; aspect++) {
+        fprintf(out, "\n<tr class=words><td>%s", rule_aspect_title(aspect));
+        EACH_ITEM (rules, field(page->report, "builtin_rules"))
+            fprintf(out, "<td>%s", phrase_rule_aspect(rules, aspect).text);
+    }
+    fputs(END_TABLE, out);
+    if (!has_builtin_counts(page->report))
+        return;
+    fputs("<p>The wins against a lone king that each one's count would spoil, where no pawn is on "
+          "the board. A move rule may spoil more: <code>sitb audit --against</code> compares two "
+          "rule sets in full.</p>\n",
+          out);
+    write_builtin_head(page, "Attacker");
+    write_builtin_counts(out, field(page->report, "counted"));
+    write_builtin_counts(out, field(page->report, "no_limit"));
+    fputs(END_TABLE, out);
 }
 
 static void write_opening(FILE *out, const json_t *report) {
@@ -211,24 +279,25 @@ static void write_opening(FILE *out, const json_t *report) {
     fputs("<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
           "<meta name=viewport content='width=device-width, initial-scale=1'>\n",
           out);
-    write_element(out, "title", title.text);
+    html_element(out, "title", title.text);
     fprintf(out, "<style>\n%s</style>\n<body>\n", web_audit_css);
-    write_element(out, "h1", title.text);
+    html_element(out, "h1", title.text);
     fprintf(out,
-            "<p class=quiet>Which wins do these rules turn into draws? The answers come from every "
-            "legal position of %s, with perfect play by both sides.</p>\n<h2>Findings</h2>\n",
-            phrase_counted((json_int_t)json_array_size(field(report, "endings")), "ending").text);
+            "<p class=aside>Which wins do these rules turn into draws? The answers come from all "
+            "legal positions of %s, with perfect play by both sides.</p>\n<p class=aside>%s In a "
+            "table, the small figure underneath is for all positions.</p>\n<h2>Findings</h2>\n",
+            phrase_scope(report).text, AUDIT_QUIET_MEANS);
     const json_t *item = NULL;
     EACH_ITEM (item, field(report, "findings")) {
         fprintf(out, "<section class='finding%s'>",
                 json_is_true(field(item, "changes_results")) ? " changes" : "");
-        write_element(out, "h3", field_text(item, "headline"));
-        write_element(out, "p", field_text(item, "detail"));
+        html_element(out, "h3", field_text(item, "headline"));
+        html_element(out, "p", field_text(item, "detail"));
         fputs("</section>\n", out);
     }
     EACH_ITEM (item, field(report, "drawn_not_audited"))
         fprintf(out,
-                "<p class=quiet>%s (%s) is drawn by material too, but is not among the endings "
+                "<p class=aside>%s (%s) is drawn by material too, but is not among the endings "
                 "audited.</p>\n",
                 phrase_capital(phrase_ending(json_string_value(item))).text,
                 json_string_value(item));
@@ -240,31 +309,36 @@ static void write_closing(FILE *out, const json_t *report) {
         fprintf(out,
                 "<span><svg viewBox='0 0 100 100'><use href=#%c class=white /></svg>%c, %s</span>",
                 SIT_PIECE_LETTERS[piece], SIT_PIECE_LETTERS[piece], sit_piece_name(piece));
-    fputs("</p>\n<p>White has the red men and plays up the board. In each line the winner mates as "
-          "fast as he can, and the loser holds out as long as he can. Every legal placing of the "
-          "men counts once, however unlikely it is in a game, so a share of positions is not a "
-          "share of games. If the attacker has the move, that move is made before the count "
-          "starts.</p>\n<p>Made by <code>sitb audit</code>. <code>sitb verify</code> checks the "
-          "tables behind it against the rules, position by position.</p>\n"
-          "<p class=quiet>Endings audited:",
-          out);
+    fputs(
+        "</p>\n<p>White has the men shown here and plays up the board. In each line the winner "
+        "mates as fast as he can, and the loser holds out as long as he can. Every legal placing "
+        "of the men counts once, however unlikely it is in a game, so a share of positions is not "
+        "a share of games. If the attacker has the move, that move is made before the count "
+        "starts.</p>\n<p>Made by <code>sitb audit</code>. <code>sitb verify</code> checks the "
+        "tables behind it against the rules, position by position. The links to the board need "
+        "<code>sitb serve</code> running on the same tables.</p>\n"
+        "<p class=aside>Endings audited:",
+        out);
     const json_t *name = NULL;
     EACH_ITEM (name, field(report, "endings"))
         fprintf(out, " %s", json_string_value(name));
     fprintf(out, ".</p>\n<div class=men>%s</div>\n</html>\n", web_men_svg);
 }
 
-void audit_write_html(FILE *out, const json_t *report) {
+void audit_write_html(FILE *out, const json_t *report, const char *board) {
     static const struct {
         const char *path;
-        void (*write)(FILE *out, const json_t *report, const json_t *endings);
+        void (*write)(const audit_page *page, const json_t *endings);
     } sections[] = {{"counted", write_counted},
+                    {"no_limit", write_no_limit},
                     {"drawn_by_material", write_drawn},
                     {"uncounted", write_uncounted},
                     {"against.endings", write_against}};
+    const audit_page page = {out, report, board};
     write_opening(out, report);
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++)
         if (json_array_size(field(report, sections[i].path)))
-            sections[i].write(out, report, field(report, sections[i].path));
+            sections[i].write(&page, field(report, sections[i].path));
+    write_builtin_rules(&page);
     write_closing(out, report);
 }

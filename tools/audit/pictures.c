@@ -73,6 +73,23 @@ static void draw_limit(FILE *out, scale at, int moves, const char *name, int y) 
             x + (leftwards ? -6 : 6), y, name, phrase_counted(moves, "move").text);
 }
 
+static void draw_bars(FILE *out, scale at, const json_t *histogram, int in_time, bool quiet) {
+    const json_t *bar = NULL;
+    EACH_ITEM (bar, histogram) {
+        int moves = (int)bar_number;
+        json_int_t positions = json_integer_value(bar);
+        if (!positions)
+            continue;
+        double y = y_of(at, (double)positions);
+        fprintf(
+            out,
+            "<rect class=%s%s x=%.1f y=%.1f width=%.2f height=%.1f><title>%s: %s</title></rect>",
+            moves > in_time ? "late" : "timely", quiet ? "" : " opacity=.35", x_of(at, moves + 0.1),
+            y, x_of(at, 0.8) - LEFT, BOTTOM - y, phrase_counted(moves, "move").text,
+            phrase_counted(positions, quiet ? "quiet position" : "position").text);
+    }
+}
+
 void audit_draw_histogram(FILE *out, const json_t *ending, int move_rule_moves) {
     const json_t *histogram = field(ending, "histogram");
     int lengths = (int)json_array_size(histogram);
@@ -85,20 +102,12 @@ void audit_draw_histogram(FILE *out, const json_t *ending, int move_rule_moves) 
     fprintf(out, "<svg class=chart viewBox='0 0 %d %d' role=img aria-label='Mate lengths in %s'>",
             WIDTH, HEIGHT, field_text(ending, "material"));
     draw_axes(out, at);
-    bool move_rule_first = move_rule_moves && move_rule_moves < limit;
-    for (int moves = 0; moves < lengths; moves++) {
-        json_int_t positions = json_integer_value(json_array_get(histogram, (size_t)moves));
-        if (!positions)
-            continue;
-        double y = y_of(at, (double)positions);
-        fprintf(out,
-                "<rect class=%s x=%.1f y=%.1f width=%.2f height=%.1f><title>%s: %s</title></rect>",
-                moves > (move_rule_first ? move_rule_moves : limit) ? "late" : "timely",
-                x_of(at, moves + 0.1), y, x_of(at, 0.8) - LEFT, BOTTOM - y,
-                phrase_counted(moves, "move").text, phrase_counted(positions, "position").text);
-    }
-    draw_limit(out, at, limit, "limit", TOP - 12);
-    if (move_rule_first)
+    int in_time = limit ? limit : lengths;
+    draw_bars(out, at, histogram, in_time, false);
+    draw_bars(out, at, field(ending, "quiet.histogram"), in_time, true);
+    if (limit)
+        draw_limit(out, at, limit, "limit", TOP - 12);
+    if (move_rule_moves && move_rule_moves < in_time)
         draw_limit(out, at, move_rule_moves, "move rule", TOP + 16);
     fputs("</svg>\n", out);
 }

@@ -1,4 +1,5 @@
 #include "gen/study/ending_stats.h"
+#include "tables/file/survey.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/options.h"
 #include "tools/cli/progress.h"
@@ -29,6 +30,34 @@ static void print_results(const json_t *ending) {
     }
 }
 
+static void print_spoilers(const json_t *ending) {
+    static const char *const limits[][2] = {{"spoiled_by_count", "the count"},
+                                            {"spoiled_by_move_rule", "the move rule"}};
+    for (int side = 0; side < 2; side++)
+        for (int i = 0; i < 2; i++) {
+            const json_t *spoiled =
+                json_object_get(json_object_get(ending, sides[side]), limits[i][0]);
+            if (json_integer_value(spoiled))
+                printf("  with %s to move, %s spoils %.0f\n", sides[side], limits[i][1],
+                       json_number_value(spoiled));
+            else if (json_is_null(spoiled) && i == 0)
+                printf("  with %s to move, either limit may spoil a win; sitb audit says which\n",
+                       sides[side]);
+        }
+}
+
+static void print_count(const json_t *ending, const sit_rules *rules) {
+    if (json_is_true(json_object_get(ending, "promotion_changes_limit")))
+        puts("  the count starts with the lone king's move; a promotion before it changes the "
+             "limit");
+    else if (json_is_integer(json_object_get(ending, "count_limit")))
+        puts("  the count starts with the lone king's move");
+    else if (json_is_true(json_object_get(ending, "count_may_come")) &&
+             !json_is_true(json_object_get(ending, "drawn_by_material")))
+        printf("  no count yet: one starts when a lone king is to move against a counted force%s\n",
+               rules->with_pawns ? "" : " with no pawn");
+}
+
 static void print_longest(const json_t *ending, const char *metric, const char *title) {
     static const char *const outcomes[][3] = {{"wins", "longest_win", "wins"},
                                               {"losses", "longest_loss", "loses"}};
@@ -44,16 +73,19 @@ static void print_longest(const json_t *ending, const char *metric, const char *
         }
 }
 
-static void print_text(json_t *ending) {
+static void print_text(json_t *ending, const sit_rules *rules) {
     printf("%s under %s", json_string_value(json_object_get(ending, "material")),
            json_string_value(json_object_get(ending, "rules")));
     json_int_t limit_plies = json_integer_value(json_object_get(ending, "count_limit"));
     if (limit_plies)
         printf(", counted to %d moves", (int)limit_plies / 2);
     puts(json_is_true(json_object_get(ending, "drawn_by_material")) ? ", drawn by material" : "");
+    print_count(ending, rules);
     print_results(ending);
+    print_spoilers(ending);
     print_longest(ending, "dtm", "DTM");
     print_longest(ending, "dtz", "DTZ");
+    print_longest(ending, "dtr", "DTM in a running count");
     fputs("  files:", stdout);
     const char *metric = NULL;
     json_t *value = NULL;
@@ -73,7 +105,9 @@ static int print_ending(const cli_arguments *arguments, sit_material material, b
         ending_stats_json(arguments->path_list, &arguments->rules, material, &ending, &error);
     if (status == SIT_MISSING) {
         char *command = cli_generate_command(arguments, material);
-        cli_fail(CLI_MISSING, "%s; make it with: %s", error.message,
+        char hint[SIT_HINT_BYTES];
+        cli_fail(CLI_MISSING, "%s%s; make it with: %s", error.message,
+                 sit_survey_hint(arguments->path_list, &arguments->rules, hint),
                  command ? command : "sitb generate");
         free(command);
         return CLI_MISSING;
@@ -84,7 +118,7 @@ static int print_ending(const cli_arguments *arguments, sit_material material, b
         json_dumpf(ending, stdout, 0);
         putchar('\n');
     } else {
-        print_text(ending);
+        print_text(ending, &arguments->rules);
     }
     json_decref(ending);
     return CLI_DONE;
