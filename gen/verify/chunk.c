@@ -8,16 +8,21 @@
 
 typedef struct {
     const sit_side_check *check;
-    sit_desk *desk;
+    sit_chunk_buffers *buffers;
     sit_chunk_faults *faults;
-    sit_setup setup;
-    const sit_score *own, *other; /* this chunk, with either side to move */
+    sit_row_cursor cursor;
+    const sit_score *own;       /* this chunk */
+    const sit_score *other;     /* the whole ending, with the other side to move */
+    size_t first;               /* this chunk's first index */
+    sit_step_lists read_steps;  /* see sit_chunk_buffers; with no `starts` if there is no file */
+    sit_step_lists *kept_steps; /* where the lone king's go, as the file lacks them; or NULL */
+    sit_step_merge *steps;      /* NULL unless the round checks them */
     uint64_t weight;
     ptrdiff_t stride[SIT_MAX_AXES];
     uint8_t image[SIT_SYMMETRIES][64];
     /* By the king's target: the row that this one turns into, and how the last man's square does.
      */
-    const sit_score *king_row[64];
+    size_t king_row[64];
     const uint8_t *king_image[64];
 } walk;
 
@@ -25,89 +30,141 @@ static void follow_king(walk *at) {
     const sit_values *other = at->check->other;
     const sit_layout *layout = &other->layout;
     sit_color mover = at->check->own->side;
-    int king[2] = {at->setup.king[SIT_WHITE], at->setup.king[SIT_BLACK]};
+    int king[2] = {at->cursor.king[SIT_WHITE], at->cursor.king[SIT_BLACK]};
     for (sit_bitboard targets = sit_open_attacks[mover][SIT_KING][king[mover]]; targets;) {
         king[mover] = sit_pop(&targets);
         sit_placing placing = other->placing[king[SIT_WHITE]][king[SIT_BLACK]];
         const uint8_t *image = at->image[placing.symmetry];
         size_t row = placing.chunk;
         for (int axis = 0; axis < layout->axes - 1; axis++)
-            row = row << 6 | image[at->setup.square[axis]];
-        at->king_row[king[mover]] = (const sit_score *)other->whole.data + 64 * row;
+            row = row << 6 | image[at->cursor.square[axis]];
+        at->king_row[king[mover]] = 64 * row;
         at->king_image[king[mover]] = image;
     }
 }
 
-static sit_score after_promotion(const walk *at, ptrdiff_t index, sit_move move) {
-    int axis = at->check->promoted_axis;
-    int first_pawn = at->setup.square[axis];
+static void see_promotion(const walk *at, ptrdiff_t index, sit_move move, sit_best_moves *moves) {
+    const sit_side_check *check = at->check;
+    const sit_chunk_buffers *buffers = at->buffers;
+    int axis = check->promoted_axis;
+    int first_pawn = at->cursor.square[axis];
     /* If another pawn promotes, the first takes over its axis. */
-    index += (first_pawn - move.from) * at->stride[at->setup.axis_at[move.from]];
-    return at->desk->promoted[index + (move.to - first_pawn) * at->stride[axis]];
+    index += (first_pawn - move.from) * at->stride[at->cursor.axis_at[move.from]];
+    index += (move.to - first_pawn) * at->stride[axis];
+    moves->promotion =
+        sit_greater(moves->promotion, sit_move_worth(check->own->metric, buffers->promoted[index],
+                                                     check->promoted_limit_plies));
+    if (check->promoted_results)
+        moves->promotion_wins |= buffers->promoted_results[index] == SIT_SCORE_LOSS;
+    if (!at->steps)
+        return;
+    sit_clock_step room[2];
+    sit_steps_add_zeroing(at->steps,
+                          sit_step_list_at(&at->read_steps, (size_t)index, buffers->promoted[index],
+                                           at->steps->move_rule_plies, room),
+                          true);
 }
 
-static sit_choices weigh_moves(const walk *at, ptrdiff_t index) {
-    const sit_side_check *check = at->check;
-    const sit_setup *setup = &at->setup;
-    const sit_position *position = &setup->position;
-    int king = setup->king[position->to_move];
+static void see_steps(const walk *at, size_t after, bool zeroing) {
+    sit_clock_step room[2];
+    const sit_clock_step *list =
+        sit_values_steps(at->check->other, after, at->steps->move_rule_plies, room);
+    if (zeroing)
+        sit_steps_add_zeroing(at->steps, list, false);
+    else
+        sit_steps_add_quiet(at->steps, list);
+}
+
+static sit_best_moves weigh_moves(const walk *at, ptrdiff_t index) {
+    const sit_row_cursor *cursor = &at->cursor;
+    const sit_position *position = &cursor->position;
+    int king = cursor->king[position->to_move];
     sit_move_list list;
     sit_legal_moves(position, &list);
-    sit_choices choices = sit_no_choices(&list);
-    int least_after_promotion = SIT_NO_SUCH_MOVE;
+    sit_best_moves moves = sit_no_moves_seen(&list);
     for (int i = 0; i < list.count; i++) {
         sit_move move = list.moves[i];
         if (sit_is_capture(position, move)) {
-            choices.capture =
-                sit_greater(choices.capture, sit_capture_worth(check->own, setup, move));
-        } else if (move.from == king) {
-            sit_score after = at->king_row[move.to][at->king_image[move.to][index & 63]];
-            choices.least_after_quiet = sit_lesser(choices.least_after_quiet, after);
+            moves.capture = sit_greater(moves.capture,
+                                        sit_capture_worth(at->check->own, cursor, move, at->steps));
         } else if (move.promotes) {
-            least_after_promotion =
-                sit_lesser(least_after_promotion, after_promotion(at, index, move));
+            see_promotion(at, index, move, &moves);
         } else {
-            sit_score after =
-                at->other[index + (move.to - move.from) * at->stride[setup->axis_at[move.from]]];
-            if (sit_is_zeroing(position, move))
-                choices.least_after_pawn_step = sit_lesser(choices.least_after_pawn_step, after);
+            size_t after =
+                move.from == king
+                    ? at->king_row[move.to] + at->king_image[move.to][index & 63]
+                    : at->first + (size_t)(index + (move.to - move.from) *
+                                                       at->stride[cursor->axis_at[move.from]]);
+            bool zeroing = sit_is_zeroing(position, move);
+            if (zeroing)
+                moves.least_after_pawn_step =
+                    sit_lesser(moves.least_after_pawn_step, at->other[after]);
             else
-                choices.least_after_quiet = sit_lesser(choices.least_after_quiet, after);
+                moves.least_after_quiet = sit_lesser(moves.least_after_quiet, at->other[after]);
+            if (at->steps && sit_has_distance(at->other[after]))
+                see_steps(at, after, zeroing);
         }
     }
-    if (least_after_promotion != SIT_NO_SUCH_MOVE)
-        choices.promotion =
-            sit_score_of_exit(check->terms->exit_metric, (sit_score)least_after_promotion,
-                              check->promoted_limit_plies);
-    return choices;
+    return moves;
 }
 
-static void note_fault(const walk *at, sit_metric metric, sit_score stored, sit_score due) {
-    if (!at->faults->faults++)
-        at->faults->first_fault = sit_fault_of(&at->setup.position, metric, stored, due);
+static void note_fault(const walk *at, sit_fault fault) {
+    if (fault.due == SIT_SCORE_NONE ? !at->faults->unproved++ && !at->faults->faults
+                                    : !at->faults->faults++)
+        at->faults->first_fault = fault;
+}
+
+static void check_steps(const walk *at, size_t index, sit_score dtm) {
+    const sit_round *round = at->check->round;
+    int all_plies = round->move_rule_plies;
+    const sit_clock_step *due = sit_steps_finish(at->steps, dtm);
+    at->buffers->step_hashes[index] = sit_step_list_hash(due);
+    sit_clock_step room[2];
+    const sit_clock_step *stored;
+    if (at->kept_steps) {
+        if (!sit_steps_equal(due, sit_steps_of_dtm(dtm, all_plies, room)))
+            sit_step_lists_put(at->kept_steps, index, due, &at->buffers->step_scratch);
+        stored = sit_step_list_at(&at->read_steps, index, dtm, all_plies, room);
+        if (sit_steps_plies(stored, all_plies) == sit_steps_plies(due, all_plies))
+            return;
+    } else {
+        stored = sit_values_steps(at->check->own, at->first + index, all_plies, room);
+    }
+    if (!sit_steps_equal(stored, due))
+        note_fault(at, sit_fault_of_steps(round, &at->cursor.position, dtm, stored, due));
 }
 
 static void check_position(const walk *at, size_t index, bool results_leave_captures) {
     const sit_side_check *check = at->check;
-    const sit_terms *terms = check->terms;
-    sit_choices choices = weigh_moves(at, (ptrdiff_t)index);
-    sit_score due = sit_score_due(terms, &at->setup.position, &choices);
+    const sit_round *round = check->round;
+    const sit_position *position = &at->cursor.position;
+    if (at->steps)
+        sit_steps_start(at->steps, !sit_is_lone_king(position, position->to_move),
+                        round->move_rule_plies);
+    sit_best_moves moves = weigh_moves(at, (ptrdiff_t)index);
+    sit_score due = sit_score_due(round, position, &moves);
     sit_score score = at->own[index];
     if (check->fills_distances && score == sit_bare_result(due))
         score = due;
-    sit_score result = sit_result_within(score, terms->longest_true_plies);
-    if (!sit_score_stands(terms, &choices, score, due)) {
-        note_fault(at, terms->metric, score, due);
-    } else if (check->results) {
-        sit_score stored = at->desk->stored_results[index];
-        if (results_leave_captures)
-            stored = sit_greater(stored, sit_bare_result(choices.capture));
-        if (stored != result)
-            note_fault(at, SIT_WDL, stored, result);
+    at->buffers->scores[index] = score;
+    if (!sit_score_stands(round, &moves, score, due)) {
+        note_fault(at, sit_fault_of(position, round->metric, score, due));
+        return;
     }
-    at->desk->scores[index] = score;
-    at->desk->results[index] = result;
-    at->desk->placements[score] += at->weight;
+    if (at->steps)
+        check_steps(at, index, score);
+    sit_score result = sit_bare_result(score);
+    if (check->results) {
+        result = sit_result_due(round, score, &moves, at->steps);
+        sit_score stored = at->buffers->stored_results[index];
+        if (results_leave_captures)
+            stored = sit_greater(stored, sit_bare_result(moves.capture));
+        if (stored != result)
+            note_fault(at, sit_fault_of(position, SIT_WDL, stored, result));
+    }
+    at->buffers->results[index] = result;
+    at->buffers->by_score[score] += at->weight;
+    at->buffers->by_result[result] += at->weight;
 }
 
 static void check_rows(walk *at, const int king[2]) {
@@ -115,7 +172,7 @@ static void check_rows(walk *at, const int king[2]) {
     bool results_leave_captures =
         at->check->results && sit_table_leaves_captures(at->check->results);
     for (size_t row = 0; row < sit_chunk_positions(&own->layout); row += 64) {
-        sit_bitboard squares = sit_setup_row(&at->setup, own, king, row);
+        sit_bitboard squares = sit_cursor_start_row(&at->cursor, own, king, row);
         if (squares)
             follow_king(at);
         while (squares) {
@@ -123,14 +180,32 @@ static void check_rows(walk *at, const int king[2]) {
             /* Loading gave a score to the legal positions, and to them alone. */
             if (at->own[row + (size_t)square] == SIT_SCORE_NONE)
                 continue;
-            sit_setup_toggle(&at->setup, &own->layout, square);
+            sit_cursor_toggle(&at->cursor, &own->layout, square);
             check_position(at, row + (size_t)square, results_leave_captures);
-            sit_setup_toggle(&at->setup, &own->layout, square);
+            sit_cursor_toggle(&at->cursor, &own->layout, square);
         }
     }
 }
 
-sit_status sit_check_chunk(const sit_side_check *check, sit_desk *desk, uint32_t chunk,
+static sit_status start_steps(walk *at, uint32_t chunk, const int king[2], sit_error *error) {
+    const sit_values *own = at->check->own;
+    sit_chunk_buffers *buffers = at->buffers;
+    memset(buffers->step_hashes, 0, sit_chunk_positions(&own->layout) * sizeof(uint64_t));
+    bool lone_king = own->side == SIT_BLACK;
+    const sit_values *read = lone_king ? own : at->check->promoted;
+    if (!read || !read->dth)
+        return SIT_OK;
+    sit_status status = sit_values_read_steps(
+        read, buffers, king, lone_king ? at->own : buffers->promoted, &buffers->read_steps, error);
+    at->read_steps = buffers->read_steps;
+    if (lone_king) {
+        at->kept_steps = &own->steps[chunk];
+        sit_step_lists_clear(at->kept_steps, &own->layout, &buffers->step_scratch);
+    }
+    return status;
+}
+
+sit_status sit_check_chunk(const sit_side_check *check, sit_chunk_buffers *buffers, uint32_t chunk,
                            sit_chunk_faults *faults, sit_error *error) {
     const sit_layout *layout = &check->own->layout;
     size_t positions = sit_chunk_positions(layout);
@@ -138,31 +213,39 @@ sit_status sit_check_chunk(const sit_side_check *check, sit_desk *desk, uint32_t
     sit_chunk_kings(layout, chunk, king);
     sit_status status = SIT_OK;
     if (check->promoted)
-        status = sit_values_read(check->promoted, desk, king, desk->promoted, error);
+        status = sit_values_read(check->promoted, buffers, king, buffers->promoted, error);
+    if (status == SIT_OK && check->promoted_results)
+        status = sit_values_read(check->promoted_results, buffers, king, buffers->promoted_results,
+                                 error);
     if (status == SIT_OK && check->results)
-        status = sit_values_read_stored(check->own, check->results, desk, king,
-                                        desk->stored_results, error);
+        status = sit_values_read_stored(check->own, check->results, buffers, king,
+                                        buffers->stored_results, error);
     if (status != SIT_OK)
         return status;
 
     sit_score *own = (sit_score *)check->own->whole.data + chunk * positions;
+    sit_step_merge steps;
     walk at = {.check = check,
-               .desk = desk,
+               .buffers = buffers,
                .faults = faults,
                .own = own,
-               .other = (const sit_score *)check->other->whole.data + chunk * positions,
+               .other = check->other->whole.data,
+               .first = chunk * positions,
+               .steps = check->round->checks_steps ? &steps : NULL,
                .weight = (uint64_t)sit_chunk_weight(layout, king)};
     for (int axis = 0; axis < layout->axes; axis++)
         at.stride[axis] = (ptrdiff_t)1 << sit_axis_shift(layout, axis);
     for (int symmetry = 0; symmetry < SIT_SYMMETRIES; symmetry++)
         for (int square = 0; square < 64; square++)
             at.image[symmetry][square] = (uint8_t)sit_transform(symmetry, square);
-    memset(desk->scores, 0, positions * sizeof *own);
-    memset(desk->results, 0, positions * sizeof *own);
+    memset(buffers->scores, 0, positions * sizeof *own);
+    memset(buffers->results, 0, positions * sizeof *own);
+    if (at.steps && (status = start_steps(&at, chunk, king, error)) != SIT_OK)
+        return status;
     check_rows(&at, king);
-    sit_unfold_like_men(layout, desk->scores);
-    sit_unfold_like_men(layout, desk->results);
+    sit_unfold_like_men(layout, buffers->scores);
+    sit_unfold_like_men(layout, buffers->results);
     if (check->fills_distances)
-        memcpy(own, desk->scores, positions * sizeof *own);
-    return SIT_OK;
+        memcpy(own, buffers->scores, positions * sizeof *own);
+    return at.kept_steps ? sit_step_lists_finish(at.kept_steps, layout, error) : SIT_OK;
 }

@@ -6,7 +6,7 @@
 
 /* One side to move in one round. */
 typedef struct {
-    const sit_terms *terms;
+    const sit_round *round;
     const sit_values *own;
     const sit_values *other;
     const sit_table *results; /* the WDL file, if it is to be held against DTM */
@@ -15,18 +15,20 @@ typedef struct {
 
     /* NULL if the side cannot promote. The new man is on the axis of the side's first pawn. */
     const sit_values *promoted;
+    const sit_values *promoted_results; /* only for the results of a counted ending */
     int promoted_axis;
     int promoted_limit_plies;
 } sit_side_check;
 
 typedef struct {
     uint64_t faults;
+    uint64_t unproved; /* results that need the steps that the round lacks */
     sit_fault first_fault;
 } sit_chunk_faults;
 
-/* Leaves the chunk's scores and results on the desk, and adds to its placements. Wrong values go to
- * `faults`, and are not a failure. */
-sit_status sit_check_chunk(const sit_side_check *check, sit_desk *desk, uint32_t chunk,
+/* Leaves the chunk's scores, results and hashes of steps in the buffers, and adds to their
+ * placements. Wrong values go to `faults`, and are not a failure. */
+sit_status sit_check_chunk(const sit_side_check *check, sit_chunk_buffers *buffers, uint32_t chunk,
                            sit_chunk_faults *faults, sit_error *error);
 
 #endif

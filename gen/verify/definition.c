@@ -5,30 +5,39 @@
 
 #include <stdio.h>
 
-int sit_terms_of(const sit_rules *rules, sit_job job, sit_terms terms[2]) {
-    sit_terms shared = {.rules = rules,
-                        .material = job.material,
-                        .drawn = sit_rules_drawn_by_material(rules, job.material),
-                        .longest_true_plies = SIT_MAX_PLIES};
-    int by_count = sit_rules_longest_counted_win_plies(rules, job.material);
-    if (by_count)
-        shared.longest_true_plies =
-            rules->move_rule_plies ? sit_lesser(by_count, rules->move_rule_plies) : by_count;
-    bool has_dtm = job.metrics >> SIT_DTM & 1;
-    bool results_from_dtm = has_dtm && !sit_rules_has_dtz(rules, job.material);
-    int rounds = 0;
+static bool has(unsigned metrics, sit_metric metric) { return metrics >> metric & 1; }
+
+int sit_rounds_of(const sit_rules *rules, sit_job job, sit_round rounds[SIT_MOST_ROUNDS]) {
+    sit_clocks started = {.count_limit_plies = sit_rules_count_limit_plies(rules, job.material)};
+    const sit_round shared = {.rules = rules,
+                              .material = job.material,
+                              .drawn = sit_rules_drawn_by_material(rules, job.material),
+                              .count_plies =
+                                  started.count_limit_plies ? sit_count_plies_left(&started) : 0,
+                              .move_rule_plies = sit_rules_counting_move_rule_plies(rules)};
+    bool results_from_dtm = has(job.metrics, SIT_DTM) && !sit_rules_has_dtz(rules, job.material);
+    bool has_steps =
+        rules->count_rows && shared.move_rule_plies && sit_rules_count_can_run(rules, job.material);
+    bool lacks_steps =
+        sit_rules_can_restart_clock(rules, job.material) && !has(job.metrics, SIT_DTH);
+    sit_round *round = rounds;
     if (!results_from_dtm) {
-        terms[rounds] = shared;
-        terms[rounds].metric = job.metrics >> SIT_DTZ & 1 ? SIT_DTZ : SIT_WDL;
-        terms[rounds].exit_metric = SIT_WDL;
-        terms[rounds++].gives_results = true;
+        *round = shared;
+        round->metric = has(job.metrics, SIT_DTZ) ? SIT_DTZ : SIT_WDL;
+        round->read_metric = SIT_WDL;
+        round++->gives_results = true;
     }
-    if (has_dtm) {
-        terms[rounds] = shared;
-        terms[rounds].metric = terms[rounds].exit_metric = SIT_DTM;
-        terms[rounds++].gives_results = results_from_dtm;
+    for (sit_metric metric = SIT_DTM; metric <= SIT_DTR; metric++) {
+        if (!has(job.metrics, metric) || metric == SIT_DTZ)
+            continue;
+        bool running = has_steps && metric == sit_running_metric(rules, job.material);
+        *round = shared;
+        round->metric = round->read_metric = metric;
+        round->checks_steps = running && !lacks_steps;
+        round->lacks_steps = running && lacks_steps;
+        round++->gives_results = results_from_dtm && metric == SIT_DTM;
     }
-    return rounds;
+    return (int)(round - rounds);
 }
 
 int sit_exit_limit_plies(const sit_rules *rules, sit_material from, sit_material to) {
@@ -38,18 +47,67 @@ int sit_exit_limit_plies(const sit_rules *rules, sit_material from, sit_material
                : sit_rules_longest_counted_win_plies(rules, to);
 }
 
+sit_onward sit_onward_of(const sit_rules *rules, sit_material from, sit_metric metric,
+                         sit_material to, sit_color mover) {
+    if (metric == SIT_WDL)
+        return (sit_onward){.metric = SIT_WDL};
+    if (metric == SIT_DTR || sit_rules_count_row(rules, from))
+        return (sit_onward){.metric = sit_running_metric(rules, to)};
+    bool looks_ahead =
+        sit_material_side_men(to, mover) == 1 && sit_rules_promotion_changes_limit(rules, to);
+    return (sit_onward){SIT_DTM, looks_ahead ? 0 : sit_exit_limit_plies(rules, from, to),
+                        looks_ahead};
+}
+
+sit_status sit_score_before_count(const sit_rules *rules, const sit_position *position,
+                                  sit_score stored, sit_dtm_reader *read, void *context,
+                                  sit_score *score) {
+    *score = stored;
+    if (!sit_is_win(stored))
+        return SIT_OK;
+    *score = SIT_SCORE_CURSED;
+    sit_move_list list;
+    for (int i = sit_legal_moves(position, &list); i-- > 0;) {
+        sit_position after = *position;
+        sit_play(&after, list.moves[i]);
+        sit_score dtm = SIT_SCORE_NONE;
+        sit_status status = read(context, &after, &dtm);
+        if (status != SIT_OK)
+            return status;
+        int limit_plies = sit_rules_longest_counted_win_plies(rules, sit_position_material(&after));
+        *score = sit_greater(*score, sit_score_of_exit(SIT_DTM, dtm, limit_plies));
+    }
+    return SIT_OK;
+}
+
 sit_fault sit_fault_of(const sit_position *position, sit_metric metric, sit_score stored,
                        sit_score due) {
     if (metric == SIT_DTZ && sit_bare_result(stored) != sit_bare_result(due))
-        return (sit_fault){*position, SIT_WDL, sit_bare_result(stored), sit_bare_result(due)};
-    return (sit_fault){*position, metric, stored, due};
+        return (sit_fault){*position, SIT_WDL, sit_bare_result(stored), sit_bare_result(due), 0};
+    return (sit_fault){*position, metric, stored, due, 0};
+}
+
+static sit_score score_at(const sit_clock_step *list, int plies_left, bool wins) {
+    int plies = sit_steps_plies(list, plies_left);
+    if (plies == SIT_NO_MATE)
+        return SIT_SCORE_DRAW;
+    return (sit_score)(wins ? sit_win_in(plies) : sit_loss_in(plies));
+}
+
+sit_fault sit_fault_of_steps(const sit_round *round, const sit_position *position, sit_score dtm,
+                             const sit_clock_step *stored, const sit_clock_step *due) {
+    int left = round->move_rule_plies;
+    while (left && sit_steps_plies(stored, left) == sit_steps_plies(due, left))
+        left--;
+    return (sit_fault){*position, SIT_DTH, score_at(stored, left, sit_is_win(dtm)),
+                       score_at(due, left, sit_is_win(dtm)), round->move_rule_plies - left};
 }
 
 const char *sit_score_text(sit_metric metric, sit_score score, char text[SIT_SCORE_TEXT_BYTES]) {
     if (score == SIT_SCORE_NONE)
         return "no value";
     if (score == SIT_SCORE_DRAW)
-        return "draw";
+        return metric == SIT_DTH ? "no mate" : "draw";
     if (!sit_has_distance(score))
         return score == SIT_SCORE_CURSED ? "cursed win" : "blessed loss";
     const char *result = sit_is_win(score) ? "win" : "loss";
@@ -61,14 +119,23 @@ const char *sit_score_text(sit_metric metric, sit_score score, char text[SIT_SCO
     return text;
 }
 
-sit_status sit_fault_describe(const sit_terms *terms, const sit_fault *fault, sit_error *error) {
+sit_status sit_fault_describe(const sit_round *round, const sit_fault *fault, sit_error *error) {
     char name[SIT_MATERIAL_NAME_BYTES];
     char fen[SIT_FEN_BYTES];
     char stored[SIT_SCORE_TEXT_BYTES];
     char due[SIT_SCORE_TEXT_BYTES];
-    return sit_fail(error, SIT_CORRUPT, "%s.%s: %s: stored %s, expected %s",
-                    sit_material_name(terms->material, name), sit_metric_name(fault->metric),
-                    sit_fen_write_position(&fault->position, fen),
+    char clock[40] = "";
+    sit_material_name(round->material, name);
+    sit_fen_write_position(&fault->position, fen);
+    if (fault->due == SIT_SCORE_NONE)
+        return sit_fail(error, SIT_MISSING,
+                        "%s.wdl: %s: the move rule may bind here, so the result cannot be proved "
+                        "without %s.dth",
+                        name, fen, name);
+    if (fault->metric == SIT_DTH)
+        snprintf(clock, sizeof clock, " at halfmove clock %d", fault->halfmove);
+    return sit_fail(error, SIT_CORRUPT, "%s.%s: %s%s: stored %s, expected %s", name,
+                    sit_metric_name(fault->metric), fen, clock,
                     sit_score_text(fault->metric, fault->stored, stored),
                     sit_score_text(fault->metric, fault->due, due));
 }

@@ -5,47 +5,70 @@
 
 #include <string.h>
 
-sit_bitboard sit_setup_row(sit_setup *setup, const sit_values *values, const int king[2],
-                           size_t index) {
+sit_bitboard sit_cursor_start_row(sit_row_cursor *cursor, const sit_values *values,
+                                  const int king[2], size_t index) {
     const sit_layout *layout = &values->layout;
-    setup->position = (sit_position){.to_move = values->side};
+    cursor->position = (sit_position){.to_move = values->side};
     for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
-        setup->king[color] = king[color];
-        sit_put(&setup->position, color, SIT_KING, king[color]);
+        cursor->king[color] = king[color];
+        sit_put(&cursor->position, color, SIT_KING, king[color]);
     }
     for (int axis = 0;; axis++) {
         sit_man man = layout->man[axis];
         sit_bitboard open =
-            sit_allowed_squares(man.color, man.piece) & ~sit_occupied(&setup->position);
+            sit_allowed_squares(man.color, man.piece) & ~sit_occupied(&cursor->position);
         if (axis > 0 && sit_same_man(man, layout->man[axis - 1]))
-            open &= ~0ULL << setup->square[axis - 1];
+            open &= ~0ULL << cursor->square[axis - 1];
         if (axis == layout->axes - 1)
             return open;
         int square = (int)(index >> sit_axis_shift(layout, axis) & 63);
         if (!(open & sit_bit(square)))
             return 0;
-        sit_put(&setup->position, man.color, man.piece, square);
-        setup->square[axis] = square;
-        setup->axis_at[square] = (uint8_t)axis;
+        sit_put(&cursor->position, man.color, man.piece, square);
+        cursor->square[axis] = square;
+        cursor->axis_at[square] = (uint8_t)axis;
     }
 }
 
-sit_score sit_capture_worth(const sit_values *values, const sit_setup *setup, sit_move move) {
-    int victim = setup->axis_at[move.to];
+static sit_status read_route(void *context, const sit_position *position, sit_score *score) {
+    const sit_route *route = context;
+    bool promoted =
+        !sit_material_equal(sit_position_material(position), route->moved->layout.material);
+    *score = sit_values_at(promoted ? route->promoted : route->moved, position);
+    return SIT_OK;
+}
+
+SIT_RARE static sit_score look_ahead(sit_route route, sit_position position, sit_move capture,
+                                     sit_score stored) {
+    sit_score score = stored;
+    sit_play(&position, capture);
+    sit_score_before_count(route.after->rules, &position, stored, read_route, &route, &score);
+    return score;
+}
+
+sit_score sit_capture_worth(const sit_values *values, const sit_row_cursor *cursor, sit_move move,
+                            sit_step_merge *steps) {
+    int victim = cursor->axis_at[move.to];
     const sit_route *route = &values->capture[victim];
     if (!route->after)
         return SIT_SCORE_DRAW;
-    int white = setup->king[SIT_WHITE] == move.from ? move.to : setup->king[SIT_WHITE];
-    int black = setup->king[SIT_BLACK] == move.from ? move.to : setup->king[SIT_BLACK];
+    int white = cursor->king[SIT_WHITE] == move.from ? move.to : cursor->king[SIT_WHITE];
+    int black = cursor->king[SIT_BLACK] == move.from ? move.to : cursor->king[SIT_BLACK];
     sit_placing placing = route->after->placing[white][black];
     size_t index = placing.chunk * sit_chunk_positions(&route->after->layout);
     for (int axis = 0; axis < values->layout.axes; axis++) {
-        int square = setup->square[axis] == move.from ? move.to : setup->square[axis];
+        int square = cursor->square[axis] == move.from ? move.to : cursor->square[axis];
         if (axis != victim)
             index |= (size_t)sit_transform(placing.symmetry, square) << route->shift[axis];
     }
-    const sit_score *after = route->after->whole.data;
-    return sit_score_of_exit(values->metric, after[index], route->limit_plies);
+    sit_clock_step room[2];
+    if (steps)
+        sit_steps_add_zeroing(
+            steps, sit_values_steps(route->after, index, steps->move_rule_plies, room), false);
+    sit_score after = ((const sit_score *)route->after->whole.data)[index];
+    if (route->onward.looks_ahead)
+        after = look_ahead(*route, cursor->position, move, after);
+    return sit_move_worth(values->metric, after, route->onward.limit_plies);
 }
 
 sit_score sit_values_at(const sit_values *values, const sit_position *position) {
@@ -62,8 +85,9 @@ sit_score sit_values_at(const sit_values *values, const sit_position *position) 
     return ((const sit_score *)values->whole.data)[index];
 }
 
-sit_status sit_values_read_stored(const sit_values *values, const sit_table *table, sit_desk *desk,
-                                  const int king[2], sit_score *scores, sit_error *error) {
+sit_status sit_values_read_stored(const sit_values *values, const sit_table *table,
+                                  sit_chunk_buffers *buffers, const int king[2], sit_score *scores,
+                                  sit_error *error) {
     bool swapped = !sit_material_is_canonical(values->layout.material);
     sit_color side = values->side ^ swapped;
     if (!sit_table_stores(table, side))
@@ -76,44 +100,55 @@ sit_status sit_values_read_stored(const sit_values *values, const sit_table *tab
     int flip = swapped ? 56 : 0;
     sit_placing placing = sit_layout_place(layout, king[swapped] ^ flip, king[!swapped] ^ flip);
     sit_status status =
-        sit_table_read_chunk(table, side, placing.chunk, desk->decoder, desk->raw, error);
+        sit_table_read_chunk(table, side, placing.chunk, buffers->decoder, buffers->raw, error);
     if (status == SIT_OK)
-        sit_rearrange(layout, desk->raw, renamed.man,
+        sit_rearrange(layout, buffers->raw, renamed.man,
                       placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);
     return status;
 }
 
-static sit_score best_capture(const sit_values *values, const sit_setup *setup) {
+sit_status sit_values_read_steps(const sit_values *values, sit_chunk_buffers *buffers,
+                                 const int king[2], const sit_score *scores, sit_step_lists *steps,
+                                 sit_error *error) {
+    sit_steps_wanted wanted = {&values->layout, values->side, king, scores,
+                               sit_rules_counting_move_rule_plies(values->rules)};
+    return sit_step_lists_read(steps, values->dth, wanted, buffers->decoder, &buffers->step_scratch,
+                               error);
+}
+
+static sit_score best_capture(const sit_values *values, const sit_row_cursor *cursor) {
     sit_move_list list;
     sit_score best = SIT_SCORE_NONE;
-    for (int i = sit_legal_captures(&setup->position, &list); i-- > 0;)
-        best = sit_greater(best, sit_capture_worth(values, setup, list.moves[i]));
+    for (int i = sit_legal_captures(&cursor->position, &list); i-- > 0;)
+        best = sit_greater(best, sit_capture_worth(values, cursor, list.moves[i], NULL));
     return best;
 }
 
-static sit_status fail_valueless(const sit_table *table, const sit_setup *setup, sit_error *error) {
+static sit_status fail_valueless(const sit_table *table, const sit_row_cursor *cursor,
+                                 sit_error *error) {
     char fen[SIT_FEN_BYTES];
     return sit_fail(error, SIT_CORRUPT, "%s: %s: stored no value for a legal position",
-                    sit_table_path_of(table), sit_fen_write_position(&setup->position, fen));
+                    sit_table_path_of(table), sit_fen_write_position(&cursor->position, fen));
 }
 
 /* `distances` may be NULL. */
-static sit_status restore_row(const sit_values *values, sit_setup *setup, sit_bitboard squares,
-                              const sit_score *distances, sit_score *row, sit_error *error) {
+static sit_status restore_row(const sit_values *values, sit_row_cursor *cursor,
+                              sit_bitboard squares, const sit_score *distances, sit_score *row,
+                              sit_error *error) {
     bool leaves_captures = sit_table_leaves_captures(values->table);
     sit_score stored[64];
     memcpy(stored, row, sizeof stored);
     memset(row, 0, sizeof stored);
     while (squares) {
         int square = sit_pop(&squares);
-        sit_setup_toggle(setup, &values->layout, square);
-        if (!sit_king_attacked(&setup->position, sit_opponent(values->side))) {
+        sit_cursor_toggle(cursor, &values->layout, square);
+        if (!sit_king_attacked(&cursor->position, sit_opponent(values->side))) {
             sit_score capture = SIT_SCORE_NONE;
             if (leaves_captures)
-                capture = best_capture(values, setup);
+                capture = best_capture(values, cursor);
             sit_score score = sit_greater(stored[square], capture);
             if (score == SIT_SCORE_NONE)
-                return fail_valueless(values->table, setup, error);
+                return fail_valueless(values->table, cursor, error);
             if (distances && sit_has_distance(score) && capture != SIT_SCORE_WIN) {
                 /* A distance that is not there must fail the check, whatever is due. */
                 int plies = sit_is_win(distances[square]) ? sit_score_plies(distances[square])
@@ -122,20 +157,20 @@ static sit_status restore_row(const sit_values *values, sit_setup *setup, sit_bi
             }
             row[square] = score;
         }
-        sit_setup_toggle(setup, &values->layout, square);
+        sit_cursor_toggle(cursor, &values->layout, square);
     }
     return SIT_OK;
 }
 
-sit_status sit_values_read(const sit_values *values, sit_desk *desk, const int king[2],
+sit_status sit_values_read(const sit_values *values, sit_chunk_buffers *buffers, const int king[2],
                            sit_score *scores, sit_error *error) {
-    sit_status status = sit_values_read_stored(values, values->table, desk, king, scores, error);
+    sit_status status = sit_values_read_stored(values, values->table, buffers, king, scores, error);
     if (status == SIT_OK && values->dtz)
-        status = sit_values_read_stored(values, values->dtz, desk, king, desk->second, error);
-    sit_setup setup = {0};
+        status = sit_values_read_stored(values, values->dtz, buffers, king, buffers->second, error);
+    sit_row_cursor cursor = {0};
     for (size_t row = 0; row < sit_chunk_positions(&values->layout) && status == SIT_OK; row += 64)
-        status = restore_row(values, &setup, sit_setup_row(&setup, values, king, row),
-                             values->dtz ? desk->second + row : NULL, scores + row, error);
+        status = restore_row(values, &cursor, sit_cursor_start_row(&cursor, values, king, row),
+                             values->dtz ? buffers->second + row : NULL, scores + row, error);
     sit_unfold_like_men(&values->layout, scores);
     return status;
 }

@@ -7,15 +7,17 @@
 
 #include "gen/machine/region.h"
 #include "gen/verify/definition.h"
-#include "tables/file/table.h"
+#include "gen/verify/step_lists.h"
 
 typedef struct sit_values sit_values;
 
 /* Where the capture of one man leads. */
 typedef struct {
-    const sit_values *after; /* NULL for two bare kings */
+    sit_values *after;       /* NULL for two bare kings */
     int shift[SIT_MAX_AXES]; /* of each other axis, in the index there */
-    int limit_plies;         /* see sit_exit_limit_plies() */
+    sit_onward onward;
+    /* If that looks ahead: the lone king to move after one more move, and after a promotion. */
+    sit_values *moved, *promoted;
 } sit_route;
 
 /* One ending with one side to move. */
@@ -23,11 +25,15 @@ struct sit_values {
     sit_values *next;
     sit_layout layout;
     sit_color side;
-    sit_metric metric; /* WDL or DTM */
+    const sit_rules *rules;
+    sit_metric metric; /* WDL, DTM or DTR */
     sit_table *table;
     const sit_table *dtz; /* if set, wins and losses take their distances from it */
     sit_route capture[SIT_MAX_AXES];
     sit_region whole;
+    sit_table *dth;        /* NULL unless steps are read, and the ending has that file */
+    sit_step_lists *steps; /* by chunk; NULL unless they are held whole */
+    sit_region step_starts;
     sit_placing placing[64][64]; /* by white's king and black's */
 };
 
@@ -36,16 +42,24 @@ typedef struct {
     sit_decoder *decoder;
     sit_region region;
     sit_score *raw, *second; /* these two are the reader's own */
-    sit_score *promoted, *stored_results, *scores, *results;
-    uint64_t *placements; /* by score */
-} sit_desk;
+    sit_score *promoted, *promoted_results, *stored_results, *scores, *results;
+    sit_step_lists read_steps; /* of the ending promoted into, or what is stored for a lone king */
+    sit_step_scratch step_scratch;
+    uint64_t *step_hashes;
+    uint64_t *by_score, *by_result; /* placements */
+} sit_chunk_buffers;
 
 /* The exact scores of all positions with these kings; none for the illegal ones. */
-sit_status sit_values_read(const sit_values *values, sit_desk *desk, const int king[2],
+sit_status sit_values_read(const sit_values *values, sit_chunk_buffers *buffers, const int king[2],
                            sit_score *scores, sit_error *error);
 /* The same as `table` stores them, in the layout and for the side of `values`. */
-sit_status sit_values_read_stored(const sit_values *values, const sit_table *table, sit_desk *desk,
-                                  const int king[2], sit_score *scores, sit_error *error);
+sit_status sit_values_read_stored(const sit_values *values, const sit_table *table,
+                                  sit_chunk_buffers *buffers, const int king[2], sit_score *scores,
+                                  sit_error *error);
+/* What `values->dth` stores for those positions, which have these scores. */
+sit_status sit_values_read_steps(const sit_values *values, sit_chunk_buffers *buffers,
+                                 const int king[2], const sit_score *scores, sit_step_lists *steps,
+                                 sit_error *error);
 /* A position of the right material and side, from `whole`. */
 sit_score sit_values_at(const sit_values *values, const sit_position *position);
 
@@ -55,23 +69,36 @@ typedef struct {
     int king[2];
     int square[SIT_MAX_AXES];
     uint8_t axis_at[64];
-} sit_setup;
+} sit_row_cursor;
 
 /* Sets up all but the last man for the row that starts at `index`. Returns the squares left to that
  * man, with like men in rising order. */
-sit_bitboard sit_setup_row(sit_setup *setup, const sit_values *values, const int king[2],
-                           size_t index);
+sit_bitboard sit_cursor_start_row(sit_row_cursor *cursor, const sit_values *values,
+                                  const int king[2], size_t index);
 
 /* Puts the last man on a square, or takes him off again. */
-static inline void sit_setup_toggle(sit_setup *setup, const sit_layout *layout, int square) {
+static inline void sit_cursor_toggle(sit_row_cursor *cursor, const sit_layout *layout, int square) {
     int last = layout->axes - 1;
-    setup->position.by_color[layout->man[last].color] ^= sit_bit(square);
-    setup->position.by_piece[layout->man[last].piece] ^= sit_bit(square);
-    setup->square[last] = square;
-    setup->axis_at[square] = (uint8_t)last;
+    cursor->position.by_color[layout->man[last].color] ^= sit_bit(square);
+    cursor->position.by_piece[layout->man[last].piece] ^= sit_bit(square);
+    cursor->square[last] = square;
+    cursor->axis_at[square] = (uint8_t)last;
 }
 
-/* What a legal capture is worth to the side that plays it. */
-sit_score sit_capture_worth(const sit_values *values, const sit_setup *setup, sit_move move);
+/* The list at an index of `whole`, which may be written in `room`. */
+static inline const sit_clock_step *sit_values_steps(const sit_values *values, size_t index,
+                                                     int move_rule_plies, sit_clock_step room[2]) {
+    sit_score dtm = ((const sit_score *)values->whole.data)[index];
+    if (!values->steps)
+        return sit_steps_of_dtm(dtm, move_rule_plies, room);
+    return sit_step_list_at(&values->steps[index >> 6 * values->layout.axes],
+                            index & (sit_chunk_positions(&values->layout) - 1), dtm,
+                            move_rule_plies, room);
+}
+
+/* What a legal capture is worth to the side that plays it. Unless `steps` is NULL, it goes there
+ * too. */
+sit_score sit_capture_worth(const sit_values *values, const sit_row_cursor *cursor, sit_move move,
+                            sit_step_merge *steps);
 
 #endif

@@ -6,8 +6,8 @@
 #ifndef SIT_GEN_VERIFY_VERIFY_H
 #define SIT_GEN_VERIFY_VERIFY_H
 
-#include "gen/jobs/plan.h"
 #include "gen/machine/pool.h"
+#include "tables/values/metrics.h"
 
 typedef struct {
     const char *path_list;
@@ -26,10 +26,11 @@ typedef struct {
     uint64_t hash[SIT_METRICS]; /* see gen/verify/hashes.h */
 } sit_verify_report;
 
-/* Checks every position, and the statistics in the headers. The job's metrics are as
- * sit_metrics_of() gives them. It holds two bytes for each of sit_ending_positions(). Wrong values
- * go to `on_fault`, and then the status is SIT_CORRUPT. */
-sit_status sit_verify_whole(const sit_verify_options *options, sit_job job,
+/* Checks every position, and the statistics in the headers, of at least the files in `wanted`. The
+ * job's metrics are as sit_metrics_of() gives them, but may lack DTH: the status is then
+ * SIT_MISSING if a result depends on it. Wrong values go to `on_fault`, and then the status is
+ * SIT_CORRUPT. docs/verify.md gives the memory that it takes. */
+sit_status sit_verify_whole(const sit_verify_options *options, sit_job job, unsigned wanted,
                             sit_verify_report *report, sit_error *error);
 
 /* Checks `count` random legal positions through the prober, in either colours, and fills no hash.

@@ -12,32 +12,69 @@
 static void read_header(const char *path, sit_header *header) {
     size_t file_size = 0;
     const uint8_t *bytes = (const uint8_t *)test_read_file(path, &file_size);
-    sit_reader prefix = {bytes + SIT_MAGIC_BYTES + 4, bytes + SIT_PREFIX_BYTES, false};
+    sit_reader prefix = {bytes + SIT_MAGIC_BYTES, bytes + SIT_PREFIX_BYTES, false};
+    header->version = (unsigned)sit_get_fixed(&prefix, 4);
     size_t size = sit_get_fixed(&prefix, 4);
     uint64_t seed = 0;
     cr_assert_eq(sit_header_get(header, bytes + file_size - size, size, &seed), SIT_OK);
 }
 
-static void set_score(const sit_header *header, sit_color side, uint32_t chunk, planting change,
-                      sit_score *scores) {
+/* SIZE_MAX if the position is not in this chunk. */
+static size_t index_in_chunk(const sit_header *header, sit_color side, uint32_t chunk,
+                             const char *fen) {
     sit_state state;
-    cr_assert_eq(sit_fen_parse(change.fen, &header->rules, &state, NULL), SIT_OK);
+    cr_assert_eq(sit_fen_parse(fen, &header->rules, &state, NULL), SIT_OK);
     const sit_position *position = &state.position;
     const sit_layout *layout = &header->coding[side].layout;
     sit_placing placing = sit_layout_place(layout, sit_king_square(position, SIT_WHITE),
                                            sit_king_square(position, SIT_BLACK));
     if (position->to_move != side || placing.chunk != chunk)
-        return;
+        return SIZE_MAX;
     size_t index = 0;
     for (int axis = 0; axis < layout->axes; axis++) {
         int square = sit_first(sit_men(position, layout->man[axis].color, layout->man[axis].piece));
         index = index << 6 | (size_t)sit_transform(placing.symmetry, square);
     }
-    scores[index] = change.score;
+    return index;
 }
 
-static void copy_side(const sit_table *table, const sit_header *header, sit_color side,
-                      planting change, sit_writer *writer) {
+static void copy_steps(const sit_table *table, const sit_header *header, sit_color side,
+                       planting change, sit_writer *writer) {
+    const sit_coding *coding = &header->coding[side];
+    size_t positions = sit_chunk_positions(&coding->layout);
+    sit_decoder *decoder = sit_decoder_new();
+    sit_encoder *encoder = sit_encoder_new(false);
+    uint32_t *first = test_keep(calloc(positions + 1, sizeof *first));
+    sit_chunk_steps read = {0};
+    sit_buffer steps = {0};
+    sit_buffer blocks = {0};
+    for (uint32_t chunk = 0; chunk < coding->layout.chunks; chunk++) {
+        cr_assert_eq(sit_table_read_steps(table, side, chunk, decoder, &read, NULL), SIT_OK);
+        size_t planted = change.fen ? index_in_chunk(header, side, chunk, change.fen) : SIZE_MAX;
+        steps.size = blocks.size = 0;
+        for (size_t i = 0; i < positions; i++) {
+            size_t count = read.first[i + 1] - read.first[i];
+            if (i == planted || (change.steps && !change.fen && count && side == SIT_WHITE))
+                for (const sit_mate_step *step = change.steps; step->shortfall_plies; step++)
+                    sit_put_bytes(&steps, step, sizeof *step);
+            else if (count)
+                sit_put_bytes(&steps, read.steps + read.first[i], count * sizeof *read.steps);
+            first[i + 1] = (uint32_t)(steps.size / sizeof *read.steps);
+        }
+        sit_chunk_steps written = {.first = first, .steps = (sit_mate_step *)steps.data};
+        cr_assert(sit_encode_steps(encoder, coding, &written, &blocks));
+        cr_assert_eq(sit_writer_add(writer, &blocks, NULL), SIT_OK);
+    }
+    free(read.first);
+    free(read.steps);
+    free(steps.data);
+    free(blocks.data);
+    sit_encoder_free(encoder);
+    sit_decoder_free(decoder);
+}
+
+static void copy_scores(const sit_table *table, const sit_header *header, sit_color side,
+                        planting change, sit_writer *writer) {
     const sit_coding *coding = &header->coding[side];
     size_t positions = sit_chunk_positions(&coding->layout);
     sit_score *scores = test_keep(aligned_alloc(64, positions * sizeof *scores));
@@ -49,8 +86,9 @@ static void copy_side(const sit_table *table, const sit_header *header, sit_colo
         for (size_t i = 0; i < positions; i++)
             if (scores[i] == SIT_SCORE_NONE)
                 scores[i] = SIT_BOUND_ANY;
-        if (change.fen)
-            set_score(header, side, chunk, change, scores);
+        size_t planted = change.fen ? index_in_chunk(header, side, chunk, change.fen) : SIZE_MAX;
+        if (planted != SIZE_MAX)
+            scores[planted] = change.score;
         blocks.size = 0;
         sit_encode_chunk(encoder, coding, side, chunk, scores, &blocks);
         cr_assert_eq(sit_writer_add(writer, &blocks, NULL), SIT_OK);
@@ -72,7 +110,8 @@ void plant(const char *path, planting change) {
     cr_assert_eq(sit_writer_open(path, &header, &writer, NULL), SIT_OK);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
         if (header.coding[side].stored)
-            copy_side(table, &header, side, change, writer);
+            (header.metric == SIT_DTH ? copy_steps : copy_scores)(table, &header, side, change,
+                                                                  writer);
     cr_assert_eq(sit_writer_publish(writer, NULL), SIT_OK);
     sit_writer_close(writer);
     sit_table_close(table);

@@ -3,12 +3,16 @@
 #define SIT_TESTS_GEN_VERIFY_PLANT_H
 
 #include "tables/file/header.h"
+#include "tables/values/mate_steps.h"
 
 typedef struct {
     /* May be NULL. The position is in the colours of the file's name, and has no like men. The
      * score must occur elsewhere in the file. */
     const char *fen;
     sit_score score;
+    /* For DTH, in place of the score: the position's list, or with no `fen` every one of white's
+     * that is not empty. A step of zeros ends it. */
+    const sit_mate_step *steps;
     void (*edit_header)(sit_header *header); /* may be NULL */
 } planting;
 

@@ -1,3 +1,6 @@
+#include "gen/verify/verify.h"
+#include "gen/machine/machine.h"
+#include "gen/study/value_hash.h"
 #include "gen/verify/hashes.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/commands/verify_files.h"
@@ -75,14 +78,28 @@ static bool compare_hashes(verification *run, sit_job job, const uint64_t hash[S
     return same;
 }
 
+/* Only WDL and DTM can be read in bulk. The other files' values take the full check to restore. */
+static sit_status hash_files(verification *run, sit_job job, sit_verify_report *report,
+                             sit_error *error) {
+    const sit_verify_options *options = &run->options;
+    show_progress(run, 0);
+    sit_status status =
+        sit_verify_whole(options, job, ~(1U << SIT_WDL | 1U << SIT_DTM), report, error);
+    for (sit_metric metric = SIT_WDL; metric <= SIT_DTM && status == SIT_OK; metric++)
+        if (job.metrics >> metric & 1)
+            status = sit_value_hash(options->path_list, options->rules, job.material, metric,
+                                    options->pool, &report->hash[metric], error);
+    return status;
+}
+
 static sit_status examine(verification *run, sit_job job, sit_verify_report *report,
                           sit_error *error) {
     if (run->hashes_only)
-        return sit_hash_files(&run->options, job, report->hash, error);
+        return hash_files(run, job, report, error);
     if (only_sampled(run, job))
         return sit_verify_sample(&run->options, job, run->sample ? run->sample : SAMPLE_ALONE,
                                  run->seed, report, error);
-    sit_status status = sit_verify_whole(&run->options, job, report, error);
+    sit_status status = sit_verify_whole(&run->options, job, job.metrics, report, error);
     if (status != SIT_OK)
         return status;
     run->done_cost += run->cost;
@@ -178,10 +195,17 @@ static int verify(const cli_arguments *arguments, unsigned metrics, bool quick, 
         char size[32];
         if (!quick)
             exit_status = cli_merge_status(exit_status, verify_values(run, &files));
-        fprintf(run->hashes_only ? stderr : stdout,
+        FILE *out = run->hashes_only ? stderr : stdout;
+        fprintf(out,
                 "Files: %zu with sound checksums (%s), %zu damaged or misnamed, %zu missing.\n",
                 files.sound_files, cli_size(files.sound_bytes, size), files.damaged_files,
                 files.missing_files);
+        if (files.outdated_files)
+            fprintf(out, "Outdated files: %zu.\n", files.outdated_files);
+        if (files.without_dth && !files.missing_files)
+            fputs("The set has no .dth file, so a probe near the move rule may answer maybe-win or "
+                  "maybe-loss; sitb generate adds them.\n",
+                  out);
     }
     free(files.endings);
     return exit_status;
@@ -190,7 +214,7 @@ static int verify(const cli_arguments *arguments, unsigned metrics, bool quick, 
 int verify_command(int argc, char **argv) {
     verification run = {.seed = 1};
     bool quick = false;
-    int threads = cli_default_threads();
+    int threads = sit_default_threads();
     const char *metrics_text = NULL;
     const cli_option options[] = {
         {"quick", .help = "check only the checksums, and that no file is missing", .flag = &quick},
@@ -203,7 +227,7 @@ int verify_command(int argc, char **argv) {
         {"hashes", .help = "only print the hashes of the values, and compare them",
          .flag = &run.hashes_only},
         {"metrics", "LIST",
-         "expect and check these of wdl,dtm,dtz (default: those that\n"
+         "expect and check these of wdl,dtm,dtz,dth (default: those that\n"
          "any of the endings with at least as many men has)",
          .text = &metrics_text},
         {"threads", "N", "use N threads (default: one for each processor)", .number = &threads,

@@ -9,14 +9,16 @@
 
 typedef struct {
     sit_job job;
-    bool asked; /* and not only depended on */
-    bool sound; /* its files, and all that it depends on */
+    bool asked;     /* and not only depended on */
+    bool sound;     /* its files, and all that it depends on */
+    bool lacks_dth; /* it or one that it depends on; its job then has none */
 } verify_ending;
 
 typedef struct {
     verify_ending *endings; /* each after those that it depends on; release with free() */
     size_t count;
-    size_t sound_files, damaged_files, missing_files;
+    size_t sound_files, damaged_files, missing_files, outdated_files;
+    bool without_dth; /* as a set of format version 1 is, although the rules call for it */
     double sound_bytes;
 } verify_files;
 

@@ -1,0 +1,268 @@
+#include "gen/verify/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static sit_status fail_memory(sit_error *error) {
+    return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+}
+
+static sit_status open_buffers(sit_chunk_buffers *buffers, size_t positions, sit_error *error) {
+    sit_score **of_scores[] = {
+        &buffers->raw,    &buffers->second,  &buffers->promoted,      &buffers->promoted_results,
+        &buffers->scores, &buffers->results, &buffers->stored_results};
+    enum { OF_SCORES = sizeof of_scores / sizeof *of_scores, SCORES = SIT_SCORE_TOP + 1 };
+    size_t bytes_each = sizeof(uint64_t) + sizeof(uint32_t) + OF_SCORES * sizeof(sit_score);
+    sit_status status = sit_region_new(
+        &buffers->region, 2 * sizeof(uint64_t[SCORES]) + positions * bytes_each, error);
+    if (status != SIT_OK)
+        return status;
+    buffers->by_score = buffers->region.data;
+    buffers->by_result = buffers->by_score + SCORES;
+    buffers->step_hashes = buffers->by_result + SCORES;
+    buffers->read_steps.starts = (uint32_t *)(buffers->step_hashes + positions);
+    for (size_t i = 0; i < OF_SCORES; i++)
+        *of_scores[i] = (sit_score *)(buffers->read_steps.starts + positions) + i * positions;
+    buffers->decoder = sit_decoder_new();
+    return buffers->decoder ? SIT_OK : fail_memory(error);
+}
+
+sit_status sit_loader_open(sit_loader *loader, const sit_verify_options *options,
+                           const sit_round *round, sit_error *error) {
+    int threads = sit_pool_threads(options->pool);
+    *loader = (sit_loader){.options = options,
+                           .round = round,
+                           .buffers = calloc((size_t)threads, sizeof(sit_chunk_buffers))};
+    sit_layout_init(&loader->layout, round->material);
+    if (!loader->buffers)
+        return fail_memory(error);
+    sit_status status = SIT_OK;
+    for (int worker = 0; worker < threads && status == SIT_OK; worker++)
+        status =
+            open_buffers(&loader->buffers[worker], sit_chunk_positions(&loader->layout), error);
+    return status;
+}
+
+void sit_loader_close(sit_loader *loader) {
+    while (loader->loaded) {
+        sit_values *values = loader->loaded;
+        loader->loaded = values->next;
+        sit_table_close(values->table);
+        sit_table_close(values->dth);
+        sit_region_free(&values->whole);
+        for (uint32_t chunk = 0; values->steps && chunk < values->layout.chunks; chunk++)
+            free(values->steps[chunk].lists.data);
+        free(values->steps);
+        sit_region_free(&values->step_starts);
+        free(values);
+    }
+    for (int i = 0; loader->buffers && i < sit_pool_threads(loader->options->pool); i++) {
+        sit_decoder_free(loader->buffers[i].decoder);
+        free(loader->buffers[i].read_steps.lists.data);
+        free(loader->buffers[i].step_scratch.stored.first);
+        free(loader->buffers[i].step_scratch.stored.steps);
+        sit_region_free(&loader->buffers[i].region);
+    }
+    free(loader->buffers);
+}
+
+/* Which scores to read. */
+typedef struct {
+    const sit_layout *layout;
+    sit_color side;
+    sit_metric metric;
+    const sit_table *dtz;
+} wanted_values;
+
+static sit_status load(sit_loader *loader, wanted_values wanted, sit_values **values,
+                       sit_error *error);
+
+static sit_status load_look_ahead(sit_loader *loader, sit_route *route, sit_color lone_king,
+                                  sit_error *error) {
+    const sit_layout *layout = &route->after->layout;
+    sit_layout promoted;
+    sit_layout_init(&promoted, sit_material_promoted(layout->material, sit_opponent(lone_king)));
+    sit_status status =
+        load(loader, (wanted_values){layout, lone_king, SIT_DTM, NULL}, &route->moved, error);
+    if (status != SIT_OK)
+        return status;
+    return load(loader, (wanted_values){&promoted, lone_king, SIT_DTM, NULL}, &route->promoted,
+                error);
+}
+
+static sit_status find_route(sit_loader *loader, sit_values *values, int victim, sit_error *error) {
+    const sit_layout *layout = &values->layout;
+    sit_route *route = &values->capture[victim];
+    sit_material material = layout->material;
+    material.men[layout->man[victim].color][layout->man[victim].piece]--;
+    route->onward =
+        sit_onward_of(values->rules, layout->material, values->metric, material, values->side);
+    sit_layout after;
+    sit_layout_init(&after, material);
+    unsigned taken = 1U << victim;
+    for (int there = 0; there < after.axes; there++) {
+        int axis = 0;
+        while (taken >> axis & 1 || !sit_same_man(layout->man[axis], after.man[there]))
+            axis++;
+        taken |= 1U << axis;
+        route->shift[axis] = sit_axis_shift(&after, there);
+    }
+    sit_status status = load(
+        loader, (wanted_values){&after, sit_opponent(values->side), route->onward.metric, NULL},
+        &route->after, error);
+    if (status == SIT_OK && route->onward.looks_ahead)
+        status = load_look_ahead(loader, route, values->side, error);
+    return status;
+}
+
+/* Opens the file, and loads what the captures lead to. */
+static sit_status open_values(sit_loader *loader, wanted_values wanted, sit_values **opened,
+                              sit_error *error) {
+    const sit_layout *layout = wanted.layout;
+    sit_values *values = calloc(1, sizeof *values);
+    if (!values)
+        return fail_memory(error);
+    values->next = loader->loaded;
+    *opened = loader->loaded = values;
+    values->layout = *layout;
+    values->side = wanted.side;
+    values->rules = loader->options->rules;
+    values->metric = wanted.metric;
+    values->dtz = wanted.dtz && sit_table_stores(wanted.dtz, wanted.side) ? wanted.dtz : NULL;
+    for (int white = 0; white < 64; white++)
+        for (int black = 0; black < 64; black++)
+            if (white != black && !(sit_open_attacks[SIT_WHITE][SIT_KING][white] & sit_bit(black)))
+                values->placing[white][black] = sit_layout_place(layout, white, black);
+    sit_status status = sit_table_find(loader->options->path_list, values->rules,
+                                       sit_material_canonical(layout->material), values->metric,
+                                       &values->table, error);
+    for (int victim = 0; victim < layout->axes && layout->axes > 1 && status == SIT_OK; victim++)
+        if (layout->man[victim].color != values->side)
+            status = find_route(loader, values, victim, error);
+    return status;
+}
+
+typedef struct {
+    const sit_loader *loader;
+    const sit_values *values;
+    double step;
+} loading;
+
+static sit_status load_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
+    const loading *job = context;
+    const sit_verify_options *options = job->loader->options;
+    const sit_values *values = job->values;
+    sit_chunk_buffers *buffers = &job->loader->buffers[worker];
+    if (worker == 0)
+        options->on_progress(options->context,
+                             job->loader->done + job->step * chunk / values->layout.chunks);
+    int king[2];
+    sit_chunk_kings(&values->layout, chunk, king);
+    sit_score *whole = values->whole.data;
+    return sit_values_read(values, buffers, king,
+                           whole + chunk * sit_chunk_positions(&values->layout), error);
+}
+
+static sit_status load(sit_loader *loader, wanted_values wanted, sit_values **values,
+                       sit_error *error) {
+    const sit_layout *layout = wanted.layout;
+    double step = loader->step;
+    loader->step = 0;
+    for (*values = loader->loaded; *values; *values = (*values)->next)
+        if ((*values)->whole.data && (*values)->side == wanted.side &&
+            (*values)->metric == wanted.metric &&
+            memcmp((*values)->layout.man, layout->man, sizeof layout->man) == 0)
+            return SIT_OK;
+    sit_values *added = NULL;
+    sit_status status = open_values(loader, wanted, &added, error);
+    *values = added;
+    if (status == SIT_OK)
+        status = sit_region_new(
+            &added->whole, layout->chunks * sit_chunk_positions(layout) * sizeof(sit_score), error);
+    if (status == SIT_OK)
+        status = sit_pool_run(loader->options->pool, layout->chunks, load_chunk,
+                              &(loading){loader, added, step}, error);
+    loader->done += step;
+    return status;
+}
+
+static sit_status open_steps(const sit_loader *loader, sit_values *values, sit_error *error) {
+    if (!loader->round->checks_steps ||
+        !sit_rules_can_restart_clock(values->rules, values->layout.material))
+        return SIT_OK;
+    return sit_table_find(loader->options->path_list, values->rules, values->layout.material,
+                          SIT_DTH, &values->dth, error);
+}
+
+static sit_status load_chunk_steps(void *context, int worker, uint32_t chunk, sit_error *error) {
+    const loading *job = context;
+    const sit_values *values = job->values;
+    int king[2];
+    sit_chunk_kings(&values->layout, chunk, king);
+    const sit_score *whole = values->whole.data;
+    return sit_values_read_steps(values, &job->loader->buffers[worker], king,
+                                 whole + chunk * sit_chunk_positions(&values->layout),
+                                 &values->steps[chunk], error);
+}
+
+/* The lone king's lists get only their room, which the check fills. */
+static sit_status load_steps(const sit_loader *loader, sit_values *values, sit_error *error) {
+    if (values->dth)
+        return SIT_OK;
+    sit_status status = open_steps(loader, values, error);
+    if (status != SIT_OK || !values->dth)
+        return status;
+    uint32_t chunks = values->layout.chunks;
+    size_t positions = sit_chunk_positions(&values->layout);
+    if (!(values->steps = calloc(chunks, sizeof *values->steps)))
+        return fail_memory(error);
+    status = sit_region_new(&values->step_starts, chunks * positions * sizeof(uint32_t), error);
+    for (uint32_t chunk = 0; status == SIT_OK && chunk < chunks; chunk++)
+        values->steps[chunk].starts = (uint32_t *)values->step_starts.data + chunk * positions;
+    if (status != SIT_OK || values->side == SIT_BLACK)
+        return status;
+    return sit_pool_run(loader->options->pool, chunks, load_chunk_steps,
+                        &(loading){loader, values, 0}, error);
+}
+
+sit_status sit_loader_load(sit_loader *loader, sit_color side, const sit_table *dtz,
+                           const sit_values **values, sit_error *error) {
+    sit_values *own = NULL;
+    sit_status status =
+        load(loader, (wanted_values){&loader->layout, side, loader->round->read_metric, dtz}, &own,
+             error);
+    *values = own;
+    if (status == SIT_OK)
+        status = load_steps(loader, own, error);
+    for (int victim = 0; victim < loader->layout.axes && status == SIT_OK; victim++)
+        if (own->capture[victim].after)
+            status = load_steps(loader, own->capture[victim].after, error);
+    return status;
+}
+
+/* A promotion leaves the kings in place, so that ending is read a chunk at a time. */
+sit_status sit_loader_add_promotions(sit_loader *loader, sit_side_check *check, sit_error *error) {
+    const sit_values *own = check->own;
+    if (!sit_material_can_promote(own->layout.material, own->side))
+        return SIT_OK;
+    sit_layout layout = own->layout;
+    while (!sit_same_man(layout.man[check->promoted_axis], (sit_man){own->side, SIT_PAWN}))
+        check->promoted_axis++;
+    layout.man[check->promoted_axis].piece = SIT_PROMOTED;
+    layout.material = sit_material_promoted(layout.material, own->side);
+    sit_onward onward =
+        sit_onward_of(own->rules, own->layout.material, own->metric, layout.material, own->side);
+    check->promoted_limit_plies = onward.limit_plies;
+    wanted_values wanted = {&layout, sit_opponent(own->side), onward.metric, NULL};
+    sit_values *opened = NULL;
+    sit_status status = open_values(loader, wanted, &opened, error);
+    check->promoted = opened;
+    if (status == SIT_OK)
+        status = open_steps(loader, opened, error);
+    if (status != SIT_OK || !check->results || !check->round->count_plies)
+        return status;
+    wanted.metric = SIT_WDL;
+    status = open_values(loader, wanted, &opened, error);
+    check->promoted_results = opened;
+    return status;
+}

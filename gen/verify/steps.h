@@ -1,0 +1,75 @@
+/* The mate distance of a running count at every halfmove clock, worked out from the moves.
+ *
+ * A list of steps stands for a function from the plies left on the move rule to the distance: that
+ * of the last step that needs no more plies, or no mate before the first. In a list the plies
+ * needed rise, the distances fall, no step needs more plies than the move rule has, and
+ * SIT_LAST_STEP ends it. So equal functions have equal lists.
+ *
+ * With no ply left only a checkmate stands. Otherwise a quiet move leads to one ply fewer, and a
+ * zeroing move to the whole move rule; the attacker takes the least distance, and the lone king the
+ * greatest. No line of play comes round in that, so lists that all follow from their moves are
+ * right, even where they say that there is no mate. */
+#ifndef SIT_GEN_VERIFY_STEPS_H
+#define SIT_GEN_VERIFY_STEPS_H
+
+#include "tables/values/score.h"
+
+typedef struct {
+    uint16_t needs; /* plies left on the move rule */
+    uint16_t plies; /* to mate */
+} sit_clock_step;
+
+/* A list's room includes its end. */
+enum { SIT_NO_MATE = UINT16_MAX, SIT_STEP_LIST_ROOM = 512 };
+#define SIT_LAST_STEP ((sit_clock_step){SIT_NO_MATE, SIT_NO_MATE})
+
+/* The list of a position where nothing restarts the move rule. Returns `list`. */
+static inline const sit_clock_step *sit_steps_of_dtm(sit_score dtm, int move_rule_plies,
+                                                     sit_clock_step list[2]) {
+    uint16_t plies = (uint16_t)sit_score_plies(dtm);
+    bool fits = (sit_is_win(dtm) || sit_is_loss(dtm)) && plies <= move_rule_plies;
+    list[0] = fits ? (sit_clock_step){plies, plies} : SIT_LAST_STEP;
+    list[1] = SIT_LAST_STEP;
+    return list;
+}
+
+static inline int sit_steps_plies(const sit_clock_step *list, int plies_left) {
+    int plies = SIT_NO_MATE;
+    for (; list->needs <= plies_left; list++)
+        plies = list->plies;
+    return plies;
+}
+
+static inline size_t sit_steps_count(const sit_clock_step *list) {
+    size_t count = 0;
+    while (list[count].needs != SIT_NO_MATE)
+        count++;
+    return count;
+}
+
+static inline bool sit_steps_equal(const sit_clock_step *a, const sit_clock_step *b) {
+    for (; a->needs == b->needs && a->plies == b->plies; a++, b++)
+        if (a->needs == SIT_NO_MATE)
+            return true;
+    return false;
+}
+
+/* The best of the moves seen so far. */
+typedef struct {
+    bool attacker;
+    int move_rule_plies;
+    int zeroing_plies, promotion_plies; /* after the move */
+    int fresh_plies; /* once finished: with a halfmove clock of 0, and promotions left aside */
+    /* The best after a quiet move is in one of these, and the other takes the next merge. */
+    sit_clock_step *best;
+    sit_clock_step lists[2][SIT_STEP_LIST_ROOM];
+} sit_step_merge;
+
+void sit_steps_start(sit_step_merge *merge, bool attacker, int move_rule_plies);
+/* These take the list of the position after a move. */
+void sit_steps_add_quiet(sit_step_merge *merge, const sit_clock_step *after);
+void sit_steps_add_zeroing(sit_step_merge *merge, const sit_clock_step *after, bool promotes);
+/* The list that is due, given the DTM that is. It lasts until the next start. */
+const sit_clock_step *sit_steps_finish(sit_step_merge *merge, sit_score dtm);
+
+#endif
