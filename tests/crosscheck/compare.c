@@ -172,9 +172,13 @@ static void compare_clocks(comparison *run, const plain_table *table, const sit_
     }
 }
 
-static void compare_table(comparison *run, const plain_table *table, uint32_t one_in) {
-    /* So that the other clocks take about as long as the fresh ones. */
-    uint32_t clocks_one_in =
+static void compare_table(comparison *run, sit_material material, uint32_t one_in) {
+    /* The other clocks take about as long as one in this many positions take at fresh clocks. */
+    uint32_t clocks_one_in = 16 / one_in;
+    if (sit_material_men(material) == 3)
+        one_in = clocks_one_in = 1;
+    const plain_table *table = plain_solve(run->solver, material);
+    clocks_one_in *=
         (uint32_t)(run->rules.move_rule_plies + 3) * (plain_count_can_run(table) ? 5 : 1);
     uint64_t answers_before = run->tally.answers;
     sit_position position;
@@ -200,11 +204,8 @@ plain_tally expect_plain_values(const char *dir, const char *rules, const char *
     cr_assert_eq(rule_set_load(rules, &run.rules, NULL), SIT_OK);
     run.set = open_set(dir, &run.rules);
     run.solver = plain_solver_new(&run.rules);
-    for (; *names; names++) {
-        sit_material material = test_material(*names);
-        compare_table(&run, plain_solve(run.solver, material),
-                      sit_material_men(material) == 3 ? 1 : one_in);
-    }
+    for (; *names; names++)
+        compare_table(&run, test_material(*names), one_in);
     plain_solver_free(run.solver);
     sitb_close(run.set);
     return run.tally;

@@ -20,9 +20,9 @@ typedef struct {
 } plain_tally;
 
 /* Compares the result, DTM, DTZ and DTM at the clocks that sitb.h gives; `names` ends with NULL.
- * It asks every position of three men and `one_in` so many of four, each mirrored and with the
- * colours swapped at random. All are asked at fresh clocks, and some at every halfmove clock, an
- * unknown one included, with no count and with counts on either side of the mate. */
+ * It asks every position of three men and `one_in` so many, up to 16, of four, each mirrored and
+ * with the colours swapped at random. All are asked at fresh clocks, and some at every halfmove
+ * clock, an unknown one included, with no count and with counts on either side of the mate. */
 plain_tally expect_plain_values(const char *dir, const char *rules, const char *const *names,
                                 uint32_t one_in);
 

@@ -13,10 +13,10 @@ Test(truth, literal) { expect_plain_solver_true("literal.ini", NULL); }
 static const char *const elephant_endings[] = {"KSFvK", "KSPvK", "KPvKP", NULL};
 
 Test(builtin, federation) {
-    expect_plain_values(test_tables_dir(), "federation", elephant_endings, 4);
+    expect_plain_values(test_tables_dir(), "federation", elephant_endings, 1);
 }
 Test(builtin, cutechess) {
-    expect_plain_values(test_tables_dir(), "cutechess", elephant_endings, 4);
+    expect_plain_values(test_tables_dir(), "cutechess", elephant_endings, 1);
 }
 
 static void compare_seed(unsigned seed) {

@@ -22,12 +22,12 @@ Test(plain_solver, three_men_under_a_rule_file) {
 /* KSFvK is counted and has cursed wins, which KSPvK promotes into. */
 Test(plain_solver, four_men_classic) {
     expect_plain_values(test_tables_dir(), "classic",
-                        (const char *[]){"KSFvK", "KSPvK", "KPvKP", NULL}, 4);
+                        (const char *[]){"KSFvK", "KSPvK", "KPvKP", NULL}, 1);
 }
 
 Test(plain_solver, four_men_fairy) {
     expect_plain_values(test_tables_dir(), "fairy",
-                        (const char *[]){"KSFvK", "KSPvK", "KPvKP", NULL}, 4);
+                        (const char *[]){"KSFvK", "KSPvK", "KPvKP", NULL}, 1);
 }
 
 Test(stats, three_and_four_men) {

@@ -13,6 +13,14 @@ Test(listed, classic) { expect_listed("classic", 68); }
 Test(listed, fairy) { expect_listed("fairy", 90); }
 Test(listed, unlimited) { expect_listed("unlimited", 68); }
 
+Test(listed, five_men) {
+    scene at = {test_format("%s:%s", test_temp_dir(), test_tables_dir()), "classic"};
+    scene_make(at, "KRNvKR");
+    run_result run = scene_run(at, "verify", "--hashes", "KRNvKR");
+    expect_status(run, 0);
+    expect_text(run.err, "Hashes: 2 equal to the published list, 0 not");
+}
+
 Test(listed, the_full_check_comes_to_the_same_hashes) {
     scene at = {test_tables_dir(), "classic"};
     run_result run = scene_run(at, "verify", "KRRvK", "KRvKN", "KSPvK", "KPPvK");
