@@ -80,11 +80,13 @@ static sit_token tag_at(const char *text) {
     const char *bracket = NULL;
     const char *at = text;
     bool escaped = false;
+    bool opened = false;
     for (; *at && *at != '\n' && *at != '\r'; at++) {
-        if (*at == '"' && !escaped && *skip_spaces(at + 1) == ']') {
+        if (*at == '"' && opened && !escaped && *skip_spaces(at + 1) == ']') {
             bracket = skip_spaces(at + 1);
             break;
         }
+        opened |= *at == '"';
         escaped = *at == '\\' && !escaped;
         bracket = *at == ']' ? at : bracket;
     }

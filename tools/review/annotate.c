@@ -25,6 +25,20 @@ typedef struct {
     bool remarked;                 /* on this ply */
 } annotator;
 
+/* Adds the escapes without which the value would end too soon or too late. */
+static void copy_tag(FILE *stream, const pgn_tag *tag) {
+    fprintf(stream, "[%.*s \"", tag->name.length, tag->name.text);
+    bool escaped = false;
+    for (int i = 0; i < tag->value.length; i++) {
+        char byte = tag->value.text[i];
+        if (byte == '"' && !escaped)
+            putc('\\', stream);
+        putc(byte, stream);
+        escaped = byte == '\\' && !escaped;
+    }
+    fputs(escaped ? "\\\"]\n" : "\"]\n", stream);
+}
+
 static void write_tags(FILE *stream, const pgn_game *game, const game_record *record) {
     /* Readers other than ours take a game without these for chess. */
     const char *const needed[][2] = {{"Result", record->result},
@@ -38,8 +52,7 @@ static void write_tags(FILE *stream, const pgn_game *game, const game_record *re
         for (int n = 0; n < NEEDED; n++)
             replaced |= pgn_tag_is(tag, needed[n][0]) && !pgn_game_tag(game, needed[n][0]);
         if (!replaced)
-            fprintf(stream, "[%.*s \"%.*s\"]\n", tag->name.length, tag->name.text,
-                    tag->value.length, tag->value.text);
+            copy_tag(stream, tag);
     }
     for (int n = 0; n < NEEDED; n++)
         if (!pgn_game_tag(game, needed[n][0]))

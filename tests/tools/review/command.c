@@ -90,6 +90,12 @@ Test(review, a_promotion_is_respelt_unless_cutechess_wrote_it) {
     expect_text(review(test_format("[GameStartTime \"t\"]\n%s", pgn), "-").out, "1. f6=F");
 }
 
+Test(review, tags_come_out_well_formed) {
+    const char *tags = "[A \"] b\"]\n[B \"a \"b\" c\"]\n[C \"C:\\d\\\"]\n[D 12]\n";
+    expect_part(review(test_format("%s%s", tags, game(ROOK, "*")), "-").out,
+                "[A '] b'] [B 'a \\'b\\' c'] [C 'C:\\d\\\\'] [D '12'] [FEN");
+}
+
 Test(review, the_summary_scores_a_match) {
     expect_part(review(NULL, "--summary", "--json", CLUB).out,
                 "{'rules': 'classic', 'reviewed': 3, 'skipped': 1, 'failed': 0, 'entered': 2, "
