@@ -33,12 +33,18 @@ static sitb_status read_state(const sitb_position *position, const void *output,
     return output ? sit_api_read_state(position, NULL, state, error) : sit_api_fail_null(error);
 }
 
+/* A caller's bool may hold any byte. */
+static bool is_well_formed(const sitb_move *move) {
+    return *(const unsigned char *)&move->promotes <= 1;
+}
+
 static sitb_status read_legal_move(const sitb_position *position, sitb_move move,
                                    const void *output, sit_state *state, sitb_error *error) {
     sitb_status status = read_state(position, output, state, error);
     if (status == SITB_OK && move.reserved)
         return sit_api_fail(error, SITB_BAD_ARGUMENT, SIT_RESERVED_MESSAGE);
-    if (status == SITB_OK && !sit_is_legal(&state->position, sit_move_of(move)))
+    if (status == SITB_OK &&
+        !(is_well_formed(&move) && sit_is_legal(&state->position, sit_move_of(move))))
         return sit_api_fail(error, SITB_ILLEGAL_MOVE, "the move is not legal in this position");
     return status;
 }

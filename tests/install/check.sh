@@ -38,6 +38,14 @@ c++ -std=c++11 "${strict[@]}" -x c++ "$consumer/main.c" "${shared[@]}" -o as_cxx
 probes ./as_c
 LD_LIBRARY_PATH=$libdir probes ./as_cxx
 
+# The drop-in, with no other flag, exports the same functions.
+cp "$build_dir"/dropin/sitb.[ch] "$consumer/main.c" .
+cc -c sitb.c
+cc -I. main.c sitb.o -lzstd -pthread -o dropped_in
+probes ./dropped_in
+diff <(nm -g --defined-only --format=just-symbols sitb.o | sort) \
+    <(nm -D --defined-only --format=just-symbols "$libdir/libsitb.so" | sort)
+
 # find_package.
 cmake -S "$consumer" -B found -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build found >/dev/null

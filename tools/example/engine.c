@@ -30,7 +30,12 @@ typedef struct {
     sitb_error damage; /* the latest failure of a probe in the search */
 } engine;
 
-static int count(uint64_t set) { return __builtin_popcountll(set); }
+static int count(uint64_t set) {
+    int men = 0;
+    for (; set; set &= set - 1)
+        men++;
+    return men;
+}
 
 static int material(const sitb_position *p, uint64_t side) {
     return 500 * count(p->rooks & side) + 300 * count(p->knights & side) +
@@ -212,6 +217,8 @@ static bool obey(engine *e, char *line) {
              "option name UCI_Variant type combo default sittuyin var sittuyin\nuciok");
     else if (strcmp(command, "isready") == 0)
         puts("readyok");
+    else if (strcmp(command, "ucinewgame") == 0)
+        sitb_look_again(e->tables, NULL);
     else if (strcmp(command, "position") == 0)
         set_position(e, line + length);
     else if (strcmp(command, "go") == 0)
@@ -227,7 +234,8 @@ int main(int argc, char **argv) {
     static engine e;
     sitb_options options = {.path = argv[1],
                             .rules_name = argc > 2 ? argv[2] : "fairy",
-                            .cache_bytes = (size_t)64 << 20};
+                            .cache_bytes = (size_t)64 << 20,
+                            .flags = SITB_REMEMBER_MISSES};
     sitb_error error;
     if (sitb_open(&options, &e.tables, &error) != SITB_OK) {
         fprintf(stderr, "%s\n", error.message);
