@@ -22,7 +22,7 @@ function(read_file path result)
 
   if(path MATCHES "\\.h$")
     set(marks "(SIT_[A-Z_]+(\\([^)]*\\))? )?")
-    string(REGEX REPLACE "\n(${marks}(const )?[a-z_0-9]+ \\**sit_[a-z_0-9]+\\()" "\nstatic \\1"
+    string(REGEX REPLACE "\n(${marks}(const )?(struct )?[a-z_0-9]+ \\**sit_[a-z_0-9]+\\()" "\nstatic \\1"
            text "${text}")
   else()
     string(REGEX REPLACE "\nconst ([a-z_0-9]+ sit_[a-z_0-9]+\\[)" "\nstatic const \\1" text "${text}")

@@ -1,5 +1,7 @@
 #include "probe/inventory.h"
 
+#include "tables/file/outdated.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -46,6 +48,22 @@ sit_status sit_inventory_present(const sit_set *set, sit_job **jobs, size_t *cou
     return status;
 }
 
+/* Those of an ending's files that are not outdated. One that cannot be read is left for a probe to
+ * report. */
+static unsigned current_metrics(const sit_set *set, sit_job job) {
+    for (sit_metric metric = SIT_WDL; metric < SIT_METRICS; metric++) {
+        sit_table *table = NULL;
+        bool outdated = false;
+        if (job.metrics >> metric & 1 &&
+            sit_table_find(set->path, &set->rules, job.material, metric, &table, NULL) == SIT_OK &&
+            sit_table_is_outdated(set->path, &set->rules, table, &outdated, NULL) == SIT_OK &&
+            outdated)
+            job.metrics ^= 1U << metric;
+        sit_table_close(table);
+    }
+    return job.metrics;
+}
+
 sit_status sit_inventory_missing(const sit_set *set, int men, sit_job **jobs, size_t *count,
                                  sit_error *error) {
     sit_status status = take_inventory(set, jobs, error);
@@ -57,7 +75,8 @@ sit_status sit_inventory_missing(const sit_set *set, int men, sit_job **jobs, si
         sit_job *job = &(*jobs)[i];
         bool needed = !set->endings.endings[i].drawn && sit_material_men(job->material) <= men;
         job->metrics =
-            needed ? sit_metrics_of(&set->rules, job->material, guide) & ~job->metrics : 0;
+            needed ? sit_metrics_of(&set->rules, job->material, guide) & ~current_metrics(set, *job)
+                   : 0;
     }
     *count = drop_empty_jobs(*jobs, set->endings.count);
     return SIT_OK;
