@@ -211,8 +211,9 @@ size_t sit_material_list(int most_men, sit_material *endings, size_t capacity) {
     for (int men = 3; men <= most_men && men <= 32; men++) {
         for (int pawns = 0; pawns <= men - 2; pawns++) {
             for (int white = pawns; white >= 0 && pawns - white <= most_pawns; white--) {
-                sit_material material = {{{[SIT_KING] = 1, [SIT_PAWN] = (uint8_t)white},
-                                          {[SIT_KING] = 1, [SIT_PAWN] = (uint8_t)(pawns - white)}}};
+                sit_material material = sit_bare_kings();
+                material.men[SIT_WHITE][SIT_PAWN] = (uint8_t)white;
+                material.men[SIT_BLACK][SIT_PAWN] = (uint8_t)(pawns - white);
                 if (white <= most_pawns)
                     list_pieces(&list, material, 0, men - 2 - pawns);
             }

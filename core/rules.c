@@ -4,31 +4,40 @@
 
 #include <string.h>
 
+/* Men by kind, in the order of SIT_PIECE_LETTERS: C++ has no designators for arrays. */
+/* clang-format off */
+#define FORCE_N  {0, 0, 1, 0, 0, 0}
+#define FORCE_NF {0, 0, 1, 0, 1, 0}
+#define FORCE_P  {0, 0, 0, 0, 0, 1}
+#define FORCE_R  {0, 1, 0, 0, 0, 0}
+#define FORCE_S  {0, 0, 0, 1, 0, 0}
+#define FORCE_SF {0, 0, 0, 1, 1, 0}
+#define SIDE_K   {1, 0, 0, 0, 0, 0}
+#define SIDE_KF  {1, 0, 0, 0, 1, 0}
+#define SIDE_KN  {1, 0, 1, 0, 0, 0}
+#define SIDE_KR  {1, 1, 0, 0, 0, 0}
+#define SIDE_KSF {1, 0, 0, 1, 1, 0}
+/* clang-format on */
+
 static const sit_rules builtin[] = {
     {
         .name = "classic",
         .count_rows = 3,
-        .count = {{{[SIT_ROOK] = 1}, 16},
-                  {{[SIT_ELEPHANT] = 1, [SIT_GENERAL] = 1}, 44},
-                  {{[SIT_KNIGHT] = 1, [SIT_GENERAL] = 1}, 64}},
+        .count = {{FORCE_R, 16}, {FORCE_SF, 44}, {FORCE_NF, 64}},
         .drawn_endings = 2,
-        .drawn = {{{{[SIT_KING] = 1, [SIT_ROOK] = 1}, {[SIT_KING] = 1, [SIT_KNIGHT] = 1}}},
-                  {{{[SIT_KING] = 1, [SIT_ELEPHANT] = 1, [SIT_GENERAL] = 1},
-                    {[SIT_KING] = 1, [SIT_ROOK] = 1}}}},
+        .drawn = {{{SIDE_KR, SIDE_KN}}, {{SIDE_KSF, SIDE_KR}}},
     },
     {
         .name = "fairy",
         .count_rows = 3,
-        .count = {{{[SIT_ROOK] = 1}, 16}, {{[SIT_ELEPHANT] = 1}, 44}, {{[SIT_KNIGHT] = 1}, 64}},
+        .count = {{FORCE_R, 16}, {FORCE_S, 44}, {FORCE_N, 64}},
         .move_rule_plies = 100,
         .promotion_stalemate = SIT_CLAIMED_PROMOTION_STALEMATE,
     },
     {
         .name = "federation",
         .count_rows = 3,
-        .count = {{{[SIT_ROOK] = 1}, 16},
-                  {{[SIT_ELEPHANT] = 1, [SIT_GENERAL] = 1}, 44},
-                  {{[SIT_KNIGHT] = 1, [SIT_GENERAL] = 1}, 64}},
+        .count = {{FORCE_R, 16}, {FORCE_SF, 44}, {FORCE_NF, 64}},
         .with_pawns = true,
         .move_rule_plies = 100,
         .promotion_stalemate = SIT_CLAIMED_PROMOTION_STALEMATE,
@@ -36,16 +45,11 @@ static const sit_rules builtin[] = {
     {
         .name = "cutechess",
         .count_rows = 4,
-        .count = {{{[SIT_PAWN] = 1}, 64},
-                  {{[SIT_ROOK] = 1}, 16},
-                  {{[SIT_ELEPHANT] = 1, [SIT_GENERAL] = 1}, 44},
-                  {{[SIT_KNIGHT] = 1, [SIT_GENERAL] = 1}, 64}},
+        .count = {{FORCE_P, 64}, {FORCE_R, 16}, {FORCE_SF, 44}, {FORCE_NF, 64}},
         .with_pawns = true,
         .move_rule_plies = 100,
         .drawn_endings = 3,
-        .drawn = {{{{[SIT_KING] = 1, [SIT_KNIGHT] = 1}, {[SIT_KING] = 1}}},
-                  {{{[SIT_KING] = 1, [SIT_GENERAL] = 1}, {[SIT_KING] = 1}}},
-                  {{{[SIT_KING] = 1, [SIT_GENERAL] = 1}, {[SIT_KING] = 1, [SIT_GENERAL] = 1}}}},
+        .drawn = {{{SIDE_KN, SIDE_K}}, {{SIDE_KF, SIDE_K}}, {{SIDE_KF, SIDE_KF}}},
         .promotion_stalemate = SIT_AUTOMATIC_PROMOTION_STALEMATE,
     },
     {.name = "unlimited"},
