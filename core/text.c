@@ -84,6 +84,7 @@ size_t sit_whole_characters(const char *text, size_t length) {
     return length;
 }
 
+#ifndef SIT_PROBING_ONLY
 bool sit_shell_word(const char *text, size_t length, char *word, size_t room) {
     static const char plain[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,:/@";
@@ -102,3 +103,4 @@ bool sit_shell_word(const char *text, size_t length, char *word, size_t room) {
     stpcpy(word, quoted ? "'" : "");
     return true;
 }
+#endif

@@ -1,6 +1,5 @@
 #include "tools/cli/report.h"
 
-#include "core/text.h"
 #include "tables/file/paths.h"
 
 #include <stdarg.h>
@@ -23,14 +22,33 @@ int cli_merge_status(int so_far, int next) {
     return next != CLI_DONE && (so_far == CLI_DONE || next < so_far) ? next : so_far;
 }
 
+bool cli_shell_word(const char *text, size_t length, char *word, size_t room) {
+    static const char plain[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,:/@";
+    bool quoted = !length || strspn(text, plain) < length;
+    size_t needed = length + (quoted ? 3 : 1);
+    for (size_t i = 0; i < length; i++)
+        needed += text[i] == '\'' ? 3 : 0;
+    if (needed > room)
+        return false;
+    word = stpcpy(word, quoted ? "'" : "");
+    for (size_t i = 0; i < length; i++) {
+        *word++ = text[i];
+        if (text[i] == '\'')
+            word = stpcpy(word, "\\''");
+    }
+    stpcpy(word, quoted ? "'" : "");
+    return true;
+}
+
 /* False if the command is not known, or does not fit: a message never holds part of one. */
 static bool add_command(const sit_error *error, sit_error *advised) {
     const sit_damaged_file *file = &error->damaged;
     const char *source = file->rules_source ? file->rules_source : "RULE_FILE";
     char rules[sizeof error->message];
     char dir[sizeof error->message];
-    return *file->dir && sit_shell_word(source, strlen(source), rules, sizeof rules) &&
-           sit_shell_word(file->dir, strlen(file->dir), dir, sizeof dir) &&
+    return *file->dir && cli_shell_word(source, strlen(source), rules, sizeof rules) &&
+           cli_shell_word(file->dir, strlen(file->dir), dir, sizeof dir) &&
            snprintf(advised->message, sizeof advised->message,
                     "%s; copy it again, or %s --rules %s --dir %s --metrics %s %s", error->message,
                     file->flat ? "delete it and run: sitb generate" : "run: sitb generate --repair",
@@ -71,6 +89,6 @@ int cli_report(const sit_error *error) {
 
 void cli_write_quoted(FILE *stream, const char *word) {
     char quoted[4 * SIT_PATH_BYTES + 3];
-    if (sit_shell_word(word, strlen(word), quoted, sizeof quoted))
+    if (cli_shell_word(word, strlen(word), quoted, sizeof quoted))
         fputs(quoted, stream);
 }

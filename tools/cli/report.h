@@ -20,6 +20,9 @@ sit_error cli_with_remedy(const sit_error *error);
 int cli_fail(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 int cli_report(const sit_error *error);
 
+/* Writes `length` bytes so that a POSIX shell reads them back as one word. False if that and a
+ * terminator need more than `room` bytes. */
+bool cli_shell_word(const char *text, size_t length, char *word, size_t room);
 /* Writes `word`, no longer than a path, so that a POSIX shell reads it back as one word. */
 void cli_write_quoted(FILE *stream, const char *word);
 
