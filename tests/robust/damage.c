@@ -96,12 +96,11 @@ static void ask(sitb_set *set, const victim *target, uint32_t block, outcomes *s
     sitb_error error;
     sitb_status status = sitb_probe_distances(set, &asked->position, &answer, &error);
     bool named = status != SITB_OK && strstr(error.message, target->path);
-    bool advised =
+    bool explained =
         named && (status == SITB_SYSTEM ? access(target->path, F_OK) != 0
-                                        : strstr(error.message, "sitb generate --repair") ||
-                                              strstr(error.message, "upgrade sitb"));
+                                        : status == SITB_CORRUPT || status == SITB_WRONG_RULES);
     if (status == SITB_OK ? !same_answer(&answer, &asked->answer)
-                          : !advised || answer.dtm_plies != 12345)
+                          : !explained || answer.dtm_plies != 12345)
         cr_assert_fail("%s, %s: %s", target->path, fen_of(&asked->position),
                        status ? error.message : "a wrong answer");
     ++*(status == SITB_OK ? &seen->right : &seen->refused);
