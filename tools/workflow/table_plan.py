@@ -77,6 +77,8 @@ def read_settings(config: Mapping[str, Any]) -> dict[str, str]:
         settings[key] = " ".join(map(str, value)) if is_list else str(value)
     if ("men" in settings) == ("endings" in settings):
         raise ValueError("give either --config men=N or --config endings=KSFvKR,KRvKP")
+    # A job names its ending, which without this would ask for more than the plan has.
+    settings.setdefault("metrics", "wdl,dtm,dtz")
     # A shell leaves the tilde in dir=~/tables alone.
     for key in settings.keys() & {"dir", "rules", "sitb"}:
         settings[key] = os.path.expanduser(settings[key])
@@ -190,7 +192,7 @@ def make_plan(settings: Mapping[str, str], on_cluster: bool) -> Plan:
     shared = [
         f"--dir={directories}",
         f"--rules={pin_rules(settings, answer, work_dir)}",
-        f"--metrics={settings.get('metrics', 'wdl,dtm,dtz')}",
+        f"--metrics={settings['metrics']}",
     ]
     headroom_mb = CLUSTER_HEADROOM_MB if on_cluster else 0
     return Plan(
