@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs what the build needs, builds sitb, generates the smallest tables and answers a position.
+# The tables are of classic, the default, and of fairy, which `sitb uci` plays by.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -13,4 +14,6 @@ tools/install-packages.sh build
 cmake --build build --parallel "$(nproc)" --target sitb
 
 show "build/sitb generate --men 4"
+show "build/sitb generate --rules fairy --men 4"
+show "echo uci | build/sitb uci"
 show "build/sitb probe '4k3/8/8/8/8/8/R7/4K3 w'"

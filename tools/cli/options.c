@@ -240,7 +240,7 @@ sit_status cli_endings(const cli_arguments *arguments, sit_material **endings, s
     return SIT_OK;
 }
 
-char *cli_generate_command(const cli_arguments *arguments, sit_material material) {
+static char *generate_command(const cli_arguments *arguments, const char *endings) {
     char *command = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&command, &length);
@@ -255,10 +255,20 @@ char *cli_generate_command(const cli_arguments *arguments, sit_material material
         fputs(" --dir ", stream);
         cli_write_quoted(stream, arguments->path_list);
     }
-    char name[SIT_MATERIAL_NAME_BYTES];
-    fprintf(stream, " %s", sit_material_name(sit_material_canonical(material), name));
+    fprintf(stream, " %s", endings);
     if (fclose(stream) == 0)
         return command;
     free(command);
     return NULL;
+}
+
+char *cli_generate_command(const cli_arguments *arguments, sit_material material) {
+    char name[SIT_MATERIAL_NAME_BYTES];
+    return generate_command(arguments, sit_material_name(sit_material_canonical(material), name));
+}
+
+char *cli_generate_men_command(const cli_arguments *arguments, int men) {
+    char endings[32];
+    snprintf(endings, sizeof endings, "--men %d", men);
+    return generate_command(arguments, endings);
 }

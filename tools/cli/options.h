@@ -87,5 +87,7 @@ sit_status cli_endings(const cli_arguments *arguments, sit_material **endings, s
 /* The shell command that makes an ending's tables with these rules and this directory. The caller
  * frees it. NULL without memory. */
 char *cli_generate_command(const cli_arguments *arguments, sit_material material);
+/* The same for every ending of up to that many men. */
+char *cli_generate_men_command(const cli_arguments *arguments, int men);
 
 #endif

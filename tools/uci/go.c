@@ -1,12 +1,17 @@
 #include "tools/uci/go.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
+    /* This leaves room, inside half of the clock, for the answer to reach the GUI. */
+    MOVE_CLOCK_SHARE = 3,
     /* Lines are only for show, so they get a small share of the game's clock. */
-    CLOCK_SHARE = 20,
+    LINE_CLOCK_SHARE = 20,
     /* Enough for a whole line as a rule, however short the `movetime`. */
-    LEAST_MOVETIME_MS = 50
+    LEAST_MOVETIME_MS = 50,
+    /* For the move, from a GUI that plays on with no time left and so does not keep it. */
+    EMPTY_CLOCK_MS = 2000
 };
 
 static bool is_limit(uci_word word) {
@@ -40,20 +45,30 @@ bool uci_go_allows(const uci_go *go, sit_setup_move move) {
     return !go->named.count || is_named(go, move);
 }
 
+static bool is_clock_of(uci_word word, sit_color mover) {
+    return uci_word_is(word, mover == SIT_WHITE ? "wtime" : "btime");
+}
+
+static void allow_at_most(int64_t *budget_ms, int64_t ms, int64_t least_ms) {
+    ms = ms > least_ms ? ms : least_ms;
+    *budget_ms = ms < *budget_ms ? ms : *budget_ms;
+}
+
 static void read_limit(uci_go *go, uci_word word, sit_color mover) {
     int64_t value = strtoll(uci_next_word(word).text, NULL, 10);
-    int64_t budget = UCI_NO_DEADLINE;
-    if (uci_word_is(word, "movetime"))
-        budget = value / 2 > LEAST_MOVETIME_MS ? value / 2 : LEAST_MOVETIME_MS;
-    else if (uci_word_is(word, mover == SIT_WHITE ? "wtime" : "btime"))
-        budget = value / CLOCK_SHARE;
-    if (budget < go->budget_ms)
-        go->budget_ms = budget;
+    if (uci_word_is(word, "movetime")) {
+        allow_at_most(&go->move_budget_ms, value - value / 4, LEAST_MOVETIME_MS);
+        allow_at_most(&go->line_budget_ms, value / 2, LEAST_MOVETIME_MS);
+    } else if (is_clock_of(word, mover)) {
+        allow_at_most(&go->move_budget_ms, value > 0 ? value / MOVE_CLOCK_SHARE : EMPTY_CLOCK_MS,
+                      0);
+        allow_at_most(&go->line_budget_ms, value / LINE_CLOCK_SHARE, 0);
+    }
     go->limited = true;
 }
 
 void uci_go_read(uci_go *go, const char *arguments, const uci_position *position) {
-    *go = (uci_go){.budget_ms = UCI_NO_DEADLINE};
+    *go = (uci_go){.move_budget_ms = UCI_NO_DEADLINE, .line_budget_ms = UCI_NO_DEADLINE};
     bool listing = false;
     for (uci_word word = uci_first_word(arguments); word.length; word = uci_next_word(word)) {
         listing = in_move_list(word, listing);
@@ -70,17 +85,24 @@ void uci_go_read(uci_go *go, const char *arguments, const uci_position *position
     }
 }
 
-void uci_go_write(const char *arguments, const sit_move_list *moves, uci_queue *out) {
+void uci_go_write(const char *arguments, const sit_move_list *moves, sit_color mover,
+                  int64_t spent_ms, uci_queue *out) {
     uci_queue_print(out, "go");
     bool listing = false;
+    bool is_time = false;
     for (uci_word word = uci_first_word(arguments); word.length; word = uci_next_word(word)) {
-        listing = in_move_list(word, listing);
-        if (!listing)
+        listing = moves && in_move_list(word, listing);
+        int64_t ms = is_time && spent_ms ? strtoll(word.text, NULL, 10) : 0;
+        /* Engines take a time of 0 for none given. */
+        if (ms > 0)
+            uci_queue_print(out, " %" PRId64, ms > spent_ms ? ms - spent_ms : 1);
+        else if (!listing)
             uci_queue_print(out, " %.*s", (int)word.length, word.text);
+        is_time = is_clock_of(word, mover) || uci_word_is(word, "movetime");
     }
-    uci_queue_print(out, " searchmoves");
+    uci_queue_print(out, "%s", moves ? " searchmoves" : "");
     char text[SIT_MOVE_TEXT_BYTES];
-    for (int i = 0; i < moves->count; i++)
+    for (int i = 0; moves && i < moves->count; i++)
         uci_queue_print(out, " %s", sit_move_uci(moves->moves[i], text));
     uci_queue_print(out, "\n");
 }

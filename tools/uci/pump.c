@@ -1,24 +1,27 @@
-/* One thread and poll(). No write blocks while there is something to read, so a GUI and an engine
- * that both write before they read cannot deadlock through us. */
+/* poll() on the thread that never reads a table. No write blocks while there is something to read,
+ * so a GUI and an engine that both write before they read cannot deadlock through us. */
 #include "tools/uci/pump.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     READ_BYTES = 65536,
+    STEPS_BETWEEN_POLLS = 256,
     /* A side whose bytes pile up this high is not read until they have gone. */
     BACKLOG_BYTES = 16 << 20,
-    /* How long the engine gets to exit, after `quit` or after closing a pipe. */
+    /* How long the engine gets to exit, after `quit` or after closing a pipe. A search that holds
+     * up `quit` gets as long to end by itself, and as long again after `stop`. */
     EXIT_PATIENCE_MS = 2000,
-    /* How long it may be silent while it owes an answer, once the GUI is done. */
+    /* How long it may take over `uciok` or `readyok`, once the GUI is done. */
     ANSWER_PATIENCE_MS = 10000
 };
 
-enum { GUI_IN, GUI_OUT, ENGINE_IN, ENGINE_OUT, ENGINE_SIGNALS, CHANNELS };
+enum { GUI_IN, GUI_OUT, ENGINE_IN, ENGINE_OUT, ENGINE_SIGNALS, JOBS, CHANNELS };
 
 typedef struct {
     uci_session *session;
@@ -28,6 +31,8 @@ typedef struct {
     bool engine_deaf;
     bool engine_mute;
     int64_t patient_since_ms;
+    long lines_taken; /* by then */
+    long stopped_at_line;
     int status;
     sit_error reported;
 } pump;
@@ -82,18 +87,44 @@ static bool owes_handshake(const uci_session *session) {
     return session->uciok_owed || session->readyok_owed;
 }
 
-/* How much longer the engine is waited for; -1 for as long as it takes. */
-static int patience_left_ms(pump *p) {
+static bool search_holds_up_quit(const uci_session *session) {
+    return !session->quit && !owes_handshake(session) &&
+           session->turn.activity == UCI_ENGINE_SEARCHES;
+}
+
+/* When our patience with the engine ends, or UCI_NO_DEADLINE. It is renewed by getting nearer to
+ * `quit`, and not by the engine's talk, which may never end. */
+static int64_t patience_ends_ms(pump *p) {
     const uci_session *session = p->session;
-    int64_t now = session->context.now_ms();
-    if (!p->engine || !uci_session_wants_to_quit(session) || !has_room(&session->to_gui)) {
-        p->patient_since_ms = now;
-        return -1;
-    }
-    int patience =
-        session->waiting || owes_handshake(session) ? ANSWER_PATIENCE_MS : EXIT_PATIENCE_MS;
-    int64_t left = p->patient_since_ms + patience - now;
-    return left > 0 ? (int)left : 0;
+    bool waiting = p->engine && uci_session_wants_to_quit(session) && has_room(&session->to_gui);
+    if (!waiting || p->lines_taken != session->lines_taken || !p->patient_since_ms)
+        p->patient_since_ms = waiting ? session->context.now_ms() : 0;
+    p->lines_taken = session->lines_taken;
+    if (!waiting)
+        return UCI_NO_DEADLINE;
+    return p->patient_since_ms + (owes_handshake(session) ? ANSWER_PATIENCE_MS : EXIT_PATIENCE_MS);
+}
+
+static bool has_lost_patience(pump *p) {
+    uci_session *session = p->session;
+    if (patience_ends_ms(p) > session->context.now_ms())
+        return false;
+    if (!search_holds_up_quit(session) || p->stopped_at_line == session->lines_taken)
+        return true;
+    uci_session_stop_engine(session);
+    p->stopped_at_line = session->lines_taken;
+    p->patient_since_ms = 0;
+    return false;
+}
+
+/* For poll(). */
+static int idle_ms(pump *p) {
+    const uci_session *session = p->session;
+    int64_t until_ms = patience_ends_ms(p);
+    if (has_room(&session->to_gui) && uci_session_deadline_ms(session) < until_ms)
+        until_ms = uci_session_deadline_ms(session);
+    int64_t left = until_ms - session->context.now_ms();
+    return left > INT_MAX ? -1 : left > 0 ? (int)left : 0;
 }
 
 static void exchange(pump *p, int timeout_ms) {
@@ -105,13 +136,17 @@ static void exchange(pump *p, int timeout_ms) {
         [GUI_OUT] = {uci_queue_size(&session->to_gui) ? STDOUT_FILENO : -1, POLLOUT, 0},
         [ENGINE_IN] = {-1, POLLOUT, 0},
         [ENGINE_OUT] = {-1, POLLIN, 0},
-        [ENGINE_SIGNALS] = {p->engine ? p->engine->signals : -1, POLLIN, 0}};
+        [ENGINE_SIGNALS] = {p->engine ? p->engine->signals : -1, POLLIN, 0},
+        [JOBS] = {session->turn.wake, POLLIN, 0}};
     if (p->engine && uci_queue_size(&session->to_engine))
         channels[ENGINE_IN].fd = p->engine->input;
     if (p->engine && has_room(&session->from_engine))
         channels[ENGINE_OUT].fd = p->engine->output;
     if (poll(channels, CHANNELS, timeout_ms) <= 0)
         return;
+    eventfd_t steps = 0;
+    if (channels[JOBS].revents)
+        eventfd_read(session->turn.wake, &steps);
     if (channels[GUI_OUT].revents)
         write_gui(p);
     if (channels[GUI_IN].revents)
@@ -120,24 +155,28 @@ static void exchange(pump *p, int timeout_ms) {
         return;
     if (channels[ENGINE_IN].revents)
         p->engine_deaf = !write_from(&session->to_engine, p->engine->input);
-    if (channels[ENGINE_OUT].revents && read_engine(p) && !session->quit)
-        p->patient_since_ms = session->context.now_ms();
+    if (channels[ENGINE_OUT].revents)
+        read_engine(p);
     if (channels[ENGINE_SIGNALS].revents)
         uci_engine_await_exit(p->engine, 0);
 }
 
-/* Works until there is nothing to do or one of our own lines has been written, since those take
- * time in which the GUI may have sent `stop`. Returns whether there may be more. */
-static bool work(pump *p) {
-    uci_session *session = p->session;
-    bool busy = true;
-    int lines = session->reply.lines_written;
-    while (busy && session->reply.lines_written == lines)
-        busy = has_room(&session->to_gui) && uci_session_step(session);
-    const sit_error *failure = &session->context.failure;
+static void report_failure(pump *p) {
+    const sit_error *failure = &p->session->failure;
     if (failure->status != SIT_OK && strcmp(failure->message, p->reported.message) != 0) {
         p->reported = *failure;
         p->status = cli_fail(CLI_FAILED, "%s", failure->message);
+    }
+}
+
+/* Returns whether there may be more to do. It stops now and then, so that a flood of lines keeps no
+ * answer from going out. */
+static bool work(pump *p) {
+    uci_session *session = p->session;
+    bool busy = true;
+    for (int steps = 0; busy && steps < STEPS_BETWEEN_POLLS; steps++) {
+        busy = has_room(&session->to_gui) && uci_session_step(session);
+        report_failure(p);
     }
     return busy;
 }
@@ -180,7 +219,7 @@ static bool is_over(pump *p) {
         return true;
     if (!p->engine)
         return p->session->quit;
-    return p->engine->exited || p->engine_deaf || p->engine_mute || patience_left_ms(p) == 0;
+    return p->engine->exited || p->engine_deaf || p->engine_mute || has_lost_patience(p);
 }
 
 int uci_pump_run(uci_session *session, uci_engine *engine) {
@@ -188,7 +227,7 @@ int uci_pump_run(uci_session *session, uci_engine *engine) {
     while (!is_over(&p)) {
         bool busy = work(&p);
         if (engine || !session->quit)
-            exchange(&p, busy ? 0 : patience_left_ms(&p));
+            exchange(&p, busy ? 0 : idle_ms(&p));
     }
     if (uci_session_failed(session))
         p.status = cli_fail(CLI_FAILED, "out of memory");

@@ -34,6 +34,14 @@ void uci_queue_add(uci_queue *queue, const void *bytes, size_t size) {
     }
 }
 
+void uci_queue_move(uci_queue *queue, uci_queue *from) {
+    size_t size = uci_queue_size(from);
+    if (size)
+        uci_queue_add(queue, uci_queue_front(from), size);
+    uci_queue_drop(from, size);
+    queue->failed |= from->failed;
+}
+
 static void add_formatted(uci_queue *queue, bool one_line, const char *format, va_list arguments) {
     char *text = NULL;
     int length = vasprintf(&text, format, arguments);
@@ -55,6 +63,14 @@ void uci_queue_print(uci_queue *queue, const char *format, ...) {
     va_end(arguments);
 }
 
+void uci_queue_print_line(uci_queue *queue, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(queue, true, format, arguments);
+    uci_queue_print(queue, "\n");
+    va_end(arguments);
+}
+
 void uci_queue_remark(uci_queue *queue, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -62,6 +78,18 @@ void uci_queue_remark(uci_queue *queue, const char *format, ...) {
     add_formatted(queue, true, format, arguments);
     uci_queue_print(queue, "\n");
     va_end(arguments);
+}
+
+bool uci_queue_has_line(const uci_queue *queue, const char *word) {
+    size_t length = strlen(word);
+    bool starts_line = true;
+    for (size_t at = queue->start; at + length < queue->end; at++) {
+        const char *text = queue->bytes + at;
+        if (starts_line && memcmp(text, word, length) == 0 && strchr(" \t\r\n", text[length]))
+            return true;
+        starts_line = *text == '\r' || *text == '\n' || (starts_line && strchr(" \t", *text));
+    }
+    return false;
 }
 
 bool uci_line_fill(uci_line *line, uci_queue *queue) {

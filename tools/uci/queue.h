@@ -23,11 +23,17 @@ static inline void uci_queue_drop(uci_queue *queue, size_t size) { queue->start 
 
 void uci_queue_free(uci_queue *queue);
 void uci_queue_add(uci_queue *queue, const void *bytes, size_t size);
+void uci_queue_move(uci_queue *queue, uci_queue *from);
 void uci_queue_print(uci_queue *queue, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-/* Adds an `info string`, which stays one line whatever the text holds. */
+/* These add a line, which stays one line whatever the text holds. A remark is an `info string`. */
+void uci_queue_print_line(uci_queue *queue, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void uci_queue_remark(uci_queue *queue, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Whether a whole line of the queue starts with this word. */
+bool uci_queue_has_line(const uci_queue *queue, const char *word);
 
 /* Starts as zeros. A line ends at LF, CR or both, and a NUL in it counts as a blank. */
 typedef struct {

@@ -3,240 +3,168 @@
 #include "tools/answer/position_report.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-enum {
-    MOST_LINE_PLIES = 2048,
-    PLIES_BETWEEN_CLOCK_READS = 4,
-    WIN_CP = 20000,
-    MAYBE_WIN_CP = 10000,
-    CURSED_WIN_CP = 1
-};
+enum { WIN_CP = 20000, MAYBE_WIN_CP = 10000, CURSED_WIN_CP = 1 };
 
-static void report_failure(uci_context *context, const sit_error *error, uci_queue *out) {
-    context->failure = *error;
-    uci_queue_remark(out, "error: %s", error->message);
+static bool mates_at_once(const sit_position *position, sit_setup_move move) {
+    sit_position after = *position;
+    sit_play(&after, move.move);
+    return sit_is_checkmate(&after);
 }
 
-static void report_missing(const uci_context *context, const sit_prober *prober, const char *effect,
-                           uci_queue *out) {
-    const sit_ending *ending = prober->missing_count ? prober->missing[0].ending : NULL;
-    if (!ending) {
-        uci_queue_remark(out, "%s", effect);
-        return;
-    }
-    sit_error error;
-    sit_prober_fail_missing(prober, &error);
-    char *command =
-        context->arguments ? cli_generate_command(context->arguments, ending->material) : NULL;
-    uci_queue_remark(out, "%s: %s%s%s", effect, error.message, command ? "; to make it, run: " : "",
-                     command ? command : "");
-    free(command);
-}
-
-/* For when the tables cannot rank the moves. */
-static void settle_for_any_move(uci_reply *reply, const uci_context *context,
-                                const uci_position *position, const uci_go *go) {
-    reply->decider = context->has_engine ? UCI_BY_ENGINE : UCI_BY_TABLES;
-    sit_setup setup = uci_position_setup(position);
+/* The move to play if the tables have none. */
+static void choose_any_move(uci_reply *reply, const sit_setup *setup, const uci_go *go) {
     sit_setup_move_list list = go->named;
-    if (list.count || sit_setup_legal_moves(&setup, &list))
-        sit_setup_move_uci(list.moves[0], reply->best);
+    if (!list.count && !sit_setup_legal_moves(setup, &list))
+        return;
+    sit_setup_move chosen = list.moves[0];
+    for (int i = 0; i < list.count && sit_setup_is_over(setup); i++)
+        if (mates_at_once(&setup->state.position, list.moves[i]))
+            chosen = list.moves[i];
+    sit_setup_move_uci(chosen, reply->best);
 }
 
 /* A GUI that plays on past a limit does not apply it, so the moves are ranked without it. */
-static void drop_passed_limits(uci_reply *reply, const sit_rules *rules) {
-    sit_state *state = &reply->game.state;
-    reply->limit_passed = sit_limit_passed(rules, &state->clocks) != SIT_NO_DRAW_RULE;
+static void drop_passed_limits(uci_reply *reply) {
+    sit_state *state = &reply->state;
+    reply->limit_passed = sit_limit_passed(reply->rules, &state->clocks) != SIT_NO_DRAW_RULE;
     if (!reply->limit_passed)
         return;
     state->clocks = (sit_clocks){0};
-    sit_clocks_settle(&state->clocks, rules, &state->position);
+    sit_clocks_settle(&state->clocks, reply->rules, &state->position);
 }
 
-static void keep_allowed_moves(sitb_root *root, const uci_go *go) {
-    int kept = 0;
-    for (int i = 0; i < root->move_count; i++)
-        if (uci_go_allows(go, (sit_setup_move){SIT_PIECE_KINDS, sit_move_of(root->moves[i].move)}))
-            root->moves[kept++] = root->moves[i];
-    root->move_count = kept;
-}
-
-static void remark_on_result(const uci_reply *reply, uci_queue *out) {
-    const sitb_answer *answer = &reply->root.answer;
-    const char *rule = draw_rule_name(answer->drawn_by);
-    if (answer->claim_draw)
-        uci_queue_remark(out, "claim a draw by promotion stalemate; every move is worse");
-    else if (!reply->limit_passed && answer->result != SITB_UNKNOWN)
-        uci_queue_remark(out, "%s%s%s", sitb_result_name(answer->result), rule ? " by " : "",
-                         rule ? rule : "");
-}
-
-/* The root has a move. */
-static void plan_from_root(uci_reply *reply, const uci_context *context, const sit_prober *prober,
-                           int multipv, uci_queue *out) {
-    const sitb_root *root = &reply->root;
-    const sitb_root_move *first = &root->moves[0];
-    sit_move_uci(sit_move_of(first->move), reply->best);
-    if (sit_answer_outlook(&root->answer) == SITB_UNKNOWN) {
-        if (context->has_engine)
-            reply->decider = UCI_BY_ENGINE;
-        else
-            report_missing(context, prober, "the position is outside the tables", out);
-        return;
-    }
-    remark_on_result(reply, out);
-    bool guided = root->guided && first->result != SITB_UNKNOWN;
-    if (!guided)
-        report_missing(context, prober, "the tables at hand do not settle the best move", out);
-    if (!context->has_engine || (guided && first->result != SITB_DRAW)) {
-        reply->line_count = multipv < root->move_count ? multipv : root->move_count;
-        return;
-    }
-    reply->decider = UCI_BY_ENGINE_AMONG;
-    for (int i = 0; i < root->move_count && root->moves[i].rank == first->rank; i++)
-        reply->choices.moves[reply->choices.count++] = sit_move_of(root->moves[i].move);
-}
-
-/* Returns false if the tables gave no answer at all. */
-static bool plan_from_tables(uci_reply *reply, uci_context *context, const uci_position *position,
-                             const uci_go *go, int multipv, uci_queue *out) {
-    const sit_rules *rules = &context->set->rules;
-    const sit_state *state = &position->game.state;
+static uci_decider judge_board(uci_reply *reply, int most_men, uci_queue *out) {
     sit_game_end end;
-    sit_game_over(rules, &state->position, &state->clocks, &end);
+    sit_game_over(reply->rules, &reply->state.position, &reply->state.clocks, &end);
     if (end.checkmate || end.stalemate) {
         uci_queue_print(out, "info depth 0 score %s 0\n", end.checkmate ? "mate" : "cp");
-        return true;
+        return UCI_BY_TABLES;
     }
     if (end.drawn_by != SIT_NO_DRAW_RULE)
         uci_queue_remark(out, "the game is already drawn by %s",
                          draw_rule_name((sitb_draw_rule)end.drawn_by));
-
-    sit_error error;
-    sit_prober prober;
-    sit_prober_init(&prober, context->set, &error);
-    sit_status status = sit_game_copy(&reply->game, &position->game, &error);
-    if (status == SIT_OK) {
-        drop_passed_limits(reply, rules);
-        status = sit_probe_root(&prober, &reply->game, &reply->root);
-    }
-    if (status != SIT_OK) {
-        report_failure(context, &error, out);
-        uci_queue_remark(out, "this move is not from the tables");
-        return false;
-    }
-    keep_allowed_moves(&reply->root, go);
-    if (reply->root.move_count)
-        plan_from_root(reply, context, &prober, multipv, out);
-    else if (!context->has_engine)
-        uci_queue_print(out, "info depth 0 score cp 0\n");
-    return reply->root.move_count > 0;
+    drop_passed_limits(reply);
+    /* With no limit of the user's, a capture may lead into the largest tables. */
+    int men = sit_material_men(sit_position_material(&reply->state.position));
+    if (men <= most_men + (most_men == SIT_MAX_TABLE_MEN))
+        return UCI_UNDECIDED;
+    if (reply->has_engine)
+        return UCI_BY_ENGINE;
+    uci_queue_remark(out, "the position is outside the tables: it has more than %d men", most_men);
+    return UCI_BY_TABLES;
 }
 
-void uci_reply_plan(uci_reply *reply, uci_context *context, const uci_position *position,
-                    const uci_go *go, int multipv, uci_queue *out) {
-    sit_game_free(&reply->game);
-    *reply = (uci_reply){.best = "(none)", .started_ms = context->now_ms()};
+void uci_reply_begin(uci_reply *reply, const sit_rules *rules, const uci_position *position,
+                     const uci_go *go, int most_men, bool has_engine, uci_queue *out) {
+    *reply = (uci_reply){.decider = has_engine ? UCI_BY_ENGINE : UCI_BY_TABLES,
+                         .has_engine = has_engine,
+                         .best = "(none)",
+                         .kept = SITB_UNKNOWN,
+                         .rules = rules,
+                         .state = position->game.state};
     if (position->fault.status != SIT_OK) {
-        if (context->has_engine)
-            reply->decider = UCI_BY_ENGINE;
-        else
+        if (!has_engine)
             uci_queue_remark(out, "no position to search: %s", position->fault.message);
         return;
     }
     if (go->names_moves && !go->named.count)
         uci_queue_remark(out, "searchmoves names no legal move");
     sit_setup setup = uci_position_setup(position);
-    bool setting_up = !sit_setup_is_over(&setup);
-    if (setting_up && !context->has_engine)
+    choose_any_move(reply, &setup, go);
+    if (sit_setup_is_over(&setup))
+        reply->decider = judge_board(reply, most_men, out);
+    else if (!has_engine)
         uci_queue_remark(out, "the position is outside the tables: there are men in hand");
-    if (setting_up || !plan_from_tables(reply, context, position, go, multipv, out))
-        settle_for_any_move(reply, context, position, go);
 }
 
-typedef struct {
-    sitb_move moves[MOST_LINE_PLIES];
-    size_t length;
-    bool mate_fits; /* the first move's DTM is known, and the move rule cannot cut it short */
-    bool mates;
-    bool repeats;
-} line;
-
-/* Plays the line on from its first move, until it ends or the time does. */
-static sit_status extend_line(line *pv, sit_game *game, const uci_context *context, bool drawn,
-                              int64_t deadline_ms, sit_error *error) {
-    /* One reply is enough in a draw, where the rest would be any moves at all. */
-    size_t step = drawn ? 1 : PLIES_BETWEEN_CLOCK_READS;
-    for (bool more = true;;) {
-        pv->mates = sit_is_checkmate(&game->state.position);
-        pv->repeats = sit_game_times(game, &game->state.position) >= SIT_DRAWING_TIMES;
-        if (!more || pv->repeats || pv->length + step > MOST_LINE_PLIES ||
-            context->now_ms() > deadline_ms)
-            return SIT_OK;
-        sit_prober prober;
-        sit_prober_init(&prober, context->set, error);
-        size_t added = 0;
-        sit_status status = sit_probe_line(&prober, game, pv->moves + pv->length, step, &added);
-        pv->length += added;
-        if (status != SIT_OK && status != SIT_MISSING)
-            return status;
-        more = !drawn && added == step;
-    }
-}
-
-static sit_status follow_line(line *pv, const uci_reply *reply, const sitb_root_move *first,
-                              const uci_context *context, int64_t deadline_ms, sit_error *error) {
-    const sit_rules *rules = &context->set->rules;
-    sit_game game = {0};
-    sit_status status = sit_game_copy(&game, &reply->game, error);
-    if (status == SIT_OK)
-        status = sit_game_play(&game, rules, sit_move_of(first->move), error);
-    if (status == SIT_OK && !reply->root.answer.claim_draw) {
-        int dtm = first->after.dtm_plies;
-        pv->mate_fits = dtm >= 0 && sit_mate_fits(rules, &game.state.clocks, dtm);
-        status = extend_line(pv, &game, context, first->result == SITB_DRAW, deadline_ms, error);
-    }
-    sit_game_free(&game);
-    return status;
-}
-
-static void write_score(const uci_reply *reply, const sitb_root_move *first, const line *pv,
-                        uci_queue *out) {
+static void write_centipawns(sitb_result result, uci_queue *out) {
     static const int centipawns[] = {
         [SITB_CURSED_WIN] = CURSED_WIN_CP, [SITB_MAYBE_WIN] = MAYBE_WIN_CP, [SITB_WIN] = WIN_CP};
+    int sign = result < SITB_DRAW ? -1 : 1;
+    uci_queue_print(out, " score cp %d", sign * centipawns[sign * result]);
+}
+
+/* The plies to mate after a decisive move, inside the move rule; negative if they are not known. */
+static int mate_plies_after(const uci_reply *reply, const sitb_root_move *move) {
+    if (move->after.dtm_at_clocks_plies >= 0)
+        return move->after.dtm_at_clocks_plies;
+    sit_state after = reply->state;
+    sit_state_play(&after, reply->rules, sit_move_of(move->move));
+    int dtm = move->after.dtm_plies;
+    return dtm >= 0 && sit_mate_fits(reply->rules, &after.clocks, dtm) ? dtm : -1;
+}
+
+static void write_score(const uci_reply *reply, const sitb_root_move *first, uci_queue *out) {
+    const uci_pv *pv = &reply->pv;
     sitb_result result = first->result;
     if (reply->limit_passed || reply->root.answer.claim_draw || first->repeats || pv->repeats)
         result = SITB_DRAW;
     if (result == SITB_UNKNOWN)
         return;
-    int sign = result < SITB_DRAW ? -1 : 1;
-    if (sign * result == SITB_WIN && pv->mate_fits) {
-        /* The line is longer than the DTM where it steps round a repetition. */
-        int plies = pv->mates ? (int)pv->length : first->after.dtm_plies + 1;
-        uci_queue_print(out, " score mate %d", sign * ((plies + 1) / 2));
-    } else {
-        uci_queue_print(out, " score cp %d", sign * centipawns[sign * result]);
+    int after = result == SITB_WIN || result == SITB_LOSS ? mate_plies_after(reply, first) : -1;
+    if (after < 0) {
+        write_centipawns(result, out);
+        return;
     }
+    /* The line is longer than the distance where it steps round a repetition. */
+    int moves = ((pv->mates ? (int)pv->length : after + 1) + 1) / 2;
+    uci_queue_print(out, " score mate %d", result == SITB_WIN ? moves : -moves);
 }
 
-void uci_reply_write_line(uci_reply *reply, uci_context *context, int64_t deadline_ms,
-                          uci_queue *out) {
-    const sitb_root_move *first = &reply->root.moves[reply->lines_written++];
-    line pv = {.moves = {first->move}, .length = 1};
-    sit_error error;
-    if (follow_line(&pv, reply, first, context, deadline_ms, &error) != SIT_OK)
-        report_failure(context, &error, out);
-    if (reply->lines_written == 1 && pv.length > 1)
-        sit_move_uci(sit_move_of(pv.moves[1]), reply->ponder);
+static void write_effort(const uci_reply *reply, int64_t now_ms, uci_queue *out) {
+    uci_queue_print(out, " time %" PRId64 " tbhits %d", now_ms - reply->started_ms, reply->hits);
+}
 
-    uci_queue_print(out, "info depth %zu multipv %d", pv.length, reply->lines_written);
-    write_score(reply, first, &pv, out);
-    uci_queue_print(out, " time %" PRId64 " pv", context->now_ms() - reply->started_ms);
+void uci_reply_write_line(uci_reply *reply, int64_t now_ms, uci_queue *out) {
+    const sitb_root_move *first = &reply->root.moves[reply->lines_written++];
+    uci_pv *pv = &reply->pv;
+    pv->moves[0] = first->move;
+    pv->length += !pv->length;
+    if (reply->lines_written == 1 && pv->length > 1)
+        sit_move_uci(sit_move_of(pv->moves[1]), reply->ponder);
+
+    uci_queue_print(out, "info depth %zu multipv %d", pv->length, reply->lines_written);
+    write_score(reply, first, out);
+    write_effort(reply, now_ms, out);
+    uci_queue_print(out, " pv");
     char text[SIT_MOVE_TEXT_BYTES];
-    for (size_t i = 0; i < pv.length; i++)
-        uci_queue_print(out, " %s", sit_move_uci(sit_move_of(pv.moves[i]), text));
+    for (size_t i = 0; i < pv->length; i++)
+        uci_queue_print(out, " %s", sit_move_uci(sit_move_of(pv->moves[i]), text));
     uci_queue_print(out, "\n");
+    pv->length = 0;
+    pv->mates = pv->repeats = false;
+}
+
+static void conclude_unranked(uci_reply *reply, const char *cause, int64_t now_ms, uci_queue *out) {
+    if (reply->kept == SITB_UNKNOWN) {
+        reply->decider = reply->has_engine ? UCI_BY_ENGINE : UCI_BY_TABLES;
+        bool guessed = reply->keeps_stored && !reply->has_engine;
+        uci_queue_remark(
+            out, "this move %s: %s",
+            guessed ? "keeps the result unless a clock runs out" : "is not from the tables", cause);
+        return;
+    }
+    uci_queue_remark(out, "%s; this move keeps it, but may not be the best: %s",
+                     sitb_result_name(reply->kept), cause);
+    if (reply->has_engine && reply->choices.count) {
+        reply->decider = UCI_BY_ENGINE_AMONG;
+        return;
+    }
+    reply->decider = UCI_BY_TABLES;
+    uci_queue_print(out, "info depth 1 multipv 1");
+    write_centipawns(reply->limit_passed ? SITB_DRAW : reply->kept, out);
+    write_effort(reply, now_ms, out);
+    uci_queue_print(out, " pv %s\n", reply->best);
+}
+
+void uci_reply_conclude(uci_reply *reply, const char *cause, int64_t now_ms, uci_queue *out) {
+    if (reply->decider == UCI_UNDECIDED)
+        conclude_unranked(reply, cause, now_ms, out);
+    while (reply->lines_written < reply->line_count)
+        uci_reply_write_line(reply, now_ms, out);
+    if (reply->decider == UCI_BY_ENGINE_AMONG)
+        uci_queue_print(out, "info tbhits %d\n", reply->hits);
 }
 
 void uci_reply_write_bestmove(const uci_reply *reply, uci_queue *out) {

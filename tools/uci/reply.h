@@ -1,49 +1,59 @@
-/* What the tables make of one `go`: who should answer it, and our own lines and move. */
+/* What is known so far of the answer to one `go`, and how it is told. It is a plain value that a
+ * search hands over after each step, so the answer can be given at any moment with no disk. */
 #ifndef SIT_TOOLS_UCI_REPLY_H
 #define SIT_TOOLS_UCI_REPLY_H
 
 #include "probe/root.h"
-#include "tools/cli/options.h"
 #include "tools/uci/go.h"
 
-/* What lasts from one `go` to the next. */
-typedef struct {
-    sit_set *set;
-    const cli_arguments *arguments; /* for the command that makes a missing table; may be NULL */
-    int64_t (*now_ms)(void);        /* a clock that never goes back */
-    bool has_engine;
-    sit_error failure; /* the latest probe that failed, as on a damaged table */
-} uci_context;
+#define UCI_MAX_PV_PLIES 2048
 
 typedef enum {
+    UCI_UNDECIDED,
     UCI_BY_TABLES,
     UCI_BY_ENGINE,
     UCI_BY_ENGINE_AMONG /* the engine, among `choices` */
 } uci_decider;
 
-/* Starts as zeros, and can be planned again and again. Free it with sit_game_free(&reply->game). */
+typedef struct {
+    sitb_move moves[UCI_MAX_PV_PLIES]; /* the first is in the root, and need not be here yet */
+    size_t length;                     /* 0 before the line is begun */
+    bool mates;
+    bool repeats;
+} uci_pv;
+
 typedef struct {
     uci_decider decider;
+    bool has_engine;
     sit_move_list choices;
-    char best[SIT_MOVE_TEXT_BYTES];   /* "(none)" without a legal move */
+    char best[SIT_MOVE_TEXT_BYTES];   /* legal, or "(none)" without a legal move */
     char ponder[SIT_MOVE_TEXT_BYTES]; /* may be empty */
+    sitb_result kept;                 /* the position's result, once `best` is known to keep it */
+    bool keeps_stored; /* until then: `best` keeps the result that fresh clocks would give */
+    int64_t started_ms;
+    int hits;
+    sit_error failure; /* the first probe that failed, as on a damaged table */
+
+    const sit_rules *rules;
+    sit_state state;
+    bool limit_passed; /* the game is drawn already, and `state` has fresh clocks */
+    sitb_root root;    /* with only the moves that the `go` allows */
     int line_count;
     int lines_written;
-    int64_t started_ms;
-
-    sit_game game;
-    sitb_root root;    /* with only the moves that the `go` allows */
-    bool limit_passed; /* the game is drawn already, and `game` has fresh clocks */
+    uci_pv pv; /* of the next line to write */
 } uci_reply;
 
-/* Probes the root, and writes remarks on it to `out`. Without an engine the decider is always
- * UCI_BY_TABLES, and `best` is legal even where they know nothing. */
-void uci_reply_plan(uci_reply *reply, uci_context *context, const uci_position *position,
-                    const uci_go *go, int multipv, uci_queue *out);
+/* Settles what needs no table, and writes remarks on it to `out`. If the reply stays undecided, it
+ * needs a search. Positions of over `most_men` are not looked up. */
+void uci_reply_begin(uci_reply *reply, const sit_rules *rules, const uci_position *position,
+                     const uci_go *go, int most_men, bool has_engine, uci_queue *out);
 
-/* Writes the next `info` line. Its pv is cut short once the clock passes the deadline. */
-void uci_reply_write_line(uci_reply *reply, uci_context *context, int64_t deadline_ms,
-                          uci_queue *out);
+/* Writes the next `info` line, with its pv as far as that has got. */
+void uci_reply_write_line(uci_reply *reply, int64_t now_ms, uci_queue *out);
+
+/* Decides with what is known, and writes what is left to write. `cause` says why the moves were not
+ * ranked, if they were not. */
+void uci_reply_conclude(uci_reply *reply, const char *cause, int64_t now_ms, uci_queue *out);
 
 void uci_reply_write_bestmove(const uci_reply *reply, uci_queue *out);
 

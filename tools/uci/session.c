@@ -1,9 +1,12 @@
 #include "tools/uci/session.h"
 
+#include "tools/uci/relay.h"
+#include "tools/uci/xboard.h"
+
 #include <stdlib.h>
 
-/* How long our lines may still take after `stop`, and may keep `isready` waiting. */
-enum { STOP_GRACE_MS = 200 };
+/* How long `quit` waits to say what tables there are. */
+enum { LAST_SURVEY_MS = 1000 };
 
 typedef enum {
     UCI,
@@ -30,26 +33,51 @@ static command command_of(uci_word word) {
     return found;
 }
 
+static uci_tables *first_tables(const uci_context *context) {
+    if (!context->set)
+        return uci_tables_new(context->arguments, context->cache_bytes, NULL);
+    cli_arguments arguments = {.rules = context->set->rules,
+                               .rules_argument = context->set->rules.name,
+                               .dir_given = true};
+    snprintf(arguments.path_list, SIT_PATH_BYTES, "%s", context->set->path);
+    return uci_tables_new(&arguments, context->cache_bytes, context->set);
+}
+
+static const sit_rules *rules_of(const uci_session *session) {
+    return &session->settings.tables->arguments.rules;
+}
+
 uci_session *uci_session_new(const uci_context *context) {
     uci_session *session = calloc(1, sizeof *session);
-    if (!session)
+    uci_tables *tables = session ? first_tables(context) : NULL;
+    if (!tables) {
+        free(session);
         return NULL;
+    }
     session->context = *context;
-    session->sittuyin = true;
-    session->multipv = 1;
-    uci_position_read(&session->position, "startpos", &context->set->rules);
+    uci_settings_init(&session->settings, tables, context->has_engine);
+    session->survey_due = !context->set;
+    session->line_due_ms = UCI_NO_DEADLINE;
+    session->turn.now_ms = context->now_ms;
+    session->turn.wake = context->threaded ? context->wake : -1;
+    session->turn.to_gui = &session->to_gui;
+    session->turn.to_engine = &session->to_engine;
+    uci_position_read(&session->position, "startpos", rules_of(session));
     return session;
 }
 
 void uci_session_free(uci_session *session) {
     if (!session)
         return;
+    uci_turn_free(&session->turn);
+    uci_job_drop(session->survey);
+    uci_settings_free(&session->settings);
     uci_queue_free(&session->from_gui);
     uci_queue_free(&session->from_engine);
     uci_queue_free(&session->to_gui);
     uci_queue_free(&session->to_engine);
+    uci_queue_free(&session->position_text);
     sit_game_free(&session->position.game);
-    sit_game_free(&session->reply.game);
     free(session);
 }
 
@@ -58,10 +86,14 @@ void uci_session_end_input(uci_session *session) {
 }
 
 bool uci_session_wants_to_quit(const uci_session *session) {
-    const uci_queue *rest = &session->from_gui;
-    if (session->quit || !session->waiting || !uci_queue_size(rest))
-        return session->quit;
-    return memmem(uci_queue_front(rest), uci_queue_size(rest), "quit", strlen("quit")) != NULL;
+    return session->quit || (session->waiting && uci_queue_has_line(&session->from_gui, "quit"));
+}
+
+void uci_session_stop_engine(uci_session *session) {
+    if (session->turn.activity != UCI_ENGINE_SEARCHES || session->turn.stopped)
+        return;
+    uci_queue_print(&session->to_engine, "stop\n");
+    uci_turn_stop(&session->turn);
 }
 
 bool uci_session_failed(const uci_session *session) {
@@ -69,131 +101,101 @@ bool uci_session_failed(const uci_session *session) {
            session->to_engine.failed;
 }
 
-/* ---- Our own search ---- */
+/* ---- Saying what tables there are ---- */
 
-static void allow_at_most(uci_session *session, int64_t ms) {
-    int64_t now = session->context.now_ms();
-    if (ms != UCI_NO_DEADLINE && ms < session->deadline_ms - now)
-        session->deadline_ms = now + ms;
-}
-
-static bool waits_for_gui(const uci_go *go) { return go->infinite || go->ponder; }
-
-static void begin_search(uci_session *session) {
-    session->activity = UCI_WE_SEARCH;
-    session->deadline_ms = UCI_NO_DEADLINE;
-    if (!waits_for_gui(&session->go))
-        allow_at_most(session, session->go.budget_ms);
-}
-
-static bool advance_search(uci_session *session) {
-    if (session->activity != UCI_WE_SEARCH)
-        return false;
-    if (session->reply.lines_written < session->reply.line_count) {
-        uci_reply_write_line(&session->reply, &session->context, session->deadline_ms,
-                             &session->to_gui);
+static bool advance_survey(uci_session *session) {
+    if (session->survey_due) {
+        session->survey_due = false;
+        uci_job_drop(session->survey);
+        session->survey = uci_tables_survey(session->settings.tables, session->turn.wake);
+        session->survey_started_ms = session->context.now_ms();
         return true;
     }
-    if (waits_for_gui(&session->go))
+    bool done = false;
+    if (!session->survey || !uci_job_look(session->survey, &session->to_gui, &done, NULL, NULL))
         return false;
-    uci_reply_write_bestmove(&session->reply, &session->to_gui);
-    session->activity = UCI_IDLE;
+    uci_job_drop(session->survey);
+    session->survey = NULL;
     return true;
-}
-
-/* Lets the open search end, whoever's it is. */
-static void release_search(uci_session *session) {
-    session->go.infinite = session->go.ponder = false;
-    session->go.limited = true;
-    allow_at_most(session, STOP_GRACE_MS);
 }
 
 /* ---- Lines from the GUI ---- */
 
 static void identify(uci_session *session) {
-    uci_queue_print(&session->to_gui,
-                    "id name sitb %s\n"
-                    "id author the sitb authors\n"
-                    "option name UCI_Variant type combo default sittuyin var sittuyin\n"
-                    "option name MultiPV type spin default 1 min 1 max %d\n"
-                    "option name Ponder type check default false\n"
-                    "uciok\n",
-                    sitb_version(), SITB_MAX_MOVES);
-}
-
-static void set_option(uci_session *session, uci_word word) {
-    uci_word name = uci_next_word(uci_find_word(word, "name"));
-    uci_word value = uci_next_word(uci_find_word(name, "value"));
-    bool alone = !session->context.has_engine;
-    char excerpt[SIT_EXCERPT_BYTES];
-    if (uci_word_is_like(name, "UCI_Variant") && value.length) {
-        session->variant_chosen = true;
-        session->sittuyin = uci_word_is_like(value, "sittuyin");
-        if (alone && !session->sittuyin)
-            uci_queue_remark(&session->to_gui, "the only variant is sittuyin, not '%s'",
-                             sit_excerpt(value.text, value.length, excerpt));
-    } else if (uci_word_is_like(name, "MultiPV")) {
-        char *end = NULL;
-        long lines = strtol(value.text, &end, 10);
-        if (lines >= 1 && end == value.text + value.length)
-            session->multipv = lines < SITB_MAX_MOVES ? (int)lines : SITB_MAX_MOVES;
-        else if (alone)
-            uci_queue_remark(&session->to_gui, "MultiPV is a number from 1 up, not '%s'",
-                             sit_excerpt(value.text, value.length, excerpt));
-    } else if (alone && !uci_word_is_like(name, "Ponder")) {
-        uci_queue_remark(&session->to_gui, "there is no option '%s'",
-                         sit_excerpt(name.text, name.length, excerpt));
-    }
+    uci_queue_print(&session->to_gui, "id name sitb %s\nid author the sitb authors\n",
+                    sitb_version());
+    uci_settings_declare(&session->settings, &session->to_gui);
+    uci_queue_print(&session->to_gui, "uciok\n");
 }
 
 static void forget_other_variant(uci_session *session) {
     sit_fail(&session->position.fault, SIT_BAD_INPUT, "it is not of the variant sittuyin");
 }
 
-static void set_position(uci_session *session, const char *arguments) {
-    session->position_withheld = false;
-    if (!session->sittuyin)
+static void read_position(uci_session *session, const char *arguments) {
+    if (!session->settings.sittuyin)
         forget_other_variant(session);
-    else if (uci_position_read(&session->position, arguments, &session->context.set->rules))
+    else if (uci_position_read(&session->position, arguments, rules_of(session)))
         uci_queue_remark(&session->to_gui, "error: %s", session->position.fault.message);
 }
 
-/* Answers a `go` that neither we nor the engine can search. */
-static void answer_with_no_move(uci_session *session) {
-    uci_queue_remark(&session->to_gui, "cannot search after a line that was too long");
-    sit_game_free(&session->reply.game);
-    session->reply = (uci_reply){.best = "(none)"};
-    begin_search(session);
+static void set_position(uci_session *session, const char *arguments) {
+    session->position_withheld = false;
+    uci_queue_free(&session->position_text);
+    if (session->settings.sittuyin)
+        uci_queue_add(&session->position_text, arguments, strlen(arguments) + 1);
+    read_position(session, arguments);
 }
 
-/* Returns whether the line should go to the engine as it is. */
-static bool start_go(uci_session *session, const char *arguments) {
-    if (!session->sittuyin)
+/* Returns whether the line should go to the engine. */
+static bool set_option(uci_session *session, uci_word word) {
+    uci_tables *before = uci_tables_hold(session->settings.tables);
+    bool for_engine = uci_settings_set(&session->settings, word, &session->to_gui);
+    if (session->settings.tables != before) {
+        session->survey_due = true;
+        session->tables_failed = false;
+    }
+    /* The rules say how the clocks ran. */
+    if (!sit_rules_equal(rules_of(session), &before->arguments.rules) &&
+        uci_queue_size(&session->position_text))
+        read_position(session, uci_queue_front(&session->position_text));
+    uci_tables_release(before);
+    return for_engine;
+}
+
+/* A damaged file may have been replaced, and a missing one made. */
+static void begin_game(uci_session *session) {
+    if (session->tables_failed)
+        uci_settings_reopen(&session->settings, &session->to_gui);
+    session->settings.tables->stale = true;
+    session->tables_failed = session->told_of_weakening = false;
+}
+
+/* Answers a `go` that neither we nor the engine can search. */
+static void answer_with_no_move(uci_session *session, const char *arguments) {
+    uci_queue_remark(&session->to_gui, "cannot search after a line that was too long");
+    uci_turn_begin_without_move(&session->turn, arguments, &session->position);
+}
+
+static void start_go(uci_session *session, const char *arguments) {
+    const uci_settings *settings = &session->settings;
+    if (!settings->sittuyin) {
         forget_other_variant(session);
-    uci_go_read(&session->go, arguments, &session->position);
-    if (session->position_withheld) {
-        answer_with_no_move(session);
-        return false;
+    } else if (uci_settings_weaken_engine(settings) && !session->told_of_weakening) {
+        uci_queue_remark(&session->to_gui,
+                         "the engine's strength is turned down, so it plays alone");
+        session->told_of_weakening = true;
     }
-    if (session->go.perft && session->context.has_engine)
-        return true;
-    uci_reply *reply = &session->reply;
-    uci_reply_plan(reply, &session->context, &session->position, &session->go, session->multipv,
-                   &session->to_gui);
-    if (reply->decider == UCI_BY_TABLES) {
-        begin_search(session);
-        return false;
-    }
-    session->activity = UCI_ENGINE_SEARCHES;
-    if (reply->decider == UCI_BY_ENGINE_AMONG)
-        uci_go_write(arguments, &reply->choices, &session->to_engine);
-    return reply->decider == UCI_BY_ENGINE;
+    if (session->position_withheld)
+        answer_with_no_move(session, arguments);
+    else
+        uci_turn_begin(&session->turn, arguments, &session->position, settings);
 }
 
 /* Returns whether the line should go to the engine, if there is one. */
 static bool obey(uci_session *session, command what, uci_word word) {
     bool alone = !session->context.has_engine;
-    bool ours = session->activity == UCI_WE_SEARCH;
+    bool ours = session->turn.activity == UCI_WE_SEARCH;
     switch (what) {
     case UCI:
         if (alone)
@@ -208,25 +210,26 @@ static bool obey(uci_session *session, command what, uci_word word) {
             session->readyok_owed++;
         return true;
     case SETOPTION:
-        set_option(session, word);
+        return set_option(session, word);
+    case UCINEWGAME:
+        begin_game(session);
         return true;
     case POSITION:
         set_position(session, word.text + word.length);
         return true;
     case GO:
-        return start_go(session, word.text + word.length);
+        start_go(session, word.text + word.length);
+        return false;
     case STOP:
-        release_search(session);
+        uci_turn_stop(&session->turn);
         return !ours;
     case PONDERHIT:
-        session->go.ponder = false;
-        if (!session->go.infinite)
-            allow_at_most(session, session->go.budget_ms);
+        uci_turn_hit_ponder(&session->turn);
         return !ours;
     case QUIT:
         session->quit = true;
         /* An engine may quit without its `bestmove`. This tells that from one that has died. */
-        if (session->activity == UCI_ENGINE_SEARCHES) {
+        if (session->turn.activity == UCI_ENGINE_SEARCHES) {
             uci_queue_print(&session->to_engine, "isready\n");
             session->readyok_owed++;
             session->own_isready = true;
@@ -242,27 +245,40 @@ static void refuse_long_line(uci_session *session, command what) {
                      UCI_MAX_LINE_BYTES);
     if (what == POSITION) {
         sit_fail(&session->position.fault, SIT_BAD_INPUT, "its line was too long");
+        uci_queue_free(&session->position_text);
         session->position_withheld = true;
     } else if (what == GO) {
-        session->go = (uci_go){0};
-        answer_with_no_move(session);
+        answer_with_no_move(session, "");
     }
 }
 
-/* Whether the command must wait for an earlier answer. A search that would never end is stopped
- * rather than waited for. */
-static bool must_wait(uci_session *session, command what) {
-    const uci_go *go = &session->go;
-    if (session->activity == UCI_WE_SEARCH) {
-        if ((what == QUIT || what == GO) && waits_for_gui(go))
-            release_search(session);
-        bool slow = session->context.now_ms() - session->reply.started_ms > STOP_GRACE_MS;
-        return !waits_for_gui(go) && what != STOP && !(what == ISREADY && slow);
-    }
-    if (what == GO && session->activity == UCI_ENGINE_SEARCHES) {
-        if (waits_for_gui(go) || !go->limited)
-            uci_queue_print(&session->to_engine, "stop\n");
-        release_search(session);
+static bool wait_until(uci_session *session, int64_t due_ms) {
+    if (session->context.now_ms() >= due_ms)
+        return false;
+    session->line_due_ms = due_ms;
+    return true;
+}
+
+/* A search that would never end is stopped rather than waited for. */
+static bool waits_for_our_search(uci_session *session, command what) {
+    uci_turn *turn = &session->turn;
+    if ((what == QUIT || what == GO) && uci_turn_waits_for_gui(turn))
+        uci_turn_stop(turn);
+    if (what == STOP || what == PONDERHIT || what == UNKNOWN)
+        return false;
+    if (what == ISREADY)
+        return !uci_turn_waits_for_gui(turn) &&
+               wait_until(session, turn->reply.started_ms + UCI_GRACE_MS);
+    /* The engine may yet get this `go`, and must not first get the lines that came after it. */
+    turn->awaited = !uci_turn_waits_for_gui(turn) || turn->reply.decider == UCI_UNDECIDED;
+    return turn->awaited;
+}
+
+static bool waits_for_engine(uci_session *session, command what) {
+    const uci_turn *turn = &session->turn;
+    if (what == GO && turn->activity == UCI_ENGINE_SEARCHES) {
+        if (uci_turn_waits_for_gui(turn) || !turn->go.limited)
+            uci_session_stop_engine(session);
         return true;
     }
     /* The engine's default variant is known only at its `uciok`. */
@@ -270,92 +286,76 @@ static bool must_wait(uci_session *session, command what) {
            (what == GO && session->readyok_owed);
 }
 
+/* Whether the command must wait for an earlier answer. */
+static bool must_wait(uci_session *session, command what) {
+    if (session->turn.activity == UCI_WE_SEARCH)
+        return waits_for_our_search(session, what);
+    if (what == UCI || what == ISREADY || what == QUIT) {
+        int64_t patience_ms = what == QUIT ? LAST_SURVEY_MS : UCI_GRACE_MS;
+        if (session->survey_due ||
+            (session->survey && wait_until(session, session->survey_started_ms + patience_ms)))
+            return true;
+    }
+    return session->waiting = waits_for_engine(session, what);
+}
+
+/* Some GUIs try one protocol and then the other, so `uci` is still obeyed. */
+static bool speaks_xboard(uci_session *session, uci_word first) {
+    if (uci_word_is(first, "uci") || uci_word_is(first, "xboard"))
+        session->xboard = uci_word_is(first, "xboard");
+    return session->xboard && !uci_word_is(first, "quit");
+}
+
 static bool take_gui_line(uci_session *session) {
     uci_line *line = &session->gui_line;
     session->waiting = false;
+    session->line_due_ms = UCI_NO_DEADLINE;
     if (session->quit || !uci_line_fill(line, &session->from_gui))
         return false;
-    /* UCI has unknown words skipped. Fairy-Stockfish would refuse the line, so it gets the rest. */
-    bool untouched = session->context.has_engine && !session->sittuyin;
     uci_word word = uci_first_word(line->text);
+    if (speaks_xboard(session, word)) {
+        uci_answer_xboard(word, &session->to_gui);
+        uci_line_release(line);
+        return true;
+    }
+    /* UCI has unknown words skipped. Fairy-Stockfish would refuse the line, so it gets the rest. */
+    bool untouched = session->context.has_engine && !session->settings.sittuyin;
     while (!untouched && word.length && command_of(word) == UNKNOWN)
         word = uci_next_word(word);
     command what = command_of(word);
-    if (must_wait(session, what)) {
-        session->waiting = session->activity != UCI_WE_SEARCH;
+    if (must_wait(session, what))
         return false;
-    }
     if (line->too_long)
         refuse_long_line(session, what);
     else if (obey(session, what, word) && session->context.has_engine && line->length)
         uci_queue_print(&session->to_engine, "%s\n", what == UNKNOWN ? line->text : word.text);
     uci_line_release(line);
-    return true;
-}
-
-/* ---- Lines from the engine ---- */
-
-static bool is_choice(const uci_reply *reply, uci_word word) {
-    char text[SIT_MOVE_TEXT_BYTES];
-    for (int i = 0; i < reply->choices.count; i++)
-        if (uci_word_is_like(word, sit_move_uci(reply->choices.moves[i], text)))
-            return true;
-    return false;
-}
-
-static bool accept_bestmove(uci_session *session, uci_word move) {
-    if (session->activity != UCI_ENGINE_SEARCHES)
-        return !session->sittuyin;
-    session->activity = UCI_IDLE;
-    if (session->reply.decider != UCI_BY_ENGINE_AMONG || is_choice(&session->reply, move))
-        return true;
-    char excerpt[SIT_EXCERPT_BYTES];
-    uci_queue_remark(&session->to_gui, "the engine's move '%s' is not among its searchmoves",
-                     sit_excerpt(move.text, move.length, excerpt));
-    uci_reply_write_bestmove(&session->reply, &session->to_gui);
-    return false;
-}
-
-/* Returns whether the line should go to the GUI. */
-static bool hear(uci_session *session, uci_word word) {
-    uci_word second = uci_next_word(word);
-    if (uci_word_is(word, "bestmove"))
-        return accept_bestmove(session, second);
-    if (uci_word_is(word, "info"))
-        return session->activity != UCI_WE_SEARCH || uci_word_is(second, "string");
-    if (uci_word_is(word, "uciok") && session->uciok_owed)
-        session->uciok_owed--;
-    if (uci_word_is(word, "readyok") && session->readyok_owed)
-        return --session->readyok_owed || !session->own_isready;
-    if (uci_word_is(word, "option") && uci_word_is_like(uci_next_word(second), "UCI_Variant") &&
-        !session->variant_chosen)
-        session->sittuyin =
-            uci_word_is_like(uci_next_word(uci_find_word(second, "default")), "sittuyin");
-    return true;
-}
-
-static bool take_engine_line(uci_session *session) {
-    uci_line *line = &session->engine_line;
-    if (!uci_line_fill(line, &session->from_engine))
-        return false;
-    if (line->too_long)
-        uci_queue_remark(&session->to_gui, "left out an engine's line of over %d bytes",
-                         UCI_MAX_LINE_BYTES);
-    else if (hear(session, uci_first_word(line->text)))
-        uci_queue_print(&session->to_gui, "%s\n", line->text);
-    uci_line_release(line);
+    session->lines_taken++;
     return true;
 }
 
 void uci_session_end_engine(uci_session *session) {
     session->quit = true;
-    while (take_engine_line(session))
+    while (uci_relay_line(session))
         continue;
     if (session->engine_line.length)
         uci_queue_print(&session->from_engine, "\n");
-    take_engine_line(session);
+    uci_relay_line(session);
 }
 
 bool uci_session_step(uci_session *session) {
-    return take_engine_line(session) || take_gui_line(session) || advance_search(session);
+    uci_turn *turn = &session->turn;
+    bool searching = turn->activity == UCI_WE_SEARCH;
+    bool busy = uci_relay_line(session) || take_gui_line(session) || advance_survey(session) ||
+                uci_turn_advance(turn);
+    if ((searching || turn->activity != UCI_IDLE) && turn->reply.failure.status != SIT_OK) {
+        session->failure = turn->reply.failure;
+        session->tables_failed = true;
+    }
+    return busy;
+}
+
+int64_t uci_session_deadline_ms(const uci_session *session) {
+    int64_t turn_ms = uci_turn_deadline_ms(&session->turn);
+    return turn_ms < session->line_due_ms ? turn_ms : session->line_due_ms;
 }

@@ -1,5 +1,6 @@
 /* A UCI conversation, on memory alone: add bytes to the two `from` queues, call uci_session_step()
- * until it returns false, and take what is in the two `to` queues.
+ * until it returns false, and take what is in the two `to` queues. With threads, step again also
+ * when `wake` is signalled, and at uci_session_deadline_ms().
  *
  * Answers come in the order of the questions. A `go` waits, and all that follows it, until the
  * engine has answered everything before it, so at most one search is ever open, ours or the
@@ -7,45 +8,64 @@
 #ifndef SIT_TOOLS_UCI_SESSION_H
 #define SIT_TOOLS_UCI_SESSION_H
 
-#include "tools/uci/reply.h"
+#include "tools/uci/turn.h"
 
-typedef enum { UCI_IDLE, UCI_WE_SEARCH, UCI_ENGINE_SEARCHES } uci_activity;
+typedef struct {
+    /* Either says which tables to start with. A set is used as it is, and must outlast the
+     * session. */
+    const cli_arguments *arguments;
+    sit_set *set;
+    uint64_t cache_bytes;
+    int64_t (*now_ms)(void); /* a clock that never goes back, and that any thread may read */
+    bool has_engine;
+    bool threaded; /* else the tables are read inside uci_session_step() */
+    int wake;      /* if so, an eventfd that is never closed */
+} uci_context;
 
 typedef struct {
     uci_queue from_gui, from_engine;
     uci_queue to_gui, to_engine;
     uci_context context;
-    bool quit;        /* nothing more is taken from the GUI */
-    bool waiting;     /* the GUI's next line waits for the engine */
-    int uciok_owed;   /* by the engine */
-    int readyok_owed; /* by the engine */
+    bool quit;         /* nothing more is taken from the GUI */
+    bool waiting;      /* the GUI's next line waits for the engine */
+    int uciok_owed;    /* by the engine */
+    int readyok_owed;  /* by the engine */
+    long lines_taken;  /* from the GUI */
+    sit_error failure; /* the latest probe that failed, as on a damaged table */
 
     uci_line gui_line, engine_line;
     bool own_isready; /* the last `readyok` owed is ours, not the GUI's */
-    bool sittuyin;
-    bool variant_chosen; /* by the GUI, so the engine's default no longer counts */
-    int multipv;
+    bool xboard;      /* the GUI has chosen that protocol */
+    uci_settings settings;
+    bool survey_due;
+    uci_job *survey;
+    int64_t survey_started_ms;
+    bool tables_failed;     /* since they were opened */
+    bool told_of_weakening; /* in this game */
+    uci_queue position_text;
     uci_position position;
     bool position_withheld; /* its line was too long, so the engine still has the one before */
-    uci_activity activity;
-    uci_go go;
-    uci_reply reply;
-    int64_t deadline_ms;
+    uci_turn turn;
+    int64_t line_due_ms; /* when the GUI's next line stops waiting for the tables */
 } uci_session;
 
-/* NULL without memory. The set and the arguments must outlast the session. */
+/* NULL without memory. */
 uci_session *uci_session_new(const uci_context *context);
 /* Takes NULL too. */
 void uci_session_free(uci_session *session);
 
-/* Handles one line or writes one. Returns false if there was nothing to do. */
+/* Handles one line or one step of a job. Returns false if there was nothing to do. */
 bool uci_session_step(uci_session *session);
+/* When there will be something to do with no new input, or UCI_NO_DEADLINE. */
+int64_t uci_session_deadline_ms(const uci_session *session);
 
 /* The end of the GUI's input ends its last line, and counts as `quit`. */
 void uci_session_end_input(uci_session *session);
 
 /* Whether `quit` has come, even if it is still behind a line that waits for the engine. */
 bool uci_session_wants_to_quit(const uci_session *session);
+/* Tells the engine to end the search that it is in, unless it has been told. */
+void uci_session_stop_engine(uci_session *session);
 
 /* The end of the engine's output ends its last line, and the session. */
 void uci_session_end_engine(uci_session *session);

@@ -1,7 +1,7 @@
 # Debian keeps it with the games, off root's PATH.
 find_program(FAIRY_STOCKFISH fairy-stockfish PATHS /usr/games)
 
-sit_add_test(uci TABLES SOURCES alone_test.c process_test.c relay_test.c talk.c
-             LIBRARIES sit_test_sets)
+sit_add_test(uci TABLES LIBRARIES sit_test_sets
+             SOURCES alone_test.c process_test.c relay_test.c stall_test.c tables_test.c talk.c)
 target_compile_definitions(test_uci PRIVATE TEST_FAIRY_STOCKFISH="${FAIRY_STOCKFISH}")
 add_dependencies(test_uci sitb example_engine)

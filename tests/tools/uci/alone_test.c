@@ -54,6 +54,19 @@ Test(alone, scores_mate_only_inside_the_limits) {
     }
 }
 
+Test(alone, counts_its_hits) {
+    /* The position and its twenty moves. */
+    ASSERT_HAS(gui_says(alone(), MATE_IN_ONE "go\n").gui, " tbhits 21 ");
+}
+
+Test(alone, tells_an_xboard_gui_what_it_needs) {
+    uci_session *session = alone();
+    const char *text = gui_says(session, "xboard\nprotover 2\naccepted done\ngo\n").gui;
+    ASSERT_HAS(rest_after(text, "tellusererror sitb is a UCI engine"), "uci2wb");
+    ASSERT_HAS(text, " done=1\nError (sitb speaks only UCI): go\n");
+    ASSERT_HAS(gui_says(session, "uci\n" MATE_IN_ONE "go\n").gui, "bestmove a1a8");
+}
+
 Test(alone, plays_on_well_when_the_gui_ignores_a_draw) {
     const char *text = answer(alone(), "7k/8/6K1/8/8/8/8/R7 w - 32 33 1", "go");
     ASSERT_HAS(text, "already drawn by count");
@@ -160,8 +173,8 @@ Test(alone, plays_legal_moves_from_the_set_up_on) {
 
 Test(alone, sees_a_way_into_the_tables) {
     const char *text = answer(alone(), "4k2r/8/8/8/8/8/8/F3K2R w", "go");
-    ASSERT_HAS(text, "outside the tables: no table fairy/KRFvKR");
-    ASSERT_HAS(text, "bestmove h1h8\n");
+    ASSERT_HAS(text, " score mate 15 ");
+    ASSERT_HAS(text, "bestmove h1h8 ");
 }
 
 Test(alone, reads_lines_however_they_are_spaced) {
@@ -226,7 +239,7 @@ Test(alone, a_damaged_table_is_named_and_gives_no_score) {
     sitb_set *set = partial_set_open(&(partial_set){damaged_tables_dir(), "fairy"});
     const char *text = gui_says(talk_start(set, false), MATE_IN_ONE "go\n").gui;
     ASSERT_HAS(rest_after(text, "info string sitb: error: "), "KRvK.dtm");
-    ASSERT_HAS(text, "not from the tables");
+    ASSERT_HAS(text, "unless a clock runs out: a table cannot be read\nbestmove a1a8\n");
     ASSERT_LACKS(text, "score");
     ASSERT_LACKS(text, "(none)");
 }

@@ -13,6 +13,13 @@ static run_result through(const char *engine, const char *input) {
     return run_sitb_with_input(input, "uci", "--dir", test_tables_dir(), "--engine", engine);
 }
 
+/* The remark on the tables comes whenever they have been listed. */
+static const char *without_remarks(char *text) {
+    for (char *at; (at = strstr(text, "info string sitb: "));)
+        memmove(at, strchr(at, '\n') + 1, strlen(strchr(at, '\n')));
+    return text;
+}
+
 Test(process, the_end_of_input_ends_an_endless_search) {
     run_result run =
         run_sitb_with_input(MATE_IN_ONE "go infinite", "uci", "--dir", test_tables_dir());
@@ -41,9 +48,10 @@ Test(process, a_damaged_table_fails_the_run) {
 Test(process, no_shell_reads_the_command) {
     run_result run = through(MOCK "\tsound  'a b' \"c \\\" d\" e\\ f '' $HOME; `id` * >x", "uci\n");
     cr_assert_eq(run.status, 0, "%s", run.err);
-    cr_assert_str_eq(run.out, "info string <a b>\ninfo string <c \" d>\ninfo string <e f>\n"
-                              "info string <>\ninfo string <$HOME;>\ninfo string <`id`>\n"
-                              "info string <*>\ninfo string <>x>\nuciok\n");
+    ASSERT_HAS(without_remarks(run.out),
+               "info string <a b>\ninfo string <c \" d>\ninfo string <e f>\n"
+               "info string <>\ninfo string <$HOME;>\ninfo string <`id`>\n"
+               "info string <*>\ninfo string <>x>\noption");
 }
 
 Test(process, a_path_alone_needs_no_quotes) {
@@ -98,8 +106,8 @@ static run_result run_with_idle_gui(const char *engine) {
 Test(process, a_death_is_noticed_while_the_gui_is_idle) {
     run_result run = run_with_idle_gui("printf 'last words'");
     cr_assert_eq(run.status, 1);
-    cr_assert_str_eq(
-        run.out, "last words\ninfo string sitb: error: the engine died: it exited with status 0\n");
+    ASSERT_HAS(run.out,
+               "last words\ninfo string sitb: error: the engine died: it exited with status 0\n");
 }
 
 Test(process, an_engine_may_quit_in_a_search_and_must_not_stay) {
@@ -111,6 +119,16 @@ Test(process, an_engine_may_quit_in_a_search_and_must_not_stay) {
     ASSERT_HAS(run.err, "did not quit, and was killed");
 }
 
+Test(process, quit_is_obeyed_behind_a_search_that_keeps_writing) {
+    const char *input = HANDSHAKE "go depth 99\ngo depth 99\nquit\n";
+    run_result run = through(MOCK " chatter", input);
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    ASSERT_HAS(run.out, "bestmove K@e2\n");
+    run = through(MOCK " chatter-on", input);
+    cr_assert_eq(run.status, 1);
+    ASSERT_HAS(run.err, "does not answer, and was killed");
+}
+
 Test(process, full_pipes_both_ways_do_not_deadlock) {
     enum { LINES = 12000 };
     char *input = test_keep(calloc(LINES + 1, strlen("isready\n")));
@@ -118,7 +136,7 @@ Test(process, full_pipes_both_ways_do_not_deadlock) {
         at = stpcpy(at, "isready\n");
     run_result run = through(MOCK " flood", input);
     cr_assert_eq(run.status, 0, "%s", run.err);
-    cr_assert_eq(count_of(run.out, "info string"), 50000);
+    cr_assert_eq(count_of(without_remarks(run.out), "info string"), 50000);
     cr_assert_eq(count_of(run.out, "readyok\n"), LINES);
 }
 
@@ -154,9 +172,10 @@ Test(process, the_example_engine_probes_at_the_root) {
 }
 
 Test(process, the_example_engine_probes_in_its_search) {
-    const char *input = "position fen 4k2r/8/8/8/8/8/8/F3K2R w\ngo depth 3\n";
+    /* The rook falls at the third ply. */
+    const char *input = "position fen r3k3/8/8/8/8/8/8/F3K2R w\ngo depth 5\n";
     const char *out = ask_example(test_tables_dir(), input);
-    ASSERT_HAS(out, "score cp 19999 ");
+    ASSERT_HAS(out, "score cp 19997 ");
     ASSERT_HAS(out, "bestmove h1h8\n");
     ASSERT_HAS(ask_example(test_temp_dir(), input), " tbhits 0\n");
 }

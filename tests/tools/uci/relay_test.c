@@ -3,6 +3,17 @@
 
 #define VARIANTS "option name UCI_Variant type combo default chess var chess var sittuyin\n"
 
+#define OUR_OPTIONS                                                                                \
+    "option name TablebasePath type string default %s\n"                                           \
+    "option name TablebaseRules type string default fairy\n"                                       \
+    "option name TablebaseCache type spin default 256 min 1 max 1048576\n"                         \
+    "option name TablebaseMen type spin default 8 min 0 max 8\n"
+
+/* An engine's answer to `uci`, as the GUI gets it. */
+static const char *handshake(const char *lines) {
+    return test_format("%s" OUR_OPTIONS "uciok\n", lines, test_tables_dir());
+}
+
 static uci_session *relay(void) { return talk_start(open_full_set("fairy", 0), true); }
 
 static void assert_sent(sent reply, const char *gui, const char *engine) {
@@ -21,7 +32,8 @@ static void assert_passes_up(uci_session *session, const char *text) {
 Test(relay, passes_everything_through_outside_the_tables) {
     uci_session *session = relay();
     assert_passes_down(session, "uci\n");
-    assert_passes_up(session, "id name Other\n\n" VARIANTS "uciok\n");
+    assert_sent(engine_says(session, "id name Other\n\n" VARIANTS "uciok\n"),
+                handshake("id name Other\n\n" VARIANTS), "");
     assert_passes_down(session, "setoption name UCI_Variant value sittuyin\n"
                                 "setoption name Debug Log File value a  go b\n"
                                 "d\nucinewgame\nisready\n");
@@ -29,7 +41,7 @@ Test(relay, passes_everything_through_outside_the_tables) {
     assert_passes_down(session,
                        "position startpos moves K@e2 R@a8\ngo ponder wtime 9\nponderhit\nstop\n");
     assert_passes_up(session, "info depth 1 pv N@e3\nbestmove N@e3 ponder K@b7\n");
-    assert_passes_down(session, "position fen 4k2r/8/8/8/8/8/8/F3K2R w\ngo perft 1\ngo depth 1\n");
+    assert_passes_down(session, "position fen 3rk3/8/8/8/8/8/8/F3K2R w\ngo perft 1\ngo depth 1\n");
     assert_passes_up(session, "bestmove a1b2\n");
     assert_passes_down(session, "quit\n");
 }
@@ -37,7 +49,7 @@ Test(relay, passes_everything_through_outside_the_tables) {
 Test(relay, leaves_other_variants_alone) {
     uci_session *session = relay();
     assert_sent(gui_says(session, "uci\n" MATE_IN_ONE "go\n"), "", "uci\n");
-    assert_sent(engine_says(session, VARIANTS "uciok\n"), VARIANTS "uciok\n", MATE_IN_ONE "go\n");
+    assert_sent(engine_says(session, VARIANTS "uciok\n"), handshake(VARIANTS), MATE_IN_ONE "go\n");
     assert_passes_up(session, "bestmove a1a2\n");
     assert_passes_down(session,
                        "setoption name UCI_Variant value makruk\n" MATE_IN_ONE "joho go\n");
@@ -51,7 +63,7 @@ Test(relay, the_guis_variant_beats_a_default_that_arrives_later) {
     uci_session *session = relay();
     gui_says(session,
              "uci\nsetoption name UCI_Variant value sittuyin\nisready\n" MATE_IN_ONE "go\n");
-    assert_sent(engine_says(session, VARIANTS "uciok\n"), VARIANTS "uciok\n", MATE_IN_ONE);
+    assert_sent(engine_says(session, VARIANTS "uciok\n"), handshake(VARIANTS), MATE_IN_ONE);
     sent reply = engine_says(session, "readyok\n");
     cr_assert_eq(strstr(reply.gui, "readyok\n"), reply.gui);
     ASSERT_HAS(reply.gui, "bestmove a1a8\n");
@@ -72,7 +84,7 @@ Test(relay, follows_drops_and_clocks_into_the_tables) {
 Test(relay, the_engine_chooses_among_the_drawing_moves) {
     uci_session *session = relay();
     sent reply = gui_says(session, ONE_DRAWING_MOVE "go searchmoves h2h3 h2g2 wtime 5 btime 6\n");
-    assert_sent(reply, "info string sitb: draw\n",
+    assert_sent(reply, "info string sitb: draw\ninfo tbhits 4\n",
                 ONE_DRAWING_MOVE "go wtime 5 btime 6 searchmoves h2g2\n");
     assert_passes_up(session, "info depth 1 pv h2g2\nbestmove h2g2 ponder a1a2\n");
 
@@ -92,6 +104,42 @@ Test(relay, an_engine_that_ignores_searchmoves_cannot_lose_the_draw) {
     const char *text = engine_says(session, "bestmove h2h3\n").gui;
     ASSERT_HAS(text, "'h2h3' is not among");
     cr_assert_str_eq(rest_after(text, "bestmove "), "h2g2");
+}
+
+Test(relay, an_engine_that_is_turned_down_plays_alone) {
+    static const char *const rows[][2] = {
+        {"Skill Level value 19", "Skill Level value 20"},
+        {"skill level value -3", "skill level value 20"},
+        {"UCI_LimitStrength value true", "UCI_LimitStrength value false"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        uci_session *session = relay();
+        gui_says(session, test_format("uci\nsetoption name %s\n", rows[i][0]));
+        engine_says(session, "option name Skill Level type spin default 20 min -20 max 20\n"
+                             "option name UCI_LimitStrength type check default false\nuciok\n");
+        sent reply = gui_says(session, MATE_IN_ONE "go\n");
+        ASSERT_HAS(reply.gui, "strength is turned down");
+        cr_assert_str_eq(reply.engine, MATE_IN_ONE "go\n");
+        assert_passes_up(session, "bestmove a1a2\n");
+        assert_passes_down(session, ONE_DRAWING_MOVE "go\n");
+        assert_passes_up(session, "bestmove h2h3\n");
+        reply = gui_says(session, test_format("setoption name %s\ngo\n", rows[i][1]));
+        ASSERT_HAS(reply.engine, "go searchmoves h2g2\n");
+    }
+    uci_session *session = relay();
+    gui_says(session, "uci\nsetoption name Skill Level value 1\n" MATE_IN_ONE "go\n");
+    ASSERT_HAS(engine_says(session, "uciok\n").gui, "bestmove a1a8\n");
+}
+
+Test(relay, our_options_and_xboard_stop_with_us) {
+    uci_session *session = relay();
+    sent reply = gui_says(session, "xboard\nprotover 2\nnew\ngo\n");
+    ASSERT_HAS(reply.gui, "tellusererror ");
+    cr_assert_str_empty(reply.engine);
+    gui_says(session, "uci\n");
+    engine_says(session, "uciok\n");
+    assert_sent(gui_says(session, "setoption name TablebaseMen value 2\n" MATE_IN_ONE "go\n"), "",
+                MATE_IN_ONE "go\n");
 }
 
 Test(relay, claims_a_promotion_stalemate_itself) {
@@ -133,6 +181,8 @@ Test(relay, an_endless_search_is_stopped_for_the_next_go) {
 Test(relay, a_silent_engine_does_not_hide_quit) {
     uci_session *session = relay();
     assert_sent(gui_says(session, "isready\ngo\nstop\n"), "", "isready\n");
+    cr_assert_not(uci_session_wants_to_quit(session));
+    gui_says(session, "setoption name Book value quit\nquite\n");
     cr_assert_not(uci_session_wants_to_quit(session));
     gui_says(session, "quit\n");
     cr_assert(uci_session_wants_to_quit(session));

@@ -7,26 +7,40 @@ enum { MOST_SESSIONS = 16 };
 
 static uci_session *sessions[MOST_SESSIONS];
 static size_t session_count;
-static int64_t clock_ms, tick_ms;
+static _Atomic(int64_t) clock_ms, tick_ms;
 
 static int64_t now_ms(void) { return clock_ms += tick_ms; }
+
+void talk_pass_ms(int64_t ms) { clock_ms += ms; }
 
 void talk_set_tick_ms(int64_t ms) { tick_ms = ms; }
 
 static void end_sessions(void) {
     for (size_t i = 0; i < session_count; i++) {
-        sitb_close(sessions[i]->context.set);
+        sitb_set *set = sessions[i]->context.set;
         uci_session_free(sessions[i]);
+        sitb_close(set);
     }
 }
 
-uci_session *talk_start(sitb_set *set, bool has_engine) {
-    uci_session *session =
-        uci_session_new(&(uci_context){.set = set, .now_ms = now_ms, .has_engine = has_engine});
+static uci_session *start(uci_context context) {
+    context.now_ms = now_ms;
+    uci_session *session = uci_session_new(&context);
     cr_assert(session && session_count < MOST_SESSIONS);
     if (!session_count)
         atexit(end_sessions);
     return sessions[session_count++] = session;
+}
+
+uci_session *talk_start(sitb_set *set, bool has_engine) {
+    return start((uci_context){.set = set, .has_engine = has_engine});
+}
+
+uci_session *talk_start_in(const char *dir, bool has_engine, int wake) {
+    cli_arguments arguments = {.rules = *sit_rules_builtin("fairy"), .rules_argument = "fairy"};
+    cr_assert_eq(cli_find_directories(dir, &arguments, NULL), SIT_OK);
+    return start((uci_context){
+        .arguments = &arguments, .has_engine = has_engine, .threaded = wake >= 0, .wake = wake});
 }
 
 static const char *take_all(uci_queue *queue) {

@@ -18,6 +18,9 @@ typedef struct {
 
 /* The session takes over the set, and both end with the test. The clock stands still. */
 uci_session *talk_start(sitb_set *set, bool has_engine);
+/* The same with the tables of fairy in a directory, and with threads unless `wake` is -1. */
+uci_session *talk_start_in(const char *dir, bool has_engine, int wake);
+void talk_pass_ms(int64_t ms);
 /* Makes the clock gain this much at every reading. */
 void talk_set_tick_ms(int64_t ms);
 

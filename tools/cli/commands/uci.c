@@ -1,7 +1,9 @@
 #include "tools/cli/commands/commands.h"
 #include "tools/uci/pump.h"
 
+#include <errno.h>
 #include <signal.h>
+#include <sys/eventfd.h>
 #include <time.h>
 
 static int64_t now_ms(void) {
@@ -48,11 +50,13 @@ int uci_command(int argc, char **argv) {
     if (!cli_parse(argc, argv, &spec, &arguments, &status))
         return status;
 
-    uci_context context = {.arguments = &arguments, .now_ms = now_ms, .has_engine = engine != NULL};
-    sit_error error;
-    if (sit_set_open(arguments.path_list, &arguments.rules, cache_bytes, &context.set, &error))
-        return cli_report(&error);
-    status = converse(&context, engine);
-    sit_set_close(context.set);
-    return status;
+    const uci_context context = {.arguments = &arguments,
+                                 .cache_bytes = cache_bytes,
+                                 .now_ms = now_ms,
+                                 .has_engine = engine != NULL,
+                                 .threaded = true,
+                                 .wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    if (context.wake < 0)
+        return cli_fail(CLI_FAILED, "cannot make an eventfd: %s", strerror(errno));
+    return converse(&context, engine);
 }
