@@ -84,7 +84,7 @@ static bool read_engine(pump *p) {
 }
 
 static bool owes_handshake(const uci_session *session) {
-    return session->uciok_owed || session->readyok_owed;
+    return session->relay.uciok_owed || session->relay.readyok_owed;
 }
 
 static bool search_holds_up_quit(const uci_session *session) {

@@ -1,6 +1,5 @@
 #include "tools/uci/session.h"
 
-#include "tools/uci/relay.h"
 #include "tools/uci/xboard.h"
 
 #include <stdlib.h>
@@ -201,13 +200,13 @@ static bool obey(uci_session *session, command what, uci_word word) {
         if (alone)
             identify(session);
         else
-            session->uciok_owed++;
+            session->relay.uciok_owed++;
         return true;
     case ISREADY:
         if (alone)
             uci_queue_print(&session->to_gui, "readyok\n");
         else
-            session->readyok_owed++;
+            session->relay.readyok_owed++;
         return true;
     case SETOPTION:
         return set_option(session, word);
@@ -231,8 +230,8 @@ static bool obey(uci_session *session, command what, uci_word word) {
         /* An engine may quit without its `bestmove`. This tells that from one that has died. */
         if (session->turn.activity == UCI_ENGINE_SEARCHES) {
             uci_queue_print(&session->to_engine, "isready\n");
-            session->readyok_owed++;
-            session->own_isready = true;
+            session->relay.readyok_owed++;
+            session->relay.own_isready = true;
         }
         return true;
     default:
@@ -282,8 +281,8 @@ static bool waits_for_engine(uci_session *session, command what) {
         return true;
     }
     /* The engine's default variant is known only at its `uciok`. */
-    return ((what == GO || what == POSITION) && session->uciok_owed) ||
-           (what == GO && session->readyok_owed);
+    return ((what == GO || what == POSITION) && session->relay.uciok_owed) ||
+           (what == GO && session->relay.readyok_owed);
 }
 
 /* Whether the command must wait for an earlier answer. */
@@ -334,19 +333,24 @@ static bool take_gui_line(uci_session *session) {
     return true;
 }
 
+static bool take_engine_line(uci_session *session) {
+    return uci_relay_line(&session->relay, &session->from_engine, &session->turn,
+                          &session->settings);
+}
+
 void uci_session_end_engine(uci_session *session) {
     session->quit = true;
-    while (uci_relay_line(session))
+    while (take_engine_line(session))
         continue;
-    if (session->engine_line.length)
+    if (session->relay.line.length)
         uci_queue_print(&session->from_engine, "\n");
-    uci_relay_line(session);
+    take_engine_line(session);
 }
 
 bool uci_session_step(uci_session *session) {
     uci_turn *turn = &session->turn;
     bool searching = turn->activity == UCI_WE_SEARCH;
-    bool busy = uci_relay_line(session) || take_gui_line(session) || advance_survey(session) ||
+    bool busy = take_engine_line(session) || take_gui_line(session) || advance_survey(session) ||
                 uci_turn_advance(turn);
     if ((searching || turn->activity != UCI_IDLE) && turn->reply.failure.status != SIT_OK) {
         session->failure = turn->reply.failure;

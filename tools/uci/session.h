@@ -8,7 +8,7 @@
 #ifndef SIT_TOOLS_UCI_SESSION_H
 #define SIT_TOOLS_UCI_SESSION_H
 
-#include "tools/uci/turn.h"
+#include "tools/uci/relay.h"
 
 typedef struct {
     /* Either says which tables to start with. A set is used as it is, and must outlast the
@@ -28,14 +28,12 @@ typedef struct {
     uci_context context;
     bool quit;         /* nothing more is taken from the GUI */
     bool waiting;      /* the GUI's next line waits for the engine */
-    int uciok_owed;    /* by the engine */
-    int readyok_owed;  /* by the engine */
     long lines_taken;  /* from the GUI */
     sit_error failure; /* the latest probe that failed, as on a damaged table */
 
-    uci_line gui_line, engine_line;
-    bool own_isready; /* the last `readyok` owed is ours, not the GUI's */
-    bool xboard;      /* the GUI has chosen that protocol */
+    uci_line gui_line;
+    uci_relay relay;
+    bool xboard; /* the GUI has chosen that protocol */
     uci_settings settings;
     bool survey_due;
     uci_job *survey;

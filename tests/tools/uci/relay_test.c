@@ -221,5 +221,5 @@ Test(relay, each_side_gets_clean_lines) {
     uci_session *session = relay();
     assert_sent(gui_says(session, "\xEF\xBB\xBFjoho\tisready\r\n\r\n"), "", "isready\n");
     assert_sent(engine_says(session, "\treadyok\r\n"), "\treadyok\n", "");
-    cr_assert_eq(session->readyok_owed, 0);
+    cr_assert_eq(session->relay.readyok_owed, 0);
 }
