@@ -18,7 +18,7 @@ enum { SIT_NEVER_IN_TIME = SIT_MAX_CLOCK };
 
 /* For a position where mate can be forced: by how many plies it misses the count, whatever the move
  * rule says. 0 or less if it does not, and SIT_NEVER_IN_TIME if the count is yet to come, for which
- * the tables hold no margin. */
+ * see gen/study/margins.h. */
 sit_status sit_count_excess_plies(sit_prober *prober, const sit_position *position, int *excess);
 
 /* The moves behind a position's DTM. They go on to mate whatever the clocks say. */

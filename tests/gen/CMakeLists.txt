@@ -8,4 +8,5 @@ sit_add_test(generate SOURCES
 )
 sit_add_test(plan SOURCES jobs/plan.c machine/machine.c)
 
+add_subdirectory(study)
 add_subdirectory(verify)

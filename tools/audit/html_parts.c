@@ -26,7 +26,8 @@ void html_element(FILE *out, const char *tag, const char *text) {
 
 /* Browsers print nothing of a closed <details>, so the content stands after it. */
 void html_fold(FILE *out, const char *summary) {
-    fprintf(out, "<details><summary>%s</summary></details><div class=folded>\n", summary);
+    fprintf(out, "<details><summary>%s</summary></details><div class=folded data-title='%s'>\n",
+            summary, summary);
 }
 
 void html_both_cell(FILE *out, phrase quiet, phrase all, bool lost) {

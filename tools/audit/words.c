@@ -3,6 +3,7 @@
 #include "core/material.h"
 #include "core/text.h"
 #include "tables/file/paths.h"
+#include "tools/cli/report.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -229,7 +230,7 @@ phrase phrase_change(const json_t *report, const json_t *change) {
 
 phrase phrase_probe(const char *folder, const char *fen) {
     char word[4 * SIT_FOLDER_BYTES + 3] = "";
-    sit_shell_word(folder, strlen(folder), word, sizeof word);
+    cli_shell_word(folder, strlen(folder), word, sizeof word);
     return phrase_of("sitb probe --rules %s '%s'", word, fen);
 }
 

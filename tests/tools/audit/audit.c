@@ -32,6 +32,22 @@ static const json_t *entry(const json_t *report, const char *section, const char
     cr_expect(json_is_integer(field(object, path)) && field_number(object, path) == (wanted),      \
               "%s is %lld", path, field_number(object, path))
 
+static json_int_t item(const json_t *object, const char *path, size_t number) {
+    return json_integer_value(json_array_get(field(object, path), number));
+}
+
+static void expect_quiet(const json_t *example) {
+    sit_state state;
+    const char *fen = field_text(example, "fen");
+    cr_assert_eq(sit_fen_parse(fen, sit_rules_builtin("unlimited"), &state, NULL), SIT_OK);
+    sit_move_list list;
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
+        state.position.to_move = side;
+        cr_expect(!sit_in_check(&state.position) && !sit_legal_captures(&state.position, &list),
+                  "%s", fen);
+    }
+}
+
 /* Replays an example. It must end in mate, and the rules must stop it if it is said to be late. */
 static void expect_sound_line(const json_t *example, const sit_rules *rules) {
     sit_state state;
@@ -46,6 +62,7 @@ static void expect_sound_line(const json_t *example, const sit_rules *rules) {
         sit_state_play(&state, rules, move);
         plies++;
     }
+    expect_quiet(example);
     cr_expect(sit_is_checkmate(&state.position));
     expect_number(example, "dtm", plies);
     cr_expect_eq(stopped, plies > field_number(example, "plies_allowed"));
@@ -67,6 +84,11 @@ Test(audit, gives_the_known_answers_under_classic) {
     expect_number(ending, "white.spoiled_by_count", 25130);
     expect_number(ending, "black.spoiled_by_count", 51730);
     cr_expect_eq(json_array_size(field(ending, "examples")), 4);
+    expect_number(ending, "white.quiet.spoiled_by_count", 20156);
+    expect_number(ending, "black.quiet.spoiled_by_count", 50540);
+    cr_expect_eq(item(ending, "spoiled_by_limit", 44), 25130 + 51730);
+    cr_expect_eq(item(ending, "quiet.spoiled_by_limit", 44), 20156 + 50540);
+    cr_expect(item(ending, "spoiled_by_limit", 56) && !item(ending, "spoiled_by_limit", 57));
     json_int_t late = 0;
     for (size_t moves = 45; moves <= 57; moves++)
         late += json_integer_value(json_array_get(field(ending, "histogram"), moves));
@@ -81,8 +103,35 @@ Test(audit, gives_the_known_answers_under_classic) {
     cr_expect_eq(1000 * field_number(ending, "white.with_move.wins") /
                      field_number(ending, "white.with_move.positions"),
                  483);
+    expect_number(ending, "white.with_move.quiet.wins", 1714096);
+    expect_number(ending, "white.with_move.quiet.positions", 1714096 + 4067612);
+    expect_number(ending, "white.without_move.quiet.wins", 456832);
     expect_number(ending, "white.longest_mate_moves", 40);
     expect_number(ending, "black.longest_mate_moves", 1);
+
+    example = json_array_get(field(ending, "examples"), 0);
+    expect_quiet(example);
+    scene without = {at.dir, field_text(ending, "rules_folder")};
+    expect_text(scene_run(without, "probe", "--json", "--brief", field_text(example, "fen")).out,
+                "\"win\"");
+
+    expect_number(entry(report, "no_limit", "KNSvK"), "least_limit_moves", 38);
+    ending = entry(report, "no_limit", "KSSvK");
+    expect_number(ending, "least_limit_moves", 51);
+    const json_t *fairy = json_array_get(field(ending, "builtin_counts"), 1);
+    expect_number(fairy, "limit_moves", 44);
+    scene other = {at.dir, "fairy"};
+    json_t *stats = parse(scene_run(other, "stats", "--json", "KSSvK"));
+    expect_number(fairy, "spoiled_by_count",
+                  field_number(stats, "white.cursed_win") +
+                      field_number(stats, "black.blessed_loss"));
+    json_decref(stats);
+
+    const json_t *finding = NULL;
+    EACH_ITEM (finding, field(report, "findings")) {
+        expect_text(field_text(finding, "detail"), "every ending of up to four men.");
+        cr_expect_gt(json_array_size(field(finding, "endings")), 0);
+    }
 
     cr_expect_eq(json_array_size(field(report, "uncounted")), 1);
     ending = entry(report, "uncounted", "KSPvK");
@@ -142,6 +191,13 @@ Test(audit, tells_the_count_from_the_move_rule) {
         cr_expect_eq(field_of_both(two, "spoiled_by_count"),
                      field_of_both(one, "spoiled_by_count"));
         cr_expect_gt(field_of_both(two, "spoiled_by_move_rule"), 0);
+        /* Those are from a scan, and these from the headers. */
+        json_t *stats = parse(scene_run(both, "stats", "--json", endings[i][1]));
+        for (int j = 0; j < 2; j++) {
+            const char *key = j ? "white.spoiled_by_count" : "black.spoiled_by_move_rule";
+            expect_number(stats, key, field_number(two, key));
+        }
+        json_decref(stats);
     }
     json_decref(reports[0]);
     json_decref(reports[1]);
@@ -154,11 +210,14 @@ Test(audit, compares_rule_sets_position_by_position) {
     const json_t *ending = entry(report, "against.endings", "KSFvK");
     expect_number(ending, "differ", 25130 + 51730);
     expect_number(ending, "positions", 25830888);
+    expect_number(ending, "quiet.differ", 20156 + 50540);
+    expect_number(ending, "quiet.positions", 2 * (9746378 + 20156 + 1265778));
     const json_t *change = NULL;
     scene other = {at.dir, "unlimited"};
     cr_expect_eq(json_array_size(field(ending, "changes")), 2);
     EACH_ITEM (change, field(ending, "changes")) {
         const char *fen = field_text(change, "fen");
+        expect_quiet(change);
         expect_text(scene_run(at, "probe", "--json", "--brief", fen).out,
                     test_format("\"%s\"", field_text(change, "result")));
         expect_text(scene_run(other, "probe", "--json", "--brief", fen).out,
@@ -179,7 +238,8 @@ Test(audit, writes_text_and_a_page_that_needs_nothing_else) {
     scene at = beside_shared("classic");
     run_result run = scene_run(at, "audit", "KSFvK", "KRvKN");
     expect_text(run.out, "A count of 44 moves is not always enough.");
-    expect_text(run.out, "48.3%");
+    expect_text(run.out, "29.6% of quiet positions (48.3%");
+    expect_text(run.out, "KSFvK only.");
     const char *path = test_format("%s/audit.html", test_temp_dir());
     run = scene_run(at, "audit", "--html", path, "KSFvK", "KRvKN");
     expect_status(run, 0);

@@ -21,6 +21,7 @@ static const struct {
     {"probe", probe_command, "say who wins a position, and list its moves best first"},
     {"review", review_command, "judge games in PGN, and show the moves that changed the outcome"},
     {"verify", verify_command, "check that tables are whole and right"},
+    {"find", find_command, "list zugzwangs, only moves and other telling positions"},
     {"audit", audit_command, "show which wins the drawing rules take away"},
     {"serve", serve_command, "serve the tables over HTTP, with a board"},
     {"uci", uci_command, "play from the tables, alone or in front of a UCI engine"},

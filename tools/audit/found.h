@@ -1,0 +1,22 @@
+/* The positions that `sitb find` has found, as EPD or PGN. docs/find.md gives the forms. */
+#ifndef SIT_TOOLS_AUDIT_FOUND_H
+#define SIT_TOOLS_AUDIT_FOUND_H
+
+#include "gen/study/margins.h"
+#include "gen/study/search.h"
+
+#include <stdio.h>
+
+/* For one ending's positions. Fill the first three fields, and clear the rest. */
+typedef struct {
+    FILE *out; /* the caller checks it */
+    const sit_search *search;
+    bool as_pgn;
+    uint64_t written;
+    sit_margins *margins;
+} found_writer;
+
+sit_status found_write(found_writer *writer, const sit_position *position, sit_error *error);
+void found_writer_close(found_writer *writer);
+
+#endif
