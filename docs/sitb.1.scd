@@ -21,13 +21,14 @@ or *--men* _N_ for every ending of up to _N_ men.
 # COMMON OPTIONS
 
 *--rules* _name_|_file_
-	The rule set: *classic*, *fairy*, *federation*, *cutechess*, *unlimited* or a
-	rule file. The default is *classic*, and *fairy* for *sitb uci*, *sitb bench*
-	and *sitb compare*.
+	The rule set: *classic*, *fairy*, *federation*, *cutechess*, *unlimited*, a
+	rule file, or the name or folder of a rule set that has tables. The default is
+	*classic*, and *fairy* for *sitb uci*, *sitb bench* and *sitb compare*.
 
 *--dir* _dir_
 	Where the tables are. With several directories and ':' between them, all are
-	read and the first is written.
+	read and the first is written. A directory written with a leading */./* may
+	contain colons.
 
 *--help*
 	Describe the command and its options.
@@ -144,7 +145,38 @@ holds.
 	Only print the hashes of the values, and compare them with the published list.
 
 *--metrics* _list_
-	Expect and check these of *wdl*, *dtm* and *dtz*.
+	Expect and check these of *wdl*, *dtm*, *dtz* and *dth*.
+
+*--threads* _N_
+	Use _N_ threads.
+
+## sitb find kind [option]... material...
+
+Lists the positions of a kind as EPD, at fresh clocks and without symmetric
+twins. The kinds are *zugzwang*, *only-move*, *only-promotion*, *spoiled*,
+*longest* and *detour*.
+
+*--count*
+	Print only the number of placements, twins included.
+
+*--limit* _N_
+	Stop after _N_ positions.
+
+*--pgn*
+	Print each as a game, with its solution.
+
+*--to-move* *white*|*black*
+	Only positions with that side to move.
+
+*--result* _list_
+	Only these results for the side to move, of *win*, *cursed-win*, *draw*,
+	*blessed-loss* and *loss*.
+
+*--min-dtm* _plies_, *--max-dtm* _plies_
+	Only positions whose DTM is at least, or at most, this.
+
+*--quiet*
+	Only positions where nobody is in check and neither side could capture.
 
 *--threads* _N_
 	Use _N_ threads.
@@ -159,6 +191,10 @@ tables that are missing. The default is *--men 4*.
 
 *--html* _file_
 	Write the report as a web page.
+
+*--board* _url_
+	Where *sitb serve* runs, for the page's examples to link to. The default is
+	http://127.0.0.1:9000/.
 
 *--against* _rules_
 	Also list the results that differ under another rule set.
@@ -188,7 +224,9 @@ error, and the status is still 0.
 ## sitb uci [option]...
 
 Plays from the tables as a UCI engine. With *--engine*, it stands between a GUI
-and that engine, and takes over once the game is in the tables.
+and that engine, and takes over once the game is in the tables. A GUI can set the
+UCI options *TablebasePath*, *TablebaseRules*, *TablebaseCache* and
+*TablebaseMen* in place of flags.
 
 *--engine* _command_
 	The UCI engine that plays outside the tables, and chooses among the drawing

@@ -15,6 +15,12 @@ _sitb() {
         choices="classic fairy federation cutechess unlimited"
     elif [[ $previous == --metrics ]]; then
         choices="wdl wdl,dtm wdl,dtz wdl,dtm,dtz dth"
+    elif [[ $previous == --to-move ]]; then
+        choices="white black"
+    elif [[ $previous == --result ]]; then
+        choices="win cursed-win draw blessed-loss loss"
+    elif [[ $previous == find && $word != -* ]]; then
+        choices=$("$program" find --help 2>/dev/null | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p')
     elif [[ $word == -* ]]; then
         choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n 's/^ *\(-., \)\{0,1\}\(--[a-z][a-z-]*\).*/\2/p')

@@ -67,15 +67,16 @@ Test(review, the_annotated_pgn_keeps_what_was_there) {
     const char *const parts[] = {
         "[Event 'Club \\'open\\''] [White 'Red team']",
         "{Games of the club",
-        "{sitb: The tables start here. Under classic rules White wins.} 1. Rb1 {[%clk 0:04:59]} "
-        "{sitb: The count starts here, with a limit of 16 moves.} 1... Kc2 $2 (1... Kd3 2. Rb4 (2. "
-        "Rb8!? {waits}) Kc3) 2. Rb3 $4 {a slip (sic)} {sitb: This throws the win away. Rb4 kept "
-        "the win.} 2... Kxb3 {+-} {sitb: Adjudicated 1/2-1/2, and the game",
+        ("{sitb: The tables start here. Under classic rules White wins.} 1. Rb1 {[%clk 0:04:59]} "
+         "{sitb: The count starts here, with a limit of 16 moves.} 1... Kc2 $2 (1... Kd3 2. Rb4 "
+         "(2. "
+         "Rb8!? {waits}) Kc3) 2. Rb3 $4 {a slip (sic)} {sitb: This throws the win away. Rb4 kept "
+         "the win.} 2... Kxb3 {+-} {sitb: Adjudicated 1/2-1/2, and the game"),
         "result, 1-0, does not agree.} 1-0  [Event 'Another game'] [Variant 'Makruk']  1. e4 d5 *",
         "8/8[KSSFRRNNkssfrrnn] w - - 0 1']  1. K@e2 K@d7",
         "do not settle the last position.} 0-1",
-        "81. Kc6 $4 {+M25/30 0.5s} {sitb: This throws the win away: mate is still forced, but the "
-        "count draws first. Ke6",
+        ("81. Kc6 $4 {+M25/30 0.5s} {sitb: This throws the win away: mate is still forced, but the "
+         "count draws first. Ke6"),
     };
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         expect_part(run.out, parts[i]);
