@@ -9,7 +9,10 @@ static uci_session *sessions[MOST_SESSIONS];
 static size_t session_count;
 static _Atomic(int64_t) clock_ms, tick_ms;
 
-static int64_t now_ms(void) { return clock_ms += tick_ms; }
+static int64_t now_ms(void) {
+    int64_t tick = tick_ms;
+    return atomic_fetch_add(&clock_ms, tick) + tick;
+}
 
 void talk_pass_ms(int64_t ms) { clock_ms += ms; }
 
