@@ -32,7 +32,7 @@ const char *sitb_metric_name(uint32_t metric) {
 
 /* Frees `jobs`. */
 static void hand_out_endings(sit_job *jobs, size_t count, sitb_ending *endings, size_t capacity) {
-    for (size_t i = 0; i < count && i < capacity; i++) {
+    for (size_t i = 0; endings && i < count && i < capacity; i++) {
         char name[SIT_MATERIAL_NAME_BYTES];
         memset(&endings[i], 0, sizeof endings[i]);
         (void)snprintf(endings[i].name, sizeof endings[i].name, "%.15s",

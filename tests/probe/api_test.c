@@ -44,7 +44,7 @@ Test(api, a_rules_struct_finds_only_the_tables_of_the_same_rules) {
         sitb_set *set = NULL;
         ASSERT_OK(
             sitb_open(&(sitb_options){.path = test_tables_dir(), .rules = &rules}, &set, &error));
-        sitb_position position = position_of(set, "7k/8/6K1/8/8/8/8/R7 w");
+        sitb_position position = position_of(set, "7k/8/8/6K1/8/8/8/R7 w");
         sitb_result result;
         cr_assert_eq(sitb_probe_result(set, &position, &result, NULL), statuses[changed]);
         sitb_close(set);

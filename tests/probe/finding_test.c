@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const won = "7k/8/6K1/8/8/8/8/R7 w";
+static const char *const won = "7k/8/8/6K1/8/8/8/R7 w";
 
 static sitb_set *open_at(const char *path, const char *rules, uint64_t flags) {
     sitb_set *set = NULL;

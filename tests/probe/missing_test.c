@@ -87,10 +87,16 @@ Test(missing, some_positions_need_no_table) {
     sitb_close(set);
 }
 
+/* A maybe is true of a win and of a cursed win. */
+static bool is_true_or_unknown(sitb_result said, sitb_result truth) {
+    return said == truth || said == SITB_UNKNOWN || (said == SITB_MAYBE_WIN && truth > SITB_DRAW) ||
+           (said == SITB_MAYBE_LOSS && truth < SITB_DRAW);
+}
+
 /* Returns how many values are unknown. */
 static int assert_true_or_unknown(const sitb_answer *said, const sitb_answer *truth,
                                   const char *fen) {
-    cr_assert(said->result == truth->result || said->result == SITB_UNKNOWN, "%s", fen);
+    cr_assert(is_true_or_unknown(said->result, truth->result), "%s", fen);
     cr_assert(said->fresh_result == truth->fresh_result || said->fresh_result == SITB_UNKNOWN);
     cr_assert(said->dtm_plies == truth->dtm_plies || said->dtm_plies == SITB_UNKNOWN_DISTANCE);
     cr_assert(said->dtz_plies == truth->dtz_plies || said->dtz_plies == SITB_UNKNOWN_DISTANCE);
