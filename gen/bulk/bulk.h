@@ -8,8 +8,8 @@
 
 typedef struct sit_bulk sit_bulk;
 
-/* `material` is canonical, and `metric` is WDL or DTM. What the pointers point to must outlive the
- * reader. Close it even if this fails. */
+/* `material` is canonical, and `metric` is WDL, DTM or DTR. What the pointers point to must outlive
+ * the reader. Close it even if this fails. */
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error);
 void sit_bulk_close(sit_bulk *bulk);

@@ -1,5 +1,6 @@
 #include "gen/bulk/exact.h"
 
+#include "gen/bulk/fresh.h"
 #include "gen/machine/region.h"
 #include "tables/index/rearrange.h"
 #include "tables/index/slice_sets.h"
@@ -14,11 +15,15 @@ typedef struct sit_exact_table {
     sit_color side;
     int longest_win_plies; /* see sit_score_of_exit() */
     sit_table *file;
-    sit_region whole; /* exact scores in the file's layout, if held whole */
+    bool at_clock;     /* its mates must be those that the move rule allows from a clock of 0 */
+    sit_table *steps;  /* its DTH for that, if it has one */
+    bool before_count; /* its mates must be those that the count allows, after any first move */
+    sit_region whole;  /* exact scores in the file's layout, if held whole */
 } loaded_table;
 
 struct sit_exact_worker {
     sit_decoder *decoder;
+    sit_chunk_steps steps;
     sit_region views; /* of a chunk's captures */
 };
 
@@ -48,7 +53,8 @@ static sit_placing place(const loaded_table *table, sit_material material, const
 
 static void to_exits(const sit_exact *exact, const loaded_table *table, sit_score *chunk) {
     exact->kernels->to_exits(chunk, sit_chunk_positions(sit_table_layout(table->file, table->side)),
-                             exact->metric, table->longest_win_plies);
+                             exact->metric == SIT_WDL ? SIT_WDL : SIT_DTM,
+                             table->longest_win_plies);
 }
 
 static void add_capture(const sit_exact *exact, const sit_layout *layout, const loaded_table *table,
@@ -102,16 +108,68 @@ void sit_exact_captures(const sit_exact *exact, int worker, const sit_layout *la
     }
 }
 
+/* With like men in rising order. */
+static size_t index_in_chunk(const sit_layout *layout, sit_position position) {
+    size_t index = 0;
+    for (int axis = 0; axis < layout->axes; axis++) {
+        int square =
+            sit_first(sit_men(&position, layout->man[axis].color, layout->man[axis].piece));
+        sit_remove(&position, sit_bit(square));
+        index = index << 6 | (size_t)square;
+    }
+    return index;
+}
+
+/* Puts each mate that is longer than the move rule as the steps have it, if there are any. */
+static sit_status apply_steps(const sit_exact *exact, int worker, const loaded_table *table,
+                              uint32_t chunk, sit_score *scores, sit_error *error) {
+    struct sit_exact_worker *own = &exact->workers[worker];
+    const sit_layout *layout = sit_table_layout(table->file, table->side);
+    int king[2];
+    sit_chunk_kings(layout, chunk, king);
+    bool read = false;
+    for (size_t i = 0; i < sit_chunk_positions(layout); i++) {
+        int shortfall = sit_score_plies(scores[i]) - exact->rules->move_rule_plies;
+        if (shortfall <= 0 || !sit_has_plies(scores[i]))
+            continue;
+        if (table->steps && !read) {
+            sit_status status = sit_table_read_steps(table->steps, table->side, chunk, own->decoder,
+                                                     &own->steps, error);
+            if (status != SIT_OK)
+                return status;
+            read = true;
+        }
+        sit_position position = sit_position_at(layout, king, i, table->side);
+        int extra = table->steps
+                        ? sit_extra_moves(
+                              &own->steps,
+                              index_in_chunk(sit_table_layout(table->steps, table->side), position),
+                              shortfall)
+                        : SIT_NO_STEP;
+        int plies = sit_score_plies(scores[i]) + 2 * extra;
+        if (extra == SIT_NO_STEP)
+            scores[i] = SIT_SCORE_DRAW;
+        else
+            scores[i] = (sit_score)(sit_is_win(scores[i]) ? sit_win_in(plies) : sit_loss_in(plies));
+    }
+    return SIT_OK;
+}
+
 /* Decodes a chunk, and restores what the file leaves to captures. */
 static sit_status decode(const sit_exact *exact, int worker, const loaded_table *table,
                          uint32_t chunk, sit_score *scores, sit_error *error) {
     sit_status status = sit_table_read_chunk(table->file, table->side, chunk,
                                              exact->workers[worker].decoder, scores, error);
-    if (status != SIT_OK || !sit_table_leaves_captures(table->file))
-        return status;
     const sit_layout *layout = sit_table_layout(table->file, table->side);
     int king[2];
     sit_chunk_kings(layout, chunk, king);
+    if (status == SIT_OK && table->at_clock)
+        return apply_steps(exact, worker, table, chunk, scores, error);
+    if (status == SIT_OK && table->before_count)
+        return sit_fresh_mates((sit_fresh_chunk){exact->set, layout, king, table->side}, scores,
+                               error);
+    if (status != SIT_OK || !sit_table_leaves_captures(table->file))
+        return status;
     sit_captures captures;
     sit_exact_captures(exact, worker, layout, king, table->side, &captures);
     int rows = sit_slice_rows(layout);
@@ -179,6 +237,41 @@ sit_status sit_exact_load_captures(sit_exact *exact, sit_material material, sit_
     return status;
 }
 
+sit_status sit_exact_open_prober(sit_exact *exact, sit_error *error) {
+    if (exact->set)
+        return SIT_OK;
+    sit_status status =
+        sit_set_open(exact->path_list, exact->rules, SIT_FRESH_CACHE_BYTES, &exact->set, error);
+    if (status == SIT_OK)
+        exact->set->remember_misses = true;
+    return status;
+}
+
+static sit_status open_files(sit_exact *exact, loaded_table *table, sit_error *error) {
+    const sit_rules *rules = exact->rules;
+    bool counting = exact->metric >= SIT_DTR ||
+                    (exact->metric == SIT_DTM && sit_rules_count_row(rules, exact->material));
+    sit_metric metric = counting ? sit_running_metric(rules, table->material) : exact->metric;
+    sit_status status =
+        sit_table_find(exact->path_list, rules, table->material, metric, &table->file, error);
+    if (status != SIT_OK || sit_material_equal(table->material, exact->material))
+        return status;
+    table->at_clock =
+        exact->metric == SIT_DTH &&
+        sit_stats_longest_plies(sit_table_stats(table->file, table->side)) > rules->move_rule_plies;
+    if (table->at_clock && sit_rules_can_restart_clock(rules, table->material))
+        return sit_table_find(exact->path_list, rules, table->material, SIT_DTH, &table->steps,
+                              error);
+    if (exact->metric != SIT_DTM || counting)
+        return SIT_OK;
+    table->before_count =
+        table->side == SIT_WHITE && sit_rules_promotion_changes_limit(rules, table->material);
+    if (table->before_count)
+        return sit_exact_open_prober(exact, error);
+    table->longest_win_plies = sit_rules_longest_counted_win_plies(rules, table->material);
+    return SIT_OK;
+}
+
 sit_status sit_exact_load(sit_exact *exact, sit_material material, sit_color side,
                           sit_error *error) {
     if (sit_material_men(material) == 2 || find(exact, material, side))
@@ -186,18 +279,12 @@ sit_status sit_exact_load(sit_exact *exact, sit_material material, sit_color sid
     loaded_table *table = malloc(sizeof *table);
     if (!table)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    const sit_rules *rules = exact->rules;
-    /* Within a counted ending DTM ignores every limit. */
-    bool starts_count = !sit_rules_count_limit_plies(rules, exact->material);
     *table =
         (loaded_table){.next = exact->tables,
                        .material = sit_material_canonical(material),
-                       .side = sit_material_is_canonical(material) ? side : sit_opponent(side),
-                       .longest_win_plies =
-                           starts_count ? sit_rules_longest_counted_win_plies(rules, material) : 0};
+                       .side = sit_material_is_canonical(material) ? side : sit_opponent(side)};
     exact->tables = table;
-    sit_status status = sit_table_find(exact->path_list, rules, table->material, exact->metric,
-                                       &table->file, error);
+    sit_status status = open_files(exact, table, error);
     if (status == SIT_OK && sit_table_leaves_captures(table->file))
         status = sit_exact_load_captures(exact, table->material, table->side, error);
     if (status != SIT_OK || sit_material_men(material) == sit_material_men(exact->material))
@@ -228,6 +315,7 @@ void sit_exact_unload(sit_exact *exact) {
         loaded_table *table = exact->tables;
         exact->tables = table->next;
         sit_table_close(table->file);
+        sit_table_close(table->steps);
         sit_region_free(&table->whole);
         free(table);
     }
@@ -260,6 +348,8 @@ void sit_exact_close(sit_exact *exact) {
     for (int i = 0; exact->workers && i < sit_pool_threads(exact->pool); i++) {
         sit_decoder_free(exact->workers[i].decoder);
         sit_region_free(&exact->workers[i].views);
+        sit_chunk_steps_free(&exact->workers[i].steps);
     }
     free(exact->workers);
+    sit_set_close(exact->set);
 }

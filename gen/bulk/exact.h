@@ -29,10 +29,13 @@ typedef struct {
     const sit_kernels *kernels;
     sit_pool *pool;
     sit_material material; /* the ending in hand */
+    /* WDL; DTM, as the ending in hand means it; DTR, for DTM with a count running; or DTH, for that
+     * at a halfmove clock of 0 in all but the ending in hand. */
     sit_metric metric;
 
     struct sit_exact_table *tables;
     struct sit_exact_worker *workers;
+    struct sitb_set *set; /* a prober on the same files, once it has been needed */
 } sit_exact;
 
 /* Close it even if this fails. */
@@ -40,6 +43,8 @@ sit_status sit_exact_open(sit_exact *exact, sit_error *error);
 void sit_exact_close(sit_exact *exact);
 /* What opening allocates for each thread, beside a decoder. */
 size_t sit_exact_worker_bytes(const sit_layout *layout);
+
+sit_status sit_exact_open_prober(sit_exact *exact, sit_error *error);
 
 /* These load an ending with `side` to move, or all that the captures by `side` lead to, unless that
  * is loaded already. After a failure, only unloading and closing are allowed. */

@@ -1,8 +1,10 @@
 #include "gen/jobs/generate.h"
 
 #include "gen/solve/budget.h"
+#include "gen/solve/counted.h"
 #include "gen/solve/emit.h"
 #include "gen/solve/exits.h"
+#include "gen/solve/layers.h"
 #include "gen/solve/solver.h"
 #include "gen/solve/sources.h"
 
@@ -49,7 +51,7 @@ uint64_t sit_generator_spilled_bytes(const sit_generator *generator) {
     return generator->spilled_bytes;
 }
 
-static sit_status run_steps(sit_pass *pass, bool keeps_sources, sit_error *error) {
+static sit_status solve(sit_pass *pass, bool keeps_sources, sit_error *error) {
     sit_pass_step first = pass->first_step;
     sit_status status = SIT_OK;
     if (first == SIT_FINDING_EXITS) {
@@ -64,8 +66,17 @@ static sit_status run_steps(sit_pass *pass, bool keeps_sources, sit_error *error
         if (status == SIT_OK)
             status = sit_pass_end_solving(pass, error);
     }
-    if (status == SIT_OK)
-        status = sit_sources_load(pass, error);
+    return status == SIT_OK ? sit_sources_load(pass, error) : status;
+}
+
+static sit_status run_steps(sit_pass *pass, const sit_budget *budget, sit_error *error) {
+    sit_status status = SIT_OK;
+    if (pass->metric == SIT_DTH)
+        status = sit_layers_solve(pass, budget->layers_disk_bytes != 0, error);
+    else if (sit_pass_builds_on_dtm(pass->options->rules, pass->material, pass->metric))
+        status = sit_counted_results(pass, error);
+    else
+        status = solve(pass, budget->keeps_sources, error);
     return status == SIT_OK ? sit_emit(pass, error) : status;
 }
 
@@ -73,12 +84,12 @@ static sit_status run_steps(sit_pass *pass, bool keeps_sources, sit_error *error
 static sit_status try_pass(sit_generator *generator, sit_pass pass, bool *damaged,
                            sit_error *error) {
     const sit_generate_options *options = pass.options;
-    sit_budget budget =
-        sit_pass_budget(pass.material, pass.metric, options->threads, options->memory_bytes);
+    sit_budget budget = sit_pass_budget(options->rules, pass.material, pass.metric,
+                                        options->threads, options->memory_bytes);
     sit_pass_report(&pass, SIT_STAGE_DEPENDENCIES, 0);
     sit_status status = sit_pass_open(&pass, budget.journal_bytes, error);
     if (status == SIT_OK)
-        status = run_steps(&pass, budget.keeps_sources, error);
+        status = run_steps(&pass, &budget, error);
     if (status == SIT_OK)
         generator->spilled_bytes += pass.exits.spill->bytes + pass.solved.spill->bytes;
     *damaged = status != SIT_OK && pass.checkpoint && sit_checkpoint_damaged(pass.checkpoint);
@@ -101,17 +112,22 @@ static sit_status run_pass(sit_generator *generator, sit_pass pass, sit_error *e
 
 static sit_status run_passes(sit_generator *generator, sit_job job, sit_error *error) {
     const sit_rules *rules = generator->options.rules;
-    unsigned files[] = {sit_pass_files(rules, job, SIT_WDL), sit_pass_files(rules, job, SIT_DTM)};
+    enum { PASSES = 4 };
+    static const sit_metric orders[2][PASSES] = {{SIT_WDL, SIT_DTM, SIT_DTR, SIT_DTH},
+                                                 {SIT_DTM, SIT_DTR, SIT_DTH, SIT_WDL}};
+    const sit_metric *order = orders[sit_pass_builds_on_dtm(rules, job.material, SIT_WDL)];
+    double cost = sit_job_cost(rules, job);
     sit_pass pass = {.options = &generator->options,
                      .kernels = generator->kernels,
                      .pool = generator->pool,
                      .pages = generator->pages,
-                     .material = job.material,
-                     .share = files[SIT_WDL] && files[SIT_DTM] ? 0.5 : 1};
+                     .material = job.material};
     sit_status status = SIT_OK;
-    for (pass.metric = SIT_WDL; pass.metric <= SIT_DTM && status == SIT_OK; pass.metric++) {
-        pass.files = files[pass.metric];
+    for (int i = 0; i < PASSES && status == SIT_OK; i++) {
+        pass.metric = order[i];
+        pass.files = sit_pass_files(rules, job, pass.metric);
         if (pass.files) {
+            pass.share = sit_job_cost(rules, (sit_job){job.material, pass.files}) / cost;
             status = run_pass(generator, pass, error);
             pass.first += pass.share;
         }

@@ -58,16 +58,17 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threa
                 (uint64_t)(blend(file_bytes[metric], share) * positions *
                            (large ? LARGE_FILE_GROWTH : 1) / sit_layout_duplicates(&layout)) +
                 20 * (uint64_t)layout.chunks;
-    for (sit_metric pass = SIT_WDL; pass <= SIT_DTM; pass++) {
+    for (sit_metric pass = SIT_WDL; pass < SIT_METRICS; pass++) {
         if (!sit_pass_files(rules, job, pass))
             continue;
-        sit_budget budget = sit_pass_budget(job.material, pass, threads, budget_bytes);
+        sit_budget budget = sit_pass_budget(rules, job.material, pass, threads, budget_bytes);
         forecast.least_memory_bytes = most(forecast.least_memory_bytes, budget.least_bytes);
-        forecast.memory_bytes =
-            most(forecast.memory_bytes, budget.least_bytes + budget.journal_bytes);
+        forecast.memory_bytes = most(
+            forecast.memory_bytes, budget.least_bytes + budget.layers_bytes + budget.journal_bytes);
         double excess = blend(journal_bytes, share) * positions - (double)budget.journal_bytes;
         forecast.spill_bytes =
-            most(forecast.spill_bytes, excess > 0 ? (uint64_t)(SPILL_RATIO * excess) : 0);
+            most(forecast.spill_bytes,
+                 budget.layers_disk_bytes + (excess > 0 ? (uint64_t)(SPILL_RATIO * excess) : 0));
         forecast.seconds += 1e-9 * blend(thread_nanoseconds, share) * positions / threads *
                             (large ? LARGE_CHUNK_SLOWDOWN : 1);
     }

@@ -1,23 +1,68 @@
 #include "gen/jobs/plan.h"
 
-#include "tables/file/table.h"
+#include "tables/file/outdated.h"
 #include "tables/index/layout.h"
 
 #include <stdlib.h>
 
 unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass) {
     bool results_from_dtm =
-        (job.metrics >> SIT_DTM & 1 && !sit_rules_has_dtz(rules, job.material)) ||
-        sit_rules_count_limit_plies(rules, job.material);
-    unsigned from_dtm = job.metrics & (results_from_dtm ? SIT_ALL_METRICS : 1U << SIT_DTM);
-    return pass == SIT_DTM ? from_dtm : job.metrics & ~from_dtm;
+        sit_rules_count_row(rules, job.material)
+            ? sit_rules_result_follows_from_mate(rules, job.material)
+            : job.metrics >> SIT_DTM & 1 && !sit_rules_has_dtz(rules, job.material);
+    unsigned files = pass == SIT_WDL || pass == SIT_DTZ ? 0 : 1U << pass;
+    if (pass == (results_from_dtm ? SIT_DTM : SIT_WDL))
+        files |= 1U << SIT_WDL | 1U << SIT_DTZ;
+    return job.metrics & files;
 }
 
-static bool listed(const sit_material *endings, size_t count, sit_material material) {
-    for (size_t i = 0; i < count; i++)
-        if (sit_material_equal(endings[i], material))
-            return true;
-    return false;
+static size_t place_of(const sit_material *endings, size_t count, sit_material material) {
+    size_t place = 0;
+    while (place < count && !sit_material_equal(endings[place], material))
+        place++;
+    return place;
+}
+
+/* A plan with no metrics yet, for every ending of so many men. */
+static sit_status list_endings(int most_men, sit_material **all, sit_plan *plan, sit_error *error) {
+    size_t total = sit_material_list(most_men, NULL, 0);
+    *all = malloc(total * sizeof **all);
+    *plan = (sit_plan){calloc(total, sizeof *plan->jobs), total};
+    if (!*all || !plan->jobs) {
+        free(*all);
+        free(plan->jobs);
+        *plan = (sit_plan){0};
+        sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        return SIT_NO_MEMORY;
+    }
+    sit_material_list(most_men, *all, total);
+    for (size_t i = 0; i < total; i++)
+        plan->jobs[i].material = (*all)[i];
+    return SIT_OK;
+}
+
+/* Turns the metrics that are wanted into files, and adds all that they need. */
+static void add_dependencies(const sit_rules *rules, const sit_material *all, sit_plan *plan) {
+    /* Successors come earlier in the list, so one sweep backwards marks them all. */
+    for (size_t i = plan->count; i-- > 0;) {
+        unsigned wanted = plan->jobs[i].metrics;
+        if (!wanted)
+            continue;
+        plan->jobs[i].metrics = sit_metrics_of(rules, all[i], wanted);
+        /* Only DTH builds on DTH. */
+        wanted = (wanted & ~(1U << SIT_DTH)) | (plan->jobs[i].metrics & 1U << SIT_DTH);
+        sit_material successors[SIT_MAX_SUCCESSORS];
+        for (int next = sit_material_successors(all[i], successors); next-- > 0;)
+            plan->jobs[place_of(all, i, successors[next])].metrics |= wanted;
+    }
+}
+
+static void drop_unwanted(sit_plan *plan) {
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->jobs[i].metrics)
+            plan->jobs[kept++] = plan->jobs[i];
+    plan->count = kept;
 }
 
 sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
@@ -26,52 +71,92 @@ sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, si
     for (size_t i = 0; i < count; i++)
         if (sit_material_men(endings[i]) > most_men)
             most_men = sit_material_men(endings[i]);
-    size_t total = sit_material_list(most_men, NULL, 0);
-    sit_material *all = malloc(total * sizeof *all);
-    sit_job *jobs = calloc(total, sizeof *jobs);
-    if (!all || !jobs) {
-        free(all);
-        free(jobs);
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    }
-    sit_material_list(most_men, all, total);
-
-    /* Successors come earlier in the list, so one sweep backwards marks them all. */
-    for (size_t i = total; i-- > 0;) {
-        if (!jobs[i].metrics && !listed(endings, count, all[i]))
-            continue;
-        jobs[i] = (sit_job){all[i], sit_metrics_of(rules, all[i], wanted)};
-        sit_material successors[SIT_MAX_SUCCESSORS];
-        size_t successor_count = (size_t)sit_material_successors(all[i], successors);
-        for (size_t j = 0; j < i; j++)
-            jobs[j].metrics |= listed(successors, successor_count, all[j]);
-    }
-    *plan = (sit_plan){jobs, 0};
-    for (size_t i = 0; i < total; i++)
-        if (jobs[i].metrics)
-            jobs[plan->count++] = jobs[i];
+    sit_material *all = NULL;
+    sit_status status = list_endings(most_men, &all, plan, error);
+    if (status != SIT_OK)
+        return status;
+    for (size_t i = 0; i < plan->count; i++)
+        if (place_of(endings, count, all[i]) < count)
+            plan->jobs[i].metrics = wanted | 1U << SIT_WDL;
+    add_dependencies(rules, all, plan);
+    drop_unwanted(plan);
     free(all);
     return SIT_OK;
 }
 
+typedef enum { ABSENT, OUTDATED, FINISHED } file_state;
+
+static sit_status find_state(const sit_generate_options *options, sit_material material,
+                             sit_metric metric, bool only_in_dir, file_state *state,
+                             sit_error *error) {
+    const char *path_list = sit_read_dirs(options);
+    sit_table *table = NULL;
+    sit_status status =
+        only_in_dir
+            ? sit_table_open_in(options->dir, options->rules, material, metric, &table, error)
+            : sit_table_find(path_list, options->rules, material, metric, &table, error);
+    bool outdated = false;
+    if (status == SIT_OK)
+        status = sit_table_is_outdated(path_list, options->rules, table, &outdated, error);
+    sit_table_close(table);
+    *state = status != SIT_OK ? ABSENT : outdated ? OUTDATED : FINISHED;
+    return status == SIT_MISSING ? SIT_OK : status;
+}
+
+static bool is_made_from(sit_material material, const sit_job *jobs, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (sit_material_leads_to(material, jobs[i].material))
+            return true;
+    return false;
+}
+
+sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *options,
+                                 sit_error *error) {
+    const sit_rules *rules = options->rules;
+    sit_job *doubtful = malloc((plan->count + 1) * sizeof *doubtful);
+    if (!doubtful)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    size_t count = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        if (sit_version_1_is_doubtful(rules, plan->jobs[i].material))
+            doubtful[count++] = plan->jobs[i];
+    sit_material *all = NULL;
+    sit_plan wider = {0};
+    sit_status status = count ? list_endings(SIT_MAX_TABLE_MEN, &all, &wider, error) : SIT_OK;
+    if (count && status == SIT_OK) {
+        for (sit_job *job = wider.jobs; job < wider.jobs + wider.count; job++)
+            for (sit_metric metric = SIT_WDL; metric <= SIT_DTZ; metric++) {
+                /* A damaged file outside the plan is no concern of this run. */
+                file_state state = ABSENT;
+                if (is_made_from(job->material, doubtful, count))
+                    find_state(options, job->material, metric, false, &state, NULL);
+                job->metrics |= state == OUTDATED ? 1U << metric | 1U << SIT_WDL : 0;
+            }
+        add_dependencies(rules, all, &wider);
+        for (size_t i = 0; i < plan->count; i++)
+            wider.jobs[place_of(all, wider.count, plan->jobs[i].material)].metrics |=
+                plan->jobs[i].metrics;
+        drop_unwanted(&wider);
+        free(all);
+        free(plan->jobs);
+        *plan = wider;
+    }
+    free(doubtful);
+    return status;
+}
+
 sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
                                  unsigned replaced, sit_error *error) {
-    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
-        if (!(job->metrics >> metric & 1))
-            continue;
-        sit_table *table = NULL;
-        sit_status status = replaced >> metric & 1
-                                ? sit_table_open_in(options->dir, options->rules, job->material,
-                                                    metric, &table, error)
-                                : sit_table_find(sit_read_dirs(options), options->rules,
-                                                 job->material, metric, &table, error);
-        sit_table_close(table);
-        if (status == SIT_OK)
+    sit_status status = SIT_OK;
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
+        file_state state = ABSENT;
+        if (job->metrics >> metric & 1)
+            status =
+                find_state(options, job->material, metric, replaced >> metric & 1, &state, error);
+        if (state == FINISHED)
             job->metrics &= ~(1U << metric);
-        else if (status != SIT_MISSING)
-            return status;
     }
-    return SIT_OK;
+    return status;
 }
 
 uint64_t sit_ending_positions(sit_material material) {
@@ -81,6 +166,9 @@ uint64_t sit_ending_positions(sit_material material) {
 }
 
 double sit_job_cost(const sit_rules *rules, sit_job job) {
-    bool solved_twice = sit_rules_has_dtz(rules, job.material) && job.metrics >> SIT_DTM & 1;
-    return (double)sit_ending_positions(job.material) * (solved_twice ? 2 : 1);
+    int passes = 0;
+    for (sit_metric pass = 0; pass < SIT_METRICS; pass++)
+        if (sit_pass_files(rules, job, pass))
+            passes += pass == SIT_DTH ? 5 : 1;
+    return (double)sit_ending_positions(job.material) * passes;
 }

@@ -10,16 +10,21 @@ typedef struct {
     size_t count;
 } sit_plan;
 
-/* The job's files that come from the pass of WDL or of DTM. Results come with DTZ where there is
- * one. Elsewhere they follow from DTM, which a counted ending cannot do without. */
+/* The job's files that come from a metric's pass. DTZ has none, and comes with the results. Those
+ * come with DTM instead where they follow from it. */
 unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass);
 
 /* A job for each of the canonical `endings` and all that they depend on, finished or not. */
 sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
                          unsigned wanted, sit_plan *plan, sit_error *error);
 
+/* Adds the outdated files (tables/file/outdated.h) that were made from any of the plan's. */
+sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *options,
+                                 sit_error *error);
+
 /* Takes from the job the metrics whose files are in a directory that the options read; for the
- * `replaced` metrics, in the one that they write. Fails if such a file will not open. */
+ * `replaced` metrics, in the one that they write. An outdated file does not count. Fails if such a
+ * file will not open. */
 sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
                                  unsigned replaced, sit_error *error);
 

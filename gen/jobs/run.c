@@ -45,6 +45,8 @@ sit_status sit_run_prepare(sit_run *run, const sit_material *endings, size_t cou
     run->options.on_progress = NULL;
     sit_status status =
         sit_plan_make(run->options.rules, endings, count, metrics, &run->plan, error);
+    if (status == SIT_OK)
+        status = sit_plan_add_outdated(&run->plan, &run->options, error);
     if (status != SIT_OK)
         return status;
     run->replaced = calloc(run->plan.count + 1, sizeof *run->replaced);

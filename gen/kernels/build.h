@@ -11,6 +11,8 @@
     EACH(find_losses)                                                                              \
     EACH(rows_reaching)                                                                            \
     EACH(pack)                                                                                     \
+    EACH(attack)                                                                                   \
+    EACH(defend)                                                                                   \
     EACH(best_capture)                                                                             \
     EACH(raise)                                                                                    \
     EACH(fill_outside)                                                                             \

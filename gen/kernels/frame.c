@@ -46,3 +46,27 @@ sit_frame *sit_frame_new(sit_material material) {
     }
     return frame;
 }
+
+static int advance_of(sit_man man, int rank) { return sit_steps_made(man.color, man.piece, rank); }
+
+int sit_layout_last_advance(const sit_layout *layout) {
+    int advance = 0;
+    for (int axis = 0; axis < layout->axes; axis++)
+        advance += sit_most_steps(layout->man[axis].piece);
+    return advance;
+}
+
+uint64_t sit_slice_at_advance(const sit_layout *layout, int advance, uint32_t slice,
+                              uint64_t allowed[8]) {
+    int left = advance;
+    for (int axis = sit_outer_axes(layout) - 1; axis >= 0; axis--, slice >>= 6)
+        left -= advance_of(layout->man[axis], (int)(slice & 63) >> 3);
+    sit_man bit_man = layout->man[layout->axes - 1];
+    uint64_t rows = 0;
+    for (int line = 0; line < 8; line++) {
+        int own = left - (layout->axes > 1 ? advance_of(layout->man[layout->axes - 2], line) : 0);
+        allowed[line] = sit_squares_after_steps(bit_man.color, bit_man.piece, own);
+        rows |= allowed[line] ? SIT_RANK_1 << 8 * line : 0;
+    }
+    return rows;
+}

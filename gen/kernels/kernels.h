@@ -19,6 +19,25 @@ typedef struct {
     const uint64_t *allowed;  /* for each line, the bit man's squares to look at */
 } sit_step;
 
+/* A layer holds a mate's distance in the attacker's moves, as a byte. */
+enum { SIT_NO_MATE = UINT8_MAX };
+
+/* One slice's part in a layer: see gen/solve/layers.h. */
+typedef struct {
+    const sit_frame *frame;
+    uint32_t chunk;
+    uint32_t slice;
+    const uint8_t *other; /* the layer before, with the other side to move, for a whole table */
+    const bool *changed;  /* for each of its slices, whether it differs from the layer before it */
+    bool first;           /* this is layer 1 */
+    uint64_t rows;        /* the rows to look at */
+    const uint64_t *allowed; /* for each line, the bit man's squares to look at */
+} sit_layer_step;
+
+static inline size_t sit_layer_slice_bytes(const sit_frame *frame) {
+    return 64 * (size_t)sit_slice_rows(&frame->layout);
+}
+
 /* One man taking another, across a chunk. */
 typedef struct {
     int capturer; /* an axis, or -1 for the king */
@@ -52,6 +71,13 @@ typedef struct {
                           const uint64_t *set_rows, uint64_t *rows);
     /* Copies the given rows of a set, one after the other, and returns how many bits they have. */
     uint64_t (*pack)(const uint64_t set[64], uint64_t rows, uint64_t *packed);
+
+    /* A layer for one slice. Each returns the rows in which it found a shorter mate. `attack`
+     * lowers `own`, and gives those positions in `lowered`; `defend` leaves those rows in `next`,
+     * none below `least_possible`. */
+    uint64_t (*attack)(const sit_layer_step *step, uint8_t *own, uint64_t lowered[64]);
+    uint64_t (*defend)(const sit_layer_step *step, const uint8_t *least_possible,
+                       const uint8_t *own, uint8_t *next);
 
     /* Sets a slice's scores to the best of the captures, or none. */
     void (*best_capture)(const sit_layout *layout, const sit_slice *at, uint32_t slice,

@@ -69,4 +69,53 @@ INLINE uint64_t bits_of(scores low, scores high) {
 
 #endif
 
+typedef uint8_t bytes __attribute__((vector_size(8 * LANES), aligned(1), may_alias));
+
+/* For bytes: the lesser and the greater; all ones in the lanes of a set's low bits; and the
+ * reverse. */
+#if SIT_LANES == 8
+
+INLINE bytes lesser_bytes(bytes a, bytes b) {
+    return (bytes)_mm512_min_epu8((__m512i)a, (__m512i)b);
+}
+INLINE bytes greater_bytes(bytes a, bytes b) {
+    return (bytes)_mm512_max_epu8((__m512i)a, (__m512i)b);
+}
+INLINE bytes byte_lanes_of(uint64_t bits) { return (bytes)_mm512_movm_epi8(bits); }
+INLINE uint64_t byte_bits_of(bytes lanes) { return _mm512_movepi8_mask((__m512i)lanes); }
+
+#elif SIT_LANES == 4
+
+INLINE bytes lesser_bytes(bytes a, bytes b) {
+    return (bytes)_mm256_min_epu8((__m256i)a, (__m256i)b);
+}
+INLINE bytes greater_bytes(bytes a, bytes b) {
+    return (bytes)_mm256_max_epu8((__m256i)a, (__m256i)b);
+}
+INLINE uint64_t byte_bits_of(bytes lanes) { return (uint32_t)_mm256_movemask_epi8((__m256i)lanes); }
+
+INLINE bytes byte_lanes_of(uint64_t bits) {
+    const words own = (words){0} + 0x8040201008040201ULL;
+    const words which = (words){0, 1, 2, 3} * SIT_FILE_A;
+    bytes spread = (bytes)_mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), (__m256i)which);
+    return (bytes)((spread & (bytes)own) != 0);
+}
+
+#else
+
+INLINE bytes lesser_bytes(bytes a, bytes b) { return b ^ ((a ^ b) & (bytes)(a < b)); }
+INLINE bytes greater_bytes(bytes a, bytes b) { return b ^ ((a ^ b) & (bytes)(a > b)); }
+
+INLINE bytes byte_lanes_of(uint64_t bits) {
+    words spread = {(bits & 0xFF) * SIT_FILE_A, (bits >> 8 & 0xFF) * SIT_FILE_A};
+    return (bytes)((bytes)(spread & 0x8040201008040201ULL) != 0);
+}
+
+INLINE uint64_t byte_bits_of(bytes lanes) {
+    words halves = ((words)lanes & 0x8040201008040201ULL) * SIT_FILE_A >> 56;
+    return halves[0] | halves[1] << 8;
+}
+
+#endif
+
 #endif

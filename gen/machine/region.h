@@ -13,6 +13,11 @@ typedef struct {
 } sit_region;
 
 sit_status sit_region_new(sit_region *region, size_t bytes, sit_error *error);
+/* The same in a nameless file, made at `path`, so that only the parts in use take memory. */
+sit_status sit_region_new_on_disk(sit_region *region, const char *path, size_t bytes,
+                                  sit_error *error);
+/* Lets a part of such a region leave this process's memory. Its bytes stay as they are. */
+void sit_region_put_away(const sit_region *region, const void *part, size_t bytes);
 /* Does nothing to a zeroed region, and leaves one. */
 void sit_region_free(sit_region *region);
 

@@ -12,12 +12,14 @@ typedef struct {
     /* Whether the endings that captures lead to stay loaded during the solve, or are loaded again.
      */
     bool keeps_sources;
+    uint64_t layers_bytes;      /* of DTH, if they are in memory */
+    uint64_t layers_disk_bytes; /* or if they are not */
 } sit_budget;
 
-/* For a pass of WDL or DTM. The peak is `least_bytes` + `journal_bytes`, which is within the budget
+/* The peak is `least_bytes` + `layers_bytes` + `journal_bytes`, which is within the budget
  * if the first is. A budget of 0 is none. */
-sit_budget sit_pass_budget(sit_material material, sit_metric metric, int threads,
-                           uint64_t budget_bytes);
+sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_metric metric,
+                           int threads, uint64_t budget_bytes);
 
 /* How many chunks, from `first` on, are worked on between two writes or checkpoints. The first
  * batch is the largest. */

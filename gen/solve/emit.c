@@ -10,7 +10,9 @@
 
 #include "gen/solve/budget.h"
 #include "gen/solve/results.h"
+#include "gen/solve/steps.h"
 #include "gen/solve/tuning.h"
+#include "tables/codec/steps.h"
 #include "tables/file/paths.h"
 #include "tables/file/writer.h"
 #include "tables/index/rearrange.h"
@@ -62,14 +64,10 @@ static sit_status write_ready(emitter *self, sit_error *error) {
     return SIT_OK;
 }
 
-static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error *error) {
-    emitter *self = context;
+static sit_status code_scores(emitter *self, sit_scratch *scratch, uint32_t item,
+                              sit_error *error) {
     const sit_pass *pass = self->pass;
-    sit_scratch *scratch = pass->scratch[worker];
     uint32_t chunk = self->first_chunk + item;
-    assert(item < self->largest_batch && !self->ready[item]);
-    if (worker == 0)
-        sit_pass_report(pass, SIT_STAGE_COMPRESSING, share_done(self, chunk));
     uint32_t soon = chunk + 2 * (uint32_t)sit_pool_threads(pass->pool);
     if (soon < pass->frame->layout.chunks)
         sit_expect_bounds(pass, scratch, self->side, soon);
@@ -91,7 +89,28 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
         if (coded->failed)
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
-    sit_status status = sit_spill_status(&scratch->io, error);
+    return sit_spill_status(&scratch->io, error);
+}
+
+static sit_status code_steps(emitter *self, sit_scratch *scratch, uint32_t item, sit_error *error) {
+    const output *file = &self->file[SIT_DTH];
+    sit_buffer *coded = &file->coded[item];
+    coded->size = 0;
+    sit_status status = sit_steps_code(self->pass, scratch, &file->header.coding[self->side],
+                                       self->side, self->first_chunk + item, coded, error);
+    return coded->failed ? sit_fail(error, SIT_NO_MEMORY, "out of memory") : status;
+}
+
+static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error *error) {
+    emitter *self = context;
+    const sit_pass *pass = self->pass;
+    sit_scratch *scratch = pass->scratch[worker];
+    uint32_t chunk = self->first_chunk + item;
+    assert(item < self->largest_batch && !self->ready[item]);
+    if (worker == 0)
+        sit_pass_report(pass, SIT_STAGE_COMPRESSING, share_done(self, chunk));
+    sit_status status = pass->metric == SIT_DTH ? code_steps(self, scratch, item, error)
+                                                : code_scores(self, scratch, item, error);
     self->ready[item] = status == SIT_OK;
     return status == SIT_OK ? write_ready(self, error) : status;
 }
@@ -155,6 +174,21 @@ static void resume(emitter *self) {
         sit_writer_rewind(self->file[metric].writer);
 }
 
+/* Gives the header its statistics and its codings. */
+static sit_status describe(const sit_pass *pass, sit_header *header, sit_error *error) {
+    if (header->metric == SIT_DTH) {
+        header->coding[SIT_WHITE] =
+            sit_coding_for_steps(&pass->frame->layout, pass->step_block_bits);
+        header->coding[SIT_BLACK] =
+            sit_coding_for_steps(&pass->frame->layout, SIT_MAX_STEP_BLOCK_BITS);
+        return SIT_OK;
+    }
+    sit_status status = SIT_OK;
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
+        status = sit_summarize(pass, header->metric, side, &header->stats[side], error);
+    return status == SIT_OK ? sit_tune(pass, header, error) : status;
+}
+
 static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) {
     const sit_pass *pass = self->pass;
     sit_header *header = &self->file[metric].header;
@@ -165,10 +199,8 @@ static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) 
     self->file[metric].coded = calloc(self->largest_batch, sizeof(sit_buffer));
     sit_status status =
         self->file[metric].coded ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
-        status = sit_summarize(pass, metric, side, &header->stats[side], error);
     if (status == SIT_OK)
-        status = sit_tune(pass, header, error);
+        status = describe(pass, header, error);
     char path[SIT_PATH_BYTES];
     if (status == SIT_OK)
         status = sit_table_path(pass->options->dir, pass->options->rules, pass->material, metric,
@@ -193,7 +225,9 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
         resume(self);
     while (status == SIT_OK && self->side <= SIT_BLACK) {
         status = write_batch(self, error);
-        if (status == SIT_OK && sit_checkpoint_due(pass->checkpoint))
+        if (status == SIT_OK &&
+            !sit_pass_builds_on_dtm(pass->options->rules, pass->material, pass->metric) &&
+            sit_checkpoint_due(pass->checkpoint))
             status = save(self, error);
     }
 

@@ -5,6 +5,9 @@
  *   solver.h   works backwards from the mates and the exits, into the `solved` journals,
  *   emit.h     turns those into files.
  *
+ * Two kinds of pass build on the ending's own DTM, and take the place of the first three steps:
+ * layers.h for DTH, and counted.h for some results. They save no checkpoint.
+ *
  * Every step works a chunk at a time and writes only that chunk's data, so nothing depends on the
  * number of threads. */
 #ifndef SIT_GEN_SOLVE_PASS_H
@@ -41,6 +44,7 @@ typedef struct {
     sit_encoder *encoder;
     sit_score *chunk[SIT_SCRATCH_CHUNKS];
     uint64_t *rows; /* a word for each slice of a tile */
+    sit_chunk_steps steps;
     sit_counts counts;
     sit_spill_io io;
     sit_sorted_slice sorted;
@@ -53,8 +57,8 @@ typedef struct {
     sit_page_store *pages;
 
     sit_material material;
-    /* DTM, or WDL: every exit is then a mate in one, which under a move rule makes distances DTZ.
-     */
+    /* Any but DTZ. For WDL every exit is a mate in one, which under a move rule makes distances
+     * DTZ. */
     sit_metric metric;
     unsigned files;      /* the metrics to write */
     double first, share; /* where this pass lies in the ending's progress */
@@ -68,10 +72,16 @@ typedef struct {
      * cannot be lost: 0 if there is no exit at all. */
     sit_journals exits;
     sit_journals solved;
+    int step_block_bits; /* for white's side of DTH */
     sit_checkpoint *checkpoint;
     sit_pass_step first_step; /* the one that a checkpoint goes on from */
     sit_reader first_state;
 } sit_pass;
+
+static inline bool sit_pass_builds_on_dtm(const sit_rules *rules, sit_material material,
+                                          sit_metric metric) {
+    return metric == SIT_DTH || (metric == SIT_WDL && sit_rules_count_row(rules, material));
+}
 
 /* The fields above `frame` are the caller's to fill, and the rest zeros. It loads the pass's
  * checkpoint if there is one. Close the pass even if this fails. */

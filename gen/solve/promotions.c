@@ -66,7 +66,9 @@ static void raise_along_axis(const sit_pass *pass, int axis, const sit_score *vi
 }
 
 /* Few positions leave a king no quiet move, and only those are put to the rules one by one. */
-static void add_claims(const sit_pass *pass, const int king[2], sit_color side, sit_score *best) {
+static void add_promotion_stalemates(const sit_pass *pass, const int king[2], sit_color side,
+                                     sit_score *best) {
+    const sit_rules *rules = pass->options->rules;
     const sit_layout *layout = &pass->frame->layout;
     const sit_bitboard *steps = sit_open_attacks[side][SIT_KING];
     for (uint32_t slice = 0; slice < sit_chunk_slices(layout); slice++) {
@@ -74,9 +76,6 @@ static void add_claims(const sit_pass *pass, const int king[2], sit_color side, 
         uint64_t stuck[64];
         uint64_t safe[64];
         sit_slice_safe(layout, &at, sit_opponent(side), stuck);
-        sit_slice_safe(layout, &at, side, safe);
-        for (int row = 0; row < 64; row++)
-            stuck[row] &= safe[row];
         int moved[2] = {king[0], king[1]};
         uint64_t any = at.possible;
         for (sit_bitboard targets = steps[king[side]] & ~steps[king[!side]]; targets && any;) {
@@ -90,9 +89,11 @@ static void add_claims(const sit_pass *pass, const int king[2], sit_color side, 
         for (size_t row = 0; row < 64 && any; row++)
             while (stuck[row]) {
                 size_t index = ((size_t)slice * 64 + row) * 64 + (size_t)sit_pop(&stuck[row]);
+                if (best[index] == SIT_SCORE_NONE || best[index] == SIT_SCORE_DRAW)
+                    continue;
                 sit_position position = sit_position_at(layout, king, index, side);
-                if (best[index] < SIT_SCORE_DRAW &&
-                    sit_may_claim_draw(pass->options->rules, &position))
+                if (sit_is_promotion_stalemate(rules, &position) ||
+                    (best[index] < SIT_SCORE_DRAW && sit_may_claim_draw(rules, &position)))
                     best[index] = SIT_SCORE_DRAW;
             }
     }
@@ -116,6 +117,6 @@ sit_status sit_best_promotions(const sit_pass *pass, sit_scratch *scratch, const
         raise_along_axis(pass, axis, view, best);
     }
     if (sit_rules_promotion_stalemate(pass->options->rules, layout->material, side))
-        add_claims(pass, king, side, best);
+        add_promotion_stalemates(pass, king, side, best);
     return SIT_OK;
 }

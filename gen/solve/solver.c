@@ -41,7 +41,7 @@ typedef struct {
 enum { BITMAPS = 5, GAP_WORDS = 8 * 17 };
 
 /* The rest have only a summary. DTM finds losses at even plies alone, and so needs one set. */
-static size_t bitmaps_with_words(sit_metric metric) { return metric == SIT_DTM ? 3 : 4; }
+static size_t bitmaps_with_words(sit_metric metric) { return metric == SIT_WDL ? 4 : 3; }
 
 size_t sit_solver_bytes(const sit_layout *layout, sit_metric metric) {
     size_t slices = (size_t)layout->chunks * sit_chunk_slices(layout);
@@ -170,7 +170,7 @@ static void next_run(solver *self) {
     solve_state *at = &self->at;
     at->ply = -1;
     if (at->phase == MATES && !sit_rules_drawn_by_material(pass->options->rules, pass->material)) {
-        int advance = self->limit_plies ? sit_sweep_last_advance(&pass->frame->layout) : 0;
+        int advance = self->limit_plies ? sit_layout_last_advance(&pass->frame->layout) : 0;
         at->phase = TRUE_RESULTS;
         at->advance = advance ? advance : SIT_ANY_ADVANCE;
     } else if (at->phase == TRUE_RESULTS && at->advance > 0) {

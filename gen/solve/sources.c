@@ -38,3 +38,16 @@ sit_status sit_sources_promotion(const sit_pass *pass, const sit_scratch *scratc
     assert(view != chunk.spare);
     return sit_exact_read_exits(&pass->sources, scratch->worker, chunk, view, error);
 }
+
+sit_status sit_sources_load_own(sit_pass *pass, sit_error *error) {
+    sit_status status = sit_exact_load(&pass->sources, pass->material, SIT_WHITE, error);
+    return status == SIT_OK ? sit_exact_load(&pass->sources, pass->material, SIT_BLACK, error)
+                            : status;
+}
+
+sit_status sit_sources_own(const sit_pass *pass, const sit_scratch *scratch, uint32_t chunk,
+                           sit_color side, sit_score *scores, sit_error *error) {
+    sit_exact_chunk own = {&pass->frame->layout, pass->frame->chunk[chunk].king, side,
+                           scratch->chunk[SIT_SCRATCH_CHUNKS - 1]};
+    return sit_exact_read(&pass->sources, scratch->worker, own, scores, error);
+}

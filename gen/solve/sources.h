@@ -26,4 +26,9 @@ sit_status sit_sources_promotion(const sit_pass *pass, const sit_scratch *scratc
                                  const sit_layout *after, const int king[2], sit_color side,
                                  sit_score *view, sit_error *error);
 
+/* For a pass that builds on the ending's own DTM. Reading uses the scratch's last chunk. */
+sit_status sit_sources_load_own(sit_pass *pass, sit_error *error);
+sit_status sit_sources_own(const sit_pass *pass, const sit_scratch *scratch, uint32_t chunk,
+                           sit_color side, sit_score *scores, sit_error *error);
+
 #endif

@@ -17,33 +17,12 @@ static sit_color mover_of(const sit_sweep *sweep, sit_outcome outcome) {
     return outcome == SIT_WINS ? sweep->winner : sit_opponent(sweep->winner);
 }
 
-static int advance_of(sit_man man, int rank) { return sit_steps_made(man.color, man.piece, rank); }
-
-int sit_sweep_last_advance(const sit_layout *layout) {
-    int advance = 0;
-    for (int axis = 0; axis < layout->axes; axis++)
-        advance += sit_most_steps(layout->man[axis].piece);
-    return advance;
-}
-
 /* The part of a slice that a sweep looks at: its rows, and for each line the bit man's squares. */
 static uint64_t find_allowed(const sit_sweep *sweep, uint32_t slice, uint64_t allowed[8]) {
-    if (sweep->advance == SIT_ANY_ADVANCE) {
-        memset(allowed, 0xFF, 8 * sizeof *allowed);
-        return ~0ULL;
-    }
-    const sit_layout *layout = &sweep->pass->frame->layout;
-    int left = sweep->advance;
-    for (int axis = sit_outer_axes(layout) - 1; axis >= 0; axis--, slice >>= 6)
-        left -= advance_of(layout->man[axis], (int)(slice & 63) >> 3);
-    sit_man bit_man = layout->man[layout->axes - 1];
-    uint64_t rows = 0;
-    for (int line = 0; line < 8; line++) {
-        int own = left - (layout->axes > 1 ? advance_of(layout->man[layout->axes - 2], line) : 0);
-        allowed[line] = sit_squares_after_steps(bit_man.color, bit_man.piece, own);
-        rows |= allowed[line] ? SIT_RANK_1 << 8 * line : 0;
-    }
-    return rows;
+    if (sweep->advance != SIT_ANY_ADVANCE)
+        return sit_slice_at_advance(&sweep->pass->frame->layout, sweep->advance, slice, allowed);
+    memset(allowed, 0xFF, 8 * sizeof *allowed);
+    return ~0ULL;
 }
 
 /* One chunk's share of a sweep. */

@@ -47,7 +47,4 @@ sit_status sit_sweep_recall_losses(sit_sweep *sweep, sit_error *error);
 /* Goes back to the first exit. */
 void sit_sweep_rewind_exits(const sit_sweep *sweep);
 
-/* The most steps that the pawns can have advanced in all. */
-int sit_sweep_last_advance(const sit_layout *layout);
-
 #endif

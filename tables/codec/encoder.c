@@ -3,6 +3,7 @@
 #include "tables/codec/steps.h"
 #include "tables/codec/transform.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <zstd.h>
 
@@ -164,13 +165,12 @@ static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positi
     put_stream(encoder, extras, (size_t)(shortfalls - extras), NO_REPEATS, out);
 }
 
-bool sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
+void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
                       sit_buffer *out) {
     size_t positions = (size_t)1 << coding->block_bits;
     for (uint32_t i = 0; i < sit_chunk_blocks(coding) && !out->failed; i++) {
         const uint32_t *first = chunk->first + i * positions;
-        if (first[positions] - first[0] > SIT_MAX_BLOCK_STEPS)
-            return false;
+        assert(first[positions] - first[0] <= SIT_MAX_BLOCK_STEPS);
         size_t start = out->size;
         sit_put_fixed(out, 0, SIT_BLOCK_SIZE_BYTES);
         if (first[positions] == first[0])
@@ -179,5 +179,4 @@ bool sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_
             put_steps(encoder, first, positions, chunk->steps, out);
         end_block(start, out);
     }
-    return true;
 }

@@ -21,9 +21,8 @@ void sit_encoder_free(sit_encoder *encoder);
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out);
 
-/* The same for a chunk of DTH. Returns false if a block cannot hold its steps, and so must be
- * smaller. */
-bool sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
+/* The same for a chunk of DTH. No block may have more than SIT_MAX_BLOCK_STEPS. */
+void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
                       sit_buffer *out);
 
 #endif

@@ -20,10 +20,14 @@ static int find_doubtful(const sit_rules *rules, sit_material material, sit_metr
     return count;
 }
 
-unsigned sit_version_to_write(const sit_rules *rules, sit_material material, sit_metric metric) {
+bool sit_version_1_is_doubtful(const sit_rules *rules, sit_material material) {
     sit_material doubtful[MOST_DOUBTFUL];
+    return find_doubtful(rules, material, SIT_WDL, doubtful) > 0;
+}
+
+unsigned sit_version_to_write(const sit_rules *rules, sit_material material, sit_metric metric) {
     bool first = metric <= SIT_DTZ && sit_rules_pack_short(rules) &&
-                 !find_doubtful(rules, material, metric, doubtful);
+                 (metric == SIT_DTM || !sit_version_1_is_doubtful(rules, material));
     return first ? 1 : SIT_FORMAT_VERSION;
 }
 

@@ -7,6 +7,9 @@
 
 #include "tables/file/table.h"
 
+/* Whether the rules alone leave it open that an ending's results could be outdated. */
+bool sit_version_1_is_doubtful(const sit_rules *rules, sit_material material);
+
 /* The format version in which a file is written: the first that is sure to be read as meant. */
 unsigned sit_version_to_write(const sit_rules *rules, sit_material material, sit_metric metric);
 

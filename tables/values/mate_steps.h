@@ -9,6 +9,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 enum {
     SIT_MAX_SHORTFALL_PLIES = 511,
@@ -21,12 +22,17 @@ typedef struct {
     uint16_t extra_moves;     /* from 0; the mate is twice this many plies longer than DTM */
 } sit_mate_step;
 
-/* The lists of a chunk's positions, by index. All zeros is empty; release both with free(). */
+/* The lists of a chunk's positions, by index. All zeros is empty. */
 typedef struct {
     uint32_t *first; /* where each position's steps start, and the last one's end */
     sit_mate_step *steps;
     size_t capacity; /* of `steps` */
 } sit_chunk_steps;
+
+static inline void sit_chunk_steps_free(sit_chunk_steps *chunk) {
+    free(chunk->first);
+    free(chunk->steps);
+}
 
 static inline int sit_extra_moves(const sit_chunk_steps *chunk, size_t index, int shortfall_plies) {
     for (uint32_t i = chunk->first[index]; i < chunk->first[index + 1]; i++)

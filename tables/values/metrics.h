@@ -19,8 +19,7 @@ typedef enum {
 enum {
     SIT_ALL_METRICS = (1 << SIT_METRICS) - 1,
     /* What is wanted where nothing is said. */
-    SIT_DEFAULT_METRICS = SIT_ALL_METRICS & ~(1 << SIT_DTH),
-    SIT_CHOSEN_METRICS = SIT_DTZ + 1
+    SIT_DEFAULT_METRICS = SIT_ALL_METRICS & ~(1 << SIT_DTH)
 };
 
 /* Some of an ending's files. */

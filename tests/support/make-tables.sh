@@ -17,6 +17,6 @@ if [ ! -f "$dir/build" ] || [ "$(cat "$dir/build")" != "$build" ]; then
     echo "$build" >"$dir/build"
 fi
 
-for rules in classic fairy unlimited; do
+for rules in classic fairy federation cutechess unlimited; do
     "$sitb" generate --dir "$dir" --rules "$rules" --men 4
 done

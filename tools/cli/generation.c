@@ -7,25 +7,44 @@
 #include <signal.h>
 #include <string.h>
 
+/* A larger ending's DTH file takes tens of gigabytes. */
+static unsigned default_metrics(const cli_arguments *arguments, const sit_material *endings,
+                                size_t count) {
+    bool with_steps = !arguments->men;
+    for (size_t i = 0; i < count; i++)
+        with_steps &= sit_material_men(endings[i]) <= 5 || !sit_material_is_lone_king(endings[i]);
+    return with_steps ? SIT_ALL_METRICS : SIT_DEFAULT_METRICS;
+}
+
 sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *error) {
     const char *const between = ", \t\r\n";
     *metrics = 0;
     for (size_t length = 0; *(text += strspn(text, between)); text += length) {
         length = strcspn(text, between);
         sit_metric metric = 0;
-        while (metric < (sit_metric)SIT_CHOSEN_METRICS &&
+        while (metric < SIT_METRICS &&
                (length != 3 || strncasecmp(text, sit_metric_name(metric), length) != 0))
             metric++;
-        if (metric == (sit_metric)SIT_CHOSEN_METRICS) {
+        if (metric == SIT_METRICS) {
             char excerpt[SIT_EXCERPT_BYTES];
             sit_excerpt(text, length, excerpt);
-            return sit_fail(error, SIT_BAD_INPUT, "--metrics: '%s' is not wdl, dtm or dtz",
-                            excerpt);
+            return sit_fail(error, SIT_BAD_INPUT,
+                            "--metrics: '%s' is not wdl, dtm, dtz, dtr or dth", excerpt);
         }
         *metrics |= 1U << metric;
     }
     return *metrics ? SIT_OK
                     : sit_fail(error, SIT_BAD_INPUT, "--metrics needs one of wdl, dtm and dtz");
+}
+
+sit_status cli_wanted(const cli_arguments *arguments, const char *metrics_text,
+                      sit_material **endings, size_t *count, unsigned *metrics, sit_error *error) {
+    sit_status status = metrics_text ? cli_parse_metrics(metrics_text, metrics, error) : SIT_OK;
+    if (status == SIT_OK)
+        status = cli_endings(arguments, endings, count, error);
+    if (status == SIT_OK && !metrics_text)
+        *metrics = default_metrics(arguments, *endings, *count);
+    return status;
 }
 
 static atomic_bool stop_asked;

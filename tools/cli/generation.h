@@ -11,6 +11,15 @@ enum { CLI_MAX_THREADS = 1024 };
 
 /* Reads a list such as "wdl,dtz" into a set of metrics. */
 sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *error);
+/* The endings of the command line, to be released with free(), and their metrics. Without
+ * `metrics_text`, an ending of up to five men that is named gets its DTH too. */
+sit_status cli_wanted(const cli_arguments *arguments, const char *metrics_text,
+                      sit_material **endings, size_t *count, unsigned *metrics, sit_error *error);
+
+#define CLI_METRICS_HELP                                                                           \
+    "any of wdl,dtm,dtz (default: all that the rules have);\n"                                     \
+    "wdl is always made, and what a game's count needs.\n"                                         \
+    "Add dth for a count at clocks that no game reaches"
 
 static inline int cli_default_threads(void) { return sit_default_threads(); }
 

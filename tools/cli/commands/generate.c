@@ -22,7 +22,7 @@ static sit_status parse_checkpoint(const char *text, int *milliseconds, sit_erro
 int generate_command(int argc, char **argv) {
     sit_run run = {0};
     const char *checkpoint_text = NULL;
-    const char *metrics_text = "wdl,dtm,dtz";
+    const char *metrics_text = NULL;
     const cli_option options[] = {
         {"threads", "N",
          "use N threads (default: one for each processor,\nor as many as memory allows)",
@@ -35,10 +35,7 @@ int generate_command(int argc, char **argv) {
          .text = &checkpoint_text},
         {"overcommit", .help = "start even if the machine seems short of memory or disk",
          .flag = &run.overcommit},
-        {"metrics", "LIST",
-         "any of wdl,dtm,dtz (default: all that the rules have);\n"
-         "wdl is always made, and dtm wherever a count can run",
-         .text = &metrics_text},
+        {"metrics", "LIST", CLI_METRICS_HELP, .text = &metrics_text},
         {"repair", .help = "check every checksum, and make the damaged tables again",
          .flag = &run.repair},
         {"smallest", .help = "spend more time for smaller files", .flag = &run.options.smallest},
@@ -65,11 +62,9 @@ int generate_command(int argc, char **argv) {
     unsigned metrics = 0;
     sit_material *endings = NULL;
     size_t count = 0;
-    sit_status status = cli_parse_metrics(metrics_text, &metrics, &error);
+    sit_status status = cli_wanted(&arguments, metrics_text, &endings, &count, &metrics, &error);
     if (status == SIT_OK && checkpoint_text)
         status = parse_checkpoint(checkpoint_text, &run.options.checkpoint_milliseconds, &error);
-    if (status == SIT_OK)
-        status = cli_endings(&arguments, &endings, &count, &error);
     if (status == SIT_OK)
         status = cli_run(run, endings, count, metrics, &error);
     free(endings);

@@ -180,15 +180,14 @@ static sit_status report(planning *work, bool as_json, sit_error *error) {
 int plan_command(int argc, char **argv) {
     planning work = {0};
     bool as_json = false;
-    const char *metrics_text = "wdl,dtm,dtz";
+    const char *metrics_text = NULL;
     const cli_option options[] = {
         {"json", .help = "print one line of JSON", .flag = &as_json},
         {"threads", "N", "plan for N threads (default: as generate would here)",
          .number = &work.options.threads, .least = 1, .most = CLI_MAX_THREADS},
         {"memory", "SIZE", "plan for this budget (default: as generate would here)",
          .bytes = &work.options.memory_bytes},
-        {"metrics", "LIST", "any of wdl,dtm,dtz (default: all that the rules have)",
-         .text = &metrics_text},
+        {"metrics", "LIST", CLI_METRICS_HELP, .text = &metrics_text},
         {0},
     };
     const cli_spec spec = {
@@ -210,11 +209,11 @@ int plan_command(int argc, char **argv) {
     unsigned metrics = 0;
     sit_material *endings = NULL;
     size_t count = 0;
-    sit_status status = cli_parse_metrics(metrics_text, &metrics, &error);
-    if (status == SIT_OK)
-        status = cli_endings(&arguments, &endings, &count, &error);
+    sit_status status = cli_wanted(&arguments, metrics_text, &endings, &count, &metrics, &error);
     if (status == SIT_OK)
         status = sit_plan_make(&arguments.rules, endings, count, metrics, &work.plan, &error);
+    if (status == SIT_OK)
+        status = sit_plan_add_outdated(&work.plan, &work.options, &error);
     if (status == SIT_OK)
         status = report(&work, as_json, &error);
     sit_forecast_free(&work.forecast);

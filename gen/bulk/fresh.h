@@ -1,0 +1,23 @@
+/* A counted ending at fresh clocks, where its DTM does not tell all: the move rule may end before
+ * the count does, or the attacker may promote into another limit before that starts. Most mates are
+ * too short for either to matter, and the prober is asked about the rest. */
+#ifndef SIT_GEN_BULK_FRESH_H
+#define SIT_GEN_BULK_FRESH_H
+
+#include "probe/set.h"
+
+enum { SIT_FRESH_CACHE_BYTES = 16 << 20 };
+
+typedef struct {
+    sit_set *set;
+    const sit_layout *layout; /* canonical */
+    const int *king;
+    sit_color side;
+} sit_fresh_chunk;
+
+/* These take a chunk's DTM scores. The first turns them into results; the second, for the attacker,
+ * into the mates that the count to come allows. */
+sit_status sit_fresh_results(sit_fresh_chunk chunk, sit_score *scores, sit_error *error);
+sit_status sit_fresh_mates(sit_fresh_chunk chunk, sit_score *scores, sit_error *error);
+
+#endif

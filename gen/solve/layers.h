@@ -1,0 +1,31 @@
+/* The mates that the move rule allows while a count runs, for the DTH file.
+ *
+ * Layer r holds, for every position, the fastest mate with r plies left on the move rule, in the
+ * attacker's moves. A quiet move leads to layer r - 1, and a zeroing one to the last layer of
+ * another ending, or of this one with a pawn further on. White is the attacker.
+ *
+ * Invariants:
+ * - A distance never rises from one layer to the next, so each side has one array, lowered in
+ * place, and a slice is looked at only if one that it leads to was lowered in the layer before.
+ * - Pawns are taken furthest forward first. Positions with more advance hold their last layer.
+ * - An illegal position holds what a move into it can never prefer: 0 with the attacker to move,
+ * and no mate with the lone king to move.
+ * - The lone king's new layer waits in a second array until the attacker has read the old one.
+ * - A mate of at most r plies in layer r is DTM. Any other lowering is a step of the file, and goes
+ *   to the journal (gen/solve/steps.h). */
+#ifndef SIT_GEN_SOLVE_LAYERS_H
+#define SIT_GEN_SOLVE_LAYERS_H
+
+#include "gen/solve/pass.h"
+
+/* The size of the arrays, and the most of them that a thread has in memory if they are on disk. */
+uint64_t sit_layers_bytes(const sit_layout *layout);
+uint64_t sit_layers_worker_bytes(const sit_layout *layout);
+/* What else the solve allocates. */
+uint64_t sit_layers_summary_bytes(const sit_layout *layout);
+
+/* Fills the pass's `solved` journals with steps, and sets its `step_block_bits`. The ending's own
+ * DTM must be finished. */
+sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error);
+
+#endif
