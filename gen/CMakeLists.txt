@@ -1,4 +1,5 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(MOUNT REQUIRED IMPORTED_TARGET GLOBAL mount)
 
 # The kernels are built once for each instruction set, and the rest once.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
@@ -6,6 +7,7 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)
 list(FILTER kernel_sources EXCLUDE REGEX "/(kernels|frame)[.]c$")
 list(REMOVE_ITEM sources ${kernel_sources})
 add_library(sit_gen STATIC ${sources})
+target_link_libraries(sit_gen PRIVATE PkgConfig::MOUNT)
 target_link_libraries(sit_gen PUBLIC sit_table_writing sitb_static PkgConfig::JANSSON m)
 
 # The list of hashes is built in, as rows of a C array.
@@ -14,6 +16,14 @@ file(STRINGS verify/hashes.txt rows REGEX "^[^#]")
 list(TRANSFORM rows REPLACE "^([a-z]+) ([A-Za-z.]+) ([0-9a-f]+)$" "{\"\\1\", \"\\2\", 0x\\3},\n")
 string(JOIN "" rows ${rows})
 file(CONFIGURE OUTPUT listed_hashes.inc CONTENT "${rows}")
+
+# So is the list of sizes.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS jobs/sizes.txt)
+file(STRINGS jobs/sizes.txt rows REGEX "^[^#]")
+list(TRANSFORM rows REPLACE " " ",")
+list(TRANSFORM rows REPLACE "^([A-Za-z]+),([a-z]+),([0-9,]+)$" "{\"\\1\", \"\\2\", {\\3}},\n")
+string(JOIN "" rows ${rows})
+file(CONFIGURE OUTPUT measured_sizes.inc CONTENT "${rows}")
 target_include_directories(sit_gen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # One build of the kernels, on vectors of `lanes` words. The rest are its compiler options.

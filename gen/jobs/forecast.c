@@ -1,7 +1,7 @@
 #include "gen/jobs/forecast.h"
 
 #include "gen/machine/machine.h"
-#include "gen/store/work_files.h"
+#include "gen/store/checkpoint.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +32,15 @@ static sit_job_forecast forecast_job(const sit_generate_options *options, sit_jo
                             options->memory_bytes);
 }
 
+static uint64_t safe_work_bytes(const sit_generate_options *options, const sit_job_forecast *job) {
+    /* A machine may be this many times slower than the forecast has it. */
+    enum { SLOWER = 5 };
+    int interval = options->checkpoint_milliseconds;
+    bool saves =
+        SLOWER * 1000 * job->seconds >= (interval ? interval : SIT_CHECKPOINT_MILLISECONDS);
+    return saves ? job->safe_saved_bytes : job->safe_spill_bytes;
+}
+
 static void add_up(sit_forecast *forecast, const sit_generate_options *options) {
     sit_job_forecast *total = &forecast->total;
     uint64_t left_bytes = 0;
@@ -50,9 +59,11 @@ static void add_up(sit_forecast *forecast, const sit_generate_options *options) 
         total->memory_bytes = most(total->memory_bytes, job->memory_bytes);
         total->spill_bytes = most(total->spill_bytes, job->spill_bytes);
         total->file_bytes += job->file_bytes;
+        total->safe_file_bytes += job->safe_file_bytes;
         total->seconds += job->seconds;
         left_bytes += sit_work_bytes(&(sit_work){options->dir, options->rules, missing.material});
-        uint64_t added = most(total->file_bytes + job->spill_bytes, left_bytes) - left_bytes;
+        uint64_t added =
+            most(total->safe_file_bytes + safe_work_bytes(options, job), left_bytes) - left_bytes;
         forecast->disk_bytes = most(forecast->disk_bytes, added);
     }
 }

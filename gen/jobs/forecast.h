@@ -21,7 +21,7 @@ typedef struct {
                            */
 
     /* The most that a run in order adds to the disk at any moment, beyond what a killed run has
-     * left there. */
+     * left there. It errs on the high side. */
     uint64_t disk_bytes;
     uint64_t free_disk_bytes; /* may be SIT_UNLIMITED_BYTES */
 } sit_forecast;

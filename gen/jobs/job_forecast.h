@@ -13,6 +13,10 @@ typedef struct {
     uint64_t file_bytes;
     uint64_t spill_bytes; /* on disk beside the files, until the job ends */
     double seconds;
+    /* Estimates that err on the high side. */
+    uint64_t safe_file_bytes;
+    uint64_t safe_spill_bytes;
+    uint64_t safe_saved_bytes; /* in place of the spill, if there are checkpoints */
 } sit_job_forecast;
 
 sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threads,

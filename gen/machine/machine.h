@@ -13,7 +13,9 @@
  * and is "" outside tests. */
 uint64_t sit_available_memory(const char *root);
 
-/* The processors that this process may run on. */
+/* `processors`, or fewer if a control group above this process has a quota of less time. */
+int sit_processors_within_quota(const char *root, int processors);
+/* The processors that this process may run on, within its quota. */
 int sit_default_threads(void);
 
 /* The bytes that a user may still write under `dir`, which need not exist yet. */

@@ -13,8 +13,6 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-enum { DEFAULT_MILLISECONDS = 8 * 60 * 1000 };
-
 /* The file is the region's extents, the contents, and this. */
 typedef struct {
     uint64_t contents_bytes;
@@ -173,7 +171,7 @@ sit_reader sit_checkpoint_state(const sit_checkpoint *checkpoint) { return check
 bool sit_checkpoint_due(const sit_checkpoint *checkpoint) {
     int interval = checkpoint->options.interval_milliseconds;
     return milliseconds() - checkpoint->saved_milliseconds >=
-           (interval ? interval : DEFAULT_MILLISECONDS);
+           (interval ? interval : SIT_CHECKPOINT_MILLISECONDS);
 }
 
 typedef struct {

@@ -13,12 +13,14 @@
 #include "gen/store/journal.h"
 #include "tables/codec/bytes.h"
 
+enum { SIT_CHECKPOINT_MILLISECONDS = 8 * 60 * 1000 };
+
 /* What the pointers point to must outlive the checkpoint. */
 typedef struct {
     sit_work work;
     sit_metric metric;
     uint64_t settings;         /* whatever else the saved bytes depend on */
-    int interval_milliseconds; /* 0 for eight minutes */
+    int interval_milliseconds; /* 0 for the above */
     const sit_journals *exits, *solved;
     sit_pool *pool;
     sit_spill_io *const *io; /* by worker */

@@ -1,4 +1,4 @@
-sit_add_test(generate SOURCES
+sit_add_test(generate TABLES SOURCES
   jobs/command.c
   jobs/resume.c
   solve/operator.c
@@ -7,6 +7,12 @@ sit_add_test(generate SOURCES
   store/squeeze.c
 )
 sit_add_test(plan SOURCES jobs/plan.c machine/machine.c)
+# A sanitizer takes memory of its own.
+if(NOT SITB_SANITIZE)
+  sit_add_test(peaks TABLES SOURCES jobs/peaks.c)
+  sit_add_test(large_peaks TABLES SLOW SOURCES jobs/peaks.c)
+  target_compile_definitions(test_large_peaks PRIVATE THOROUGH=1)
+endif()
 
 add_subdirectory(study)
 add_subdirectory(verify)

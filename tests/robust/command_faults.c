@@ -18,8 +18,9 @@ typedef struct {
     const char *damaged;  /* one of them; may be NULL */
     const char *input;
     const char *const *argv;
-    bool every_call;  /* and not only the first from each chain of callers */
-    bool checkpoints; /* these go by the clock, so the calls vary from run to run */
+    bool every_call;   /* and not only the first from each chain of callers */
+    bool checkpoints;  /* these go by the clock, so the calls vary from run to run */
+    bool redoes_reads; /* all that it reads is work, which it does again after one failure */
 } trial;
 
 static fault_plan *plan;
@@ -80,9 +81,11 @@ static void check_failure(const trial *t, run_result run, const char *clean_out,
     if (t->damaged && stat(site_file(t->at, t->damaged), &facts) == 0 && !facts.st_size)
         unlink(site_file(t->at, t->damaged));
     const char *after = site_listing(t->at);
-    if (run.status == 0 && (plan->kind == FAULT_MEMORY || plan->calls < plan->at)) {
-        cr_assert(strcmp(run.out, clean_out) == 0 && strcmp(after, clean_listing) == 0, "%s",
-                  where);
+    if ((t->redoes_reads && plan->kind == FAULT_READ && plan->effect == FAIL_ONCE) ||
+        (run.status == 0 && (plan->kind == FAULT_MEMORY || plan->calls < plan->at))) {
+        cr_assert(run.status == 0 && strcmp(run.out, clean_out) == 0 &&
+                      strcmp(after, clean_listing) == 0,
+                  "%s", where);
         return;
     }
     static const char *const causes[FAULT_KINDS] = {[FAULT_OPEN] = "cannot ",
@@ -179,6 +182,22 @@ Test(command_faults, a_failure_in_a_checkpoint_spoils_no_later_run) {
     if (THOROUGH)
         tried += inject(&t, FAULT_OPEN, FAIL_ONCE) + inject(&t, FAULT_MEMORY, FAIL_ONCE);
     report("generate, checkpoints", tried);
+}
+
+/* At the least budget every journal goes to disk. */
+Test(command_faults, generate_meets_each_failure_of_its_spill) {
+    site at = site_new("classic");
+    const char *refusal = site_run(at, "generate", "--threads", "1", "--memory", "1M", "KRvK").err;
+    assert_has(refusal, "give --memory ");
+    const char *least = test_format("%ldM", strtol(strstr(refusal, "--memory ") + 9, NULL, 10));
+    trial t = {at, "KFvK.*",
+               .argv = SITE_ARGV(at, "generate", "--threads", "1", "--memory", least, "KRvK"),
+               .redoes_reads = true};
+    assert_has(assert_status(run_program(NULL, t.argv), 0).err, "spilled");
+    report("generate, spill",
+           inject(&t, FAULT_WRITE, FAIL_ONCE) + inject(&t, FAULT_WRITE, FAIL_FROM_THEN_ON) +
+               inject(&t, FAULT_WRITE, KILL_THE_PROCESS) + inject(&t, FAULT_OPEN, FAIL_ONCE) +
+               inject(&t, FAULT_READ, FAIL_ONCE) + inject(&t, FAULT_READ, FAIL_FROM_THEN_ON));
 }
 
 Test(command_faults, repair_never_takes_a_failure_for_damage) {

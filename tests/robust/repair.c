@@ -53,7 +53,7 @@ Test(advice, a_rule_file_is_named_in_it) {
     check_advice_of_each_command("base = classic\n[count]\nR = 12\n");
 }
 
-Test(advice, the_library_gives_it_for_the_directory_that_has_the_file) {
+Test(advice, it_is_for_the_directory_that_has_the_file) {
     site at = site_new("fairy");
     site_copy(at, "KRvK.*");
     const char *sound = site_listing(at);
@@ -65,7 +65,8 @@ Test(advice, the_library_gives_it_for_the_directory_that_has_the_file) {
     sitb_position position = position_of(set, ROOK_WINS);
     sitb_error error;
     cr_assert_eq(sitb_probe_distances(set, &position, &(sitb_answer){0}, &error), SITB_CORRUPT);
-    follow_advice(error.message);
+    cr_assert_null(strstr(error.message, "sitb generate"));
+    follow_advice(run_sitb("probe", "--rules", "fairy", "--dir", options.path, ROOK_WINS).err);
     cr_assert_eq(answer_of(set, &position).dtm_plies, 1);
     cr_assert_str_eq(site_listing(at), sound);
     sitb_close(set);
@@ -115,7 +116,8 @@ Test(repair, a_file_of_a_newer_format_is_never_replaced) {
                                      SITE_ARGV(at, "stats", "KSvK")};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         assert_has(assert_status(run_program(NULL, commands[i]), 1).err,
-                   "KSvK.dtm: format version 3, but this sitb reads only version 1; upgrade sitb");
+                   "KSvK.dtm: format version 3, but this sitb reads only versions 1 to 2; "
+                   "upgrade sitb");
         cr_assert_str_eq(site_listing(at), before);
     }
 }

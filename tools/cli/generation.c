@@ -84,7 +84,7 @@ sit_status cli_check_disk(const sit_forecast *forecast, const char *dir, sit_err
     char needed[32];
     char available[32];
     return sit_fail(error, SIT_SYSTEM,
-                    "the tables need about %s of disk space, but %s is free in %s; make room, give "
+                    "the tables may need %s of disk space, but %s is free in %s; make room, give "
                     "another --dir, or start regardless with 'sitb generate --overcommit'",
                     cli_size((double)forecast->disk_bytes, needed),
                     cli_size((double)forecast->free_disk_bytes, available), dir);

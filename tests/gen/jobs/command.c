@@ -45,6 +45,31 @@ static void expect_same_files(const char *a, const char *b, const char *pattern)
     cr_expect_eq(run.status, 0, "%s", run.out);
 }
 
+Test(generate, reads_every_directory_and_writes_the_first) {
+    const char *first = test_temp_dir();
+    const char *second = test_temp_dir();
+    const char *both = test_format("%s:%s", first, second);
+    expect_run(run_sitb("generate", "--dir", second, "KFvK"), 0, "1 made");
+    expect_run(run_sitb("generate", "--dir", both, "KPvK"), 0, "1 already there");
+    cr_expect(has_file(first, "classic/KPvK.wdl") && !has_file(first, "classic/KFvK.wdl"));
+    cr_expect_not(has_file(second, "classic/KPvK.wdl"));
+    expect_run(run_sitb("verify", "--dir", both, "KPvK"), 0, "KPvK");
+}
+
+Test(generate, mends_a_file_of_a_later_directory_in_the_first) {
+    const char *first = test_temp_dir();
+    const char *second = test_temp_dir();
+    const char *both = test_format("%s:%s", first, second);
+    const char *damaged = test_format("%s/classic/KFvK.dtm", second);
+    expect_run(run_sitb("generate", "--dir", second, "KFvK"), 0, "1 made");
+    test_write_file(damaged, "cut", 3);
+    expect_run(run_sitb("generate", "--dir", both, "KPvK"), 1, damaged);
+    expect_run(run_sitb("generate", "--repair", "--dir", both, "KPvK"), 0, "2 made");
+    cr_expect(has_file(first, "classic/KFvK.dtm") && !has_file(first, "classic/KFvK.wdl"));
+    cr_expect_str_eq(test_read_file(damaged, NULL), "cut");
+    expect_run(run_sitb("verify", "--dir", both, "KFvK", "KPvK"), 0, "KPvK");
+}
+
 Test(generate, bytes_do_not_depend_on_threads) {
     const char *dirs[] = {test_temp_dir(), test_temp_dir()};
     for (int i = 0; i < 2; i++)

@@ -99,6 +99,77 @@ Test(plan, names_the_files_that_generate_writes_and_sees_which_are_there) {
     expect_text(run.out, "Tables: 1 to make, 1 already there.");
 }
 
+static double bytes_on_disk(const json_t *table) {
+    double bytes = 0;
+    const char *metric = NULL;
+    json_t *path = NULL;
+    json_object_foreach (field(table, "files"), metric, path) {
+        struct stat facts;
+        cr_assert_eq(stat(json_string_value(path), &facts), 0, "%s", metric);
+        bytes += (double)facts.st_size;
+    }
+    return bytes;
+}
+
+Test(plan, sizes_are_within_a_factor_of_two_and_the_disk_check_is_above_them) {
+    const char *const rule_sets[] = {"classic", "fairy", "federation", "cutechess", "unlimited"};
+    for (size_t i = 0; i < sizeof rule_sets / sizeof *rule_sets; i++) {
+        const char *dir = test_temp_dir();
+        json_t *plan = plan_in(dir, "--rules", rule_sets[i], "KRvKN", "KRFvK");
+        cr_assert_eq(
+            run_sitb("generate", "--dir", dir, "--rules", rule_sets[i], "KRvKN", "KRFvK").status,
+            0);
+        double all_bytes = 0;
+        size_t j = 0;
+        json_t *table = NULL;
+        json_array_foreach (field(plan, "tables"), j, table) {
+            double ratio = number(table, "disk_bytes") / bytes_on_disk(table);
+            cr_expect(ratio > 0.5 && ratio < 2, "%s %s: %.2f", rule_sets[i],
+                      text(table, "material"), ratio);
+            all_bytes += bytes_on_disk(table);
+        }
+        cr_expect_geq(number(field(plan, "total"), "peak_disk_bytes"), all_bytes, "%s",
+                      rule_sets[i]);
+    }
+}
+
+Test(plan, sizes_of_large_endings_are_near_what_has_been_written) {
+    const struct {
+        const char *rules, *ending;
+        double bytes;
+    } written[] = {{"fairy", "KSFvKR", 233e6},
+                   {"classic", "KRSvKNF", 15.2e9},
+                   {"fairy", "KRSvKNF", 18.8e9},
+                   {"classic", "KRSvKNP", 11.6e9},
+                   {"classic", "KRNvKSF", 9.9e9}};
+    for (size_t i = 0; i < sizeof written / sizeof *written; i++) {
+        json_t *plan = plan_in(test_temp_dir(), "--rules", written[i].rules, written[i].ending);
+        double ratio = number(last_table(plan), "disk_bytes") / written[i].bytes;
+        cr_expect(ratio > 0.5 && ratio < 2, "%s: %.2f", written[i].ending, ratio);
+    }
+}
+
+Test(plan, every_ending_has_a_size_under_a_rule_file) {
+    json_t *plan =
+        plan_in(test_temp_dir(), "--rules", TEST_SOURCE_DIR "/tests/data/tight.ini", "--men", "6");
+    size_t i = 0;
+    json_t *table = NULL;
+    json_array_foreach (field(plan, "tables"), i, table)
+        cr_expect_gt(number(table, "disk_bytes"), 5000, "%s", text(table, "material"));
+}
+
+Test(plan, sees_the_tables_of_every_directory) {
+    const char *first = test_temp_dir();
+    const char *second = test_temp_dir();
+    cr_assert_eq(run_sitb("generate", "--dir", second, "KFvK").status, 0);
+    json_t *plan = plan_in(test_format("%s:%s", first, second), "KPvK");
+    json_t *there = json_array_get(field(plan, "tables"), 0);
+    cr_expect_eq(number(field(plan, "total"), "tables"), 1);
+    cr_expect_str_eq(json_string_value(field(plan, "dir")), first);
+    expect_text(text(there, "files"), second);
+    expect_text(text(last_table(plan), "files"), first);
+}
+
 Test(plan, counts_what_a_killed_run_left_on_disk) {
     const char *dir = test_temp_dir();
     cr_assert_eq(run_sitb("generate", "--dir", dir, "--men", "3").status, 0);
@@ -162,7 +233,7 @@ Test(budget, a_full_disk_is_refused_with_both_figures) {
     sit_forecast forecast = {.disk_bytes = 3000000000, .free_disk_bytes = 2500000000};
     sit_error error;
     cr_assert_eq(cli_check_disk(&forecast, "here", &error), SIT_SYSTEM);
-    expect_text(error.message, "about 3.0 GB of disk space, but 2.5 GB is free in here");
+    expect_text(error.message, "may need 3.0 GB of disk space, but 2.5 GB is free in here");
     forecast.free_disk_bytes = forecast.disk_bytes;
     cr_expect_eq(cli_check_disk(&forecast, "here", &error), SIT_OK);
 }

@@ -7,6 +7,7 @@
 #include "tests/support/run.h"
 
 #include <criterion/criterion.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,11 +24,16 @@ static const char *file(const char *root, const char *suffix) {
     return test_format("%s/fairy/" ENDING ".%s", root, suffix);
 }
 
+static void run_or_fail(const char *const *argv) {
+    run_result run = run_program(NULL, argv);
+    cr_assert_eq(run.status, 0, "%s", run.err);
+}
+
 static void set_up(void) {
     dir = test_temp_dir();
-    cr_assert_eq(run_sitb("generate", "--dir", dir, "--rules", "fairy", ENDING).status, 0);
-    for (int i = 0; i < 3; i++)
-        cr_assert_eq(rename(file(dir, metrics[i]), test_format("%s/plain.%s", dir, metrics[i])), 0);
+    const char *script =
+        "mkdir \"$1/fairy\" && cp \"$0\"/fairy/K[SFP]vK.* \"$0\"/fairy/KSFvK.* \"$1/fairy\"";
+    run_or_fail((const char *[]){"sh", "-c", script, test_tables_dir(), dir, NULL});
 }
 
 TestSuite(resume, .init = set_up);
@@ -39,6 +45,7 @@ typedef struct {
     uint64_t saved;    /* the checkpoints as they were on getting there; 0 until then */
     sit_stage stage;   /* of the last report */
     double first_work; /* where the first report from inside a stage was */
+    const char *spoil; /* a work file to damage once, when compressing starts */
     uint64_t spilled_bytes;
     sit_error error;
 } watch;
@@ -54,8 +61,25 @@ static uint64_t checkpoint_stamp(void) {
     return stamp;
 }
 
+/* In place, so that a run which has the file open sees it. */
+static void overwrite(const char *path, off_t offset) {
+    int work = open(path, O_WRONLY | O_CLOEXEC);
+    cr_assert(work >= 0 && pwrite(work, "junk", 4, offset) == 4, "%s", path);
+    close(work);
+}
+
+static off_t size_of(const char *path) {
+    struct stat facts;
+    cr_assert_eq(stat(path, &facts), 0, "%s", path);
+    return facts.st_size;
+}
+
 static void on_progress(void *context, sit_stage stage, double done) {
     watch *run = context;
+    if (run->spoil && stage == SIT_STAGE_COMPRESSING && access(run->spoil, F_OK) == 0) {
+        overwrite(run->spoil, size_of(run->spoil) / 2);
+        run->spoil = NULL;
+    }
     if (run->saved && run->saved != checkpoint_stamp())
         raise(SIGKILL);
     if (!run->saved && run->kill_at > 0 && done >= run->kill_at) {
@@ -74,7 +98,7 @@ static sit_status generate(watch *run, int threads, int checkpoint_milliseconds)
                                     .checkpoint_milliseconds = checkpoint_milliseconds,
                                     .on_progress = on_progress,
                                     .context = run};
-    sit_job job = {test_material(ENDING), SIT_ALL_METRICS};
+    sit_job job = {test_material(ENDING), 1U << SIT_WDL | 1U << SIT_DTM | 1U << SIT_DTZ};
     options.memory_bytes =
         sit_forecast_job(options.rules, job, threads, 0).least_memory_bytes + (10 << 20);
     sit_generator *generator = NULL;
@@ -99,7 +123,7 @@ static void kill_at(double done) {
 static void expect_plain_files(void) {
     for (int i = 0; i < 3; i++) {
         size_t size[2];
-        const char *plain = test_read_file(test_format("%s/plain.%s", dir, metrics[i]), &size[0]);
+        const char *plain = test_read_file(file(test_tables_dir(), metrics[i]), &size[0]);
         const char *made = test_read_file(file(dir, metrics[i]), &size[1]);
         cr_expect(size[0] == size[1] && memcmp(plain, made, size[0]) == 0, "%s differs",
                   metrics[i]);
@@ -155,6 +179,68 @@ Test(resume, damaged_work_is_done_again) {
     cut_in_half(file(dir, "wdl.solved"));
     watch run = {0};
     cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    expect_plain_files();
+}
+
+Test(resume, a_few_bytes_changed_anywhere_cost_only_time) {
+    kill_at(0.15);
+    const char *killed = test_format("%s/killed", test_temp_dir());
+    run_or_fail((const char *[]){"cp", "-r", dir, killed, NULL});
+    /* An offset below 0 is from the end: there the checkpoint has the size of its contents. */
+    const struct {
+        const char *suffix;
+        off_t offset;
+    } places[] = {{"wdl.checkpoint", 100}, {"wdl.checkpoint", -24}, {"wdl.exits", -8}};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        dir = test_format("%s/copy", test_temp_dir());
+        run_or_fail((const char *[]){"cp", "-r", killed, dir, NULL});
+        const char *path = file(dir, places[i].suffix);
+        overwrite(path, places[i].offset + (places[i].offset < 0 ? size_of(path) : 0));
+        watch run = {0};
+        cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+        expect_plain_files();
+    }
+}
+
+Test(resume, spill_that_is_damaged_during_a_run_is_made_again) {
+    watch run = {.spoil = file(dir, "dtm.solved")};
+    cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    cr_expect_null(run.spoil, "nothing was spilled");
+    expect_plain_files();
+}
+
+Test(resume, a_run_for_other_metrics_keeps_the_checkpoint) {
+    kill_at(0.7);
+    const char *const argv[] = {TEST_SITB, "generate",  "--dir", dir,    "--rules",
+                                "fairy",   "--metrics", "wdl",   ENDING, NULL};
+    uint64_t saved = checkpoint_stamp();
+    run_or_fail(argv);
+    cr_expect_eq(checkpoint_stamp(), saved);
+    /* This time it has a table of its own to finish. */
+    cr_assert_eq(remove(file(dir, "wdl")), 0);
+    run_or_fail(argv);
+    cr_expect_eq(checkpoint_stamp(), saved);
+    watch run = {0};
+    cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    cr_expect_gt(run.first_work, 0.38, "went back to %.2f", run.first_work);
+    expect_plain_files();
+}
+
+Test(resume, a_checkpoint_goes_once_its_tables_are_there) {
+    kill_at(0.7);
+    run_or_fail((const char *[]){"cp", file(test_tables_dir(), "dtm"), file(dir, "dtm"), NULL});
+    watch run = {0};
+    cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    expect_plain_files();
+}
+
+/* The command is another program than this test, from the same source. It tells of spill only if
+ * it has any, as it would from the checkpoint. */
+Test(resume, a_checkpoint_of_another_build_is_not_used) {
+    kill_at(0.15);
+    run_result run = run_sitb("generate", "--dir", dir, "--rules", "fairy", ENDING);
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    cr_expect_null(strstr(run.err, "spilled"), "%s", run.err);
     expect_plain_files();
 }
 

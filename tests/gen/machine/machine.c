@@ -92,6 +92,33 @@ Test(machine, a_container_is_shown_only_its_own_group) {
     cr_assert_eq(sit_available_memory(root), 100000);
 }
 
+Test(machine, the_least_quota_above_limits_the_processors) {
+    lay_out("0::/jobs/7\n", V2_MOUNT);
+    cr_assert_eq(sit_processors_within_quota(root, 64), 64);
+    put("cg/jobs/7/cpu.max", "max 100000\n");
+    cr_assert_eq(sit_processors_within_quota(root, 64), 64);
+    put("cg/jobs/7/cpu.max", "400000 50000\n");
+    cr_assert_eq(sit_processors_within_quota(root, 64), 8);
+    cr_assert_eq(sit_processors_within_quota(root, 6), 6);
+    put("cg/jobs/cpu.max", "250000 100000\n");
+    cr_assert_eq(sit_processors_within_quota(root, 64), 3);
+    put("cg/cpu.max", "1000 100000\n");
+    cr_assert_eq(sit_processors_within_quota(root, 64), 1);
+}
+
+Test(machine, a_version_1_quota_is_not_looked_for_under_cpuset) {
+    lay_out("6:cpuset:/wrong\n5:cpu,cpuacct:/a\n",
+            "30 22 0:26 / /sets rw - cgroup cgroup rw,cpuset\n"
+            "31 22 0:27 / /cpu rw - cgroup cgroup rw,cpu,cpuacct\n");
+    put("sets/a/cpu.cfs_quota_us", "100000\n");
+    put("sets/a/cpu.cfs_period_us", "100000\n");
+    put("cpu/a/cpu.cfs_quota_us", "-1\n");
+    put("cpu/a/cpu.cfs_period_us", "100000\n");
+    cr_assert_eq(sit_processors_within_quota(root, 64), 64);
+    put("cpu/a/cpu.cfs_quota_us", "200000\n");
+    cr_assert_eq(sit_processors_within_quota(root, 64), 2);
+}
+
 Test(machine, lines_cut_short_are_passed_over) {
     lay_out("\n4\n4:memory\n0::/\n", "\n1 2 3\n1 2 3 / /cg rw -\n1 2 3 / /cg rw - cgroup2\n");
     cr_assert_eq(sit_available_memory(root), 1024000);

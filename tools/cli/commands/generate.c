@@ -48,6 +48,7 @@ int generate_command(int argc, char **argv) {
         .about = "Makes the tables of some endings, and first those that they depend on.\n"
                  "Finished tables are kept.",
         .options = options,
+        .writes_tables = true,
         .operands = CLI_ENDINGS};
     cli_arguments arguments;
     int exit_status = CLI_DONE;

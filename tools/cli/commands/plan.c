@@ -148,7 +148,7 @@ static void print_text(const planning *work) {
            cli_size((double)forecast->total.least_memory_bytes, text[0]),
            cli_size((double)forecast->total.memory_bytes, text[1]),
            cli_size((double)forecast->budget_bytes, text[2]));
-    printf("Disk:   about %s of files, and %s more than now at the fullest",
+    printf("Disk:   about %s of files, and up to %s more than now at the fullest",
            cli_size((double)forecast->total.file_bytes, text[0]),
            cli_size((double)forecast->disk_bytes, text[1]));
     if (forecast->free_disk_bytes != SIT_UNLIMITED_BYTES)

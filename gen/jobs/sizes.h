@@ -1,0 +1,20 @@
+/* How large a table file will be. That turns on how much of the ending is won and how slowly, which
+ * nothing short of solving it tells, so it comes from the measured sizes in sizes.txt. */
+#ifndef SIT_GEN_JOBS_SIZES_H
+#define SIT_GEN_JOBS_SIZES_H
+
+#include "core/rules.h"
+#include "tables/values/metrics.h"
+
+typedef struct {
+    double likely_bytes;
+    double safe_bytes; /* with a margin, which is wider the less is known */
+} sit_file_size;
+
+/* `material` is canonical. */
+sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, sit_metric metric);
+
+/* The entries of the index that have no man on a square where he cannot be. */
+double sit_possible_positions(sit_material material);
+
+#endif
