@@ -53,14 +53,13 @@ static void say_win(char *text, const sit_rules *rules, const sit_state *state,
     int at_clocks = answer->dtm_at_clocks_plies;
     say(text, "%s wins, and can force ", side_words(winner));
     say_mate(text, at_clocks >= 0 ? at_clocks : answer->dtm_plies);
-    if (answer->dtm_plies <= left) {
-        say(text, ".");
-        return;
-    }
-    say(text, "%s. The halfmove clock must be restarted on the way, by %s",
-        at_clocks >= 0 ? "" : " with the move rule left aside",
-        restart_words(&state->position, winner));
-    if (at_clocks > answer->dtm_plies) {
+    if (at_clocks < 0 &&
+        answer->dtm_plies > sit_move_rule_plies_left(rules, clocks, clocks->halfmove))
+        say(text, " with the move rule left aside");
+    if (answer->dtm_plies > left)
+        say(text, ". The halfmove clock must be restarted on the way, by %s",
+            restart_words(&state->position, winner));
+    if (answer->dtm_plies >= 0 && at_clocks > answer->dtm_plies) {
         say(text, "; with no move rule it would be ");
         say_mate(text, answer->dtm_plies);
     }

@@ -56,6 +56,7 @@ static void assert_answer(run_result run, int status, const char *wanted) {
 Test(probe_command, json_has_every_field) {
     assert_answer(probe("--json", MATE_IN_ONE), 0,
                   "{'fen': '" MATE_IN_ONE "', 'rules': 'classic', 'category': 'win', 'dtm': 1,"
+                  "'dtm_at_clocks': 1,"
                   "'precise_dtz': null, 'variant_win': false, 'insufficient_material': false,"
                   "'dtz': null, 'checkmate': false, 'stalemate': false, 'game_over': false,"
                   "'claim_draw': false, 'drawn_by': null, 'count': {'limit': 32, 'ply': 31},"
@@ -147,6 +148,48 @@ Test(probe_command, the_text_form_says_when_a_count_will_start) {
     }
 }
 
+/* Mate in 7 plies, but with 5 left on the move rule it takes a man given up, and 11. */
+#define RESTART "8/8/8/6n1/8/8/1r6/3k2K1[] b - 128 117 90"
+
+Test(probe_command, a_restart_of_the_halfmove_clock_is_told) {
+    assert_answer(probe("--json", "--rules=fairy", "--halfmove=95", RESTART), 0,
+                  "{'category': 'win', 'dtm': 7, 'dtm_at_clocks': 11,"
+                  "'moves': [{'category': 'loss', 'dtm_at_clocks': -10}]}");
+    const char *const rows[][3] = {
+        {"fairy", RESTART,
+         "Black wins, and can force mate in 6 moves (11 plies). The halfmove clock must be "
+         "restarted on the way, by giving up a man; with no move rule it would be mate in 4 moves"},
+        {"fairy", "8/8/8/6n1/8/8/1r6/3k2K1[] b - 128 119 90",
+         "but the count draws first (a cursed win). Restarting the halfmove clock by giving up a "
+         "man makes it mate in 6 moves (11 plies), which is too late for the count."},
+        {"fairy", "8/8/8/4k3/8/8/8/R3K3 w - 128 0", "but the move rule draws first"},
+        {"federation", "8/8/8/4k3/8/P7/8/R3K3 w - 128 0", "by pushing or promoting a pawn"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        run_result run = probe("--brief", "--halfmove=95", "--rules", rows[i][0], rows[i][1]);
+        cr_expect(strstr(run.out, rows[i][2]), "%s lacks %s", run.out, rows[i][2]);
+    }
+}
+
+Test(probe_command, a_maybe_for_want_of_a_file_gets_status_0_and_a_command) {
+    partial_set partial = partial_set_make("fairy");
+    partial_set_link(&partial, "K*vK.wdl");
+    partial_set_link(&partial, "K*vK.dtm");
+    const char *dir = test_format("--dir=%s", partial.dir);
+    const char *const forms[] = {"--json", "--brief", "--pgn"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        run_result run =
+            run_sitb("probe", forms[i], "--rules=fairy", "--halfmove=95", dir, RESTART);
+        cr_expect_eq(run.status, 0, "%s: %s", forms[i], run.err);
+        cr_expect(strstr(run.err, "sitb generate") && strstr(run.err, " KRNvK"), "%s", run.err);
+        if (i == 0)
+            assert_line(run.out, "{'category': 'maybe-win', 'dtm_at_clocks': null,"
+                                 "'missing': ['KRNvK.dth']}");
+        else
+            cr_expect(strstr(run.out, "out of date"), "%s", run.out);
+    }
+}
+
 Test(probe_command, bad_input_gets_status_2_and_its_cause) {
     const struct {
         run_result run;
@@ -170,7 +213,8 @@ Test(probe_command, bad_input_gets_status_2_and_its_cause) {
 
 Test(probe_command, a_missing_table_gets_status_3_and_a_command_that_makes_it) {
     const char *dir = partial_set_make("fairy").dir;
-    run_result run = run_sitb("probe", "--json", "--rules", "fairy", "--dir", dir, MATE_IN_ONE);
+    const char *fen = "7k/8/5K2/8/8/8/8/R7[] w - 32 29 1";
+    run_result run = run_sitb("probe", "--json", "--rules", "fairy", "--dir", dir, fen);
     assert_answer(run, 3, "{'category': 'unknown', 'dtm': null, 'missing': ['KRvK.dtm']}");
     const char *command = strstr(run.err, "sitb generate");
     cr_assert_not_null(command, "%s", run.err);
@@ -179,7 +223,7 @@ Test(probe_command, a_missing_table_gets_status_3_and_a_command_that_makes_it) {
         run_program(NULL, (const char *const[]){"/bin/sh", "-c", script, TEST_BUILD_DIR, NULL})
             .status,
         0);
-    assert_answer(run_sitb("probe", "--json", "--rules", "fairy", "--dir", dir, MATE_IN_ONE), 0,
+    assert_answer(run_sitb("probe", "--json", "--rules", "fairy", "--dir", dir, fen), 0,
                   "{'category': 'win'}");
 }
 

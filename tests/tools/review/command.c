@@ -51,6 +51,11 @@ Test(review, judges_by_the_rule_set_and_for_white) {
         {"classic", "7k/8/8/n7/8/8/8/R3K3 w", "Rxa5", "'ended': {'ply': 0, 'by': 'material'}"},
         {"fairy", "r3k3/8/8/8/8/8/7R/4K3 w - - 99", "Rh1 Ra2", "{'ply': 1, 'by': 'move-rule'}"},
         {"fairy", "1k4PK/3r4/8/8/8/8/8/8 w", "g8=F", "'claim_draw': true}], 'ended': null"},
+        {"cutechess", "1k4PK/3r4/8/8/8/8/8/8 w", "g8=F", "{'ply': 0, 'by': 'promotion-stalemate'}"},
+        {"federation", "4k3/8/8/8/8/4P3/8/3SK3 w", "e4 Ke7 e4=F",
+         "'count_started': {'ply': 3, 'limit': 88"},
+        {"cutechess", "4k3/8/8/8/8/4P3/8/3SK3[-] w - 128 5 40", "",
+         "{'ply': 0, 'limit': 128, 'counted': 5}"},
         {"fairy", "7k/8/5K2/8/8/8/8/R7 w - 128 99", "",
          "'entered': null, 'mistakes': [], 'ended': null, 'adjudicated': null, 'agrees': null"},
     };
