@@ -198,8 +198,10 @@ static sit_status add_lone_king(const ending *it, json_t *list, sit_error *error
     json_t *examples = json_array();
     json_t *entry = joined(
         sides_json(it, examples),
-        json_pack("{so so so}", "limit_moves", number_or_null(row ? row->limit_moves : -1),
-                  "longest_mate_ends_in", ends_in, "builtin_counts", builtin_counts_json(it)));
+        json_pack("{sb so so so}", "promotion_changes_limit",
+                  sit_rules_promotion_changes_limit(&it->set->rules, it->material), "limit_moves",
+                  number_or_null(row ? row->limit_moves : -1), "longest_mate_ends_in", ends_in,
+                  "builtin_counts", builtin_counts_json(it)));
     status = sit_audit_append(
         list, joined(entry, with_quiet(limits_json(it, false), limits_json(it, true))), error);
     return status == SIT_OK ? add_lone_king_examples(it, examples, error) : status;

@@ -87,6 +87,8 @@ static void write_lone_king_endings(const audit_page *page, const json_t *ending
             continue;
         }
         audit_draw_histogram(page->out, ending, (int)field_number(page->report, "move_rule_moves"));
+        if (*phrase_promotion_into_row(ending).text)
+            html_element(page->out, "p", phrase_promotion_into_row(ending).text);
         write_limits(page->out, ending);
         html_examples(page, ending);
     }

@@ -34,7 +34,7 @@ static void say_inherited(finding_writer *out, const json_t *ending) {
 
 /* The endings that share a limit. */
 typedef struct {
-    const json_t *first; /* the smallest force, if sorted by men */
+    const json_t *first; /* the smallest force that can mate, if sorted by men */
     const json_t *slowest, *slowest_quiet;
     int endings, spoiled, spoiled_quiet;
 } limit_group;
@@ -47,6 +47,8 @@ static limit_group gather(finding_writer *out, const json_t *first) {
             continue;
         finding_cover(out, field_text(ending, "material"));
         group.endings++;
+        if (!field_of_both(group.first, "forced_mates") && field_of_both(ending, "forced_mates"))
+            group.first = ending;
         group.spoiled += field_of_both(ending, "spoiled_by_count") > 0;
         group.spoiled_quiet += field_of_both(ending, "quiet.spoiled_by_count") > 0;
         if (field_number(ending, "least_limit_moves") >
@@ -69,7 +71,8 @@ static void say_group(finding_writer *out, const limit_group *group) {
     else if (group->endings > 1)
         finding_say(out, " None of the %d endings with this limit loses a win to it.",
                     group->endings);
-    if (group->slowest != group->first) {
+    if (field_number(group->slowest, "least_limit_moves") >
+        field_number(group->first, "least_limit_moves")) {
         finding_say(out, " The slowest force is %s, with up to %s", attackers(group->slowest).text,
                     phrase_moves(group->slowest, "longest_mate_moves").text);
         if (group->spoiled)
@@ -89,9 +92,14 @@ static void say_group(finding_writer *out, const limit_group *group) {
                     phrase_counted(quiet, "move").text, phrase_number(all).text);
 }
 
-static void judge_limit(finding_writer *out, const json_t *first) {
-    limit_group group = gather(out, first);
+static void judge_limit(finding_writer *out, const json_t *any) {
+    limit_group group = gather(out, any);
+    const json_t *first = group.first;
     say_group(out, &group);
+    const json_t *ending = NULL;
+    EACH_ITEM (ending, field(out->report, "counted"))
+        if (field_number(ending, "limit_moves") == field_number(first, "limit_moves"))
+            finding_say(out, "%s", phrase_promotion_into_row(ending).text);
     phrase force = phrase_force(field_text(first, "material"), false);
     phrase verdict = phrase_of("not always enough");
     if (!group.spoiled && group.endings == 1)

@@ -94,9 +94,10 @@ static void write_lone_king(FILE *out, const json_t *report, const json_t *endin
         return;
     }
     write_paragraph(out, 2,
-                    phrase_of("%s Longest mate: %s. Least limit that spoils no win: %s.", has.text,
-                              phrase_moves(ending, "longest_mate_moves").text,
-                              phrase_moves(ending, "least_limit_moves").text)
+                    phrase_of("%s Longest mate: %s. Least limit that spoils no win: %s.%s",
+                              has.text, phrase_moves(ending, "longest_mate_moves").text,
+                              phrase_moves(ending, "least_limit_moves").text,
+                              phrase_promotion_into_row(ending).text)
                         .text);
     write_spoiled(out, report, ending);
     write_limits(out, ending);

@@ -103,6 +103,18 @@ phrase phrase_share_spoiled(const json_t *ending, const char *key) {
         phrase_percent(field_of_both(ending, key), field_of_both(ending, "forced_mates")).text);
 }
 
+phrase phrase_promotion_into_row(const json_t *ending) {
+    size_t limit = (size_t)field_number(ending, "limit_moves");
+    json_int_t too_long =
+        json_integer_value(json_array_get(field(ending, "spoiled_by_limit"), limit));
+    if (!json_is_true(field(ending, "promotion_changes_limit")) ||
+        field_of_both(ending, "spoiled_by_count") <= too_long)
+        return phrase_of("%s", "");
+    return phrase_of(" In %s some mates that this limit would allow are spoiled too: the attacker "
+                     "must promote before the count starts, and so comes under another row.",
+                     field_text(ending, "material"));
+}
+
 static const char *const several[] = {"two", "three", "four", "five", "six", "seven", "eight"};
 
 phrase phrase_scope(const json_t *report) {

@@ -29,6 +29,8 @@ phrase phrase_positions(const json_t *object, const char *key);
 phrase phrase_moves(const json_t *object, const char *key);
 /* "0.39% of its quiet wins (0.40% of all its wins)", for a key such as "spoiled_by_count". */
 phrase phrase_share_spoiled(const json_t *ending, const char *key);
+/* Why a count spoils more wins than its limit would; empty if it does not. */
+phrase phrase_promotion_into_row(const json_t *ending);
 /* "every ending of up to four men", or "3 endings". */
 phrase phrase_scope(const json_t *report);
 /* What comes before an item of a list other than its first: ", " or " and ". */

@@ -131,6 +131,13 @@ Test(search, only_moves_respect_a_move_rule_that_binds) {
         expect_as_defined(SIT_ONLY_MOVE, rules[i], "7R/8/8/8/8/2K5/8/3k4 w");
 }
 
+Test(search, knows_counts_with_pawns_and_the_automatic_stalemate) {
+    expect_as_defined(SIT_ONLY_MOVE, "cutechess", "8/8/8/8/8/1R6/p7/k1K5 w");
+    expect_as_defined(SIT_ONLY_MOVE, "federation", "1N6/3P4/8/8/8/8/8/K1k5 b");
+    expect_as_defined(SIT_ONLY_MOVE, "cutechess", "K7/P7/1k6/7S/8/8/8/8 w");
+    expect_as_defined(SIT_DETOUR, "cutechess", "8/6S1/7P/7k/8/7K/8/8 w");
+}
+
 Test(search, only_promotions_are_as_defined) {
     expect_as_defined(SIT_ONLY_PROMOTION, "classic", "S1P5/8/1k6/8/8/6K1/8/8 w");
 }

@@ -175,6 +175,39 @@ Test(audit, a_count_keeps_its_limit_through_a_capture) {
     json_decref(report);
 }
 
+Test(audit, counts_with_pawns_and_a_promotion_that_changes_the_row) {
+    scene at = beside_shared("cutechess");
+    json_t *report = audit(at, "KPvK", "KSPvK");
+    const json_t *ending = entry(report, "counted", "KSPvK");
+    json_t *stats = parse(scene_run(at, "stats", "--json", "KSPvK"));
+    /* Every mate fits the pawn's 64 moves, and yet the elephant and general's 44 spoil some. */
+    cr_expect_lt(field_number(ending, "least_limit_moves"), 64);
+    cr_expect_gt(field_number(stats, "white.cursed_win"), 0);
+    expect_number(ending, "white.spoiled_by_count", field_number(stats, "white.cursed_win"));
+    expect_number(ending, "black.spoiled_by_move_rule", field_number(stats, "black.blessed_loss"));
+    expect_text(field_text(json_array_get(field(report, "findings"), 0), "detail"), "another row");
+    const json_t *example = NULL;
+    EACH_ITEM (example, field(ending, "examples"))
+        expect_sound_line(example, sit_rules_builtin("cutechess"));
+    json_decref(stats);
+    json_decref(report);
+
+    at.rules = "federation";
+    report = audit(at, "KRPvK", "KSPvK");
+    expect_number(entry(report, "counted", "KRPvK"), "limit_moves", 16);
+    expect_number(entry(report, "uncounted", "KSPvK"), "white.spoiled_by_count", 6594);
+    json_decref(report);
+}
+
+/* Two rooks have no row, but the one that is left after a capture has. */
+Test(audit, a_force_with_no_row_needs_a_limit_for_all_its_mates) {
+    scene at = scene_new("[count]\nR = 10\nexact_forces = yes\n");
+    json_t *report = audit(at, "KRRvK");
+    expect_number(entry(report, "no_limit", "KRRvK"), "least_limit_moves", 16);
+    cr_expect_gt(field_of_both(entry(report, "uncounted", "KRRvK"), "spoiled_by_count"), 0);
+    json_decref(report);
+}
+
 /* Adding a move rule must leave the count the same share. */
 Test(audit, tells_the_count_from_the_move_rule) {
     const char *rules[] = {"base = unlimited\n[count]\nR = 12\n",
