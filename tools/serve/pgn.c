@@ -105,6 +105,7 @@ sit_status serve_write_pgn(const serve_query *query, json_t **body, sit_error *e
     if (!stream)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for the PGN");
     pgn_line_write(stream, &(pgn_line){.event = "Sittuyin endgame",
+                                       .player = "?",
                                        .rules = &query->chosen->rules,
                                        .start = line.start,
                                        .result = result,

@@ -4,6 +4,7 @@
 #include "gen/study/ending_stats.h"
 #include "probe/inventory.h"
 #include "tools/answer/json.h"
+#include "tools/answer/missing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,13 +32,26 @@ sit_status serve_answer(const served_rule_set *chosen, const sit_game *game, boo
     return status;
 }
 
-json_t *serve_command_json(const serve_query *query, sit_material material) {
-    if (sit_material_men(material) > SIT_MAX_TABLE_MEN)
-        return json_null();
-    char *command = served_rules_command(query->served, query->chosen, material);
+static json_t *command_json(const serve_query *query, const sit_material *endings, int count) {
+    char *command = served_rules_command(query->served, query->chosen, endings[0]);
     json_t *text = command ? text_json(command) : NULL;
     free(command);
+    for (int i = 1; i < count && text; i++) {
+        char name[SIT_MATERIAL_NAME_BYTES];
+        json_t *longer =
+            json_sprintf("%s %s", json_string_value(text), sit_material_name(endings[i], name));
+        json_decref(text);
+        text = longer;
+    }
     return text;
+}
+
+json_t *serve_command_json(const serve_query *query, const sit_prober *prober,
+                           const sit_position *position) {
+    missing_endings missing = {0};
+    if (sit_material_men(sit_position_material(position)) <= SIT_MAX_TABLE_MEN)
+        missing_add(&missing, prober, SIT_MAX_TABLE_MEN);
+    return missing.count ? command_json(query, missing.endings, missing.count) : json_null();
 }
 
 sit_status serve_probe(const serve_query *query, json_t **body, sit_error *error) {
@@ -103,8 +117,7 @@ sit_status serve_mainline(const serve_query *query, json_t **body, sit_error *er
         status = sit_probe_line(&prober, &game, moves, GAME_TEXT_MOST_PLIES, &length);
     sit_game_free(&game);
     if (status == SIT_MISSING) {
-        sit_material material = sit_position_material(&start.position);
-        *body = json_pack("{so}", "command", serve_command_json(query, material));
+        *body = json_pack("{so}", "command", serve_command_json(query, &prober, &start.position));
         return sit_prober_fail_missing(&prober, error);
     }
     return status == SIT_OK ? line_json(query->chosen, start, moves, length, body, error) : status;
@@ -124,7 +137,7 @@ sit_status serve_stats(const serve_query *query, json_t **body, sit_error *error
     status = ending_stats_json(query->served->arguments->path_list, &query->chosen->rules, material,
                                body, error);
     if (status == SIT_MISSING)
-        *body = json_pack("{so}", "command", serve_command_json(query, material));
+        *body = json_pack("{so}", "command", command_json(query, &material, 1));
     return status;
 }
 

@@ -42,7 +42,9 @@ sit_status serve_read_game(const serve_query *query, const char *moves, sit_game
 /* The object that `sitb probe --json` prints. */
 sit_status serve_answer(const served_rule_set *chosen, const sit_game *game, bool brief,
                         json_t **answer, sit_error *error);
-/* The command that makes an ending's tables, or null if no table can hold so many men. */
-json_t *serve_command_json(const serve_query *query, sit_material material);
+/* The command that makes the files that a probe of `position` has missed. Null if it missed none,
+ * or if no table can hold so many men. */
+json_t *serve_command_json(const serve_query *query, const sit_prober *prober,
+                           const sit_position *position);
 
 #endif

@@ -32,30 +32,15 @@ static sit_status offer(served_rules *served, const sit_rules *rules, sit_error 
     return SIT_OK;
 }
 
-/* The rules of the first file in DIR/FOLDER that belongs there. */
-static bool recover_rules(const char *dir, const char *folder, sit_rules *rules) {
+/* The rules that the tables in DIR/FOLDER record, if that is named as a rule file's folder is. */
+static bool recover_rules(const char *path_list, const char *dir, const char *folder,
+                          sit_rules *rules) {
     int name_bytes = (int)strlen(folder) - HASH_SUFFIX_BYTES;
-    char path[SIT_PATH_BYTES];
     if (name_bytes <= 0 || folder[name_bytes] != '-' ||
-        strspn(folder + name_bytes + 1, "0123456789abcdef") != HASH_SUFFIX_BYTES - 1 ||
-        snprintf(path, sizeof path, "%s/%s", dir, folder) >= (int)sizeof path)
+        strspn(folder + name_bytes + 1, "0123456789abcdef") != HASH_SUFFIX_BYTES - 1)
         return false;
-    DIR *listing = opendir(path);
-    bool found = false;
-    bool has_files = false;
-    for (const struct dirent *file; !found && listing && (file = readdir(listing));) {
-        has_files |= file->d_name[0] != '.';
-        if (snprintf(path, sizeof path, "%s/%s/%s", dir, folder, file->d_name) >=
-                (int)sizeof path ||
-            sit_table_rules_at(path, rules, NULL) != SIT_OK)
-            continue;
-        char expected[SIT_FOLDER_BYTES];
-        snprintf(rules->name, sizeof rules->name, "%.*s", name_bytes, folder);
-        found = strcmp(sit_rules_folder(rules, expected), folder) == 0;
-    }
-    if (listing)
-        closedir(listing);
-    if (!found && has_files)
+    bool found = sit_survey_rules(path_list, folder, rules, NULL) == SIT_OK;
+    if (!found)
         cli_fail(CLI_DONE, "%s/%s is left out: it holds no sound table of its rule set", dir,
                  folder);
     return found;
@@ -68,7 +53,8 @@ static sit_status offer_folders(served_rules *served, const char *dir, sit_error
     sit_status status = SIT_OK;
     for (const struct dirent *entry; status == SIT_OK && (entry = readdir(listing));) {
         sit_rules rules;
-        if (!with_folder(served, entry->d_name) && recover_rules(dir, entry->d_name, &rules))
+        if (!with_folder(served, entry->d_name) &&
+            recover_rules(served->arguments->path_list, dir, entry->d_name, &rules))
             status = offer(served, &rules, error);
         served_rule_set *held = with_folder(served, entry->d_name);
         if (held)

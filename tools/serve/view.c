@@ -36,12 +36,11 @@ static json_t *ending_json(const serve_query *query, const sit_state *state,
     if (men < 3 || men > SIT_MAX_TABLE_MEN)
         return json_null();
     char name[SIT_MATERIAL_NAME_BYTES];
-    return json_pack("{ss ss sb so so}", "material",
+    return json_pack("{ss ss sb so}", "material",
                      sit_material_name(sit_material_canonical(material), name), "first_side",
                      serve_side_letter(sit_material_is_canonical(material) ? SIT_WHITE : SIT_BLACK),
                      "drawn_by_rule", sit_rules_drawn_by_material(rules, material), "mate_limit",
-                     mate_limit_json(rules, state, answer), "command",
-                     serve_command_json(query, material));
+                     mate_limit_json(rules, state, answer));
 }
 
 static json_t *position_json(const serve_query *query, const sit_game *game,
@@ -50,12 +49,13 @@ static json_t *position_json(const serve_query *query, const sit_game *game,
     const sit_state *state = &game->state;
     const sitb_answer *answer = &report->root.answer;
     char words[WORDS_BYTES];
-    return json_pack("{so sb sb so ss so so}", "answer", answer_json(report), "check",
+    return json_pack("{so sb sb so ss so so so}", "answer", answer_json(report), "check",
                      sit_in_check(&state->position), "repeated",
                      sit_game_times(game, &state->position) >= SIT_DRAWING_TIMES, "count",
                      count_json(rules, state), "count_words", count_words(rules, state, words),
                      "move_rule", move_rule_json(rules, state, answer), "ending",
-                     ending_json(query, state, answer));
+                     ending_json(query, state, answer), "command",
+                     serve_command_json(query, &report->prober, &state->position));
 }
 
 sit_status serve_view(const serve_query *query, json_t **body, sit_error *error) {

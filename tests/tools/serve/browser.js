@@ -12,7 +12,16 @@ const BROWSERS = {
   chromium: {
     program: "chromium",
     // The sandbox needs privileges that a container lacks, and only our own pages are loaded.
-    options: { browser: "chrome", args: ["--disable-gpu", "--disable-quic", "--no-sandbox"] },
+    // Each of the features would start another process for every page that is loaded.
+    options: {
+      browser: "chrome",
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-sandbox",
+        "--disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess",
+      ],
+    },
   },
   firefox: {
     program: "firefox-esr",
@@ -70,13 +79,15 @@ export function usePages() {
   };
 }
 
-/** Waits until `test(argument)` holds in the page. */
+/** Waits until `test(argument)` holds in the page. It runs there, to spare the round trips. */
 export async function until(page, test, argument) {
-  const deadline = Date.now() + 60_000;
-  while (!(await page.evaluate(test, argument))) {
-    assert.ok(Date.now() < deadline, `never came true: ${test} of ${argument}`);
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
+  const held = await page.evaluate(`(async () => {
+    const deadline = Date.now() + 60000;
+    const holds = () => (${test})(${JSON.stringify(argument)});
+    while (!holds() && Date.now() < deadline) await new Promise((next) => setTimeout(next, 10));
+    return holds();
+  })()`);
+  assert.ok(held, `never came true: ${test} of ${argument}`);
 }
 
 export const appears = (page, selector) =>

@@ -1,8 +1,8 @@
 /* sitb serve: the listening socket, the limits on connections, and the server's life. */
 #include "core/text.h"
+#include "gen/machine/machine.h"
 #include "probe/sitb.h"
 #include "tools/cli/commands/commands.h"
-#include "tools/cli/generation.h"
 #include "tools/serve/request.h"
 #include "tools/serve/rule_sets.h"
 
@@ -138,7 +138,7 @@ static void warn_if_empty(const served_rules *served) {
 int serve_command(int argc, char **argv) {
     server running = {.address = "127.0.0.1",
                       .port = 9000,
-                      .threads = cli_default_threads(),
+                      .threads = sit_default_threads(),
                       .most_connections = 512,
                       .idle_seconds = 30,
                       .cache_bytes = SITB_DEFAULT_CACHE_BYTES};

@@ -18,8 +18,12 @@ import { writeAddress } from "./address.js";
 let place = history.state ?? { index: 0, line: Math.random() };
 /** The line on show. It lags the browser's until the answer about an arrival has come. */
 let shownLine = place.line;
+let arriving = true;
 
 export const canUndo = () => place.index > 0;
+
+/** Whether the browser is at an entry that is not on show yet. */
+export const isArriving = () => arriving;
 
 /**
  * @param {Game} game
@@ -27,6 +31,7 @@ export const canUndo = () => place.index > 0;
  */
 export function record(game, entry) {
   const stays = entry === "arrival" || (entry === "same-line" && shownLine === place.line);
+  arriving = false;
   if (entry === "arrival") shownLine = place.line;
   if (entry === "new-line") shownLine = Math.random();
   place = { index: place.index + (stays ? 0 : 1), line: shownLine };
@@ -38,6 +43,7 @@ export function record(game, entry) {
 export function onTravel(arrived) {
   addEventListener("popstate", () => {
     const from = place.index;
+    arriving = true;
     // The browser makes an entry of its own when the address gains a fragment.
     place = history.state ?? { index: from + 1, line: Math.random() };
     arrived(Math.sign(place.index - from), place.line === shownLine);

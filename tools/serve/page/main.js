@@ -7,7 +7,7 @@ import { ClockPanel } from "./count.js";
 import { homeDiagram, readDiagram } from "./diagram.js";
 import { byId } from "./dom.js";
 import { showEnding, showEndingList } from "./ending.js";
-import { canUndo, onTravel, record } from "./history.js";
+import { canUndo, isArriving, onTravel, record } from "./history.js";
 import { showMoves } from "./moves.js";
 import { showNotice } from "./notice.js";
 import * as playing from "./playing.js";
@@ -61,15 +61,9 @@ function drawTable() {
   showButtons(session.shown, { editing: editing || !view, replaying, turn: diagram().turn });
 }
 
-/** @param {Change} change */
-function changed(change) {
-  const { game, view } = change;
-  record(game, change.entry);
-  if (change.notice || !editing) showNotice(change.notice);
+function drawPanels() {
+  const { game, view } = session.shown;
   const rules = ruleSets.find(({ id }) => id === (view?.rules ?? game.rules));
-  showWaiting(session.busy);
-  showVerdict(change);
-  drawTable();
   showRules(ruleSets, rules, view, (id) => run(playing.adjust(() => ({ rules: id }))));
   showMoves(view, {
     play,
@@ -79,12 +73,24 @@ function changed(change) {
   statistics = Promise.all([showEnding(view), showEndingList(rules?.id ?? game.rules)]);
 }
 
+/** @param {Change} change */
+function changed(change) {
+  record(change.game, change.entry);
+  if (change.notice || !editing) showNotice(change.notice);
+  showWaiting(session.busy);
+  showVerdict(change);
+  drawTable();
+  drawPanels();
+}
+
 /**
  * @param {unknown} error
  * @param {() => void} retry
  */
 function failed(error, retry) {
   replaying = false;
+  // With no answer to show, another rule set or ending may still give one.
+  if (!session.shown.view) drawPanels();
   const cause = sentence(error instanceof Error ? error.message : `${error}`);
   showNotice({ text: cause, button: isRefusal(error) ? undefined : ["Retry", retry] });
 }
@@ -172,7 +178,7 @@ function toggleBestLine() {
 
 /** What has not been answered yet is undone by not waiting for it. */
 function undo() {
-  if (session.busy && session.shown.view) open(async () => undefined);
+  if (session.busy && !isArriving()) open(async () => undefined);
   else if (canUndo()) history.back();
 }
 

@@ -2,6 +2,7 @@
 
 import { getBestLine, look } from "./api.js";
 import { turnOf } from "./diagram.js";
+import { lookOrRefusal } from "./starting.js";
 import { mistakeWords, outcome } from "./verdict.js";
 
 /** @import { Game } from "./address.js" */
@@ -131,7 +132,10 @@ export async function startBestLine({ game, view }) {
  */
 export const adjust =
   (settings) =>
-  async ({ game }) => ({ ...(await look({ ...game, ...settings(game) })), entry: "same-line" });
+  async ({ game, view, clocks }) => {
+    const adjusted = await (view ? look : lookOrRefusal)({ ...game, ...settings(game) });
+    return { ...adjusted, clocks, entry: "same-line" };
+  };
 
 /** @type {Task} The player takes the side that wins or, in a draw, the side to move. */
 export async function togglePractice(shown) {

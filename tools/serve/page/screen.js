@@ -36,7 +36,7 @@ export function showVerdict({ game, view, refusal }) {
   if (practising && game.practice) return say(tone, practiceWords(view, game.practice));
   const [title, detail] = verdictWords(view);
   const { missing = [] } = view.answer;
-  const command = (missing.length && view.ending?.command) || "";
+  const command = view.command ?? "";
   const parts = [
     last?.mistake ? mistakeWords(last) : detail,
     command && `To make ${missing.join(", ")}, run:`,

@@ -48,7 +48,10 @@ export class TextEntry {
     });
     gameBox.addEventListener("change", () => this.#openPgn(this.#pgn, gameBox.selectedIndex + 1));
     document.addEventListener("paste", (event) => {
-      if (this.#take(event.clipboardData)) event.preventDefault();
+      const oneMove = /^\s*[\d.]*\s*[\w=+#]+\s*$/.test(
+        event.clipboardData?.getData("text/plain") ?? "",
+      );
+      if (!oneMove && this.#take(event.clipboardData)) event.preventDefault();
     });
     // Left to the browser, a drop would leave the page for the file.
     document.addEventListener("dragover", (event) => event.preventDefault());

@@ -43,7 +43,6 @@
  * @property {Side} first_side who has the men that the name puts first
  * @property {boolean} drawn_by_rule
  * @property {MateLimit | null} mate_limit
- * @property {string} command
  */
 
 /** @typedef {{rule: string, moves: number}} MateLimit the longest mate in time, at these clocks */
@@ -81,6 +80,7 @@
  * @property {string} count_words where it stands or when it will start; empty if the rules have none
  * @property {{plies: number, mate_fits: boolean} | null} move_rule as it applies here
  * @property {Ending | null} ending
+ * @property {string | null} command the one that makes the files that the answer lacks
  * @property {{id: string, answer: Value | null}[]} comparisons not with every rule set, if many
  */
 

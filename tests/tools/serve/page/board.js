@@ -29,6 +29,8 @@ export function boardTests(onPage) {
     onPage({}, async (page) => {
       await click(page, "#clear", labelled("White rook"), "e4");
       assert.match(await text(page, "#verdict-detail"), /in check/);
+      await click(page, "#flip");
+      await appears(page, "#squares > [data-square=h1]:first-child");
       await click(page, "e4", "a1");
       await drag(page, "e1", "g6");
       await drag(page, labelled("Black king"), "h8");
@@ -40,8 +42,6 @@ export function boardTests(onPage) {
       await drag(page, "d4", "#verdict");
       await click(page, "#turn-b");
       assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] b - 32 0 1");
-      await click(page, "#flip");
-      await appears(page, "#squares > [data-square=h1]:first-child");
     }));
 
   it("plays to mate by drag, list and tap, and walks the history", () =>

@@ -22,6 +22,7 @@ import {
   settled,
   text,
   undo,
+  until,
   verdict,
   visible,
   withControl,
@@ -163,6 +164,23 @@ export function keepingTests(onPage) {
       await page.mouse.click(...(await centre(page, "#moves button")), { count: 2 });
       await settled(page);
       assert.equal((await played(page)).length, 3);
+    }));
+
+  it("undoes twice for two quick presses, and calls off a move that is not answered yet", () =>
+    onPage({ fen: ROOK }, async (page) => {
+      await click(page, "a1", "a4", "c3", "b3", "a4", "h4");
+      let release = await holdAnswers(page);
+      for (const last of ["c3b3", "a1a4"]) {
+        await withControl(page, "z");
+        await until(page, (uci) => location.search.endsWith(uci), last);
+      }
+      await release();
+      assert.equal(await shownPly(page), 1);
+      release = await holdAnswers(page);
+      await page.keyboard.press("ArrowRight");
+      await withControl(page, "z");
+      await release();
+      assert.equal(await shownPly(page), 1);
     }));
 
   it("has one history for its own buttons and the browser's", () =>
