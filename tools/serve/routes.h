@@ -2,6 +2,7 @@
 #ifndef SIT_TOOLS_SERVE_ROUTES_H
 #define SIT_TOOLS_SERVE_ROUTES_H
 
+#include "probe/prober.h"
 #include "tools/answer/game_text.h"
 #include "tools/serve/rule_sets.h"
 

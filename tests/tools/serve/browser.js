@@ -12,16 +12,7 @@ const BROWSERS = {
   chromium: {
     program: "chromium",
     // The sandbox needs privileges that a container lacks, and only our own pages are loaded.
-    // Each of the features would start another process for every page that is loaded.
-    options: {
-      browser: "chrome",
-      args: [
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-sandbox",
-        "--disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess",
-      ],
-    },
+    options: { browser: "chrome", args: ["--disable-gpu", "--disable-quic", "--no-sandbox"] },
   },
   firefox: {
     program: "firefox-esr",

@@ -1,4 +1,5 @@
-// The page, in a headless browser, which the parts below share.
+// The page, in a headless browser, which the parts below share. Arguments name the parts to run;
+// with none, all do.
 
 import { describe } from "node:test";
 import { BROWSER, usePages } from "./browser.js";
@@ -9,8 +10,17 @@ import { keepingTests } from "./page/keeping.js";
 import { phoneTests } from "./page/phone.js";
 import { verdictTests } from "./page/verdicts.js";
 
+const PARTS = {
+  board: boardTests,
+  keeping: keepingTests,
+  clocks: clockTests,
+  verdicts: verdictTests,
+  games: gameTests,
+  phone: phoneTests,
+};
+const named = process.argv.slice(2);
+
 describe(`the page in ${BROWSER}`, () => {
   const onPage = usePages();
-  for (const part of [boardTests, keepingTests, clockTests, verdictTests, gameTests, phoneTests])
-    part(onPage);
+  for (const name of named.length ? named : Object.keys(PARTS)) PARTS[name](onPage);
 });

@@ -3,6 +3,7 @@
 #include "gen/machine/machine.h"
 #include "probe/sitb.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/generation.h"
 #include "tools/serve/request.h"
 #include "tools/serve/rule_sets.h"
 

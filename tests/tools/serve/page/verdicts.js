@@ -52,6 +52,7 @@ export function verdictTests(onPage) {
       assert.match(await fenBox(page), / b - 128 0 1$/);
       await enter(page, "#used", "63");
       assert.match(await text(page, "#count-text"), /White has 1 move left/);
+      assert.match(await verdict(page), /but the count allows 1: a draw$/);
       await click(page, ruleSet("classic"));
       assert.match(await notice(page), /federation and cutechess/);
       assert.match(await address(page), /rules=cutechess/);
