@@ -41,7 +41,7 @@ static void converse(sit_set *set, bool has_engine, const uint8_t *at, const uin
     if (has_engine)
         uci_session_end_engine(session);
     else
-        REQUIRE(session->quit && session->activity == UCI_IDLE);
+        REQUIRE(session->quit && session->turn.activity == UCI_IDLE);
     uci_session_free(session);
 }
 
