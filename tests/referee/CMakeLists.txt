@@ -4,12 +4,18 @@ function(sit_add_referee_test name script)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "tables;npm" TIMEOUT 600)
 endfunction()
 
-sit_add_referee_test(referee_selfplay selfplay.js --games 160 --seed 2)
+sit_add_referee_test(referee_board board_test.js)
+foreach(rules fairy federation cutechess)
+  sit_add_referee_test(referee_${rules} selfplay.js --rules ${rules} --games 40 --seed 2)
+endforeach()
 
-# Tables that ignore the limits promise wins that the referee must refuse.
-sit_add_referee_test(referee_objects selfplay.js --games 4 --seed 7 --rules unlimited)
-set_tests_properties(referee_objects PROPERTIES
-                     PASS_REGULAR_EXPRESSION "but it ended 1/2-1/2 by move rule")
+# Tables that know no move rule promise wins that each referee must refuse.
+foreach(referee fairy federation)
+  sit_add_referee_test(referee_${referee}_objects selfplay.js --rules classic --referee ${referee}
+                       --kind "in need of a sacrifice" --games 3 --seed 1)
+  set_tests_properties(referee_${referee}_objects PROPERTIES
+                       PASS_REGULAR_EXPRESSION "but it ended 1/2-1/2 by move rule")
+endforeach()
 
 # With Debian 12's engine, this seed gives a game that is decided inside the tables.
 sit_add_referee_test(referee_whole_game whole_game.js --engine ${FAIRY_STOCKFISH} --depth 4 --seed 4)

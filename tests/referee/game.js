@@ -20,12 +20,6 @@ export const refereeVersion = JSON.parse(
 
 export const DRAW = "1/2-1/2";
 
-// Whether the side to move could take the other's king. It ends any game in progress.
-export function isIllegal(fen) {
-  board.setFen(fen.replace(/ [wb] /, (side) => (side === " w " ? " b " : " w ")));
-  return board.isCheck();
-}
-
 // A board is slow to make, so there is one, and one game at a time.
 export class Game {
   constructor(fen = START) {

@@ -1,5 +1,5 @@
 // Random positions from a seed.
-import { isIllegal } from "./game.js";
+import { inCheck, moveText, played, quietMovesInto, readBoard, writeBoard } from "./board.js";
 
 // Returns a function that gives the next number below its argument.
 export function seeded(seed) {
@@ -32,7 +32,29 @@ export function randomPosition(random, ending) {
   const sides = ending.split("v");
   if (random(2)) sides.reverse();
   for (;;) {
-    const position = `${scatter(random, sides[0] + sides[1].toLowerCase())}[] ${pick(random, "wb")} -`;
-    if (!isIllegal(`${position} - 0 1`)) return position;
+    const placement = scatter(random, sides[0] + sides[1].toLowerCase());
+    const side = pick(random, "wb");
+    if (!inCheck(readBoard(placement), side !== "w")) return `${placement}[] ${side} -`;
   }
+}
+
+// A position from which that many quiet moves lead to this one with none repeated, and those moves.
+// Null if the random walk back gets stuck.
+export function quietPast(random, position, plies) {
+  const [placement, side] = position.split(" ");
+  let [board, white] = [readBoard(placement), side === "w"];
+  const positionOf = (men) => `${writeBoard(men)}[] ${white ? "w" : "b"} -`;
+  const seen = new Set([positionOf(board)]);
+  const moves = [];
+  while (moves.length < plies) {
+    white = !white;
+    const before = ({ from, to }) => played(board, { from: to, to: from });
+    const choices = quietMovesInto(board, white).filter((m) => !seen.has(positionOf(before(m))));
+    if (choices.length === 0) return null;
+    const move = pick(random, choices);
+    board = before(move);
+    seen.add(positionOf(board));
+    moves.unshift(moveText(move));
+  }
+  return { position: positionOf(board), moves };
 }

@@ -1,13 +1,15 @@
-// Plays sitb's first move for both sides from random positions, and checks that each game ends as
-// the tables promised.
+// Plays sitb's first move for both sides, and checks that each game ends as the tables promised.
+// The referee is written_game.js for the rule sets that it knows, and else Fairy-Stockfish.
 //
-//     node tests/referee/selfplay.js --sitb build/sitb --dir DIR [--games N] [--seed N]
+//     node tests/referee/selfplay.js --dir DIR [--rules NAME] [--games N] [--seed N]
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Game, promisedResults, refereeVersion } from "./game.js";
-import { pick, randomPosition, seeded } from "./positions.js";
+import { quietPast, seeded } from "./positions.js";
 import { AT_ONCE, Engine, Prober } from "./programs.js";
+import { Starts, epdOf, fenOf, isDecisive } from "./starts.js";
+import { WRITTEN_RULES, WrittenGame } from "./written_game.js";
 
 const { values: options } = parseArgs({
   options: {
@@ -15,11 +17,14 @@ const { values: options } = parseArgs({
     dir: { type: "string" },
     games: { type: "string", default: "1000" },
     seed: { type: "string", default: "1" },
-    // Tables of other rules must fail under this referee.
     rules: { type: "string", default: "fairy" },
+    // The rules to judge by, if not the tables' own. Games must then fail.
+    referee: { type: "string" },
+    // One of the kinds in starts.js, in place of all.
+    kind: { type: "string" },
   },
 });
-const MOVE_RULE_PLIES = 100;
+const referee = options.referee ?? options.rules;
 const random = seeded(options.seed);
 const tables = ["--dir", options.dir, "--rules", options.rules];
 const prober = new Prober(options.sitb, tables);
@@ -28,76 +33,50 @@ const endings = readdirSync(join(options.dir, options.rules))
   .filter((name) => name.endsWith(".wdl"))
   .map((name) => name.slice(0, -".wdl".length))
   .sort();
+const starts = new Starts(random, prober, endings, options.rules in WRITTEN_RULES);
+if (options.kind) starts.kinds = starts.kinds.filter(([name]) => name === options.kind);
 
-// Fairy-Stockfish takes the halfmove clock for 0 in a FEN with a count, so sitb is told the same.
-async function startAt(fen) {
-  const told = fen.split(" ")[3] === "-" ? fen : `${fen} hmvc 0;`;
-  return { told, ...(await prober.probe(told)), refereeFen: fen };
-}
-
-// A count that is due is written out, since Fairy-Stockfish would start it two plies late.
-async function freshStart(position) {
-  const answer = await prober.probe(`${position} - 0 1`);
-  return startAt(answer.count ? answer.fen : `${position} - 0 1`);
-}
-
-// Sets a clock so that the win is within two plies of being too late, on either side.
-function nearLimit(position, fresh, ending) {
-  const loneKing = /^[^P]*vK$/.test(ending);
-  if (loneKing && (fresh.count || random(2))) {
-    // In a game the count is even whenever the lone king is to move, as the DTM is.
-    const dtm = Math.abs(fresh.dtm);
-    const limit = pick(random, [32, 88, 128]);
-    const count = Math.max(limit - dtm + pick(random, [-2, 0, 0, 2]), dtm % 2);
-    return startAt(`${position} ${limit} ${count} 1`);
+// Fairy-Stockfish takes the halfmove clock for 0 in a FEN with a count, so its game begins that many
+// quiet plies earlier.
+function withGame(start) {
+  if (referee in WRITTEN_RULES) {
+    const game = new WrittenGame(referee, fenOf(start), start.halfmove);
+    return { ...start, game, told: epdOf(start) };
   }
-  const halfmove = MOVE_RULE_PLIES - Math.abs(fresh.dtz ?? fresh.dtm) + pick(random, [-1, 0, 0, 1]);
-  return startAt(`${position} - ${Math.min(Math.max(halfmove, 0), MOVE_RULE_PLIES - 1)} 1`);
-}
-
-// Most random positions are dull draws, so the games take these kinds in turn.
-const isDecisive = ({ category }) => category === "win" || category === "loss";
-const isCursed = ({ category }) => category === "cursed-win" || category === "blessed-loss";
-const kinds = [
-  { wanted: () => true },
-  { wanted: isDecisive },
-  { wanted: isDecisive, clock: true },
-  { wanted: isDecisive, clock: true },
-  { wanted: isCursed },
-  { wanted: (start) => start.category === "draw", endings: /P/ },
-  { wanted: isDecisive, endings: /P/ },
-  { wanted: isDecisive, endings: /^.{6,}$/ },
-];
-
-async function chooseStart(kind) {
-  const fitting = endings.filter((name) => kind.endings?.test(name));
-  for (let tries = 1; ; tries++) {
-    const ending = pick(random, fitting.length ? fitting : endings);
-    const position = randomPosition(random, ending);
-    const fresh = await freshStart(position);
-    if (fresh.error) throw new Error(`${position}: ${fresh.error}`);
-    if (fresh.game_over || !(kind.wanted(fresh) || tries > 2000)) continue;
-    return { ending, ...(kind.clock ? await nearLimit(position, fresh, ending) : fresh) };
-  }
+  const plies = start.limit ? start.halfmove : 0;
+  const past = quietPast(random, start.position, plies);
+  if (!past) return null;
+  const first = { ...start, position: past.position };
+  first.count -= plies;
+  first.halfmove -= plies;
+  const game = new Game(fenOf(first));
+  for (const move of past.moves) game.play(move);
+  return { ...start, game, told: epdOf(first) };
 }
 
 // Returns what went wrong, if anything.
-async function play(game, start) {
-  const promised = promisedResults(start.category, game.whiteToMove);
+async function play({ game, told, answer, limit }) {
+  if (/maybe|unknown/.test(answer.category)) return "both clocks were given";
+  const promised = promisedResults(answer.category, game.whiteToMove);
+  const firstPly = game.moves.length;
   let mate = NaN;
   for (;;) {
     // That claim is the player's to make, and one who is winning does not.
     const optional = game.result && game.ending === "promotion stalemate";
     if (game.result && !optional) break;
-    const reply = await engine.go(`fen ${start.told}`, game.moves, AT_ONCE);
+    const reply = await engine.go(`fen ${told}`, game.moves, AT_ONCE);
     if (reply.verdict === "claim" && !optional) return "it claimed a draw that is none";
     if (optional && reply.verdict !== "win") break;
-    if (game.moves.length === 0) mate = reply.mate;
+    if (game.moves.length === firstPly) mate = reply.mate;
     game.play(reply.move);
   }
   if (!promised.includes(game.result)) return `it ended ${game.result} by ${game.ending}`;
-  const plies = mate > 0 ? 2 * mate - 1 : -2 * mate;
-  if (mate && plies !== game.moves.length) return `it announced mate ${mate}`;
+  const plies = game.moves.length - firstPly;
+  const counted = limit > 0 && isDecisive(answer);
+  if (counted && plies !== Math.abs(answer.dtm_at_clocks))
+    return `mate took ${plies} plies, and dtm_at_clocks was ${answer.dtm_at_clocks}`;
+  if ((mate || counted) && plies !== (mate > 0 ? 2 * mate - 1 : -2 * mate))
+    return `it announced mate ${mate}`;
   return null;
 }
 
@@ -105,23 +84,25 @@ const tally = new Map();
 const note = (name, count = 1) => tally.set(name, (tally.get(name) ?? 0) + count);
 let failures = 0;
 for (let number = 0; number < Number(options.games); number++) {
-  const kind = kinds[number % kinds.length];
-  const start = await chooseStart(kind);
-  const game = new Game(start.refereeFen);
-  const fault = await play(game, start);
+  const start = await starts.choose(number, withGame);
+  const { game, answer } = start;
+  const firstPly = game.moves.length;
+  const fault = await play(start);
   if (fault) {
     failures++;
-    console.log(`BROKEN ${start.told}: ${start.category}, but ${fault}: ${game.moves.join(" ")}`);
+    const moves = game.moves.slice(firstPly).join(" ");
+    console.log(`BROKEN ${epdOf(start)}: ${answer.category}, but ${fault}: ${moves}`);
   } else {
-    note(`promised ${start.category}`);
+    note(`promised ${answer.category}`);
     note(`ended by ${game.ending}`);
   }
-  note("plies", game.moves.length);
-  if (kind.clock) note("started near a limit");
-  if (start.ending.includes("P")) note("started with a pawn");
-  if (start.ending.length > 5) note("started with five men or more");
+  note("plies", game.moves.length - firstPly);
+  note(`started ${start.kind}`);
+  if (isDecisive(answer) && start.limit && answer.dtm_at_clocks !== answer.dtm)
+    note("mates that the halfmove clock made longer");
 }
 await Promise.all([engine.close(), prober.close()]);
 for (const name of [...tally.keys()].sort()) console.log(`${name}: ${tally.get(name)}`);
-console.log(`${options.games} games under ffish ${refereeVersion}, ${failures} broke the promise`);
+const judge = referee in WRITTEN_RULES ? `the written ${referee}` : `ffish ${refereeVersion}`;
+console.log(`${options.games} games under ${judge}, ${failures} broke the promise`);
 process.exitCode = failures ? 1 : 0;

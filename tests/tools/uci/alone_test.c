@@ -54,6 +54,13 @@ Test(alone, scores_mate_only_inside_the_limits) {
     }
 }
 
+Test(alone, a_win_that_restarts_the_clock_is_a_mate) {
+    /* Mate in two comes a ply too late, so a rook is given up. */
+    const char *text = answer(alone(), "k7/8/8/8/8/8/8/1RR1K3 w - 128 99 1 hmvc 98;", "go wtime 0");
+    ASSERT_HAS(text, " score mate 11 ");
+    ASSERT_HAS(text, "bestmove b1b7");
+}
+
 Test(alone, counts_its_hits) {
     /* The position and its twenty moves. */
     ASSERT_HAS(gui_says(alone(), MATE_IN_ONE "go\n").gui, " tbhits 21 ");
