@@ -83,24 +83,3 @@ size_t sit_whole_characters(const char *text, size_t length) {
     }
     return length;
 }
-
-#ifndef SIT_PROBING_ONLY
-bool sit_shell_word(const char *text, size_t length, char *word, size_t room) {
-    static const char plain[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,:/@";
-    bool quoted = !length || strspn(text, plain) < length;
-    size_t needed = length + (quoted ? 3 : 1);
-    for (size_t i = 0; i < length; i++)
-        needed += text[i] == '\'' ? 3 : 0;
-    if (needed > room)
-        return false;
-    word = stpcpy(word, quoted ? "'" : "");
-    for (size_t i = 0; i < length; i++) {
-        *word++ = text[i];
-        if (text[i] == '\'')
-            word = stpcpy(word, "\\''");
-    }
-    stpcpy(word, quoted ? "'" : "");
-    return true;
-}
-#endif

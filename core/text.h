@@ -27,10 +27,6 @@ static inline char sit_lower(char c) { return (char)(sit_is_upper(c) ? c - 'A' +
 #define SIT_EXCERPT_BYTES 44
 char *sit_excerpt(const char *text, size_t length, char excerpt[SIT_EXCERPT_BYTES]);
 
-/* Writes `length` bytes so that a POSIX shell reads them back as one word. False if that and a
- * terminator need more than `room` bytes. */
-bool sit_shell_word(const char *text, size_t length, char *word, size_t room);
-
 /* `length`, less the bytes of a UTF-8 character that is cut short there. */
 size_t sit_whole_characters(const char *text, size_t length);
 

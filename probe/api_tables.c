@@ -32,7 +32,7 @@ const char *sitb_metric_name(uint32_t metric) {
 
 /* Frees `jobs`. */
 static void hand_out_endings(sit_job *jobs, size_t count, sitb_ending *endings, size_t capacity) {
-    for (size_t i = 0; endings && i < count && i < capacity; i++) {
+    for (size_t i = 0; i < count && i < capacity; i++) {
         char name[SIT_MATERIAL_NAME_BYTES];
         memset(&endings[i], 0, sizeof endings[i]);
         (void)snprintf(endings[i].name, sizeof endings[i].name, "%.15s",
@@ -61,11 +61,11 @@ sitb_status sitb_list_missing(const sitb_set *set, int men, sitb_ending *endings
         return sit_api_fail_null(error);
     sit_job *jobs = NULL;
     sit_error cause;
-    sit_status status =
-        men < 2 || men > SIT_MAX_TABLE_MEN
-            ? sit_fail(&cause, SIT_BAD_INPUT, "`men` runs from 2 to %d", SIT_MAX_TABLE_MEN)
-            : sit_inventory_missing(set, men, &jobs, count, &cause);
-    if (status != SIT_OK)
+    if (men < 2 || men > SIT_MAX_TABLE_MEN) {
+        sit_fail(&cause, SIT_BAD_INPUT, "`men` runs from 2 to %d", SIT_MAX_TABLE_MEN);
+        return sit_api_report(&cause, SITB_BAD_ARGUMENT, error);
+    }
+    if (sit_inventory_missing(set, men, &jobs, count, &cause) != SIT_OK)
         return sit_api_report(&cause, SITB_BAD_ARGUMENT, error);
     hand_out_endings(jobs, *count, endings, capacity);
     return SITB_OK;
