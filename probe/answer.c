@@ -74,6 +74,14 @@ static sit_draw_rule limit_of_stored_curse(const sit_rules *rules, int dtm_plies
     return dtm_plies >= 0 || !rules->count_rows ? SIT_BY_MOVE_RULE : SIT_NO_DRAW_RULE;
 }
 
+/* Where the move rule only puts a mate off, it is the count that the mate then comes too late for.
+ */
+static sit_draw_rule limit_of_delayed_mate(const sit_subject *s, int dtm_at_clocks_plies) {
+    if (dtm_at_clocks_plies == SITB_UNKNOWN_DISTANCE && s->prober->missing_count)
+        return SIT_NO_DRAW_RULE;
+    return dtm_at_clocks_plies == SITB_NO_DISTANCE ? SIT_BY_MOVE_RULE : SIT_BY_COUNT;
+}
+
 /* For a drawn position where a draw may be claimed. */
 static sit_status every_move_is_worse(const sit_subject *s, const sit_clocks *clocks, bool *worse) {
     sit_move_list list;
@@ -101,10 +109,9 @@ static sit_status add_game_end(const sit_subject *s, const sit_clocks *clocks, s
         sit_may_claim_draw(s->rules, s->position))
         status = every_move_is_worse(s, clocks, &answer->claim_draw);
 
-    /* The move rule puts the mate off, and it is the count that it then comes too late for. */
-    if (limit == SIT_BY_MOVE_RULE && answer->dtm_at_clocks_plies >= 0)
-        limit = SIT_BY_COUNT;
-    if (limit == SIT_NO_DRAW_RULE && is_cursed(answer->result))
+    if (limit == SIT_BY_MOVE_RULE && answer->dtm_plies >= 0)
+        limit = limit_of_delayed_mate(s, answer->dtm_at_clocks_plies);
+    else if (limit == SIT_NO_DRAW_RULE && is_cursed(answer->result))
         limit = limit_of_stored_curse(s->rules, answer->dtm_plies);
     if (limit == SIT_NO_DRAW_RULE)
         limit = answer->claim_draw ? SIT_BY_PROMOTION_STALEMATE : end.drawn_by;

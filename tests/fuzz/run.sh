@@ -26,7 +26,8 @@ for target in "$@"; do
     if [ "$target" = table ]; then
         "$build/tests/fuzz_table_seeds" "$corpus" \
             "$SITB_TEST_TABLES"/fairy/{KRvK,KSvK,KPvK,KRRvK,KRvKR,KRvKP,KSSvK}.{wdl,dtm} \
-            "$SITB_TEST_TABLES"/fairy/{KRvKR,KRvKP}.dtz
+            "$SITB_TEST_TABLES"/fairy/{KRvKR,KRvKP}.dtz \
+            "$SITB_TEST_TABLES"/federation/{KPvK,KRRvK,KSFvK}.dth "$SITB_TEST_TABLES"/federation/KSPvK.dtr
         longest=32768
     else
         write_seeds "$target" "$corpus"

@@ -3,6 +3,7 @@
  * but they must be scores, and the same from both of the readers. */
 #include "tables/file/table.h"
 #include "gen/study/ending_stats.h"
+#include "tables/codec/steps.h"
 #include "tables/file/header.h"
 #include "tables/file/paths.h"
 #include "tests/fuzz/table_input.h"
@@ -14,7 +15,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-/* A chunk of five men has at most this many blocks. Larger ones get only the one block. */
+/* A chunk of five men's scores has at most this many blocks. Larger ones get only the one block. */
 enum { MOST_COPIES = 64, MOST_CHUNK_AXES = 3 };
 
 typedef struct {
@@ -48,7 +49,9 @@ static void choose_blocks(forgery *f) {
     f->block = f->input.block % sit_header_blocks_before(&f->header, 2);
     f->side = f->block >= sit_header_blocks_before(&f->header, SIT_BLACK);
     const sit_coding *coding = &f->header.coding[f->side];
-    f->copies = coding->layout.axes <= MOST_CHUNK_AXES ? sit_chunk_blocks(coding) : 1;
+    f->copies = coding->layout.axes <= MOST_CHUNK_AXES && sit_chunk_blocks(coding) <= MOST_COPIES
+                    ? sit_chunk_blocks(coding)
+                    : 1;
     f->first_copy =
         f->block - (f->block - sit_header_blocks_before(&f->header, (int)f->side)) % f->copies;
 }
@@ -104,20 +107,28 @@ static uint32_t block_in_side(const forgery *f) {
     return f->block - sit_header_blocks_before(&f->header, (int)f->side);
 }
 
-static void read_block(const forgery *f, const sit_table *table) {
+static void read_steps(const forgery *f, const sit_table *table, const _Atomic uint64_t *cached) {
     const sit_coding *coding = &f->header.coding[f->side];
-    const uint64_t *words = NULL;
-    size_t count = 0;
-    sit_error error;
-    if (!sound(sit_table_read_block(table, f->block, decoder, &words, &count, &error), &error))
+    sit_chunk_steps lists = {0};
+    if (coding->layout.axes > MOST_CHUNK_AXES)
         return;
-    REQUIRE(count > 0 && count <= SIT_MAX_BLOCK_WORDS);
-    /* A copy with no room to spare, as in the cache. */
-    _Atomic uint64_t *cached = malloc(count * sizeof *cached);
+    REQUIRE(sit_expand_steps(decoder, coding, 0, &lists));
+    for (uint32_t at = 0; at < 1U << coding->block_bits; at += 7) {
+        int shortfall = 1 + (int)at % 9;
+        sit_location location =
+            sit_location_with_shortfall((sit_location){0, at << 1 | f->side}, shortfall);
+        REQUIRE(sit_score_plies(sit_table_block_score(table, cached, location.offset)) ==
+                sit_extra_moves(&lists, at, shortfall));
+    }
+    sit_chunk_steps_free(&lists);
+}
+
+static void read_scores(const forgery *f, const sit_table *table, const _Atomic uint64_t *cached) {
+    const sit_coding *coding = &f->header.coding[f->side];
+    sit_error error;
     size_t positions = (size_t)1 << coding->block_bits;
     sit_score *scores = aligned_alloc(64, (positions * f->copies) * sizeof *scores);
-    REQUIRE(cached && scores);
-    memcpy(cached, words, count * sizeof *cached);
+    REQUIRE(scores);
     sit_expand_block(decoder, coding, scores);
     for (uint32_t at = 0; at < positions; at += 1 + (uint32_t)positions / 64) {
         sit_score score = sit_table_block_score(table, cached, at << 1 | f->side);
@@ -128,6 +139,23 @@ static void read_block(const forgery *f, const sit_table *table) {
                                    &error),
               &error);
     free(scores);
+}
+
+static void read_block(const forgery *f, const sit_table *table) {
+    const uint64_t *words = NULL;
+    size_t count = 0;
+    sit_error error;
+    if (!sound(sit_table_read_block(table, f->block, decoder, &words, &count, &error), &error))
+        return;
+    REQUIRE(count > 0 && count <= SIT_MAX_BLOCK_WORDS);
+    /* A copy with no room to spare, as in the cache. */
+    _Atomic uint64_t *cached = malloc(count * sizeof *cached);
+    REQUIRE(cached);
+    memcpy(cached, words, count * sizeof *cached);
+    if (f->header.metric == SIT_DTH)
+        read_steps(f, table, cached);
+    else
+        read_scores(f, table, cached);
     free(cached);
 }
 

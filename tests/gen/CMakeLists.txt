@@ -16,3 +16,5 @@ endif()
 
 add_subdirectory(study)
 add_subdirectory(verify)
+
+sit_add_test(layers SOURCES solve/layers.c)

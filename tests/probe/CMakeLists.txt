@@ -20,3 +20,5 @@ if(NOT SITB_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME cache_mutants COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cache_mutants.sh
            ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:sitb_static>)
 endif()
+
+sit_add_test(two_clocks TABLES LIBRARIES sit_test_sets SOURCES outdated_test.c two_clocks_test.c)

@@ -76,7 +76,7 @@ static sitb_position with_no_time_to_spare(sitb_set *set, sitb_position position
     return position;
 }
 
-static void check_wins_inside_fairy_limits(sitb_set *set) {
+static void check_wins_inside_limits(sitb_set *set) {
     static game g;
     uint64_t seed = 2;
     int games = 0;
@@ -96,15 +96,20 @@ static void check_wins_inside_fairy_limits(sitb_set *set) {
 }
 
 Test(play, wins_inside_every_limit_under_fairy) {
-    check_wins_inside_fairy_limits(open_full_set("fairy", 0));
+    check_wins_inside_limits(open_full_set("fairy", 0));
+}
+
+Test(play, wins_inside_every_limit_where_pawns_are_counted) {
+    check_wins_inside_limits(open_full_set("federation", 0));
+    check_wins_inside_limits(open_full_set("cutechess", 0));
 }
 
 Test(play, wins_under_fairy_with_dtm_only_where_a_count_can_run) {
     partial_set partial = partial_set_make("fairy");
     partial_set_link(&partial, "*.wdl");
     partial_set_link(&partial, "*.dtz");
-    partial_set_link(&partial, "*[RNSF]vK.dtm");
-    check_wins_inside_fairy_limits(partial_set_open(&partial));
+    partial_set_link(&partial, "*[RNSF]vK.dt[mh]");
+    check_wins_inside_limits(partial_set_open(&partial));
 }
 
 Test(play, wins_under_fairy_without_dtz_where_the_mate_fits_the_move_rule) {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char *const rule_sets[] = {"classic", "fairy", "unlimited"};
+static const char *const rule_sets[] = {"classic", "fairy", "federation", "cutechess", "unlimited"};
 
 static void check_rows(const char *file, void (*check)(sitb_set *, const char *const *row)) {
     tsv table = tsv_read(file);
@@ -87,30 +87,26 @@ static sitb_position long_count_with_mate_in(sitb_set *set, const char *material
     }
 }
 
-Test(clocks, a_late_mate_is_a_maybe_only_if_a_capture_could_leave_a_win, .timeout = 60) {
+Test(clocks, a_late_mate_fails_by_the_limit_that_it_passes, .timeout = 60) {
     sitb_set *set = open_full_set("fairy", 0);
-    /* KSvK has wins; KNvK and KFvK have none. */
-    const char *const endings[] = {"KSFvK", "KNFvK"};
-    const sitb_result when_late[] = {SITB_MAYBE_WIN, SITB_CURSED_WIN};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        sitb_position position = long_count_with_mate_in(set, endings[i], 31);
-        position.halfmove_clock = 69;
-        cr_assert_eq(result_of(set, &position), SITB_WIN);
-        position.halfmove_clock = 70;
-        cr_assert_eq(result_of(set, &position), when_late[i]);
-        position.count_plies = 98;
-        cr_assert_eq(result_of(set, &position), SITB_CURSED_WIN);
-        cr_assert_eq(answer_of(set, &position).drawn_by, SITB_BY_COUNT);
-    }
+    sitb_position position = long_count_with_mate_in(set, "KNFvK", 31);
+    position.halfmove_clock = 69;
+    cr_assert_eq(result_of(set, &position), SITB_WIN);
+    position.halfmove_clock = 70;
+    cr_assert_eq(result_of(set, &position), SITB_CURSED_WIN);
+    cr_assert_eq(answer_of(set, &position).drawn_by, SITB_BY_MOVE_RULE);
+    position.count_plies = 99;
+    cr_assert_eq(result_of(set, &position), SITB_CURSED_WIN);
+    cr_assert_eq(answer_of(set, &position).drawn_by, SITB_BY_COUNT);
     sitb_close(set);
 }
 
 Test(clocks, a_count_runs_on_in_an_ending_that_is_not_counted, .timeout = 60) {
     sitb_set *set = open_full_set("classic", 0);
     sitb_position position = long_count_with_mate_in(set, "KSSvK", 31);
-    position.count_plies = 97;
-    cr_assert_eq(result_of(set, &position), SITB_WIN);
     position.count_plies = 98;
+    cr_assert_eq(result_of(set, &position), SITB_WIN);
+    position.count_plies = 99;
     cr_assert_eq(result_of(set, &position), SITB_CURSED_WIN);
     cr_assert_eq(answer_of(set, &position).fresh_result, SITB_WIN);
     sitb_close(set);

@@ -16,7 +16,7 @@ const char *test_temp_dir(void);
 char *test_read_file(const char *path, size_t *size);
 void test_write_file(const char *path, const void *bytes, size_t size);
 
-/* Every table of three and four men under classic, fairy and unlimited, to be read only:
+/* Every table of three and four men under each built-in rule set, to be read only:
  * $SITB_TEST_TABLES, or else those that ctest makes for suites marked TABLES. */
 const char *test_tables_dir(void);
 

@@ -1,1 +1,1 @@
-sit_add_test(format SOURCES codec.c layout.c)
+sit_add_test(format SOURCES codec.c layout.c steps.c)

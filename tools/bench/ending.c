@@ -74,6 +74,8 @@ static const probe_kind kinds[] = {
 static const probe_kind counted_kind = {"result_counted", bench_probe_result,
                                         BENCH_AMPLE_CACHE_BYTES, 1};
 
+static const probe_kind late_kind = {"result_late", bench_probe_result, BENCH_AMPLE_CACHE_BYTES, 1};
+
 static sit_status time_kind(const bench_settings *settings, const probe_kind *kind,
                             const bench_sample *sample, json_t *probes, sit_error *error) {
     sit_set *set = NULL;
@@ -113,6 +115,19 @@ static sit_status time_probes(const bench_settings *settings, sit_material mater
     return status;
 }
 
+static sit_status time_late(const bench_settings *settings, bench_sample *sample, json_t *probes,
+                            sit_error *error) {
+    sit_set *set = NULL;
+    sit_status status = sit_set_open(settings->generate.dir, settings->generate.rules,
+                                     BENCH_AMPLE_CACHE_BYTES, &set, error);
+    if (status == SIT_OK)
+        status = bench_sample_keep_late(sample, set, error);
+    sit_set_close(set);
+    return status == SIT_OK && sample->count
+               ? time_kind(settings, &late_kind, sample, probes, error)
+               : status;
+}
+
 /* In the ending itself if a count can run there, else in the largest such that it leads to. */
 static sit_status time_counted(const bench_settings *settings, const sit_plan *plan, json_t *report,
                                sit_error *error) {
@@ -133,6 +148,8 @@ static sit_status time_counted(const bench_settings *settings, const sit_plan *p
     if (status == SIT_OK)
         status =
             time_kind(settings, &counted_kind, &sample, json_object_get(report, "probes"), error);
+    if (status == SIT_OK && bench_table_bytes(settings->generate.dir, rules, *counted, SIT_DTH))
+        status = time_late(settings, &sample, json_object_get(report, "probes"), error);
     free(sample.codes);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "tools/bench/sample.h"
 
 #include "probe/api.h"
+#include "probe/set.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -14,6 +15,8 @@ static sitb_position position_of(const bench_sample *sample, uint64_t code) {
                 sit_put(&men, color, piece, (int)(code & 63));
     int limit = sample->count_limit_plies;
     int plies = limit ? (int)((code >> 1) % (uint64_t)limit) : 0;
+    int halfmove =
+        sample->late_halfmove ? 1 + (int)((code >> 1) % (uint64_t)sample->late_halfmove) : plies;
     return (sitb_position){.white = men.by_color[SIT_WHITE],
                            .black = men.by_color[SIT_BLACK],
                            .kings = men.by_piece[SIT_KING],
@@ -23,14 +26,14 @@ static sitb_position position_of(const bench_sample *sample, uint64_t code) {
                            .generals = men.by_piece[SIT_GENERAL],
                            .pawns = men.by_piece[SIT_PAWN],
                            .side_to_move = (int32_t)(code & 1),
-                           .halfmove_clock = plies,
+                           .halfmove_clock = halfmove,
                            .count_limit_plies = limit,
-                           .count_plies = plies};
+                           .count_plies = sample->late_halfmove ? 0 : plies};
 }
 
 sit_status bench_sample_make(sit_material material, int count_limit_plies, size_t count,
                              bench_sample *sample, sit_error *error) {
-    *sample = (bench_sample){material, count_limit_plies, 0, calloc(count, sizeof(uint64_t))};
+    *sample = (bench_sample){material, count_limit_plies, 0, calloc(count, sizeof(uint64_t)), 0};
     if (!sample->codes)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for %zu positions", count);
     for (uint64_t draw = 0; sample->count < count; draw++) {
@@ -41,6 +44,25 @@ sit_status bench_sample_make(sit_material material, int count_limit_plies, size_
             sit_position_check(&position, NULL) == SIT_OK)
             sample->codes[sample->count++] = code;
     }
+    return SIT_OK;
+}
+
+sit_status bench_sample_keep_late(bench_sample *sample, sitb_set *set, sit_error *error) {
+    /* A count that never ends first, so that every probe has to ask about the move rule. */
+    sample->count_limit_plies = 2 * SIT_MAX_LIMIT_MOVES;
+    sample->late_halfmove = set->rules.move_rule_plies - 1;
+    size_t kept = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        sitb_position position = bench_sample_at(sample, i);
+        sitb_answer answer;
+        sitb_error cause;
+        if (sitb_probe_distances(set, &position, &answer, &cause) != SITB_OK)
+            return sit_fail(error, SIT_SYSTEM, "a probe failed: %s", cause.message);
+        sit_clocks clocks = {.halfmove = position.halfmove_clock};
+        if (!sit_mate_fits(&set->rules, &clocks, answer.dtm_plies))
+            sample->codes[kept++] = sample->codes[i];
+    }
+    sample->count = kept;
     return SIT_OK;
 }
 

@@ -35,7 +35,8 @@ static void print_probes(const json_t *ending) {
                                             {"result_uncached", "result, no cache"},
                                             {"distance", "distance"},
                                             {"root", "root"},
-                                            {"result_counted", "live count in "}};
+                                            {"result_counted", "live count in "},
+                                            {"result_late", "the same, mate too late"}};
     printf("\n  %-26s %7s %10s %14s\n", "Probes", "threads", "ns each", "probes/s");
     for (size_t kind = 0; kind < sizeof labels / sizeof *labels; kind++) {
         const json_t *timings = json_object_get(json_object_get(ending, "probes"), labels[kind][0]);

@@ -61,7 +61,7 @@ int bench_command(int argc, char **argv) {
         {"json", .help = "print JSON", .flag = &json},
         {"threads", "N", "try 1, 2, 4 and so on up to N threads (default: every processor)",
          .number = &settings.generate.threads, .least = 1, .most = CLI_MAX_THREADS},
-        {"metrics", "LIST", "any of wdl,dtm,dtz (default: " BENCH_METRICS ")",
+        {"metrics", "LIST", "any of wdl,dtm,dtz,dth (default: " BENCH_METRICS ")",
          .text = &metrics_text},
         {"smallest", .help = "spend more time for smaller files",
          .flag = &settings.generate.smallest},
