@@ -33,7 +33,7 @@ USES = {
     "tools/uci": f"{GEN} tools/cli tools/answer",
     "tools/bench": f"{GEN} tools/cli",
     "tools/serve": f"{GEN} tools/cli tools/answer tools/review",
-    "tools/audit": f"{GEN} tools/cli tools/answer tools/serve",
+    "tools/audit": f"{GEN} tools/cli tools/answer tools/review tools/serve",
     "tools/cli/commands": f"{GEN} tools/cli tools/answer tools/review tools/uci tools/bench "
     "tools/serve tools/audit",
     "tools/example": "",
