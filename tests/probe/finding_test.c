@@ -156,7 +156,7 @@ Test(finding, the_list_of_tables_goes_by_the_generators_names) {
 }
 
 Test(finding, with_just_the_files_listed_as_missing_every_root_is_guided) {
-    const char *const rule_sets[] = {"classic", "fairy"};
+    const char *const rule_sets[] = {"classic", "fairy", "federation", "cutechess"};
     for (size_t r = 0; r < COUNT_OF(rule_sets); r++) {
         partial_set partial = partial_set_make(rule_sets[r]);
         sitb_set *set = partial_set_open(&partial);
