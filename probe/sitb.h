@@ -149,7 +149,7 @@ SITB_API int sitb_most_men(const sitb_set *set);
 /* Forgets the remembered misses, and lists the directories again for sitb_most_men(). */
 SITB_API sitb_status sitb_look_again(sitb_set *set, sitb_error *error);
 
-/* The kinds of file. The generator adds the last two wherever a running count needs them. */
+/* The kinds of file. The generator adds the last two wherever a game's running count needs them. */
 enum { SITB_WDL = 1, SITB_DTM = 2, SITB_DTZ = 4, SITB_DTR = 8, SITB_DTH = 16 };
 
 /* "wdl" and so on, as in a file's name, for one of those. */
@@ -228,9 +228,9 @@ SITB_API const char *sitb_result_name(sitb_result result);
 /* The result at the position's clocks: the call for a search. If its blocks are cached, it takes no
  * lock, allocates nothing and writes no shared memory.
  *
- * It reads the .wdl files, or the .dtm file where a count runs or is about to. Under a move rule, a
- * win or loss with a halfmove clock above 0 needs .dtz as well and is several times dearer, so a
- * search does best to probe just after captures and pawn moves, and while a count runs. */
+ * It reads the .wdl files, or where a count runs or is about to, .dtm, .dtr and .dth. Under a move
+ * rule, a win or loss with a halfmove clock above 0 needs .dtz as well and is several times dearer,
+ * so a search does best to probe just after captures and pawn moves, and while a count runs. */
 SITB_API sitb_status sitb_probe_result(sitb_set *set, const sitb_position *position,
                                        sitb_result *result, sitb_error *error);
 
