@@ -1,43 +1,11 @@
-/* Finding the telling positions of an ending. docs/find.md defines the kinds. */
+/* Finding the telling positions of an ending. */
 #ifndef SIT_GEN_STUDY_SEARCH_H
 #define SIT_GEN_STUDY_SEARCH_H
 
-#include "gen/study/scan.h"
-
-typedef enum {
-    SIT_ZUGZWANG,
-    SIT_ONLY_MOVE,
-    SIT_ONLY_PROMOTION,
-    SIT_SPOILED,
-    SIT_LONGEST,
-    SIT_DETOUR,
-    SIT_SEARCH_KINDS
-} sit_search_kind;
+#include "gen/study/query.h"
 
 /* "only-move", and so on. */
 const char *sit_search_kind_name(sit_search_kind kind);
-
-typedef struct {
-    sit_search_kind kind;
-    sit_set *set;
-    sit_set *unlimited; /* for SIT_DETOUR: the tables of the built-in rule set of that name */
-    sit_pool *pool;
-
-    /* The filters. A zugzwang is judged and given with the first side that is wanted to move. */
-    bool to_move[2];
-    unsigned results; /* a bit for each sit_stored_result */
-    bool quiet;
-    bool by_distance; /* only positions with a DTM in this range */
-    int least_plies, most_plies;
-
-    /* Gets one of each set of symmetric twins, on the calling thread and in a fixed order, until it
-     * fails or sets `*enough`. May be NULL. */
-    sit_status (*on_position)(void *context, const sit_position *position, bool *enough,
-                              sit_error *error);
-    /* Gets the share of the ending that is done. May be NULL. */
-    void (*on_progress)(void *context, double done);
-    void *context;
-} sit_search;
 
 /* `material` is canonical. `*placements` counts twins too, and is whole unless the search was cut
  * short. */

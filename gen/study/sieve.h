@@ -3,7 +3,7 @@
 #define SIT_GEN_STUDY_SIEVE_H
 
 #include "gen/study/keeping_moves.h"
-#include "gen/study/search.h"
+#include "gen/study/query.h"
 
 typedef struct {
     const sit_search *search;

@@ -1,6 +1,7 @@
 /* The bitmaps, against each kind's definition applied to the ranked moves of one position at a
  * time.
  */
+#include "gen/study/search.h"
 #include "core/fen.h"
 #include "gen/study/sieve.h"
 #include "probe/root.h"

@@ -1,8 +1,8 @@
 #include "core/text.h"
 #include "gen/machine/machine.h"
 #include "tables/file/survey.h"
-#include "tools/audit/found.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/commands/found.h"
 #include "tools/cli/generation.h"
 #include "tools/cli/progress.h"
 

@@ -1,6 +1,6 @@
 /* The positions that `sitb find` has found, as EPD or PGN. docs/find.md gives the forms. */
-#ifndef SIT_TOOLS_AUDIT_FOUND_H
-#define SIT_TOOLS_AUDIT_FOUND_H
+#ifndef SIT_TOOLS_CLI_COMMANDS_FOUND_H
+#define SIT_TOOLS_CLI_COMMANDS_FOUND_H
 
 #include "gen/study/margins.h"
 #include "gen/study/search.h"

@@ -1,4 +1,4 @@
-#include "tools/audit/found.h"
+#include "tools/cli/commands/found.h"
 
 #include "core/fen.h"
 #include "core/notation.h"
