@@ -1,9 +1,9 @@
 /* A row at a time: every man but the bit man stands still, and each question about the position is
  * answered by the set of the bit man's squares for which it holds.
  *
- * Nobody is in check. So a capture is illegal only if, with the capturer lifted, some enemy other
- * than the victim attacks the capturer's king: at home, or on the victim's square if the king
- * itself takes. That square stays occupied either way. */
+ * Nobody is in check, so a capture is illegal only if a king takes a defended man, or the capturer
+ * is pinned. Pins need no test: the rook that pins can take the man that it pins, or else the rook
+ * that pins it in turn, and so the position is not quiet anyway. */
 #include "gen/study/quiet.h"
 
 #include "tables/index/slice_sets.h"
@@ -17,9 +17,9 @@ typedef struct {
     int square[SIT_MAX_TABLE_MEN];
 } row_men;
 
-/* `occupied` is without the bit man, who may step between unless he is the one `lifted`. */
-static inline uint64_t attacks(const row_men *row, int attacker, int target, sit_bitboard occupied,
-                               int lifted) {
+/* `occupied` is without the bit man, who may step between. */
+static inline uint64_t attacks(const row_men *row, int attacker, int target,
+                               sit_bitboard occupied) {
     sit_man man = row->man[attacker];
     int from = row->square[attacker];
     int to = row->square[target];
@@ -30,20 +30,15 @@ static inline uint64_t attacks(const row_men *row, int attacker, int target, sit
     if (!(sit_open_attacks[man.color][man.piece][from] & sit_bit(to)))
         return 0;
     sit_bitboard between = sit_slides(man.piece) ? sit_between(from, to) : 0;
-    if (between & occupied)
-        return 0;
-    return lifted == row->bit_man ? ~0ULL : ~between;
+    return between & occupied ? 0 : ~between;
 }
 
-static uint64_t forbidden(const row_men *row, int capturer, int victim, sit_bitboard occupied) {
-    int king = capturer < KINGS ? victim : (int)row->man[capturer].color;
-    if (capturer != row->bit_man)
-        occupied ^= sit_bit(row->square[capturer]);
-    uint64_t attacked = 0;
-    for (int enemy = 0; enemy <= row->bit_man; enemy++)
-        if (enemy != victim && row->man[enemy].color == row->man[victim].color)
-            attacked |= attacks(row, enemy, king, occupied, capturer);
-    return attacked;
+static uint64_t defended(const row_men *row, int victim, sit_bitboard occupied) {
+    uint64_t found = 0;
+    for (int guard = 0; guard <= row->bit_man; guard++)
+        if (guard != victim && row->man[guard].color == row->man[victim].color)
+            found |= attacks(row, guard, victim, occupied);
+    return found;
 }
 
 static uint64_t without_captures(const row_men *row, sit_bitboard occupied, uint64_t quiet) {
@@ -51,9 +46,10 @@ static uint64_t without_captures(const row_men *row, sit_bitboard occupied, uint
         for (int capturer = 0; capturer <= row->bit_man; capturer++) {
             if (row->man[capturer].color == row->man[victim].color)
                 continue;
-            uint64_t captures = attacks(row, capturer, victim, occupied, -1) & quiet;
-            if (captures)
-                quiet ^= captures & ~forbidden(row, capturer, victim, occupied);
+            uint64_t captures = attacks(row, capturer, victim, occupied) & quiet;
+            if (captures && capturer < KINGS)
+                captures &= ~defended(row, victim, occupied);
+            quiet ^= captures;
         }
     return quiet;
 }

@@ -129,7 +129,7 @@ Test(search, only_moves_respect_a_move_rule_that_binds) {
     const char *rules[] = {"base = unlimited\n[draws]\nmove_rule = 9\n",
                            "base = fairy\n[draws]\nmove_rule = 9\n"};
     for (int i = 0; i < 2; i++)
-        expect_as_defined(SIT_ONLY_MOVE, rules[i], "7R/8/8/8/8/2K5/8/3k4 w");
+        expect_as_defined(SIT_ONLY_MOVE, rules[i], "8/8/5R2/8/8/k7/8/1K6 w");
 }
 
 Test(search, knows_counts_with_pawns_and_the_automatic_stalemate) {
