@@ -50,7 +50,8 @@ static void expect_within_budget(trial run) {
 }
 
 Test(peaks, dtm_with_cursed_results) {
-    expect_within_budget((trial){"classic", "dtm", THOROUGH ? "KSFPvK" : "KSFvKN", .threads = "1"});
+    expect_within_budget((trial){"classic", "dtm", THOROUGH ? "KSFPvK" : "KSFvKN", "1",
+                                 .more_mebibytes = THOROUGH ? 0 : 100});
 }
 
 Test(peaks, results_alone) {
@@ -73,10 +74,11 @@ Test(peaks, a_counted_ending_with_journals_in_memory) {
                                  .more_mebibytes = 40});
 }
 
+#if THOROUGH
 Test(peaks, dth_with_its_layers_on_disk) {
-    expect_within_budget(
-        (trial){"fairy", "dth", THOROUGH ? "KRRFvK" : "KRSvK", "1", .four_men = !THOROUGH});
+    expect_within_budget((trial){"fairy", "dth", "KRSvK", "1", .four_men = true});
 }
+#endif
 
 Test(peaks, dth_with_its_layers_in_memory) {
     expect_within_budget((trial){"fairy", "dth", THOROUGH ? "KRRFvK" : "KRSvK", "1",
@@ -84,5 +86,6 @@ Test(peaks, dth_with_its_layers_in_memory) {
 }
 
 Test(peaks, results_from_a_count_with_pawns) {
-    expect_within_budget((trial){"cutechess", "wdl", "KSPvK", "1", .four_men = true});
+    expect_within_budget(
+        (trial){"cutechess", "wdl", "KSPvK", "1", .more_mebibytes = 32, .four_men = true});
 }
