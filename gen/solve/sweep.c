@@ -106,6 +106,7 @@ static void apply_exit(visit *here, const sit_record *exit) {
             words[row] |= *set++ & allowed[row >> 3];
         }
         open->rows[here->first_slice + exit->slice] |= exit->rows;
+        assert(here->look_at);
         here->look_at[exit->slice] |= exit->rows;
         return;
     }
