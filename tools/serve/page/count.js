@@ -1,6 +1,5 @@
 // The gauge of the count, and the halfmove clock beneath it.
 
-import { sideName } from "./diagram.js";
 import { byId, enable, find, html, segment } from "./dom.js";
 import { Field } from "./field.js";
 import { showNotice } from "./notice.js";

@@ -78,7 +78,7 @@ export function showButtons({ game, view }, { editing, replaying, turn }) {
   enable(byId("practise"), Boolean(game.practice || bestMove(view)));
   enable(byId("save-pgn"), Boolean(view));
   byId("best-line").textContent = replaying ? "Stop" : "Best line";
-  byId("practise").textContent = game.practice ? "End practice" : "Practise";
+  byId("practise").textContent = game.practice ? "Quit" : "Practise";
   const asked = gameParameters({ ...game, ply: view?.ply ?? game.ply });
   byId("json-link").setAttribute("href", `sittuyin?${new URLSearchParams(asked)}`);
 }

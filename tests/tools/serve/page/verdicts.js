@@ -7,6 +7,7 @@ import {
   click,
   enter,
   fenBox,
+  gauge,
   notice,
   played,
   text,
@@ -57,6 +58,15 @@ export function verdictTests(onPage) {
       assert.match(await notice(page), /federation and cutechess/);
       assert.match(await address(page), /rules=cutechess/);
     }));
+
+  it("gives the length of a mate that must restart the halfmove clock", () => {
+    const query = { fen: "8/8/5P2/8/k7/4R3/1K6/8 w - 32 17 90", halfmove: 94, rules: "federation" };
+    return onPage(query, async (page) => {
+      assert.equal(await verdict(page), "White mates in 8 moves");
+      assert.match(await text(page, "#verdict-detail"), /15 plies away\. It would be 13, but/);
+      assert.deepEqual(await gauge(page), ["8", "8", "8"]);
+    });
+  });
 
   it("shows an ending's statistics for either colour, and lists the endings", () =>
     onPage({ fen: "8/5f2/1K6/8/8/s7/5k2/8 w" }, async (page) => {
