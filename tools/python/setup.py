@@ -1,4 +1,5 @@
 """Builds the package together with the library's own sources, so that it needs no libsitb."""
+import atexit
 import pathlib
 import re
 import shutil
@@ -27,6 +28,7 @@ def copy_sources() -> None:
 
 if (ROOT / "tools/binding").is_dir():
     copy_sources()
+    atexit.register(shutil.rmtree, SOURCE)
 
 setup(
     name="sitb",
