@@ -35,8 +35,9 @@ const call = (name, fen, options = {}) =>
     [name, fen, options],
   );
 
-test("the truth rows", async () => {
-  const cases = truth();
+// A request is dear in a browser that is being driven. The same module answers every row in Node.
+test("every fortieth truth row", async () => {
+  const cases = truth().filter((_, i) => i % 40 === 0);
   for (const rules of new Set(cases.map((row) => row.rules))) {
     const folder = readdirSync(TABLES).find((name) => name.split("-")[0] === rules);
     await openInPage({ rules, url: `tables/${folder === rules ? "" : folder}` });
