@@ -26,25 +26,25 @@ typedef struct {
     uci_queue from_gui, from_engine;
     uci_queue to_gui, to_engine;
     uci_context context;
-    bool quit;         /* nothing more is taken from the GUI */
-    bool waiting;      /* the GUI's next line waits for the engine */
     long lines_taken;  /* from the GUI */
     sit_error failure; /* the latest probe that failed, as on a damaged table */
+    bool quit;         /* nothing more is taken from the GUI */
+    bool waiting;      /* the GUI's next line waits for the engine */
 
-    uci_line gui_line;
-    uci_relay relay;
     bool xboard; /* the GUI has chosen that protocol */
-    uci_settings settings;
     bool survey_due;
-    uci_job *survey;
-    int64_t survey_started_ms;
     bool tables_failed;     /* since they were opened */
     bool told_of_weakening; /* in this game */
+    bool position_withheld; /* its line was too long, so the engine still has the one before */
+    uci_line gui_line;
+    int64_t line_due_ms; /* when that stops waiting for the tables */
+    uci_relay relay;
+    uci_settings settings;
+    uci_job *survey;
+    int64_t survey_started_ms;
     uci_queue position_text;
     uci_position position;
-    bool position_withheld; /* its line was too long, so the engine still has the one before */
     uci_turn turn;
-    int64_t line_due_ms; /* when the GUI's next line stops waiting for the tables */
 } uci_session;
 
 /* NULL without memory. */

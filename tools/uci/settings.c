@@ -129,7 +129,7 @@ static bool set_table_option(uci_settings *settings, uci_word name, uci_word val
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         if (!uci_word_is_like(name, options[i].name))
             continue;
-        char text[SIT_PATH_BYTES];
+        char text[SIT_PATH_BYTES] = "";
         sit_error error;
         if (copy_value(value, text, &error) != SIT_OK ||
             options[i].set(settings, text, &error) != SIT_OK)

@@ -47,7 +47,7 @@ sit_status uci_tables_open(uci_tables *tables, sit_set **set, sit_error *error) 
         stale = false;
         status = sit_set_open(arguments->path_list, &arguments->rules, tables->cache_bytes,
                               &tables->set, error);
-        if (status == SIT_OK)
+        if (tables->set)
             tables->set->remember_misses = true;
     }
     *set = tables->set;

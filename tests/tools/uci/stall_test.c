@@ -16,17 +16,17 @@ static sem_t resumed;
 static int wake;
 
 /* Takes the place of libc's for the whole suite. */
-ssize_t pread(int file, void *bytes, size_t count, off_t offset) {
+ssize_t pread(int fd, void *buf, size_t nbytes, off_t offset) {
     const char *part = stalling;
     char link[64];
     char path[SIT_PATH_BYTES] = "";
-    snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
     if (part && readlink(link, path, sizeof path - 1) > 0 && strstr(path, part)) {
         stalled++;
         eventfd_write(wake, 1);
         sem_wait(&resumed);
     }
-    return preadv(file, &(struct iovec){bytes, count}, 1, offset);
+    return preadv(fd, &(struct iovec){buf, nbytes}, 1, offset);
 }
 
 static uci_session *start(const char *stalling_part, bool has_engine) {
