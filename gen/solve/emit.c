@@ -12,7 +12,6 @@
 #include "gen/solve/results.h"
 #include "gen/solve/steps.h"
 #include "gen/solve/tuning.h"
-#include "tables/codec/steps.h"
 #include "tables/file/paths.h"
 #include "tables/file/writer.h"
 #include "tables/index/rearrange.h"

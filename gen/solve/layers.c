@@ -76,7 +76,7 @@ static sit_status read_own_dtm(const layers *self, sit_scratch *scratch, uint32_
     bool too_long = false;
     for (size_t i = 0; i < self->chunk_bytes; i++) {
         sit_score score = scratch->chunk[1][i];
-        too_long |= (int)sit_has_plies(score) & (moves_of(score, 0) >= SIT_NO_MATE - 1);
+        too_long |= (int)moves_of(score, 0) >= SIT_NO_MATE - 1 && score != SIT_SCORE_DRAW;
     }
     return status == SIT_OK && too_long ? fail_too_long(error) : status;
 }

@@ -1,7 +1,7 @@
 #include "tables/codec/coding.h"
 
-#include "tables/codec/steps.h"
 #include "tables/index/slice_sets.h"
+#include "tables/values/mate_steps.h"
 
 static void count_symbols(sit_coding *coding) {
     for (int i = 0; i < SIT_RUNS; i++)

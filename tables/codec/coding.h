@@ -19,6 +19,14 @@ enum {
     SIT_CONSTANT_BLOCK_BYTES = 2
 };
 
+/* For blocks of mate steps. */
+enum {
+    SIT_MAX_STEP_BLOCK_BITS = 14,
+    /* A block this small has room for the longest lists. */
+    SIT_MIN_STEP_BLOCK_BITS = 6,
+    SIT_MAX_BLOCK_STEPS = 24000
+};
+
 typedef enum {
     /* Each row is one of a few distinct rows. For results, and for distances that are rare. */
     SIT_BY_PALETTE,

@@ -167,6 +167,7 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
     size_t size = (size_t)(bytes.end - bytes.at);
     if (size == SIT_CONSTANT_BLOCK_BYTES) {
         decoder->form = SIT_CONSTANT_FORM;
+        decoder->entries = 0;
         decoder->constant = (int)sit_get_fixed(&bytes, size);
         return by_steps ? decoder->constant == SIT_NO_STEP : decoder->constant < coding->symbols;
     }
@@ -175,8 +176,10 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
     if (ZSTD_isError(size))
         return false;
     sit_reader plain = {decoder->plain, decoder->plain + size, false};
-    if (by_steps)
-        return sit_decode_steps(decoder, coding, plain);
+    if (by_steps) {
+        decoder->form = SIT_STEPS_FORM;
+        return sit_decode_steps(coding, plain, decoder->words, &decoder->entries);
+    }
     return coding->method == SIT_BY_PALETTE ? decode_palette(decoder, coding, plain)
                                             : decode_prediction(decoder, coding, plain);
 }

@@ -1,6 +1,5 @@
 #include "tables/codec/encoder.h"
 
-#include "tables/codec/steps.h"
 #include "tables/codec/transform.h"
 
 #include <assert.h>

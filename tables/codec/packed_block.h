@@ -11,6 +11,7 @@
 #ifndef SIT_TABLES_CODEC_PACKED_BLOCK_H
 #define SIT_TABLES_CODEC_PACKED_BLOCK_H
 
+#include "tables/codec/decoder.h"
 #include "tables/codec/steps.h"
 
 #include <stdatomic.h>

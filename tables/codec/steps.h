@@ -5,28 +5,19 @@
 #ifndef SIT_TABLES_CODEC_STEPS_H
 #define SIT_TABLES_CODEC_STEPS_H
 
-#include "tables/codec/decoder.h"
+#include "tables/codec/coding.h"
 #include "tables/values/mate_steps.h"
-
-enum {
-    SIT_MAX_STEP_BLOCK_BITS = 14,
-    /* A block this small has room for the longest lists. */
-    SIT_MIN_STEP_BLOCK_BITS = 6,
-    SIT_MAX_BLOCK_STEPS = 24000
-};
 
 static inline size_t sit_steps_word(const sit_coding *coding) {
     return 2 + ((size_t)1 << coding->block_bits) / 4;
 }
 
-/* Fills the decoder's words. Returns false if the bytes make no sense. */
-bool sit_decode_steps(sit_decoder *decoder, const sit_coding *coding, sit_reader in);
-/* How many of the decoder's words that filled. */
-size_t sit_decoded_steps_words(const sit_decoder *decoder, const sit_coding *coding);
+/* Fills all the words but the first, and counts the steps. False if the bytes make no sense. */
+bool sit_decode_steps(const sit_coding *coding, sit_reader in, uint64_t *words, size_t *count);
 
-/* Adds the block just decoded to the lists of a chunk, whose positions before `index` are there.
+/* Adds a block of `count` steps to the lists of a chunk, whose positions before `index` are there.
  * Returns false if memory is short. */
-bool sit_expand_steps(const sit_decoder *decoder, const sit_coding *coding, size_t index,
+bool sit_expand_steps(const sit_coding *coding, const uint64_t *words, size_t count, size_t index,
                       sit_chunk_steps *chunk);
 
 /* Makes room for the lists of `positions` with `steps` in all. Returns false if memory is short. */

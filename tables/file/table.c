@@ -319,7 +319,7 @@ static sit_status read_blocks(const sit_table *table, sit_color side, uint32_t c
         size_t index = (size_t)(block - first) << coding->block_bits;
         if (scores)
             sit_expand_block(decoder, coding, scores + index);
-        else if (!sit_expand_steps(decoder, coding, index, steps))
+        else if (!sit_expand_steps(coding, decoder->words, decoder->entries, index, steps))
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
     return SIT_OK;

@@ -112,7 +112,7 @@ static void read_steps(const forgery *f, const sit_table *table, const _Atomic u
     sit_chunk_steps lists = {0};
     if (coding->layout.axes > MOST_CHUNK_AXES)
         return;
-    REQUIRE(sit_expand_steps(decoder, coding, 0, &lists));
+    REQUIRE(sit_expand_steps(coding, decoder->words, decoder->entries, 0, &lists));
     for (uint32_t at = 0; at < 1U << coding->block_bits; at += 7) {
         int shortfall = 1 + (int)at % 9;
         sit_location location =

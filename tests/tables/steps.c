@@ -9,6 +9,7 @@
 static sit_chunk_steps random_lists(size_t positions, uint32_t rarity, uint32_t most_rise,
                                     uint64_t *seed) {
     sit_chunk_steps lists = {0};
+    lists.first = calloc(positions + 1, sizeof *lists.first);
     uint32_t count = 0;
     for (size_t i = 0; i < positions; i++) {
         cr_assert(sit_chunk_steps_reserve(&lists, positions, count + SIT_NO_STEP));
@@ -47,7 +48,7 @@ static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
         size_t first = (size_t)block << coding.block_bits;
         cr_assert(sit_decode_block(decoder, &coding, SIT_WHITE, block,
                                    (sit_reader){bytes, bytes + size, false}));
-        cr_assert(sit_expand_steps(decoder, &coding, first, &read));
+        cr_assert(sit_expand_steps(&coding, decoder->words, decoder->entries, first, &read));
         cr_assert_leq(sit_pack_block(decoder, &coding), SIT_MAX_BLOCK_WORDS);
         for (uint32_t at = 0; at < 1U << coding.block_bits; at++) {
             uint32_t shortfall = 1 + test_random(&seed, SIT_MAX_SHORTFALL_PLIES);
@@ -57,6 +58,7 @@ static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
         }
     }
     cr_expect_eq(wrong, 0);
+    cr_assert(read.first && read.steps && lists.steps);
     cr_expect_arr_eq(read.first, lists.first, (positions + 1) * sizeof *read.first);
     cr_expect_arr_eq(read.steps, lists.steps, lists.first[positions] * sizeof *read.steps);
     sit_chunk_steps_free(&read);
