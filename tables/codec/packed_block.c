@@ -10,9 +10,9 @@ _Static_assert(1 + 2 * SIT_MAX_PLANES + MOST_MARK_WORDS + SIT_MAX_BLOCK_ROWS / 4
                    SIT_MAX_BLOCK_WORDS,
                "the largest palette fits, and its last entry is not taken for a stray one");
 _Static_assert(SIT_MAX_BLOCK_WORDS <= UINT16_MAX, "a count of words fits its part of the first");
-static_assert(2 + (1 << SIT_MAX_STEP_BLOCK_BITS) / 4 + SIT_MAX_BLOCK_STEPS / 2 <=
-                  SIT_MAX_BLOCK_WORDS,
-              "the largest block of steps fits");
+_Static_assert(2 + (1 << SIT_MAX_STEP_BLOCK_BITS) / 4 + SIT_MAX_BLOCK_STEPS / 2 <=
+                   SIT_MAX_BLOCK_WORDS,
+               "the largest block of steps fits");
 
 /* `detail` is the constant, or how far the palette is past the commonest entry. */
 static uint64_t head_word(sit_block_form form, int width_log, size_t fields_at, size_t detail) {
