@@ -21,8 +21,6 @@ sit_status cli_wanted(const cli_arguments *arguments, const char *metrics_text,
     "wdl is always made, and what a game's count needs.\n"                                         \
     "Add dth for a count at clocks that no game reaches"
 
-static inline int cli_default_threads(void) { return sit_default_threads(); }
-
 /* If the forecast does not fit, these fail with how much is needed and what to do about it. */
 sit_status cli_check_memory(const sit_forecast *forecast, sit_error *error);
 sit_status cli_check_disk(const sit_forecast *forecast, const char *dir, sit_error *error);

@@ -52,7 +52,7 @@ static int run_bench(const bench_settings *settings, const sit_material *endings
 }
 
 int bench_command(int argc, char **argv) {
-    bench_settings settings = {.generate.threads = cli_default_threads(),
+    bench_settings settings = {.generate.threads = sit_default_threads(),
                                .positions = BENCH_POSITIONS};
     bool json = false;
     int milliseconds = 300;
