@@ -88,9 +88,13 @@ Test(stall, results_come_before_distances) {
 
 Test(stall, the_line_comes_last) {
     uci_session *session = start(NULL, false);
-    /* With no line to write, this reads only what the ranking needs. */
-    say_and_wait(session, MATE_IN_26 "go wtime 0\n");
-    stalling = "/fairy/";
+    gui_says(session, MATE_IN_26);
+    /* The cache gets the distances that the ranking needs, and no others. */
+    sit_prober prober;
+    sit_prober_init(&prober, session->settings.tables->set, NULL);
+    sitb_root root;
+    cr_assert_eq(sit_probe_root(&prober, &session->position.game, &root), SIT_OK);
+    stalling = ".dtm";
     const char *text = say_and_wait(session, "go wtime 1000\n").gui;
     ASSERT_HAS(text, "sitb: win\n");
     ASSERT_LACKS(text, "bestmove");
