@@ -101,7 +101,7 @@ static sit_best_moves weigh_moves(const walk *at, ptrdiff_t index) {
                     sit_lesser(moves.least_after_pawn_step, at->other[after]);
             else
                 moves.least_after_quiet = sit_lesser(moves.least_after_quiet, at->other[after]);
-            if (at->steps && sit_has_distance(at->other[after]))
+            if (at->steps && sit_has_plies(at->other[after]))
                 see_steps(at, after, zeroing);
         }
     }

@@ -40,22 +40,16 @@ int sit_rounds_of(const sit_rules *rules, sit_job job, sit_round rounds[SIT_MOST
     return (int)(round - rounds);
 }
 
-int sit_exit_limit_plies(const sit_rules *rules, sit_material from, sit_material to) {
-    /* Inside a counted ending DTM ignores every limit. */
-    return sit_rules_count_limit_plies(rules, from)
-               ? 0
-               : sit_rules_longest_counted_win_plies(rules, to);
-}
-
 sit_onward sit_onward_of(const sit_rules *rules, sit_material from, sit_metric metric,
                          sit_material to, sit_color mover) {
     if (metric == SIT_WDL)
         return (sit_onward){.metric = SIT_WDL};
+    /* Where a count runs, or is sure to, DTM ignores every limit. */
     if (metric == SIT_DTR || sit_rules_count_row(rules, from))
         return (sit_onward){.metric = sit_running_metric(rules, to)};
     bool looks_ahead =
         sit_material_side_men(to, mover) == 1 && sit_rules_promotion_changes_limit(rules, to);
-    return (sit_onward){SIT_DTM, looks_ahead ? 0 : sit_exit_limit_plies(rules, from, to),
+    return (sit_onward){SIT_DTM, looks_ahead ? 0 : sit_rules_longest_counted_win_plies(rules, to),
                         looks_ahead};
 }
 
@@ -108,7 +102,7 @@ const char *sit_score_text(sit_metric metric, sit_score score, char text[SIT_SCO
         return "no value";
     if (score == SIT_SCORE_DRAW)
         return metric == SIT_DTH ? "no mate" : "draw";
-    if (!sit_has_distance(score))
+    if (!sit_has_plies(score))
         return score == SIT_SCORE_CURSED ? "cursed win" : "blessed loss";
     const char *result = sit_is_win(score) ? "win" : "loss";
     if (metric == SIT_WDL)

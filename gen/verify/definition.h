@@ -45,9 +45,6 @@ typedef struct {
 sit_onward sit_onward_of(const sit_rules *rules, sit_material from, sit_metric metric,
                          sit_material to, sit_color mover);
 
-/* The longest mate that counts after a move from one ending's DTM into another; 0 for any. */
-int sit_exit_limit_plies(const sit_rules *rules, sit_material from, sit_material to);
-
 /* Reads the DTM file's score of a position. */
 typedef sit_status sit_dtm_reader(void *context, const sit_position *position, sit_score *score);
 /* The score of a position that a move `looks_ahead` from; `stored` is its own DTM. */
@@ -76,12 +73,8 @@ static inline sit_best_moves sit_no_moves_seen(const sit_move_list *list) {
 static inline sit_score sit_greater(int a, int b) { return (sit_score)(a > b ? a : b); }
 static inline int sit_lesser(int a, int b) { return a < b ? a : b; }
 
-static inline bool sit_has_distance(sit_score score) {
-    return sit_is_win(score) || sit_is_loss(score);
-}
-
 static inline sit_score sit_bare_result(sit_score score) {
-    if (!sit_has_distance(score))
+    if (!sit_has_plies(score))
         return score;
     return sit_is_win(score) ? SIT_SCORE_WIN : SIT_SCORE_LOSS;
 }
@@ -139,7 +132,7 @@ static inline bool sit_score_stands(const sit_round *round, const sit_best_moves
  * `steps` has seen every move, if the round checks steps. */
 static inline sit_score sit_result_due(const sit_round *round, sit_score score,
                                        const sit_best_moves *moves, const sit_step_merge *steps) {
-    if (!round->count_plies || !sit_has_distance(score) || !moves->any || moves->promotion_wins)
+    if (!round->count_plies || !sit_has_plies(score) || !moves->any || moves->promotion_wins)
         return sit_bare_result(score);
     bool attacker = sit_is_win(score);
     int plies = sit_score_plies(score);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 static sit_status fail_memory(sit_error *error) {
-    return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    return SIT_NO_MEMORY;
 }
 
 static sit_status open_buffers(sit_chunk_buffers *buffers, size_t positions, sit_error *error) {
@@ -59,8 +60,7 @@ void sit_loader_close(sit_loader *loader) {
     for (int i = 0; loader->buffers && i < sit_pool_threads(loader->options->pool); i++) {
         sit_decoder_free(loader->buffers[i].decoder);
         free(loader->buffers[i].read_steps.lists.data);
-        free(loader->buffers[i].step_scratch.stored.first);
-        free(loader->buffers[i].step_scratch.stored.steps);
+        sit_chunk_steps_free(&loader->buffers[i].step_scratch.stored);
         sit_region_free(&loader->buffers[i].region);
     }
     free(loader->buffers);

@@ -36,7 +36,7 @@ static sit_status probe(sit_prober *prober, const sit_position *position, sit_me
     const sit_ending_slot *slot = sit_endings_find(&prober->set->endings, position);
     sit_status status =
         sit_probe_score(prober, slot, position, metric == SIT_DTZ ? SIT_WDL : metric, score);
-    if (status != SIT_OK || metric != SIT_DTZ || !sit_has_distance(*score))
+    if (status != SIT_OK || metric != SIT_DTZ || !sit_has_plies(*score))
         return status;
     int plies = 0;
     status = sit_probe_dtz(prober, slot, position, *score, &plies);
@@ -85,7 +85,7 @@ static sit_status probe_steps(sit_prober *prober, const sit_round *round,
                               const sit_position *position, sit_score dtm,
                               sit_clock_step list[SIT_STEP_LIST_ROOM]) {
     sit_steps_of_dtm(dtm, round->move_rule_plies, list);
-    if (!sit_has_distance(dtm) || dtm == SIT_SCORE_MATED)
+    if (!sit_has_plies(dtm) || dtm == SIT_SCORE_MATED)
         return SIT_OK;
     step_search search = {.prober = prober,
                           .question = {sit_endings_find(&prober->set->endings, position), position,
@@ -130,7 +130,7 @@ static sit_status see_move(sit_prober *prober, const sit_round *round, const sit
         int *least = zeroing ? &moves->least_after_pawn_step : &moves->least_after_quiet;
         *least = sit_lesser(*least, score);
     }
-    if (status != SIT_OK || !round->checks_steps || !sit_has_distance(score))
+    if (status != SIT_OK || !round->checks_steps || !sit_has_plies(score))
         return status;
     sit_clock_step list[SIT_STEP_LIST_ROOM];
     status = probe_steps(prober, round, &after, score, list);
@@ -173,7 +173,7 @@ static sit_status check_position(sampling *job, sit_prober *prober, const sit_ro
         status = check_steps(prober, round, position, score, &steps);
     if (status != SIT_OK || !round->gives_results)
         return status;
-    job->without_distance += round->metric == SIT_WDL || !sit_has_distance(score);
+    job->without_distance += round->metric == SIT_WDL || !sit_has_plies(score);
     fault = sit_fault_of(position, SIT_WDL, SIT_SCORE_NONE,
                          sit_result_due(round, score, &moves, &steps));
     status = probe(prober, position, SIT_WDL, &fault.stored);

@@ -35,7 +35,7 @@ static inline const sit_clock_step *sit_steps_of_dtm(sit_score dtm, int move_rul
 
 static inline int sit_steps_plies(const sit_clock_step *list, int plies_left) {
     int plies = SIT_NO_MATE;
-    for (; list->needs <= plies_left; list++)
+    for (; list->needs != SIT_NO_MATE && list->needs <= plies_left; list++)
         plies = list->plies;
     return plies;
 }

@@ -149,7 +149,7 @@ static sit_status restore_row(const sit_values *values, sit_row_cursor *cursor,
             sit_score score = sit_greater(stored[square], capture);
             if (score == SIT_SCORE_NONE)
                 return fail_valueless(values->table, cursor, error);
-            if (distances && sit_has_distance(score) && capture != SIT_SCORE_WIN) {
+            if (distances && sit_has_plies(score) && capture != SIT_SCORE_WIN) {
                 /* A distance that is not there must fail the check, whatever is due. */
                 int plies = sit_is_win(distances[square]) ? sit_score_plies(distances[square])
                                                           : SIT_MAX_PLIES;

@@ -204,7 +204,7 @@ static void add_to_report(const round_run *run, sit_verify_report *report) {
     for (int side = 0; side < 2; side++)
         for (int score = 0; score <= SIT_SCORE_TOP; score++) {
             report->placements += run->scores[side][score];
-            if (round->metric == SIT_WDL || !sit_has_distance((sit_score)score))
+            if (round->metric == SIT_WDL || !sit_has_plies((sit_score)score))
                 report->without_distance += run->scores[side][score];
         }
 }

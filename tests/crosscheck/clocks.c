@@ -26,9 +26,3 @@ Test(random_rules, rook_and_pawn) {
         expect_plain_values_at_random(17, 'R', (const char *[]){"KRFvK", "KRPvK", NULL});
     cr_expect(met.spoiled && met.open && met.detours);
 }
-
-Test(random_rules, knight_and_pawn) {
-    plain_tally met =
-        expect_plain_values_at_random(3, 'N', (const char *[]){"KNFvK", "KNPvK", NULL});
-    cr_expect(met.spoiled && met.open);
-}

@@ -19,6 +19,12 @@ Test(builtin, cutechess) {
     expect_plain_values(test_tables_dir(), "cutechess", elephant_endings, 1);
 }
 
+Test(random_rules, knight_and_pawn) {
+    plain_tally met =
+        expect_plain_values_at_random(3, 'N', (const char *[]){"KNFvK", "KNPvK", NULL});
+    cr_expect(met.spoiled && met.open);
+}
+
 static void compare_seed(unsigned seed) {
     static const struct {
         char piece;

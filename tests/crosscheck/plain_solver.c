@@ -75,6 +75,8 @@ static int dtz_at(place at) {
 plain_value plain_value_at(const plain_solver *solver, const sit_position *position,
                            plain_clocks clocks) {
     place at = place_of(solver, *position);
+    if (!at.table)
+        abort();
     if (!clocks.count_limit_plies && side_of(at.table, at.index) == SIT_BLACK &&
         (!solver->rules.stops_move_rule || layer_of(&solver->rules, BOTH_LIMITS, clocks.halfmove)))
         clocks = (plain_clocks){clocks.halfmove, at.table->count_limit_plies, 0};
@@ -172,9 +174,11 @@ static void solve_game(const sit_rules *rules, stage *work, game g) {
     const uint8_t *states = work->table->states;
     for (size_t i = 0; i < work->member_count; i++) {
         uint32_t index = work->members[i];
+        int best = work->best_zeroing[g][index];
+        /* Where scores have no distance, a zeroing move that loses looks like no such move. */
         if (states[index] == MATED)
             set_score(all, index, 0, -MATE);
-        else if (work->best_zeroing[g][index] && work->best_zeroing[g][index] != -MATE)
+        else if (best && (best != -MATE || g == BOTH_LIMITS))
             work->is_due[index] = true;
     }
     for (size_t i = 0; i < work->member_count; i++)

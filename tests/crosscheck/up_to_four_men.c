@@ -9,8 +9,8 @@
 static const char *const builtin_rules[] = {"classic", "fairy", "unlimited"};
 
 Test(plain_solver, three_men) {
-    for (int i = 0; i < 3; i++)
-        expect_plain_values(test_tables_dir(), builtin_rules[i], ending_names(3), 1);
+    for (size_t i = 0; sit_rules_builtin_at(i); i++)
+        expect_plain_values(test_tables_dir(), sit_rules_builtin_at(i)->name, ending_names(3), 1);
 }
 
 Test(plain_solver, three_men_under_a_rule_file) {

@@ -1,3 +1,3 @@
-sit_add_test(verify SOURCES files.c plant.c values.c)
+sit_add_test(verify SOURCES clocks.c files.c plant.c values.c)
 sit_add_test(listed_hashes TABLES SOURCES listed.c)
-sit_add_test(verify_four_men TABLES SLOW SOURCES four_men.c)
+sit_add_test(verify_four_men TABLES SLOW SOURCES four_men.c plant.c promotions.c)

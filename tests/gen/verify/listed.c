@@ -1,4 +1,5 @@
-/* A change that alters any value of up to four men fails here. */
+/* A change that alters a listed value fails here. four_men.c takes every ending of every rule set.
+ */
 #include "tests/support/scene.h"
 
 static void expect_listed(const char *rules, int files) {
@@ -10,8 +11,18 @@ static void expect_listed(const char *rules, int files) {
 }
 
 Test(listed, classic) { expect_listed("classic", 68); }
-Test(listed, fairy) { expect_listed("fairy", 90); }
+Test(listed, fairy) { expect_listed("fairy", 99); }
 Test(listed, unlimited) { expect_listed("unlimited", 68); }
+
+static void expect_some_listed(const char *rules, int files) {
+    scene at = {test_tables_dir(), rules};
+    run_result run = scene_run(at, "verify", "--hashes", "KRvK", "KPvK", "KNPvK");
+    expect_status(run, 0);
+    expect_text(run.err, test_format("Hashes: %d equal to the published list, 0 not", files));
+}
+
+Test(listed, federation) { expect_some_listed("federation", 11); }
+Test(listed, cutechess) { expect_some_listed("cutechess", 8); }
 
 Test(listed, five_men) {
     scene at = {test_format("%s:%s", test_temp_dir(), test_tables_dir()), "classic"};

@@ -54,7 +54,7 @@ static void copy_steps(const sit_table *table, const sit_header *header, sit_col
         steps.size = blocks.size = 0;
         for (size_t i = 0; i < positions; i++) {
             size_t count = read.first[i + 1] - read.first[i];
-            if (i == planted || (change.steps && !change.fen && count && side == SIT_WHITE))
+            if (change.steps && (change.fen ? i == planted : count && side == SIT_WHITE))
                 for (const sit_mate_step *step = change.steps; step->shortfall_plies; step++)
                     sit_put_bytes(&steps, step, sizeof *step);
             else if (count)
@@ -62,11 +62,10 @@ static void copy_steps(const sit_table *table, const sit_header *header, sit_col
             first[i + 1] = (uint32_t)(steps.size / sizeof *read.steps);
         }
         sit_chunk_steps written = {.first = first, .steps = (sit_mate_step *)steps.data};
-        cr_assert(sit_encode_steps(encoder, coding, &written, &blocks));
+        sit_encode_steps(encoder, coding, &written, &blocks);
         cr_assert_eq(sit_writer_add(writer, &blocks, NULL), SIT_OK);
     }
-    free(read.first);
-    free(read.steps);
+    sit_chunk_steps_free(&read);
     free(steps.data);
     free(blocks.data);
     sit_encoder_free(encoder);
@@ -116,4 +115,16 @@ void plant(const char *path, planting change) {
     sit_writer_close(writer);
     sit_table_close(table);
     sit_header_release(&header);
+}
+
+scene scene_with(const char *rules, const char *ending) {
+    scene at = scene_new(rules);
+    scene_make(at, ending);
+    return at;
+}
+
+void expect_failure(scene at, const char *ending, const char *message) {
+    run_result run = scene_run(at, "verify", ending);
+    expect_status(run, 1);
+    expect_text(run.err, message);
 }

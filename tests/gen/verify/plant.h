@@ -4,6 +4,7 @@
 
 #include "tables/file/header.h"
 #include "tables/values/mate_steps.h"
+#include "tests/support/scene.h"
 
 typedef struct {
     /* May be NULL. The position is in the colours of the file's name, and has no like men. The
@@ -17,5 +18,10 @@ typedef struct {
 } planting;
 
 void plant(const char *path, planting change);
+
+/* A new scene in which the ending has been generated. */
+scene scene_with(const char *rules, const char *ending);
+/* The full check of the ending must exit 1, with this on standard error. */
+void expect_failure(scene at, const char *ending, const char *message);
 
 #endif
