@@ -9,7 +9,6 @@
 static sit_chunk_steps random_lists(size_t positions, uint32_t rarity, uint32_t most_rise,
                                     uint64_t *seed) {
     sit_chunk_steps lists = {0};
-    lists.first = calloc(positions + 1, sizeof *lists.first);
     uint32_t count = 0;
     for (size_t i = 0; i < positions; i++) {
         cr_assert(sit_chunk_steps_reserve(&lists, positions, count + SIT_NO_STEP));
@@ -34,6 +33,8 @@ static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
     size_t positions = sit_chunk_positions(&layout);
     uint64_t seed = rarity;
     sit_chunk_steps lists = random_lists(positions, rarity, most_rise, &seed);
+    if (!lists.first || !lists.steps)
+        abort();
     sit_encoder *encoder = sit_encoder_new(false);
     sit_decoder *decoder = sit_decoder_new();
     sit_buffer coded = {0};
@@ -58,7 +59,8 @@ static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
         }
     }
     cr_expect_eq(wrong, 0);
-    cr_assert(read.first && read.steps && lists.steps);
+    if (!read.first || !read.steps)
+        abort();
     cr_expect_arr_eq(read.first, lists.first, (positions + 1) * sizeof *read.first);
     cr_expect_arr_eq(read.steps, lists.steps, lists.first[positions] * sizeof *read.steps);
     sit_chunk_steps_free(&read);

@@ -150,8 +150,8 @@ Test(plan, sizes_of_large_endings_are_near_what_has_been_written) {
 }
 
 Test(plan, every_ending_has_a_size_under_a_rule_file) {
-    json_t *plan =
-        plan_in(test_temp_dir(), "--rules", TEST_SOURCE_DIR "/tests/data/tight.ini", "--men", "6");
+    json_t *plan = plan_in(test_temp_dir(), "--rules", (TEST_SOURCE_DIR "/tests/data/tight.ini"),
+                           "--men", "6");
     size_t i = 0;
     json_t *table = NULL;
     json_array_foreach (field(plan, "tables"), i, table)

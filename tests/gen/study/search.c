@@ -194,12 +194,12 @@ static sit_status add_twins(void *context, const sit_position *position, bool *e
 
 Test(search, lists_one_of_each_set_of_twins) {
     const struct {
-        sit_search_kind kind;
         const char *material;
+        sit_search_kind kind;
         bool eightfold, colours;
-    } cases[] = {{SIT_ZUGZWANG, "KRvKN", true, false}, {SIT_ZUGZWANG, "KSFvK", false, false},
-                 {SIT_LONGEST, "KNNvK", true, false},  {SIT_LONGEST, "KRvKR", true, true},
-                 {SIT_LONGEST, "KSvKS", false, true},  {SIT_ZUGZWANG, "KSvKS", false, true}};
+    } cases[] = {{"KRvKN", SIT_ZUGZWANG, true, false}, {"KSFvK", SIT_ZUGZWANG, false, false},
+                 {"KNNvK", SIT_LONGEST, true, false},  {"KRvKR", SIT_LONGEST, true, true},
+                 {"KSvKS", SIT_LONGEST, false, true},  {"KSvKS", SIT_ZUGZWANG, false, true}};
     sit_set *set = set_of("unlimited", NULL);
     sit_pool *pool = pool_of(2);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
