@@ -73,7 +73,7 @@ completions() {
 }
 [ "$(completions pr)" = probe ]
 [ "$(completions probe --b)" = '--brief --batch' ]
-[ "$(completions probe --rules f)" = fairy ]
+[ "$(completions probe --rules f)" = 'fairy federation' ]
 man_page=$(tr -d '\134' <"$prefix/share/man/man1/sitb.1")
 for command in $(completions ''); do
     [[ $command != -* ]] || continue
