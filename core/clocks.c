@@ -44,7 +44,8 @@ static void bound_unknown_halfmove(sit_clocks *clocks, const sit_rules *rules) {
         clocks->halfmove = most;
 }
 
-void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules, const sit_position *position) {
+void sit_clocks_settle_count(sit_clocks *clocks, const sit_rules *rules,
+                             const sit_position *position) {
     if (!rules->count_rows)
         clocks->count_limit_plies = 0;
     start_count_if_due(clocks, rules, position);

@@ -42,10 +42,21 @@ static inline int sit_clocks_least_halfmove(const sit_clocks *clocks) {
 sit_status sit_clocks_check(const sit_clocks *clocks, const sit_rules *rules,
                             const sit_position *position, sit_error *error);
 
+/* The part of the next that most probes do not need. */
+void sit_clocks_settle_count(sit_clocks *clocks, const sit_rules *rules,
+                             const sit_position *position);
+
 /* Brings clocks from outside under the rules: drops the count if the rules have none, starts
  * one if it is due, and keeps an unknown halfmove clock below the move rule. The functions below
  * need clocks that have been through this. */
-void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules, const sit_position *position);
+static inline void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules,
+                                     const sit_position *position) {
+    if (clocks->count_limit_plies || clocks->halfmove_unknown ||
+        sit_is_lone_king(position, position->to_move))
+        sit_clocks_settle_count(clocks, rules, position);
+    else
+        clocks->count_plies = 0;
+}
 
 /* Moves the clocks on by the ply that led to `after`, starting the count if it is due. */
 void sit_clocks_advance(sit_clocks *clocks, const sit_rules *rules, const sit_position *after,
