@@ -40,7 +40,12 @@ bool sit_decode_steps(const sit_coding *coding, sit_reader in, uint64_t *words, 
 }
 
 bool sit_chunk_steps_reserve(sit_chunk_steps *chunk, size_t positions, size_t steps) {
-    if (!chunk->first && !(chunk->first = (uint32_t *)calloc(positions + 1, sizeof *chunk->first)))
+    if (!chunk->first || positions > chunk->positions) {
+        free(chunk->first);
+        chunk->first = (uint32_t *)calloc(positions + 1, sizeof *chunk->first);
+        chunk->positions = positions;
+    }
+    if (!chunk->first)
         return false;
     if (chunk->steps && steps <= chunk->capacity)
         return true;

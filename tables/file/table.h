@@ -85,7 +85,7 @@ const sit_layout *sit_table_layout(const sit_table *table, sit_color side);
 sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
                                 sit_decoder *decoder, sit_score *scores, sit_error *error);
 /* The same for DTH, where only positions with like men on rising squares have their lists. `steps`
- * may be used again for any chunk of the same ending. */
+ * may be used again for any chunk of any ending. */
 sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t chunk,
                                 sit_decoder *decoder, sit_chunk_steps *steps, sit_error *error);
 /* Checks the checksum of every block, and so of every byte that opening did not check. */

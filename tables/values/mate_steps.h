@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     uint32_t *first; /* where each position's steps start, and the last one's end */
     sit_mate_step *steps;
-    size_t capacity; /* of `steps` */
+    size_t positions, capacity; /* the room in each */
 } sit_chunk_steps;
 
 static inline void sit_chunk_steps_free(sit_chunk_steps *chunk) {

@@ -4,6 +4,7 @@
 #include "tests/support/positions.h"
 
 #include <criterion/criterion.h>
+#include <malloc.h>
 
 /* One position in `rarity` has a list, whose numbers rise by up to `most_rise` a step. */
 static sit_chunk_steps random_lists(size_t positions, uint32_t rarity, uint32_t most_rise,
@@ -75,3 +76,11 @@ Test(steps, the_longest_lists_fit_the_smallest_blocks) {
 }
 Test(steps, rises_of_more_than_a_byte) { round_trip(12, 1, 200); }
 Test(steps, blocks_with_few_lists_or_none) { round_trip(10, 2000, 20); }
+
+Test(steps, the_lists_of_a_small_ending_make_room_for_a_larger_one) {
+    sit_chunk_steps lists = {0};
+    cr_assert(sit_chunk_steps_reserve(&lists, 1 << 12, 10));
+    cr_assert(sit_chunk_steps_reserve(&lists, 1 << 18, 10));
+    cr_expect_gt(malloc_usable_size(lists.first), sizeof *lists.first << 18);
+    sit_chunk_steps_free(&lists);
+}
