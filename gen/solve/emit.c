@@ -194,7 +194,8 @@ static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) 
     *header = (sit_header){.material = pass->material,
                            .metric = metric,
                            .rules = *pass->options->rules,
-                           .leaves_captures = sit_leaves_captures(pass)};
+                           .leaves_captures = sit_leaves_captures(pass),
+                           .form = pass->options->form};
     self->file[metric].coded = calloc(self->largest_batch, sizeof(sit_buffer));
     sit_status status =
         self->file[metric].coded ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");

@@ -2,7 +2,7 @@
 #ifndef SIT_GEN_SOLVE_OPTIONS_H
 #define SIT_GEN_SOLVE_OPTIONS_H
 
-#include "core/rules.h"
+#include "tables/values/metrics.h"
 
 #include <stdatomic.h>
 
@@ -23,8 +23,8 @@ typedef struct {
     uint64_t memory_bytes;       /* the budget, or 0 for none; see gen/solve/budget.h */
     int checkpoint_milliseconds; /* between checkpoints, or 0 for eight minutes */
     const char *isa;             /* see sit_kernels_choose() */
-    bool smallest;               /* spend more time for smaller files of the same format */
-    const atomic_bool *stop;     /* may be NULL; see sit_pool_new() */
+    sit_form form;
+    const atomic_bool *stop; /* may be NULL; see sit_pool_new() */
     /* May be NULL. Called on the calling thread at each change of stage and often in between, with
      * a rough share of the ending's work that is done. Stages come round more than once. */
     void (*on_progress)(void *context, sit_stage stage, double done);

@@ -26,7 +26,7 @@ static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error
     for (int i = 0; i < SIT_SCRATCH_CHUNKS; i++, next += sit_chunk_positions(layout))
         made->chunk[i] = next;
     made->rows = (uint64_t *)next;
-    made->encoder = sit_encoder_new(pass->options->smallest);
+    made->encoder = sit_encoder_new(pass->options->form == SIT_FORM_SMALLEST);
     return made->encoder ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
@@ -34,7 +34,7 @@ static sit_status open_checkpoint(sit_pass *pass, sit_error *error) {
     const sit_generate_options *options = pass->options;
     sit_checkpoint_options saving = {.work = {options->dir, options->rules, pass->material},
                                      .metric = pass->metric,
-                                     .settings = options->smallest,
+                                     .settings = options->form,
                                      .interval_milliseconds = options->checkpoint_milliseconds,
                                      .exits = &pass->exits,
                                      .solved = &pass->solved,

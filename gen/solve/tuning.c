@@ -95,7 +95,7 @@ static sit_status tune_side(trials *all, const sit_header *header, sit_coding *b
 
     uint64_t block_bytes = *best_bytes / all->samples / sit_chunk_blocks(best);
     int least_bits = best->method == SIT_BY_PREDICTION && best->same_color_axes & 4 ? 14 : 12;
-    for (; !all->pass->options->smallest && block_bytes / 2 >= BLOCK_GOAL_BYTES &&
+    for (; header->form != SIT_FORM_SMALLEST && block_bytes / 2 >= BLOCK_GOAL_BYTES &&
            best->block_bits > least_bits;
          block_bytes /= 2)
         best->block_bits--;
@@ -106,7 +106,7 @@ sit_status sit_tune(const sit_pass *pass, sit_header *header, sit_error *error) 
     /* A larger chunk is a better sample, and has more orders to try. */
     int axes = pass->frame->layout.axes;
     trials all = {.pass = pass, .samples = axes < 3 ? 40 : axes == 3 ? 10 : 4};
-    if (pass->options->smallest)
+    if (header->form == SIT_FORM_SMALLEST)
         all.samples *= 3;
     uint64_t bytes[2] = {0};
     sit_status status = SIT_OK;

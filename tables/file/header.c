@@ -11,7 +11,7 @@ void sit_header_put_description(const sit_header *header, sit_buffer *out) {
     sit_put_number(out, header->metric);
     uint8_t rules[SIT_RULES_PACKED_BYTES];
     sit_put_span(out, rules, sit_rules_pack(&header->rules, rules));
-    sit_put_number(out, header->leaves_captures);
+    sit_put_number(out, header->leaves_captures + 2U * header->leaves_results + 4U * header->form);
     for (int side = 0; side < 2; side++)
         sit_coding_put(&header->coding[side], out);
 }
@@ -91,7 +91,10 @@ sit_status sit_header_get(sit_header *header, const uint8_t *bytes, size_t size,
     const uint8_t *rules = sit_get_bytes(&in, rules_bytes);
     if (!rules || !sit_rules_unpack(rules, rules_bytes, &header->rules))
         return SIT_CORRUPT;
-    header->leaves_captures = sit_get_number(&in, 1);
+    uint64_t manner = sit_get_number(&in, 4 * SIT_FORMS - 1);
+    header->leaves_captures = manner & 1;
+    header->leaves_results = manner >> 1 & 1;
+    header->form = (sit_form)(manner / 4);
     for (int side = 0; side < 2; side++)
         header->coding[side] = sit_coding_get(&in, header->material, header->metric);
     *seed = sit_description_seed(bytes, (size_t)(in.at - bytes));
@@ -101,8 +104,11 @@ sit_status sit_header_get(sit_header *header, const uint8_t *bytes, size_t size,
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         status = get_stats(&in, header->material, side, &header->stats[side]);
     int sides = header->coding[SIT_WHITE].stored + header->coding[SIT_BLACK].stored;
-    bool sound = !in.failed && in.at == in.end && header->index_width > 0 &&
-                 sides == (header->metric == SIT_DTZ ? 1 : 2);
+    bool is_mate = header->metric == SIT_DTM || header->metric == SIT_DTR;
+    bool sound =
+        !in.failed && in.at == in.end && header->index_width > 0 &&
+        (is_mate ? sides > 0
+                 : !header->leaves_results && sides == (header->metric == SIT_DTZ ? 1 : 2));
     return status == SIT_OK && !sound ? SIT_CORRUPT : status;
 }
 

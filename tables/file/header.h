@@ -25,6 +25,8 @@ typedef struct sit_header {
     sit_metric metric;
     sit_rules rules; /* without its name */
     bool leaves_captures;
+    bool leaves_results;  /* it holds lengths alone, and WDL says who mates */
+    sit_form form;        /* in version 1, nothing */
     sit_coding coding[2]; /* by side to move */
 
     size_t index_width; /* the bytes of each entry */

@@ -25,12 +25,6 @@ bool sit_version_1_is_doubtful(const sit_rules *rules, sit_material material) {
     return find_doubtful(rules, material, SIT_WDL, doubtful) > 0;
 }
 
-unsigned sit_version_to_write(const sit_rules *rules, sit_material material, sit_metric metric) {
-    bool first = metric <= SIT_DTZ && sit_rules_pack_short(rules) &&
-                 (metric == SIT_DTM || !sit_version_1_is_doubtful(rules, material));
-    return first ? 1 : SIT_FORMAT_VERSION;
-}
-
 /* Whether an ending has a mate of more than `above` plies and at most `most`, or may have. */
 static sit_status may_have_mate(const char *path_list, const sit_rules *rules,
                                 sit_material material, int above, int most, bool *found,

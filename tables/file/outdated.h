@@ -10,9 +10,6 @@
 /* Whether the rules alone leave it open that an ending's results could be outdated. */
 bool sit_version_1_is_doubtful(const sit_rules *rules, sit_material material);
 
-/* The format version in which a file is written: the first that is sure to be read as meant. */
-unsigned sit_version_to_write(const sit_rules *rules, sit_material material, sit_metric metric);
-
 /* Goes by the headers of the counted endings' DTM files on the path list. One that is missing
  * cannot clear the table. */
 sit_status sit_table_is_outdated(const char *path_list, const sit_rules *rules,

@@ -182,6 +182,7 @@ const char *sit_table_path_of(const sit_table *table) { return table->path; }
 uint64_t sit_table_bytes(const sit_table *table) { return table->bytes; }
 uint32_t sit_table_blocks(const sit_table *table) { return table->first_block[2]; }
 bool sit_table_leaves_captures(const sit_table *table) { return table->header.leaves_captures; }
+bool sit_table_leaves_results(const sit_table *table) { return table->header.leaves_results; }
 
 bool sit_table_stores(const sit_table *table, sit_color side) {
     return table->header.coding[side].stored;

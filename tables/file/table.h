@@ -58,6 +58,7 @@ uint32_t sit_table_blocks(const sit_table *table);
 /* `side` is in the colours of the table's name. */
 bool sit_table_stores(const sit_table *table, sit_color side);
 bool sit_table_leaves_captures(const sit_table *table);
+bool sit_table_leaves_results(const sit_table *table);
 
 /* `swapped` says that the position's black has the men of the table's white. */
 sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped);

@@ -1,7 +1,6 @@
 #include "tables/file/writer.h"
 
 #include "tables/codec/encoder.h"
-#include "tables/file/outdated.h"
 #include "tables/file/paths.h"
 #include "tables/os/disk.h"
 
@@ -37,7 +36,7 @@ sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **wr
     if (!made)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     made->header = header;
-    header->version = sit_version_to_write(&header->rules, header->material, header->metric);
+    header->version = SIT_FORMAT_VERSION;
     snprintf(made->path, sizeof made->path, "%s", path);
     snprintf(made->part_path, sizeof made->part_path, "%s" SIT_PART_SUFFIX, path);
     made->file = open(made->part_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);

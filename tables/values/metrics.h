@@ -22,6 +22,14 @@ enum {
     SIT_DEFAULT_METRICS = SIT_ALL_METRICS & ~(1 << SIT_DTH)
 };
 
+/* What a file is made for. Every form gives the same answers. */
+typedef enum {
+    SIT_FORM_STANDARD,
+    SIT_FORM_BOTH_SIDES, /* quick root probes, for servers */
+    SIT_FORM_SMALLEST,   /* for archives and downloads */
+    SIT_FORMS
+} sit_form;
+
 /* Some of an ending's files. */
 typedef struct {
     sit_material material;

@@ -55,6 +55,7 @@ int bench_command(int argc, char **argv) {
     bench_settings settings = {.generate.threads = sit_default_threads(),
                                .positions = BENCH_POSITIONS};
     bool json = false;
+    bool smallest = false;
     int milliseconds = 300;
     const char *metrics_text = BENCH_METRICS;
     const cli_option options[] = {
@@ -63,8 +64,7 @@ int bench_command(int argc, char **argv) {
          .number = &settings.generate.threads, .least = 1, .most = CLI_MAX_THREADS},
         {"metrics", "LIST", "any of wdl,dtm,dtz,dth (default: " BENCH_METRICS ")",
          .text = &metrics_text},
-        {"smallest", .help = "spend more time for smaller files",
-         .flag = &settings.generate.smallest},
+        {"smallest", .help = "spend more time for smaller files", .flag = &smallest},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &settings.generate.isa},
         {"positions", "N", "probe N random positions (default: 262144)",
@@ -88,6 +88,7 @@ int bench_command(int argc, char **argv) {
     char dir[SIT_PATH_BYTES];
     settings.generate.dir = dir;
     settings.generate.rules = &arguments.rules;
+    settings.generate.form = smallest ? SIT_FORM_SMALLEST : SIT_FORM_STANDARD;
     settings.seconds = milliseconds / 1000.0;
 
     sit_error error;

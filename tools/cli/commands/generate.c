@@ -23,6 +23,7 @@ int generate_command(int argc, char **argv) {
     sit_run run = {0};
     const char *checkpoint_text = NULL;
     const char *metrics_text = NULL;
+    bool smallest = false;
     const cli_option options[] = {
         {"threads", "N",
          "use N threads (default: one for each processor,\nor as many as memory allows)",
@@ -38,7 +39,7 @@ int generate_command(int argc, char **argv) {
         {"metrics", "LIST", CLI_METRICS_HELP, .text = &metrics_text},
         {"repair", .help = "check every checksum, and make the damaged tables again",
          .flag = &run.repair},
-        {"smallest", .help = "spend more time for smaller files", .flag = &run.options.smallest},
+        {"smallest", .help = "spend more time for smaller files", .flag = &smallest},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &run.options.isa},
         {0},
@@ -58,6 +59,7 @@ int generate_command(int argc, char **argv) {
     run.options.dir = sit_survey_home(arguments.dir, &arguments.rules, home);
     run.options.path_list = arguments.path_list;
     run.options.rules = &arguments.rules;
+    run.options.form = smallest ? SIT_FORM_SMALLEST : SIT_FORM_STANDARD;
 
     sit_error error;
     unsigned metrics = 0;
