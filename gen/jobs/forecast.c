@@ -28,8 +28,17 @@ static sit_job_forecast forecast_job(const sit_generate_options *options, sit_jo
                                      int processors) {
     int threads = options->threads ? options->threads : threads_that_fit(options, job, processors);
     /* Where none would fit, giving some up gains nothing. */
-    return sit_forecast_job(options->rules, job, threads ? threads : processors,
-                            options->memory_bytes);
+    sit_job_forecast best = sit_forecast_job(options->rules, job, threads ? threads : processors,
+                                             options->memory_bytes);
+    /* A thread's memory may do more good for the bitmaps. */
+    for (bool on_disk = best.has_bitmaps_on_disk; !options->threads && on_disk && threads-- > 1;) {
+        sit_job_forecast fewer =
+            sit_forecast_job(options->rules, job, threads, options->memory_bytes);
+        on_disk = fewer.has_bitmaps_on_disk;
+        if (fewer.seconds < best.seconds)
+            best = fewer;
+    }
+    return best;
 }
 
 static uint64_t safe_work_bytes(const sit_generate_options *options, const sit_job_forecast *job) {

@@ -26,9 +26,9 @@ typedef struct {
     uint64_t free_disk_bytes; /* may be SIT_UNLIMITED_BYTES */
 } sit_forecast;
 
-/* With 0 threads each job gets one for each processor, or as many as its memory allows. With no
- * budget it is most of the memory available. `replaced` is NULL, or has for each job what
- * sit_job_drop_finished() takes. Free the forecast even after failure. */
+/* With 0 threads each job gets one for each processor, or as many as make the best use of its
+ * memory. With no budget it is most of the memory available. `replaced` is NULL, or has for each
+ * job what sit_job_drop_finished() takes. Free the forecast even after failure. */
 sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan *plan,
                              const unsigned *replaced, sit_forecast *forecast, sit_error *error);
 void sit_forecast_free(sit_forecast *forecast);

@@ -87,11 +87,11 @@ static sit_status try_pass(sit_generator *generator, sit_pass pass, bool *damage
     sit_budget budget = sit_pass_budget(options->rules, pass.material, pass.metric,
                                         options->threads, options->memory_bytes);
     sit_pass_report(&pass, SIT_STAGE_DEPENDENCIES, 0);
-    sit_status status = sit_pass_open(&pass, budget.journal_bytes, error);
+    sit_status status = sit_pass_open(&pass, &budget, error);
     if (status == SIT_OK)
         status = run_steps(&pass, &budget, error);
     if (status == SIT_OK)
-        generator->spilled_bytes += pass.exits.spill->bytes + pass.solved.spill->bytes;
+        generator->spilled_bytes += sit_pass_spilled_bytes(&pass);
     *damaged = status != SIT_OK && pass.checkpoint && sit_checkpoint_damaged(pass.checkpoint);
     if (status == SIT_OK || *damaged)
         sit_work_remove(&(sit_work){options->dir, options->rules, pass.material},

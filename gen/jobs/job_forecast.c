@@ -3,8 +3,7 @@
 #include "gen/jobs/job_forecast.h"
 
 #include "gen/jobs/sizes.h"
-#include "gen/solve/budget.h"
-#include "gen/solve/solver.h"
+#include "gen/solve/pass.h"
 
 #include <math.h>
 
@@ -21,6 +20,9 @@ static const double thread_nanoseconds[2] = {8.5, 13};
 #define LARGE_CHUNK_SLOWDOWN 1.8
 /* DTH sweeps a byte for each position, where the others sweep a bit. */
 #define LAYERS_SLOWDOWN 3.5
+/* How often a solve reads or writes a bitmap that is on disk, and at how many bytes a second. */
+static const double bitmap_transfers[2] = {20, 150};
+#define DISK_RATE 2e9
 
 static double blend(const double figures[2], double share) {
     return figures[0] + share * (figures[1] - figures[0]);
@@ -31,18 +33,21 @@ static void raise_to(uint64_t *figure, double bytes) {
         *figure = (uint64_t)bytes;
 }
 
-/* Takes in a pass whose journals and bitmaps are this large in memory. */
-static void add_disk(sit_job_forecast *forecast, const sit_budget *budget, double journals,
-                     double bitmaps) {
-    double layers = (double)budget->layers_disk_bytes;
+/* Takes in a pass whose journals are this large in memory. */
+static void add_disk(sit_job_forecast *forecast, const sit_budget *budget, double journals) {
+    double paged = (double)sit_store_disk_bytes(budget->bitmaps);
+    double sources = (double)budget->sources_disk_bytes;
+    double arrays = (double)budget->layers_disk_bytes +
+                    (budget->keeps_sources ? paged + sources : fmax(paged, sources));
+    double bitmaps = 8.0 * budget->bitmaps.chunks * (double)budget->bitmaps.chunk_words;
     double kept = (double)budget->journal_bytes;
-    raise_to(&forecast->spill_bytes, layers + SPILL_RATIO * fmax(0, journals - kept));
+    raise_to(&forecast->spill_bytes, arrays + SPILL_RATIO * fmax(0, journals - kept));
     journals *= JOURNAL_MARGIN;
-    raise_to(&forecast->safe_spill_bytes, layers + SPILL_RATIO * fmax(0, journals - kept));
+    raise_to(&forecast->safe_spill_bytes, arrays + SPILL_RATIO * fmax(0, journals - kept));
     /* A checkpoint puts every journal on disk. For a moment the bitmaps of two are there as well,
      * but those are gone before the files take their room. */
     raise_to(&forecast->safe_saved_bytes,
-             layers + SPILL_RATIO * journals +
+             arrays + SPILL_RATIO * journals +
                  fmax(0, SPILL_RATIO * 2 * bitmaps - (double)forecast->safe_file_bytes));
 }
 
@@ -66,11 +71,15 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threa
             continue;
         sit_budget budget = sit_pass_budget(rules, job.material, pass, threads, budget_bytes);
         raise_to(&forecast.least_memory_bytes, (double)budget.least_bytes);
-        raise_to(&forecast.memory_bytes,
-                 (double)(budget.least_bytes + budget.layers_bytes + budget.journal_bytes));
-        add_disk(&forecast, &budget, blend(journal_bytes, decisive) * positions,
-                 (double)sit_solver_bytes(&layout, pass));
-        forecast.seconds += 1e-9 * blend(thread_nanoseconds, decisive) * positions / threads *
+        raise_to(&forecast.memory_bytes, (double)budget.peak_bytes);
+        double solved = sit_pass_builds_on_dtm(rules, job.material, pass)
+                            ? positions
+                            : positions / sit_frame_folding(job.material);
+        add_disk(&forecast, &budget, blend(journal_bytes, decisive) * solved);
+        forecast.has_bitmaps_on_disk |= sit_store_disk_bytes(budget.bitmaps) != 0;
+        forecast.seconds += blend(bitmap_transfers, decisive) *
+                            (double)sit_store_disk_bytes(budget.bitmaps) / DISK_RATE;
+        forecast.seconds += 1e-9 * blend(thread_nanoseconds, decisive) * solved / threads *
                             (layout.axes > 3 ? LARGE_CHUNK_SLOWDOWN : 1) *
                             (pass == SIT_DTH ? LAYERS_SLOWDOWN : 1);
     }

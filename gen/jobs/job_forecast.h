@@ -12,6 +12,7 @@ typedef struct {
     /* Estimates. */
     uint64_t file_bytes;
     uint64_t spill_bytes; /* on disk beside the files, until the job ends */
+    bool has_bitmaps_on_disk;
     double seconds;
     /* Estimates that err on the high side. */
     uint64_t safe_file_bytes;

@@ -1,6 +1,8 @@
 #include "gen/kernels/frame.h"
 
+#include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void find_king_moves(const sit_layout *layout, sit_frame_chunk *chunk, sit_color mover) {
     const sit_bitboard *steps = sit_open_attacks[mover][SIT_KING];
@@ -16,14 +18,72 @@ static void find_king_moves(const sit_layout *layout, sit_frame_chunk *chunk, si
     }
 }
 
-sit_frame *sit_frame_new(sit_material material) {
+/* The bit man is never folded, so one who has no like takes that axis if there is any. */
+static void order_for_folding(sit_layout *layout) {
+    for (int axis = layout->axes - 1; axis >= 0 && layout->axes > 2; axis--) {
+        sit_man man = layout->man[axis];
+        if (layout->material.men[man.color][man.piece] > 1)
+            continue;
+        memmove(layout->man + axis, layout->man + axis + 1,
+                (size_t)(layout->axes - 1 - axis) * sizeof man);
+        layout->man[layout->axes - 1] = man;
+        return;
+    }
+}
+
+/* Sends each axis from `axis` on to one with a like man that is not `taken`, in every way. */
+static void find_twins(sit_frame *frame, int axis, unsigned taken, bool moved) {
+    const sit_layout *layout = &frame->layout;
+    uint8_t *shift = frame->twin_shift[frame->twins];
+    if (axis == layout->axes - 1 && moved)
+        memcpy(frame->twin_shift[++frame->twins], shift, SIT_MAX_AXES);
+    for (int to = 0; to < layout->axes - 1; to++)
+        if (!(taken >> to & 1) && sit_same_man(layout->man[to], layout->man[axis])) {
+            frame->twin_shift[frame->twins][axis] = (uint8_t)(sit_axis_shift(layout, to) - 6);
+            find_twins(frame, axis + 1, taken | 1U << to, moved || to != axis);
+        }
+}
+
+int sit_frame_folding(sit_material material) {
+    sit_frame frame = {0};
+    sit_layout_init(&frame.layout, material);
+    order_for_folding(&frame.layout);
+    find_twins(&frame, 0, 0, false);
+    return 1 + frame.twins;
+}
+
+static uint64_t find_kept_rows(const sit_frame *frame, uint32_t slice) {
+    const sit_layout *layout = &frame->layout;
+    int word_axis = layout->axes - 2;
+    sit_slice at = sit_slice_at(layout, frame->chunk[0].king, slice);
+    uint64_t rows = ~0ULL;
+    for (int low = 0; low < word_axis && frame->twins; low++) {
+        int high = low + 1;
+        if (!sit_same_man(layout->man[low], layout->man[high]))
+            continue;
+        if (high == word_axis)
+            rows &= ~1ULL << at.square[low];
+        else if (at.square[high] <= at.square[low])
+            return 0;
+    }
+    return rows;
+}
+
+sit_frame *sit_frame_new(sit_material material, bool folds) {
     sit_layout layout;
     sit_layout_init(&layout, material);
-    sit_frame *frame = calloc(1, sizeof *frame + layout.chunks * sizeof(sit_frame_chunk));
+    assert(layout.chunks <= SIT_MAX_CHUNKS);
+    uint32_t slices = sit_chunk_slices(&layout);
+    size_t head = (sizeof(sit_frame) + layout.chunks * sizeof(sit_frame_chunk) + 7) / 8;
+    sit_frame *frame = calloc(head + slices, sizeof(uint64_t));
     if (!frame)
         return NULL;
     frame->layout = layout;
-    frame->slices = sit_chunk_slices(&layout);
+    frame->slices = slices;
+    if (folds) {
+        order_for_folding(&frame->layout);
+        find_twins(frame, 0, 0, false);
+    }
     bool has_word_man = layout.axes > 1;
     for (int square = 0; square < 64; square++) {
         for (int symmetry = 0; symmetry < SIT_SYMMETRIES; symmetry++) {
@@ -40,10 +100,14 @@ sit_frame *sit_frame_new(sit_material material) {
     for (uint32_t i = 0; i < layout.chunks; i++) {
         sit_frame_chunk *chunk = &frame->chunk[i];
         sit_chunk_kings(&layout, i, chunk->king);
-        chunk->weight = sit_chunk_weight(&layout, chunk->king);
+        chunk->weight = sit_chunk_weight(&layout, chunk->king) * (1 + frame->twins);
         find_king_moves(&layout, chunk, SIT_WHITE);
         find_king_moves(&layout, chunk, SIT_BLACK);
     }
+    uint64_t *kept_rows = (uint64_t *)frame + head;
+    for (uint32_t slice = 0; slice < slices; slice++)
+        kept_rows[slice] = find_kept_rows(frame, slice);
+    frame->kept_rows = kept_rows;
     return frame;
 }
 

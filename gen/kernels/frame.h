@@ -5,9 +5,11 @@
 
 #include "tables/index/layout.h"
 
+enum { SIT_MAX_CHUNKS = 1806, SIT_MAX_TWINS = 120 };
+
 typedef struct {
     int king[2];
-    int weight;
+    int weight; /* how many indices of all the kings' placements one of its kept ones stands for */
     /* By colour: where the king's moves lead, sorted by symmetry. */
     int king_moves[2];
     sit_placing after[2][8];
@@ -21,11 +23,39 @@ typedef struct {
     sit_bitboard word_man[64]; /* by row: its square, or nothing if there is no word man */
     /* By square, and the file of another on its rank: the squares between; all if they are one. */
     sit_bitboard along_rank[64][8];
+    /* By slice: the rows where the like men that are folded stand on rising squares. Each has
+     * `twins` other rows in its chunk, with those men in their other orders. */
+    const uint64_t *kept_rows;
+    int twins;
+    uint8_t twin_shift[SIT_MAX_TWINS][SIT_MAX_AXES]; /* where an axis goes in a row's number */
     sit_frame_chunk chunk[];
 } sit_frame;
 
-/* Release it with free(). NULL if memory is short. */
-sit_frame *sit_frame_new(sit_material material);
+/* If it `folds`, the like men on all axes but the last are folded, and the order of the men may be
+ * another than the standard. Release it with free(). NULL if memory is short. */
+sit_frame *sit_frame_new(sit_material material, bool folds);
+
+/* How many indices a frame that folds takes for one. */
+int sit_frame_folding(sit_material material);
+
+/* Where one of their twins lies for the rows of a slice. */
+typedef struct {
+    size_t first;
+    int shift;
+} sit_twin;
+
+static inline sit_twin sit_frame_twin(const sit_frame *frame, int twin, uint32_t slice) {
+    int axis = frame->layout.axes - 2;
+    sit_twin found = {0, frame->twin_shift[twin][axis]};
+    for (; axis-- > 0; slice >>= 6)
+        found.first |= (size_t)(slice & 63) << frame->twin_shift[twin][axis];
+    return found;
+}
+
+/* Its number in the chunk. */
+static inline size_t sit_twin_row(sit_twin twin, int row) {
+    return twin.first | (size_t)row << twin.shift;
+}
 
 /* A slice's number in its chunk after a symmetry. */
 static inline uint32_t sit_frame_slice_image(const sit_frame *frame, int symmetry, uint32_t slice) {

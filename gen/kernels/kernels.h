@@ -6,17 +6,27 @@
 #include "gen/kernels/frame.h"
 #include "tables/values/score.h"
 
+/* A chunk's part of a set of positions. */
+typedef struct {
+    const uint64_t *words; /* 64 for each slice, but anything at all where `rows` has none */
+    const uint64_t *rows;  /* for each slice, at least its rows that are not empty; NULL for none */
+} sit_chunk_set;
+
+/* A set in a chunk, and where each of the mover's king's moves leads from there. */
+typedef struct {
+    sit_chunk_set own, after[8];
+} sit_surroundings;
+
 /* One slice's part in a ply. */
 typedef struct {
     const sit_frame *frame;
     sit_color mover;
     uint32_t chunk;
     uint32_t slice;
-    const uint64_t *set;      /* a whole table's bitmap */
-    const uint64_t *set_rows; /* for each slice, at least its rows that are not empty */
-    uint64_t *open;           /* this slice's undecided positions */
-    uint64_t rows;            /* the rows to look at, which is rounded up to whole lines of eight */
-    const uint64_t *allowed;  /* for each line, the bit man's squares to look at */
+    const sit_surroundings *set;
+    uint64_t *open;          /* this slice's undecided positions */
+    uint64_t rows;           /* the rows to look at, which is rounded up to whole lines of eight */
+    const uint64_t *allowed; /* for each line, the bit man's squares to look at */
 } sit_step;
 
 /* A layer holds a mate's distance in the attacker's moves, as a byte. */
@@ -66,11 +76,13 @@ typedef struct {
      * open. */
     uint64_t (*find_wins)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
     uint64_t (*find_losses)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
-    /* For each slice of a chunk, the rows with a quiet move into one of `set_rows`. */
+    /* For each slice of a chunk, the rows with a quiet move into one of the set's rows. */
     void (*rows_reaching)(const sit_frame *frame, sit_color mover, uint32_t chunk,
-                          const uint64_t *set_rows, uint64_t *rows);
+                          const sit_surroundings *set, uint64_t *rows);
     /* Copies the given rows of a set, one after the other, and returns how many bits they have. */
     uint64_t (*pack)(const uint64_t set[64], uint64_t rows, uint64_t *packed);
+    /* The reverse. It `adds` to the set, or else makes it afresh. */
+    void (*unpack)(const uint64_t *packed, uint64_t rows, bool adds, uint64_t set[64]);
 
     /* A layer for one slice. Each returns the rows in which it found a shorter mate. `attack`
      * lowers `own`, and gives those positions in `lowered`; `defend` leaves those rows in `next`,

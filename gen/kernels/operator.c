@@ -161,42 +161,44 @@ INLINE sit_bitboard find_sources(const sit_step *step, sources *from) {
     int slid = 0;
     int turned = 0;
     for (int i = 0; i < chunk->king_moves[step->mover]; i++) {
-        sit_placing after = chunk->after[step->mover][i];
-        size_t source = (size_t)after.chunk * frame->slices;
-        if (after.symmetry) {
-            source += sit_frame_slice_image(frame, after.symmetry, step->slice);
-            from->turned[turned] = step->set + 64 * source;
-            from->turned_by[turned] = after.symmetry;
-            turned += step->set_rows[source] != 0;
+        sit_chunk_set after = step->set->after[i];
+        int symmetry = chunk->after[step->mover][i].symmetry;
+        if (!after.rows)
+            continue;
+        if (symmetry) {
+            size_t source = sit_frame_slice_image(frame, symmetry, step->slice);
+            from->turned[turned] = after.words + 64 * source;
+            from->turned_by[turned] = symmetry;
+            turned += after.rows[source] != 0;
         } else {
-            source += step->slice;
-            from->plain[plain] = step->set + 64 * source;
-            plain += (step->set_rows[source] & step->rows) != 0;
+            from->plain[plain] = after.words + 64 * (size_t)step->slice;
+            plain += (after.rows[step->slice] & step->rows) != 0;
         }
     }
 
+    sit_chunk_set own = step->set->own;
     int outer_axes = sit_outer_axes(&frame->layout);
     sit_bitboard occupied = sit_bit(chunk->king[0]) | sit_bit(chunk->king[1]);
     for (int axis = 0; axis < outer_axes; axis++)
         occupied |= sit_bit(step->slice >> 6 * axis & 63);
-    for (int axis = 0; axis < outer_axes; axis++) {
+    for (int axis = 0; axis < outer_axes && own.rows; axis++) {
         sit_man man = frame->layout.man[axis];
         if (man.color != step->mover)
             continue;
         int shift = 6 * (outer_axes - 1 - axis);
         int square = (int)(step->slice >> shift & 63);
-        size_t others = (size_t)step->chunk * frame->slices + (step->slice & ~(63U << shift));
+        size_t others = step->slice & ~(63U << shift);
         for (sit_bitboard targets = sit_quiet_targets(man.color, man.piece, square, occupied);
              targets;) {
             int target = sit_pop(&targets);
             size_t source = others + ((size_t)target << shift);
-            bool any = (step->set_rows[source] & step->rows) != 0;
+            bool any = (own.rows[source] & step->rows) != 0;
             if (sit_slides(man.piece)) {
-                from->slid[slid] = step->set + 64 * source;
+                from->slid[slid] = own.words + 64 * source;
                 from->slid_over[slid] = sit_between(square, target);
                 slid += any;
             } else {
-                from->plain[plain] = step->set + 64 * source;
+                from->plain[plain] = own.words + 64 * source;
                 plain += any;
             }
         }
@@ -229,12 +231,13 @@ INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict fou
     sources from;
     sit_bitboard occupied = find_sources(&step, &from);
 
-    size_t self = (size_t)step.chunk * frame->slices + step.slice;
-    const uint64_t *slice = step.set + 64 * self;
+    sit_chunk_set own = step.set->own;
+    uint64_t own_rows = own.rows ? own.rows[step.slice] : 0;
+    const uint64_t *slice = own_rows ? own.words + 64 * (size_t)step.slice : step.open;
     sit_man bit_man = layout->man[layout->axes - 1];
     sit_man word_man = layout->man[layout->axes > 1 ? layout->axes - 2 : 0];
-    uint64_t bit_man_rows = bit_man.color == step.mover ? whole_lines(step.set_rows[self]) : 0;
-    bool word_man_moves = layout->axes > 1 && word_man.color == step.mover && step.set_rows[self];
+    uint64_t bit_man_rows = bit_man.color == step.mover ? whole_lines(own_rows) : 0;
+    bool word_man_moves = layout->axes > 1 && word_man.color == step.mover && own_rows;
 
     uint64_t found_rows = 0;
     uint64_t open_rows = 0;
@@ -302,29 +305,31 @@ INLINE sit_bitboard squares_reaching(sit_man man, sit_bitboard set) {
 }
 
 void KERNEL(rows_reaching)(const sit_frame *frame, sit_color mover, uint32_t chunk,
-                           const uint64_t *restrict set_rows, uint64_t *restrict rows) {
+                           const sit_surroundings *set, uint64_t *restrict rows) {
     const sit_layout *layout = &frame->layout;
     uint32_t slices = frame->slices;
     memset(rows, 0, slices * sizeof *rows);
     for (int i = 0; i < frame->chunk[chunk].king_moves[mover]; i++) {
         sit_placing after = frame->chunk[chunk].after[mover][i];
-        const uint64_t *source = set_rows + (size_t)after.chunk * slices;
+        const uint64_t *source = set->after[i].rows;
+        if (!source)
+            continue;
         if (!after.symmetry) {
             for (uint32_t slice = 0; slice < slices; slice++)
                 rows[slice] |= source[slice];
             continue;
         }
         for (uint32_t slice = 0; slice < slices; slice++) {
-            uint64_t set = source[sit_frame_slice_image(frame, after.symmetry, slice)];
-            if (set && layout->axes > 1)
-                TURN_BACK(set, after.symmetry);
-            rows[slice] |= set;
+            uint64_t image = source[sit_frame_slice_image(frame, after.symmetry, slice)];
+            if (image && layout->axes > 1)
+                TURN_BACK(image, after.symmetry);
+            rows[slice] |= image;
         }
     }
 
-    const uint64_t *own = set_rows + (size_t)chunk * slices;
+    const uint64_t *own = set->own.rows;
     int outer_axes = sit_outer_axes(layout);
-    for (int axis = 0; axis < layout->axes; axis++) {
+    for (int axis = 0; axis < layout->axes && own; axis++) {
         sit_man man = layout->man[axis];
         if (man.color != mover)
             continue;
@@ -349,4 +354,12 @@ uint64_t KERNEL(pack)(const uint64_t set[64], uint64_t rows, uint64_t *restrict 
         bits += (uint64_t)sit_count(*packed++);
     }
     return bits;
+}
+
+void KERNEL(unpack)(const uint64_t *restrict packed, uint64_t rows, bool adds, uint64_t set[64]) {
+    if (!adds)
+        for (int row = 0; row < 64; row += LANES)
+            *(words *)(set + row) = (words){0};
+    while (rows)
+        set[sit_pop(&rows)] |= *packed++;
 }

@@ -171,6 +171,7 @@ void KERNEL(to_bounds)(const sit_score *solved, const sit_score *captures, size_
     EACH_LANES (i, count) {
         scores value = AT(solved + i);
         scores capture = captures ? AT(captures + i) : all(SIT_SCORE_NONE);
+        value = greater(value, capture);
         if (metric == SIT_DTZ) {
             scores lost = value < SIT_SCORE_BLESSED;
             scores won = (value > SIT_SCORE_CURSED) & (capture <= SIT_SCORE_CURSED);

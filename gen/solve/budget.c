@@ -1,8 +1,8 @@
 #include "gen/solve/budget.h"
 
 #include "gen/bulk/fresh.h"
+#include "gen/solve/bitmaps.h"
 #include "gen/solve/layers.h"
-#include "gen/solve/solver.h"
 #include "gen/solve/sources.h"
 #include "gen/solve/steps.h"
 
@@ -10,55 +10,77 @@
 
 uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int threads) {
     /* Larger chunks take more memory while they wait to be written. */
-    uint32_t batch = (uint32_t)threads * (layout->axes < 4 ? 64 : 8);
+    uint32_t batch = (uint32_t)threads * (layout->axes < 4 ? 64 : layout->axes == 4 ? 8 : 2);
     return batch < layout->chunks - first ? batch : layout->chunks - first;
 }
 
-static uint64_t side_positions(sit_material material) {
-    sit_layout layout;
-    sit_layout_init(&layout, material);
-    return layout.chunks * (uint64_t)sit_chunk_positions(&layout);
+static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+/* What a pass holds from its start to its end, whatever the budget. */
+static uint64_t fixed_bytes(const sit_rules *rules, const sit_layout *layout, sit_metric metric,
+                            int threads) {
+    uint64_t slices = (uint64_t)layout->chunks * sit_chunk_slices(layout);
+    /* A thread also has its stack, the codecs' state, and journal pages beyond the budget: a
+     * chunk's exits twice over, or one ply of a tile. */
+    uint64_t thread = sit_scratch_bytes(layout) + sit_exact_worker_bytes(layout) + 10 * MIB +
+                      10 * sit_chunk_positions(layout);
+    /* The program, huge pages that are only partly used, and the lists of blocks and spills. */
+    uint64_t rest = 24 * MIB + slices * 16;
+    if (metric == SIT_DTH) {
+        thread += sit_layers_worker_bytes(layout) + 2 * sit_steps_worker_bytes(layout);
+        rest += sit_layers_summary_bytes(layout) + slices * 32;
+    } else if (rules->exact_forces || sit_pass_builds_on_dtm(rules, layout->material, metric)) {
+        rest += SIT_FRESH_CACHE_BYTES + 4 * MIB;
+    }
+    return (uint64_t)threads * thread + rest;
+}
+
+/* The winner's open positions are read at every ply and the journals about once, so bitmaps come
+ * first. But journals with no memory at all would go to disk in crumbs. */
+static sit_store_shape share_with_journals(const sit_layout *layout, uint64_t room) {
+    sit_store_shape open = sit_bitmaps_shape(layout, room);
+    uint64_t all_on_disk = sit_store_disk_bytes(sit_bitmaps_shape(layout, 0));
+    return open.resident_chunks == open.chunks
+               ? open
+               : sit_bitmaps_shape(layout, room - least(room / 8, all_on_disk / 32));
 }
 
 sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_metric metric,
                            int threads, uint64_t budget_bytes) {
     sit_layout layout;
     sit_layout_init(&layout, material);
-    uint64_t chunk = sit_chunk_positions(&layout);
-    uint64_t slices = (uint64_t)layout.chunks * sit_chunk_slices(&layout);
     bool layered = metric == SIT_DTH;
-    uint64_t bitmaps =
-        sit_pass_builds_on_dtm(rules, material, metric) ? 0 : sit_solver_bytes(&layout, metric);
+    bool sweeps = !sit_pass_builds_on_dtm(rules, material, metric);
+    uint64_t fixed = fixed_bytes(rules, &layout, metric, threads);
+    /* The solve has its bitmaps, and the other steps the chunks that wait to be written. */
+    uint64_t solving = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0)) : 0;
+    uint64_t otherwise =
+        sit_chunk_positions(&layout) * sit_batch_chunks(&layout, 0, threads) * (layered ? 12 : 1);
+    sit_budget budget = {.least_bytes = fixed + most(solving, otherwise),
+                         .keeps_sources = layout.axes < 4};
+    uint64_t room = most(budget_bytes ? budget_bytes : UINT64_MAX, budget.least_bytes) - fixed;
+
     uint64_t sources = sit_sources_bytes(material);
-    /* A thread also has its stack, the codecs' state, and journal pages beyond the budget: a
-     * chunk's exits twice over, or one ply of a tile. */
-    uint64_t scratch =
-        (uint64_t)threads *
-        (sit_scratch_bytes(&layout) + sit_exact_worker_bytes(&layout) + 10 * MIB + 10 * chunk);
-    uint64_t coded = chunk * sit_batch_chunks(&layout, 0, threads);
-    /* The program, huge pages that are only partly used, and the lists of blocks and spills. */
-    uint64_t rest = 24 * MIB + slices * 16;
-
-    if (layered) {
-        scratch += (uint64_t)threads *
-                   (sit_layers_worker_bytes(&layout) + 2 * sit_steps_worker_bytes(&layout));
-        coded *= 12;
-        rest += sit_layers_summary_bytes(&layout) + slices * 32;
-    } else if (rules->exact_forces || sit_pass_builds_on_dtm(rules, material, metric)) {
-        rest += SIT_FRESH_CACHE_BYTES + 4 * MIB;
+    uint64_t kept = budget.keeps_sources ? sources : 0;
+    if (most(otherwise + sources, solving + kept) <= room) {
+        otherwise += sources;
+    } else {
+        budget.sources_disk_bytes = sources;
+        kept = 0;
     }
-
-    sit_budget budget = {.keeps_sources = layout.axes < 4};
-    uint64_t solving = bitmaps + (budget.keeps_sources ? sources : 0);
-    budget.least_bytes = scratch + rest + (solving > sources + coded ? solving : sources + coded);
-    /* Enough for all but the most intricate endings, which spill a little. */
-    uint64_t useful = (layered ? 8 : 4) * side_positions(material) + 32 * MIB;
-    budget_bytes = budget_bytes ? budget_bytes : UINT64_MAX;
-    uint64_t spare = budget_bytes > budget.least_bytes ? budget_bytes - budget.least_bytes : 0;
-    if (layered && spare >= sit_layers_bytes(&layout))
-        spare -= budget.layers_bytes = sit_layers_bytes(&layout);
+    if (sweeps) {
+        budget.bitmaps = share_with_journals(&layout, room - kept);
+        solving = kept + sit_bitmaps_bytes(&layout, budget.bitmaps);
+    }
+    uint64_t held = most(solving, otherwise);
+    if (layered && sit_layers_bytes(&layout) <= room - held)
+        held += sit_layers_bytes(&layout);
     else if (layered)
         budget.layers_disk_bytes = sit_layers_bytes(&layout);
-    budget.journal_bytes = spare < useful ? spare : useful;
+    /* Enough for all but the most intricate endings, which spill a little. */
+    uint64_t useful = sit_chunk_positions(&layout) * layout.chunks * (layered ? 8 : 4) + 32 * MIB;
+    budget.journal_bytes = least(room - held, useful);
+    budget.peak_bytes = fixed + held + budget.journal_bytes;
     return budget;
 }

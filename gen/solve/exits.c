@@ -97,14 +97,17 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
     bool kept = true;
     for (uint32_t slice = 0; slice < pass->frame->slices && kept; slice++) {
         sit_slice at = sit_slice_at(layout, king, slice);
-        if (!at.possible)
+        uint64_t kept_rows = pass->frame->kept_rows[slice];
+        if (!at.possible || !kept_rows)
             continue;
         _Alignas(64) sit_score best[64 * 64];
         uint64_t legal[64];
         uint64_t unused[64];
         sit_slice_safe(layout, &at, sit_opponent(side), legal);
         scratch->counts.legal[side] +=
-            (uint64_t)pass->frame->chunk[chunk].weight * kernels->pack(legal, ~0ULL, unused);
+            (uint64_t)pass->frame->chunk[chunk].weight * kernels->pack(legal, kept_rows, unused);
+        for (uint64_t twins = ~kept_rows; twins;)
+            legal[sit_pop(&twins)] = 0;
         kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
         if (promotions)
             kernels->raise(best, promotions + (size_t)slice * 64 * 64, 64 * (size_t)rows);

@@ -298,16 +298,9 @@ static sit_status allocate(layers *self, sit_error *error) {
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (size_t i = 0; i < 4; i++)
         self->lowered[i / 2][i % 2] = (bool *)(self->waiting_rows + slices) + i * slices;
-    if (!self->on_disk)
-        return sit_region_new(&self->arrays, sit_layers_bytes(layout), error);
-    /* The pass has no journal of exits, so that file's name is free. */
-    const sit_generate_options *options = self->pass->options;
-    char path[SIT_WORK_PATH_BYTES];
-    sit_status status = sit_work_path(&(sit_work){options->dir, options->rules, layout->material},
-                                      SIT_DTH, SIT_EXITS_FILE, path, error);
-    return status == SIT_OK
-               ? sit_region_new_on_disk(&self->arrays, path, sit_layers_bytes(layout), error)
-               : status;
+    return self->on_disk ? sit_region_new_on_disk(&self->arrays, self->pass->nameless_path,
+                                                  sit_layers_bytes(layout), error)
+                         : sit_region_new(&self->arrays, sit_layers_bytes(layout), error);
 }
 
 sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error) {

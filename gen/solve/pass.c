@@ -1,14 +1,16 @@
 #include "gen/solve/pass.h"
 
+#include "gen/solve/band.h"
+
 #include <stdlib.h>
 
-/* A scratch is its struct, its chunks and its rows. */
+/* A scratch is its struct and then its chunks. */
 #define HEAD_BYTES ((sizeof(sit_scratch) + 63) & ~(size_t)63)
 #define COUNT_WORDS (sizeof(sit_counts) / sizeof(uint64_t))
 
 size_t sit_scratch_bytes(const sit_layout *layout) {
-    return HEAD_BYTES + SIT_SCRATCH_CHUNKS * sit_chunk_positions(layout) * sizeof(sit_score) +
-           sizeof(uint64_t) * SIT_TILE_CHUNKS * sit_chunk_slices(layout);
+    size_t chunks = SIT_SCRATCH_CHUNKS * sit_chunk_positions(layout) * sizeof(sit_score);
+    return HEAD_BYTES + (chunks > sit_band_bytes(layout) ? chunks : sit_band_bytes(layout));
 }
 
 static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error) {
@@ -25,7 +27,6 @@ static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error
     sit_score *next = (sit_score *)((char *)made + HEAD_BYTES);
     for (int i = 0; i < SIT_SCRATCH_CHUNKS; i++, next += sit_chunk_positions(layout))
         made->chunk[i] = next;
-    made->rows = (uint64_t *)next;
     made->encoder = sit_encoder_new(pass->options->form == SIT_FORM_SMALLEST);
     return made->encoder ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
@@ -52,23 +53,30 @@ static sit_status open_checkpoint(sit_pass *pass, sit_error *error) {
     return SIT_OK;
 }
 
-sit_status sit_pass_open(sit_pass *pass, uint64_t journal_bytes, sit_error *error) {
+sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *error) {
     int threads = sit_pool_threads(pass->pool);
-    pass->frame = sit_frame_new(pass->material);
+    const sit_generate_options *options = pass->options;
+    pass->budget = *budget;
+    pass->frame = sit_frame_new(
+        pass->material, !sit_pass_builds_on_dtm(options->rules, pass->material, pass->metric));
     pass->scratch = calloc((size_t)threads, sizeof(sit_scratch *));
     pass->io = calloc((size_t)threads, sizeof(sit_spill_io *));
     if (!pass->frame || !pass->scratch || !pass->io ||
         !sit_journals_open(&pass->exits, pass->frame->layout.chunks, pass->pages, true) ||
         !sit_journals_open(&pass->solved, pass->frame->layout.chunks, pass->pages, false))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_page_store_reset(pass->pages, journal_bytes, pass->exits.count + pass->solved.count);
+    sit_page_store_reset(pass->pages, budget->journal_bytes,
+                         pass->exits.count + pass->solved.count);
     pass->sources = (sit_exact){.path_list = sit_read_dirs(pass->options),
                                 .rules = pass->options->rules,
                                 .kernels = pass->kernels,
                                 .pool = pass->pool,
                                 .material = pass->material,
                                 .metric = pass->metric};
-    sit_status status = sit_exact_open(&pass->sources, error);
+    sit_status status = sit_work_path(&(sit_work){options->dir, options->rules, pass->material},
+                                      pass->metric, SIT_NAMELESS_FILE, pass->nameless_path, error);
+    if (status == SIT_OK)
+        status = sit_exact_open(&pass->sources, error);
     for (int worker = 0; worker < threads && status == SIT_OK; worker++)
         status = new_scratch(pass, worker, error);
     return status == SIT_OK ? open_checkpoint(pass, error) : status;
@@ -90,6 +98,11 @@ void sit_pass_close(sit_pass *pass) {
     free(pass->frame);
 }
 
+uint64_t sit_pass_spilled_bytes(const sit_pass *pass) {
+    return pass->exits.spill->bytes + pass->solved.spill->bytes +
+           sit_store_disk_bytes(pass->budget.bitmaps);
+}
+
 sit_counts *sit_pass_gather_counts(const sit_pass *pass) {
     sit_counts *all = &pass->scratch[0]->counts;
     for (int worker = 1; worker < sit_pool_threads(pass->pool); worker++) {
@@ -107,14 +120,14 @@ sit_reader sit_pass_saved_state(const sit_pass *pass, sit_pass_step step) {
 }
 
 sit_status sit_pass_save(const sit_pass *pass, sit_pass_step step, const sit_buffer *state,
-                         const sit_region *region, sit_error *error) {
+                         sit_chunk_store *const *stores, sit_error *error) {
     sit_buffer out = {.failed = state->failed};
     sit_put_number(&out, step);
     sit_put_span(&out, state->data, state->size);
     const uint64_t *counts = (const uint64_t *)sit_pass_gather_counts(pass);
     for (size_t i = 0; i < COUNT_WORDS; i++)
         sit_put_number(&out, counts[i]);
-    sit_status status = sit_checkpoint_save(pass->checkpoint, &out, region, error);
+    sit_status status = sit_checkpoint_save(pass->checkpoint, &out, stores, error);
     free(out.data);
     return status;
 }

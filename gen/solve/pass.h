@@ -14,6 +14,7 @@
 #define SIT_GEN_SOLVE_PASS_H
 
 #include "gen/bulk/exact.h"
+#include "gen/solve/budget.h"
 #include "gen/solve/options.h"
 #include "gen/solve/tiles.h"
 #include "gen/store/checkpoint.h"
@@ -42,8 +43,7 @@ typedef struct {
     sit_region region;
     int worker;
     sit_encoder *encoder;
-    sit_score *chunk[SIT_SCRATCH_CHUNKS];
-    uint64_t *rows; /* a word for each slice of a tile */
+    sit_score *chunk[SIT_SCRATCH_CHUNKS]; /* a sweep has its band here */
     sit_chunk_steps steps;
     sit_counts counts;
     sit_spill_io io;
@@ -64,8 +64,10 @@ typedef struct {
     double first, share; /* where this pass lies in the ending's progress */
 
     sit_frame *frame;
-    sit_scratch **scratch; /* by worker */
-    sit_spill_io **io;     /* of each scratch */
+    sit_budget budget;
+    char nameless_path[SIT_WORK_PATH_BYTES]; /* for what the budget puts on disk */
+    sit_scratch **scratch;                   /* by worker */
+    sit_spill_io **io;                       /* of each scratch */
     sit_exact sources;
     /* An exit that wins is marked with the ply of that win.
      * Among the losses are all positions that no exit saves, marked with the ply before which they
@@ -85,10 +87,13 @@ static inline bool sit_pass_builds_on_dtm(const sit_rules *rules, sit_material m
 
 /* The fields above `frame` are the caller's to fill, and the rest zeros. It loads the pass's
  * checkpoint if there is one. Close the pass even if this fails. */
-sit_status sit_pass_open(sit_pass *pass, uint64_t journal_bytes, sit_error *error);
+sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *error);
 void sit_pass_close(sit_pass *pass);
 /* The size of a scratch. */
 size_t sit_scratch_bytes(const sit_layout *layout);
+
+/* What the journals have written to work files, and the room that the bitmaps took there. */
+uint64_t sit_pass_spilled_bytes(const sit_pass *pass);
 
 /* Moves every thread's counts to the first's, and returns those. */
 sit_counts *sit_pass_gather_counts(const sit_pass *pass);
@@ -97,7 +102,7 @@ sit_counts *sit_pass_gather_counts(const sit_pass *pass);
 sit_reader sit_pass_saved_state(const sit_pass *pass, sit_pass_step step);
 /* Saves a checkpoint of the journals, the counts and these. See sit_checkpoint_save(). */
 sit_status sit_pass_save(const sit_pass *pass, sit_pass_step step, const sit_buffer *state,
-                         const sit_region *region, sit_error *error);
+                         sit_chunk_store *const *stores, sit_error *error);
 /* Frees the disk of the exits. That takes a new checkpoint, if there is one. */
 sit_status sit_pass_end_solving(const sit_pass *pass, sit_error *error);
 

@@ -33,47 +33,20 @@ typedef struct {
 typedef struct {
     solve_state at;
     sit_sweep sweep;
-    sit_region region;
+    sit_chunk_store *saved[3];
     const sit_counts *counts;
     int limit_plies; /* 0 for none */
 } solver;
 
-enum { BITMAPS = 5, GAP_WORDS = 8 * 17 };
-
-/* The rest have only a summary. DTM finds losses at even plies alone, and so needs one set. */
-static size_t bitmaps_with_words(sit_metric metric) { return metric == SIT_WDL ? 4 : 3; }
-
-size_t sit_solver_bytes(const sit_layout *layout, sit_metric metric) {
-    size_t slices = (size_t)layout->chunks * sit_chunk_slices(layout);
-    return sizeof(uint64_t) * (bitmaps_with_words(metric) * (64 * slices + GAP_WORDS) +
-                               BITMAPS * slices + layout->chunks);
-}
-
-static sit_status allocate(solver *self, sit_error *error) {
-    sit_sweep *sweep = &self->sweep;
+static sit_status allocate(sit_sweep *sweep, sit_error *error) {
     const sit_pass *pass = sweep->pass;
     size_t chunks = pass->frame->layout.chunks;
-    size_t slices = chunks * pass->frame->slices;
-    sit_bitmap *bitmaps[BITMAPS] = {&sweep->open[0], &sweep->open[1], &sweep->lost[0],
-                                    &sweep->lost[1], &sweep->won};
-    sit_status status =
-        sit_region_new(&self->region, sit_solver_bytes(&pass->frame->layout, pass->metric), error);
-    if (status != SIT_OK)
-        return status;
     sweep->next_exit[0] = calloc(2 * chunks, sizeof(sit_cursor));
     if (!sweep->next_exit[0])
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    /* The operator reads a little way past the ends of a bitmap. The gap is also an odd number of
-     * cache lines, so that the same slice of each bitmap falls in different cache sets. */
-    uint64_t *next = self->region.data;
-    for (size_t i = 0; i < bitmaps_with_words(pass->metric); i++, next += 64 * slices + GAP_WORDS)
-        bitmaps[i]->words = next;
-    for (int i = 0; i < BITMAPS; i++, next += slices)
-        bitmaps[i]->rows = next;
     sweep->next_exit[1] = sweep->next_exit[0] + chunks;
-    for (size_t i = 0; i < BITMAPS; i++)
-        bitmaps[i]->chunks = (bool *)next + i * chunks;
-    return SIT_OK;
+    return sit_bitmaps_open(&sweep->bitmaps, &pass->frame->layout, pass->budget.bitmaps,
+                            pass->nameless_path, error);
 }
 
 static bool has_exits(const solver *self, sit_outcome outcome, int ply) {
@@ -93,20 +66,20 @@ static bool recalls_losses(const solver *self) {
 }
 
 /* Sweeps for one outcome of the ply in hand, if there is any cause to. */
-static sit_status half_ply(solver *self, sit_outcome outcome, const sit_bitmap *cause,
-                           bool *found_any, sit_error *error) {
+static sit_status half_ply(solver *self, sit_outcome outcome, bool has_cause, bool *found_any,
+                           sit_error *error) {
     sit_sweep *sweep = &self->sweep;
     const solve_state *at = &self->at;
     bool cursed = at->phase == CURSED_RESULTS;
     sweep->outcome = outcome;
     sweep->ply = cursed ? SIT_CURSED_PLY : at->ply;
     sweep->applies_exits = (!cursed || at->ply == 1) && has_exits(self, outcome, sweep->ply);
-    sweep->cause = cause;
+    sweep->has_cause = has_cause;
     sweep->everywhere = outcome == SIT_LOSSES && at->ply == (recalls_losses(self) ? 1 : 0);
-    sweep->found = outcome == SIT_WINS ? &sweep->won : &sweep->lost[cursed ? 0 : at->ply % 2];
+    sweep->parity = cursed ? 0 : (at->ply + (outcome == SIT_WINS)) % 2;
     sweep->advance = at->advance;
     *found_any = false;
-    return cause || sweep->everywhere || sweep->applies_exits
+    return has_cause || sweep->everywhere || sweep->applies_exits
                ? sit_sweep_run(sweep, found_any, error)
                : SIT_OK;
 }
@@ -116,10 +89,8 @@ static sit_status next_cursed_ply(solver *self, sit_error *error) {
     at->ply++;
     at->plies_done++;
     bool won = false;
-    sit_status status = half_ply(self, SIT_WINS, &self->sweep.lost[0], &won, error);
-    return status == SIT_OK
-               ? half_ply(self, SIT_LOSSES, won ? &self->sweep.won : NULL, &at->lost, error)
-               : status;
+    sit_status status = half_ply(self, SIT_WINS, true, &won, error);
+    return status == SIT_OK ? half_ply(self, SIT_LOSSES, won, &at->lost, error) : status;
 }
 
 static sit_status next_ply(solver *self, sit_error *error) {
@@ -127,8 +98,8 @@ static sit_status next_ply(solver *self, sit_error *error) {
     if (at->ply == SIT_MAX_PLIES)
         return sit_fail(error, SIT_SYSTEM, "a mate is longer than the format's %d plies",
                         SIT_MAX_PLIES);
-    const sit_bitmap *won = at->won ? &self->sweep.won : NULL;
-    const sit_bitmap *lost = at->lost ? &self->sweep.lost[at->ply % 2] : NULL;
+    bool won = at->won;
+    bool lost = at->lost;
     at->ply++;
     at->plies_done++;
     sit_status status = half_ply(self, SIT_LOSSES, won, &at->lost, error);
@@ -144,12 +115,13 @@ static sit_status start_run(solver *self, sit_error *error) {
     sit_sweep_rewind_exits(&self->sweep);
     if (at->phase == MATES) {
         sit_status status = sit_sweep_reset(&self->sweep, error);
-        return status == SIT_OK ? half_ply(self, SIT_LOSSES, NULL, &at->lost, error) : status;
+        return status == SIT_OK ? half_ply(self, SIT_LOSSES, false, &at->lost, error) : status;
     }
-    if (!recalls_losses(self))
-        return SIT_OK;
-    at->lost = true;
-    return sit_sweep_recall_losses(&self->sweep, error);
+    if (recalls_losses(self)) {
+        at->lost = true;
+        sit_sweep_recall_losses(&self->sweep);
+    }
+    return SIT_OK;
 }
 
 static void next_winner(solver *self) {
@@ -205,7 +177,7 @@ static sit_status step(solver *self, sit_error *error) {
 static sit_status save(solver *self, sit_error *error) {
     sit_buffer state = {0};
     sit_put_bytes(&state, &self->at, sizeof self->at);
-    sit_status status = sit_pass_save(self->sweep.pass, SIT_SOLVING, &state, &self->region, error);
+    sit_status status = sit_pass_save(self->sweep.pass, SIT_SOLVING, &state, self->saved, error);
     free(state.data);
     sit_sweep_rewind_exits(&self->sweep); /* the journals have moved to disk */
     return status;
@@ -219,7 +191,7 @@ static sit_status resume(solver *self, sit_error *error) {
     memcpy(&self->at, saved, sizeof self->at);
     self->sweep.winner = (sit_color)self->at.winner;
     sit_sweep_rewind_exits(&self->sweep);
-    return sit_checkpoint_restore(self->sweep.pass->checkpoint, &self->region, error);
+    return sit_checkpoint_restore(self->sweep.pass->checkpoint, self->saved, error);
 }
 
 sit_status sit_solve(sit_pass *pass, sit_error *error) {
@@ -231,7 +203,9 @@ sit_status sit_solve(sit_pass *pass, sit_error *error) {
     sit_pass_report(pass, SIT_STAGE_SOLVING, 0);
     for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++)
         sit_tiles_lay(&self.sweep.tiles[mover], pass->frame, mover, sit_pool_threads(pass->pool));
-    sit_status status = allocate(&self, error);
+    self.saved[0] = &self.sweep.bitmaps.summaries;
+    self.saved[1] = &self.sweep.bitmaps.open;
+    sit_status status = allocate(&self.sweep, error);
     if (status == SIT_OK)
         status = resume(&self, error);
     while (status == SIT_OK && self.at.winner < 2) {
@@ -241,6 +215,6 @@ sit_status sit_solve(sit_pass *pass, sit_error *error) {
             status = save(&self, error);
     }
     free(self.sweep.next_exit[0]);
-    sit_region_free(&self.region);
+    sit_bitmaps_close(&self.sweep.bitmaps);
     return status;
 }

@@ -5,10 +5,7 @@
 #include "gen/solve/pass.h"
 
 /* Uses up the pass's `exits` journals, fills the `solved` ones, and counts their placements. A
- * legal position in none of them is drawn. */
+ * legal position in none of them is drawn, or is won by a capture that the files leave out. */
 sit_status sit_solve(sit_pass *pass, sit_error *error);
-
-/* What it allocates for bitmaps. */
-size_t sit_solver_bytes(const sit_layout *layout, sit_metric metric);
 
 #endif

@@ -13,7 +13,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-/* The file is the region's extents, the contents, and this. */
+/* The file is the stores' extents, the contents, and this. */
 typedef struct {
     uint64_t contents_bytes;
     uint64_t size_checksum; /* so that a damaged size never asks for memory */
@@ -92,6 +92,8 @@ static bool get_journals(const sit_journals *journals, sit_reader *in) {
             return false;
         memcpy(journal->segments, segments, count * sizeof(sit_segment));
         journal->segment_count = count;
+        while (count--)
+            journal->spilled_words = journal->words += journal->segments[count].extent.words;
     }
     return true;
 }
@@ -162,8 +164,10 @@ void sit_checkpoint_close(sit_checkpoint *checkpoint) {
 bool sit_checkpoint_exists(const sit_checkpoint *checkpoint) { return checkpoint->exists; }
 
 bool sit_checkpoint_damaged(const sit_checkpoint *checkpoint) {
-    return checkpoint->file.damaged || checkpoint->options.exits->spill->damaged ||
-           checkpoint->options.solved->spill->damaged;
+    bool damaged = false;
+    for (int worker = 0; worker < sit_pool_threads(checkpoint->options.pool); worker++)
+        damaged |= checkpoint->options.io[worker]->damaged;
+    return damaged;
 }
 
 sit_reader sit_checkpoint_state(const sit_checkpoint *checkpoint) { return checkpoint->state; }
@@ -176,14 +180,32 @@ bool sit_checkpoint_due(const sit_checkpoint *checkpoint) {
 
 typedef struct {
     const sit_checkpoint *checkpoint;
-    const sit_region *region;
+    sit_chunk_store *const *stores;
     sit_spill *file;
     sit_extent *extents; /* one of no words stands for zeros */
 } transfer;
 
-static uint32_t extent_count(const sit_region *region) {
-    size_t words = region ? region->bytes / sizeof(uint64_t) : 0;
-    return (uint32_t)((words + SIT_EXTENT_WORDS - 1) / SIT_EXTENT_WORDS);
+static uint32_t chunk_extents(const sit_chunk_store *store) {
+    return (uint32_t)((store->shape.chunk_words + SIT_EXTENT_WORDS - 1) / SIT_EXTENT_WORDS);
+}
+
+static uint32_t extent_count(sit_chunk_store *const *stores) {
+    uint32_t count = 0;
+    for (; stores && *stores; stores++)
+        count += (*stores)->shape.chunks * chunk_extents(*stores);
+    return count;
+}
+
+/* The store that an extent belongs to, and its place there. */
+static sit_chunk_store *find_extent(sit_chunk_store *const *stores, uint32_t item,
+                                    sit_strips *part) {
+    for (; item >= (*stores)->shape.chunks * chunk_extents(*stores); stores++)
+        item -= (*stores)->shape.chunks * chunk_extents(*stores);
+    part->chunk = item / chunk_extents(*stores);
+    part->first_word = (size_t)(item % chunk_extents(*stores)) * SIT_EXTENT_WORDS;
+    size_t left = (*stores)->shape.chunk_words - part->first_word;
+    part->words = left < SIT_EXTENT_WORDS ? left : SIT_EXTENT_WORDS;
+    return *stores;
 }
 
 static sit_status restore_extent(void *context, int worker, uint32_t item, sit_error *error) {
@@ -191,29 +213,29 @@ static sit_status restore_extent(void *context, int worker, uint32_t item, sit_e
     sit_spill_io *io = job->checkpoint->options.io[worker];
     sit_extent extent;
     memcpy(&extent, job->checkpoint->extents.at + item * sizeof extent, sizeof extent);
+    sit_strips part;
+    sit_chunk_store *store = find_extent(job->stores, item, &part);
     if (extent.words && sit_spill_read(job->file, io, extent))
-        memcpy((uint64_t *)job->region->data + (size_t)item * SIT_EXTENT_WORDS, io->words,
-               extent.words * sizeof(uint64_t));
+        sit_chunk_store_write(store, io, part, io->words);
     return sit_spill_status(io, error);
 }
 
-sit_status sit_checkpoint_restore(sit_checkpoint *checkpoint, const sit_region *region,
+sit_status sit_checkpoint_restore(sit_checkpoint *checkpoint, sit_chunk_store *const *stores,
                                   sit_error *error) {
-    transfer job = {checkpoint, region, &checkpoint->file, NULL};
-    return sit_pool_run(checkpoint->options.pool, extent_count(region), restore_extent, &job,
+    transfer job = {checkpoint, stores, &checkpoint->file, NULL};
+    return sit_pool_run(checkpoint->options.pool, extent_count(stores), restore_extent, &job,
                         error);
 }
 
 static sit_status save_extent(void *context, int worker, uint32_t item, sit_error *error) {
     const transfer *job = context;
     sit_spill_io *io = job->checkpoint->options.io[worker];
-    size_t first = (size_t)item * SIT_EXTENT_WORDS;
-    const uint64_t *words = (const uint64_t *)job->region->data + first;
-    size_t count = job->region->bytes / sizeof *words - first;
-    count = count < SIT_EXTENT_WORDS ? count : SIT_EXTENT_WORDS;
-    /* Restoring zeros would make memory resident that the solve may never touch. */
-    if (words[0] || memcmp(words, words + 1, (count - 1) * sizeof *words) != 0)
-        sit_spill_write(job->file, io, words, count, &job->extents[item]);
+    sit_strips part;
+    sit_chunk_store *store = find_extent(job->stores, item, &part);
+    io->holding = NULL;
+    sit_chunk_store_read(store, io, part, io->words);
+    if (io->words[0] || memcmp(io->words, io->words + 1, (part.words - 1) * sizeof *io->words) != 0)
+        sit_spill_write(job->file, io, io->words, part.words, &job->extents[item]);
     return sit_spill_status(io, error);
 }
 
@@ -235,7 +257,7 @@ static sit_status publish(const transfer *job, const sit_buffer *state, sit_erro
         return sit_spill_status(io, error);
     sit_buffer out = {.failed = state->failed};
     sit_put_span(&out, state->data, state->size);
-    sit_put_span(&out, job->extents, extent_count(job->region) * sizeof(sit_extent));
+    sit_put_span(&out, job->extents, extent_count(job->stores) * sizeof(sit_extent));
     put_journals(options->exits, &out);
     put_journals(options->solved, &out);
     trailer last = {.contents_bytes = out.size,
@@ -254,7 +276,7 @@ static sit_status publish(const transfer *job, const sit_buffer *state, sit_erro
 }
 
 sit_status sit_checkpoint_save(sit_checkpoint *checkpoint, const sit_buffer *state,
-                               const sit_region *region, sit_error *error) {
+                               sit_chunk_store *const *stores, sit_error *error) {
     sit_pool *pool = checkpoint->options.pool;
     /* What was loaded has been used by now, and an open file would keep its disk. */
     if (checkpoint->file.file >= 0)
@@ -264,13 +286,13 @@ sit_status sit_checkpoint_save(sit_checkpoint *checkpoint, const sit_buffer *sta
     sit_spill_init(&file);
     memcpy(file.path, checkpoint->new_path, sizeof file.path);
     unlink(file.path);
-    transfer job = {checkpoint, region, &file,
-                    calloc(extent_count(region) + 1, sizeof(sit_extent))};
+    transfer job = {checkpoint, stores, &file,
+                    calloc(extent_count(stores) + 1, sizeof(sit_extent))};
     sit_status status = job.extents ? sit_pool_run(pool, (uint32_t)checkpoint->options.exits->count,
                                                    spill_journal, &job, error)
                                     : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     if (status == SIT_OK)
-        status = sit_pool_run(pool, extent_count(region), save_extent, &job, error);
+        status = sit_pool_run(pool, extent_count(stores), save_extent, &job, error);
     if (status == SIT_OK)
         status = publish(&job, state, error);
     if (status != SIT_OK)

@@ -1,7 +1,7 @@
 /* Saves work now and then, so that a run that is killed can go on from there.
  *
  * A checkpoint moves every journal to its work file, and then writes a file of its own with the
- * journals' segments, and the caller's state and bitmaps. Work files only grow, so the last
+ * journals' segments, and the caller's state and chunk stores. Work files only grow, so the last
  * checkpoint stays good until the next takes its name. One from another build or other settings is
  * ignored. Damage may come to light only when the bytes are wanted: see sit_checkpoint_damaged().
  */
@@ -9,7 +9,7 @@
 #define SIT_GEN_STORE_CHECKPOINT_H
 
 #include "gen/machine/pool.h"
-#include "gen/machine/region.h"
+#include "gen/store/chunk_store.h"
 #include "gen/store/journal.h"
 #include "tables/codec/bytes.h"
 
@@ -36,18 +36,19 @@ void sit_checkpoint_close(sit_checkpoint *checkpoint);
 
 /* Whether one was loaded, or has been saved since. */
 bool sit_checkpoint_exists(const sit_checkpoint *checkpoint);
-/* Whether it or a journal has failed to give back its bytes. The work must then start afresh. */
+/* Whether any work file has failed to give back its bytes. The work must then start afresh. */
 bool sit_checkpoint_damaged(const sit_checkpoint *checkpoint);
 
 /* The state that was loaded; no bytes if none was. */
 sit_reader sit_checkpoint_state(const sit_checkpoint *checkpoint);
-/* Fills a fresh region with the one that was saved. Call it before the next save. */
-sit_status sit_checkpoint_restore(sit_checkpoint *checkpoint, const sit_region *region,
+/* `stores` ends with NULL. Fills fresh ones with those that were saved, whichever of their chunks
+ * are resident. Call it before the next save. */
+sit_status sit_checkpoint_restore(sit_checkpoint *checkpoint, sit_chunk_store *const *stores,
                                   sit_error *error);
 
 bool sit_checkpoint_due(const sit_checkpoint *checkpoint);
-/* `region` may be NULL. This voids every cursor. */
+/* `stores` may be NULL. This voids every cursor. */
 sit_status sit_checkpoint_save(sit_checkpoint *checkpoint, const sit_buffer *state,
-                               const sit_region *region, sit_error *error);
+                               sit_chunk_store *const *stores, sit_error *error);
 
 #endif

@@ -20,6 +20,7 @@ sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_
     }
     sit_record *record = (sit_record *)(page->words + page->used_words);
     page->used_words += words;
+    journal->words += words;
     if (ply > journal->longest_plies && ply != SIT_CURSED_PLY)
         journal->longest_plies = ply;
     *record = (sit_record){slice, (uint16_t)ply, (uint16_t)row_count, rows};
@@ -77,6 +78,7 @@ void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *s
             at += count;
         }
     }
+    journal->spilled_words = journal->words;
     drop_pages(journal, store);
 }
 
@@ -89,6 +91,21 @@ void sit_journal_clear(sit_journal *journal, sit_page_store *store) {
     drop_pages(journal, store);
     free(journal->segments);
     *journal = (sit_journal){0};
+}
+
+sit_cursor sit_span_start(const sit_journal *journal, sit_spill *spill, const sit_span *span) {
+    sit_cursor cursor = sit_journal_start(journal, spill);
+    cursor.segment = journal->segment_count;
+    uint64_t start = journal->spilled_words;
+    if (span->first_word > start) {
+        cursor.page = span->page;
+        cursor.word = span->word;
+        return cursor;
+    }
+    while (start > span->first_word)
+        start -= journal->segments[--cursor.segment].extent.words;
+    cursor.word = span->first_word - start;
+    return cursor;
 }
 
 /* The record at the cursor, passing over segments that end before `least_ply`. One that starts

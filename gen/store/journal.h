@@ -41,7 +41,8 @@ typedef struct {
     size_t segment_count;
     sit_page *first, *last;
     size_t pages;
-    int longest_plies; /* of its records, the cursed ones apart */
+    uint64_t words, spilled_words; /* of all its records, and of those in segments */
+    int longest_plies;             /* of its records, the cursed ones apart */
 } sit_journal;
 
 /* Adds a record, and leaves its `set` to the caller. NULL if memory is short. */
@@ -68,6 +69,28 @@ typedef struct {
 static inline sit_cursor sit_journal_start(const sit_journal *journal, sit_spill *spill) {
     return (sit_cursor){.journal = journal, .spill = spill, .page = journal->first};
 }
+
+/* Some records that follow one another in a journal. Unlike a cursor, it outlasts additions, spills
+ * and checkpoints. */
+typedef struct {
+    uint64_t first_word, words;
+    /* A short way to the first record, for as long as that is not spilled. */
+    const sit_page *page;
+    size_t word;
+} sit_span;
+
+/* An empty span, which sit_span_extend() makes all that has been added since. */
+static inline sit_span sit_span_at_end(const sit_journal *journal) {
+    return (sit_span){journal->words, 0, journal->last,
+                      journal->last ? journal->last->used_words : 0};
+}
+
+static inline void sit_span_extend(sit_span *span, const sit_journal *journal) {
+    span->words = journal->words - span->first_word;
+}
+
+/* The cursor goes on past the span's end. */
+sit_cursor sit_span_start(const sit_journal *journal, sit_spill *spill, const sit_span *span);
 
 /* The next record, which lasts until the next use of `io`. NULL at the end, or on a failure, which
  * is left in `io`. */

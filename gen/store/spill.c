@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -17,6 +18,15 @@ void sit_spill_close(sit_spill *spill) {
     if (spill->file >= 0)
         close(spill->file);
     pthread_mutex_destroy(&spill->lock);
+}
+
+sit_status sit_spill_open_nameless(sit_spill *spill, const char *path, sit_error *error) {
+    snprintf(spill->path, sizeof spill->path, "%s", path);
+    spill->file = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (spill->file < 0)
+        return sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+    unlink(path);
+    return SIT_OK;
 }
 
 sit_status sit_spill_status(const sit_spill_io *io, sit_error *error) {
@@ -42,6 +52,29 @@ static bool reserve(sit_spill *spill, sit_spill_io *io, size_t bytes, uint64_t *
     return opened;
 }
 
+bool sit_spill_damaged(const sit_spill *spill, sit_spill_io *io) {
+    io->damaged = true;
+    sit_fail(&io->error, SIT_SYSTEM, "the work file %s does not give back what was written to it",
+             spill->path);
+    return false;
+}
+
+bool sit_spill_write_at(const sit_spill *spill, sit_spill_io *io, uint64_t offset,
+                        const void *bytes, size_t count) {
+    return io->error.status == SIT_OK &&
+           (sit_disk_write(spill->file, offset, bytes, count) || refused(spill, io, "write"));
+}
+
+bool sit_spill_read_at(const sit_spill *spill, sit_spill_io *io, uint64_t offset, void *bytes,
+                       size_t count) {
+    if (io->error.status != SIT_OK)
+        return false;
+    if (sit_disk_read(spill->file, offset, bytes, count))
+        return true;
+    io->damaged = errno == EIO;
+    return errno ? refused(spill, io, "read") : sit_spill_damaged(spill, io);
+}
+
 bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, size_t count,
                      sit_extent *extent) {
     if (io->error.status != SIT_OK)
@@ -49,8 +82,7 @@ bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, 
     size_t size = io->kernels->squeeze(words, count, io->stored);
     *extent = (sit_extent){0, (uint32_t)size, (uint32_t)count, XXH3_64bits(io->stored, size)};
     return reserve(spill, io, size, &extent->offset) &&
-           (sit_disk_write(spill->file, extent->offset, io->stored, size) ||
-            refused(spill, io, "write"));
+           sit_spill_write_at(spill, io, extent->offset, io->stored, size);
 }
 
 bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
@@ -60,20 +92,11 @@ bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
         return true;
     io->holding = NULL;
     uint64_t end = 0;
-    if (!reserve(spill, io, 0, &end))
+    if (!reserve(spill, io, 0, &end) ||
+        !sit_spill_read_at(spill, io, extent.offset, io->stored, extent.stored_bytes))
         return false;
-    bool whole = sit_disk_read(spill->file, extent.offset, io->stored, extent.stored_bytes);
-    if (!whole && errno) {
-        if (errno == EIO)
-            spill->damaged = true;
-        return refused(spill, io, "read");
-    }
-    if (!whole || XXH3_64bits(io->stored, extent.stored_bytes) != extent.checksum) {
-        spill->damaged = true;
-        sit_fail(&io->error, SIT_SYSTEM,
-                 "the work file %s does not give back what was written to it", spill->path);
-        return false;
-    }
+    if (XXH3_64bits(io->stored, extent.stored_bytes) != extent.checksum)
+        return sit_spill_damaged(spill, io);
     io->kernels->unsqueeze(io->stored, extent.words, io->words);
     io->holding = spill;
     io->holding_offset = extent.offset;

@@ -6,7 +6,6 @@
 #include "gen/store/work_files.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 enum { SIT_EXTENT_WORDS = 32768 };
 
@@ -21,7 +20,6 @@ typedef struct {
     pthread_mutex_t lock; /* guards the next two */
     int file;             /* -1 until it is needed */
     uint64_t bytes;
-    atomic_bool damaged; /* it has not given back what it was given */
     char path[SIT_WORK_PATH_BYTES];
 } sit_spill;
 
@@ -29,6 +27,7 @@ typedef struct {
  * `error`, and it does no more. */
 typedef struct {
     sit_error error;
+    bool damaged; /* the failure is that a file has not given back what it was given */
     const sit_kernels *kernels;
     const sit_spill *holding; /* where `words` was last read from, or NULL */
     uint64_t holding_offset;
@@ -39,6 +38,8 @@ typedef struct {
 /* The caller then fills in the path, and `bytes` to go on with an old file. */
 void sit_spill_init(sit_spill *spill);
 void sit_spill_close(sit_spill *spill);
+/* Makes the file at once and takes its name away, so that it goes with the process. */
+sit_status sit_spill_open_nameless(sit_spill *spill, const char *path, sit_error *error);
 
 /* The io's failure, if any. */
 sit_status sit_spill_status(const sit_spill_io *io, sit_error *error);
@@ -48,6 +49,13 @@ bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, 
                      sit_extent *extent);
 /* Leaves the extent in `io->words`. */
 bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent);
+/* Plain bytes at a place of the caller's choice, in a file that is open. The caller checks them. */
+bool sit_spill_write_at(const sit_spill *spill, sit_spill_io *io, uint64_t offset,
+                        const void *bytes, size_t count);
+bool sit_spill_read_at(const sit_spill *spill, sit_spill_io *io, uint64_t offset, void *bytes,
+                       size_t count);
+/* Fails for bytes that are not those written. */
+bool sit_spill_damaged(const sit_spill *spill, sit_spill_io *io);
 /* Lets the disk start on an extent that will soon be read. */
 void sit_spill_expect(sit_spill *spill, sit_spill_io *io, sit_extent extent);
 /* Gives back the file's disk. Nothing more may be read from it. */

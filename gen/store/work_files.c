@@ -12,7 +12,8 @@
 sit_status sit_work_path(const sit_work *work, sit_metric metric, sit_work_file file,
                          char path[SIT_WORK_PATH_BYTES], sit_error *error) {
     static const char *const suffixes[SIT_WORK_FILES] = {
-        ".checkpoint", (".checkpoint" SIT_PART_SUFFIX), ".exits", ".solved", SIT_PART_SUFFIX};
+        ".checkpoint", (".checkpoint" SIT_PART_SUFFIX), ".exits", ".solved", SIT_PART_SUFFIX,
+        ".work"};
     sit_status status = sit_table_path(work->dir, work->rules, work->material, metric, path, error);
     if (status == SIT_OK)
         memcpy(path + strlen(path), suffixes[file], strlen(suffixes[file]) + 1);
@@ -53,6 +54,7 @@ void sit_work_remove(const sit_work *work, unsigned metrics) {
     remove_each(work, metrics, SIT_CHECKPOINT_FILE);
     unsigned saved = sit_work_saved(work);
     remove_each(work, SIT_ALL_METRICS, SIT_NEW_CHECKPOINT_FILE);
+    remove_each(work, SIT_ALL_METRICS, SIT_NAMELESS_FILE);
     remove_each(work, ~saved, SIT_EXITS_FILE);
     remove_each(work, ~saved, SIT_SOLVED_FILE);
     remove_each(work, saved ? 0 : SIT_ALL_METRICS, SIT_PART_FILE);

@@ -1,8 +1,11 @@
 sit_add_test(generate TABLES SOURCES
   jobs/command.c
   jobs/resume.c
+  solve/bands.c
+  solve/frame.c
   solve/operator.c
   solve/tiles.c
+  store/chunk_store.c
   store/journal.c
   store/squeeze.c
 )

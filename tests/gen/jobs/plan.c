@@ -1,4 +1,6 @@
+#include "gen/solve/budget.h"
 #include "tests/support/files.h"
+#include "tests/support/positions.h"
 #include "tests/support/run.h"
 #include "tools/cli/generation.h"
 
@@ -68,6 +70,29 @@ Test(plan, lists_seven_men_each_after_its_dependencies) {
     cr_expect_str_eq(text(plan, "fits_memory"), "false");
     cr_expect_neq(access(dir, F_OK), 0);
     json_decref(seen);
+}
+
+Test(plan, any_six_men_fit_twelve_gibibytes_with_their_bitmaps_in_memory) {
+    const char *const rule_sets[] = {"classic", "fairy", "federation", "cutechess", "unlimited"};
+    for (size_t i = 0; i < sizeof rule_sets / sizeof *rule_sets; i++) {
+        json_t *plan = plan_in(test_temp_dir(), "--rules", rule_sets[i], "--men", "6", "--metrics",
+                               "wdl,dtm,dtz,dth", "--memory", "12G");
+        cr_expect_str_eq(text(plan, "fits_memory"), "true", "%s", rule_sets[i]);
+        cr_expect_leq(number(field(plan, "total"), "memory_bytes"), 12.0 * (1 << 30));
+    }
+    sit_budget budget = sit_pass_budget(sit_rules_builtin("fairy"), test_material("KRSvKNF"),
+                                        SIT_WDL, 2, 12ULL << 30);
+    cr_expect_eq(sit_store_disk_bytes(budget.bitmaps) + budget.sources_disk_bytes, 0);
+}
+
+Test(plan, what_does_not_fit_goes_to_disk) {
+    json_t *six = plan_in(test_temp_dir(), "--memory", "6G", "--threads", "2", "KRSvKNF");
+    cr_expect_str_eq(text(six, "fits_memory"), "true");
+    json_t *roomy = plan_in(test_temp_dir(), "--memory", "12G", "--threads", "2", "KRSvKNF");
+    cr_expect_gt(number(last_table(six), "spill_bytes"), number(last_table(roomy), "spill_bytes"));
+    cr_expect_gt(number(last_table(six), "seconds"), number(last_table(roomy), "seconds"));
+    json_t *seven = plan_in(test_temp_dir(), "--memory", "128G", "KRNSvKRF");
+    cr_expect_str_eq(text(seven, "fits_memory"), "true");
 }
 
 Test(plan, names_the_files_that_generate_writes_and_sees_which_are_there) {

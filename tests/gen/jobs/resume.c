@@ -19,6 +19,8 @@
 
 static const char *const metrics[] = {"wdl", "dtm", "dtz"};
 static const char *dir;
+/* Beyond the least. With none, the bitmaps too are on disk. */
+static uint64_t spare_bytes = 10 << 20;
 
 static const char *file(const char *root, const char *suffix) {
     return test_format("%s/fairy/" ENDING ".%s", root, suffix);
@@ -100,7 +102,7 @@ static sit_status generate(watch *run, int threads, int checkpoint_milliseconds)
                                     .context = run};
     sit_job job = {test_material(ENDING), 1U << SIT_WDL | 1U << SIT_DTM | 1U << SIT_DTZ};
     options.memory_bytes =
-        sit_forecast_job(options.rules, job, threads, 0).least_memory_bytes + (10 << 20);
+        sit_forecast_job(options.rules, job, threads, 0).least_memory_bytes + spare_bytes;
     sit_generator *generator = NULL;
     sit_status status = sit_generator_new(&options, &generator, &run->error);
     if (status == SIT_OK) {
@@ -157,6 +159,18 @@ Test(resume, a_solve_goes_on_from_its_ply) {
     watch run = {0};
     cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
     cr_expect_gt(run.first_work, 0.19, "went back to %.2f", run.first_work);
+    expect_plain_files();
+}
+
+Test(resume, bitmaps_move_between_disk_and_memory) {
+    static const double moments[] = {0.15, 0.2, 0.25};
+    for (size_t i = 0; i < sizeof moments / sizeof *moments; i++) {
+        spare_bytes = i % 2 ? 10 << 20 : 0;
+        kill_at(moments[i]);
+    }
+    watch run = {0};
+    cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    cr_expect_gt(run.first_work, 0.24, "went back to %.2f", run.first_work);
     expect_plain_files();
 }
 

@@ -34,6 +34,12 @@ static bool moves_to(const sit_layout *layout, const sit_position *position, siz
     return false;
 }
 
+static sit_chunk_set part_of(const sit_frame *frame, const uint64_t *set, const uint64_t *set_rows,
+                             uint32_t chunk) {
+    size_t first = (size_t)chunk * frame->slices;
+    return (sit_chunk_set){set + 64 * first, set_rows + first};
+}
+
 /* With one position in the set, looks at the whole slice of one that moves to it. */
 static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_t *set,
                      uint64_t *set_rows, const sit_position *from, size_t from_bit, size_t target) {
@@ -55,8 +61,12 @@ static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_
     }
     cr_assert(expected[from_bit / 64 % 64] & sit_bit(from_bit % 64));
 
+    sit_surroundings around = {.own = part_of(frame, set, set_rows, chunk)};
+    for (int i = 0; i < frame->chunk[chunk].king_moves[from->to_move]; i++)
+        around.after[i] =
+            part_of(frame, set, set_rows, frame->chunk[chunk].after[from->to_move][i].chunk);
     uint64_t reaching[4096];
-    kernels->rows_reaching(frame, from->to_move, chunk, set_rows, reaching);
+    kernels->rows_reaching(frame, from->to_move, chunk, &around, reaching);
     uint64_t allowed[8];
     memset(allowed, 0xFF, sizeof allowed);
     for (int losses = 0; losses < 2; losses++) {
@@ -64,9 +74,9 @@ static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_
         uint64_t found[64];
         uint64_t still_open = ~0ULL;
         memcpy(open, legal, sizeof open);
-        sit_step step = {frame,  from->to_move, chunk, slice,
-                         set,    set_rows,      open,  losses ? ~0ULL : reaching[slice],
-                         allowed};
+        sit_step step = {
+            frame,  from->to_move, chunk, slice, &around, open, losses ? ~0ULL : reaching[slice],
+            allowed};
         uint64_t rows =
             (losses ? kernels->find_losses : kernels->find_wins)(&step, found, &still_open);
         for (int row = 0; row < 64; row++) {
@@ -80,7 +90,7 @@ static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_
 }
 
 static void try_ending(const sit_kernels *kernels, const char *name) {
-    sit_frame *frame = sit_frame_new(test_material(name));
+    sit_frame *frame = sit_frame_new(test_material(name), false);
     const sit_layout *layout = &frame->layout;
     size_t slices = (size_t)layout->chunks * frame->slices;
     size_t bytes = (65 * slices + 16) * sizeof(uint64_t);

@@ -27,7 +27,7 @@ static uint32_t count_sound_tiles(const sit_frame *frame, sit_color mover, int t
 Test(tiles, hold_every_chunk_once_and_leave_no_thread_idle) {
     static const char *const endings[] = {"KRvK", "KRSvKNP"};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        sit_frame *frame = sit_frame_new(test_material(endings[i]));
+        sit_frame *frame = sit_frame_new(test_material(endings[i]), true);
         for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++) {
             cr_expect_lt(count_sound_tiles(frame, mover, 2), frame->layout.chunks / 4);
             for (int threads = 1; threads <= 256; threads *= 2)

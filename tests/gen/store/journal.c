@@ -21,6 +21,7 @@ static sit_page_store *store;
 static sit_spill spill;
 static sit_spill_io *io;
 static sit_journal journal;
+static sit_span spans[PLIES];
 
 static void write_journal(bool by_ply) {
     store = sit_page_store_new();
@@ -28,7 +29,8 @@ static void write_journal(bool by_ply) {
     cr_assert(store && io && sit_kernels_choose(NULL, &io->kernels, NULL) == SIT_OK);
     sit_spill_init(&spill);
     snprintf(spill.path, sizeof spill.path, "%s/spill", test_temp_dir());
-    for (int ply = 0; ply < PLIES; ply++)
+    for (int ply = 0; ply < PLIES; ply++) {
+        spans[ply] = sit_span_at_end(&journal);
         for (uint32_t slice = 0; slice < records_at(ply); slice++) {
             int rows = rows_at(slice);
             sit_record *record =
@@ -39,6 +41,8 @@ static void write_journal(bool by_ply) {
             if (ply <= FIRST_PLY_IN_MEMORY && slice == 5000)
                 sit_journal_spill(&journal, store, &spill, io, by_ply);
         }
+        sit_span_extend(&spans[ply], &journal);
+    }
     cr_assert(journal.segment_count && journal.pages);
 }
 
@@ -85,5 +89,23 @@ Test(journal, is_cut_after_a_large_ply) {
         const sit_segment *segment = &journal.segments[i];
         for (int ply = segment->least_ply + 1; ply < segment->most_ply; ply++)
             cr_expect_lt(records_at(ply), 700, "ply %d is inside a segment", ply);
+    }
+}
+
+Test(journal, a_span_outlasts_spills) {
+    write_journal(false);
+    for (int round = 0; round < 2; round++) {
+        for (int ply = 0; ply < PLIES; ply++) {
+            sit_cursor cursor = sit_span_start(&journal, &spill, &spans[ply]);
+            uint32_t slice = 0;
+            bool right = true;
+            for (uint64_t words = 0; words < spans[ply].words && right; slice++) {
+                const sit_record *record = sit_cursor_next(&cursor, io);
+                right = record && record->ply == ply && record->slice == slice;
+                words += right ? sit_record_words(record) : 0;
+            }
+            cr_expect(right && slice == records_at(ply), "ply %d", ply);
+        }
+        sit_journal_spill(&journal, store, &spill, io, false);
     }
 }

@@ -1,0 +1,65 @@
+/* The kept rows and their twins are every row once, and a twin is the same position. */
+#include "gen/kernels/frame.h"
+
+#include "tests/support/positions.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+static sit_position men_of_row(const sit_frame *frame, size_t row) {
+    sit_position men = {0};
+    for (int axis = frame->layout.axes - 2; axis >= 0; axis--, row >>= 6)
+        sit_put(&men, frame->layout.man[axis].color, frame->layout.man[axis].piece, row & 63);
+    return men;
+}
+
+static bool are_apart(const sit_frame *frame, size_t row) {
+    sit_position men = men_of_row(frame, row);
+    return sit_count(sit_occupied(&men)) == frame->layout.axes - 1;
+}
+
+static bool same_men(const sit_frame *frame, size_t row, size_t other) {
+    sit_position men[2] = {men_of_row(frame, row), men_of_row(frame, other)};
+    bool same = true;
+    for (int axis = 0; axis < frame->layout.axes; axis++) {
+        sit_man man = frame->layout.man[axis];
+        same &= sit_men(&men[0], man.color, man.piece) == sit_men(&men[1], man.color, man.piece);
+    }
+    return same;
+}
+
+static void expect_folded(const char *ending, int folding) {
+    sit_frame *frame = sit_frame_new(test_material(ending), true);
+    cr_expect_eq(1 + frame->twins, folding, "%s", ending);
+    cr_expect_eq(sit_frame_folding(test_material(ending)), folding, "%s", ending);
+    size_t rows = 64 * (size_t)frame->slices;
+    uint8_t *times = calloc(rows, 1);
+    bool right = true;
+    for (size_t row = 0; row < rows; row++) {
+        if (!(frame->kept_rows[row / 64] >> row % 64 & 1))
+            continue;
+        times[row]++;
+        for (int i = 0; i < frame->twins; i++) {
+            size_t twin = sit_twin_row(sit_frame_twin(frame, i, (uint32_t)(row / 64)), row % 64);
+            times[twin]++;
+            right &= same_men(frame, row, twin);
+        }
+    }
+    for (size_t row = 0; row < rows; row++)
+        right &= !are_apart(frame, row) || times[row] == 1;
+    cr_expect(right, "%s", ending);
+    free(times);
+    free(frame);
+}
+
+Test(frame, folds_like_men) {
+    expect_folded("KRNvKR", 1);
+    expect_folded("KRRvK", 1);
+    expect_folded("KRRvKR", 2);
+    expect_folded("KRRNvK", 2);
+    expect_folded("KPPPvK", 2);
+    expect_folded("KRRvKNN", 2);
+    expect_folded("KRNNvKP", 2);
+    expect_folded("KPPPvKR", 6);
+}
