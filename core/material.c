@@ -92,6 +92,10 @@ sit_material sit_material_swapped(sit_material material) {
     return swapped;
 }
 
+bool sit_sides_are_alike(sit_material material) {
+    return sit_material_equal(material, sit_material_swapped(material));
+}
+
 bool sit_material_is_canonical(sit_material material) {
     int lead =
         sit_material_side_men(material, SIT_WHITE) - sit_material_side_men(material, SIT_BLACK);

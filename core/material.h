@@ -37,6 +37,7 @@ int sit_material_side_men(sit_material material, sit_color color);
 int sit_material_pawns(sit_material material);
 bool sit_material_equal(sit_material a, sit_material b);
 sit_material sit_material_swapped(sit_material material);
+bool sit_sides_are_alike(sit_material material);
 /* Whether white is the side that a table's name puts first. True when the sides are equal. */
 bool sit_material_is_canonical(sit_material material);
 sit_material sit_material_canonical(sit_material material);

@@ -20,7 +20,7 @@ static void add_slot(sit_endings *index, sit_ending *ending, bool swapped) {
 static void add_ending(sit_endings *index, const sit_rules *rules, sit_material material) {
     sit_ending *ending = &index->endings[index->count++];
     ending->material = material;
-    ending->symmetric = sit_material_equal(material, sit_material_swapped(material));
+    ending->symmetric = sit_sides_are_alike(material);
     ending->drawn = sit_material_men(material) == 2 || sit_rules_drawn_by_material(rules, material);
     ending->count_can_run = sit_rules_count_can_run(rules, material);
     ending->can_restart_clock = sit_rules_can_restart_clock(rules, material);

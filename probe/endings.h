@@ -10,6 +10,7 @@ typedef struct {
     uint64_t first_key;         /* block 0's key in the cache */
     bool stores[2];
     bool leaves_captures;
+    bool leaves_results;
     bool outdated; /* see tables/file/outdated.h */
 } sit_table_file;
 

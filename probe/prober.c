@@ -32,6 +32,14 @@ sit_status sit_prober_distrust(sit_prober *prober, const sit_ending *ending, sit
     return list_as_missing(prober, ending, metric);
 }
 
+sit_status sit_fail_inconsistent(const sit_prober *prober, const sit_ending *ending,
+                                 sit_metric metric) {
+    char name[SIT_MATERIAL_NAME_BYTES];
+    return sit_fail(prober->error, SIT_CORRUPT,
+                    "%s.%s disagrees with the tables beside it; delete it and generate it again",
+                    sit_material_name(ending->material, name), sit_metric_name(metric));
+}
+
 sit_status sit_prober_fail_missing(const sit_prober *prober, sit_error *error) {
     if (!error)
         return SIT_MISSING;

@@ -49,6 +49,10 @@ static inline sit_status sit_prober_need(sit_prober *prober, sit_ending *ending,
 SIT_RARE sit_status sit_prober_distrust(sit_prober *prober, const sit_ending *ending,
                                         sit_metric metric);
 
+/* For files that pass their checksums and still cannot all be right. */
+SIT_RARE sit_status sit_fail_inconsistent(const sit_prober *prober, const sit_ending *ending,
+                                          sit_metric metric);
+
 /* Names the first missing file in `error`, which may be NULL, and returns SIT_MISSING. */
 sit_status sit_prober_fail_missing(const sit_prober *prober, sit_error *error);
 

@@ -5,53 +5,12 @@
 #include "probe/scores.h"
 
 #include "core/clocks.h"
-#include "tables/file/paths.h"
-
-/* Whether the file holds the position's side to move, and if so with which colours. */
-static inline bool find_stored_side(const sit_ending_slot *slot, const sit_table_file *file,
-                                    const sit_position *position, bool *swapped) {
-    *swapped = slot->swapped | (slot->ending->symmetric & !file->stores[position->to_move]);
-    return file->stores[position->to_move ^ *swapped];
-}
-
-static inline const sit_table *table_of(const sit_table_file *file) {
-    return atomic_load_explicit(&file->table, memory_order_relaxed);
-}
-
-static inline sit_status stored_score(sit_prober *prober, const sit_table_file *file,
-                                      sit_location location, sit_score *score) {
-    const sit_table *table = table_of(file);
-    if (sit_block_cache_get(&prober->set->cache, file->first_key + location.block, table,
-                            location.offset, score))
-        return SIT_OK;
-    if (prober->cached_only)
-        return SIT_MISSING;
-    return sit_set_read_score(prober->set, file, location, score, prober->error);
-}
-
-/* For files that pass their checksums and still cannot all be right. */
-SIT_RARE static sit_status fail_inconsistent(const sit_prober *prober, const sit_ending *ending,
-                                             sit_metric metric) {
-    char name[SIT_MATERIAL_NAME_BYTES];
-    return sit_fail(prober->error, SIT_CORRUPT,
-                    "%s.%s disagrees with the tables beside it; delete it and generate it again",
-                    sit_material_name(ending->material, name), sit_metric_name(metric));
-}
-
-static sit_score mated_score(sit_metric metric) {
-    return metric == SIT_WDL ? SIT_SCORE_LOSS : SIT_SCORE_MATED;
-}
-
-static sit_score score_without_moves(const sit_position *position, sit_metric metric) {
-    if (sit_in_check(position))
-        return mated_score(metric);
-    return SIT_SCORE_DRAW;
-}
+#include "probe/stored.h"
 
 /* Raises `*best` to the best that a capture of one of `prey` gives, but stops at `enough`. */
 static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before,
-                               const sit_position *position, sit_bitboard prey, sit_metric metric,
-                               sit_score enough, sit_score *best);
+                               const sit_position *position, sit_bitboard prey, sit_score enough,
+                               sit_score *best);
 
 /* A cursed result may be a true one by now. So may the result of a capture, and then a loss that
  * was stored for want of anything better than that capture may be blessed. */
@@ -61,71 +20,62 @@ SIT_RARE static bool is_doubtful(const sit_position *position, sit_score outdate
 }
 
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
-                                         const sit_position *position, sit_metric metric,
-                                         sit_score enough, sit_score *score) {
-    const sit_table_file *file = &slot->ending->files[metric];
+                                         const sit_position *position, sit_score enough,
+                                         sit_score *score) {
+    const sit_table_file *file = &slot->ending->files[SIT_WDL];
     bool swapped = false;
-    if (!find_stored_side(slot, file, position, &swapped))
-        return fail_inconsistent(prober, slot->ending, metric);
-    sit_location location = sit_table_locate(table_of(file), position, swapped);
+    if (!sit_find_stored_side(slot, file, position, &swapped))
+        return sit_fail_inconsistent(prober, slot->ending, SIT_WDL);
+    sit_location location = sit_table_locate(sit_table_of(file), position, swapped);
     sit_status captures = SIT_OK;
     if (file->leaves_captures) {
         /* Captures are tried while the block is on its way from memory. */
-        sit_block_cache_prefetch(&prober->set->cache, file->first_key + location.block,
-                                 table_of(file), location.offset);
+        sit_prefetch_stored(prober, file, location);
         sit_bitboard prey = sit_attacked_men(position);
         if (prey)
-            captures = try_captures(prober, slot, position, prey, metric, enough, score);
+            captures = try_captures(prober, slot, position, prey, enough, score);
         if (*score >= enough || (captures != SIT_OK && captures != SIT_MISSING))
             return captures;
     }
     sit_score stored = SIT_SCORE_NONE;
-    sit_status status = stored_score(prober, file, location, &stored);
+    sit_status status = sit_read_stored(prober, file, location, &stored);
     *score = (sit_score)(stored > *score ? stored : *score);
     if (file->outdated && status == SIT_OK && !prober->trusts_outdated &&
         is_doubtful(position, *score))
-        return sit_prober_distrust(prober, slot->ending, metric);
+        return sit_prober_distrust(prober, slot->ending, SIT_WDL);
     return status != SIT_OK || *score >= enough ? status : captures;
-}
-
-/* Mate and stalemate are plain from the board. */
-SIT_RARE static sit_status score_without_file(const sit_position *position, sit_metric metric,
-                                              sit_score *score) {
-    if (sit_has_legal_move(position))
-        return SIT_MISSING;
-    *score = score_without_moves(position, metric);
-    return SIT_OK;
 }
 
 /* The position's score, or any that it is sure to reach and that is at least `enough`. */
 static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
-                                       const sit_position *position, sit_metric metric,
-                                       sit_score enough, sit_score *score) {
+                                       const sit_position *position, sit_score enough,
+                                       sit_score *score) {
     sit_ending *ending = slot->ending;
     if (!ending) {
-        sit_prober_open(prober, NULL, metric);
-        return score_without_file(position, metric, score);
+        sit_prober_open(prober, NULL, SIT_WDL);
+        return sit_score_without_file(position, SIT_WDL, score);
     }
     if (ending->drawn) {
-        *score = sit_is_checkmate(position) ? mated_score(metric) : SIT_SCORE_DRAW;
+        *score = sit_drawn_score(position, SIT_WDL);
         return SIT_OK;
     }
     sit_score found = SIT_SCORE_NONE;
-    sit_status status = sit_prober_need(prober, ending, metric);
+    sit_status status = sit_prober_need(prober, ending, SIT_WDL);
     if (status == SIT_OK)
-        status = score_from_file(prober, slot, position, metric, enough, &found);
+        status = score_from_file(prober, slot, position, enough, &found);
     if (status != SIT_OK)
-        return status == SIT_MISSING ? score_without_file(position, metric, score) : status;
+        return status == SIT_MISSING ? sit_score_without_file(position, SIT_WDL, score) : status;
     if (found == SIT_SCORE_NONE)
-        return fail_inconsistent(prober, ending, metric);
+        return sit_fail_inconsistent(prober, ending, SIT_WDL);
     *score = found;
     return SIT_OK;
 }
 
 /* This and the next are each built as one function: calls were a fifth of a probe. */
-SIT_FLATTEN SIT_RARE static sit_status
-try_captures(sit_prober *prober, const sit_ending_slot *before, const sit_position *position,
-             sit_bitboard prey, sit_metric metric, sit_score enough, sit_score *best) {
+SIT_FLATTEN SIT_RARE static sit_status try_captures(sit_prober *prober,
+                                                    const sit_ending_slot *before,
+                                                    const sit_position *position, sit_bitboard prey,
+                                                    sit_score enough, sit_score *best) {
     sit_status outcome = SIT_OK;
     while (prey) {
         int to = sit_pop(&prey);
@@ -141,17 +91,17 @@ try_captures(sit_prober *prober, const sit_ending_slot *before, const sit_positi
             sit_play(&after, move);
             /* A reply that holds the move to what we have already need not be the best reply. */
             sit_score refutes = SIT_SCORE_WIN;
-            if (metric == SIT_WDL && *best != SIT_SCORE_NONE)
+            if (*best != SIT_SCORE_NONE)
                 refutes = sit_score_negated(*best);
             sit_score score = SIT_SCORE_NONE;
-            sit_status status = bounded_score(prober, slot, &after, metric, refutes, &score);
+            sit_status status = bounded_score(prober, slot, &after, refutes, &score);
             if (status == SIT_MISSING) {
                 outcome = status;
                 continue;
             }
             if (status != SIT_OK)
                 return status;
-            score = sit_score_of_exit(metric, score, slot->ending->longest_counted_win_plies);
+            score = sit_score_negated(score);
             if (score > *best)
                 *best = score;
             if (*best >= enough)
@@ -161,21 +111,20 @@ try_captures(sit_prober *prober, const sit_ending_slot *before, const sit_positi
     return outcome;
 }
 
-SIT_FLATTEN sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
-                                       const sit_position *position, sit_metric metric,
-                                       sit_score *score) {
-    return bounded_score(prober, slot, position, metric, SIT_SCORE_WIN, score);
+SIT_FLATTEN sit_status sit_probe_wdl(sit_prober *prober, const sit_ending_slot *slot,
+                                     const sit_position *position, sit_score *score) {
+    return bounded_score(prober, slot, position, SIT_SCORE_WIN, score);
 }
 
 sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot,
                                  const sit_position *position, int shortfall_plies, int *moves) {
     if (shortfall_plies > SIT_MAX_SHORTFALL_PLIES)
-        return fail_inconsistent(prober, slot->ending, SIT_DTH);
+        return sit_fail_inconsistent(prober, slot->ending, SIT_DTH);
     const sit_table_file *file = &slot->ending->files[SIT_DTH];
-    sit_location location = sit_table_locate(table_of(file), position, slot->swapped);
+    sit_location location = sit_table_locate(sit_table_of(file), position, slot->swapped);
     sit_score stored = sit_loss_in(SIT_NO_STEP);
-    sit_status status =
-        stored_score(prober, file, sit_location_with_shortfall(location, shortfall_plies), &stored);
+    sit_status status = sit_read_stored(
+        prober, file, sit_location_with_shortfall(location, shortfall_plies), &stored);
     *moves = sit_score_plies(stored);
     return status;
 }
@@ -190,7 +139,7 @@ static sit_status winning_move_dtz(sit_prober *prober, const sit_ending_slot *sl
         slot = sit_endings_find(&prober->set->endings, &after);
     sit_score wdl = SIT_SCORE_NONE;
     *plies = 0;
-    sit_status status = sit_probe_score(prober, slot, &after, SIT_WDL, &wdl);
+    sit_status status = sit_probe_wdl(prober, slot, &after, &wdl);
     if (status != SIT_OK || !sit_is_loss(wdl))
         return status;
     if (!zeroing)
@@ -218,7 +167,7 @@ static sit_status search_win_dtz(sit_prober *prober, const sit_ending_slot *slot
     if (least != 1 && outcome != SIT_OK)
         return outcome;
     if (!least)
-        return fail_inconsistent(prober, slot->ending, SIT_WDL);
+        return sit_fail_inconsistent(prober, slot->ending, SIT_WDL);
     *plies = least;
     return SIT_OK;
 }
@@ -251,8 +200,8 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     sit_status status = SIT_OK;
     if (sit_is_win(wdl)) {
         sit_score best = SIT_SCORE_NONE;
-        status = try_captures(prober, slot, position, sit_attacked_men(position), SIT_WDL,
-                              SIT_SCORE_WIN, &best);
+        status =
+            try_captures(prober, slot, position, sit_attacked_men(position), SIT_SCORE_WIN, &best);
         if (best == SIT_SCORE_WIN) {
             *plies = 1;
             return SIT_OK;
@@ -270,16 +219,16 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     if (file->outdated)
         return sit_prober_distrust(prober, ending, SIT_DTZ);
     bool swapped = false;
-    if (!find_stored_side(slot, file, position, &swapped))
+    if (!sit_find_stored_side(slot, file, position, &swapped))
         return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)
                                : search_loss_dtz(prober, slot, position, plies);
     sit_score stored = SIT_SCORE_NONE;
-    status =
-        stored_score(prober, file, sit_table_locate(table_of(file), position, swapped), &stored);
+    status = sit_read_stored(prober, file, sit_table_locate(sit_table_of(file), position, swapped),
+                             &stored);
     if (status != SIT_OK)
         return status;
     if (!sit_is_win(stored))
-        return fail_inconsistent(prober, ending, SIT_DTZ);
+        return sit_fail_inconsistent(prober, ending, SIT_DTZ);
     *plies = sit_score_plies(stored);
     return SIT_OK;
 }

@@ -4,11 +4,18 @@
 #ifndef SIT_PROBE_SCORES_H
 #define SIT_PROBE_SCORES_H
 
-#include "probe/prober.h"
+#include "probe/mates.h"
+
+sit_status sit_probe_wdl(sit_prober *prober, const sit_ending_slot *slot,
+                         const sit_position *position, sit_score *score);
 
 /* `metric` is SIT_WDL, SIT_DTM or SIT_DTR. */
-sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
-                           const sit_position *position, sit_metric metric, sit_score *score);
+static inline sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,
+                                         const sit_position *position, sit_metric metric,
+                                         sit_score *score) {
+    return metric == SIT_WDL ? sit_probe_wdl(prober, slot, position, score)
+                             : sit_probe_mate(prober, slot, position, metric, score);
+}
 
 /* For a position that has a DTZ: `wdl` is its WDL score, a win or a loss. */
 sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,

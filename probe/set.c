@@ -124,6 +124,7 @@ static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_tab
         file->stores[SIT_BLACK] = sit_table_stores(table, SIT_BLACK);
         file->outdated = outdated;
         file->leaves_captures = sit_table_leaves_captures(table);
+        file->leaves_results = sit_table_leaves_results(table);
         atomic_store_explicit(&file->table, table, memory_order_release);
         note_men(set, sit_material_men(ending->material));
     }

@@ -1,6 +1,7 @@
 #include "gen/bulk/bulk.h"
 
 #include "gen/bulk/exact.h"
+#include "gen/bulk/ring.h"
 #include "gen/machine/region.h"
 
 #include <stdlib.h>
@@ -9,6 +10,7 @@ struct sit_bulk {
     sit_exact exact;
     sit_layout layout;
     sit_region chunks; /* two for each worker: the scores, and a spare */
+    uint16_t order[SIT_MAX_CHUNKS];
 };
 
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
@@ -30,8 +32,11 @@ sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_mate
         status = sit_exact_open(&made->exact, error);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         status = sit_exact_load(&made->exact, material, side, error);
+    sit_roaming_order(&made->layout, sit_exact_roaming(&made->exact), made->order);
     return status;
 }
+
+uint32_t sit_bulk_chunk(const sit_bulk *bulk, uint32_t item) { return bulk->order[item]; }
 
 void sit_bulk_close(sit_bulk *bulk) {
     if (!bulk)

@@ -14,6 +14,9 @@ sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_mate
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error);
 void sit_bulk_close(sit_bulk *bulk);
 
+/* The chunk to read as the `item`th, for speed where the file lacks a side. Any order will do. */
+uint32_t sit_bulk_chunk(const sit_bulk *bulk, uint32_t item);
+
 /* The scores are in the layout of sit_layout_init(), with none for illegal positions. They last
  * until the next read by the same worker of the pool. */
 sit_status sit_bulk_read(const sit_bulk *bulk, int worker, sit_color side, uint32_t chunk,

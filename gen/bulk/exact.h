@@ -1,16 +1,19 @@
-/* Exact scores from finished files, a chunk at a time, with the captures restored that a file
- * leaves out. All of it serves one ending, "the ending in hand".
+/* Exact scores from finished files, a chunk at a time, with all restored that a file leaves out:
+ * captures, signs, a side to move. All of it serves one ending, "the ending in hand".
  *
  * Invariants:
- * - A table with fewer men than the ending in hand is held whole, decoded and exact. One with as
- *   many is only open, and is decoded a chunk at a time.
- * - Before a table that leaves out captures is read, all that those captures lead to is held.
+ * - A table that a capture leads to is held whole, decoded and exact. Any other is only open, and
+ * is made a chunk at a time.
+ * - Before a table is read, all that it is made from is loaded.
  * - A table is kept under its canonical material, once for each side to move. Callers name men and
  *   sides in their own colours.
- * - Between loads nothing changes but each worker's own memory. */
+ * - Between loads nothing changes but each worker's own memory and the rings (gen/bulk/ring.h).
+ *
+ * A side that its file lacks is quick to read only in the sit_roaming_order() of its own king. */
 #ifndef SIT_GEN_BULK_EXACT_H
 #define SIT_GEN_BULK_EXACT_H
 
+#include "gen/bulk/source.h"
 #include "gen/kernels/kernels.h"
 #include "gen/machine/pool.h"
 #include "tables/file/table.h"
@@ -29,9 +32,7 @@ typedef struct {
     const sit_kernels *kernels;
     sit_pool *pool;
     sit_material material; /* the ending in hand */
-    /* WDL; DTM, as the ending in hand means it; DTR, for DTM with a count running; or DTH, for that
-     * at a halfmove clock of 0 in all but the ending in hand. */
-    sit_metric metric;
+    sit_metric metric; /* as in sit_origin; DTZ scores have their signs, and results beside them */
 
     struct sit_exact_table *tables;
     struct sit_exact_worker *workers;
@@ -44,17 +45,19 @@ void sit_exact_close(sit_exact *exact);
 /* What opening allocates for each thread, beside a decoder. */
 size_t sit_exact_worker_bytes(const sit_layout *layout);
 
+sit_decoder *sit_exact_decoder(const sit_exact *exact, int worker);
 sit_status sit_exact_open_prober(sit_exact *exact, sit_error *error);
 
-/* These load an ending with `side` to move, or all that the captures by `side` lead to, unless that
- * is loaded already. After a failure, only unloading and closing are allowed. */
+/* These load the ending in hand or one that a promotion leads to, with `side` to move, or all that
+ * the captures by `side` lead to, unless that is loaded already. After a failure, only unloading
+ * and closing are allowed. gen/bulk/footprint.h gives the memory. */
 sit_status sit_exact_load(sit_exact *exact, sit_material material, sit_color side,
                           sit_error *error);
-sit_status sit_exact_load_captures(sit_exact *exact, sit_material material, sit_color side,
-                                   sit_error *error);
+sit_status sit_exact_load_captures(sit_exact *exact, sit_color side, sit_error *error);
 void sit_exact_unload(sit_exact *exact);
-/* The most that sit_exact_load_captures() holds. */
-uint64_t sit_exact_captures_bytes(sit_material material, sit_color side);
+
+/* The king whose roaming order suits the ending in hand, once that is loaded. */
+sit_color sit_exact_roaming(const sit_exact *exact);
 
 /* Every capture that `side` can make in a chunk. The views last until the worker's next call of
  * this function or the two below. */
@@ -72,8 +75,9 @@ typedef struct {
 /* Its scores, with none for illegal positions. */
 sit_status sit_exact_read(const sit_exact *exact, int worker, sit_exact_chunk chunk,
                           sit_score *scores, sit_error *error);
-/* What it is worth to the other side to reach each of its positions from the ending in hand. */
-sit_status sit_exact_read_exits(const sit_exact *exact, int worker, sit_exact_chunk chunk,
-                                sit_score *scores, sit_error *error);
+/* Sets `best` to the worth of each position's best promotion or draw, or none. The chunk is of the
+ * ending in hand, and its side can promote. `view` is a second spare. */
+sit_status sit_exact_promotions(const sit_exact *exact, int worker, sit_exact_chunk chunk,
+                                sit_score *view, sit_score *best, sit_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "gen/solve/emit.h"
 #include "gen/solve/exits.h"
 #include "gen/solve/layers.h"
+#include "gen/solve/recode.h"
 #include "gen/solve/solver.h"
 #include "gen/solve/sources.h"
 
@@ -71,7 +72,9 @@ static sit_status solve(sit_pass *pass, bool keeps_sources, sit_error *error) {
 
 static sit_status run_steps(sit_pass *pass, const sit_budget *budget, sit_error *error) {
     sit_status status = SIT_OK;
-    if (pass->metric == SIT_DTH)
+    if (pass->recodes)
+        status = sit_recode_load(pass, error);
+    else if (pass->metric == SIT_DTH)
         status = sit_layers_solve(pass, budget->layers_disk_bytes != 0, error);
     else if (sit_pass_builds_on_dtm(pass->options->rules, pass->material, pass->metric))
         status = sit_counted_results(pass, error);
@@ -110,13 +113,16 @@ static sit_status run_pass(sit_generator *generator, sit_pass pass, sit_error *e
     return status;
 }
 
-static sit_status run_passes(sit_generator *generator, sit_job job, sit_error *error) {
+/* Solves for the job's files, and then rewrites the `recoded` ones. */
+static sit_status run_passes(sit_generator *generator, sit_job job, unsigned recoded,
+                             sit_error *error) {
     const sit_rules *rules = generator->options.rules;
     enum { PASSES = 4 };
     static const sit_metric orders[2][PASSES] = {{SIT_WDL, SIT_DTM, SIT_DTR, SIT_DTH},
                                                  {SIT_DTM, SIT_DTR, SIT_DTH, SIT_WDL}};
     const sit_metric *order = orders[sit_pass_builds_on_dtm(rules, job.material, SIT_WDL)];
-    double cost = sit_job_cost(rules, job);
+    double cost =
+        sit_job_cost(rules, job) + sit_count(recoded) * (double)sit_ending_positions(job.material);
     sit_pass pass = {.options = &generator->options,
                      .kernels = generator->kernels,
                      .pool = generator->pool,
@@ -128,6 +134,16 @@ static sit_status run_passes(sit_generator *generator, sit_job job, sit_error *e
         pass.files = sit_pass_files(rules, job, pass.metric);
         if (pass.files) {
             pass.share = sit_job_cost(rules, (sit_job){job.material, pass.files}) / cost;
+            status = run_pass(generator, pass, error);
+            pass.first += pass.share;
+        }
+    }
+    pass.recodes = true;
+    pass.share = (double)sit_ending_positions(job.material) / cost;
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
+        pass.metric = metric == SIT_DTZ ? SIT_WDL : metric;
+        pass.files = recoded & 1U << metric;
+        if (pass.files) {
             status = run_pass(generator, pass, error);
             pass.first += pass.share;
         }
@@ -182,8 +198,13 @@ sit_status sit_generator_replace(sit_generator *generator, sit_job job, unsigned
         return status;
     /* Whoever held the lock may have made them. */
     status = sit_job_drop_finished(&job, options, replaced, error);
+    sit_job missing = job;
+    sit_generate_options in_any_form = *options;
+    in_any_form.recode = false;
+    if (status == SIT_OK && options->recode)
+        status = sit_job_drop_finished(&missing, &in_any_form, replaced, error);
     if (status == SIT_OK)
-        status = run_passes(generator, job, error);
+        status = run_passes(generator, missing, job.metrics & ~missing.metrics, error);
     sit_work_remove(&work, finished_passes(options, &work, replaced));
     sit_lock_release(&lock);
     return status;

@@ -19,8 +19,8 @@ const char *sit_generator_isa(const sit_generator *generator);
 /* What the last job wrote to work files, for want of memory or for checkpoints. */
 uint64_t sit_generator_spilled_bytes(const sit_generator *generator);
 
-/* Makes whichever of the job's files are missing. Those of its dependencies must be there, and the
- * budget must be enough for it: see gen/jobs/job_forecast.h. */
+/* Makes whichever of the job's files are missing, and recodes as the options say. Those of its
+ * dependencies must be there, and the budget must be enough for it: see gen/jobs/job_forecast.h. */
 sit_status sit_generator_run(sit_generator *generator, sit_job job, sit_error *error);
 /* The same, but a file of the `replaced` metrics counts only if it is in `dir`. */
 sit_status sit_generator_replace(sit_generator *generator, sit_job job, unsigned replaced,

@@ -1,5 +1,6 @@
 #include "gen/jobs/plan.h"
 
+#include "tables/file/header.h"
 #include "tables/file/outdated.h"
 #include "tables/index/layout.h"
 
@@ -84,7 +85,12 @@ sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, si
     return SIT_OK;
 }
 
-typedef enum { ABSENT, OUTDATED, FINISHED } file_state;
+typedef enum { ABSENT, OUTDATED, IN_OTHER_FORM, FINISHED } file_state;
+
+static bool has_form(const sit_table *table, sit_form form) {
+    const sit_header *header = sit_table_header(table);
+    return header->version == SIT_FORMAT_VERSION && header->form == form;
+}
 
 static sit_status find_state(const sit_generate_options *options, sit_material material,
                              sit_metric metric, bool only_in_dir, file_state *state,
@@ -98,8 +104,11 @@ static sit_status find_state(const sit_generate_options *options, sit_material m
     bool outdated = false;
     if (status == SIT_OK)
         status = sit_table_is_outdated(path_list, options->rules, table, &outdated, error);
+    if (status != SIT_OK || outdated)
+        *state = status != SIT_OK ? ABSENT : OUTDATED;
+    else
+        *state = has_form(table, options->form) ? FINISHED : IN_OTHER_FORM;
     sit_table_close(table);
-    *state = status != SIT_OK ? ABSENT : outdated ? OUTDATED : FINISHED;
     return status == SIT_MISSING ? SIT_OK : status;
 }
 
@@ -145,6 +154,15 @@ sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *opt
     return status;
 }
 
+void sit_plan_add_present_steps(sit_plan *plan, const sit_generate_options *options) {
+    for (sit_job *job = plan->jobs; job < plan->jobs + plan->count; job++) {
+        file_state state = ABSENT;
+        if (sit_rules_can_restart_clock(options->rules, job->material))
+            find_state(options, job->material, SIT_DTH, false, &state, NULL);
+        job->metrics |= (unsigned)(state != ABSENT) << SIT_DTH;
+    }
+}
+
 sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
                                  unsigned replaced, sit_error *error) {
     sit_status status = SIT_OK;
@@ -153,7 +171,7 @@ sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *optio
         if (job->metrics >> metric & 1)
             status =
                 find_state(options, job->material, metric, replaced >> metric & 1, &state, error);
-        if (state == FINISHED)
+        if (state == FINISHED || (state == IN_OTHER_FORM && !options->recode))
             job->metrics &= ~(1U << metric);
     }
     return status;

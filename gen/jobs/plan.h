@@ -22,9 +22,12 @@ sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, si
 sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *options,
                                  sit_error *error);
 
+/* Adds the DTH files that the plan's endings have, though they were not asked for. */
+void sit_plan_add_present_steps(sit_plan *plan, const sit_generate_options *options);
+
 /* Takes from the job the metrics whose files are in a directory that the options read; for the
- * `replaced` metrics, in the one that they write. An outdated file does not count. Fails if such a
- * file will not open. */
+ * `replaced` metrics, in the one that they write. An outdated file does not count, nor one that is
+ * to be recoded. Fails if such a file will not open. */
 sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
                                  unsigned replaced, sit_error *error);
 

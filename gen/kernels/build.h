@@ -21,6 +21,9 @@
     EACH(to_exits)                                                                                 \
     EACH(sort)                                                                                     \
     EACH(to_bounds)                                                                                \
+    EACH(to_lengths)                                                                               \
+    EACH(restore)                                                                                  \
+    EACH(search_ply)                                                                               \
     EACH(squeeze)                                                                                  \
     EACH(unsqueeze)
 

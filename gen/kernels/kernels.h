@@ -67,6 +67,35 @@ typedef struct {
     uint64_t set[64 * 64][64];
 } sit_sorted_slice;
 
+/* What a file holds that leaves its signs to the results. */
+typedef enum {
+    SIT_PLIES_OF_WINS,     /* DTZ */
+    SIT_MOVES_OF_WINS,     /* DTM, which a cursed result lacks */
+    SIT_MOVES_OF_ALL_MATES /* DTM under a move rule, which a cursed result may have */
+} sit_lengths;
+
+static inline sit_lengths sit_lengths_of(const sit_rules *rules, sit_metric metric) {
+    if (metric == SIT_DTZ)
+        return SIT_PLIES_OF_WINS;
+    return rules->move_rule_plies ? SIT_MOVES_OF_ALL_MATES : SIT_MOVES_OF_WINS;
+}
+
+/* One slice's part in a search of one ply. */
+typedef struct {
+    const sit_layout *layout;
+    sit_color mover;
+    /* What it is worth to reach each position of this chunk, and then of those of the king's moves.
+     */
+    const sit_score *const *worth;
+    int chunks;
+    int move_rule_plies; /* for DTZ; else 0 */
+    bool drawn;          /* by material */
+    uint32_t slice;
+    sit_slice at;
+    uint64_t legal[64];
+    uint64_t unchecked[64]; /* where the mover is not in check */
+} sit_ply;
+
 typedef struct {
     const char *name;
 
@@ -108,6 +137,15 @@ typedef struct {
      * the file leaves none. A distance above `longest_plies` is cursed. */
     void (*to_bounds)(const sit_score *solved, const sit_score *captures, size_t count,
                       sit_metric metric, int longest_plies, sit_score *bounds);
+
+    /* Turns the bounds of DTM into those of a file that leaves results, in place. */
+    void (*to_lengths)(sit_score *bounds, size_t count, sit_lengths lengths);
+    /* Turns stored scores into exact ones. `results` is what WDL stores, or NULL if the file has
+     * its own signs. */
+    void (*restore)(sit_score *stored, const sit_score *results, const sit_score *captures,
+                    size_t count, sit_lengths lengths);
+    /* A slice's scores, from its quiet moves and the best of its other ones. */
+    void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
 
     /* Compresses sparse words, and returns the size. `squeezed` has room for nine bytes a word, in
      * both directions. */

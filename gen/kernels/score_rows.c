@@ -1,14 +1,9 @@
 /* Rows of 64 scores, and their passage to and from sets of positions. */
 #include "gen/kernels/build.h"
+#include "gen/kernels/score_lanes.h"
 #include "tables/codec/bounds.h"
 
 #include <string.h>
-
-#define EACH_LANES(at, count) for (size_t at = 0; (at) < (count); (at) += SCORE_LANES)
-#define AT(pointer) (*(scores *)(pointer))
-
-INLINE scores all(int score) { return (scores){0} + (sit_score)score; }
-INLINE scores choose(scores test, scores yes, scores no) { return (yes & test) | (no & ~test); }
 
 INLINE void raise_to_row(sit_score *row, uint64_t where, const sit_score *other) {
     EACH_LANES (i, 64)

@@ -61,7 +61,7 @@ sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_me
                          .keeps_sources = layout.axes < 4};
     uint64_t room = most(budget_bytes ? budget_bytes : UINT64_MAX, budget.least_bytes) - fixed;
 
-    uint64_t sources = sit_sources_bytes(material);
+    uint64_t sources = sit_sources_bytes(rules, material, metric, threads);
     uint64_t kept = budget.keeps_sources ? sources : 0;
     if (most(otherwise + sources, solving + kept) <= room) {
         otherwise += sources;

@@ -10,6 +10,7 @@
 
 #include "gen/solve/budget.h"
 #include "gen/solve/results.h"
+#include "gen/solve/sides.h"
 #include "gen/solve/steps.h"
 #include "gen/solve/tuning.h"
 #include "tables/file/paths.h"
@@ -74,7 +75,9 @@ static sit_status code_scores(emitter *self, sit_scratch *scratch, uint32_t item
     EACH_FILE (metric, pass)
         if (self->file[metric].header.coding[self->side].stored)
             bounds[metric] = scratch->chunk[metric != SIT_WDL];
-    sit_chunk_bounds(pass, scratch, self->side, chunk, bounds);
+    sit_status status = sit_chunk_bounds(pass, scratch, self->side, chunk, bounds, error);
+    if (status != SIT_OK)
+        return status;
 
     sit_score *ordered = scratch->chunk[SIT_SCRATCH_CHUNKS - 1];
     EACH_FILE (metric, pass) {
@@ -195,6 +198,8 @@ static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) 
                            .metric = metric,
                            .rules = *pass->options->rules,
                            .leaves_captures = sit_leaves_captures(pass),
+                           .leaves_results = sit_leaves_results(
+                               pass->options->rules, pass->material, metric, pass->options->form),
                            .form = pass->options->form};
     self->file[metric].coded = calloc(self->largest_batch, sizeof(sit_buffer));
     sit_status status =

@@ -1,5 +1,6 @@
 #include "gen/solve/exits.h"
 
+#include "gen/bulk/ring.h"
 #include "gen/solve/budget.h"
 #include "gen/solve/promotions.h"
 #include "gen/solve/sources.h"
@@ -21,6 +22,8 @@ typedef struct {
     sit_pass *pass;
     uint32_t first_chunk;
     chains *waiting; /* by worker */
+    /* By side. A promotion may lead to a search of the other king's moves. */
+    uint16_t order[2][SIT_MAX_CHUNKS];
 } finding;
 
 static bool chain_slice(chains *waiting, const sit_kernels *kernels, const sit_sorted_slice *sorted,
@@ -77,11 +80,13 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
     const sit_kernels *kernels = pass->kernels;
     const sit_layout *layout = &pass->frame->layout;
     sit_scratch *scratch = pass->scratch[worker];
-    uint32_t chunk = job->first_chunk + item / 2;
+    uint32_t place = job->first_chunk + item / 2;
     sit_color side = item % 2;
+    uint32_t chunk =
+        sit_material_can_promote(layout->material, side) ? job->order[side][place] : place;
     const int *king = pass->frame->chunk[chunk].king;
     if (worker == 0)
-        sit_pass_report(pass, SIT_STAGE_DEPENDENCIES, (double)chunk / layout->chunks);
+        sit_pass_report(pass, SIT_STAGE_DEPENDENCIES, (double)place / layout->chunks);
 
     sit_score *promotions = NULL;
     if (sit_material_can_promote(layout->material, side)) {
@@ -123,10 +128,12 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
 
 sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
     int threads = sit_pool_threads(pass->pool);
-    finding job = {pass, 0, calloc((size_t)threads, sizeof(chains))};
+    finding job = {.pass = pass, .waiting = calloc((size_t)threads, sizeof(chains))};
     if (!job.waiting)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     const sit_layout *layout = &pass->frame->layout;
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
+        sit_roaming_order(layout, sit_opponent(side), job.order[side]);
     sit_reader saved = sit_pass_saved_state(pass, SIT_FINDING_EXITS);
     job.first_chunk = (uint32_t)sit_get_number(&saved, layout->chunks);
     sit_status status = SIT_OK;

@@ -24,6 +24,7 @@ typedef struct {
     int checkpoint_milliseconds; /* between checkpoints, or 0 for eight minutes */
     const char *isa;             /* see sit_kernels_choose() */
     sit_form form;
+    bool recode;             /* a file in another form, or of version 1, is not finished */
     const atomic_bool *stop; /* may be NULL; see sit_pool_new() */
     /* May be NULL. Called on the calling thread at each change of stage and often in between, with
      * a rough share of the ending's work that is done. Stages come round more than once. */

@@ -35,7 +35,7 @@ static sit_status open_checkpoint(sit_pass *pass, sit_error *error) {
     const sit_generate_options *options = pass->options;
     sit_checkpoint_options saving = {.work = {options->dir, options->rules, pass->material},
                                      .metric = pass->metric,
-                                     .settings = options->form,
+                                     .settings = options->form + SIT_FORMS * pass->recodes,
                                      .interval_milliseconds = options->checkpoint_milliseconds,
                                      .exits = &pass->exits,
                                      .solved = &pass->solved,
@@ -85,6 +85,7 @@ sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *er
 void sit_pass_close(sit_pass *pass) {
     sit_checkpoint_close(pass->checkpoint);
     sit_exact_close(&pass->sources);
+    sit_table_close(pass->finished);
     sit_journals_close(&pass->exits);
     sit_journals_close(&pass->solved);
     for (int i = 0; pass->scratch && i < sit_pool_threads(pass->pool) && pass->scratch[i]; i++) {

@@ -61,6 +61,7 @@ typedef struct {
      * DTZ. */
     sit_metric metric;
     unsigned files;      /* the metrics to write */
+    bool recodes;        /* see gen/solve/recode.h */
     double first, share; /* where this pass lies in the ending's progress */
 
     sit_frame *frame;
@@ -69,6 +70,7 @@ typedef struct {
     sit_scratch **scratch;                   /* by worker */
     sit_spill_io **io;                       /* of each scratch */
     sit_exact sources;
+    sit_table *finished; /* the file that is recoded */
     /* An exit that wins is marked with the ply of that win.
      * Among the losses are all positions that no exit saves, marked with the ply before which they
      * cannot be lost: 0 if there is no exit at all. */

@@ -1,5 +1,7 @@
 #include "gen/solve/results.h"
 
+#include "gen/solve/recode.h"
+#include "gen/solve/sides.h"
 #include "gen/solve/sources.h"
 
 #include <stdlib.h>
@@ -58,16 +60,32 @@ void sit_expect_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color sid
                            &scratch->io);
 }
 
-void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk,
-                      sit_score *const bounds[SIT_METRICS]) {
+static bool leaves_results(const sit_pass *pass, sit_metric metric) {
+    return sit_leaves_results(pass->options->rules, pass->material, metric, pass->options->form);
+}
+
+sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side,
+                            uint32_t chunk, sit_score *const bounds[SIT_METRICS],
+                            sit_error *error) {
+    bool any = false;
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
+        any |= bounds[metric] != NULL;
+    if (!any)
+        return SIT_OK;
+    sit_score *solved = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
+    sit_status status = SIT_OK;
+    if (pass->recodes)
+        status = sit_sources_own(pass, scratch, chunk, side, solved, error);
+    else
+        paint(pass, &scratch->io, side, chunk, solved);
+    if (status != SIT_OK)
+        return status;
     const sit_layout *layout = &pass->frame->layout;
     const int *king = pass->frame->chunk[chunk].king;
     bool leaves_captures = sit_leaves_captures(pass);
     sit_captures captures;
     if (leaves_captures)
         sit_sources_captures(pass, scratch, king, side, &captures);
-    sit_score *solved = scratch->chunk[SIT_SCRATCH_CHUNKS - 1];
-    paint(pass, &scratch->io, side, chunk, solved);
 
     int longest_plies = longest_true_plies(pass);
     size_t positions = 64 * (size_t)sit_slice_rows(layout);
@@ -78,12 +96,18 @@ void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side
         _Alignas(64) sit_score best[64 * 64];
         if (leaves_captures)
             pass->kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
-        for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
-            if (bounds[metric])
-                pass->kernels->to_bounds(solved + slice * positions, leaves_captures ? best : NULL,
-                                         positions, metric, longest_plies,
-                                         bounds[metric] + slice * positions);
+        for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
+            if (!bounds[metric])
+                continue;
+            sit_score *own = bounds[metric] + slice * positions;
+            pass->kernels->to_bounds(solved + slice * positions, leaves_captures ? best : NULL,
+                                     positions, metric, longest_plies, own);
+            if (leaves_results(pass, metric))
+                pass->kernels->to_lengths(own, positions,
+                                          sit_lengths_of(pass->options->rules, metric));
+        }
     }
+    return SIT_OK;
 }
 
 static sit_score result_of(sit_score score, int longest_plies) {
@@ -122,6 +146,8 @@ static uint64_t count_placements(const sit_counts *counts, sit_color side, int s
 
 sit_status sit_summarize(const sit_pass *pass, sit_metric metric, sit_color side, sit_stats *stats,
                          sit_error *error) {
+    if (pass->recodes)
+        return sit_recode_stats(pass, side, stats, error);
     *stats = (sit_stats){.tally = calloc(SIT_SCORE_TOP, sizeof(sit_tally))};
     if (!stats->tally)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");

@@ -11,9 +11,9 @@ bool sit_leaves_captures(const sit_pass *pass);
 void sit_expect_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk);
 
 /* Fills bounds[metric], in the frame's layout, for each metric where that is not NULL. Uses the
- * worker's views and the scratch's last chunk, and leaves a failure in its `io`. */
-void sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk,
-                      sit_score *const bounds[SIT_METRICS]);
+ * worker's views and the scratch's last two chunks, and may leave a failure in its `io`. */
+sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side,
+                            uint32_t chunk, sit_score *const bounds[SIT_METRICS], sit_error *error);
 
 /* Release `stats->tally` with free(). */
 sit_status sit_summarize(const sit_pass *pass, sit_metric metric, sit_color side, sit_stats *stats,

@@ -1,11 +1,11 @@
 #include "gen/solve/sources.h"
 
-#include <assert.h>
+#include "gen/bulk/footprint.h"
 
 sit_status sit_sources_load(sit_pass *pass, sit_error *error) {
     sit_status status = SIT_OK;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
-        status = sit_exact_load_captures(&pass->sources, pass->material, side, error);
+        status = sit_exact_load_captures(&pass->sources, side, error);
         if (status == SIT_OK && sit_material_can_promote(pass->material, side))
             status = sit_exact_load(&pass->sources, sit_material_promoted(pass->material, side),
                                     sit_opponent(side), error);
@@ -13,30 +13,17 @@ sit_status sit_sources_load(sit_pass *pass, sit_error *error) {
     return status;
 }
 
-uint64_t sit_sources_bytes(sit_material material) {
-    uint64_t bytes = 0;
-    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
-        bytes += sit_exact_captures_bytes(material, side);
-        if (sit_material_can_promote(material, side))
-            bytes +=
-                sit_exact_captures_bytes(sit_material_promoted(material, side), sit_opponent(side));
-    }
-    return bytes;
+uint64_t sit_sources_bytes(const sit_rules *rules, sit_material material, sit_metric metric,
+                           int threads) {
+    bool own = sit_pass_builds_on_dtm(rules, material, metric);
+    sit_origin origin = {rules, material, own && metric == SIT_WDL ? SIT_DTM : metric};
+    sit_footprint footprint = sit_footprint_of(origin, own, threads);
+    return footprint.held_bytes + footprint.working_bytes;
 }
 
 void sit_sources_captures(const sit_pass *pass, const sit_scratch *scratch, const int king[2],
                           sit_color side, sit_captures *captures) {
     sit_exact_captures(&pass->sources, scratch->worker, &pass->frame->layout, king, side, captures);
-}
-
-sit_status sit_sources_promotion(const sit_pass *pass, const sit_scratch *scratch,
-                                 const sit_layout *after, const int king[2], sit_color side,
-                                 sit_score *view, sit_error *error) {
-    assert(after->axes == pass->frame->layout.axes);
-    sit_exact_chunk chunk = {after, king, sit_opponent(side),
-                             scratch->chunk[SIT_SCRATCH_CHUNKS - 1]};
-    assert(view != chunk.spare);
-    return sit_exact_read_exits(&pass->sources, scratch->worker, chunk, view, error);
 }
 
 sit_status sit_sources_load_own(sit_pass *pass, sit_error *error) {

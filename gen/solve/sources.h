@@ -13,18 +13,13 @@
 /* Loads whichever are not loaded yet. */
 sit_status sit_sources_load(sit_pass *pass, sit_error *error);
 /* The most that they hold. */
-uint64_t sit_sources_bytes(sit_material material);
+uint64_t sit_sources_bytes(const sit_rules *rules, sit_material material, sit_metric metric,
+                           int threads);
 
 /* Every capture that `side` can make in a chunk of the pass. The views last until the worker's next
- * call of this function or the next. */
+ * read of any source. */
 void sit_sources_captures(const sit_pass *pass, const sit_scratch *scratch, const int king[2],
                           sit_color side, sit_captures *captures);
-
-/* What it is worth to `side` to reach each position of a chunk by a promotion. `after` has the new
- * man on the pawn's axis. Uses the scratch's last chunk. */
-sit_status sit_sources_promotion(const sit_pass *pass, const sit_scratch *scratch,
-                                 const sit_layout *after, const int king[2], sit_color side,
-                                 sit_score *view, sit_error *error);
 
 /* For a pass that builds on the ending's own DTM. Reading uses the scratch's last chunk. */
 sit_status sit_sources_load_own(sit_pass *pass, sit_error *error);

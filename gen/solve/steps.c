@@ -149,7 +149,11 @@ static sit_status gather_lists(const sit_pass *pass, sit_scratch *scratch, sit_c
 
 sit_status sit_steps_code(const sit_pass *pass, sit_scratch *scratch, const sit_coding *coding,
                           sit_color side, uint32_t chunk, sit_buffer *out, sit_error *error) {
-    sit_status status = gather_lists(pass, scratch, side, chunk, &scratch->steps, error);
+    sit_status status =
+        pass->recodes ? sit_table_read_steps(pass->finished, side, chunk,
+                                             sit_exact_decoder(&pass->sources, scratch->worker),
+                                             &scratch->steps, error)
+                      : gather_lists(pass, scratch, side, chunk, &scratch->steps, error);
     if (status == SIT_OK)
         sit_encode_steps(scratch->encoder, coding, &scratch->steps, out);
     return status;

@@ -1,6 +1,7 @@
 #include "gen/solve/tuning.h"
 
 #include "gen/solve/results.h"
+#include "gen/solve/sides.h"
 #include "tables/index/rearrange.h"
 
 #include <stdlib.h>
@@ -30,7 +31,9 @@ static sit_status try_on_chunk(void *context, int worker, uint32_t sample, sit_e
     uint32_t chunk = (2 * sample + 1) * layout->chunks / (2 * all->samples);
     sit_score *bounds[SIT_METRICS] = {NULL};
     bounds[all->coding[0].metric] = scratch->chunk[0];
-    sit_chunk_bounds(all->pass, scratch, all->side, chunk, bounds);
+    sit_status status = sit_chunk_bounds(all->pass, scratch, all->side, chunk, bounds, error);
+    if (status != SIT_OK)
+        return status;
     sit_buffer coded = {0};
     const atomic_bool *stop = all->pass->options->stop;
     for (int i = 0; i < all->count && !(stop && *stop); i++) {
@@ -71,9 +74,12 @@ static void add_orders(trials *all, sit_coding coding, sit_method method) {
 static sit_status tune_side(trials *all, const sit_header *header, sit_coding *best,
                             uint64_t *best_bytes, sit_error *error) {
     const sit_stats *stats = &header->stats[all->side];
-    *best = sit_coding_for(header->material, header->metric, stats);
+    *best = header->leaves_results ? sit_coding_for_lengths(header->material, header->metric, stats,
+                                                            header->rules.move_rule_plies != 0)
+                                   : sit_coding_for(header->material, header->metric, stats);
+    best->stored = sit_side_is_stored(header, all->side);
     *best_bytes = best->symbols > 1 ? UINT64_MAX : 0;
-    if (best->symbols == 1)
+    if (best->symbols == 1 || !best->stored)
         return SIT_OK;
     /* Among many distances few rows repeat, and looking for them is slow. */
     uint64_t placements = sit_stats_between(stats, SIT_SCORE_MATED, SIT_SCORE_TOP);

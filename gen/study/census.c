@@ -70,7 +70,6 @@ static sit_status add_spoiled(const counting *job, const sit_scan_chunk *chunk, 
     return SIT_OK;
 }
 
-/* A worker gets its chunks in rising order, so its first example of a distance is its earliest. */
 static void add_quiet_mates(const sit_scan_chunk *chunk, const uint64_t *quiet,
                             const sit_score *dtm, sit_census_side *found) {
     for (size_t row = 0; row < chunk->rows; row++) {
@@ -81,9 +80,8 @@ static void add_quiet_mates(const sit_scan_chunk *chunk, const uint64_t *quiet,
         while (mates) {
             size_t bit = (size_t)sit_pop(&mates);
             int plies = sit_score_plies(scores[bit]);
-            if (!found->mates[plies].quiet)
-                found->mate_example[plies] =
-                    sit_pick_of(true, 0, sit_scan_place(chunk, 64 * row + bit));
+            sit_pick_offer(&found->mate_example[plies],
+                           sit_pick_of(true, 0, sit_scan_place(chunk, 64 * row + bit)));
             found->mates[plies].quiet += chunk->weight;
         }
     }
@@ -123,8 +121,9 @@ static sit_status count_side(const counting *job, const sit_scan_chunk *chunk, s
     return add_spoiled(job, chunk, side, cursed, quiet, dtm, error);
 }
 
-static sit_status count_chunk(void *context, int worker, uint32_t number, sit_error *error) {
+static sit_status count_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     const counting *job = context;
+    uint32_t number = job->dtm ? sit_bulk_chunk(job->dtm, item) : item;
     sit_scan_chunk chunk = sit_scan_chunk_at(&job->scan, worker, number);
     uint64_t *quiet = chunk.set[0];
     sit_scan_placements(&chunk, SIT_WHITE, quiet);

@@ -177,7 +177,8 @@ sit_status sit_sieve_sift(const sit_sieve *sieve, const sit_scan_chunk *chunk, s
 static sit_status measure_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     const sit_sieve *sieve = context;
     sit_color side = item % 2;
-    sit_scan_chunk chunk = sit_scan_chunk_at(&sieve->scan, worker, item / 2);
+    sit_scan_chunk chunk = sit_scan_chunk_at(
+        &sieve->scan, worker, sieve->dtm ? sit_bulk_chunk(sieve->dtm, item / 2) : item / 2);
     int *longest = longest_in(sieve, side, chunk.number);
     *longest = -1;
     if (!sieve->search->to_move[side])

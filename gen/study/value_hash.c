@@ -14,10 +14,11 @@ typedef struct {
 
 static sit_status hash_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     hashing *job = context;
+    uint32_t chunk = sit_bulk_chunk(job->bulk, item / 2);
     const sit_score *scores = NULL;
-    sit_status status = sit_bulk_read(job->bulk, worker, item % 2, item / 2, &scores, error);
+    sit_status status = sit_bulk_read(job->bulk, worker, item % 2, chunk, &scores, error);
     if (status == SIT_OK)
-        job->of_chunk[item % 2 * job->layout.chunks + item / 2] =
+        job->of_chunk[item % 2 * job->layout.chunks + chunk] =
             XXH3_64bits(scores, sit_chunk_positions(&job->layout) * sizeof *scores);
     return status;
 }

@@ -11,13 +11,15 @@ typedef struct {
     sit_chunk_buffers *buffers;
     sit_chunk_faults *faults;
     sit_row_cursor cursor;
-    const sit_score *own;       /* this chunk */
+    sit_score *own;             /* this chunk */
+    const sit_score *promoted;  /* this chunk of `check->promoted` */
     const sit_score *other;     /* the whole ending, with the other side to move */
     size_t first;               /* this chunk's first index */
     sit_step_lists read_steps;  /* see sit_chunk_buffers; with no `starts` if there is no file */
     sit_step_lists *kept_steps; /* where the lone king's go, as the file lacks them; or NULL */
     sit_step_merge *steps;      /* NULL unless the round checks them */
     uint64_t weight;
+    bool results_leave_captures;
     ptrdiff_t stride[SIT_MAX_AXES];
     uint8_t image[SIT_SYMMETRIES][64];
     /* By the king's target: the row that this one turns into, and how the last man's square does.
@@ -52,7 +54,7 @@ static void see_promotion(const walk *at, ptrdiff_t index, sit_move move, sit_be
     index += (first_pawn - move.from) * at->stride[at->cursor.axis_at[move.from]];
     index += (move.to - first_pawn) * at->stride[axis];
     moves->promotion =
-        sit_greater(moves->promotion, sit_move_worth(check->own->metric, buffers->promoted[index],
+        sit_greater(moves->promotion, sit_move_worth(check->own->metric, at->promoted[index],
                                                      check->promoted_limit_plies));
     if (check->promoted_results)
         moves->promotion_wins |= buffers->promoted_results[index] == SIT_SCORE_LOSS;
@@ -60,7 +62,7 @@ static void see_promotion(const walk *at, ptrdiff_t index, sit_move move, sit_be
         return;
     sit_clock_step room[2];
     sit_steps_add_zeroing(at->steps,
-                          sit_step_list_at(&at->read_steps, (size_t)index, buffers->promoted[index],
+                          sit_step_list_at(&at->read_steps, (size_t)index, at->promoted[index],
                                            at->steps->move_rule_plies, room),
                           true);
 }
@@ -134,7 +136,7 @@ static void check_steps(const walk *at, size_t index, sit_score dtm) {
         note_fault(at, sit_fault_of_steps(round, &at->cursor.position, dtm, stored, due));
 }
 
-static void check_position(const walk *at, size_t index, bool results_leave_captures) {
+static void check_position(const walk *at, size_t index) {
     const sit_side_check *check = at->check;
     const sit_round *round = check->round;
     const sit_position *position = &at->cursor.position;
@@ -144,11 +146,12 @@ static void check_position(const walk *at, size_t index, bool results_leave_capt
     sit_best_moves moves = weigh_moves(at, (ptrdiff_t)index);
     sit_score due = sit_score_due(round, position, &moves);
     sit_score score = at->own[index];
-    if (check->fills_distances && score == sit_bare_result(due))
+    if (check->fills_scores || (check->fills_distances && score == sit_bare_result(due)))
         score = due;
     at->buffers->scores[index] = score;
     if (!sit_score_stands(round, &moves, score, due)) {
-        note_fault(at, sit_fault_of(position, round->metric, score, due));
+        note_fault(at, check->own->results ? sit_fault_of_length(round, position, score, due)
+                                           : sit_fault_of(position, round->metric, score, due));
         return;
     }
     if (at->steps)
@@ -157,7 +160,7 @@ static void check_position(const walk *at, size_t index, bool results_leave_capt
     if (check->results) {
         result = sit_result_due(round, score, &moves, at->steps);
         sit_score stored = at->buffers->stored_results[index];
-        if (results_leave_captures)
+        if (at->results_leave_captures)
             stored = sit_greater(stored, sit_bare_result(moves.capture));
         if (stored != result)
             note_fault(at, sit_fault_of(position, SIT_WDL, stored, result));
@@ -167,10 +170,13 @@ static void check_position(const walk *at, size_t index, bool results_leave_capt
     at->buffers->by_result[result] += at->weight;
 }
 
-static void check_rows(walk *at, const int king[2]) {
+static void derive_position(const walk *at, size_t index) {
+    sit_best_moves moves = weigh_moves(at, (ptrdiff_t)index);
+    at->own[index] = sit_score_due(at->check->round, &at->cursor.position, &moves);
+}
+
+static inline void walk_rows(walk *at, const int king[2], void (*visit)(const walk *, size_t)) {
     const sit_values *own = at->check->own;
-    bool results_leave_captures =
-        at->check->results && sit_table_leaves_captures(at->check->results);
     for (size_t row = 0; row < sit_chunk_positions(&own->layout); row += 64) {
         sit_bitboard squares = sit_cursor_start_row(&at->cursor, own, king, row);
         if (squares)
@@ -181,10 +187,51 @@ static void check_rows(walk *at, const int king[2]) {
             if (at->own[row + (size_t)square] == SIT_SCORE_NONE)
                 continue;
             sit_cursor_toggle(&at->cursor, &own->layout, square);
-            check_position(at, row + (size_t)square, results_leave_captures);
+            visit(at, row + (size_t)square);
             sit_cursor_toggle(&at->cursor, &own->layout, square);
         }
     }
+}
+
+static walk walk_of(const sit_side_check *check, sit_chunk_buffers *buffers, const int king[2],
+                    sit_score *own, const sit_score *promoted) {
+    const sit_layout *layout = &check->own->layout;
+    walk at = {.check = check,
+               .buffers = buffers,
+               .own = own,
+               .promoted = promoted,
+               .other = check->other->whole.data,
+               .first = check->other->placing[king[0]][king[1]].chunk * sit_chunk_positions(layout),
+               .weight = (uint64_t)sit_chunk_weight(layout, king)};
+    for (int axis = 0; axis < layout->axes; axis++)
+        at.stride[axis] = (ptrdiff_t)1 << sit_axis_shift(layout, axis);
+    for (int symmetry = 0; symmetry < SIT_SYMMETRIES; symmetry++)
+        for (int square = 0; square < 64; square++)
+            at.image[symmetry][square] = (uint8_t)sit_transform(symmetry, square);
+    return at;
+}
+
+static sit_status read_promoted(const sit_side_check *check, sit_chunk_buffers *buffers,
+                                const int king[2], sit_score *scores, sit_error *error) {
+    if (check->of_promoted)
+        return sit_derive_chunk(check->of_promoted, buffers, king, scores, error);
+    return check->promoted ? sit_values_read(check->promoted, buffers, king, scores, error)
+                           : SIT_OK;
+}
+
+sit_status sit_derive_chunk(const sit_side_check *check, sit_chunk_buffers *buffers,
+                            const int king[2], sit_score *scores, sit_error *error) {
+    /* A side that has promoted cannot again, so no more than two promotions follow each other. */
+    sit_score *promoted = scores == buffers->promoted ? buffers->promoted_twice : buffers->promoted;
+    sit_status status = read_promoted(check, buffers, king, promoted, error);
+    if (status == SIT_OK)
+        status = sit_values_read(check->own, buffers, king, scores, error);
+    if (status != SIT_OK)
+        return status;
+    walk at = walk_of(check, buffers, king, scores, promoted);
+    walk_rows(&at, king, derive_position);
+    sit_unfold_like_men(&check->own->layout, scores);
+    return SIT_OK;
 }
 
 static sit_status start_steps(walk *at, uint32_t chunk, const int king[2], sit_error *error) {
@@ -211,9 +258,7 @@ sit_status sit_check_chunk(const sit_side_check *check, sit_chunk_buffers *buffe
     size_t positions = sit_chunk_positions(layout);
     int king[2];
     sit_chunk_kings(layout, chunk, king);
-    sit_status status = SIT_OK;
-    if (check->promoted)
-        status = sit_values_read(check->promoted, buffers, king, buffers->promoted, error);
+    sit_status status = read_promoted(check, buffers, king, buffers->promoted, error);
     if (status == SIT_OK && check->promoted_results)
         status = sit_values_read(check->promoted_results, buffers, king, buffers->promoted_results,
                                  error);
@@ -225,27 +270,18 @@ sit_status sit_check_chunk(const sit_side_check *check, sit_chunk_buffers *buffe
 
     sit_score *own = (sit_score *)check->own->whole.data + chunk * positions;
     sit_step_merge steps;
-    walk at = {.check = check,
-               .buffers = buffers,
-               .faults = faults,
-               .own = own,
-               .other = check->other->whole.data,
-               .first = chunk * positions,
-               .steps = check->round->checks_steps ? &steps : NULL,
-               .weight = (uint64_t)sit_chunk_weight(layout, king)};
-    for (int axis = 0; axis < layout->axes; axis++)
-        at.stride[axis] = (ptrdiff_t)1 << sit_axis_shift(layout, axis);
-    for (int symmetry = 0; symmetry < SIT_SYMMETRIES; symmetry++)
-        for (int square = 0; square < 64; square++)
-            at.image[symmetry][square] = (uint8_t)sit_transform(symmetry, square);
+    walk at = walk_of(check, buffers, king, own, buffers->promoted);
+    at.faults = faults;
+    at.steps = check->round->checks_steps ? &steps : NULL;
+    at.results_leave_captures = check->results && sit_table_leaves_captures(check->results);
     memset(buffers->scores, 0, positions * sizeof *own);
     memset(buffers->results, 0, positions * sizeof *own);
     if (at.steps && (status = start_steps(&at, chunk, king, error)) != SIT_OK)
         return status;
-    check_rows(&at, king);
+    walk_rows(&at, king, check_position);
     sit_unfold_like_men(layout, buffers->scores);
     sit_unfold_like_men(layout, buffers->results);
-    if (check->fills_distances)
+    if (check->fills_distances || check->fills_scores)
         memcpy(own, buffers->scores, positions * sizeof *own);
     return at.kept_steps ? sit_step_lists_finish(at.kept_steps, layout, error) : SIT_OK;
 }

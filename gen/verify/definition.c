@@ -81,6 +81,15 @@ sit_fault sit_fault_of(const sit_position *position, sit_metric metric, sit_scor
     return (sit_fault){*position, metric, stored, due, 0};
 }
 
+sit_fault sit_fault_of_length(const sit_round *round, const sit_position *position,
+                              sit_score stored, sit_score due) {
+    bool by_results =
+        !round->rules->move_rule_plies && sit_bare_result(stored) != sit_bare_result(due);
+    return by_results
+               ? sit_fault_of(position, SIT_WDL, sit_bare_result(stored), sit_bare_result(due))
+               : sit_fault_of(position, round->metric, stored, due);
+}
+
 static sit_score score_at(const sit_clock_step *list, int plies_left, bool wins) {
     int plies = sit_steps_plies(list, plies_left);
     if (plies == SIT_NO_MATE)

@@ -160,6 +160,9 @@ typedef struct {
 /* Under DTZ, a wrong result is the fault of the WDL file. */
 sit_fault sit_fault_of(const sit_position *position, sit_metric metric, sit_score stored,
                        sit_score due);
+/* For a DTM file that leaves the results: what those decide is the fault of the WDL file. */
+sit_fault sit_fault_of_length(const sit_round *round, const sit_position *position,
+                              sit_score stored, sit_score due);
 /* For two lists that differ, of a position with this DTM. */
 sit_fault sit_fault_of_steps(const sit_round *round, const sit_position *position, sit_score dtm,
                              const sit_clock_step *stored, const sit_clock_step *due);

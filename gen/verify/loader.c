@@ -3,6 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What the scores of an unstored side follow from. */
+struct sit_derivation {
+    struct sit_derivation *next;
+    sit_round round;
+    sit_side_check check;
+};
+
 static sit_status fail_memory(sit_error *error) {
     sit_fail(error, SIT_NO_MEMORY, "out of memory");
     return SIT_NO_MEMORY;
@@ -10,8 +17,8 @@ static sit_status fail_memory(sit_error *error) {
 
 static sit_status open_buffers(sit_chunk_buffers *buffers, size_t positions, sit_error *error) {
     sit_score **of_scores[] = {
-        &buffers->raw,    &buffers->second,  &buffers->promoted,      &buffers->promoted_results,
-        &buffers->scores, &buffers->results, &buffers->stored_results};
+        &buffers->raw,    &buffers->second,  &buffers->promoted,       &buffers->promoted_results,
+        &buffers->scores, &buffers->results, &buffers->stored_results, &buffers->promoted_twice};
     enum { OF_SCORES = sizeof of_scores / sizeof *of_scores, SCORES = SIT_SCORE_TOP + 1 };
     size_t bytes_each = sizeof(uint64_t) + sizeof(uint32_t) + OF_SCORES * sizeof(sit_score);
     sit_status status = sit_region_new(
@@ -49,6 +56,7 @@ void sit_loader_close(sit_loader *loader) {
         sit_values *values = loader->loaded;
         loader->loaded = values->next;
         sit_table_close(values->table);
+        sit_table_close(values->results);
         sit_table_close(values->dth);
         sit_region_free(&values->whole);
         for (uint32_t chunk = 0; values->steps && chunk < values->layout.chunks; chunk++)
@@ -56,6 +64,11 @@ void sit_loader_close(sit_loader *loader) {
         free(values->steps);
         sit_region_free(&values->step_starts);
         free(values);
+    }
+    while (loader->derivations) {
+        struct sit_derivation *derivation = loader->derivations;
+        loader->derivations = derivation->next;
+        free(derivation);
     }
     for (int i = 0; loader->buffers && i < sit_pool_threads(loader->options->pool); i++) {
         sit_decoder_free(loader->buffers[i].decoder);
@@ -72,6 +85,7 @@ typedef struct {
     sit_color side;
     sit_metric metric;
     const sit_table *dtz;
+    bool left_to_check; /* if they are unstored */
 } wanted_values;
 
 static sit_status load(sit_loader *loader, wanted_values wanted, sit_values **values,
@@ -82,12 +96,12 @@ static sit_status load_look_ahead(sit_loader *loader, sit_route *route, sit_colo
     const sit_layout *layout = &route->after->layout;
     sit_layout promoted;
     sit_layout_init(&promoted, sit_material_promoted(layout->material, sit_opponent(lone_king)));
-    sit_status status =
-        load(loader, (wanted_values){layout, lone_king, SIT_DTM, NULL}, &route->moved, error);
+    sit_status status = load(loader, (wanted_values){layout, lone_king, SIT_DTM, NULL, false},
+                             &route->moved, error);
     if (status != SIT_OK)
         return status;
-    return load(loader, (wanted_values){&promoted, lone_king, SIT_DTM, NULL}, &route->promoted,
-                error);
+    return load(loader, (wanted_values){&promoted, lone_king, SIT_DTM, NULL, false},
+                &route->promoted, error);
 }
 
 static sit_status find_route(sit_loader *loader, sit_values *values, int victim, sit_error *error) {
@@ -107,9 +121,10 @@ static sit_status find_route(sit_loader *loader, sit_values *values, int victim,
         taken |= 1U << axis;
         route->shift[axis] = sit_axis_shift(&after, there);
     }
-    sit_status status = load(
-        loader, (wanted_values){&after, sit_opponent(values->side), route->onward.metric, NULL},
-        &route->after, error);
+    sit_status status =
+        load(loader,
+             (wanted_values){&after, sit_opponent(values->side), route->onward.metric, NULL, false},
+             &route->after, error);
     if (status == SIT_OK && route->onward.looks_ahead)
         status = load_look_ahead(loader, route, values->side, error);
     return status;
@@ -136,16 +151,49 @@ static sit_status open_values(sit_loader *loader, wanted_values wanted, sit_valu
     sit_status status = sit_table_find(loader->options->path_list, values->rules,
                                        sit_material_canonical(layout->material), values->metric,
                                        &values->table, error);
+    if (status != SIT_OK)
+        return status;
+    values->unstored =
+        !sit_sides_are_alike(layout->material) &&
+        !sit_table_stores(values->table,
+                          values->side ^ !sit_material_is_canonical(layout->material));
+    if (sit_table_leaves_results(values->table) && !values->unstored)
+        status = sit_table_find(loader->options->path_list, values->rules,
+                                sit_material_canonical(layout->material), SIT_WDL, &values->results,
+                                error);
     for (int victim = 0; victim < layout->axes && layout->axes > 1 && status == SIT_OK; victim++)
         if (layout->man[victim].color != values->side)
             status = find_route(loader, values, victim, error);
     return status;
 }
 
+static sit_status derive(sit_loader *loader, const sit_values *values, const sit_side_check **check,
+                         sit_error *error) {
+    struct sit_derivation *made = calloc(1, sizeof *made);
+    if (!made)
+        return fail_memory(error);
+    made->next = loader->derivations;
+    loader->derivations = made;
+    sit_material material = values->layout.material;
+    made->round = (sit_round){.rules = values->rules,
+                              .material = material,
+                              .metric = values->metric,
+                              .read_metric = values->metric,
+                              .drawn = sit_rules_drawn_by_material(values->rules, material)};
+    sit_values *other = NULL;
+    wanted_values wanted = {&values->layout, sit_opponent(values->side), values->metric, NULL,
+                            false};
+    sit_status status = load(loader, wanted, &other, error);
+    made->check = (sit_side_check){.round = &made->round, .own = values, .other = other};
+    *check = &made->check;
+    return status == SIT_OK ? sit_loader_add_promotions(loader, &made->check, error) : status;
+}
+
 typedef struct {
     const sit_loader *loader;
     const sit_values *values;
     double step;
+    const sit_side_check *derivation; /* or NULL */
 } loading;
 
 static sit_status load_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
@@ -158,9 +206,10 @@ static sit_status load_chunk(void *context, int worker, uint32_t chunk, sit_erro
                              job->loader->done + job->step * chunk / values->layout.chunks);
     int king[2];
     sit_chunk_kings(&values->layout, chunk, king);
-    sit_score *whole = values->whole.data;
-    return sit_values_read(values, buffers, king,
-                           whole + chunk * sit_chunk_positions(&values->layout), error);
+    sit_score *scores =
+        (sit_score *)values->whole.data + chunk * sit_chunk_positions(&values->layout);
+    return job->derivation ? sit_derive_chunk(job->derivation, buffers, king, scores, error)
+                           : sit_values_read(values, buffers, king, scores, error);
 }
 
 static sit_status load(sit_loader *loader, wanted_values wanted, sit_values **values,
@@ -171,17 +220,21 @@ static sit_status load(sit_loader *loader, wanted_values wanted, sit_values **va
     for (*values = loader->loaded; *values; *values = (*values)->next)
         if ((*values)->whole.data && (*values)->side == wanted.side &&
             (*values)->metric == wanted.metric &&
+            (*values)->layout.eightfold == layout->eightfold &&
             memcmp((*values)->layout.man, layout->man, sizeof layout->man) == 0)
             return SIT_OK;
     sit_values *added = NULL;
     sit_status status = open_values(loader, wanted, &added, error);
     *values = added;
+    const sit_side_check *derivation = NULL;
+    if (status == SIT_OK && added->unstored && !wanted.left_to_check)
+        status = derive(loader, added, &derivation, error);
     if (status == SIT_OK)
         status = sit_region_new(
             &added->whole, layout->chunks * sit_chunk_positions(layout) * sizeof(sit_score), error);
     if (status == SIT_OK)
         status = sit_pool_run(loader->options->pool, layout->chunks, load_chunk,
-                              &(loading){loader, added, step}, error);
+                              &(loading){loader, added, step, derivation}, error);
     loader->done += step;
     return status;
 }
@@ -222,15 +275,16 @@ static sit_status load_steps(const sit_loader *loader, sit_values *values, sit_e
     if (status != SIT_OK || values->side == SIT_BLACK)
         return status;
     return sit_pool_run(loader->options->pool, chunks, load_chunk_steps,
-                        &(loading){loader, values, 0}, error);
+                        &(loading){loader, values, 0, NULL}, error);
 }
 
 sit_status sit_loader_load(sit_loader *loader, sit_color side, const sit_table *dtz,
                            const sit_values **values, sit_error *error) {
     sit_values *own = NULL;
-    sit_status status =
-        load(loader, (wanted_values){&loader->layout, side, loader->round->read_metric, dtz}, &own,
-             error);
+    sit_status status = load(loader,
+                             (wanted_values){&loader->layout, side, loader->round->read_metric, dtz,
+                                             !loader->round->checks_steps},
+                             &own, error);
     *values = own;
     if (status == SIT_OK)
         status = load_steps(loader, own, error);
@@ -253,11 +307,13 @@ sit_status sit_loader_add_promotions(sit_loader *loader, sit_side_check *check, 
     sit_onward onward =
         sit_onward_of(own->rules, own->layout.material, own->metric, layout.material, own->side);
     check->promoted_limit_plies = onward.limit_plies;
-    wanted_values wanted = {&layout, sit_opponent(own->side), onward.metric, NULL};
+    wanted_values wanted = {&layout, sit_opponent(own->side), onward.metric, NULL, false};
     sit_values *opened = NULL;
     sit_status status = open_values(loader, wanted, &opened, error);
     check->promoted = opened;
-    if (status == SIT_OK)
+    if (status == SIT_OK && opened->unstored)
+        status = derive(loader, opened, &check->of_promoted, error);
+    if (status == SIT_OK && check->round->checks_steps)
         status = open_steps(loader, opened, error);
     if (status != SIT_OK || !check->results || !check->round->count_plies)
         return status;

@@ -89,6 +89,8 @@ sit_status sit_values_read_stored(const sit_values *values, const sit_table *tab
                                   sit_chunk_buffers *buffers, const int king[2], sit_score *scores,
                                   sit_error *error) {
     bool swapped = !sit_material_is_canonical(values->layout.material);
+    if (!sit_table_stores(table, values->side) && sit_sides_are_alike(values->layout.material))
+        swapped = true;
     sit_color side = values->side ^ swapped;
     if (!sit_table_stores(table, side))
         return sit_fail(error, SIT_CORRUPT, "%s: a side to move is not stored",
@@ -131,11 +133,26 @@ static sit_status fail_valueless(const sit_table *table, const sit_row_cursor *c
                     sit_table_path_of(table), sit_fen_write_position(&cursor->position, fen));
 }
 
-/* `distances` may be NULL. */
+/* What a stored length in moves means beside a result. Under a move rule a cursed result may have a
+ * mate. A length that cannot be must fail the check, whatever is due. */
+static sit_score mate_of(const sit_values *values, sit_score length, sit_score result) {
+    if (result == SIT_SCORE_DRAW || (!sit_has_plies(result) && !values->rules->move_rule_plies))
+        return result;
+    bool wins = result > SIT_SCORE_DRAW;
+    if (length == SIT_SCORE_CURSED)
+        return wins ? SIT_SCORE_CURSED : SIT_SCORE_BLESSED;
+    int plies = 2 * sit_score_plies(length) - wins;
+    if (!sit_is_win(length) || plies < 0 || plies > SIT_MAX_PLIES)
+        plies = SIT_MAX_PLIES;
+    return (sit_score)(wins ? sit_win_in(plies) : sit_loss_in(plies));
+}
+
+/* `second` is the row of the DTZ file or of the results, if the values have either. */
 static sit_status restore_row(const sit_values *values, sit_row_cursor *cursor,
-                              sit_bitboard squares, const sit_score *distances, sit_score *row,
+                              sit_bitboard squares, const sit_score *second, sit_score *row,
                               sit_error *error) {
-    bool leaves_captures = sit_table_leaves_captures(values->table);
+    bool leaves_captures = sit_table_leaves_captures(values->table) && !values->unstored;
+    const sit_score *distances = values->dtz ? second : NULL;
     sit_score stored[64];
     memcpy(stored, row, sizeof stored);
     memset(row, 0, sizeof stored);
@@ -146,7 +163,10 @@ static sit_status restore_row(const sit_values *values, sit_row_cursor *cursor,
             sit_score capture = SIT_SCORE_NONE;
             if (leaves_captures)
                 capture = best_capture(values, cursor);
-            sit_score score = sit_greater(stored[square], capture);
+            sit_score score = (sit_score)(values->unstored ? SIT_SCORE_DRAW : stored[square]);
+            if (values->results)
+                score = mate_of(values, score, sit_greater(second[square], capture));
+            score = sit_greater(score, capture);
             if (score == SIT_SCORE_NONE)
                 return fail_valueless(values->table, cursor, error);
             if (distances && sit_has_plies(score) && capture != SIT_SCORE_WIN) {
@@ -164,13 +184,17 @@ static sit_status restore_row(const sit_values *values, sit_row_cursor *cursor,
 
 sit_status sit_values_read(const sit_values *values, sit_chunk_buffers *buffers, const int king[2],
                            sit_score *scores, sit_error *error) {
-    sit_status status = sit_values_read_stored(values, values->table, buffers, king, scores, error);
-    if (status == SIT_OK && values->dtz)
-        status = sit_values_read_stored(values, values->dtz, buffers, king, buffers->second, error);
+    const sit_table *second = values->dtz ? values->dtz : values->results;
+    sit_status status = values->unstored ? SIT_OK
+                                         : sit_values_read_stored(values, values->table, buffers,
+                                                                  king, scores, error);
+    if (status == SIT_OK && second)
+        status = sit_values_read_stored(values, second, buffers, king, buffers->second, error);
     sit_row_cursor cursor = {0};
     for (size_t row = 0; row < sit_chunk_positions(&values->layout) && status == SIT_OK; row += 64)
         status = restore_row(values, &cursor, sit_cursor_start_row(&cursor, values, king, row),
-                             values->dtz ? buffers->second + row : NULL, scores + row, error);
-    sit_unfold_like_men(&values->layout, scores);
+                             buffers->second + row, scores + row, error);
+    if (!values->unstored)
+        sit_unfold_like_men(&values->layout, scores);
     return status;
 }

@@ -28,6 +28,8 @@ struct sit_values {
     const sit_rules *rules;
     sit_metric metric; /* WDL, DTM or DTR */
     sit_table *table;
+    sit_table *results;   /* the WDL file, if `table` leaves the signs to it */
+    bool unstored;        /* `table` lacks the side, whose scores follow from their moves */
     const sit_table *dtz; /* if set, wins and losses take their distances from it */
     sit_route capture[SIT_MAX_AXES];
     sit_region whole;
@@ -41,7 +43,8 @@ struct sit_values {
 typedef struct {
     sit_decoder *decoder;
     sit_region region;
-    sit_score *raw, *second; /* these two are the reader's own */
+    sit_score *raw, *second;   /* these two are the reader's own */
+    sit_score *promoted_twice; /* for a missing side of `promoted` that can promote in its turn */
     sit_score *promoted, *promoted_results, *stored_results, *scores, *results;
     sit_step_lists read_steps; /* of the ending promoted into, or what is stored for a lone king */
     sit_step_scratch step_scratch;
@@ -49,7 +52,8 @@ typedef struct {
     uint64_t *by_score, *by_result; /* placements */
 } sit_chunk_buffers;
 
-/* The exact scores of all positions with these kings; none for the illegal ones. */
+/* The exact scores of all positions with these kings; none for the illegal ones. A side that is
+ * unstored gets draws, to be filled in. */
 sit_status sit_values_read(const sit_values *values, sit_chunk_buffers *buffers, const int king[2],
                            sit_score *scores, sit_error *error);
 /* The same as `table` stores them, in the layout and for the side of `values`. */

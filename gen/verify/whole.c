@@ -113,7 +113,8 @@ static sit_status check_side(round_run *run, sit_color side, sit_error *error) {
                          .own = run->values[side],
                          .other = run->values[sit_opponent(side)],
                          .results = round->metric == SIT_DTM ? run->beside : NULL,
-                         .fills_distances = round->metric == SIT_DTZ && !run->values[side]->dtz};
+                         .fills_distances = round->metric == SIT_DTZ && !run->values[side]->dtz,
+                         .fills_scores = run->values[side]->unstored && !round->checks_steps};
     memset(run->chunk_faults, 0, sizeof run->chunk_faults);
     sit_status status = sit_loader_add_promotions(&run->loader, &run->check, error);
     for (int worker = 0; worker < sit_pool_threads(run->options->pool); worker++) {
@@ -214,9 +215,10 @@ static sit_status run_round(round_run *run, sit_verify_report *report, sit_error
     sit_status status = load_sides(run, error);
     if (status != SIT_OK)
         return status;
-    /* The side without stored DTZ or steps goes first, as the other's check needs them. */
-    sit_color first =
-        run->values[SIT_WHITE]->dtz || run->round->checks_steps ? SIT_BLACK : SIT_WHITE;
+    /* The side without stored scores, DTZ or steps goes first, as the other's check needs them. */
+    bool black_first =
+        run->values[SIT_WHITE]->dtz || run->values[SIT_BLACK]->unstored || run->round->checks_steps;
+    sit_color first = black_first ? SIT_BLACK : SIT_WHITE;
     status = check_side(run, first, error);
     if (status == SIT_OK)
         status = check_side(run, sit_opponent(first), error);

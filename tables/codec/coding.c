@@ -143,3 +143,21 @@ void sit_block_stored(const sit_coding *coding, sit_color side, uint32_t block,
         sit_slice_stored(&coding->layout, &at, side, stored);
     }
 }
+
+sit_coding sit_coding_for_lengths(sit_material material, sit_metric metric, const sit_stats *stats,
+                                  bool has_cursed) {
+    sit_coding coding = {.stored = true, .metric = metric, .lengths_alone = true};
+    sit_layout_init(&coding.layout, material);
+    for (size_t i = 0; i < stats->count; i++) {
+        sit_score score = stats->tally[i].score;
+        if (sit_has_plies(score))
+            include(&coding.runs[SIT_WIN_RUN], sit_win_in((sit_score_plies(score) + 1) / 2));
+        else if (has_cursed && score != SIT_SCORE_DRAW)
+            include(&coding.runs[SIT_DRAW_RUN], SIT_SCORE_CURSED);
+    }
+    if (!coding.runs[SIT_DRAW_RUN].count && !coding.runs[SIT_WIN_RUN].count)
+        include(&coding.runs[SIT_WIN_RUN], SIT_SCORE_WIN);
+    count_symbols(&coding);
+    sit_coding_set_method(&coding, SIT_BY_PALETTE);
+    return coding;
+}

@@ -47,6 +47,8 @@ enum { SIT_LOSS_RUN, SIT_DRAW_RUN, SIT_WIN_RUN, SIT_RUNS };
 typedef struct {
     bool stored;
     sit_metric metric;
+    /* Its scores are wins in as many plies as a mate takes moves, whoever mates. */
+    bool lengths_alone;
     sit_method method;
     int block_bits; /* a block has 2 to this power of positions, and lies inside a chunk */
     /* For prediction, a bit for each of the last three axes, from the bit man's up: its neighbours
@@ -60,6 +62,10 @@ typedef struct {
 
 /* A coding in the standard order of men, for a side with these statistics. */
 sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_stats *stats);
+
+/* The same for a file that leaves results. With `has_cursed`, that score stands for no mate. */
+sit_coding sit_coding_for_lengths(sit_material material, sit_metric metric, const sit_stats *stats,
+                                  bool has_cursed);
 
 /* A coding of DTH. Its symbols are extra moves, which read as the scores of losses in that many. */
 sit_coding sit_coding_for_steps(const sit_layout *layout, int block_bits);

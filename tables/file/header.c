@@ -95,8 +95,10 @@ sit_status sit_header_get(sit_header *header, const uint8_t *bytes, size_t size,
     header->leaves_captures = manner & 1;
     header->leaves_results = manner >> 1 & 1;
     header->form = (sit_form)(manner / 4);
-    for (int side = 0; side < 2; side++)
+    for (int side = 0; side < 2; side++) {
         header->coding[side] = sit_coding_get(&in, header->material, header->metric);
+        header->coding[side].lengths_alone = header->leaves_results;
+    }
     *seed = sit_description_seed(bytes, (size_t)(in.at - bytes));
 
     sit_status status = SIT_OK;

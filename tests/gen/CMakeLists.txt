@@ -17,6 +17,7 @@ if(NOT SITB_SANITIZE)
   target_compile_definitions(test_large_peaks PRIVATE THOROUGH=1)
 endif()
 
+add_subdirectory(forms)
 add_subdirectory(study)
 add_subdirectory(verify)
 

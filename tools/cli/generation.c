@@ -47,6 +47,13 @@ sit_status cli_wanted(const cli_arguments *arguments, const char *metrics_text,
     return status;
 }
 
+sit_status cli_form(bool both_sides, bool smallest, sit_form *form, sit_error *error) {
+    if (both_sides && smallest)
+        return sit_fail(error, SIT_BAD_INPUT, "give --both-sides or --smallest, not both");
+    *form = both_sides ? SIT_FORM_BOTH_SIDES : smallest ? SIT_FORM_SMALLEST : SIT_FORM_STANDARD;
+    return SIT_OK;
+}
+
 static atomic_bool stop_asked;
 static volatile sig_atomic_t stop_signal;
 
@@ -156,9 +163,9 @@ static void show_total(const display *shown) {
     char folder[SIT_FOLDER_BYTES];
     char time[32];
     char size[32];
-    fprintf(stderr, "Endings in %s/%s: %zu made (%s in %s), %zu already there.\n", run->options.dir,
-            sit_rules_folder(run->options.rules, folder), run->forecast.jobs_left,
-            cli_size(shown->file_bytes, size),
+    fprintf(stderr, "Endings in %s/%s: %zu made%s (%s in %s), %zu already there.\n",
+            run->options.dir, sit_rules_folder(run->options.rules, folder), run->forecast.jobs_left,
+            run->options.recode ? " or recoded" : "", cli_size(shown->file_bytes, size),
             cli_duration(cli_seconds() - shown->progress.started_seconds, time),
             run->plan.count - run->forecast.jobs_left);
 }

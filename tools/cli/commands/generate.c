@@ -23,6 +23,7 @@ int generate_command(int argc, char **argv) {
     sit_run run = {0};
     const char *checkpoint_text = NULL;
     const char *metrics_text = NULL;
+    bool both_sides = false;
     bool smallest = false;
     const cli_option options[] = {
         {"threads", "N",
@@ -39,7 +40,11 @@ int generate_command(int argc, char **argv) {
         {"metrics", "LIST", CLI_METRICS_HELP, .text = &metrics_text},
         {"repair", .help = "check every checksum, and make the damaged tables again",
          .flag = &run.repair},
-        {"smallest", .help = "spend more time for smaller files", .flag = &smallest},
+        {"both-sides", .help = CLI_BOTH_SIDES_HELP, .flag = &both_sides},
+        {"smallest", .help = CLI_SMALLEST_HELP, .flag = &smallest},
+        {"recode",
+         .help = "rewrite finished tables in the form asked for,\nwithout solving them again",
+         .flag = &run.options.recode},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &run.options.isa},
         {0},
@@ -47,7 +52,7 @@ int generate_command(int argc, char **argv) {
     const cli_spec spec = {
         .usage = "[OPTION]... (--men N | MATERIAL...)",
         .about = "Makes the tables of some endings, and first those that they depend on.\n"
-                 "Finished tables are kept.",
+                 "Finished tables are kept, in whatever form, unless --recode is given.",
         .options = options,
         .writes_tables = true,
         .operands = CLI_ENDINGS};
@@ -59,13 +64,14 @@ int generate_command(int argc, char **argv) {
     run.options.dir = sit_survey_home(arguments.dir, &arguments.rules, home);
     run.options.path_list = arguments.path_list;
     run.options.rules = &arguments.rules;
-    run.options.form = smallest ? SIT_FORM_SMALLEST : SIT_FORM_STANDARD;
 
     sit_error error;
     unsigned metrics = 0;
     sit_material *endings = NULL;
     size_t count = 0;
     sit_status status = cli_wanted(&arguments, metrics_text, &endings, &count, &metrics, &error);
+    if (status == SIT_OK)
+        status = cli_form(both_sides, smallest, &run.options.form, &error);
     if (status == SIT_OK && checkpoint_text)
         status = parse_checkpoint(checkpoint_text, &run.options.checkpoint_milliseconds, &error);
     if (status == SIT_OK)

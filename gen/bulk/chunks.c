@@ -1,0 +1,343 @@
+/* Making one chunk of a loaded table. Each way of making leaves its scores in one buffer and writes
+ * over another, so a read takes two, and the second is the one that its result ends in. */
+#include "gen/bulk/fresh.h"
+#include "gen/bulk/loaded.h"
+#include "gen/bulk/promotions.h"
+#include "tables/index/rearrange.h"
+#include "tables/index/slice_sets.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* One worker's part in one chunk. */
+typedef struct {
+    const sit_exact *exact;
+    int worker;
+    const sit_exact_table *table;
+    int king[2];
+    uint32_t chunk; /* of the kings, unless the table is searched */
+} making;
+
+static void swap_colors(sit_layout *layout, int king[2]) {
+    int white = king[SIT_BLACK] ^ 56;
+    king[SIT_BLACK] = king[SIT_WHITE] ^ 56;
+    king[SIT_WHITE] = white;
+    for (int axis = 0; axis < layout->axes; axis++)
+        layout->man[axis].color = sit_opponent(layout->man[axis].color);
+}
+
+static void to_exits(const sit_exact *exact, sit_origin origin, const sit_exact_table *table,
+                     sit_score *scores) {
+    exact->kernels->to_exits(scores, sit_chunk_positions(&table->layout),
+                             table->source.metric == SIT_WDL ? SIT_WDL : SIT_DTM,
+                             sit_source_limit_plies(origin, table->source));
+}
+
+/* The captures of one man. `table` is NULL where two bare kings are left. */
+typedef struct {
+    const sit_exact *exact;
+    int worker;
+    sit_origin origin;
+    const sit_layout *layout;
+    sit_material after;
+    const sit_exact_table *table;
+} taking;
+
+static void add_capture(const taking *take, const int king[2], sit_capture capture,
+                        sit_captures *captures) {
+    const sit_layout *layout = take->layout;
+    sit_score *view = (sit_score *)take->exact->workers[take->worker].views.data +
+                      captures->count * (sit_chunk_positions(layout) / 64);
+    capture.view = view;
+    captures->list[captures->count++] = capture;
+    if (!take->table) {
+        assert(sit_material_men(take->after) == 2);
+        *view = SIT_SCORE_DRAW;
+        return;
+    }
+    sit_layout left = {.material = take->after};
+    int dropped = capture.capturer < 0 ? capture.victim : capture.capturer;
+    for (int axis = 0; axis < layout->axes; axis++)
+        if (axis != dropped)
+            left.man[left.axes++] = layout->man[axis == capture.victim ? capture.capturer : axis];
+    /* The table is held, so this needs no spare and cannot fail. */
+    sit_exact_read_table(take->exact, take->worker, take->table,
+                         (sit_exact_chunk){.layout = &left, .king = king}, view, NULL);
+    to_exits(take->exact, take->origin, take->table, view);
+}
+
+static void list_captures(const sit_exact *exact, int worker, sit_origin origin,
+                          sit_exact_chunk chunk, sit_captures *captures) {
+    const sit_layout *layout = chunk.layout;
+    const int *king = chunk.king;
+    sit_color side = chunk.side;
+    sit_color other = sit_opponent(side);
+    const sit_bitboard *steps = sit_open_attacks[side][SIT_KING];
+    captures->count = 0;
+    for (int victim = 0; victim < layout->axes; victim++) {
+        if (layout->man[victim].color == side)
+            continue;
+        taking take = {exact, worker, origin, layout, layout->material, NULL};
+        take.after.men[other][layout->man[victim].piece]--;
+        if (layout->axes > 1)
+            take.table = sit_exact_find(exact, sit_source_of(origin, take.after, other));
+        for (int capturer = 0; capturer < layout->axes; capturer++)
+            if (layout->man[capturer].color == side)
+                add_capture(&take, king, (sit_capture){.capturer = capturer, .victim = victim},
+                            captures);
+        int moved[2] = {king[0], king[1]};
+        for (sit_bitboard targets = steps[king[side]] & ~steps[king[other]]; targets;) {
+            moved[side] = sit_pop(&targets);
+            add_capture(&take, moved,
+                        (sit_capture){.capturer = -1, .victim = victim, .king_target = moved[side]},
+                        captures);
+        }
+    }
+}
+
+void sit_exact_captures(const sit_exact *exact, int worker, const sit_layout *layout,
+                        const int king[2], sit_color side, sit_captures *captures) {
+    list_captures(exact, worker, sit_exact_origin(exact),
+                  (sit_exact_chunk){layout, king, side, NULL}, captures);
+}
+
+typedef struct {
+    const sit_exact *exact;
+    int worker;
+    sit_origin origin;
+    sit_exact_chunk chunk;
+    sit_score *view;
+} promoting;
+
+static sit_status read_promoted(void *context, const sit_layout *after, sit_score **worth,
+                                sit_error *error) {
+    const promoting *job = context;
+    const sit_exact_table *table = sit_exact_find(
+        job->exact, sit_source_of(job->origin, after->material, sit_opponent(job->chunk.side)));
+    sit_exact_chunk chunk = job->chunk;
+    chunk.layout = after;
+    *worth = job->view;
+    sit_status status = sit_exact_read_table(job->exact, job->worker, table, chunk, *worth, error);
+    if (status == SIT_OK)
+        to_exits(job->exact, job->origin, table, *worth);
+    return status;
+}
+
+static sit_status weigh_promotions(promoting job, sit_score *best, sit_error *error) {
+    sit_promoting_chunk chunk = {job.exact->rules,
+                                 job.exact->kernels,
+                                 job.chunk.layout,
+                                 job.chunk.king,
+                                 job.chunk.side,
+                                 read_promoted,
+                                 &job};
+    return sit_weigh_promotions(&chunk, best, error);
+}
+
+sit_status sit_exact_promotions(const sit_exact *exact, int worker, sit_exact_chunk chunk,
+                                sit_score *view, sit_score *best, sit_error *error) {
+    return weigh_promotions((promoting){exact, worker, sit_exact_origin(exact), chunk, view}, best,
+                            error);
+}
+
+static sit_exact_chunk own_chunk(const making *job, sit_score *spare) {
+    return (sit_exact_chunk){&job->table->layout, job->king, job->table->source.side, spare};
+}
+
+/* What the WDL file stores, in the table's order of men. */
+static sit_status read_results(const making *job, sit_score *results, sit_score *spare,
+                               sit_error *error) {
+    const sit_exact_table *table = job->table;
+    sit_status status =
+        sit_table_read_chunk(table->results, table->source.side, job->chunk,
+                             job->exact->workers[job->worker].decoder, spare, error);
+    if (status == SIT_OK)
+        sit_rearrange(sit_table_layout(table->results, table->source.side), spare,
+                      table->layout.man, 0, results);
+    return status;
+}
+
+/* Restores what the file leaves to captures and to the results. */
+static sit_status decode(const making *job, sit_score *scores, sit_score *spare, sit_error *error) {
+    const sit_exact *exact = job->exact;
+    const sit_exact_table *table = job->table;
+    const sit_layout *layout = &table->layout;
+    sit_color side = table->source.side;
+    sit_score *results = spare;
+    sit_status status = table->results ? read_results(job, results, scores, error) : SIT_OK;
+    if (status == SIT_OK)
+        status = sit_table_read_chunk(table->file, side, job->chunk,
+                                      exact->workers[job->worker].decoder, scores, error);
+    bool leaves_captures = sit_table_leaves_captures(table->file);
+    if (status != SIT_OK || !(leaves_captures || table->results))
+        return status;
+    sit_captures captures = {.count = 0};
+    if (leaves_captures)
+        list_captures(exact, job->worker, sit_table_origin(exact, table), own_chunk(job, NULL),
+                      &captures);
+    size_t positions = 64 * (size_t)sit_slice_rows(layout);
+    for (uint32_t slice = 0; slice < sit_chunk_slices(layout); slice++) {
+        sit_slice at = sit_slice_at(layout, job->king, slice);
+        if (!at.possible)
+            continue;
+        _Alignas(64) sit_score best[64 * 64];
+        exact->kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
+        exact->kernels->restore(scores + slice * positions,
+                                table->results ? results + slice * positions : NULL, best,
+                                positions, sit_lengths_of(exact->rules, table->source.metric));
+    }
+    return SIT_OK;
+}
+
+typedef struct {
+    const making *job;
+    sit_score *spare;
+} filling;
+
+static sit_status fill_ring(void *context, const int king[2], sit_score *scores, sit_error *error) {
+    const filling *fill = context;
+    const making *job = fill->job;
+    sit_exact_chunk chunk = own_chunk(job, fill->spare);
+    chunk.king = king;
+    sit_status status =
+        sit_exact_read_table(job->exact, job->worker, job->table->base, chunk, scores, error);
+    if (status == SIT_OK)
+        job->exact->kernels->to_exits(scores, sit_chunk_positions(chunk.layout), SIT_DTM, 0);
+    return status;
+}
+
+/* The chunk itself, and then those that the king leads to. */
+static sit_loan loan_for(const int king[2], sit_color side) {
+    const sit_bitboard *steps = sit_open_attacks[side][SIT_KING];
+    sit_loan loan = {.count = 1, .king = {{king[0], king[1]}}};
+    for (sit_bitboard targets = steps[king[side]] & ~steps[king[!side]]; targets; loan.count++) {
+        loan.king[loan.count][side] = sit_pop(&targets);
+        loan.king[loan.count][!side] = king[!side];
+    }
+    return loan;
+}
+
+static void search_slices(const making *job, const sit_loan *loan, bool promotes,
+                          sit_score *scores) {
+    const sit_exact *exact = job->exact;
+    const sit_source *source = &job->table->source;
+    const sit_layout *layout = &job->table->layout;
+    sit_captures captures;
+    list_captures(exact, job->worker, sit_table_origin(exact, job->table), own_chunk(job, NULL),
+                  &captures);
+    sit_ply ply = {.layout = layout,
+                   .mover = source->side,
+                   .worth = loan->scores,
+                   .chunks = loan->count,
+                   .move_rule_plies = source->metric == SIT_DTZ ? exact->rules->move_rule_plies : 0,
+                   .drawn = sit_rules_drawn_by_material(exact->rules, source->material)};
+    size_t positions = 64 * (size_t)sit_slice_rows(layout);
+    for (; ply.slice < sit_chunk_slices(layout); ply.slice++, scores += positions) {
+        ply.at = sit_slice_at(layout, job->king, ply.slice);
+        if (!ply.at.possible) {
+            memset(scores, 0, positions * sizeof *scores);
+            continue;
+        }
+        _Alignas(64) sit_score exits[64 * 64];
+        exact->kernels->best_capture(layout, &ply.at, ply.slice, captures.list, captures.count,
+                                     exits);
+        if (promotes)
+            exact->kernels->raise(exits, scores, positions);
+        sit_slice_safe(layout, &ply.at, sit_opponent(ply.mover), ply.legal);
+        sit_slice_safe(layout, &ply.at, ply.mover, ply.unchecked);
+        exact->kernels->search_ply(&ply, exits, scores);
+    }
+}
+
+static sit_status search(const making *job, sit_score *scores, sit_score *spare, sit_error *error) {
+    const sit_exact_table *table = job->table;
+    sit_score *spares = table->spares.data;
+    sit_status status = SIT_OK;
+    if (spares) {
+        sit_exact_chunk chunk =
+            own_chunk(job, spares + (size_t)job->worker * sit_chunk_positions(&table->layout));
+        status = weigh_promotions(
+            (promoting){job->exact, job->worker, sit_table_origin(job->exact, table), chunk, spare},
+            scores, error);
+    }
+    sit_loan loan = loan_for(job->king, table->source.side);
+    if (status == SIT_OK)
+        status = sit_ring_borrow(table->ring, &loan, fill_ring, &(filling){job, spare}, error);
+    if (status != SIT_OK)
+        return status;
+    search_slices(job, &loan, spares != NULL, scores);
+    sit_ring_return(table->ring, &loan);
+    return SIT_OK;
+}
+
+static sit_status treat(const making *job, sit_score *scores, sit_score *spare, sit_error *error) {
+    const sit_exact *exact = job->exact;
+    const sit_exact_table *table = job->table;
+    sit_status status =
+        sit_exact_read_table(exact, job->worker, table->base, own_chunk(job, spare), scores, error);
+    if (status != SIT_OK)
+        return status;
+    sit_fresh_chunk chunk = {exact->set, &table->layout, job->king, table->source.side};
+    if (table->source.treatment == SIT_BEFORE_COUNT)
+        return sit_fresh_mates(chunk, scores, error);
+    struct sit_exact_worker *own = &exact->workers[job->worker];
+    sit_steps_reader steps = {exact->rules->move_rule_plies, table->steps, own->decoder,
+                              &own->steps};
+    return sit_fresh_clock(chunk, steps, scores, error);
+}
+
+sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_exact_table *table,
+                                sit_exact_chunk chunk, sit_score *scores, sit_error *error) {
+    bool mirrored = table->making == SIT_MIRRORED;
+    table = mirrored ? table->base : table;
+    making job = {exact, worker, table, {chunk.king[0], chunk.king[1]}, 0};
+    sit_layout renamed = *chunk.layout;
+    bool swapped = mirrored == sit_material_is_canonical(renamed.material);
+    if (swapped)
+        swap_colors(&renamed, job.king);
+    /* A search turns the board by the king that stands still, so that the chunks of the other's
+     * moves all face one way. */
+    sit_color still = table->making == SIT_SEARCHED ? sit_opponent(table->source.side) : SIT_WHITE;
+    sit_placing placing = sit_layout_place(&table->layout, job.king[still], job.king[!still]);
+    job.chunk = placing.chunk;
+    for (int color = 0; color < 2; color++)
+        job.king[color] = sit_transform(placing.symmetry, job.king[color]);
+
+    const sit_score *made = chunk.spare;
+    sit_status status = SIT_OK;
+    if (table->making == SIT_HELD)
+        made = (const sit_score *)table->whole.data + job.chunk * sit_chunk_positions(&renamed);
+    else if (table->making == SIT_DECODED)
+        status = decode(&job, chunk.spare, scores, error);
+    else if (table->making == SIT_SEARCHED)
+        status = search(&job, chunk.spare, scores, error);
+    else
+        status = treat(&job, chunk.spare, scores, error);
+    if (status == SIT_OK)
+        sit_rearrange(&table->layout, made, renamed.man,
+                      placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);
+    return status;
+}
+
+static const sit_exact_table *table_in_hand(const sit_exact *exact, sit_material material,
+                                            sit_color side) {
+    const sit_exact_table *table =
+        sit_exact_find(exact, sit_source_of(sit_exact_origin(exact), material, side));
+    assert(table);
+    return table;
+}
+
+sit_status sit_exact_read(const sit_exact *exact, int worker, sit_exact_chunk chunk,
+                          sit_score *scores, sit_error *error) {
+    return sit_exact_read_table(exact, worker,
+                                table_in_hand(exact, chunk.layout->material, chunk.side), chunk,
+                                scores, error);
+}
+
+sit_color sit_exact_roaming(const sit_exact *exact) {
+    for (const sit_exact_table *table = exact->tables; table; table = table->next)
+        if (table->making == SIT_SEARCHED &&
+            sit_material_equal(table->source.material, exact->material))
+            return table->source.side;
+    return SIT_BLACK;
+}

@@ -1,0 +1,16 @@
+/* The memory that gen/bulk/exact.h takes, told before any file is there. */
+#ifndef SIT_GEN_BULK_FOOTPRINT_H
+#define SIT_GEN_BULK_FOOTPRINT_H
+
+#include "gen/bulk/source.h"
+
+typedef struct {
+    uint64_t held_bytes;    /* of whole tables */
+    uint64_t working_bytes; /* of the chunks that searches keep */
+} sit_footprint;
+
+/* The most that it takes to load where all the origin's captures and promotions lead, and with
+ * `own` the origin itself, in whatever forms the files are. */
+sit_footprint sit_footprint_of(sit_origin origin, bool own, int threads);
+
+#endif

@@ -1,0 +1,53 @@
+/* What exact.c loads and chunks.c reads. Nothing outside this folder uses it. */
+#ifndef SIT_GEN_BULK_LOADED_H
+#define SIT_GEN_BULK_LOADED_H
+
+#include "gen/bulk/exact.h"
+#include "gen/bulk/ring.h"
+#include "gen/machine/region.h"
+
+/* How a table comes by a chunk. */
+typedef enum {
+    SIT_DECODED,  /* from its file */
+    SIT_SEARCHED, /* by a ply into `base`, which has the other side to move */
+    SIT_MIRRORED, /* as `base`, with the colours swapped */
+    SIT_TREATED,  /* from `base`, which has the same positions as filed */
+    SIT_HELD      /* from `whole` */
+} sit_making;
+
+typedef struct sit_exact_table {
+    struct sit_exact_table *next;
+    sit_source source;
+    sit_making making;
+    sit_layout layout; /* of the chunks as they are made */
+    sit_table *file;
+    sit_table *results; /* the WDL file, if the signs come from there */
+    sit_table *steps;   /* the DTH file, if a treatment needs it */
+    struct sit_exact_table *base;
+    sit_ring *ring;    /* of what it is worth to move into `base` */
+    sit_region spares; /* a chunk for each worker, where a search meets promotions */
+    sit_region whole;
+} sit_exact_table;
+
+struct sit_exact_worker {
+    sit_decoder *decoder;
+    sit_chunk_steps steps;
+    sit_region views; /* of a chunk's captures */
+};
+
+/* NULL if it is not loaded. */
+sit_exact_table *sit_exact_find(const sit_exact *exact, sit_source source);
+
+static inline sit_origin sit_exact_origin(const sit_exact *exact) {
+    return (sit_origin){exact->rules, exact->material, exact->metric};
+}
+
+static inline sit_origin sit_table_origin(const sit_exact *exact, const sit_exact_table *table) {
+    return (sit_origin){exact->rules, table->source.material, table->source.metric};
+}
+
+/* sit_exact_read() of this table, whatever `chunk.side` says. */
+sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_exact_table *table,
+                                sit_exact_chunk chunk, sit_score *scores, sit_error *error);
+
+#endif

@@ -1,0 +1,268 @@
+/* A block of distances is dear to decode and one of results is not, so the results go first, and a
+ * distance is read only if it can change the answer.
+ *
+ * Each function is given a score that is `enough`. It gives the position's score if that is less,
+ * and otherwise any from `enough` up to the position's. The search ends because a file stores at
+ * least one side, and every other move leaves fewer men or fewer pawns.
+ *
+ * A move whose table is missing does not stop a search at once: another move may be enough. */
+#include "probe/mates.h"
+
+#include "core/clocks.h"
+#include "probe/scores.h"
+#include "probe/stored.h"
+
+typedef struct {
+    const sit_ending_slot *slot;
+    const sit_position *position;
+    sit_metric metric;
+    sit_score enough;
+    /* SIT_SCORE_WIN if the side to move is known to be the one that mates, as the WDL file would
+     * say; else none. */
+    sit_score result;
+} mate_question;
+
+static sit_status bounded_mate(sit_prober *prober, mate_question question, sit_score *score);
+
+/* The least score after a move that makes it worth no more than `best`. */
+static sit_score refutation_of(sit_score best, int limit_plies) {
+    /* Under a limit, a longer win for the other side may be no win at all. */
+    if (best == SIT_SCORE_NONE || (limit_plies && sit_is_loss(best)))
+        return SIT_SCORE_WIN;
+    if (!sit_has_plies(best))
+        return sit_score_negated(best);
+    int plies = sit_score_plies(best);
+    return (sit_score)(sit_is_win(best) ? sit_loss_in(plies - 1)
+                                        : sit_win_in(plies > 1 ? plies - 1 : 1));
+}
+
+/* Raises `*best` to the worth of a move. */
+static sit_status weigh_move(sit_prober *prober, const mate_question *before, sit_move move,
+                             sit_score *best) {
+    const sit_ending *ending = before->slot->ending;
+    sit_position after = *before->position;
+    sit_play(&after, move);
+    bool all_lose = before->result != SIT_SCORE_NONE && before->result < SIT_SCORE_DRAW;
+    mate_question next = {before->slot, &after, before->metric, SIT_SCORE_WIN,
+                          (sit_score)(all_lose ? SIT_SCORE_WIN : SIT_SCORE_NONE)};
+    int limit_plies = 0;
+    bool looks_ahead = false;
+    if (move.promotes || sit_is_capture(before->position, move)) {
+        next.slot = sit_endings_find(&prober->set->endings, &after);
+        const sit_ending *reached = next.slot->ending;
+        if (before->metric == SIT_DTR || ending->count_limit_plies)
+            next.metric = reached->running_metric;
+        else if (reached->promotion_changes_limit && !sit_is_lone_king(&after, after.to_move))
+            looks_ahead = true;
+        else
+            limit_plies = reached->longest_counted_win_plies;
+    }
+    if (!looks_ahead)
+        next.enough = refutation_of(*best, limit_plies);
+    sit_score score = SIT_SCORE_NONE;
+    sit_status status = bounded_mate(prober, next, &score);
+    if (status == SIT_OK && looks_ahead && sit_is_win(score))
+        status = sit_probe_mate_before_count(prober, &after, &score);
+    if (status != SIT_OK)
+        return status;
+    score = sit_score_of_exit(SIT_DTM, score, limit_plies);
+    *best = (sit_score)(score > *best ? score : *best);
+    return SIT_OK;
+}
+
+static sit_status weigh_moves(sit_prober *prober, const mate_question *question,
+                              const sit_move *moves, int count, sit_score *best) {
+    sit_status outcome = SIT_OK;
+    for (int i = 0; i < count && *best < question->enough; i++) {
+        sit_status status = weigh_move(prober, question, moves[i], best);
+        if (status == SIT_MISSING)
+            outcome = status;
+        else if (status != SIT_OK)
+            return status;
+    }
+    return *best >= question->enough ? SIT_OK : outcome;
+}
+
+/* For quiet moves into a file that has its scores as they are. Each is in another place, so all are
+ * asked for before any is read. */
+static sit_status weigh_plain_moves(sit_prober *prober, const mate_question *question,
+                                    const sit_move *moves, int count, sit_score *best) {
+    const sit_table_file *file = &question->slot->ending->files[question->metric];
+    const sit_table *table = sit_table_of(file);
+    sit_location locations[SIT_MAX_MOVES];
+    for (int i = 0; i < count; i++) {
+        sit_position after = *question->position;
+        sit_play(&after, moves[i]);
+        locations[i] = sit_table_locate(table, &after, question->slot->swapped);
+        sit_prefetch_stored(prober, file, locations[i]);
+    }
+    for (int i = 0; i < count && *best < question->enough; i++) {
+        sit_score score = SIT_SCORE_NONE;
+        sit_status status = sit_read_stored(prober, file, locations[i], &score);
+        if (status != SIT_OK)
+            return status;
+        score = sit_score_of_exit(SIT_DTM, score, 0);
+        *best = (sit_score)(score > *best ? score : *best);
+    }
+    return SIT_OK;
+}
+
+/* Puts the captures and promotions first, and returns how many there are. */
+static int put_exits_first(const sit_position *position, sit_move_list *list) {
+    int exits = 0;
+    for (int i = 0; i < list->count; i++) {
+        sit_move move = list->moves[i];
+        if (move.promotes || sit_is_capture(position, move)) {
+            list->moves[i] = list->moves[exits];
+            list->moves[exits++] = move;
+        }
+    }
+    return exits;
+}
+
+/* For the side that the file lacks. */
+static sit_status search_mate(sit_prober *prober, mate_question question, sit_score *best) {
+    const sit_position *position = question.position;
+    const sit_rules *rules = &prober->set->rules;
+    sit_move_list list;
+    if (!sit_legal_moves(position, &list)) {
+        *best = sit_score_without_moves(position, question.metric);
+        return SIT_OK;
+    }
+    if (sit_is_lone_king(position, position->to_move)) {
+        question.enough =
+            (sit_score)(question.enough < SIT_SCORE_DRAW ? question.enough : SIT_SCORE_DRAW);
+    } else if (question.result == SIT_SCORE_NONE && list.moves[0].promotes) {
+        if (sit_is_promotion_stalemate(rules, position))
+            list.count = 0;
+        if (!list.count || sit_may_claim_draw(rules, position))
+            *best = SIT_SCORE_DRAW;
+    }
+    const sit_table_file *file = &question.slot->ending->files[question.metric];
+    if (file->leaves_captures || file->leaves_results)
+        return weigh_moves(prober, &question, list.moves, list.count, best);
+    int exits = put_exits_first(position, &list);
+    sit_status outcome = weigh_moves(prober, &question, list.moves, exits, best);
+    if (*best >= question.enough || (outcome != SIT_OK && outcome != SIT_MISSING))
+        return outcome;
+    sit_status status =
+        weigh_plain_moves(prober, &question, list.moves + exits, list.count - exits, best);
+    return status != SIT_OK || *best >= question.enough ? status : outcome;
+}
+
+/* A length in moves, as a file that leaves results stores it, for the side that `result` is of. */
+static sit_score mate_of_length(sit_score stored, sit_score result) {
+    bool wins = result > SIT_SCORE_DRAW;
+    if (stored == SIT_SCORE_CURSED)
+        return (sit_score)(wins ? SIT_SCORE_CURSED : SIT_SCORE_BLESSED);
+    int plies = 2 * sit_score_plies(stored) - wins;
+    if (!sit_is_win(stored) || plies < 0 || plies > SIT_MAX_PLIES)
+        return SIT_SCORE_NONE;
+    return (sit_score)(wins ? sit_win_in(plies) : sit_loss_in(plies));
+}
+
+static inline sit_status read_mate(sit_prober *prober, const mate_question *question, bool swapped,
+                                   sit_score *best) {
+    const sit_table_file *file = &question->slot->ending->files[question->metric];
+    sit_score stored = SIT_SCORE_NONE;
+    sit_status status = sit_read_stored(
+        prober, file, sit_table_locate(sit_table_of(file), question->position, swapped), &stored);
+    if (status != SIT_OK)
+        return status;
+    if (file->leaves_results)
+        stored = mate_of_length(stored, question->result);
+    if (stored == SIT_SCORE_NONE)
+        return sit_fail_inconsistent(prober, question->slot->ending, question->metric);
+    *best = (sit_score)(stored > *best ? stored : *best);
+    if (!file->leaves_captures || *best >= question->enough)
+        return SIT_OK;
+    sit_move_list captures;
+    sit_legal_captures(question->position, &captures);
+    return weigh_moves(prober, question, captures.moves, captures.count, best);
+}
+
+/* Narrows the question by the WDL file, and gives the least score that is left. The move rule may
+ * curse a mate of any length, and an outdated file is wrong only in that. */
+static sit_status narrow_by_result(sit_prober *prober, mate_question *question, sit_score *least) {
+    if (question->result == SIT_SCORE_NONE) {
+        bool trusted = prober->trusts_outdated;
+        prober->trusts_outdated = true;
+        sit_status status =
+            sit_probe_wdl(prober, question->slot, question->position, &question->result);
+        prober->trusts_outdated = trusted;
+        if (status != SIT_OK)
+            return status;
+    }
+    sit_score result = question->result;
+    sit_score most = result;
+    *least = result;
+    if (sit_has_plies(result) || (result != SIT_SCORE_DRAW && prober->set->rules.move_rule_plies)) {
+        *least = (sit_score)(result > SIT_SCORE_DRAW ? SIT_SCORE_CURSED : SIT_SCORE_NONE);
+        most = (sit_score)(result > SIT_SCORE_DRAW ? SIT_SCORE_WIN : SIT_SCORE_BLESSED);
+    }
+    question->enough = (sit_score)(question->enough < most ? question->enough : most);
+    return SIT_OK;
+}
+
+static inline sit_status mate_from_file(sit_prober *prober, mate_question question,
+                                        sit_score *best) {
+    const sit_table_file *file = &question.slot->ending->files[question.metric];
+    if (file->leaves_results) {
+        sit_status status = narrow_by_result(prober, &question, best);
+        if (status != SIT_OK || *best >= question.enough)
+            return status;
+    }
+    bool swapped = false;
+    sit_status status = sit_find_stored_side(question.slot, file, question.position, &swapped)
+                            ? read_mate(prober, &question, swapped, best)
+                            : search_mate(prober, question, best);
+    bool disagrees =
+        *best == SIT_SCORE_NONE || (question.result == SIT_SCORE_WIN && *best < question.enough &&
+                                    !sit_is_win(*best) && !prober->set->rules.move_rule_plies);
+    return status == SIT_OK && disagrees
+               ? sit_fail_inconsistent(prober, question.slot->ending, question.metric)
+               : status;
+}
+
+static sit_status bounded_mate(sit_prober *prober, mate_question question, sit_score *score) {
+    sit_ending *ending = question.slot->ending;
+    if (ending && ending->drawn) {
+        *score = sit_drawn_score(question.position, question.metric);
+        return SIT_OK;
+    }
+    sit_score found = SIT_SCORE_NONE;
+    sit_status status = ending ? sit_prober_need(prober, ending, question.metric)
+                               : sit_prober_open(prober, NULL, question.metric);
+    if (status == SIT_OK)
+        status = mate_from_file(prober, question, &found);
+    if (status == SIT_OK)
+        *score = found;
+    return status == SIT_MISSING ? sit_score_without_file(question.position, question.metric, score)
+                                 : status;
+}
+
+sit_status sit_probe_mate(sit_prober *prober, const sit_ending_slot *slot,
+                          const sit_position *position, sit_metric metric, sit_score *score) {
+    mate_question question = {slot, position, metric, SIT_SCORE_WIN, SIT_SCORE_NONE};
+    return bounded_mate(prober, question, score);
+}
+
+sit_status sit_probe_mate_before_count(sit_prober *prober, const sit_position *position,
+                                       sit_score *score) {
+    sit_move_list list;
+    sit_legal_moves(position, &list);
+    *score = SIT_SCORE_CURSED;
+    for (int i = 0; i < list.count; i++) {
+        sit_position after = *position;
+        sit_play(&after, list.moves[i]);
+        const sit_ending_slot *slot = sit_endings_find(&prober->set->endings, &after);
+        sit_score worth = SIT_SCORE_NONE;
+        sit_status status = sit_probe_mate(prober, slot, &after, SIT_DTM, &worth);
+        if (status != SIT_OK)
+            return status;
+        worth = sit_score_of_exit(SIT_DTM, worth, slot->ending->longest_counted_win_plies);
+        if (worth > *score)
+            *score = worth;
+    }
+    return SIT_OK;
+}
