@@ -248,19 +248,17 @@ sit_status sit_fen_parse(const char *text, const sit_rules *rules, sit_state *st
 bool sit_fen_is_blank(const char *text) { return !*sit_skip_blanks(text); }
 
 static char *write_rank(const sit_position *position, int rank, char *at) {
-    for (int square = 8 * rank; square < 8 * rank + 8; square++) {
-        sit_piece piece = sit_piece_at(position, square);
-        if (piece != SIT_PIECE_KINDS) {
-            *at = SIT_PIECE_LETTERS[piece];
-            if (sit_color_at(position, square) == SIT_BLACK)
-                *at = sit_lower(*at);
-            at++;
-        } else if (square % 8 && sit_is_digit(at[-1])) {
-            at[-1]++;
-        } else {
-            *at++ = '1';
-        }
+    int next = 8 * rank;
+    for (sit_bitboard men = sit_occupied(position) & SIT_RANK_1 << next; men;) {
+        int square = sit_pop(&men);
+        if (square > next)
+            *at++ = (char)('0' + square - next);
+        char letter = SIT_PIECE_LETTERS[sit_piece_at(position, square)];
+        *at++ = (char)(sit_color_at(position, square) == SIT_BLACK ? sit_lower(letter) : letter);
+        next = square + 1;
     }
+    if (next < 8 * rank + 8)
+        *at++ = (char)('0' + 8 * rank + 8 - next);
     return at;
 }
 
@@ -272,14 +270,19 @@ char *sit_fen_write(const sit_state *state, char fen[SIT_FEN_BYTES]) {
             *at++ = '/';
     }
     const sit_clocks *clocks = &state->clocks;
-    size_t room = SIT_FEN_BYTES - (size_t)(at - fen);
-    char side = state->position.to_move == SIT_WHITE ? 'w' : 'b';
-    if (clocks->count_limit_plies)
-        snprintf(at, room, "[] %c - %d %d %d", side, clocks->count_limit_plies, clocks->count_plies,
-                 state->fullmove);
-    else
-        snprintf(at, room, "[] %c - - %d %d", side, clocks->halfmove_unknown ? 0 : clocks->halfmove,
-                 state->fullmove);
+    for (const char *text = state->position.to_move == SIT_WHITE ? "[] w - " : "[] b - "; *text;)
+        *at++ = *text++;
+    int plies = clocks->halfmove_unknown ? 0 : clocks->halfmove;
+    if (clocks->count_limit_plies) {
+        at = sit_write_number(at, clocks->count_limit_plies);
+        plies = clocks->count_plies;
+    } else {
+        *at++ = '-';
+    }
+    *at++ = ' ';
+    at = sit_write_number(at, plies);
+    *at++ = ' ';
+    *sit_write_number(at, state->fullmove) = '\0';
     return fen;
 }
 

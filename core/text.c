@@ -83,3 +83,16 @@ size_t sit_whole_characters(const char *text, size_t length) {
     }
     return length;
 }
+
+char *sit_write_number(char *at, int number) {
+    unsigned rest = number < 0 ? 0U - (unsigned)number : (unsigned)number;
+    if (number < 0)
+        *at++ = '-';
+    for (unsigned higher = rest / 10; higher; higher /= 10)
+        at++;
+    char *end = ++at;
+    do
+        *--at = (char)('0' + rest % 10);
+    while (rest /= 10);
+    return end;
+}

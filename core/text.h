@@ -27,6 +27,9 @@ static inline char sit_lower(char c) { return (char)(sit_is_upper(c) ? c - 'A' +
 #define SIT_EXCERPT_BYTES 44
 char *sit_excerpt(const char *text, size_t length, char excerpt[SIT_EXCERPT_BYTES]);
 
+/* Writes up to 11 bytes, with no terminator, and returns their end. */
+char *sit_write_number(char *at, int number);
+
 /* `length`, less the bytes of a UTF-8 character that is cut short there. */
 size_t sit_whole_characters(const char *text, size_t length);
 

@@ -4,6 +4,7 @@
 #include "gen/study/ending_stats.h"
 #include "probe/inventory.h"
 #include "tools/answer/json.h"
+#include "tools/answer/json_line.h"
 #include "tools/answer/missing.h"
 
 #include <stdlib.h>
@@ -23,10 +24,10 @@ sit_status serve_read_game(const serve_query *query, const char *moves, sit_game
     return game_text_read(&text, &query->chosen->rules, game, error);
 }
 
-sit_status serve_answer(const served_rule_set *chosen, const sit_game *game, bool brief,
-                        json_t **answer, sit_error *error) {
+sit_status serve_brief_answer(const served_rule_set *chosen, const sit_game *game, json_t **answer,
+                              sit_error *error) {
     position_report report;
-    sit_status status = position_report_make(chosen->set, game, brief, &report, error);
+    sit_status status = position_report_make(chosen->set, game, true, &report, error);
     if (status == SIT_OK)
         *answer = answer_json(&report);
     return status;
@@ -57,9 +58,13 @@ json_t *serve_command_json(const serve_query *query, const sit_prober *prober,
 sit_status serve_probe(const serve_query *query, json_t **body, sit_error *error) {
     sit_game game;
     sit_status status = serve_read_game(query, query->game.moves, &game, error);
+    position_report report;
     if (status == SIT_OK)
-        status = serve_answer(query->chosen, &game, false, body, error);
+        status = position_report_make(query->chosen->set, &game, false, &report, error);
     sit_game_free(&game);
+    char line[ANSWER_LINE_BYTES];
+    size_t length = status == SIT_OK ? answer_json_line(&report, line) : 0;
+    *body = length ? json_stringn_nocheck(line, length) : NULL;
     return status;
 }
 
@@ -68,7 +73,7 @@ static sit_status add_values(const served_rule_set *chosen, const sit_state *sta
                              sit_error *error) {
     static const char *const keys[] = {"dtz", "precise_dtz", "dtm", "dtm_at_clocks", "category"};
     json_t *answer = NULL;
-    sit_status status = serve_answer(chosen, &(sit_game){.state = *state}, true, &answer, error);
+    sit_status status = serve_brief_answer(chosen, &(sit_game){.state = *state}, &answer, error);
     for (size_t i = 0; i < sizeof keys / sizeof *keys && status == SIT_OK; i++)
         if (json_object_set(object, keys[i], json_object_get(answer, keys[i])) != 0)
             status = sit_fail(error, SIT_NO_MEMORY, "no memory for the line");

@@ -21,8 +21,8 @@ typedef struct {
     size_t body_bytes;
 } serve_query;
 
-/* Sets `*body` to a new reference, or to NULL for lack of memory. On failure it may leave there an
- * object of fields to send beside the message. */
+/* Sets `*body` to a new reference, or to NULL for lack of memory. A string stands for the JSON that
+ * it spells. On failure it may leave there an object of fields to send beside the message. */
 typedef sit_status serve_route(const serve_query *query, json_t **body, sit_error *error);
 
 serve_route serve_probe, serve_mainline, serve_stats, serve_tables, serve_rule_sets;
@@ -40,9 +40,9 @@ static inline const char *serve_side_letter(sit_color color) {
 /* Reads the query's FEN and halfmove clock, and plays `moves`, which may be NULL. */
 sit_status serve_read_game(const serve_query *query, const char *moves, sit_game *game,
                            sit_error *error);
-/* The object that `sitb probe --json` prints. */
-sit_status serve_answer(const served_rule_set *chosen, const sit_game *game, bool brief,
-                        json_t **answer, sit_error *error);
+/* The object that `sitb probe --brief` prints. */
+sit_status serve_brief_answer(const served_rule_set *chosen, const sit_game *game, json_t **answer,
+                              sit_error *error);
 /* The command that makes the files that a probe of `position` has missed. Null if it missed none,
  * or if no table can hold so many men. */
 json_t *serve_command_json(const serve_query *query, const sit_prober *prober,

@@ -1,5 +1,6 @@
 /* The page's own route. tools/serve/page/types.js describes what it sends. */
 #include "tools/answer/json.h"
+#include "tools/answer/json_line.h"
 #include "tools/answer/words.h"
 #include "tools/serve/clocks.h"
 #include "tools/serve/line.h"
@@ -13,7 +14,7 @@ static json_t *comparison_json(serve_query query, const served_rule_set *other,
     sit_error error;
     json_t *answer = NULL;
     if (line_replay(&query, line, &game, &ply, &error) == SIT_OK)
-        serve_answer(other, &game, true, &answer, &error);
+        serve_brief_answer(other, &game, &answer, &error);
     sit_game_free(&game);
     return json_pack("{so so?}", "id", text_json(other->id), "answer", answer);
 }

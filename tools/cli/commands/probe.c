@@ -2,6 +2,7 @@
 #include "core/fen.h"
 #include "tools/answer/game_text.h"
 #include "tools/answer/json.h"
+#include "tools/answer/json_line.h"
 #include "tools/answer/missing.h"
 #include "tools/answer/text.h"
 #include "tools/answer/words.h"
@@ -63,6 +64,14 @@ static sit_status print_best_line(const sit_game *game, position_report *report)
     return SIT_OK;
 }
 
+static sit_status print_json(const position_report *report, sit_error *error) {
+    char line[ANSWER_LINE_BYTES];
+    if (!answer_json_line(report, line))
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for the answer");
+    puts(line);
+    return SIT_OK;
+}
+
 /* Prints the answer, even with SIT_MISSING. Any other failure prints nothing. */
 static sit_status answer_game(probe_run *run, sit_error *error) {
     sit_game game;
@@ -74,7 +83,7 @@ static sit_status answer_game(probe_run *run, sit_error *error) {
     if (status == SIT_OK && run->pgn)
         status = print_best_line(&game, &report);
     else if (status == SIT_OK && run->json)
-        status = json_print_line(answer_json(&report), error);
+        status = print_json(&report, error);
     else if (status == SIT_OK)
         answer_text_print(&report);
     sit_game_free(&game);
