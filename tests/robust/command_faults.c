@@ -226,3 +226,33 @@ Test(command_faults, the_readers_print_all_or_fail) {
     }
     report("probe, stats and verify", tried);
 }
+
+/* Only the directory's sync comes after the new page has its name. */
+Test(command_faults, a_page_that_cannot_be_published_leaves_the_earlier_one) {
+    site at = site_new("classic");
+    site_copy(at, "KRvK.*");
+    const char *path = site_file(at, "audit.html");
+    const trial t = {at, .argv = SITE_ARGV(at, "audit", "--html", path, "KRvK")};
+    assert_status(run_with_fault(&t, FAULT_SYNC, FAIL_ONCE, 0), 0);
+    cr_assert_eq(plan->calls, 2);
+    const char *with_new_page = site_listing(at);
+    const struct {
+        fault_kind kind;
+        int call;
+        bool renamed;
+    } steps[] = {{FAULT_SYNC, 1, false}, {FAULT_RENAME, 1, false}, {FAULT_SYNC, 2, true}};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        test_write_file(path, "earlier", 7);
+        const char *expected = steps[i].renamed ? with_new_page : site_listing(at);
+        run_result run = run_with_fault(&t, steps[i].kind, FAIL_ONCE, steps[i].call);
+        assert_has(assert_status(run, 1).err,
+                   test_format("cannot write %s: Input/output error", path));
+        cr_assert_str_eq(site_listing(at), expected, "step %zu", i);
+    }
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        test_write_file(path, "earlier", 7);
+        assert_status(run_with_fault(&t, steps[i].kind, KILL_THE_PROCESS, steps[i].call),
+                      128 + SIGKILL);
+        assert_has(test_read_file(path, NULL), steps[i].renamed ? "</html>" : "earlier");
+    }
+}
