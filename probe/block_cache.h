@@ -69,6 +69,12 @@ static inline uint64_t sit_block_cache_age(const sit_block_cache *cache, uint64_
            (entry & ~(uint64_t)SIT_CACHE_TAG_MASK);
 }
 
+/* The bytes of the records so far. It holds only until the ring first comes round. */
+static inline uint64_t sit_block_cache_filled_bytes(const sit_block_cache *cache) {
+    return (sit_block_cache_age(cache, 2 * cache->lap) >> SIT_CACHE_TAG_BITS) *
+           SIT_CACHE_LINE_WORDS * sizeof(uint64_t);
+}
+
 /* A hint that sit_block_cache_get() will follow. It is wasted if the first slot is another's. */
 static inline void sit_block_cache_prefetch(const sit_block_cache *cache, uint64_t key,
                                             const sit_table *table, uint32_t offset) {

@@ -3,14 +3,14 @@
 #define SIT_TOOLS_BENCH_ENDING_H
 
 #include "gen/jobs/generate.h"
+#include "tools/bench/work.h"
 
 #include <jansson.h>
 
 typedef struct {
     sit_generate_options generate; /* with the most threads to try */
     unsigned metrics;
-    int positions;
-    double seconds; /* for each timing of probes */
+    bench_probing probing;
 } bench_settings;
 
 /* The counts that are tried: 1, 2, 4 and so on, and then `most`. 0 after that. */

@@ -4,46 +4,11 @@
 #include "tools/cli/progress.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 /* Positions set up at a time: few enough to stay in the first cache, and enough to hide the cost
  * of reading the clock. */
 enum { BATCH = 64 };
-
-static sit_status failed(const sitb_error *cause, sit_error *error) {
-    return sit_fail(error, SIT_SYSTEM, "a probe failed: %s", cause->message);
-}
-
-sit_status bench_probe_result(void *library, const sitb_position *position, uint64_t *digest,
-                              sit_error *error) {
-    sitb_result result = SITB_UNKNOWN;
-    sitb_error cause;
-    if (sitb_probe_result(library, position, &result, &cause) != SITB_OK)
-        return failed(&cause, error);
-    *digest = bench_result_digest(result);
-    return SIT_OK;
-}
-
-sit_status bench_probe_distances(void *library, const sitb_position *position, uint64_t *digest,
-                                 sit_error *error) {
-    sitb_answer answer;
-    sitb_error cause;
-    if (sitb_probe_distances(library, position, &answer, &cause) != SITB_OK)
-        return failed(&cause, error);
-    *digest = bench_result_digest(answer.result);
-    return SIT_OK;
-}
-
-sit_status bench_probe_root(void *library, const sitb_position *position, uint64_t *digest,
-                            sit_error *error) {
-    sitb_root root;
-    sitb_error cause;
-    if (sitb_probe_root(library, position, NULL, 0, &root, &cause) != SITB_OK)
-        return failed(&cause, error);
-    *digest = 0;
-    for (int i = 0; i < root.move_count; i++)
-        *digest += bench_move_digest(root.moves[i].result);
-    return SIT_OK;
-}
 
 typedef struct {
     double probes, seconds;
@@ -55,6 +20,12 @@ typedef struct {
     tally *tallies; /* by worker, so that one that takes two items still counts once */
 } race;
 
+static double thread_seconds(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
 static sit_status probe_until_deadline(void *context, int worker, uint32_t item, sit_error *error) {
     const race *r = context;
     const bench_run *run = r->run;
@@ -62,6 +33,8 @@ static sit_status probe_until_deadline(void *context, int worker, uint32_t item,
     size_t first = count * item / (size_t)run->threads;
     size_t done = 0;
     double busy = 0;
+    double used = thread_seconds();
+    double began = cli_seconds();
     double now = 0;
     do {
         size_t batch = count - done % count < BATCH ? count - done % count : BATCH;
@@ -79,6 +52,9 @@ static sit_status probe_until_deadline(void *context, int worker, uint32_t item,
         busy += now - started;
         done += batch;
     } while (now < r->deadline || (run->whole_passes && done % count));
+    /* What other programs take is left out, unless waiting for other threads would go with it. */
+    if (run->threads == 1)
+        busy *= (thread_seconds() - used) / (cli_seconds() - began);
     r->tallies[worker].probes += (double)done;
     r->tallies[worker].seconds += busy;
     return SIT_OK;

@@ -6,13 +6,11 @@
 #include "tools/bench/sample.h"
 
 /* The cache budgets that are measured: room for every block, for some, and for none. */
-#define BENCH_AMPLE_CACHE_BYTES ((size_t)1 << 31)
+#define BENCH_AMPLE_CACHE_BYTES ((size_t)3 << 30)
 #define BENCH_SMALL_CACHE_BYTES ((size_t)16 * 1000 * 1000)
 #define BENCH_NO_CACHE_BYTES ((size_t)1)
 
 enum {
-    BENCH_POSITIONS = 1 << 18,
-    BENCH_MOST_POSITIONS = 1 << 26,
     /* The dearer probes take one position in so many. */
     BENCH_DISTANCE_SHARE = 4,
     BENCH_ROOT_SHARE = 64
@@ -27,9 +25,6 @@ static inline uint64_t bench_result_digest(sitb_result result) { return (uint8_t
 static inline uint64_t bench_move_digest(sitb_result result) {
     return 1ULL << 8 * (result == SITB_UNKNOWN ? 7 : result - SITB_LOSS);
 }
-
-/* Ours, where `library` is a set. */
-bench_probe bench_probe_result, bench_probe_distances, bench_probe_root;
 
 typedef struct {
     bench_probe *probe;

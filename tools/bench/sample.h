@@ -3,7 +3,8 @@
 #ifndef SIT_TOOLS_BENCH_SAMPLE_H
 #define SIT_TOOLS_BENCH_SAMPLE_H
 
-#include "core/material.h"
+#include "core/position.h"
+#include "core/rules.h"
 #include "probe/sitb.h"
 
 typedef struct {
@@ -11,15 +12,23 @@ typedef struct {
     int count_limit_plies;
     size_t count;
     uint64_t *codes;
-    int late_halfmove; /* if not 0, the count has just begun and the halfmove clock is up to this */
+    int most_halfmove; /* if not 0, the count has just begun and the halfmove clock is up to this */
+    int mixed_men;     /* if not 0, each code is a bench_mixed_code() of so many men */
 } bench_sample;
 
 /* With a limit, every position has a count running, at a random ply. Free `codes` afterwards. */
 sit_status bench_sample_make(sit_material material, int count_limit_plies, size_t count,
                              bench_sample *sample, sit_error *error);
 
-/* Keeps the positions whose mate, at a random halfmove clock, does not fit the move rule. */
-sit_status bench_sample_keep_late(bench_sample *sample, sitb_set *set, sit_error *error);
+void bench_sample_keep_side(bench_sample *sample, sit_color to_move);
+
+/* Gives each position a random halfmove clock. It keeps those whose mate then comes too `late` for
+ * the move rule, or else the others. */
+sit_status bench_sample_keep_by_clock(bench_sample *sample, const char *path,
+                                      const sit_rules *rules, bool late, sit_error *error);
+
+/* For a position of kings, rooks and knights, and up to SIT_MAX_TABLE_MEN men. */
+uint64_t bench_mixed_code(const sit_position *position);
 
 sitb_position bench_sample_at(const bench_sample *sample, size_t number);
 

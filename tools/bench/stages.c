@@ -23,8 +23,8 @@ uint64_t bench_table_bytes(const char *dir, const sit_rules *rules, sit_material
     return bench_file_bytes(path);
 }
 
-sit_status bench_delete_tables(const char *dir, const sit_rules *rules, sit_material material,
-                               sit_error *error) {
+static sit_status delete_tables(const char *dir, const sit_rules *rules, sit_material material,
+                                sit_error *error) {
     sit_status status = SIT_OK;
     for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
         char path[SIT_PATH_BYTES];
@@ -94,7 +94,7 @@ static void on_progress(void *context, sit_stage stage, double done) {
 
 sit_status bench_time_stages(sit_generate_options options, sit_job job, bench_costs *costs,
                              sit_error *error) {
-    sit_status status = bench_delete_tables(options.dir, options.rules, job.material, error);
+    sit_status status = delete_tables(options.dir, options.rules, job.material, error);
     if (status != SIT_OK)
         return status;
     /* What earlier work left with the allocator would count as this work's. */

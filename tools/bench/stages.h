@@ -22,7 +22,5 @@ sit_status bench_time_stages(sit_generate_options options, sit_job job, bench_co
 uint64_t bench_file_bytes(const char *path);
 uint64_t bench_table_bytes(const char *dir, const sit_rules *rules, sit_material material,
                            sit_metric metric);
-sit_status bench_delete_tables(const char *dir, const sit_rules *rules, sit_material material,
-                               sit_error *error);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <criterion/criterion.h>
 #include <jansson.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -78,6 +80,8 @@ Test(bench, removes_its_directory_when_it_is_stopped) {
     expect_empty(dir);
 }
 
+#define WRITES_TABLES "echo $3 >> made; echo > $3.rtbw; echo > $3.rtbz"
+
 static const char *generator_that(const char *script) {
     const char *path = test_format("%s/rtbgen", test_temp_dir());
     const char *text = test_format("#!/bin/sh\n%s\n", script);
@@ -119,6 +123,50 @@ Test(compare, gives_the_ratios_of_the_medians) {
     }
 }
 
+static double figure_in(run_result run, const char *row_name, const char *key) {
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    json_t *row = row_in(run.out, row_name);
+    double figure = number_in(row, key);
+    json_decref(row);
+    return figure;
+}
+
+Test(compare, makes_each_form_beside_an_earlier_sitb) {
+    /* This one writes a file of 5 bytes, and says that it spilled. */
+    const char *earlier = generator_that(
+        "case $3 in */timed) mkdir -p $3; echo four > $3/file;; esac\n"
+        "echo '[1/2] KRvK 1 B  0.1 s, 1.5 MB spilled'; echo '[2/2] KNvK 1 B  0.1 s, 20 B spilled'");
+    const char *kept = test_temp_dir();
+    for (int again = 0; again < 2; again++) {
+        run_result run = run_sitb("compare", "--json", "--earlier", earlier, "--rows",
+                                  "make_bytes,make_spill,make_bytes_smallest", "--rounds", "1",
+                                  "--tables", kept, "KRvKN");
+        double bytes = (double)(table_bytes("KRvKN", "wdl") + table_bytes("KRvKN", "dtm") +
+                                table_bytes("KRvKN", "dtz"));
+        cr_expect_eq(figure_in(run, "make_bytes", "ours"), bytes);
+        cr_expect_eq(figure_in(run, "make_bytes", "other"), 5);
+        cr_expect_lt(figure_in(run, "make_bytes_smallest", "ours"), bytes);
+        cr_expect_eq(figure_in(run, "make_spill", "other"), 1500020);
+        /* The ending must be timed even if it is among the kept tables. */
+        cr_assert_eq(run_sitb("generate", "--dir", kept, "--rules", "fairy", "KRvKN").status, 0);
+    }
+}
+
+Test(compare, probes_and_serves_beside_an_earlier_sitb) {
+    run_result run =
+        run_sitb("compare", "--json", "--earlier", TEST_SITB, "--earlier-library", OUR_LIBRARY,
+                 "--rows", "cached,live_count,cold_root,answers", "--rounds", "2", QUICKLY, "KRvK");
+    const char *rows[] = {"cached", "live_count", "cold_root"};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        cr_expect_gt(figure_in(run, rows[i], "ratio"), 0);
+    cr_expect(strstr(run.out, "\"KRvK w\"") && strstr(run.out, "\"KRvK b\""), "%s", run.out);
+    cr_expect_eq(figure_in(run, "answers", "ours"), 2 * 32);
+    cr_expect_gt(figure_in(run_sitb("compare", "--json", "--rows", "late_mate", "--rounds", "1",
+                                    QUICKLY, "KRNvK"),
+                           "late_mate", "ratio"),
+                 0);
+}
+
 static void expect_failure(run_result run, int status, const char *cause) {
     cr_expect_eq(run.status, status, "%s", run.err);
     cr_expect(strstr(run.err, cause), "no '%s' in %s", cause, run.err);
@@ -126,8 +174,12 @@ static void expect_failure(run_result run, int status, const char *cause) {
 }
 
 Test(compare, fails_with_a_peer_that_is_wrong_or_broken) {
-    expect_failure(run_sitb("compare", "--fathom", DRAWING_PROBER, "--syzygy", ".", "KRvK"), 1,
-                   "disagree on the result of ");
+    expect_failure(
+        run_sitb("compare", "--fathom", DRAWING_PROBER, "--syzygy", test_temp_dir(), "KRvK"), 3,
+        "lacks Syzygy's KRvK");
+    expect_failure(run_sitb("compare", "--fathom", DRAWING_PROBER, "--rtbgen",
+                            generator_that(WRITES_TABLES), "KRvK"),
+                   1, "disagree on the result of ");
     expect_failure(run_sitb("compare", "--rtbgen", generator_that("echo no room; exit 1"), "KRvK"),
                    1, "no room");
     expect_failure(run_sitb("compare", "--rtbgen", generator_that(":"), "KRvK"), 1, "no tables");
@@ -140,6 +192,56 @@ Test(compare, refuses_what_cannot_be_compared) {
     expect_failure(run_sitb("compare", "--rtbgen", peer, "--fathom", peer), 2, "shared library");
     expect_failure(run_sitb("compare", "--rtbgen", peer, "KSvK"), 2, "no peer");
     expect_failure(run_sitb("compare", "--rtbgen", peer, "--rules", "classic"), 2, "fairy");
-    expect_failure(run_sitb("compare", "--rtbgen", peer, "--rounds", "2"), 2, "--rounds");
+    expect_failure(run_sitb("compare", "--rtbgen", peer, "--rounds", "0"), 2, "--rounds");
     expect_failure(run_sitb("compare", "--rtbgen", peer, "--all-tables", "KRvK"), 2, "KRNvKR");
+    expect_failure(run_sitb("compare", "--rtbgen", peer, "--rows", "bytes,speed"), 2,
+                   "no row 'speed'");
+    expect_failure(run_sitb("compare", "--rtbgen", peer, "--rows", "replay"), 2, "needs --fathom");
+    expect_failure(run_sitb("compare", "--fathom", DRAWING_PROBER), 2, "--syzygy");
+    expect_failure(run_sitb("compare", "--earlier-library", OUR_LIBRARY), 2, "--earlier-tables");
+    expect_failure(run_sitb("compare", "--earlier", TEST_SITB, "--earlier-library", DRAWING_PROBER),
+                   2, "libsitb");
+    expect_failure(run_sitb("compare", "--rows", "make_time", "--memory", "much"), 2, "--memory");
+}
+
+/* The earlier library finds this rule set by its name, and so gets another move rule. */
+Test(compare, fails_if_an_earlier_sitb_answers_otherwise) {
+    const char *dirs[2];
+    const char *file = NULL;
+    for (int i = 0; i < 2; i++) {
+        dirs[i] = test_temp_dir();
+        file = test_format("%s/club.ini", dirs[i]);
+        const char *text = test_format("[draws]\nmove_rule = %d\n", 8 + 40 * i);
+        test_write_file(file, text, strlen(text));
+        cr_assert_eq(run_sitb("generate", "--dir", dirs[i], "--rules", file, "KRvK").status, 0);
+    }
+    expect_failure(run_sitb("compare", "--rules", file, "--earlier-library", OUR_LIBRARY,
+                            "--earlier-tables", dirs[0], "--rows", "answers", "KRvK"),
+                   1, "the earlier sitb and sitb disagree on the values of ");
+}
+
+Test(compare, replays_a_search_and_keeps_what_it_has_made) {
+    const char *dir = test_temp_dir();
+    const char *peer = generator_that(WRITES_TABLES);
+    const char *recordings[] = {test_format("%s/first", dir), test_format("%s/second", dir)};
+    setenv("SITB_PATH", dir, 1);
+#define REPLAY(prober, recording, probes)                                                          \
+    run_sitb("compare", "--json", "--rtbgen", peer, "--syzygy", dir, "--fathom", prober,           \
+             "--tables", dir, "--rows", "replay*", "--recording", recording, "--probes", probes,   \
+             "--men", "4")
+    for (int i = 0; i < 3; i++) {
+        run_result run = REPLAY(ECHOING_PROBER, recordings[i % 2], "5000");
+        cr_expect_gt(figure_in(run, "replay", "ratio"), 0);
+        cr_expect_gt(figure_in(run, "replay_blocks", "ours"), 0);
+    }
+    size_t size = 0;
+    const char *first = test_read_file(recordings[0], &size);
+    cr_assert_eq(size, 5001 * sizeof(uint64_t));
+    cr_expect_eq(memcmp(first, test_read_file(recordings[1], NULL), size), 0);
+    const char *made = test_read_file(test_format("%s/made", dir), NULL);
+    cr_expect_eq(strlen(made), strlen("KRvK KNvK KRRvK KRNvK KNNvK KRvKR KRvKN KNvKN "), "%s",
+                 made);
+
+    expect_failure(REPLAY(DRAWING_PROBER, recordings[0], "5000"), 1, "disagree on the result of ");
+    expect_failure(REPLAY(ECHOING_PROBER, recordings[0], "4000"), 2, "not a recording");
 }

@@ -1,7 +1,8 @@
 #include "tools/bench/compare/fathom.h"
 
+#include "tools/bench/library.h"
+
 #include <dlfcn.h>
-#include <string.h>
 
 /* An answer has a result in its low bits, and all ones for a failure or the end of a list. */
 #define NO_ANSWER 0xFFFFFFFFU
@@ -10,28 +11,15 @@ enum { RESULT_MASK = 15, RESULTS = 5, MOST_MOVES = 256 };
 static const sitb_result results[RESULTS] = {SITB_LOSS, SITB_BLESSED_LOSS, SITB_DRAW,
                                              SITB_CURSED_WIN, SITB_WIN};
 
-/* C has no cast from an object's pointer to a function's. */
-static bool find_function(void *handle, const char *name, void *function) {
-    void *address = dlsym(handle, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 sit_status fathom_load(const char *path, fathom *library, sit_error *error) {
     void *handle = dlopen(path, RTLD_NOW);
-    *library = (fathom){.handle = handle};
-    if (handle && find_function(handle, "tb_init", &library->init) &&
-        find_function(handle, "tb_probe_wdl_impl", &library->result) &&
-        find_function(handle, "tb_probe_root_impl", &library->root) &&
-        find_function(handle, "tb_free", &library->release))
+    if (handle && bench_find_function(handle, "tb_init", &library->init) &&
+        bench_find_function(handle, "tb_probe_wdl_impl", &library->result) &&
+        bench_find_function(handle, "tb_probe_root_impl", &library->root) &&
+        bench_find_function(handle, "tb_free", &library->release))
         return SIT_OK;
     return sit_fail(error, SIT_BAD_INPUT, "--fathom needs Fathom as a shared library: %s",
                     dlerror());
-}
-
-void fathom_unload(fathom *library) {
-    if (library->handle)
-        dlclose(library->handle);
 }
 
 static sit_status no_answer(sit_error *error) {

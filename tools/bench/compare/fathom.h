@@ -6,7 +6,6 @@
 #include "tools/bench/probes.h"
 
 typedef struct {
-    void *handle;
     bool (*init)(const char *path);
     void (*release)(void);
     /* What its header's inline calls go to. The bitboards are white, black, kings, queens, rooks,
@@ -17,9 +16,8 @@ typedef struct {
                      unsigned halfmove, unsigned en_passant, bool white_to_move, unsigned *moves);
 } fathom;
 
-/* `path` is absolute. Unload it even on failure. */
+/* `path` is absolute. The library stays loaded. */
 sit_status fathom_load(const char *path, fathom *library, sit_error *error);
-void fathom_unload(fathom *library);
 
 /* `library` is a fathom whose init() has been called. */
 bench_probe fathom_probe_result, fathom_probe_root;

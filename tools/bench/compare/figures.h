@@ -1,45 +1,88 @@
-/* What a comparison with the peers measures, round by round, and the ratios that it reports. */
+/* What a comparison measures, for each subject and round. */
 #ifndef SIT_TOOLS_BENCH_COMPARE_FIGURES_H
 #define SIT_TOOLS_BENCH_COMPARE_FIGURES_H
 
-#include "core/rules.h"
+#include "core/error.h"
 
-enum { COMPARE_LEAST_ROUNDS = 3, COMPARE_MOST_ROUNDS = 99 };
+#include <stdbool.h>
+#include <stddef.h>
 
-/* Generating takes two threads and probing one, unless the name says otherwise. */
+enum { COMPARE_MOST_ROUNDS = 99, COMPARE_NAME_BYTES = 192 };
+
+/* What making tables costs. Each figure below that ends in MAKING starts a run of these. */
+enum { SECONDS, BYTES, PEAK_BYTES, SPILLED_BYTES, COSTS };
+
+/* Probing takes one thread, unless the name says otherwise. Each group is one trial's. */
 typedef enum {
-    PEER_SECONDS,
-    PEER_PEAK_BYTES,
-    PEER_BYTES,
-    OUR_SECONDS,
-    OUR_PEAK_BYTES,
-    OUR_BYTES,
-    OUR_ONE_THREAD_SECONDS,
-    OUR_SMALLEST_SECONDS,
-    OUR_SMALLEST_BYTES,
-    OUR_ALL_TABLES_SECONDS, /* kept with KRNvKR, which it is set against */
-    PEER_RESULT_NS,
-    PEER_ROOT_NS,
+    NO_FIGURE,
+
+    /* On two threads. */
+    PEER_MAKING,
+    OUR_MAKING = PEER_MAKING + COSTS,
+    OUR_SMALLEST_MAKING = OUR_MAKING + COSTS,
+    OUR_ONE_THREAD_MAKING = OUR_SMALLEST_MAKING + COSTS,
+    OUR_ALL_TABLES_MAKING = OUR_ONE_THREAD_MAKING + COSTS, /* kept with KRNvKR */
+
+    PEER_SMALL_MAKING = OUR_ALL_TABLES_MAKING + COSTS,
+    OUR_SMALL_MAKING = PEER_SMALL_MAKING + COSTS,
+
+    EARLIER_MAKING = OUR_SMALL_MAKING + COSTS,
+    STANDARD_MAKING = EARLIER_MAKING + COSTS,
+    SMALLEST_MAKING = STANDARD_MAKING + COSTS,
+    BOTH_SIDES_MAKING = SMALLEST_MAKING + COSTS,
+
+    PEER_RESULT_NS = BOTH_SIDES_MAKING + COSTS,
     OUR_RESULT_NS,
     OUR_TWO_THREAD_RESULT_NS, /* the time between answers, of both threads together */
     OUR_SMALL_CACHE_RESULT_NS,
+    OUR_MISS_NS,
+
+    PEER_ROOT_NS,
     OUR_ROOT_NS,
-    OUR_FIRST_ROOT_NS, /* in one pass that starts with an empty cache */
+    OUR_FIRST_ROOT_NS,
+
+    PEER_REPLAY_NS,
+    OUR_REPLAY_NS,
+    REPLAY_BLOCK_BYTES,
+    REPLAY_CACHE_BYTES,
+
+    EARLIER_RESULT_NS,
+    STANDARD_RESULT_NS,
+
+    EARLIER_LIVE_NS,
+    STANDARD_LIVE_NS,
+    BOTH_SIDES_LIVE_NS,
+
+    STANDARD_IN_TIME_NS,
+    STANDARD_LATE_NS,
+    BOTH_SIDES_IN_TIME_NS,
+    BOTH_SIDES_LATE_NS,
+
+    EARLIER_COLD_ROOT_NS,
+    STANDARD_COLD_ROOT_NS,
+    BOTH_SIDES_COLD_ROOT_NS,
+
+    EARLIER_SERVED_NS,
+    BOTH_SIDES_SERVED_NS,
+
+    SAME_ANSWERS,
     COMPARE_FIGURES
 } compare_figure;
 
-typedef struct {
-    sit_material material;
-    char name[SIT_MATERIAL_NAME_BYTES];
+/* An ending, or other work that has figures of its own. */
+typedef struct compare_subject {
+    char name[COMPARE_NAME_BYTES];
     int rounds[COMPARE_FIGURES]; /* 0 for a figure that is not measured */
-    double figures[COMPARE_FIGURES][COMPARE_MOST_ROUNDS];
-} compare_ending;
+    double values[COMPARE_FIGURES][COMPARE_MOST_ROUNDS];
+    struct compare_subject *next;
+} compare_subject;
 
-static inline void compare_note(compare_ending *ending, compare_figure figure, double value) {
-    ending->figures[figure][ending->rounds[figure]++] = value;
-}
+/* Adds a round's value to the subject of that name, which joins the list if it is new. */
+sit_status compare_note(compare_subject **list, const char *name, compare_figure figure,
+                        double value, sit_error *error);
+void compare_subjects_free(compare_subject *list);
 
-/* The medians, their ratios and the targets, on standard output. */
-void compare_print(const compare_ending *endings, size_t count, bool json);
+/* 0 for a figure that is not measured. */
+double compare_median(const compare_subject *subject, compare_figure figure);
 
 #endif

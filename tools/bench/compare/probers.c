@@ -1,98 +1,174 @@
 #include "tools/bench/compare/probers.h"
 
-#include "probe/set.h"
+#include "tables/values/metrics.h"
+#include "tools/bench/compare/syzygy.h"
+#include "tools/bench/compare/tables.h"
+#include "tools/bench/compare/timing.h"
 
 #include <stdlib.h>
 
-/* This is also what warms both sides' caches. */
-static sit_status check_agreement(const bench_run *ours, const bench_run *theirs, const char *what,
-                                  sit_error *error) {
-    for (size_t i = 0; i < ours->sample.count; i++) {
-        sitb_position position = bench_sample_at(&ours->sample, i);
-        uint64_t digests[2] = {0};
-        sit_status status = ours->probe(ours->library, &position, &digests[0], error);
-        if (status == SIT_OK)
-            status = theirs->probe(theirs->library, &position, &digests[1], error);
-        if (status != SIT_OK)
-            return status;
-        char fen[SITB_FEN_BYTES];
-        if (digests[0] != digests[1])
-            return sit_fail(error, SIT_CORRUPT, "Fathom and sitb disagree on %s of %s", what,
-                            sitb_write_fen(&position, fen, NULL) == SITB_OK ? fen : "a position");
-    }
-    return SIT_OK;
+/* A cold root on one side of DTM reads hundreds of blocks. */
+enum { COLD_ROOT_SHARE = 256, ANSWER_SHARE = 64 };
+
+typedef struct {
+    const compare_timing *timings; /* the one that the others must agree with comes first */
+    compare_question question;
+    const char *metrics;
+    size_t share; /* of the positions */
+    int count_limit_plies;
+} contest;
+
+static sit_status make_sample(const comparison *c, sit_material material, int count_limit_plies,
+                              size_t share, bench_sample *sample, sit_error *error) {
+    return bench_sample_make(material, count_limit_plies,
+                             ((size_t)c->probing.positions + share - 1) / share, sample, error);
 }
 
-static sit_status time_run(const bench_run *run, compare_ending *ending, compare_figure figure,
-                           sit_error *error) {
-    double per_second = 0;
-    sit_status status = bench_time_probes(run, &per_second, error);
-    if (status == SIT_OK)
-        compare_note(ending, figure, 1e9 / per_second);
+/* Makes the tables and checks the answers, which also reads the files into the system's cache. */
+static sit_status prepare(comparison *c, const contest *it, const compare_work *work,
+                          const bench_sample *sample, sit_error *error) {
+    compare_entrant other = it->timings->who;
+    sit_status status = other == PEER ? syzygy_need(c, work->material, it->question == ROOTS, error)
+                                      : compare_need(c, other, work, it->metrics, error);
+    bool checked[COMPARE_ENTRANTS] = {false};
+    for (const compare_timing *ours = it->timings + 1; ours->figure && status == SIT_OK; ours++) {
+        if (!c->wanted[ours->figure] || checked[ours->who])
+            continue;
+        checked[ours->who] = true;
+        if ((status = compare_need(c, ours->who, work, it->metrics, error)) == SIT_OK)
+            status = compare_agree(c, ours->who, other, it->question, sample, error);
+    }
     return status;
 }
 
-/* The runs of one stage, with our set newly opened. */
-typedef sit_status stage(bench_run ours, bench_run theirs, compare_ending *ending,
-                         sit_error *error);
-
-static sit_status time_results(bench_run ours, bench_run theirs, compare_ending *ending,
-                               sit_error *error) {
-    sit_status status = check_agreement(&ours, &theirs, "the result", error);
-    if (status == SIT_OK)
-        status = time_run(&theirs, ending, PEER_RESULT_NS, error);
-    if (status == SIT_OK)
-        status = time_run(&ours, ending, OUR_RESULT_NS, error);
-    ours.threads = 2;
-    return status == SIT_OK ? time_run(&ours, ending, OUR_TWO_THREAD_RESULT_NS, error) : status;
-}
-
-static sit_status time_small_cache(bench_run ours, bench_run theirs, compare_ending *ending,
-                                   sit_error *error) {
-    sit_status status = check_agreement(&ours, &theirs, "the result", error);
-    return status == SIT_OK ? time_run(&ours, ending, OUR_SMALL_CACHE_RESULT_NS, error) : status;
-}
-
-static sit_status time_roots(bench_run ours, bench_run theirs, compare_ending *ending,
-                             sit_error *error) {
-    ours.probe = bench_probe_root;
-    theirs.probe = fathom_probe_root;
-    ours.sample = theirs.sample = bench_sample_part(&ours.sample, BENCH_ROOT_SHARE);
-    bench_run first_pass = ours;
-    first_pass.seconds = 0;
-    sit_status status = time_run(&first_pass, ending, OUR_FIRST_ROOT_NS, error);
-    if (status == SIT_OK)
-        status = check_agreement(&ours, &theirs, "the moves", error);
-    if (status == SIT_OK)
-        status = time_run(&theirs, ending, PEER_ROOT_NS, error);
-    return status == SIT_OK ? time_run(&ours, ending, OUR_ROOT_NS, error) : status;
-}
-
-sit_status compare_probers(const compare_probing *probing, compare_ending *ending,
-                           sit_error *error) {
-    static const struct {
-        stage *run;
-        size_t cache_bytes;
-    } stages[] = {{time_results, BENCH_AMPLE_CACHE_BYTES},
-                  {time_small_cache, BENCH_SMALL_CACHE_BYTES},
-                  {time_roots, BENCH_AMPLE_CACHE_BYTES}};
-    bench_run ours = {.probe = bench_probe_result,
-                      .threads = 1,
-                      .seconds = probing->seconds,
-                      .whole_passes = true};
+static sit_status hold(comparison *c, const contest *it, const compare_work *work,
+                       const sit_color *to_move, sit_error *error) {
+    bench_sample sample;
     sit_status status =
-        bench_sample_make(ending->material, 0, (size_t)probing->positions, &ours.sample, error);
-    bench_run theirs = ours;
-    theirs.probe = fathom_probe_result;
-    theirs.library = probing->peer;
-    for (size_t i = 0; i < sizeof stages / sizeof *stages && status == SIT_OK; i++) {
-        sit_set *set = NULL;
-        status = sit_set_open(probing->dir, probing->rules, stages[i].cache_bytes, &set, error);
-        ours.library = set;
-        if (status == SIT_OK)
-            status = stages[i].run(ours, theirs, ending, error);
-        sit_set_close(set);
-    }
-    free(ours.sample.codes);
+        make_sample(c, work->material, it->count_limit_plies, it->share, &sample, error);
+    if (status == SIT_OK && to_move)
+        bench_sample_keep_side(&sample, *to_move);
+    if (status == SIT_OK && c->round == 1)
+        status = prepare(c, it, work, &sample, error);
+    if (status == SIT_OK)
+        status = compare_time(c, it->timings, it->question, &sample, work->name, error);
+    free(sample.codes);
     return status;
+}
+
+sit_status compare_results(comparison *c, const compare_work *work, sit_error *error) {
+    static const compare_timing timings[] = {
+        {PEER_RESULT_NS, PEER, CACHED},
+        {OUR_RESULT_NS, STANDARD, CACHED},
+        {OUR_TWO_THREAD_RESULT_NS, STANDARD, CACHED_TWO_THREADS},
+        {OUR_SMALL_CACHE_RESULT_NS, STANDARD, SMALL_FIRST_PASS},
+        {OUR_MISS_NS, STANDARD, UNCACHED},
+        {0}};
+    return hold(c, &(contest){timings, RESULTS, BENCH_METRICS, 1, 0}, work, NULL, error);
+}
+
+sit_status compare_roots(comparison *c, const compare_work *work, sit_error *error) {
+    static const compare_timing timings[] = {{PEER_ROOT_NS, PEER, CACHED},
+                                             {OUR_ROOT_NS, STANDARD, CACHED},
+                                             {OUR_FIRST_ROOT_NS, STANDARD, FIRST_PASS},
+                                             {0}};
+    return hold(c, &(contest){timings, ROOTS, BENCH_METRICS, BENCH_ROOT_SHARE, 0}, work, NULL,
+                error);
+}
+
+sit_status compare_cached(comparison *c, const compare_work *work, sit_error *error) {
+    static const compare_timing timings[] = {
+        {EARLIER_RESULT_NS, EARLIER, CACHED}, {STANDARD_RESULT_NS, STANDARD, CACHED}, {0}};
+    return hold(c, &(contest){timings, RESULTS, BENCH_METRICS, 1, 0}, work, NULL, error);
+}
+
+sit_status compare_live_counts(comparison *c, const compare_work *work, sit_error *error) {
+    static const compare_timing timings[] = {{EARLIER_LIVE_NS, EARLIER, CACHED},
+                                             {STANDARD_LIVE_NS, STANDARD, CACHED},
+                                             {BOTH_SIDES_LIVE_NS, BOTH_SIDES, CACHED},
+                                             {0}};
+    const contest it = {timings, RESULTS, BENCH_METRICS, BENCH_DISTANCE_SHARE,
+                        sit_rules_count_limit_plies(&c->arguments->rules, work->material)};
+    sit_status status = SIT_OK;
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && it.count_limit_plies && status == SIT_OK;
+         side++) {
+        char name[COMPARE_NAME_BYTES];
+        snprintf(name, sizeof name, "%s %c", work->name, "wb"[side]);
+        status =
+            hold(c, &it, &(compare_work){.material = work->material, .name = name}, &side, error);
+    }
+    return status;
+}
+
+sit_status compare_cold_roots(comparison *c, const compare_work *work, sit_error *error) {
+    static const compare_timing timings[] = {
+        {EARLIER_COLD_ROOT_NS, EARLIER, SMALL_FIRST_PASS},
+        {STANDARD_COLD_ROOT_NS, STANDARD, SMALL_FIRST_PASS},
+        {BOTH_SIDES_COLD_ROOT_NS, BOTH_SIDES, SMALL_FIRST_PASS},
+        {0}};
+    return hold(c, &(contest){timings, MOVES, COMPARE_ALL_METRICS, COLD_ROOT_SHARE, 0}, work, NULL,
+                error);
+}
+
+static sit_status time_by_clock(comparison *c, const compare_timing *timing, bool late,
+                                const compare_work *work, sit_error *error) {
+    if (!c->wanted[timing->figure])
+        return SIT_OK;
+    bench_sample sample;
+    sit_status status = make_sample(c, work->material, 0, BENCH_DISTANCE_SHARE, &sample, error);
+    if (status == SIT_OK)
+        status = compare_need(c, timing->who, work, "dth", error);
+    if (status == SIT_OK)
+        status = bench_sample_keep_by_clock(&sample, c->tables[timing->who], &c->arguments->rules,
+                                            late, error);
+    if (status == SIT_OK)
+        status =
+            compare_time(c, (compare_timing[]){*timing, {0}}, RESULTS, &sample, work->name, error);
+    free(sample.codes);
+    return status;
+}
+
+sit_status compare_late_mates(comparison *c, const compare_work *work, sit_error *error) {
+    static const compare_timing timings[] = {{STANDARD_IN_TIME_NS, STANDARD, CACHED},
+                                             {STANDARD_LATE_NS, STANDARD, CACHED},
+                                             {BOTH_SIDES_IN_TIME_NS, BOTH_SIDES, CACHED},
+                                             {BOTH_SIDES_LATE_NS, BOTH_SIDES, CACHED}};
+    if (!(sit_metrics_of(&c->arguments->rules, work->material, SIT_ALL_METRICS) >> SIT_DTH & 1))
+        return SIT_OK;
+    sit_status status = SIT_OK;
+    for (size_t i = 0; i < sizeof timings / sizeof *timings && status == SIT_OK; i++)
+        status = time_by_clock(c, &timings[i], i % 2, work, error);
+    return status;
+}
+
+/* Adds the positions that it has checked to `*same`. */
+static sit_status check_answers(comparison *c, sit_material material, int count_limit_plies,
+                                size_t *same, sit_error *error) {
+    bench_sample sample;
+    sit_status status = make_sample(c, material, count_limit_plies, ANSWER_SHARE, &sample, error);
+    bench_sample roots = bench_sample_part(&sample, BENCH_ROOT_SHARE);
+    if (status == SIT_OK)
+        status = compare_agree(c, STANDARD, EARLIER, DISTANCES, &sample, error);
+    if (status == SIT_OK)
+        status = compare_agree(c, STANDARD, EARLIER, MOVES, &roots, error);
+    *same += sample.count;
+    free(sample.codes);
+    return status;
+}
+
+sit_status compare_answers(comparison *c, const compare_work *work, sit_error *error) {
+    const sit_rules *rules = &c->arguments->rules;
+    size_t same = 0;
+    sit_status status = compare_need(c, EARLIER, work, COMPARE_ALL_METRICS, error);
+    if (status == SIT_OK)
+        status = compare_need(c, STANDARD, work, COMPARE_ALL_METRICS, error);
+    if (status == SIT_OK)
+        status = check_answers(c, work->material, 0, &same, error);
+    /* A count that ends before the move rule can, since version 1 files settle no other. */
+    int limit = rules->move_rule_plies ? (rules->move_rule_plies - 1) & ~1 : 128;
+    if (status == SIT_OK && sit_rules_count_can_run(rules, work->material))
+        status = check_answers(c, work->material, limit, &same, error);
+    return status == SIT_OK
+               ? compare_note(&c->subjects, work->name, SAME_ANSWERS, (double)same, error)
+               : status;
 }

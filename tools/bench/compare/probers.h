@@ -1,21 +1,14 @@
-/* Timing Fathom's probes and ours on the same positions. */
+/* The trials that probe random positions. Each fails if the entrants disagree. */
 #ifndef SIT_TOOLS_BENCH_COMPARE_PROBERS_H
 #define SIT_TOOLS_BENCH_COMPARE_PROBERS_H
 
-#include "tools/bench/compare/fathom.h"
-#include "tools/bench/compare/figures.h"
+#include "tools/bench/compare/comparison.h"
 
-typedef struct {
-    const char *dir; /* our tables */
-    const sit_rules *rules;
-    fathom *peer; /* with its tables found */
-    int positions;
-    double seconds; /* the least for each timing */
-} compare_probing;
-
-/* One round. Fails if the two disagree on a position's result, or on how many of a root's moves
- * have each result. */
-sit_status compare_probers(const compare_probing *probing, compare_ending *ending,
-                           sit_error *error);
+/* Beside Fathom. */
+compare_trial compare_results, compare_roots;
+/* Beside the earlier sitb. Those for a count pass over an ending that has none. */
+compare_trial compare_cached, compare_live_counts, compare_cold_roots, compare_answers;
+/* Beside our own probes whose mate fits the move rule. */
+compare_trial compare_late_mates;
 
 #endif

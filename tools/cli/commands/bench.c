@@ -1,10 +1,8 @@
 #include "tools/bench/bandwidth.h"
 #include "tools/bench/ending.h"
-#include "tools/bench/probes.h"
-#include "tools/bench/scratch.h"
-#include "tools/bench/work.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/generation.h"
+#include "tools/cli/scratch.h"
 
 #include <stdlib.h>
 
@@ -20,7 +18,7 @@ static sit_status add_machine(const bench_settings *settings, json_t *report, si
     for (int threads = 1; threads && status == SIT_OK;
          threads = bench_next_threads(threads, settings->generate.threads)) {
         double rate = 0;
-        status = bench_bandwidth(threads, settings->seconds, &rate, error);
+        status = bench_bandwidth(threads, settings->probing.milliseconds / 1000.0, &rate, error);
         json_array_append_new(timings,
                               json_pack("{si sf}", "threads", threads, "bytes_per_second", rate));
     }
@@ -30,7 +28,7 @@ static sit_status add_machine(const bench_settings *settings, json_t *report, si
 static int run_bench(const bench_settings *settings, const sit_material *endings, size_t count,
                      bool json) {
     json_t *report = json_pack("{ss si}", "rules", settings->generate.rules->name,
-                               "sample_positions", settings->positions);
+                               "sample_positions", settings->probing.positions);
     sit_error error;
     sit_status status = add_machine(settings, report, &error);
     json_t *list = json_array();
@@ -53,10 +51,10 @@ static int run_bench(const bench_settings *settings, const sit_material *endings
 
 int bench_command(int argc, char **argv) {
     bench_settings settings = {.generate.threads = sit_default_threads(),
-                               .positions = BENCH_POSITIONS};
+                               .probing = BENCH_USUAL_PROBING};
     bool json = false;
     bool smallest = false;
-    int milliseconds = 300;
+    bool both_sides = false;
     const char *metrics_text = BENCH_METRICS;
     const cli_option options[] = {
         {"json", .help = "print JSON", .flag = &json},
@@ -64,40 +62,37 @@ int bench_command(int argc, char **argv) {
          .number = &settings.generate.threads, .least = 1, .most = CLI_MAX_THREADS},
         {"metrics", "LIST", "any of wdl,dtm,dtz,dth (default: " BENCH_METRICS ")",
          .text = &metrics_text},
-        {"smallest", .help = "spend more time for smaller files", .flag = &smallest},
+        {"smallest", .help = "make the smallest files", .flag = &smallest},
+        {"both-sides", .help = "store DTM for both sides to move", .flag = &both_sides},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &settings.generate.isa},
-        {"positions", "N", "probe N random positions (default: 262144)",
-         .number = &settings.positions, .least = 1, .most = BENCH_MOST_POSITIONS},
-        {"milliseconds", "N", "time each kind of probe for so long (default: 300)",
-         .number = &milliseconds, .least = 1, .most = 3600 * 1000},
+        bench_positions_option(&settings.probing),
+        bench_milliseconds_option(&settings.probing),
         {0},
     };
-    const cli_spec spec = {
-        .usage = "[OPTION]... [--men N | MATERIAL...]",
-        .about = "Measures generation and probing on this machine, by default on KRNvKR, KRRvKR\n"
-                 "and KNNvKR. It works in a new directory under --dir, if that is given, or\n"
-                 "else under $TMPDIR, and removes it afterwards.",
-        .options = options,
-        .operands = CLI_OPTIONAL_ENDINGS,
-        .default_rules = BENCH_RULES};
     cli_arguments arguments;
     int exit_status = CLI_DONE;
-    if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
+    if (!bench_parse(
+            argc, argv,
+            "Measures generation and probing on this machine, by default on KRNvKR, KRRvKR\n"
+            "and KNNvKR.\n" BENCH_ABOUT_DIRECTORY,
+            options, &arguments, &exit_status))
         return exit_status;
+    if (smallest && both_sides)
+        return cli_usage_error(&arguments, "give --smallest or --both-sides, not both");
+    if (smallest || both_sides)
+        settings.generate.form = smallest ? SIT_FORM_SMALLEST : SIT_FORM_BOTH_SIDES;
     char dir[SIT_PATH_BYTES];
     settings.generate.dir = dir;
     settings.generate.rules = &arguments.rules;
-    settings.generate.form = smallest ? SIT_FORM_SMALLEST : SIT_FORM_STANDARD;
-    settings.seconds = milliseconds / 1000.0;
 
     sit_error error;
     sit_material *endings = NULL;
     size_t count = 0;
     if (cli_parse_metrics(metrics_text, &settings.metrics, &error) != SIT_OK ||
-        bench_endings(&arguments, &endings, &count, &error) != SIT_OK)
+        bench_endings(&arguments, BENCH_ENDINGS, &endings, &count, &error) != SIT_OK)
         exit_status = cli_report(&error);
-    else if (bench_enter_scratch(&arguments, dir, &exit_status))
+    else if (cli_enter_scratch(arguments.dir_given ? arguments.dir : NULL, dir, &exit_status))
         exit_status = run_bench(&settings, endings, count, json);
     free(endings);
     return exit_status;

@@ -1,182 +1,154 @@
-#include "tools/bench/compare/generators.h"
-#include "tools/bench/compare/probers.h"
-#include "tools/bench/scratch.h"
-#include "tools/bench/work.h"
+#include "tools/bench/compare/print.h"
+#include "tools/bench/compare/trials.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/generation.h"
+#include "tools/cli/scratch.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
-    compare_workshop shop;
-    compare_probing probing;
-    const char *syzygy; /* the peer's tables, if it is not to make them */
-    compare_ending *endings;
-    size_t count;
-    compare_ending *yardstick; /* KRNvKR, if all the tables are to be made */
+    comparison c;
+    const char *fathom, *earlier_library, *row_names;
+    bool all_tables, json;
     int rounds;
-} comparison;
+    uint64_t rows;
+    char paths[5][PATH_MAX];
+} request;
 
-static void show_round(const comparison *c, int round, const char *doing, const char *what) {
-    fprintf(stderr, "[round %d/%d] %s %s\n", round, c->rounds, doing, what);
+/* Makes the paths absolute, for programs that are run elsewhere, and loads the libraries. */
+static sit_status find_peers(request *r, sit_error *error) {
+    const struct {
+        const char *option, **path;
+        int mode;
+    } peers[] = {{"--rtbgen", &r->c.rtbgen, X_OK},
+                 {"--fathom", &r->fathom, R_OK},
+                 {"--earlier", &r->c.earlier, X_OK},
+                 {"--earlier-library", &r->earlier_library, R_OK},
+                 {"--syzygy", &r->c.tables[PEER], R_OK}};
+    if (r->c.rtbgen && r->c.tables[PEER])
+        mkdir(r->c.tables[PEER], 0777);
+    for (size_t i = 0; i < sizeof peers / sizeof *peers; i++) {
+        const char **path = peers[i].path;
+        if (*path && (!realpath(*path, r->paths[i]) || access(r->paths[i], peers[i].mode) != 0))
+            return sit_fail(error, SIT_BAD_INPUT, "%s: cannot use %s: %s", peers[i].option, *path,
+                            strerror(errno));
+        *path = *path ? r->paths[i] : NULL;
+    }
+    sit_status status = r->fathom ? fathom_load(r->fathom, &r->c.fathom, error) : SIT_OK;
+    return status == SIT_OK && r->earlier_library
+               ? bench_library_load(r->earlier_library, &r->c.earlier_library, error)
+               : status;
 }
 
-static sit_status run_generators(const comparison *c, sit_error *error) {
-    sit_status status = SIT_OK;
-    for (size_t i = 0; i < c->count && status == SIT_OK; i++) {
-        fprintf(stderr, "preparing %s\n", c->endings[i].name);
-        status = compare_prepare(&c->shop, &c->endings[i], error);
-    }
-    for (int round = 1; c->shop.rtbgen && round <= c->rounds; round++) {
-        for (size_t i = 0; i < c->count && status == SIT_OK; i++) {
-            show_round(c, round, "generating", c->endings[i].name);
-            status = compare_generators(&c->shop, &c->endings[i], error);
-        }
-        if (c->yardstick && status == SIT_OK) {
-            show_round(c, round, "generating", "all tables");
-            status = compare_all_tables(&c->shop, c->yardstick, error);
-        }
-    }
+/* A mistake in what is passed on would show only after minutes of other work. */
+static sit_status check_making(const comparison *c, sit_error *error) {
+    unsigned metrics = 0;
+    uint64_t bytes = 0;
+    sit_status status = c->metrics ? cli_parse_metrics(c->metrics, &metrics, error) : SIT_OK;
+    if (status == SIT_OK && c->memory)
+        status = cli_parse_size("--memory", c->memory, &bytes, error);
+    if (status == SIT_OK && c->earlier_memory)
+        status = cli_parse_size("--earlier-memory", c->earlier_memory, &bytes, error);
     return status;
 }
 
-/* After all the generating, since a child's peak memory starts from its parent's size. */
-static sit_status run_probers(const comparison *c, sit_error *error) {
-    if (!c->probing.peer->init(c->syzygy ? c->syzygy : c->shop.dir))
-        return sit_fail(error, SIT_SYSTEM, "Fathom does not start");
-    sit_status status = SIT_OK;
-    for (int round = 1; round <= c->rounds; round++)
-        for (size_t i = 0; i < c->count && status == SIT_OK; i++) {
-            show_round(c, round, "probing", c->endings[i].name);
-            status = compare_probers(&c->probing, &c->endings[i], error);
-        }
-    c->probing.peer->release();
-    return status;
+static sit_status settle(request *r, sit_error *error) {
+    const comparison *c = &r->c;
+    if (r->fathom && !c->rtbgen && !c->tables[PEER])
+        return sit_fail(error, SIT_BAD_INPUT, "--fathom needs tables: give --rtbgen or --syzygy");
+    if (r->earlier_library && !c->earlier && !c->tables[EARLIER])
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "--earlier-library needs tables: give --earlier or --earlier-tables");
+    unsigned given = (c->rtbgen ? WITH_RTBGEN : 0) | (r->fathom ? WITH_FATHOM : 0) |
+                     (c->earlier ? WITH_EARLIER : 0) | (r->earlier_library ? WITH_LIBRARY : 0);
+    sit_status status = compare_choose_rows(r->row_names, given, &r->rows, error);
+    if (status == SIT_OK && r->all_tables)
+        status = compare_choose_rows("all_tables", given, &r->rows, error);
+    if (status == SIT_OK && !r->rows)
+        return sit_fail(
+            error, SIT_BAD_INPUT,
+            "give something to compare with: --rtbgen, --fathom, --earlier or --earlier-library");
+    if (status == SIT_OK)
+        status = check_making(c, error);
+    if (status == SIT_OK)
+        status = find_peers(r, error);
+    return status == SIT_OK ? compare_plan(&r->c, r->rows, error) : status;
 }
 
-static int run_comparison(const comparison *c, bool json) {
+/* What is not to be kept goes to the scratch directory. */
+static int run_comparison(const request *r, const char *scratch) {
+    comparison c = r->c;
+    c.scratch = scratch;
+    char paths[COMPARE_ENTRANTS][SIT_PATH_BYTES + 16];
+    for (compare_entrant who = 0; who < PEER; who++) {
+        snprintf(paths[who], sizeof *paths, "%s/%u", scratch, who);
+        c.tables[who] = c.tables[who] ? c.tables[who] : paths[who];
+    }
+    c.tables[PEER] = c.tables[PEER] ? c.tables[PEER] : scratch;
+    snprintf(paths[PEER], sizeof *paths, "%s/recording", scratch);
+    c.recording = c.recording ? c.recording : paths[PEER];
     sit_error error;
-    sit_status status = run_generators(c, &error);
-    if (status == SIT_OK && c->probing.peer->handle)
-        status = run_probers(c, &error);
-    if (status != SIT_OK)
-        return cli_report(&error);
-    compare_print(c->endings, c->count, json);
-    return CLI_DONE;
-}
-
-static bool is_also_chess(sit_material material) {
-    int others = sit_material_men(material);
-    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
-        others -= material.men[color][SIT_KING] + material.men[color][SIT_ROOK] +
-                  material.men[color][SIT_KNIGHT];
-    return others == 0;
-}
-
-static sit_status choose_endings(const cli_arguments *arguments, bool all_tables, comparison *c,
-                                 sit_error *error) {
-    sit_material *materials = NULL;
-    size_t listed = 0;
-    sit_status status = bench_endings(arguments, &materials, &listed, error);
-    c->endings = calloc(listed + 1, sizeof *c->endings);
-    if (!c->endings)
-        status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    for (size_t i = 0; c->endings && i < listed && status == SIT_OK; i++) {
-        compare_ending *ending = &c->endings[c->count];
-        ending->material = materials[i];
-        sit_material_name(materials[i], ending->name);
-        if (is_also_chess(materials[i]))
-            c->count++;
-        else if (!arguments->men)
-            status =
-                sit_fail(error, SIT_BAD_INPUT,
-                         "%s has no peer: only rooks and knights move as in chess", ending->name);
-        if (all_tables && strcmp(ending->name, "KRNvKR") == 0)
-            c->yardstick = ending;
-    }
-    free(materials);
-    if (status == SIT_OK && all_tables && !(c->yardstick && c->shop.rtbgen))
-        return sit_fail(error, SIT_BAD_INPUT, "--all-tables needs --rtbgen and the ending KRNvKR");
-    return status;
-}
-
-/* Makes `*path` absolute, unless it is NULL. */
-static sit_status find_peer(const char *option, const char **path, int mode,
-                            char absolute[PATH_MAX], sit_error *error) {
-    if (!*path)
-        return SIT_OK;
-    if (!realpath(*path, absolute) || access(absolute, mode) != 0)
-        return sit_fail(error, SIT_BAD_INPUT, "%s: cannot use %s: %s", option, *path,
-                        strerror(errno));
-    *path = absolute;
-    return SIT_OK;
-}
-
-static int check_and_compare(const cli_arguments *arguments, comparison c, const char *library,
-                             bool all_tables, bool json) {
-    if (c.shop.rtbgen ? c.syzygy != NULL : !(library && c.syzygy))
-        return cli_usage_error(arguments, "give --rtbgen, or else --fathom with --syzygy");
-    if (!sit_rules_equal(&arguments->rules, sit_rules_builtin(BENCH_RULES)))
-        return cli_usage_error(arguments, "only the rules " BENCH_RULES " match those of chess");
-    char paths[3][PATH_MAX];
-    char dir[SIT_PATH_BYTES];
-    fathom peer = {0};
-    c.shop.dir = c.probing.dir = dir;
-    c.shop.rules = c.probing.rules = sit_rules_builtin(BENCH_RULES);
-    c.probing.peer = &peer;
-    sit_error error;
-    int exit_status = CLI_DONE;
-    if (find_peer("--rtbgen", &c.shop.rtbgen, X_OK, paths[0], &error) != SIT_OK ||
-        find_peer("--fathom", &library, R_OK, paths[1], &error) != SIT_OK ||
-        find_peer("--syzygy", &c.syzygy, R_OK, paths[2], &error) != SIT_OK ||
-        choose_endings(arguments, all_tables, &c, &error) != SIT_OK ||
-        (library && fathom_load(library, &peer, &error) != SIT_OK))
-        exit_status = cli_report(&error);
-    else if (bench_enter_scratch(arguments, dir, &exit_status))
-        exit_status = run_comparison(&c, json);
-    fathom_unload(&peer);
-    free(c.endings);
-    return exit_status;
+    sit_status status = compare_run_trials(&c, r->rounds, r->row_names != NULL, &error);
+    if (status == SIT_OK)
+        compare_print(r->rows, c.subjects, r->json);
+    compare_subjects_free(c.subjects);
+    return status == SIT_OK ? CLI_DONE : cli_report(&error);
 }
 
 int compare_command(int argc, char **argv) {
-    comparison c = {.probing.positions = BENCH_POSITIONS, .rounds = COMPARE_LEAST_ROUNDS};
-    const char *library = NULL;
-    bool all_tables = false;
-    bool json = false;
-    int milliseconds = 500;
+    cli_arguments arguments;
+    request r = {.c = {.arguments = &arguments,
+                       .probing = BENCH_USUAL_PROBING,
+                       .replayed_probes = 10 * 1000 * 1000},
+                 .rounds = 3};
     const cli_option options[] = {
-        {"rtbgen", "FILE", "Syzygy's generator, to compare generating", .text = &c.shop.rtbgen},
-        {"fathom", "FILE", "Fathom as a shared library, to compare probing", .text = &library},
-        {"syzygy", "DIR", "ready Syzygy tables for Fathom, in place of --rtbgen",
-         .text = &c.syzygy},
+        {"rtbgen", "FILE", "Syzygy's generator", .text = &r.c.rtbgen},
+        {"fathom", "FILE", "Fathom as a shared library", .text = &r.fathom},
+        {"earlier", "FILE", "an earlier sitb", .text = &r.c.earlier},
+        {"earlier-library", "FILE", "its shared library", .text = &r.earlier_library},
+        {"rows", "LIST", "only these rows, such as replay,result*\n(default: all but the longest)",
+         .text = &r.row_names},
         {"all-tables", .help = "also time every classic table of up to five men",
-         .flag = &all_tables},
-        {"rounds", "N", "take the medians of N rounds (default and least: 3)", .number = &c.rounds,
-         .least = COMPARE_LEAST_ROUNDS, .most = COMPARE_MOST_ROUNDS},
-        {"positions", "N", "probe N random positions (default: 262144)",
-         .number = &c.probing.positions, .least = 1, .most = BENCH_MOST_POSITIONS},
-        {"milliseconds", "N", "time each kind of probe for at least so long (default: 500)",
-         .number = &milliseconds, .least = 1, .most = 3600 * 1000},
-        {"json", .help = "print a line of JSON for each ratio", .flag = &json},
+         .flag = &r.all_tables},
+        {"rounds", "N", "take the medians of N rounds (default: 3)", .number = &r.rounds,
+         .least = 1, .most = COMPARE_MOST_ROUNDS},
+        {"syzygy", "DIR", "find Syzygy's tables here, and keep those that are made",
+         .text = &r.c.tables[PEER]},
+        {"tables", "DIR", "the same for ours", .text = &r.c.tables[STANDARD]},
+        {"both-sides-tables", "DIR", "the same for ours with --both-sides",
+         .text = &r.c.tables[BOTH_SIDES]},
+        {"earlier-tables", "DIR", "the same for the earlier sitb's", .text = &r.c.tables[EARLIER]},
+        {"recording", "FILE", "the same for the probes of the replay", .text = &r.c.recording},
+        {"probes", "N", "replay N probes (default: 10000000)", .number = &r.c.replayed_probes,
+         .least = 1, .most = 1 << 30},
+        bench_positions_option(&r.c.probing),
+        bench_milliseconds_option(&r.c.probing),
+        {"metrics", "LIST", "in the rows make_*, make these tables", .text = &r.c.metrics},
+        {"memory", "SIZE", "in those rows, use this much memory", .text = &r.c.memory},
+        {"earlier-memory", "SIZE", "the same for the earlier sitb, if it differs",
+         .text = &r.c.earlier_memory},
+        {"json", .help = "print a line of JSON for each ratio", .flag = &r.json},
         {0},
     };
-    const cli_spec spec = {
-        .usage = "[OPTION]... [--men N | MATERIAL...]",
-        .about = "Runs ready-built chess tablebase programs and sitb in turn, checks that they\n"
-                 "agree, and prints the ratios of the medians. The endings have only rooks and\n"
-                 "knights: by default KRNvKR, KRRvKR and KNNvKR. It works in a new directory\n"
-                 "under --dir, if that is given, or else under $TMPDIR, and removes it afterwards.",
-        .options = options,
-        .operands = CLI_OPTIONAL_ENDINGS,
-        .default_rules = BENCH_RULES};
-    cli_arguments arguments;
     int exit_status = CLI_DONE;
-    if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
+    if (!bench_parse(
+            argc, argv,
+            "Runs sitb in turn with ready-built chess tablebase programs, or with an earlier\n"
+            "sitb, checks that they agree, and prints the ratios of the medians beside their\n"
+            "targets. Each row has its usual endings, and 'man sitb' lists "
+            "both.\n" BENCH_ABOUT_DIRECTORY,
+            options, &arguments, &exit_status))
         return exit_status;
-    c.probing.seconds = milliseconds / 1000.0;
-    return check_and_compare(&arguments, c, library, all_tables, json);
+    sit_error error;
+    if (settle(&r, &error) != SIT_OK)
+        return cli_report(&error);
+    char scratch[SIT_PATH_BYTES];
+    return cli_enter_scratch(arguments.dir_given ? arguments.dir : NULL, scratch, &exit_status)
+               ? run_comparison(&r, scratch)
+               : exit_status;
 }

@@ -1,4 +1,6 @@
-#include "tools/bench/scratch.h"
+#include "tools/cli/scratch.h"
+
+#include "tools/cli/report.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -14,22 +16,22 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     return remove(path);
 }
 
-sit_status bench_remove_tree(const char *dir, sit_error *error) {
+sit_status cli_remove_tree(const char *dir, sit_error *error) {
     if (nftw(dir, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT)
         return SIT_OK;
     return sit_fail(error, SIT_SYSTEM, "cannot remove %s: %s", dir, strerror(errno));
 }
 
-static sit_status make_scratch(const cli_arguments *arguments, char dir[SIT_PATH_BYTES],
-                               sit_error *error) {
-    const char *parent = arguments->dir_given ? arguments->dir : getenv("TMPDIR");
+static sit_status make_scratch(const char *parent, char dir[SIT_PATH_BYTES], sit_error *error) {
+    if (!parent)
+        parent = getenv("TMPDIR");
     if (!parent || !*parent)
         parent = "/tmp";
     /* Absolute, for programs that are run elsewhere. */
     char *absolute = realpath(parent, NULL);
     bool splits = absolute && strchr(absolute, ':');
     if (absolute)
-        snprintf(dir, SIT_PATH_BYTES, "%s/sitb-bench-XXXXXX", absolute);
+        snprintf(dir, SIT_PATH_BYTES, "%s/sitb-XXXXXX", absolute);
     bool made = absolute && !splits && mkdtemp(dir);
     const char *cause = splits ? "a table path cannot hold a ':'" : strerror(errno);
     free(absolute);
@@ -65,14 +67,13 @@ static sigset_t awaited_signals(void) {
     return signals;
 }
 
-bool bench_enter_scratch(const cli_arguments *arguments, char dir[SIT_PATH_BYTES],
-                         int *exit_status) {
+bool cli_enter_scratch(const char *parent, char dir[SIT_PATH_BYTES], int *exit_status) {
     sigset_t signals = awaited_signals();
     sigset_t before;
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &signals, &before);
     sit_error error;
-    if (make_scratch(arguments, dir, &error) != SIT_OK) {
+    if (make_scratch(parent, dir, &error) != SIT_OK) {
         *exit_status = cli_report(&error);
         return false;
     }
@@ -90,10 +91,12 @@ bool bench_enter_scratch(const cli_arguments *arguments, char dir[SIT_PATH_BYTES
     } else {
         int status = wait_for_all(child, &signals, &stopped_by);
         *exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : CLI_FAILED;
+        if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE)
+            stopped_by = SIGPIPE;
         if (WIFSIGNALED(status) && !stopped_by)
             cli_fail(CLI_FAILED, "the work ended early: %s", strsignal(WTERMSIG(status)));
     }
-    if (bench_remove_tree(dir, &error) != SIT_OK)
+    if (cli_remove_tree(dir, &error) != SIT_OK)
         *exit_status = cli_report(&error);
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (stopped_by)
