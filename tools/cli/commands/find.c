@@ -5,6 +5,7 @@
 #include "tools/cli/commands/found.h"
 #include "tools/cli/generation.h"
 #include "tools/cli/progress.h"
+#include "tools/cli/scratch.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -18,10 +19,12 @@ typedef struct {
     bool count, as_pgn;
     int limit; /* 0 for none */
     int threads;
+    int margin; /* the longest to look for, or -1 if none is given */
     const char *to_move, *results;
     sit_search search;
 
     /* While it runs. */
+    char scratch[SIT_PATH_BYTES];
     cli_progress progress;
     size_t ending, endings;
     char name[SIT_MATERIAL_NAME_BYTES];
@@ -60,6 +63,13 @@ static int report_missing(const cli_arguments *arguments, const finding *job, si
     return CLI_MISSING;
 }
 
+/* Each longer move rule takes a solve, which above five men is no longer a matter of seconds. */
+static int longest_margin(const finding *job, sit_material material) {
+    if (job->margin >= 0)
+        return job->margin;
+    return sit_material_men(material) <= 5 ? SIT_MAX_LIMIT_MOVES : 0;
+}
+
 /* A count is printed only if it is whole. */
 static int search_endings(const cli_arguments *arguments, finding *job,
                           const sit_material *endings) {
@@ -68,7 +78,12 @@ static int search_endings(const cli_arguments *arguments, finding *job,
     job->progress = cli_progress_start();
     for (; job->ending < job->endings && !ferror(stdout); job->ending++) {
         sit_material_name(endings[job->ending], job->name);
-        job->writer = (found_writer){.out = stdout, .search = &job->search, .as_pgn = job->as_pgn};
+        job->writer = (found_writer){.out = stdout,
+                                     .search = &job->search,
+                                     .as_pgn = job->as_pgn,
+                                     .rule_margins = {&arguments->rules, job->scratch, job->threads,
+                                                      longest_margin(job, endings[job->ending]),
+                                                      &job->progress, NULL}};
         uint64_t placements = 0;
         sit_error error;
         sit_status status = sit_search_run(&job->search, endings[job->ending], &placements, &error);
@@ -169,7 +184,7 @@ static const char *settle(cli_arguments *arguments, finding *job) {
 }
 
 int find_command(int argc, char **argv) {
-    finding job = {.search = {.least_plies = -1, .most_plies = -1}};
+    finding job = {.margin = -1, .search = {.least_plies = -1, .most_plies = -1}};
     const cli_option options[] = {
         {"count", .help = "print only the number of placements, twins included",
          .flag = &job.count},
@@ -184,6 +199,10 @@ int find_command(int argc, char **argv) {
          .most = SIT_MAX_PLIES},
         {"quiet", .help = "only where nobody is in check and neither side could capture",
          .flag = &job.search.quiet},
+        {"margin", "MOVES",
+         "try a move rule up to so much longer, to say by how\nlittle it spoils (default: any, or "
+         "above five men 0)",
+         .number = &job.margin, .most = SIT_MAX_LIMIT_MOVES},
         {"threads", "N", "use N threads (default: one for each processor)", .number = &job.threads,
          .least = 1, .most = CLI_MAX_THREADS},
         {0},
@@ -205,5 +224,10 @@ int find_command(int argc, char **argv) {
     if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
         return exit_status;
     const char *cause = settle(&arguments, &job);
-    return cause ? cli_usage_error(&arguments, "%s", cause) : run(&arguments, &job);
+    if (cause)
+        return cli_usage_error(&arguments, "%s", cause);
+    bool may_solve = job.search.kind == SIT_SPOILED && !job.count && job.margin &&
+                     arguments.rules.move_rule_plies;
+    return !may_solve || cli_enter_scratch(NULL, job.scratch, &exit_status) ? run(&arguments, &job)
+                                                                            : exit_status;
 }

@@ -58,18 +58,29 @@ static sit_status explain_zugzwang(found *it) {
     return status == SIT_MISSING ? sit_prober_fail_missing(&it->prober, it->prober.error) : status;
 }
 
-static sit_status explain_spoiled(found *it, sit_margins **margins) {
-    const sit_rules *rules = &it->prober.set->rules;
+static sit_status explain_move_rule(found *it, rule_margins *margins, phrase mate) {
+    int margin = 0;
+    sit_status status =
+        rule_margin_find(margins, &it->game.state.position, &margin, it->prober.error);
+    if (margin || margins->most_moves)
+        it->remark = phrase_of("Spoiled by the move rule: %s, %s%s too late.", mate.text,
+                               margin ? "" : "over ",
+                               phrase_counted(margin ? margin : margins->most_moves, "move").text);
+    else
+        it->remark = phrase_of("Spoiled by the move rule: %s, but not in time.", mate.text);
+    return status;
+}
+
+static sit_status explain_spoiled(found *it, found_writer *writer) {
     const sit_position *position = &it->game.state.position;
     int excess = 0;
     sit_status status = sit_count_excess_plies(&it->prober, position, &excess);
     int plies = it->root.answer.dtm_plies;
     phrase mate = plies < 0 ? phrase_of("%s can force mate", stronger_side(it))
                             : phrase_of("%s mates in %s", stronger_side(it), moves_of(plies).text);
-    bool counted = sit_rules_count_row(rules, sit_position_material(position)) != NULL;
     int margin = 0;
     if (status == SIT_OK && excess == SIT_NEVER_IN_TIME)
-        status = sit_margin_moves(margins, &it->prober, position, &margin);
+        status = sit_margin_moves(&writer->margins, &it->prober, position, &margin);
     if (margin)
         it->remark = phrase_of("Spoiled by the count to come: %s, %s too late.", mate.text,
                                phrase_counted(margin, "move").text);
@@ -78,13 +89,8 @@ static sit_status explain_spoiled(found *it, sit_margins **margins) {
     else if (excess > 0)
         it->remark =
             phrase_of("Spoiled by the count: %s, %s too late.", mate.text, moves_of(excess).text);
-    else if (counted && plies > rules->move_rule_plies)
-        it->remark = phrase_of("Spoiled by the move rule: %s, %s too late.", mate.text,
-                               moves_of(plies - rules->move_rule_plies).text);
-    else
-        it->remark = phrase_of("Spoiled by the move rule: %s, but cannot restart the halfmove "
-                               "clock in time.",
-                               mate.text);
+    else if (status == SIT_OK)
+        status = explain_move_rule(it, &writer->rule_margins, mate);
     return status;
 }
 
@@ -111,7 +117,7 @@ static sit_status explain(found *it, found_writer *writer) {
     if (search->kind == SIT_ZUGZWANG)
         return explain_zugzwang(it);
     if (search->kind == SIT_SPOILED)
-        return explain_spoiled(it, &writer->margins);
+        return explain_spoiled(it, writer);
     if (search->kind == SIT_DETOUR)
         return explain_detour(it, search->unlimited);
     if (search->kind == SIT_LONGEST)
@@ -175,4 +181,7 @@ sit_status found_write(found_writer *writer, const sit_position *position, sit_e
     return status == SIT_MISSING ? sit_prober_fail_missing(&it.prober, error) : status;
 }
 
-void found_writer_close(found_writer *writer) { sit_margins_free(writer->margins); }
+void found_writer_close(found_writer *writer) {
+    sit_margins_free(writer->margins);
+    rule_margins_close(&writer->rule_margins);
+}

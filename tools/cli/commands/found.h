@@ -4,14 +4,16 @@
 
 #include "gen/study/margins.h"
 #include "gen/study/search.h"
+#include "tools/cli/commands/rule_margins.h"
 
 #include <stdio.h>
 
-/* For one ending's positions. Fill the first three fields, and clear the rest. */
+/* For one ending's positions. Fill the first four fields, and clear the rest. */
 typedef struct {
     FILE *out; /* the caller checks it */
     const sit_search *search;
     bool as_pgn;
+    rule_margins rule_margins;
     uint64_t written;
     sit_margins *margins;
 } found_writer;
