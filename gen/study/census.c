@@ -20,11 +20,6 @@ typedef struct {
     sit_census_side (*found)[2]; /* by worker */
 } counting;
 
-static void add(sit_placements *to, sit_placements more) {
-    to->all += more.all;
-    to->quiet += more.quiet;
-}
-
 static bool has_distance(sit_score score) { return sit_is_win(score) || sit_is_loss(score); }
 
 static sit_status find_spoiler(const counting *job, const sit_scan_chunk *chunk, sit_color side,
@@ -61,8 +56,8 @@ static sit_status add_spoiled(const counting *job, const sit_scan_chunk *chunk, 
             if (status != SIT_OK)
                 return status;
             bool is_quiet = quiet[row] >> index % 64 & 1;
-            add(&found->spoiled[spoiler],
-                (sit_placements){chunk->weight, is_quiet * chunk->weight});
+            sit_placements_add(&found->spoiled[spoiler],
+                               (sit_placements){chunk->weight, is_quiet * chunk->weight});
             sit_pick_offer(&found->nearest_spoiled[spoiler],
                            sit_pick_of(is_quiet, has_distance(score) ? sit_score_plies(score) : 0,
                                        sit_scan_place(chunk, index)));
@@ -125,22 +120,20 @@ static sit_status count_chunk(void *context, int worker, uint32_t item, sit_erro
     const counting *job = context;
     uint32_t number = job->dtm ? sit_bulk_chunk(job->dtm, item) : item;
     sit_scan_chunk chunk = sit_scan_chunk_at(&job->scan, worker, number);
-    uint64_t *quiet = chunk.set[0];
-    sit_scan_placements(&chunk, SIT_WHITE, quiet);
-    sit_scan_keep_quiet(&chunk, quiet);
+    const uint64_t *quiet = sit_scan_quiet(&chunk);
     sit_status status = count_side(job, &chunk, SIT_WHITE, quiet, error);
     return status == SIT_OK ? count_side(job, &chunk, SIT_BLACK, quiet, error) : status;
 }
 
 static void gather(sit_census_side *sum, const sit_census_side *part) {
     for (int result = 0; result < SIT_STORED_RESULTS; result++)
-        add(&sum->results[result], part->results[result]);
+        sit_placements_add(&sum->results[result], part->results[result]);
     for (int spoiler = 0; spoiler < SIT_SPOILERS; spoiler++) {
-        add(&sum->spoiled[spoiler], part->spoiled[spoiler]);
+        sit_placements_add(&sum->spoiled[spoiler], part->spoiled[spoiler]);
         sit_pick_offer(&sum->nearest_spoiled[spoiler], part->nearest_spoiled[spoiler]);
     }
     for (int plies = 0; plies <= SIT_MAX_PLIES; plies++) {
-        add(&sum->mates[plies], part->mates[plies]);
+        sit_placements_add(&sum->mates[plies], part->mates[plies]);
         sit_pick_offer(&sum->mate_example[plies], part->mate_example[plies]);
     }
 }

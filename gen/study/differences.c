@@ -12,8 +12,7 @@ typedef struct {
 } comparison;
 
 static void add(sit_difference *to, sit_difference more) {
-    to->placements.all += more.placements.all;
-    to->placements.quiet += more.placements.quiet;
+    sit_placements_add(&to->placements, more.placements);
     sit_pick_offer(&to->example, more.example);
 }
 
@@ -51,16 +50,13 @@ static sit_status compare_side(const comparison *job, const sit_scan_chunk *chun
 static sit_status compare_chunk(void *context, int worker, uint32_t number, sit_error *error) {
     const comparison *job = context;
     sit_scan_chunk chunk = sit_scan_chunk_at(&job->scan, worker, number);
-    uint64_t *quiet = chunk.set[0];
-    sit_scan_placements(&chunk, SIT_WHITE, quiet);
-    sit_scan_keep_quiet(&chunk, quiet);
+    const uint64_t *quiet = sit_scan_quiet(&chunk);
     sit_status status = compare_side(job, &chunk, SIT_WHITE, quiet, error);
     return status == SIT_OK ? compare_side(job, &chunk, SIT_BLACK, quiet, error) : status;
 }
 
 static void gather(sit_differences *sum, const sit_differences *part) {
-    sum->placements.all += part->placements.all;
-    sum->placements.quiet += part->placements.quiet;
+    sit_placements_add(&sum->placements, part->placements);
     for (int side = 0; side < 2; side++)
         for (int here = 0; here < SIT_STORED_RESULTS; here++)
             for (int there = 0; there < SIT_STORED_RESULTS; there++)

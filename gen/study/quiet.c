@@ -82,3 +82,9 @@ void sit_scan_keep_quiet(const sit_scan_chunk *chunk, uint64_t *set) {
         }
     }
 }
+
+const uint64_t *sit_scan_quiet(const sit_scan_chunk *chunk) {
+    sit_scan_placements(chunk, SIT_WHITE, chunk->set[0]);
+    sit_scan_keep_quiet(chunk, chunk->set[0]);
+    return chunk->set[0];
+}

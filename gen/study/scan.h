@@ -31,6 +31,11 @@ typedef struct {
     uint64_t all, quiet;
 } sit_placements;
 
+static inline void sit_placements_add(sit_placements *to, sit_placements more) {
+    to->all += more.all;
+    to->quiet += more.quiet;
+}
+
 typedef struct {
     sit_layout layout;
     size_t rows; /* of a chunk */

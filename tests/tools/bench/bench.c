@@ -138,15 +138,15 @@ Test(compare, makes_each_form_beside_an_earlier_sitb) {
         "echo '[1/2] KRvK 1 B  0.1 s, 1.5 MB spilled'; echo '[2/2] KNvK 1 B  0.1 s, 20 B spilled'");
     const char *kept = test_temp_dir();
     for (int again = 0; again < 2; again++) {
-        run_result run = run_sitb("compare", "--json", "--earlier", earlier, "--rows",
-                                  "make_bytes,make_spill,make_bytes_smallest", "--rounds", "1",
-                                  "--tables", kept, "KRvKN");
+        run_result run = run_sitb("compare", "--json", "--earlier", earlier, "--rows", "make_*",
+                                  "--rounds", "1", "--tables", kept, "KRvKN");
         double bytes = (double)(table_bytes("KRvKN", "wdl") + table_bytes("KRvKN", "dtm") +
                                 table_bytes("KRvKN", "dtz"));
         cr_expect_eq(figure_in(run, "make_bytes", "ours"), bytes);
         cr_expect_eq(figure_in(run, "make_bytes", "other"), 5);
         cr_expect_lt(figure_in(run, "make_bytes_smallest", "ours"), bytes);
         cr_expect_eq(figure_in(run, "make_spill", "other"), 1500020);
+        cr_expect_gt(figure_in(run, "make_memory_both_sides", "ours"), 1e6);
         /* The ending must be timed even if it is among the kept tables. */
         cr_assert_eq(run_sitb("generate", "--dir", kept, "--rules", "fairy", "KRvKN").status, 0);
     }
@@ -155,8 +155,9 @@ Test(compare, makes_each_form_beside_an_earlier_sitb) {
 Test(compare, probes_and_serves_beside_an_earlier_sitb) {
     run_result run =
         run_sitb("compare", "--json", "--earlier", TEST_SITB, "--earlier-library", OUR_LIBRARY,
-                 "--rows", "cached,live_count,cold_root,answers", "--rounds", "2", QUICKLY, "KRvK");
-    const char *rows[] = {"cached", "live_count", "cold_root"};
+                 "--rows", "cached,live*,cold*,serve,answers", "--rounds", "2", QUICKLY, "KRvK");
+    const char *rows[] = {"cached",    "live_count",           "live_count_both_sides",
+                          "cold_root", "cold_root_both_sides", "serve"};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         cr_expect_gt(figure_in(run, rows[i], "ratio"), 0);
     cr_expect(strstr(run.out, "\"KRvK w\"") && strstr(run.out, "\"KRvK b\""), "%s", run.out);
