@@ -21,7 +21,7 @@ USES = {
     "probe": TABLES,
     "gen/machine": TABLES,
     "gen/kernels": TABLES,
-    "gen/bulk": GEN_BASE,
+    "gen/bulk": f"{GEN_BASE} gen/store",
     "gen/store": GEN_BASE,
     "gen/solve": f"{GEN_BASE} gen/bulk gen/store",
     "gen/jobs": f"{GEN_BASE} gen/bulk gen/store gen/solve",

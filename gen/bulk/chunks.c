@@ -46,8 +46,8 @@ typedef struct {
 static void add_capture(const taking *take, const int king[2], sit_capture capture,
                         sit_captures *captures) {
     const sit_layout *layout = take->layout;
-    sit_score *view = (sit_score *)take->exact->workers[take->worker].views.data +
-                      captures->count * (sit_chunk_positions(layout) / 64);
+    sit_score *spare = take->exact->workers[take->worker].views.data;
+    sit_score *view = spare + (size_t)(1 + captures->count) * (sit_chunk_positions(layout) / 64);
     capture.view = view;
     captures->list[captures->count++] = capture;
     if (!take->table) {
@@ -60,9 +60,10 @@ static void add_capture(const taking *take, const int king[2], sit_capture captu
     for (int axis = 0; axis < layout->axes; axis++)
         if (axis != dropped)
             left.man[left.axes++] = layout->man[axis == capture.victim ? capture.capturer : axis];
-    /* The table is held, so this needs no spare and cannot fail. */
+    /* The table is held, so any failure stays in the worker's io. */
     sit_exact_read_table(take->exact, take->worker, take->table,
-                         (sit_exact_chunk){.layout = &left, .king = king}, view, NULL);
+                         (sit_exact_chunk){.layout = &left, .king = king, .spare = spare}, view,
+                         NULL);
     to_exits(take->exact, take->origin, take->table, view);
 }
 
@@ -181,7 +182,7 @@ static sit_status decode(const making *job, sit_score *scores, sit_score *spare,
         if (!at.possible)
             continue;
         _Alignas(64) sit_score best[64 * 64];
-        exact->kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
+        exact->kernels->best_capture(layout, &at, slice, captures.list, captures.count, 0, best);
         exact->kernels->restore(scores + slice * positions,
                                 table->results ? results + slice * positions : NULL, best,
                                 positions, sit_lengths_of(exact->rules, table->source.metric));
@@ -239,7 +240,7 @@ static void search_slices(const making *job, const sit_loan *loan, bool promotes
             continue;
         }
         _Alignas(64) sit_score exits[64 * 64];
-        exact->kernels->best_capture(layout, &ply.at, ply.slice, captures.list, captures.count,
+        exact->kernels->best_capture(layout, &ply.at, ply.slice, captures.list, captures.count, 0,
                                      exits);
         if (promotes)
             exact->kernels->raise(exits, scores, positions);
@@ -286,6 +287,16 @@ static sit_status treat(const making *job, sit_score *scores, sit_score *spare, 
     return sit_fresh_clock(chunk, steps, scores, error);
 }
 
+static const sit_score *held_chunk(const making *job, sit_score *spare) {
+    const sit_chunk_store *whole = &job->table->whole;
+    const uint64_t *resident = sit_resident_chunk(whole, job->chunk);
+    if (resident)
+        return (const sit_score *)resident;
+    sit_chunk_store_read(whole, job->exact->io[job->worker], sit_all_strips(whole, job->chunk),
+                         (uint64_t *)spare);
+    return spare;
+}
+
 sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_exact_table *table,
                                 sit_exact_chunk chunk, sit_score *scores, sit_error *error) {
     bool mirrored = table->making == SIT_MIRRORED;
@@ -306,7 +317,7 @@ sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_ex
     const sit_score *made = chunk.spare;
     sit_status status = SIT_OK;
     if (table->making == SIT_HELD)
-        made = (const sit_score *)table->whole.data + job.chunk * sit_chunk_positions(&renamed);
+        made = held_chunk(&job, chunk.spare);
     else if (table->making == SIT_DECODED)
         status = decode(&job, chunk.spare, scores, error);
     else if (table->making == SIT_SEARCHED)

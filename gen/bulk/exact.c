@@ -27,11 +27,17 @@ static sit_status hold_chunk(void *context, int worker, uint32_t item, sit_error
     size_t positions = sit_chunk_positions(&job->layout);
     int king[2];
     sit_chunk_kings(&job->layout, job->order[item], king);
-    sit_exact_chunk chunk = {&job->layout, king, job->table->source.side,
-                             (sit_score *)job->spares.data + (size_t)worker * positions};
-    return sit_exact_read_table(job->exact, worker, job->table, chunk,
-                                (sit_score *)job->table->whole.data + job->order[item] * positions,
-                                error);
+    sit_score *spare = (sit_score *)job->spares.data + 2 * (size_t)worker * positions;
+    sit_exact_chunk chunk = {&job->layout, king, job->table->source.side, spare};
+    const sit_chunk_store *whole = &job->table->whole;
+    sit_score *resident = (sit_score *)sit_resident_chunk(whole, job->order[item]);
+    sit_status status = sit_exact_read_table(job->exact, worker, job->table, chunk,
+                                             resident ? resident : spare + positions, error);
+    if (status != SIT_OK || resident)
+        return status;
+    sit_chunk_store_write(whole, job->exact->io[worker], sit_all_strips(whole, job->order[item]),
+                          (const uint64_t *)(spare + positions));
+    return sit_spill_status(job->exact->io[worker], error);
 }
 
 static void release_making(sit_exact_table *table) {
@@ -40,6 +46,8 @@ static void release_making(sit_exact_table *table) {
     sit_table_close(table->steps);
     sit_ring_free(table->ring);
     sit_region_free(&table->spares);
+    table->file = table->results = table->steps = NULL;
+    table->ring = NULL;
 }
 
 static sit_status hold(sit_exact *exact, sit_exact_table *table, sit_error *error) {
@@ -50,19 +58,18 @@ static sit_status hold(sit_exact *exact, sit_exact_table *table, sit_error *erro
     holding job = {.exact = exact, .table = table};
     sit_layout_init(&job.layout, table->source.material);
     sit_roaming_order(&job.layout, table->source.side, job.order);
-    size_t bytes = chunk_bytes(&job.layout);
-    sit_status status = sit_region_new(&table->whole, job.layout.chunks * bytes, error);
+    size_t bytes = 2 * chunk_bytes(&job.layout);
+    sit_status status =
+        sit_chunk_store_open(&table->whole, sit_held_shape(&job.layout, exact->work_path != NULL),
+                             exact->work_path, error);
     if (status == SIT_OK)
         status = sit_region_new(&job.spares, (size_t)sit_pool_threads(exact->pool) * bytes, error);
     if (status == SIT_OK)
         status = sit_pool_run(exact->pool, job.layout.chunks, hold_chunk, &job, error);
     sit_region_free(&job.spares);
     release_making(table);
-    *table = (sit_exact_table){.next = table->next,
-                               .source = table->source,
-                               .making = SIT_HELD,
-                               .layout = job.layout,
-                               .whole = table->whole};
+    table->making = SIT_HELD;
+    table->layout = job.layout;
     return status;
 }
 
@@ -203,13 +210,14 @@ void sit_exact_unload(sit_exact *exact) {
         sit_exact_table *table = exact->tables;
         exact->tables = table->next;
         release_making(table);
-        sit_region_free(&table->whole);
+        sit_chunk_store_close(&table->whole);
         free(table);
     }
 }
 
 size_t sit_exact_worker_bytes(const sit_layout *layout) {
-    return SIT_MAX_CAPTURES * (sit_chunk_positions(layout) / 64) * sizeof(sit_score);
+    /* No side has more captures than a lone king. */
+    return (8 * (size_t)layout->axes + 1) * (sit_chunk_positions(layout) / 64) * sizeof(sit_score);
 }
 
 sit_status sit_exact_open(sit_exact *exact, sit_error *error) {

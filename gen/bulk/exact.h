@@ -16,6 +16,7 @@
 #include "gen/bulk/source.h"
 #include "gen/kernels/kernels.h"
 #include "gen/machine/pool.h"
+#include "gen/store/spill.h"
 #include "tables/file/table.h"
 
 enum { SIT_MAX_CAPTURES = SIT_MAX_AXES * (8 + SIT_MAX_AXES) };
@@ -33,6 +34,10 @@ typedef struct {
     sit_pool *pool;
     sit_material material; /* the ending in hand */
     sit_metric metric; /* as in sit_origin; DTZ scores have their signs, and results beside them */
+    /* NULL, or where to make the nameless files that hold whole tables in place of memory. A
+     * failure of those stays in the worker's `io`. */
+    const char *work_path;
+    sit_spill_io *const *io;
 
     struct sit_exact_table *tables;
     struct sit_exact_worker *workers;

@@ -1,6 +1,6 @@
 #include "gen/bulk/footprint.h"
 
-#include "gen/bulk/ring.h"
+#include "gen/bulk/loaded.h"
 
 /* More than an ending of eight men leads to. */
 enum { MOST_SEEN = 2048 };
@@ -60,7 +60,7 @@ static void visit(walk *all, sit_source source, bool held) {
     }
     if (held && at < MOST_SEEN && !all->held[at]) {
         all->held[at] = true;
-        all->total.held_bytes += layout.chunks * sit_chunk_positions(&layout) * sizeof(sit_score);
+        all->total.held_bytes += sit_store_memory_bytes(sit_held_shape(&layout, false));
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "gen/bulk/exact.h"
 #include "gen/bulk/ring.h"
-#include "gen/machine/region.h"
+#include "gen/store/chunk_store.h"
 
 /* How a table comes by a chunk. */
 typedef enum {
@@ -26,14 +26,20 @@ typedef struct sit_exact_table {
     struct sit_exact_table *base;
     sit_ring *ring;    /* of what it is worth to move into `base` */
     sit_region spares; /* a chunk for each worker, where a search meets promotions */
-    sit_region whole;
+    sit_chunk_store whole;
 } sit_exact_table;
 
 struct sit_exact_worker {
     sit_decoder *decoder;
     sit_chunk_steps steps;
-    sit_region views; /* of a chunk's captures */
+    sit_region views; /* a spare, and then those of a chunk's captures */
 };
+
+static inline sit_store_shape sit_held_shape(const sit_layout *layout, bool on_disk) {
+    size_t words = sit_chunk_positions(layout) * sizeof(sit_score) / sizeof(uint64_t);
+    return (sit_store_shape){layout->chunks, on_disk ? 0 : layout->chunks, words,
+                             words < SIT_EXTENT_WORDS ? words : SIT_EXTENT_WORDS};
+}
 
 /* NULL if it is not loaded. */
 sit_exact_table *sit_exact_find(const sit_exact *exact, sit_source source);

@@ -3,7 +3,7 @@
 #include "gen/jobs/job_forecast.h"
 
 #include "gen/jobs/sizes.h"
-#include "gen/solve/pass.h"
+#include "gen/solve/budget.h"
 
 #include <math.h>
 

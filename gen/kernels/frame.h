@@ -23,8 +23,9 @@ typedef struct {
     sit_bitboard word_man[64]; /* by row: its square, or nothing if there is no word man */
     /* By square, and the file of another on its rank: the squares between; all if they are one. */
     sit_bitboard along_rank[64][8];
-    /* By slice: the rows where the like men that are folded stand on rising squares. Each has
-     * `twins` other rows in its chunk, with those men in their other orders. */
+    /* By slice: the rows where the like men that are folded stand on rising squares, which are all
+     * from one on. Each has `twins` other rows in its chunk, with those men in their other orders.
+     */
     const uint64_t *kept_rows;
     int twins;
     uint8_t twin_shift[SIT_MAX_TWINS][SIT_MAX_AXES]; /* where an axis goes in a row's number */

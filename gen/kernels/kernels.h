@@ -120,9 +120,10 @@ typedef struct {
     uint64_t (*defend)(const sit_layer_step *step, const uint8_t *least_possible,
                        const uint8_t *own, uint8_t *next);
 
-    /* Sets a slice's scores to the best of the captures, or none. */
+    /* Sets a slice's scores to the best of the captures, or none, from `first_row` on. Those of
+     * illegal positions may be anything. */
     void (*best_capture)(const sit_layout *layout, const sit_slice *at, uint32_t slice,
-                         const sit_capture *captures, int count, sit_score *best);
+                         const sit_capture *captures, int count, int first_row, sit_score *best);
     /* The rest take counts that are whole rows. */
     void (*raise)(sit_score *best, const sit_score *other, size_t count);
     /* Gives `score` to the positions outside the set. */
@@ -132,7 +133,8 @@ typedef struct {
     /* sit_score_of_exit(), in place; here any count will do. */
     void (*to_exits)(sit_score *slice, size_t count, sit_metric metric, int longest_win_plies);
     /* Sorts the positions of `set` that are not drawn. */
-    void (*sort)(const sit_score *slice, const uint64_t *set, int rows, sit_sorted_slice *sorted);
+    void (*sort)(const sit_score *slice, const uint64_t *set, int first_row, int rows,
+                 sit_sorted_slice *sorted);
     /* Turns solved scores into the bounds that a file of `metric` must keep. `captures` is NULL if
      * the file leaves none. A distance above `longest_plies` is cursed. */
     void (*to_bounds)(const sit_score *solved, const sit_score *captures, size_t count,

@@ -28,6 +28,18 @@ INLINE scores greater(scores a, scores b) {
     return (scores)_mm512_max_epi16((__m512i)a, (__m512i)b);
 }
 
+/* These three work on the lanes of a set's low bits. Scores are not negative. */
+INLINE scores greater_where(uint64_t bits, scores a, scores b) {
+    return (scores)_mm512_mask_max_epi16((__m512i)a, (__mmask32)bits, (__m512i)a, (__m512i)b);
+}
+INLINE void put_where(uint64_t bits, sit_score *at, scores value) {
+    _mm512_mask_storeu_epi16(at, (__mmask32)bits, (__m512i)value);
+}
+INLINE uint64_t equal_bits(scores low, scores high, scores value) {
+    return _mm512_kunpackd(_mm512_cmpeq_epi16_mask((__m512i)high, (__m512i)value),
+                           _mm512_cmpeq_epi16_mask((__m512i)low, (__m512i)value));
+}
+
 /* A bit for each true lane of two comparisons. */
 INLINE uint64_t bits_of(scores low, scores high) {
     return _mm512_movepi16_mask((__m512i)low) | (uint64_t)_mm512_movepi16_mask((__m512i)high) << 32;
@@ -65,6 +77,20 @@ INLINE uint64_t bits_of(scores low, scores high) {
     const scores own = {1, 2, 4, 8, 16, 32, 64, 128};
     words both = (words)((low & own) | (high & (own << 8)));
     return (both[0] | both[1]) * 0x0001000100010001ULL >> 48;
+}
+
+#endif
+
+#if SIT_LANES < 8
+
+INLINE scores greater_where(uint64_t bits, scores a, scores b) {
+    return greater(a, b & lanes_of(bits));
+}
+INLINE void put_where(uint64_t bits, sit_score *at, scores value) {
+    *(scores *)at ^= (*(scores *)at ^ value) & lanes_of(bits);
+}
+INLINE uint64_t equal_bits(scores low, scores high, scores value) {
+    return bits_of(low == value, high == value);
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { PARTS = 8 / LANES, MAX_SOURCES = 8 + 14 * SIT_MAX_AXES };
+enum { PARTS = 8 / LANES, MAX_SOURCES = 8 + 14 * SIT_MAX_AXES, AHEAD_WORDS = 3 * 64 };
 
 #define EACH_PART() for (int part = 0, lane = 0; part < PARTS; part++, lane += LANES)
 #define AT(pointer) (*(const words *)(pointer))
@@ -248,9 +248,14 @@ INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict fou
         EACH_PART ()
             open[part] = AT(step.open + row + lane) & step.allowed[row >> 3];
 
-        for (int i = 0; i < from.plain_count; i++)
+        /* The same line of the next slices is likely to be wanted too. Losses are in the cache. */
+        __builtin_prefetch(step.open + row + AHEAD_WORDS, 1);
+        for (int i = 0; i < from.plain_count; i++) {
+            if (!wanted)
+                __builtin_prefetch(from.plain[i] + row + AHEAD_WORDS);
             EACH_PART ()
                 reach[part] |= AT(from.plain[i] + row + lane);
+        }
         if (bit_man_rows >> row & 1)
             add_bit_man(reach, bit_man, slice + row, frame->word_man + row, occupied);
         if (word_man_moves && !sit_slides(word_man.piece))

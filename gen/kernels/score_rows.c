@@ -5,97 +5,16 @@
 
 #include <string.h>
 
-INLINE void raise_to_row(sit_score *row, uint64_t where, const sit_score *other) {
-    EACH_LANES (i, 64)
-        AT(row + i) = greater(AT(row + i), AT(other + i) & lanes_of(where >> i));
-}
-
-INLINE void raise_to_score(sit_score *row, uint64_t where, sit_score score) {
-    EACH_LANES (i, 64)
-        AT(row + i) = greater(AT(row + i), score & lanes_of(where >> i));
-}
-
 INLINE void set_score(sit_score *row, uint64_t where, sit_score score) {
     EACH_LANES (i, 64)
-        AT(row + i) = choose(lanes_of(where >> i), all(score), AT(row + i));
+        put_where(where >> i, row + i, all(score));
 }
 
 INLINE uint64_t equal_to(const sit_score *row, sit_score score) {
     uint64_t bits = 0;
     for (size_t i = 0; i < 64; i += 2 * (size_t)SCORE_LANES)
-        bits |= bits_of(AT(row + i) == score, AT(row + i + SCORE_LANES) == score) << i;
+        bits |= equal_bits(AT(row + i), AT(row + i + SCORE_LANES), all(score)) << i;
     return bits;
-}
-
-INLINE size_t without_axis(const sit_layout *layout, size_t index, int axis) {
-    int shift = sit_axis_shift(layout, axis);
-    return index >> (shift + 6) << shift | (index & (((size_t)1 << shift) - 1));
-}
-
-INLINE void add_king_capture(const sit_layout *layout, const sit_slice *at, size_t first,
-                             const sit_capture *capture, sit_score *best) {
-    size_t rows = (size_t)sit_slice_rows(layout);
-    size_t target = (size_t)capture->king_target;
-    const sit_score *view = capture->view + without_axis(layout, first, capture->victim);
-    if (capture->victim == layout->axes - 1) {
-        for (size_t row = 0; row < rows; row++) {
-            sit_score *entry = best + 64 * row + target;
-            *entry = (sit_score)(*entry > view[row] ? *entry : view[row]);
-        }
-    } else if (capture->victim == layout->axes - 2) {
-        KERNEL(raise)(best + 64 * target, view, 64);
-    } else if (at->square[capture->victim] == capture->king_target) {
-        KERNEL(raise)(best, view, 64 * rows);
-    }
-}
-
-INLINE void add_capture(const sit_layout *layout, const sit_slice *at, size_t first,
-                        const sit_capture *capture, sit_score *best) {
-    int bit_axis = layout->axes - 1;
-    int word_axis = bit_axis - 1;
-    sit_man man = layout->man[capture->capturer];
-    int from = at->square[capture->capturer];
-    int to = at->square[capture->victim];
-    sit_bitboard rows = ~at->occupied;
-    if (capture->capturer == word_axis && capture->victim != bit_axis)
-        rows &= sit_attack_sources(man.color, man.piece, to, at->occupied);
-    if (capture->capturer < word_axis && capture->victim != bit_axis) {
-        sit_bitboard attacked = sit_attacks(man.color, man.piece, from, at->occupied);
-        if (capture->victim == word_axis)
-            rows &= attacked;
-        else if (!(attacked >> to & 1))
-            return;
-        else if (sit_slides(man.piece))
-            rows &= ~sit_between(from, to);
-    }
-    while (rows) {
-        int row = sit_pop(&rows);
-        from = capture->capturer == word_axis ? row : from;
-        to = capture->victim == word_axis ? row : to;
-        size_t offset = 64 * (size_t)row;
-        const sit_score *view =
-            capture->view + without_axis(layout, first + offset, capture->capturer);
-        sit_bitboard occupied = at->occupied | sit_bit(row);
-        if (capture->capturer == bit_axis)
-            raise_to_score(best + offset, sit_attack_sources(man.color, man.piece, to, occupied),
-                           *view);
-        else if (capture->victim == bit_axis)
-            raise_to_row(best + offset, sit_attacks(man.color, man.piece, from, occupied), view);
-        else
-            raise_to_row(best + offset, sit_slides(man.piece) ? ~sit_between(from, to) : ~0ULL,
-                         view);
-    }
-}
-
-void KERNEL(best_capture)(const sit_layout *layout, const sit_slice *at, uint32_t slice,
-                          const sit_capture *captures, int count, sit_score *best) {
-    size_t positions = 64 * (size_t)sit_slice_rows(layout);
-    memset(best, 0, positions * sizeof *best);
-    for (int i = 0; i < count; i++)
-        if (captures[i].capturer < 0)
-            add_king_capture(layout, at, slice * positions, &captures[i], best);
-        else
-            add_capture(layout, at, slice * positions, &captures[i], best);
 }
 
 void KERNEL(raise)(sit_score *best, const sit_score *other, size_t count) {
@@ -132,23 +51,37 @@ void KERNEL(to_exits)(sit_score *slice, size_t count, sit_metric metric, int lon
         slice[i] = sit_score_of_exit(metric, slice[i], longest_win_plies);
 }
 
-void KERNEL(sort)(const sit_score *slice, const uint64_t *set, int rows, sit_sorted_slice *sorted) {
-    int count = 0;
-    for (int row = 0; row < rows; row++, slice += 64) {
-        for (uint64_t left = set[row] & ~equal_to(slice, SIT_SCORE_DRAW); left;) {
-            sit_score score = slice[sit_first(left)];
-            uint64_t same = left & equal_to(slice, score);
-            left ^= same;
+/* Takes one score from every row in turn, since the rows need not wait for each other. */
+void KERNEL(sort)(const sit_score *slice, const uint64_t *set, int first_row, int rows,
+                  sit_sorted_slice *sorted) {
+    uint64_t left[64];
+    uint64_t rows_left = 0;
+    uint64_t without_score = 0;
+    for (int row = first_row; row < rows; row++) {
+        uint64_t none = sorted->set[0][row] = set[row] & equal_to(slice + 64 * row, SIT_SCORE_NONE);
+        left[row] = (set[row] ^ none) & ~equal_to(slice + 64 * row, SIT_SCORE_DRAW);
+        without_score |= (uint64_t)(none != 0) << row;
+        rows_left |= (uint64_t)(left[row] != 0) << row;
+    }
+    sorted->score[0] = SIT_SCORE_NONE;
+    sorted->rows[0] = without_score;
+    int count = without_score != 0;
+    while (rows_left)
+        for (uint64_t round = rows_left; round;) {
+            size_t row = (size_t)sit_pop(&round);
+            sit_score score = slice[64 * row + (size_t)sit_first(left[row])];
+            uint64_t same = left[row] & equal_to(slice + 64 * row, score);
+            left[row] ^= same;
+            rows_left ^= (uint64_t)!left[row] << row;
             if (!sorted->slot_after[score]) {
                 sorted->score[count] = score;
                 sorted->rows[count] = 0;
                 sorted->slot_after[score] = (uint16_t)++count;
             }
             int slot = sorted->slot_after[score] - 1;
-            sorted->rows[slot] |= sit_bit(row);
+            sorted->rows[slot] |= sit_bit((int)row);
             sorted->set[slot][row] = same;
         }
-    }
     sorted->count = count;
     for (int slot = 0; slot < count; slot++)
         sorted->slot_after[sorted->score[slot]] = 0;

@@ -5,15 +5,6 @@
 
 static size_t whole_lines(size_t words) { return (words + 7) & ~(size_t)7; }
 
-size_t sit_band_bytes(const sit_layout *layout) {
-    /* Each chunk has its words and a summary, and one of the tile the states of its strips too. The
-     * operator reads a little way past the ends of a slice. */
-    size_t slices = sit_chunk_slices(layout);
-    return sizeof(uint64_t) *
-           (16 + (SIT_BAND_CHUNKS + SIT_TILE_CHUNKS) *
-                     (sit_chunk_stride_words(64 * slices) + 2 * whole_lines(slices)));
-}
-
 void sit_band_start(sit_band *band, const sit_pass *pass, sit_bitmaps *bitmaps, int worker,
                     sit_color mover) {
     band->pass = pass;
@@ -100,8 +91,8 @@ static sit_chunk_set not_won_in(sit_band *band, uint32_t chunk) {
     sit_chunk_set *slot = slot_of(band, chunk, &is_new);
     if (is_new) {
         uint64_t *words = take_words(band);
-        sit_chunk_store_read(&bitmaps->open, band->io,
-                             (sit_strips){stored_as, 0, bitmaps->open.shape.chunk_words}, words);
+        sit_chunk_store_read(&bitmaps->open, band->io, sit_all_strips(&bitmaps->open, stored_as),
+                             words);
         *slot = (sit_chunk_set){words, set.rows};
     }
     return *slot;

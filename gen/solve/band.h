@@ -7,9 +7,6 @@
 #include "gen/solve/bitmaps.h"
 #include "gen/solve/pass.h"
 
-/* A tile is a corner of the board, or smaller, so its king can reach five squares by five. */
-enum { SIT_BAND_CHUNKS = 25 };
-
 typedef struct {
     const sit_pass *pass;
     sit_bitmaps *bitmaps;
@@ -21,8 +18,6 @@ typedef struct {
     uint8_t slot_after[SIT_MAX_CHUNKS]; /* one more than a chunk's place in `read`; 0 for none */
 } sit_band;
 
-/* The most of a scratch that a band takes. */
-size_t sit_band_bytes(const sit_layout *layout);
 void sit_band_start(sit_band *band, const sit_pass *pass, sit_bitmaps *bitmaps, int worker,
                     sit_color mover);
 /* Room for a word for each slice of a chunk, once for each chunk of the tile. */

@@ -57,22 +57,26 @@ sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_me
     uint64_t solving = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0)) : 0;
     uint64_t otherwise =
         sit_chunk_positions(&layout) * sit_batch_chunks(&layout, 0, threads) * (layered ? 12 : 1);
-    sit_budget budget = {.least_bytes = fixed + most(solving, otherwise),
-                         .keeps_sources = layout.axes < 4};
+    sit_footprint sources = sit_sources_footprint(rules, material, metric, threads);
+    bool keeps_sources = layout.axes < 4;
+    /* Those of four men are too small to be worth a file. */
+    uint64_t movable = layout.axes < 3 ? 0 : sources.held_bytes;
+    uint64_t kept = sources.working_bytes + sources.held_bytes - movable;
+    otherwise += kept;
+    kept *= keeps_sources;
+    sit_budget budget = {.least_bytes = fixed + most(solving + kept, otherwise),
+                         .keeps_sources = keeps_sources};
     uint64_t room = most(budget_bytes ? budget_bytes : UINT64_MAX, budget.least_bytes) - fixed;
 
-    uint64_t sources = sit_sources_bytes(rules, material, metric, threads);
-    uint64_t kept = budget.keeps_sources ? sources : 0;
-    if (most(otherwise + sources, solving + kept) <= room) {
-        otherwise += sources;
+    if (most(solving + kept + keeps_sources * movable, otherwise + movable) <= room) {
+        otherwise += movable;
+        kept += keeps_sources * movable;
     } else {
-        budget.sources_disk_bytes = sources;
-        kept = 0;
+        budget.sources_disk_bytes = movable;
     }
-    if (sweeps) {
+    if (sweeps)
         budget.bitmaps = share_with_journals(&layout, room - kept);
-        solving = kept + sit_bitmaps_bytes(&layout, budget.bitmaps);
-    }
+    solving = kept + (sweeps ? sit_bitmaps_bytes(&layout, budget.bitmaps) : 0);
     uint64_t held = most(solving, otherwise);
     if (layered && sit_layers_bytes(&layout) <= room - held)
         held += sit_layers_bytes(&layout);

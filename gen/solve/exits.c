@@ -111,12 +111,13 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
         sit_slice_safe(layout, &at, sit_opponent(side), legal);
         scratch->counts.legal[side] +=
             (uint64_t)pass->frame->chunk[chunk].weight * kernels->pack(legal, kept_rows, unused);
-        for (uint64_t twins = ~kept_rows; twins;)
-            legal[sit_pop(&twins)] = 0;
-        kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
+        kernels->best_capture(layout, &at, slice, captures.list, captures.count,
+                              sit_first(kept_rows), best);
+        size_t first = 64 * (size_t)sit_first(kept_rows);
         if (promotions)
-            kernels->raise(best, promotions + (size_t)slice * 64 * 64, 64 * (size_t)rows);
-        kernels->sort(best, legal, rows, &scratch->sorted);
+            kernels->raise(best + first, promotions + (size_t)slice * 64 * 64 + first,
+                           64 * (size_t)rows - first);
+        kernels->sort(best, legal, sit_first(kept_rows), rows, &scratch->sorted);
         kept = chain_slice(&job->waiting[worker], kernels, &scratch->sorted, slice);
     }
     if (!kept || !write_chains(&job->waiting[worker], pass, scratch, side, chunk))

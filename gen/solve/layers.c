@@ -115,7 +115,7 @@ static sit_status start_defender(const layers *self, sit_scratch *scratch, uint3
         sit_slice at = sit_slice_at(layout, king, slice);
         _Alignas(64) sit_score best[64 * 64];
         self->pass->kernels->best_capture(layout, &at, slice, captures.list,
-                                          at.possible ? captures.count : 0, best);
+                                          at.possible ? captures.count : 0, 0, best);
         const sit_score *restrict dtm = scratch->chunk[1] + slice * positions;
         uint8_t *restrict floor = chunk_of(self, DEFENDER_FLOOR, chunk) + slice * positions;
         uint8_t *restrict own = chunk_of(self, DEFENDER, chunk) + slice * positions;
@@ -139,7 +139,7 @@ static sit_status start_chunk(void *context, int worker, uint32_t chunk, sit_err
     if (status == SIT_OK)
         status = start_defender(self, scratch, chunk, error);
     put_away(self, chunk, SIT_WHITE);
-    return status;
+    return status == SIT_OK ? sit_spill_status(&scratch->io, error) : status;
 }
 
 static sit_layer_step step_of(const layers *self, sit_color mover, uint32_t chunk,

@@ -1,16 +1,22 @@
 #include "gen/solve/pass.h"
 
-#include "gen/solve/band.h"
-
 #include <stdlib.h>
 
 /* A scratch is its struct and then its chunks. */
 #define HEAD_BYTES ((sizeof(sit_scratch) + 63) & ~(size_t)63)
 #define COUNT_WORDS (sizeof(sit_counts) / sizeof(uint64_t))
 
+/* The most that gen/solve/band.h takes: for each chunk its words and a summary, and for the tile's
+ * own the states of their strips too. The operator reads a little way past the ends of a slice. */
+static size_t band_bytes(const sit_layout *layout) {
+    size_t slices = sit_chunk_slices(layout);
+    size_t chunk_words = sit_chunk_stride_words(64 * slices) + 2 * (slices + 7);
+    return sizeof(uint64_t) * (16 + (SIT_BAND_CHUNKS + SIT_TILE_CHUNKS) * chunk_words);
+}
+
 size_t sit_scratch_bytes(const sit_layout *layout) {
     size_t chunks = SIT_SCRATCH_CHUNKS * sit_chunk_positions(layout) * sizeof(sit_score);
-    return HEAD_BYTES + (chunks > sit_band_bytes(layout) ? chunks : sit_band_bytes(layout));
+    return HEAD_BYTES + (chunks > band_bytes(layout) ? chunks : band_bytes(layout));
 }
 
 static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error) {
@@ -67,12 +73,15 @@ sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *er
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_page_store_reset(pass->pages, budget->journal_bytes,
                          pass->exits.count + pass->solved.count);
-    pass->sources = (sit_exact){.path_list = sit_read_dirs(pass->options),
-                                .rules = pass->options->rules,
-                                .kernels = pass->kernels,
-                                .pool = pass->pool,
-                                .material = pass->material,
-                                .metric = pass->metric};
+    pass->sources =
+        (sit_exact){.path_list = sit_read_dirs(pass->options),
+                    .rules = pass->options->rules,
+                    .kernels = pass->kernels,
+                    .pool = pass->pool,
+                    .material = pass->material,
+                    .metric = pass->metric,
+                    .work_path = budget->sources_disk_bytes ? pass->nameless_path : NULL,
+                    .io = pass->io};
     sit_status status = sit_work_path(&(sit_work){options->dir, options->rules, pass->material},
                                       pass->metric, SIT_NAMELESS_FILE, pass->nameless_path, error);
     if (status == SIT_OK)
@@ -91,6 +100,7 @@ void sit_pass_close(sit_pass *pass) {
     for (int i = 0; pass->scratch && i < sit_pool_threads(pass->pool) && pass->scratch[i]; i++) {
         sit_region region = pass->scratch[i]->region;
         sit_chunk_steps_free(&pass->scratch[i]->steps);
+        sit_region_free(&pass->scratch[i]->by_slice.room);
         sit_encoder_free(pass->scratch[i]->encoder);
         sit_region_free(&region);
     }

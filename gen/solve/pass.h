@@ -14,9 +14,9 @@
 #define SIT_GEN_SOLVE_PASS_H
 
 #include "gen/bulk/exact.h"
-#include "gen/solve/budget.h"
 #include "gen/solve/options.h"
 #include "gen/solve/tiles.h"
+#include "gen/store/by_slice.h"
 #include "gen/store/checkpoint.h"
 #include "tables/codec/encoder.h"
 #include "tables/file/table.h"
@@ -38,6 +38,19 @@ typedef struct {
     uint64_t exits[2][2][SIT_CURSED_PLY + 1];
 } sit_counts;
 
+/* How the pass spends its memory: see gen/solve/budget.h. */
+typedef struct {
+    uint64_t least_bytes;   /* with all on disk that can be */
+    uint64_t peak_bytes;    /* within the budget, if the least is */
+    uint64_t journal_bytes; /* that stay in memory; the rest is spilled */
+    /* Whether the endings that captures lead to stay loaded during the solve, or are loaded again.
+     */
+    bool keeps_sources;
+    uint64_t sources_disk_bytes; /* 0 if they are in memory */
+    uint64_t layers_disk_bytes;  /* likewise, for DTH */
+    sit_store_shape bitmaps;     /* no chunks in a pass that builds on DTM */
+} sit_budget;
+
 /* One thread's working memory. */
 typedef struct {
     sit_region region;
@@ -47,6 +60,7 @@ typedef struct {
     sit_chunk_steps steps;
     sit_counts counts;
     sit_spill_io io;
+    sit_by_slice by_slice;
     sit_sorted_slice sorted;
 } sit_scratch;
 

@@ -18,39 +18,23 @@ bool sit_leaves_captures(const sit_pass *pass) {
            !sit_rules_drawn_by_material(pass->options->rules, pass->material);
 }
 
-static void prefetch_rows(const sit_score *solved, const sit_record *record) {
-    for (uint64_t rows = record->rows; rows;) {
-        const sit_score *row = solved + ((size_t)record->slice * 64 + (size_t)sit_pop(&rows)) * 64;
-        /* To an outer cache, which can wait for more lines at once. */
-        __builtin_prefetch(row, 1, 1);
-        __builtin_prefetch(row + 32, 1, 1);
-    }
-}
-
-static void paint_run(const sit_pass *pass, sit_outcome outcome, const sit_record *record,
-                      const sit_record *end, sit_score *solved) {
-    /* Past five men a chunk outgrows the processor's cache, so rows are asked for well ahead. */
-    enum { AHEAD_WORDS = 48 };
-    const sit_record *ahead = pass->frame->layout.axes > 3 ? record : end;
-    for (; record < end; record = sit_record_after(record)) {
-        for (; ahead < end && ahead->set - record->set < AHEAD_WORDS;
-             ahead = sit_record_after(ahead))
-            prefetch_rows(solved, ahead);
-        pass->kernels->paint(solved + (size_t)record->slice * 64 * 64, record->rows, record->set,
-                             sit_outcome_score(outcome, record->ply));
-    }
-}
-
-static void paint(const sit_pass *pass, sit_spill_io *io, sit_color side, uint32_t chunk,
+static void paint(const sit_pass *pass, const sit_by_slice *sorted, uint32_t slice,
                   sit_score *solved) {
-    size_t positions = sit_chunk_positions(&pass->frame->layout);
-    for (size_t row = 0; row < positions; row += 64)
-        for (size_t i = 0; i < 64; i++)
-            solved[row + i] = SIT_SCORE_DRAW;
+    enum { AHEAD_RECORDS = 8 };
+    static const uint64_t nothing[64];
+    pass->kernels->fill_outside(solved, nothing, sit_slice_rows(&pass->frame->layout), SIT_SCORE_DRAW);
+    size_t all = sorted->first[2 * (size_t)pass->frame->slices];
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
-        sit_cursor cursor = sit_journals_start(&pass->solved, side, outcome, chunk);
-        for (const sit_record *first, *end; (first = sit_cursor_next_run(&cursor, io, &end));)
-            paint_run(pass, outcome, first, end, solved);
+        const size_t *first = &sorted->first[2 * slice + outcome];
+        for (size_t i = first[0]; i < first[1]; i++) {
+            const char *ahead =
+                (const char *)sorted->records[i + AHEAD_RECORDS < all ? i + AHEAD_RECORDS : i];
+            for (size_t line = 0; line < 4; line++)
+                __builtin_prefetch(ahead + 64 * line);
+            const sit_record *record = sorted->records[i];
+            pass->kernels->paint(solved, record->rows, record->set,
+                                 sit_outcome_score(outcome, record->ply));
+        }
     }
 }
 
@@ -72,12 +56,12 @@ sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_colo
         any |= bounds[metric] != NULL;
     if (!any)
         return SIT_OK;
-    sit_score *solved = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
+    sit_score *recoded = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
     sit_status status = SIT_OK;
     if (pass->recodes)
-        status = sit_sources_own(pass, scratch, chunk, side, solved, error);
-    else
-        paint(pass, &scratch->io, side, chunk, solved);
+        status = sit_sources_own(pass, scratch, chunk, side, recoded, error);
+    else if (!sit_sort_by_slice(&scratch->by_slice, &pass->solved, &scratch->io, side, chunk, pass->frame->slices))
+        status = sit_spill_status(&scratch->io, error);
     if (status != SIT_OK)
         return status;
     const sit_layout *layout = &pass->frame->layout;
@@ -91,19 +75,26 @@ sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_colo
     size_t positions = 64 * (size_t)sit_slice_rows(layout);
     for (uint32_t slice = 0; slice < pass->frame->slices; slice++) {
         sit_slice at = sit_slice_at(layout, king, slice);
-        if (!at.possible)
+        if (!at.possible || !pass->frame->kept_rows[slice])
             continue;
+        int first_row = sit_first(pass->frame->kept_rows[slice]);
+        size_t first = 64 * (size_t)first_row;
+        _Alignas(64) sit_score painted[64 * 64];
+        if (!pass->recodes)
+            paint(pass, &scratch->by_slice, slice, painted);
+        const sit_score *solved = pass->recodes ? recoded + slice * positions : painted;
         _Alignas(64) sit_score best[64 * 64];
         if (leaves_captures)
-            pass->kernels->best_capture(layout, &at, slice, captures.list, captures.count, best);
+            pass->kernels->best_capture(layout, &at, slice, captures.list, captures.count,
+                                        first_row, best);
         for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
             if (!bounds[metric])
                 continue;
-            sit_score *own = bounds[metric] + slice * positions;
-            pass->kernels->to_bounds(solved + slice * positions, leaves_captures ? best : NULL,
-                                     positions, metric, longest_plies, own);
+            sit_score *own = bounds[metric] + slice * positions + first;
+            pass->kernels->to_bounds(solved + first, leaves_captures ? best + first : NULL,
+                                     positions - first, metric, longest_plies, own);
             if (leaves_results(pass, metric))
-                pass->kernels->to_lengths(own, positions,
+                pass->kernels->to_lengths(own, positions - first,
                                           sit_lengths_of(pass->options->rules, metric));
         }
     }

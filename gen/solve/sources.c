@@ -1,7 +1,5 @@
 #include "gen/solve/sources.h"
 
-#include "gen/bulk/footprint.h"
-
 sit_status sit_sources_load(sit_pass *pass, sit_error *error) {
     sit_status status = SIT_OK;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
@@ -13,12 +11,11 @@ sit_status sit_sources_load(sit_pass *pass, sit_error *error) {
     return status;
 }
 
-uint64_t sit_sources_bytes(const sit_rules *rules, sit_material material, sit_metric metric,
-                           int threads) {
+sit_footprint sit_sources_footprint(const sit_rules *rules, sit_material material,
+                                    sit_metric metric, int threads) {
     bool own = sit_pass_builds_on_dtm(rules, material, metric);
     sit_origin origin = {rules, material, own && metric == SIT_WDL ? SIT_DTM : metric};
-    sit_footprint footprint = sit_footprint_of(origin, own, threads);
-    return footprint.held_bytes + footprint.working_bytes;
+    return sit_footprint_of(origin, own, threads);
 }
 
 void sit_sources_captures(const sit_pass *pass, const sit_scratch *scratch, const int king[2],

@@ -2,19 +2,21 @@
  *
  * Invariants:
  * - Once they are loaded, every capture and promotion of the pass finds its ending there.
- * - Those a capture away are 64 times smaller, and are held whole.
+ * - Those a capture away are 64 times smaller, and are held whole, in memory if the budget has
+ * room.
  * - Those a promotion away are as large as the pass's own, and are never held. A promotion leaves
  *   the kings in place, so a chunk needs just one chunk of each, decoded as it goes. */
 #ifndef SIT_GEN_SOLVE_SOURCES_H
 #define SIT_GEN_SOLVE_SOURCES_H
 
+#include "gen/bulk/footprint.h"
 #include "gen/solve/pass.h"
 
 /* Loads whichever are not loaded yet. */
 sit_status sit_sources_load(sit_pass *pass, sit_error *error);
 /* The most that they hold. */
-uint64_t sit_sources_bytes(const sit_rules *rules, sit_material material, sit_metric metric,
-                           int threads);
+sit_footprint sit_sources_footprint(const sit_rules *rules, sit_material material,
+                                    sit_metric metric, int threads);
 
 /* Every capture that `side` can make in a chunk of the pass. The views last until the worker's next
  * read of any source. */

@@ -114,17 +114,16 @@ static void apply_exit(visit *here, const sit_record *exit, bool found_again) {
     }
     uint64_t found[64];
     uint64_t found_rows = 0;
-    uint64_t positions = 0;
     for (uint64_t rows = exit->rows; rows;) {
         int row = sit_pop(&rows);
         found[row] = *set++ & allowed[row >> 3] & words[row];
         words[row] ^= found[row];
         found_rows |= (uint64_t)(found[row] != 0) << row;
-        positions += (uint64_t)sit_count(found[row]);
     }
     /* The first is always kept, so that every distance has an example. */
     if (found_again && here->positions) {
-        here->positions += positions;
+        uint64_t unused[64];
+        here->positions += here->kernels->pack(found, found_rows, unused);
         mark_won(here, exit->slice, found, found_rows);
     } else if (found_rows) {
         keep(here, exit->slice, found, found_rows);
@@ -303,6 +302,9 @@ static sit_status sweep_tile(void *context, int worker, uint32_t tile, sit_error
     size_t count = tiles->first[tile + 1] - tiles->first[tile];
     sit_band band;
     sit_band_start(&band, pass, &sweep->bitmaps, worker, mover);
+    for (size_t i = 0; i < count && sweep->applies_exits; i++)
+        sit_cursor_expect(&sweep->next_exit[sweep->outcome][tiles->chunk[tiles->first[tile] + i]],
+                          sweep->ply);
     visit visits[SIT_TILE_CHUNKS];
     for (size_t i = 0; i < count; i++) {
         uint32_t chunk = tiles->chunk[tiles->first[tile] + i];

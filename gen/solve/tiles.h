@@ -7,6 +7,8 @@
 #include "gen/kernels/frame.h"
 
 enum { SIT_TILE_CHUNKS = 16, SIT_MAX_TILES = 64 * 64 };
+/* A tile is a quarter of the board, or smaller, so its king can reach five squares by five. */
+enum { SIT_BAND_CHUNKS = 25 };
 
 typedef struct {
     uint32_t count;

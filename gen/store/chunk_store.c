@@ -52,7 +52,7 @@ static uint64_t checksum(const sit_chunk_store *store, const uint64_t *strip) {
     return XXH3_64bits(strip, store->shape.strip_words * sizeof *strip) | 1;
 }
 
-void sit_chunk_store_read(sit_chunk_store *store, sit_spill_io *io, sit_strips part,
+void sit_chunk_store_read(const sit_chunk_store *store, sit_spill_io *io, sit_strips part,
                           uint64_t *words) {
     const uint64_t *resident = sit_resident_chunk(store, part.chunk);
     if (resident) {
@@ -77,7 +77,7 @@ void sit_chunk_store_read(sit_chunk_store *store, sit_spill_io *io, sit_strips p
     }
 }
 
-void sit_chunk_store_write(sit_chunk_store *store, sit_spill_io *io, sit_strips part,
+void sit_chunk_store_write(const sit_chunk_store *store, sit_spill_io *io, sit_strips part,
                            const uint64_t *words) {
     uint64_t *resident = sit_resident_chunk(store, part.chunk);
     if (resident) {

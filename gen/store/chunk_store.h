@@ -48,10 +48,14 @@ typedef struct {
     size_t first_word, words;
 } sit_strips;
 
+static inline sit_strips sit_all_strips(const sit_chunk_store *store, uint32_t chunk) {
+    return (sit_strips){chunk, 0, store->shape.chunk_words};
+}
+
 /* These copy strips of any chunk. A failure is left in `io`, and what was to be read is zeros. */
-void sit_chunk_store_read(sit_chunk_store *store, sit_spill_io *io, sit_strips part,
+void sit_chunk_store_read(const sit_chunk_store *store, sit_spill_io *io, sit_strips part,
                           uint64_t *words);
-void sit_chunk_store_write(sit_chunk_store *store, sit_spill_io *io, sit_strips part,
+void sit_chunk_store_write(const sit_chunk_store *store, sit_spill_io *io, sit_strips part,
                            const uint64_t *words);
 /* Makes zeros of a chunk in the file. */
 void sit_chunk_store_forget(const sit_chunk_store *store, uint32_t chunk);

@@ -124,8 +124,8 @@ static inline const sit_record *peek(sit_cursor *cursor, sit_spill_io *io, int l
         cursor->page = cursor->page->next;
         cursor->word = 0;
         /* The pages of a journal are scattered, so the processor cannot see the next one coming. */
-        for (size_t word = 0; cursor->page && cursor->page->next && word < 64; word += 8)
-            __builtin_prefetch(cursor->page->next->words + word);
+        for (size_t word = 0; cursor->page && word < SIT_PAGE_WORDS; word += 8)
+            __builtin_prefetch(cursor->page->words + word);
     }
     return cursor->page ? (const sit_record *)(cursor->page->words + cursor->word) : NULL;
 }

@@ -70,6 +70,14 @@ static inline sit_cursor sit_journal_start(const sit_journal *journal, sit_spill
     return (sit_cursor){.journal = journal, .spill = spill, .page = journal->first};
 }
 
+/* Lets the processor start on the next records, if they may be of this ply. */
+static inline void sit_cursor_expect(const sit_cursor *cursor, int ply) {
+    for (size_t word = cursor->word; cursor->page && cursor->next_ply <= ply &&
+                                     word < SIT_PAGE_WORDS && word < cursor->word + 128;
+         word += 8)
+        __builtin_prefetch(cursor->page->words + word, 0, 2);
+}
+
 /* Some records that follow one another in a journal. Unlike a cursor, it outlasts additions, spills
  * and checkpoints. */
 typedef struct {

@@ -85,22 +85,23 @@ bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, 
            sit_spill_write_at(spill, io, extent->offset, io->stored, size);
 }
 
-bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
-    if (io->error.status != SIT_OK)
-        return false;
-    if (io->holding == spill && io->holding_offset == extent.offset)
-        return true;
-    io->holding = NULL;
+bool sit_spill_read_into(sit_spill *spill, sit_spill_io *io, sit_extent extent, uint64_t *words) {
     uint64_t end = 0;
-    if (!reserve(spill, io, 0, &end) ||
+    if (io->error.status != SIT_OK || !reserve(spill, io, 0, &end) ||
         !sit_spill_read_at(spill, io, extent.offset, io->stored, extent.stored_bytes))
         return false;
     if (XXH3_64bits(io->stored, extent.stored_bytes) != extent.checksum)
         return sit_spill_damaged(spill, io);
-    io->kernels->unsqueeze(io->stored, extent.words, io->words);
-    io->holding = spill;
-    io->holding_offset = extent.offset;
+    io->kernels->unsqueeze(io->stored, extent.words, words);
     return true;
+}
+
+bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent) {
+    if (io->error.status == SIT_OK && io->holding == spill && io->holding_offset == extent.offset)
+        return true;
+    io->holding = sit_spill_read_into(spill, io, extent, io->words) ? spill : NULL;
+    io->holding_offset = extent.offset;
+    return io->holding != NULL;
 }
 
 void sit_spill_expect(sit_spill *spill, sit_spill_io *io, sit_extent extent) {

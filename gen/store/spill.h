@@ -47,6 +47,7 @@ sit_status sit_spill_status(const sit_spill_io *io, sit_error *error);
 /* `count` is at most SIT_EXTENT_WORDS. These return false on failure. */
 bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, size_t count,
                      sit_extent *extent);
+bool sit_spill_read_into(sit_spill *spill, sit_spill_io *io, sit_extent extent, uint64_t *words);
 /* Leaves the extent in `io->words`. */
 bool sit_spill_read(sit_spill *spill, sit_spill_io *io, sit_extent extent);
 /* Plain bytes at a place of the caller's choice, in a file that is open. The caller checks them. */
