@@ -69,8 +69,19 @@ not do for any of the rest.
 	*dth*, the mate at every halfmove clock, otherwise comes only for an ending
 	that is named with no *--metrics*.
 
+*--both-sides*
+	Store DTM for both sides to move. That is more than twice the bytes, and makes
+	root probes several times quicker where they miss the cache. For servers.
+
 *--smallest*
-	Spend more time for smaller files.
+	Spend more time for smaller files, which are slower to probe. For archives and
+	downloads. It cannot be given with *--both-sides*.
+
+*--recode*
+	Rewrite the finished tables, and those that they depend on, in the form asked
+	for: that of either option above, or else the standard one. They are not solved
+	again, and each new file replaces the old only once it is whole. Tables of any
+	forms work together.
 
 *--isa* _name_
 	Use the kernels for *avx512*, *avx2* or *portable* in place of the best.
@@ -225,6 +236,9 @@ error, and the status is still 0.
 *--threads* _N_, *--memory* _size_, *--metrics* _list_
 	Plan for these options of *sitb generate*. They may describe a larger machine
 	than this one.
+
+*--both-sides*, *--smallest*, *--recode*
+	Plan for these too.
 
 ## sitb uci [option]...
 

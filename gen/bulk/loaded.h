@@ -1,4 +1,4 @@
-/* What exact.c loads and chunks.c reads. Nothing outside this folder uses it. */
+/* The tables behind gen/bulk/exact.h, which loaded.c loads and chunks.c reads. */
 #ifndef SIT_GEN_BULK_LOADED_H
 #define SIT_GEN_BULK_LOADED_H
 

@@ -71,9 +71,12 @@ static void add_up(sit_forecast *forecast, const sit_generate_options *options) 
         total->safe_file_bytes += job->safe_file_bytes;
         total->seconds += job->seconds;
         left_bytes += sit_work_bytes(&(sit_work){options->dir, options->rules, missing.material});
-        uint64_t added =
-            most(total->safe_file_bytes + safe_work_bytes(options, job), left_bytes) - left_bytes;
+        bool solves = sit_job_to_solve(missing, options, 0).metrics;
+        uint64_t work_bytes = solves ? safe_work_bytes(options, job) : 0;
+        uint64_t added = most(total->safe_file_bytes + work_bytes, left_bytes) - left_bytes;
         forecast->disk_bytes = most(forecast->disk_bytes, added);
+        /* A recoded file takes the place of its old self. */
+        left_bytes += options->recode ? sit_job_file_bytes(options, missing) : 0;
     }
 }
 

@@ -198,11 +198,7 @@ sit_status sit_generator_replace(sit_generator *generator, sit_job job, unsigned
         return status;
     /* Whoever held the lock may have made them. */
     status = sit_job_drop_finished(&job, options, replaced, error);
-    sit_job missing = job;
-    sit_generate_options in_any_form = *options;
-    in_any_form.recode = false;
-    if (status == SIT_OK && options->recode)
-        status = sit_job_drop_finished(&missing, &in_any_form, replaced, error);
+    sit_job missing = sit_job_to_solve(job, options, replaced);
     if (status == SIT_OK)
         status = run_passes(generator, missing, job.metrics & ~missing.metrics, error);
     sit_work_remove(&work, finished_passes(options, &work, replaced));

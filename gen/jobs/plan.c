@@ -2,9 +2,11 @@
 
 #include "tables/file/header.h"
 #include "tables/file/outdated.h"
+#include "tables/file/paths.h"
 #include "tables/index/layout.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass) {
     bool results_from_dtm =
@@ -119,6 +121,15 @@ static bool is_made_from(sit_material material, const sit_job *jobs, size_t coun
     return false;
 }
 
+static void add_present_steps(sit_plan *plan, const sit_generate_options *options) {
+    for (sit_job *job = plan->jobs; job < plan->jobs + plan->count; job++) {
+        file_state state = ABSENT;
+        if (sit_rules_can_restart_clock(options->rules, job->material))
+            find_state(options, job->material, SIT_DTH, false, &state, NULL);
+        job->metrics |= (unsigned)(state != ABSENT) << SIT_DTH;
+    }
+}
+
 sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *options,
                                  sit_error *error) {
     const sit_rules *rules = options->rules;
@@ -150,17 +161,10 @@ sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *opt
         free(plan->jobs);
         *plan = wider;
     }
+    if (options->recode)
+        add_present_steps(plan, options);
     free(doubtful);
     return status;
-}
-
-void sit_plan_add_present_steps(sit_plan *plan, const sit_generate_options *options) {
-    for (sit_job *job = plan->jobs; job < plan->jobs + plan->count; job++) {
-        file_state state = ABSENT;
-        if (sit_rules_can_restart_clock(options->rules, job->material))
-            find_state(options, job->material, SIT_DTH, false, &state, NULL);
-        job->metrics |= (unsigned)(state != ABSENT) << SIT_DTH;
-    }
 }
 
 sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
@@ -175,6 +179,31 @@ sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *optio
             job->metrics &= ~(1U << metric);
     }
     return status;
+}
+
+uint64_t sit_job_file_bytes(const sit_generate_options *options, sit_job job) {
+    uint64_t bytes = 0;
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
+        char path[SIT_PATH_BYTES];
+        struct stat facts;
+        if (job.metrics >> metric & 1 &&
+            sit_table_path(options->dir, options->rules, job.material, metric, path, NULL) ==
+                SIT_OK &&
+            stat(path, &facts) == 0)
+            bytes += (uint64_t)facts.st_size;
+    }
+    return bytes;
+}
+
+sit_job sit_job_to_solve(sit_job job, const sit_generate_options *options, unsigned replaced) {
+    for (sit_metric metric = 0; metric < SIT_METRICS && options->recode; metric++) {
+        file_state state = ABSENT;
+        if (job.metrics >> metric & 1)
+            find_state(options, job.material, metric, replaced >> metric & 1, &state, NULL);
+        if (state == IN_OTHER_FORM)
+            job.metrics &= ~(1U << metric);
+    }
+    return job;
 }
 
 uint64_t sit_ending_positions(sit_material material) {

@@ -4,7 +4,6 @@
 #include "gen/machine/machine.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 /* Everything is checked before anything is removed, so a file of a newer format costs none. */
 static sit_status remove_damaged(sit_run *run, sit_error *error) {
@@ -27,41 +26,6 @@ static sit_status remove_damaged(sit_run *run, sit_error *error) {
     return status;
 }
 
-static uint64_t bytes_of(const sit_generate_options *options, sit_job job) {
-    uint64_t bytes = 0;
-    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
-        char path[SIT_PATH_BYTES];
-        struct stat facts;
-        if (job.metrics >> metric & 1 &&
-            sit_table_path(options->dir, options->rules, job.material, metric, path, NULL) ==
-                SIT_OK &&
-            stat(path, &facts) == 0)
-            bytes += (uint64_t)facts.st_size;
-    }
-    return bytes;
-}
-
-/* A recoded file takes the place of its old self, and needs no work files. */
-static uint64_t recoding_disk_bytes(const sit_run *run) {
-    const sit_forecast *forecast = &run->forecast;
-    sit_generate_options in_any_form = run->options;
-    in_any_form.recode = false;
-    int64_t added = 0;
-    int64_t most = 0;
-    for (size_t i = 0; i < forecast->count; i++) {
-        sit_job job = forecast->missing[i];
-        if (!job.metrics)
-            continue;
-        int64_t old_bytes = (int64_t)bytes_of(&run->options, job);
-        sit_job_drop_finished(&job, &in_any_form, run->replaced[i], NULL);
-        added += (int64_t)forecast->jobs[i].safe_file_bytes;
-        int64_t peak = added + (job.metrics ? (int64_t)forecast->jobs[i].safe_saved_bytes : 0);
-        most = peak > most ? peak : most;
-        added -= old_bytes;
-    }
-    return (uint64_t)most;
-}
-
 static sit_status make_forecast(sit_run *run, sit_error *error) {
     sit_generate_options options = run->options;
     uint64_t available_bytes = sit_available_memory("");
@@ -69,8 +33,6 @@ static sit_status make_forecast(sit_run *run, sit_error *error) {
         options.memory_bytes = available_bytes ? available_bytes : 1;
     sit_forecast *forecast = &run->forecast;
     sit_status status = sit_forecast_make(&options, &run->plan, run->replaced, forecast, error);
-    if (status == SIT_OK && options.recode)
-        forecast->disk_bytes = recoding_disk_bytes(run);
     if (run->overcommit && forecast->budget_is_machines && !sit_forecast_fits_memory(forecast))
         forecast->budget_bytes = forecast->total.least_memory_bytes;
     forecast->budget_is_machines = forecast->budget_bytes != run->options.memory_bytes;
@@ -86,8 +48,6 @@ sit_status sit_run_prepare(sit_run *run, const sit_material *endings, size_t cou
         status = sit_plan_add_outdated(&run->plan, &run->options, error);
     if (status != SIT_OK)
         return status;
-    if (run->options.recode)
-        sit_plan_add_present_steps(&run->plan, &run->options);
     run->replaced = calloc(run->plan.count + 1, sizeof *run->replaced);
     if (!run->replaced)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
@@ -158,7 +118,7 @@ static sit_status run_job(runner *self, size_t index, sit_error *error) {
                                        error);
     if (status != SIT_OK || !missing.metrics)
         return status;
-    self->report.file_bytes = bytes_of(&self->options, missing);
+    self->report.file_bytes = sit_job_file_bytes(&self->options, missing);
     self->report.spilled_bytes = sit_generator_spilled_bytes(self->generator);
     tell(self, SIT_RUN_FINISHED, 1);
     self->done_cost += self->job_cost;

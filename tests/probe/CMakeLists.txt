@@ -21,4 +21,5 @@ if(NOT SITB_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
            ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:sitb_static>)
 endif()
 
-sit_add_test(two_clocks TABLES LIBRARIES sit_test_sets SOURCES outdated_test.c two_clocks_test.c)
+sit_add_test(two_clocks TABLES LIBRARIES sit_test_sets
+             SOURCES outdated_test.c two_clocks_test.c ../gen/verify/plant.c)

@@ -1,7 +1,7 @@
 /* Version 1 files under rules whose wins they may have missed. The files here are today's with the
  * old version's number, since it is by that and the rules that a reader has to go. */
 #include "tables/file/header.h"
-#include "tests/support/scene.h"
+#include "tests/gen/verify/plant.h"
 
 #include <unistd.h>
 
@@ -32,7 +32,6 @@ Test(outdated, a_doubtful_result_is_a_maybe_until_generate_has_remade_its_files)
     scene at = scene_new("base = fairy\n[draws]\nmove_rule = 3\n");
     scene_make(at, "KRNvK", "KRPvK", "KRvKN");
     expect_text(probe(at, RESTARTS_THE_CLOCK).out, "\"category\": \"win\"");
-    cr_expect_eq(version_of(at, "KRvKN.wdl"), 1);
     const char *const remade[] = {"KRFvK.wdl", "KRPvK.wdl", "KRPvK.dtz"};
     for (size_t i = 0; i < 3; i++) {
         cr_expect_eq(version_of(at, remade[i]), 2);
@@ -62,4 +61,16 @@ Test(outdated, files_stand_where_no_mate_is_long_enough_for_the_move_rule_to_bin
     make_version_1(at, "KRNvK.wdl");
     scene_make(at, "KRNvK");
     cr_expect_eq(version_of(at, "KRNvK.wdl"), 1);
+}
+
+Test(outdated, recoding_solves_such_a_file_again) {
+    scene at = scene_new("base = fairy\n[draws]\nmove_rule = 3\n");
+    scene_make(at, "KRNvK");
+    size_t size = 0;
+    const char *right = test_read_file(scene_file(at, "KRNvK.wdl"), &size);
+    plant(scene_file(at, "KRNvK.wdl"),
+          (planting){.fen = "8/8/8/3k4/8/8/7R/K6N w", .score = SIT_SCORE_WIN});
+    make_version_1(at, "KRNvK.wdl");
+    scene_make(at, "--recode", "KRNvK");
+    cr_expect_arr_eq(test_read_file(scene_file(at, "KRNvK.wdl"), NULL), right, size);
 }

@@ -21,12 +21,6 @@ sit_status cli_wanted(const cli_arguments *arguments, const char *metrics_text,
     "wdl is always made, and what a game's count needs.\n"                                         \
     "Add dth for a count at clocks that no game reaches"
 
-#define CLI_BOTH_SIDES_HELP                                                                        \
-    "store DTM for both sides to move: quick root probes,\nfor servers, in about three times the " \
-    "bytes"
-#define CLI_SMALLEST_HELP                                                                          \
-    "spend more time for smaller files, which are slower\nto probe: for archives and downloads"
-
 /* The form that these two flags ask for. */
 sit_status cli_form(bool both_sides, bool smallest, sit_form *form, sit_error *error);
 

@@ -24,6 +24,8 @@ SAVED_PLAN = "SITB_WORKFLOW_PLAN"
 WHOLE_DIR_PREFIX = "/./"
 
 PLAN_OPTIONS = ("men", "rules", "dir", "metrics", "threads", "memory")
+# Those of `options` that change the plan.
+FORM_FLAGS = ("--both-sides", "--smallest", "--recode")
 SETTINGS = (*PLAN_OPTIONS, "endings", "options", "retries", "hours", "sitb")
 
 MIB = 1 << 20
@@ -104,6 +106,7 @@ def find_sitb(settings: Mapping[str, str]) -> str:
 
 def ask_sitb(sitb: str, settings: Mapping[str, str]) -> Any:
     options = [f"--{key}={settings[key]}" for key in PLAN_OPTIONS if key in settings]
+    options += [flag for flag in shlex.split(settings.get("options", "")) if flag in FORM_FLAGS]
     endings = settings.get("endings", "").replace(",", " ").split()
     command = [sitb, "plan", "--json", *options, "--", *endings]
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)

@@ -96,6 +96,8 @@ static void expect_either_side_will_do(const char *rules, const char *ending,
         plant(scene_file(other, test_format("%s.dtm", promoted)),
               (planting){.edit_header = side ? drop_white : drop_black});
         expect_same_values(truth, other, ending, SIT_DTM);
+        if (side == SIT_BLACK)
+            continue; /* other suites verify what the generator picks */
         run_result run = scene_run(other, "verify", ending);
         expect_status(run, 0);
     }

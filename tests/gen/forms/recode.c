@@ -6,18 +6,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The last is the standard form. */
-static const char *const forms[] = {"--both-sides", "--smallest", "--threads=2"};
+/* The first is slow to make, and the last is the standard form. */
+static const char *const forms[] = {"--smallest", "--both-sides", "--threads=2"};
 
 static int differences(scene a, scene b) {
     return run_program(NULL, (const char *[]){"diff", "-r", a.dir, b.dir, NULL}).status;
 }
 
-static void expect_round_of_forms(const char *rules, const char *ending) {
+static void expect_round_of_forms(const char *rules, const char *ending, int first_form) {
     scene at = scene_new(rules);
+    scene standard = scene_new(rules);
     scene_make(at, ending);
-    for (int i = 0; i < 3; i++) {
-        scene fresh = scene_new(rules);
+    const char *copy[] = {"cp", "-r", test_format("%s/.", at.dir), standard.dir, NULL};
+    cr_assert_eq(run_program(NULL, copy).status, 0);
+    for (int i = first_form; i < 3; i++) {
+        scene fresh = i == 2 ? standard : scene_new(rules);
         scene_make(fresh, forms[i], ending);
         scene_make(at, forms[i], ending);
         cr_expect_neq(differences(at, fresh), 0, "%s without --recode", forms[i]);
@@ -29,15 +32,20 @@ static void expect_round_of_forms(const char *rules, const char *ending) {
 }
 
 Test(recode, gives_the_bytes_of_a_solve_with_dtz_and_a_pawn) {
-    expect_round_of_forms("base = fairy\n[count]\nR = 9\n[draws]\nmove_rule = 8\n", "KRvKP");
+    expect_round_of_forms("base = fairy\n[count]\nR = 9\n[draws]\nmove_rule = 8\n", "KRvKP", 1);
 }
 
 Test(recode, gives_the_bytes_of_a_solve_with_dtr_and_dth) {
-    expect_round_of_forms("base = federation\n[count]\nNF = 9\n[draws]\nmove_rule = 5\n", "KNPvK");
+    expect_round_of_forms("base = federation\n[count]\nNF = 9\n[draws]\nmove_rule = 5\n", "KNPvK",
+                          1);
 }
 
 Test(recode, gives_the_bytes_of_a_solve_for_a_draw_by_material) {
-    expect_round_of_forms("base = fairy\n[draws]\nmaterial = KRvKN\n", "KRvKN");
+    expect_round_of_forms("base = fairy\n[draws]\nmaterial = KRvKN\n", "KRvKN", 0);
+}
+
+Test(recode, gives_the_bytes_of_a_solve_with_like_men) {
+    expect_round_of_forms("base = fairy\n[draws]\nmove_rule = 3\n", "KRRvK", 0);
 }
 
 Test(recode, rewrites_version_1_into_the_first_directory) {

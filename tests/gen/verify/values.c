@@ -3,6 +3,7 @@
 
 /* The kings are in the standard corner, so a failure names these as they stand here. */
 #define MATED "8/8/8/8/8/R7/8/k1K5"
+#define MATES "8/8/8/8/8/1R6/8/k1K5"
 #define LONG_MATE "8/8/8/8/4k3/8/7R/K7"
 
 static const char short_count[] = "base = classic\n[count]\nR = 8\n";
@@ -42,9 +43,18 @@ Test(planted, a_result) {
 
 Test(planted, a_distance_off_by_two) {
     run_result run = verify_planted("classic", "KRvK", "dtm",
-                                    (planting){.fen = MATED " b", .score = sit_loss_in(2)});
-    expect_text(run.err, "KRvK.dtm: " MATED
-                         "[] b - - 0 1: stored loss in 2 plies, expected loss in 0 plies");
+                                    (planting){.fen = MATES " w", .score = sit_win_in(3)});
+    expect_text(run.err,
+                "KRvK.dtm: " MATES "[] w - - 0 1: stored win in 3 plies, expected win in 1 ply");
+}
+
+Test(planted, a_distance_of_the_second_side) {
+    scene at = scene_new("classic");
+    scene_make(at, "--both-sides", "KRvK");
+    plant(scene_file(at, "KRvK.dtm"), (planting){.fen = MATED " b", .score = sit_loss_in(2)});
+    expect_failure(at, "KRvK",
+                   "KRvK.dtm: " MATED
+                   "[] b - - 0 1: stored loss in 2 plies, expected loss in 0 plies");
 }
 
 Test(planted, a_cursed_win_stored_as_a_win) {
@@ -121,7 +131,7 @@ Test(planted, a_sample_finds_it_through_the_prober) {
     run_result run = scene_run(at, "verify", "--sample", "100000");
     expect_status(run, 0);
     expect_text(run.out, "a sample of     100000 positions");
-    plant(scene_file(at, "KRvK.dtm"), (planting){.fen = MATED " b", .score = sit_loss_in(2)});
+    plant(scene_file(at, "KRvK.dtm"), (planting){.fen = MATES " w", .score = sit_win_in(3)});
     run = scene_run(at, "verify", "--sample", "100000");
     expect_status(run, 1);
     expect_text(run.err, "KRvK.dtm: ");
@@ -130,7 +140,7 @@ Test(planted, a_sample_finds_it_through_the_prober) {
 Test(planted, the_hash_differs_under_any_name_for_the_rules) {
     scene at = scene_new("base = classic\n");
     scene_make(at, "KRvK");
-    plant(scene_file(at, "KRvK.dtm"), (planting){.fen = MATED " b", .score = sit_loss_in(2)});
+    plant(scene_file(at, "KRvK.dtm"), (planting){.fen = MATES " w", .score = sit_win_in(3)});
     run_result run = scene_run(at, "verify", "--hashes");
     expect_status(run, 1);
     expect_text(run.err, "KRvK.dtm: the values have the hash");

@@ -40,8 +40,14 @@ int generate_command(int argc, char **argv) {
         {"metrics", "LIST", CLI_METRICS_HELP, .text = &metrics_text},
         {"repair", .help = "check every checksum, and make the damaged tables again",
          .flag = &run.repair},
-        {"both-sides", .help = CLI_BOTH_SIDES_HELP, .flag = &both_sides},
-        {"smallest", .help = CLI_SMALLEST_HELP, .flag = &smallest},
+        {"both-sides",
+         .help = "store DTM for both sides to move: more than twice\nthe bytes, but quick root "
+                 "probes, for servers",
+         .flag = &both_sides},
+        {"smallest",
+         .help = "spend more time for smaller files, which are slower\nto probe, for archives and "
+                 "downloads",
+         .flag = &smallest},
         {"recode",
          .help = "rewrite finished tables in the form asked for,\nwithout solving them again",
          .flag = &run.options.recode},

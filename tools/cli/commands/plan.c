@@ -180,6 +180,8 @@ static sit_status report(planning *work, bool as_json, sit_error *error) {
 int plan_command(int argc, char **argv) {
     planning work = {0};
     bool as_json = false;
+    bool both_sides = false;
+    bool smallest = false;
     const char *metrics_text = NULL;
     const cli_option options[] = {
         {"json", .help = "print one line of JSON", .flag = &as_json},
@@ -188,6 +190,10 @@ int plan_command(int argc, char **argv) {
         {"memory", "SIZE", "plan for this budget (default: as generate would here)",
          .bytes = &work.options.memory_bytes},
         {"metrics", "LIST", CLI_METRICS_HELP, .text = &metrics_text},
+        {"both-sides", .help = "plan for DTM with both sides to move", .flag = &both_sides},
+        {"smallest", .help = "plan for the smallest files", .flag = &smallest},
+        {"recode", .help = "count tables in another form as unfinished",
+         .flag = &work.options.recode},
         {0},
     };
     const cli_spec spec = {
@@ -210,6 +216,8 @@ int plan_command(int argc, char **argv) {
     sit_material *endings = NULL;
     size_t count = 0;
     sit_status status = cli_wanted(&arguments, metrics_text, &endings, &count, &metrics, &error);
+    if (status == SIT_OK)
+        status = cli_form(both_sides, smallest, &work.options.form, &error);
     if (status == SIT_OK)
         status = sit_plan_make(&arguments.rules, endings, count, metrics, &work.plan, &error);
     if (status == SIT_OK)

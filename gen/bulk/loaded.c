@@ -1,5 +1,5 @@
-#include "gen/bulk/fresh.h"
 #include "gen/bulk/loaded.h"
+#include "gen/bulk/fresh.h"
 
 #include <stdlib.h>
 
