@@ -319,7 +319,8 @@ Runs *sitb* in turn with ready-built chess tablebase programs, or with an earlie
 *sitb*, and prints the ratios of the medians beside the project's targets. It
 works in a directory as *sitb bench* does. Both sides get the same positions, and
 the command fails if they disagree. A missed target is marked, and is no failure.
-Probes on one thread are timed by the processor's time, and all else by the clock.
+Servers, and probes on one thread, are timed by the processor's time, and all else
+by the clock.
 
 Each row has its usual endings, for when none is asked for. Those beside Syzygy
 and Fathom take endings of rooks and knights, which are the same in chess and under

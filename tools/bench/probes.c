@@ -4,7 +4,6 @@
 #include "tools/cli/progress.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 /* Positions set up at a time: few enough to stay in the first cache, and enough to hide the cost
  * of reading the clock. */
@@ -20,9 +19,9 @@ typedef struct {
     tally *tallies; /* by worker, so that one that takes two items still counts once */
 } race;
 
-static double thread_seconds(void) {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+double bench_seconds_on(clockid_t clock) {
+    struct timespec used = {0};
+    clock_gettime(clock, &used);
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
@@ -33,7 +32,7 @@ static sit_status probe_until_deadline(void *context, int worker, uint32_t item,
     size_t first = count * item / (size_t)run->threads;
     size_t done = 0;
     double busy = 0;
-    double used = thread_seconds();
+    double used = bench_seconds_on(CLOCK_THREAD_CPUTIME_ID);
     double began = cli_seconds();
     double now = 0;
     do {
@@ -54,7 +53,7 @@ static sit_status probe_until_deadline(void *context, int worker, uint32_t item,
     } while (now < r->deadline || (run->whole_passes && done % count));
     /* What other programs take is left out, unless waiting for other threads would go with it. */
     if (run->threads == 1)
-        busy *= (thread_seconds() - used) / (cli_seconds() - began);
+        busy *= (bench_seconds_on(CLOCK_THREAD_CPUTIME_ID) - used) / (cli_seconds() - began);
     r->tallies[worker].probes += (double)done;
     r->tallies[worker].seconds += busy;
     return SIT_OK;

@@ -2,7 +2,6 @@
 
 #include "tools/bench/compare/programs.h"
 #include "tools/bench/compare/tables.h"
-#include "tools/cli/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* With a request waiting on each connection, the server never waits for us. */
@@ -50,20 +50,18 @@ static bool receive(FILE *stream, char **line, size_t *capacity) {
            !strstr(*line, "\"missing\"");
 }
 
-static sit_status ask_all(int port, const bench_sample *sample, double *seconds, sit_error *error) {
+static sit_status ask_all(int port, const bench_sample *sample, sit_error *error) {
     FILE *streams[CONNECTIONS] = {NULL};
     bool sound = true;
     for (int i = 0; i < CONNECTIONS && sound; i++)
         sound = (streams[i] = connect_to(port)) != NULL;
     char *line = NULL;
     size_t capacity = 0;
-    double started = cli_seconds();
     for (size_t i = 0; i < sample->count + CONNECTIONS && sound; i++) {
         FILE *stream = streams[i % CONNECTIONS];
         sound = (i < CONNECTIONS || receive(stream, &line, &capacity)) &&
                 (i >= sample->count || ask(stream, bench_sample_at(sample, i)));
     }
-    *seconds = cli_seconds() - started;
     free(line);
     for (int i = 0; i < CONNECTIONS && streams[i]; i++)
         fclose(streams[i]);
@@ -90,8 +88,12 @@ static sit_status time_server(const comparison *c, compare_entrant who, const be
     close(ends[1]);
     if (status == SIT_OK) {
         int port = read_port(ends[0]);
-        status = port ? ask_all(port, sample, seconds, error)
+        clockid_t clock = CLOCK_MONOTONIC;
+        clock_getcpuclockid(server, &clock);
+        double started = bench_seconds_on(clock);
+        status = port ? ask_all(port, sample, error)
                       : sit_fail(error, SIT_SYSTEM, "a server did not start");
+        *seconds = bench_seconds_on(clock) - started;
         kill(server, SIGKILL);
         waitpid(server, NULL, 0);
     }

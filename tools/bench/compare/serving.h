@@ -4,7 +4,8 @@
 
 #include "tools/bench/compare/comparison.h"
 
-/* Each server is started anew on one thread, and is asked once for each position's full answer. */
+/* Each server is started anew on one thread, and is asked once for each position's full answer. Its
+ * time is that of its processor, which it keeps busy. */
 compare_trial compare_serving;
 
 #endif
