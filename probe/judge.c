@@ -248,11 +248,27 @@ sit_status sit_judge(sit_subject *s, const sit_clocks *clocks, sit_judgement *fo
     return judge(s, clocks, found);
 }
 
+/* A search meets a counted ending mostly just after the capture, and its results are a small part
+ * of its distances. Without them those still answer. */
+SIT_RARE static sit_status read_fresh_result(sit_subject *s, const sit_clocks *clocks) {
+    int missing_count = s->prober->missing_count;
+    sit_status status = as_good_as_fresh(s, clocks) ? sit_subject_read(s, SIT_WDL) : SIT_MISSING;
+    s->prober->missing_count = missing_count;
+    return status;
+}
+
 sit_status sit_probe_result(sit_prober *prober, const sit_position *position,
                             const sit_clocks *clocks, sitb_result *result) {
     sit_subject s = sit_subject_of(prober, position);
     sit_judgement found = {SITB_UNKNOWN, SIT_NO_DRAW_RULE};
-    sit_status status = judge(&s, clocks, &found);
+    const sit_ending *ending = s.slot->ending;
+    sit_status status = SIT_MISSING;
+    if (ending && ending->count_limit_plies && !clocks->count_plies)
+        status = read_fresh_result(&s, clocks);
+    if (status == SIT_OK)
+        as_stored(&found, s.scores[SIT_WDL]);
+    else if (status == SIT_MISSING)
+        status = judge(&s, clocks, &found);
     if (status == SIT_OK)
         *result = found.result;
     return status;

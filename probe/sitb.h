@@ -228,7 +228,7 @@ SITB_API const char *sitb_result_name(sitb_result result);
 /* The result at the position's clocks: the call for a search. If its blocks are cached, it takes no
  * lock, allocates nothing and writes no shared memory.
  *
- * It reads the .wdl files, or where a count runs or is about to, .dtm, .dtr and .dth. Under a move
+ * It reads the .wdl files, or once a count is under way, .dtm, .dtr and .dth. Under a move
  * rule, a win or loss with a halfmove clock above 0 needs .dtz as well and is several times dearer,
  * so a search does best to probe just after captures and pawn moves, and while a count runs. */
 SITB_API sitb_status sitb_probe_result(sitb_set *set, const sitb_position *position,
