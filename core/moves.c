@@ -61,13 +61,25 @@ static sit_bitboard king_steps(const sit_position *position, int king) {
     return sit_open_attacks[SIT_WHITE][SIT_KING][king] & ~position->by_color[position->to_move];
 }
 
-static void add_king_moves(const sit_position *position, int king, sit_bitboard wanted,
-                           sit_move_list *list) {
-    for (sit_bitboard steps = king_steps(position, king) & wanted; steps;) {
-        int to = sit_pop(&steps);
-        if (king_can_enter(position, king, to))
-            add_moves(list, king, sit_bit(to), false);
-    }
+/* It goes through both sides' men, so that its branches depend on the ending alone, and are
+ * predicted. */
+static inline sit_bitboard attacks_of(const sit_position *position, sit_color color,
+                                      sit_bitboard occupied) {
+    sit_bitboard attacks = sit_open_attacks[color][SIT_KING][sit_king_square(position, color)];
+    SIT_UNROLL
+    for (sit_piece piece = SIT_ROOK; piece < SIT_PIECE_KINDS; piece++)
+        for (sit_bitboard men = position->by_piece[piece]; men;) {
+            int from = sit_pop(&men);
+            attacks |= sit_attacks(color, piece, from, occupied) &
+                       -(position->by_color[color] >> from & 1);
+        }
+    return attacks;
+}
+
+sit_bitboard sit_king_targets(const sit_position *position) {
+    int king = sit_king_square(position, position->to_move);
+    return king_steps(position, king) & ~attacks_of(position, sit_opponent(position->to_move),
+                                                    sit_occupied(position) ^ sit_bit(king));
 }
 
 /* The other men's moves, promotions apart. */
@@ -113,26 +125,16 @@ static void add_promotions(const sit_position *position, const king_guard *guard
 int sit_legal_moves(const sit_position *position, sit_move_list *list) {
     king_guard guard = guard_king(position);
     list->count = 0;
-    add_king_moves(position, guard.king, ~0ULL, list);
+    add_moves(list, guard.king, sit_king_targets(position), false);
     add_ordinary_moves(position, &guard, ~0ULL, list);
     add_promotions(position, &guard, list);
     return list->count;
 }
 
-/* It goes through both sides' men, so that its branches depend on the ending alone, and are
- * predicted. */
 sit_bitboard sit_attacked_men(const sit_position *position) {
     sit_color mover = position->to_move;
-    sit_bitboard occupied = sit_occupied(position);
-    sit_bitboard attacks = sit_open_attacks[mover][SIT_KING][sit_king_square(position, mover)];
-    SIT_UNROLL
-    for (sit_piece piece = SIT_ROOK; piece < SIT_PIECE_KINDS; piece++)
-        for (sit_bitboard men = position->by_piece[piece]; men;) {
-            int from = sit_pop(&men);
-            attacks |= sit_attacks(mover, piece, from, occupied) &
-                       -(position->by_color[mover] >> from & 1);
-        }
-    return attacks & position->by_color[sit_opponent(mover)] & ~position->by_piece[SIT_KING];
+    return attacks_of(position, mover, sit_occupied(position)) &
+           position->by_color[sit_opponent(mover)] & ~position->by_piece[SIT_KING];
 }
 
 int sit_legal_captures(const sit_position *position, sit_move_list *list) {

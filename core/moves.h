@@ -24,6 +24,9 @@ typedef struct {
 int sit_legal_moves(const sit_position *position, sit_move_list *list);
 int sit_legal_captures(const sit_position *position, sit_move_list *list);
 
+/* Where the king of the side to move may go, captures included. */
+sit_bitboard sit_king_targets(const sit_position *position);
+
 /* Stops at the first legal move. */
 SIT_RARE bool sit_has_legal_move(const sit_position *position);
 /* Whether there is a legal move, and every one is a promotion. */

@@ -22,7 +22,7 @@ typedef struct {
     sit_score result;
 } mate_question;
 
-static sit_status bounded_mate(sit_prober *prober, mate_question question, sit_score *score);
+static sit_status bounded_mate(sit_prober *prober, mate_question *question, sit_score *score);
 
 /* The least score after a move that makes it worth no more than `best`. */
 static sit_score refutation_of(sit_score best, int limit_plies) {
@@ -60,7 +60,7 @@ static sit_status weigh_move(sit_prober *prober, const mate_question *before, si
     if (!looks_ahead)
         next.enough = refutation_of(*best, limit_plies);
     sit_score score = SIT_SCORE_NONE;
-    sit_status status = bounded_mate(prober, next, &score);
+    sit_status status = bounded_mate(prober, &next, &score);
     if (status == SIT_OK && looks_ahead && sit_is_win(score))
         status = sit_probe_mate_before_count(prober, &after, &score);
     if (status != SIT_OK)
@@ -70,8 +70,8 @@ static sit_status weigh_move(sit_prober *prober, const mate_question *before, si
     return SIT_OK;
 }
 
-static sit_status weigh_moves(sit_prober *prober, const mate_question *question,
-                              const sit_move *moves, int count, sit_score *best) {
+SIT_RARE static sit_status weigh_moves(sit_prober *prober, const mate_question *question,
+                                       const sit_move *moves, int count, sit_score *best) {
     sit_status outcome = SIT_OK;
     for (int i = 0; i < count && *best < question->enough; i++) {
         sit_status status = weigh_move(prober, question, moves[i], best);
@@ -83,71 +83,76 @@ static sit_status weigh_moves(sit_prober *prober, const mate_question *question,
     return *best >= question->enough ? SIT_OK : outcome;
 }
 
-/* For quiet moves into a file that has its scores as they are. Each is in another place, so all are
- * asked for before any is read. */
-static sit_status weigh_plain_moves(sit_prober *prober, const mate_question *question,
-                                    const sit_move *moves, int count, sit_score *best) {
+/* Each of a lone king's steps leads to another chunk, so all are asked for before any is read. The
+ * file has its scores as they are. */
+static inline sit_status weigh_king_steps(sit_prober *prober, const mate_question *question,
+                                          sit_bitboard targets, sit_score *best) {
     const sit_table_file *file = &question->slot->ending->files[question->metric];
-    const sit_table *table = sit_table_of(file);
-    sit_location locations[SIT_MAX_MOVES];
-    for (int i = 0; i < count; i++) {
-        sit_position after = *question->position;
-        sit_play(&after, moves[i]);
-        locations[i] = sit_table_locate(table, &after, question->slot->swapped);
-        sit_prefetch_stored(prober, file, locations[i]);
+    sit_position after = *question->position;
+    sit_color mover = after.to_move;
+    after.to_move = sit_opponent(mover);
+    sit_bitboard other_king = sit_men(&after, after.to_move, SIT_KING);
+    sit_location locations[8];
+    int count = 0;
+    for (; targets; targets &= targets - 1, count++) {
+        after.by_color[mover] = targets & (~targets + 1);
+        after.by_piece[SIT_KING] = other_king | after.by_color[mover];
+        locations[count] = sit_table_locate(sit_table_of(file), &after, question->slot->swapped);
+        sit_prefetch_stored(prober, file, locations[count]);
     }
-    for (int i = 0; i < count && *best < question->enough; i++) {
+    sit_score least = SIT_SCORE_TOP;
+    for (int i = 0; i < count && least > SIT_SCORE_DRAW; i++) {
         sit_score score = SIT_SCORE_NONE;
         sit_status status = sit_read_stored(prober, file, locations[i], &score);
         if (status != SIT_OK)
             return status;
-        score = sit_score_of_exit(SIT_DTM, score, 0);
-        *best = (sit_score)(score > *best ? score : *best);
+        least = (sit_score)(score < least ? score : least);
     }
+    sit_score worth = sit_score_of_exit(SIT_DTM, least, 0);
+    *best = (sit_score)(count && worth > *best ? worth : *best);
     return SIT_OK;
 }
 
-/* Puts the captures and promotions first, and returns how many there are. */
-static int put_exits_first(const sit_position *position, sit_move_list *list) {
-    int exits = 0;
-    for (int i = 0; i < list->count; i++) {
-        sit_move move = list->moves[i];
-        if (move.promotes || sit_is_capture(position, move)) {
-            list->moves[i] = list->moves[exits];
-            list->moves[exits++] = move;
-        }
+static sit_status search_lone_king(sit_prober *prober, mate_question *question, sit_score *best) {
+    const sit_position *position = question->position;
+    sit_bitboard targets = sit_king_targets(position);
+    if (!targets) {
+        *best = sit_score_without_moves(position, question->metric);
+        return SIT_OK;
     }
-    return exits;
+    if (question->enough > SIT_SCORE_DRAW)
+        question->enough = SIT_SCORE_DRAW;
+    sit_move captures[8];
+    int count = 0;
+    for (sit_bitboard prey = targets & sit_occupied(position); prey; count++) {
+        sit_move capture = {(uint8_t)sit_king_square(position, position->to_move),
+                            (uint8_t)sit_pop(&prey), false};
+        captures[count] = capture;
+    }
+    sit_status outcome = count ? weigh_moves(prober, question, captures, count, best) : SIT_OK;
+    if (*best >= question->enough || (outcome != SIT_OK && outcome != SIT_MISSING))
+        return outcome;
+    sit_status status = weigh_king_steps(prober, question, targets & ~sit_occupied(position), best);
+    return status != SIT_OK || *best >= question->enough ? status : outcome;
 }
 
-/* For the side that the file lacks. */
-static sit_status search_mate(sit_prober *prober, mate_question question, sit_score *best) {
-    const sit_position *position = question.position;
+SIT_RARE static sit_status search_mate(sit_prober *prober, const mate_question *question,
+                                       sit_score *best) {
+    const sit_position *position = question->position;
     const sit_rules *rules = &prober->set->rules;
     sit_move_list list;
     if (!sit_legal_moves(position, &list)) {
-        *best = sit_score_without_moves(position, question.metric);
+        *best = sit_score_without_moves(position, question->metric);
         return SIT_OK;
     }
-    if (sit_is_lone_king(position, position->to_move)) {
-        question.enough =
-            (sit_score)(question.enough < SIT_SCORE_DRAW ? question.enough : SIT_SCORE_DRAW);
-    } else if (question.result == SIT_SCORE_NONE && list.moves[0].promotes) {
+    /* Promotions are listed last, and a known result has allowed for these draws. */
+    if (question->result == SIT_SCORE_NONE && list.moves[0].promotes) {
         if (sit_is_promotion_stalemate(rules, position))
             list.count = 0;
         if (!list.count || sit_may_claim_draw(rules, position))
             *best = SIT_SCORE_DRAW;
     }
-    const sit_table_file *file = &question.slot->ending->files[question.metric];
-    if (file->leaves_captures || file->leaves_results)
-        return weigh_moves(prober, &question, list.moves, list.count, best);
-    int exits = put_exits_first(position, &list);
-    sit_status outcome = weigh_moves(prober, &question, list.moves, exits, best);
-    if (*best >= question.enough || (outcome != SIT_OK && outcome != SIT_MISSING))
-        return outcome;
-    sit_status status =
-        weigh_plain_moves(prober, &question, list.moves + exits, list.count - exits, best);
-    return status != SIT_OK || *best >= question.enough ? status : outcome;
+    return weigh_moves(prober, question, list.moves, list.count, best);
 }
 
 /* A length in moves, as a file that leaves results stores it, for the side that `result` is of. */
@@ -183,7 +188,8 @@ static inline sit_status read_mate(sit_prober *prober, const mate_question *ques
 
 /* Narrows the question by the WDL file, and gives the least score that is left. The move rule may
  * curse a mate of any length, and an outdated file is wrong only in that. */
-static sit_status narrow_by_result(sit_prober *prober, mate_question *question, sit_score *least) {
+SIT_RARE static sit_status narrow_by_result(sit_prober *prober, mate_question *question,
+                                            sit_score *least) {
     if (question->result == SIT_SCORE_NONE) {
         bool trusted = prober->trusts_outdated;
         prober->trusts_outdated = true;
@@ -204,47 +210,58 @@ static sit_status narrow_by_result(sit_prober *prober, mate_question *question, 
     return SIT_OK;
 }
 
-static inline sit_status mate_from_file(sit_prober *prober, mate_question question,
+static inline bool leaves_nothing(const sit_table_file *file) {
+    return !file->leaves_captures && !file->leaves_results;
+}
+
+static inline sit_status mate_from_file(sit_prober *prober, mate_question *question,
                                         sit_score *best) {
-    const sit_table_file *file = &question.slot->ending->files[question.metric];
+    const sit_position *position = question->position;
+    const sit_table_file *file = &question->slot->ending->files[question->metric];
+    sit_status status = SIT_OK;
     if (file->leaves_results) {
-        sit_status status = narrow_by_result(prober, &question, best);
-        if (status != SIT_OK || *best >= question.enough)
+        status = narrow_by_result(prober, question, best);
+        if (status != SIT_OK || *best >= question->enough)
             return status;
     }
     bool swapped = false;
-    sit_status status = sit_find_stored_side(question.slot, file, question.position, &swapped)
-                            ? read_mate(prober, &question, swapped, best)
-                            : search_mate(prober, question, best);
+    if (sit_find_stored_side(question->slot, file, position, &swapped))
+        status = read_mate(prober, question, swapped, best);
+    else if (sit_is_lone_king(position, position->to_move) && leaves_nothing(file))
+        status = search_lone_king(prober, question, best);
+    else
+        status = search_mate(prober, question, best);
     bool disagrees =
-        *best == SIT_SCORE_NONE || (question.result == SIT_SCORE_WIN && *best < question.enough &&
+        *best == SIT_SCORE_NONE || (question->result == SIT_SCORE_WIN && *best < question->enough &&
                                     !sit_is_win(*best) && !prober->set->rules.move_rule_plies);
     return status == SIT_OK && disagrees
-               ? sit_fail_inconsistent(prober, question.slot->ending, question.metric)
+               ? sit_fail_inconsistent(prober, question->slot->ending, question->metric)
                : status;
 }
 
-static sit_status bounded_mate(sit_prober *prober, mate_question question, sit_score *score) {
-    sit_ending *ending = question.slot->ending;
+SIT_FLATTEN static sit_status bounded_mate(sit_prober *prober, mate_question *question,
+                                           sit_score *score) {
+    sit_ending *ending = question->slot->ending;
     if (ending && ending->drawn) {
-        *score = sit_drawn_score(question.position, question.metric);
+        *score = sit_drawn_score(question->position, question->metric);
         return SIT_OK;
     }
     sit_score found = SIT_SCORE_NONE;
-    sit_status status = ending ? sit_prober_need(prober, ending, question.metric)
-                               : sit_prober_open(prober, NULL, question.metric);
+    sit_status status = ending ? sit_prober_need(prober, ending, question->metric)
+                               : sit_prober_open(prober, NULL, question->metric);
     if (status == SIT_OK)
         status = mate_from_file(prober, question, &found);
     if (status == SIT_OK)
         *score = found;
-    return status == SIT_MISSING ? sit_score_without_file(question.position, question.metric, score)
-                                 : status;
+    return status == SIT_MISSING
+               ? sit_score_without_file(question->position, question->metric, score)
+               : status;
 }
 
 sit_status sit_probe_mate(sit_prober *prober, const sit_ending_slot *slot,
                           const sit_position *position, sit_metric metric, sit_score *score) {
     mate_question question = {slot, position, metric, SIT_SCORE_WIN, SIT_SCORE_NONE};
-    return bounded_mate(prober, question, score);
+    return bounded_mate(prober, &question, score);
 }
 
 sit_status sit_probe_mate_before_count(sit_prober *prober, const sit_position *position,
