@@ -109,7 +109,10 @@ Test(repair, a_file_of_a_newer_format_is_never_replaced) {
     site at = site_new("classic");
     site_copy(at, "K{R,S}vK.*");
     site_flip(at, "KRvK.wdl", IN_THE_BLOCKS);
-    site_flip(at, "KSvK.dtm", SIT_MAGIC_BYTES);
+    size_t size = 0;
+    char *bytes = test_read_file(site_file(at, "KSvK.dtm"), &size);
+    bytes[SIT_MAGIC_BYTES] = SIT_FORMAT_VERSION + 1;
+    test_write_file(site_file(at, "KSvK.dtm"), bytes, size);
     const char *before = site_listing(at);
     const char *const *commands[] = {SITE_ARGV(at, "generate", "--repair", "KRvK", "KSvK"),
                                      SITE_ARGV(at, "generate", "KSvK"),

@@ -244,9 +244,17 @@ Test(alone, a_long_line_is_refused_before_it_ends_and_not_kept) {
 
 Test(alone, a_damaged_table_is_named_and_gives_no_score) {
     sitb_set *set = partial_set_open(&(partial_set){damaged_tables_dir(), "fairy"});
-    const char *text = gui_says(talk_start(set, false), MATE_IN_ONE "go\n").gui;
+    const char *text = gui_says(talk_start(set, false), COUNTED_MATE_IN_ONE "go\n").gui;
     ASSERT_HAS(rest_after(text, "info string sitb: error: "), "KRvK.dtm");
     ASSERT_HAS(text, "unless a clock runs out: a table cannot be read\nbestmove a1a8\n");
     ASSERT_LACKS(text, "score");
     ASSERT_LACKS(text, "(none)");
+}
+
+Test(alone, before_the_count_runs_the_results_stand_in_for_a_damaged_table) {
+    sitb_set *set = partial_set_open(&(partial_set){damaged_tables_dir(), "fairy"});
+    const char *text = gui_says(talk_start(set, false), MATE_IN_ONE "go\n").gui;
+    ASSERT_HAS(rest_after(text, "info string sitb: error: "), "KRvK.dtm");
+    ASSERT_HAS(text, "win; this move keeps it");
+    ASSERT_HAS(text, "bestmove a1a8\n");
 }

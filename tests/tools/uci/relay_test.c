@@ -201,9 +201,9 @@ Test(relay, stray_engine_output_does_not_end_our_search) {
 Test(relay, the_engine_plays_what_we_cannot_follow_or_read) {
     sitb_set *set = partial_set_open(&(partial_set){damaged_tables_dir(), "fairy"});
     uci_session *session = talk_start(set, true);
-    sent reply = gui_says(session, MATE_IN_ONE "go\n");
+    sent reply = gui_says(session, COUNTED_MATE_IN_ONE "go\n");
     ASSERT_HAS(reply.gui, "KRvK.dtm");
-    cr_assert_str_eq(reply.engine, MATE_IN_ONE "go\n");
+    cr_assert_str_eq(reply.engine, COUNTED_MATE_IN_ONE "go\n");
     assert_passes_up(session, "bestmove a1a8\n");
     reply = gui_says(session, "position startpos moves e2e4\ngo\n");
     ASSERT_HAS(reply.gui, "illegal move 'e2e4'");

@@ -5,6 +5,7 @@
 #include "tests/probe/sets.h"
 #include "tools/uci/session.h"
 
+#define COUNTED_MATE_IN_ONE "position fen 7k/8/6K1/8/8/8/8/R7[] w - 32 1 1\n"
 #define MATE_IN_ONE "position fen 7k/8/6K1/8/8/8/8/R7[] w - - 0 1\n"
 #define MATE_IN_26 "position fen 4k3/8/8/8/8/8/8/2FSK3[] w - - 0 1\n"
 /* Only taking the rook draws. */
