@@ -2,10 +2,9 @@
  *
  * Invariants:
  * - Once they are loaded, every capture and promotion of the pass finds its ending there.
- * - Those a capture away are 64 times smaller, and are held whole, in memory if the budget has
- * room.
+ * - Those a capture away are 64 times smaller, and are held whole, in memory if there is room.
  * - Those a promotion away are as large as the pass's own, and are never held. A promotion leaves
- *   the kings in place, so a chunk needs just one chunk of each, decoded as it goes. */
+ *   the kings in place, so a chunk needs just one chunk of each, made as it goes. */
 #ifndef SIT_GEN_SOLVE_SOURCES_H
 #define SIT_GEN_SOLVE_SOURCES_H
 

@@ -45,6 +45,12 @@ run endings=KRvK,kvkp memory=2G
 [ "$(jobs_run generate)" = KRvK ]
 diff -r "plain/$folder" "$FOLDER"
 
+# Recoding takes a table in another form as unfinished.
+"$SITB" generate --dir "$dir" --rules "my rules.ini" --recode --both-sides KRvK 2>log
+run endings=KRvK,KPvK options=--recode
+[ "$(jobs_run generate)" = KRvK ]
+diff -r "plain/$folder" "$FOLDER"
+
 # A table that fails its check fails the run, and Snakemake removes no table even when told to clean.
 size=$(stat -c %s "$FOLDER/KRvK.dtm")
 printf damage | dd of="$FOLDER/KRvK.dtm" bs=1 seek=$((size / 2)) conv=notrunc status=none
