@@ -9,7 +9,7 @@
 #include "probe/mates.h"
 
 #include "core/clocks.h"
-#include "probe/scores.h"
+#include "probe/results.h"
 #include "probe/stored.h"
 
 typedef struct {
@@ -242,13 +242,16 @@ static inline sit_status mate_from_file(sit_prober *prober, mate_question *quest
 SIT_FLATTEN static sit_status bounded_mate(sit_prober *prober, mate_question *question,
                                            sit_score *score) {
     sit_ending *ending = question->slot->ending;
-    if (ending && ending->drawn) {
+    if (!ending) {
+        sit_prober_open(prober, NULL, question->metric);
+        return sit_score_without_file(question->position, question->metric, score);
+    }
+    if (ending->drawn) {
         *score = sit_drawn_score(question->position, question->metric);
         return SIT_OK;
     }
     sit_score found = SIT_SCORE_NONE;
-    sit_status status = ending ? sit_prober_need(prober, ending, question->metric)
-                               : sit_prober_open(prober, NULL, question->metric);
+    sit_status status = sit_prober_need(prober, ending, question->metric);
     if (status == SIT_OK)
         status = mate_from_file(prober, question, &found);
     if (status == SIT_OK)

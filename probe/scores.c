@@ -1,120 +1,7 @@
-/* Searches here end, because a capture leaves fewer men and a file stores at least one side.
- *
- * A move whose table is missing does not stop a search at once: another move may reach the best
- * value there can be, and then the missing one cannot matter. */
+/* The search for a DTZ ends, because a file stores one side to move. */
 #include "probe/scores.h"
 
-#include "core/clocks.h"
 #include "probe/stored.h"
-
-/* Raises `*best` to the best that a capture of one of `prey` gives, but stops at `enough`. */
-static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before,
-                               const sit_position *position, sit_bitboard prey, sit_score enough,
-                               sit_score *best);
-
-/* A cursed result may be a true one by now. So may the result of a capture, and then a loss that
- * was stored for want of anything better than that capture may be blessed. */
-SIT_RARE static bool is_doubtful(const sit_position *position, sit_score outdated) {
-    return outdated == SIT_SCORE_CURSED || outdated == SIT_SCORE_BLESSED ||
-           (outdated == SIT_SCORE_LOSS && sit_attacked_men(position));
-}
-
-static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
-                                         const sit_position *position, sit_score enough,
-                                         sit_score *score) {
-    const sit_table_file *file = &slot->ending->files[SIT_WDL];
-    bool swapped = false;
-    if (!sit_find_stored_side(slot, file, position, &swapped))
-        return sit_fail_inconsistent(prober, slot->ending, SIT_WDL);
-    sit_location location = sit_table_locate(sit_table_of(file), position, swapped);
-    sit_status captures = SIT_OK;
-    if (file->leaves_captures) {
-        /* Captures are tried while the block is on its way from memory. */
-        sit_prefetch_stored(prober, file, location);
-        sit_bitboard prey = sit_attacked_men(position);
-        if (prey)
-            captures = try_captures(prober, slot, position, prey, enough, score);
-        if (*score >= enough || (captures != SIT_OK && captures != SIT_MISSING))
-            return captures;
-    }
-    sit_score stored = SIT_SCORE_NONE;
-    sit_status status = sit_read_stored(prober, file, location, &stored);
-    *score = (sit_score)(stored > *score ? stored : *score);
-    if (file->outdated && status == SIT_OK && !prober->trusts_outdated &&
-        is_doubtful(position, *score))
-        return sit_prober_distrust(prober, slot->ending, SIT_WDL);
-    return status != SIT_OK || *score >= enough ? status : captures;
-}
-
-/* The position's score, or any that it is sure to reach and that is at least `enough`. */
-static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
-                                       const sit_position *position, sit_score enough,
-                                       sit_score *score) {
-    sit_ending *ending = slot->ending;
-    if (!ending) {
-        sit_prober_open(prober, NULL, SIT_WDL);
-        return sit_score_without_file(position, SIT_WDL, score);
-    }
-    if (ending->drawn) {
-        *score = sit_drawn_score(position, SIT_WDL);
-        return SIT_OK;
-    }
-    sit_score found = SIT_SCORE_NONE;
-    sit_status status = sit_prober_need(prober, ending, SIT_WDL);
-    if (status == SIT_OK)
-        status = score_from_file(prober, slot, position, enough, &found);
-    if (status != SIT_OK)
-        return status == SIT_MISSING ? sit_score_without_file(position, SIT_WDL, score) : status;
-    if (found == SIT_SCORE_NONE)
-        return sit_fail_inconsistent(prober, ending, SIT_WDL);
-    *score = found;
-    return SIT_OK;
-}
-
-/* This and the next are each built as one function: calls were a fifth of a probe. */
-SIT_FLATTEN SIT_RARE static sit_status try_captures(sit_prober *prober,
-                                                    const sit_ending_slot *before,
-                                                    const sit_position *position, sit_bitboard prey,
-                                                    sit_score enough, sit_score *best) {
-    sit_status outcome = SIT_OK;
-    while (prey) {
-        int to = sit_pop(&prey);
-        const sit_ending_slot *slot =
-            sit_endings_without(&prober->set->endings, before, position, to);
-        for (sit_bitboard men =
-                 sit_attackers(position, position->to_move, to, sit_occupied(position));
-             men;) {
-            sit_move move = {(uint8_t)sit_pop(&men), (uint8_t)to, false};
-            if (!sit_capture_is_legal(position, move))
-                continue;
-            sit_position after = *position;
-            sit_play(&after, move);
-            /* A reply that holds the move to what we have already need not be the best reply. */
-            sit_score refutes = SIT_SCORE_WIN;
-            if (*best != SIT_SCORE_NONE)
-                refutes = sit_score_negated(*best);
-            sit_score score = SIT_SCORE_NONE;
-            sit_status status = bounded_score(prober, slot, &after, refutes, &score);
-            if (status == SIT_MISSING) {
-                outcome = status;
-                continue;
-            }
-            if (status != SIT_OK)
-                return status;
-            score = sit_score_negated(score);
-            if (score > *best)
-                *best = score;
-            if (*best >= enough)
-                return SIT_OK;
-        }
-    }
-    return outcome;
-}
-
-SIT_FLATTEN sit_status sit_probe_wdl(sit_prober *prober, const sit_ending_slot *slot,
-                                     const sit_position *position, sit_score *score) {
-    return bounded_score(prober, slot, position, SIT_SCORE_WIN, score);
-}
 
 sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot,
                                  const sit_position *position, int shortfall_plies, int *moves) {
@@ -199,10 +86,9 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     sit_ending *ending = slot->ending;
     sit_status status = SIT_OK;
     if (sit_is_win(wdl)) {
-        sit_score best = SIT_SCORE_NONE;
-        status =
-            try_captures(prober, slot, position, sit_attacked_men(position), SIT_SCORE_WIN, &best);
-        if (best == SIT_SCORE_WIN) {
+        bool wins_at_once = false;
+        status = sit_probe_winning_capture(prober, slot, position, &wins_at_once);
+        if (wins_at_once) {
             *plies = 1;
             return SIT_OK;
         }

@@ -5,9 +5,7 @@
 #define SIT_PROBE_SCORES_H
 
 #include "probe/mates.h"
-
-sit_status sit_probe_wdl(sit_prober *prober, const sit_ending_slot *slot,
-                         const sit_position *position, sit_score *score);
+#include "probe/results.h"
 
 /* `metric` is SIT_WDL, SIT_DTM or SIT_DTR. */
 static inline sit_status sit_probe_score(sit_prober *prober, const sit_ending_slot *slot,

@@ -31,21 +31,22 @@ static void visit_exits(walk *all, sit_origin origin, sit_color side) {
 
 static void visit_needs(walk *all, sit_source source, const sit_layout *layout) {
     sit_origin origin = {all->rules, source.material, source.metric};
-    sit_source base = source;
     if (source.treatment != SIT_AS_FILED) {
-        base.treatment = SIT_AS_FILED;
-        visit(all, base, false);
-    } else if (source.metric == SIT_DTZ ||
-               (source.metric != SIT_WDL && !sit_always_stored(source.material, source.side))) {
+        source.treatment = SIT_AS_FILED;
+        visit(all, source, false);
+        return;
+    }
+    sit_color stored = source.side;
+    if (source.metric == SIT_DTZ ||
+        (source.metric != SIT_WDL && !sit_always_stored(source.material, source.side))) {
         all->total.working_bytes +=
             sit_ring_bytes(layout, all->threads) +
             (uint64_t)all->threads * sit_chunk_positions(layout) * sizeof(sit_score);
-        base.side = sit_opponent(source.side);
-        visit(all, base, false);
         visit_exits(all, origin, source.side);
-    } else if (!sit_rules_count_can_run(all->rules, source.material)) {
-        visit_captures(all, origin, source.side);
+        stored = sit_opponent(source.side);
     }
+    if (!sit_rules_count_can_run(all->rules, source.material))
+        visit_captures(all, origin, stored);
 }
 
 static void visit(walk *all, sit_source source, bool held) {

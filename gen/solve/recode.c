@@ -1,6 +1,5 @@
 #include "gen/solve/recode.h"
 
-#include "gen/solve/results.h"
 #include "gen/solve/sources.h"
 #include "tables/file/header.h"
 
@@ -21,7 +20,7 @@ sit_status sit_recode_load(sit_pass *pass, sit_error *error) {
     }
     pass->sources.metric = metric;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
-        if (sit_leaves_captures(pass))
+        if (sit_table_leaves_captures(pass->finished))
             status = sit_exact_load_captures(&pass->sources, side, error);
     return status == SIT_OK ? sit_sources_load_own(pass, error) : status;
 }
