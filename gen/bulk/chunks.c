@@ -153,8 +153,9 @@ static sit_status read_results(const making *job, sit_score *results, sit_score 
         sit_table_read_chunk(table->results, table->source.side, job->chunk,
                              job->exact->workers[job->worker].decoder, spare, error);
     if (status == SIT_OK)
-        sit_rearrange(sit_table_layout(table->results, table->source.side), spare,
-                      table->layout.man, 0, results);
+        sit_rearrange_by(job->exact->kernels->transpose,
+                         sit_table_layout(table->results, table->source.side), spare,
+                         table->layout.man, 0, results);
     return status;
 }
 
@@ -325,8 +326,8 @@ sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_ex
     else
         status = treat(&job, chunk.spare, scores, error);
     if (status == SIT_OK)
-        sit_rearrange(&table->layout, made, renamed.man,
-                      placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);
+        sit_rearrange_by(exact->kernels->transpose, &table->layout, made, renamed.man,
+                         placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);
     return status;
 }
 

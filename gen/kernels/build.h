@@ -10,6 +10,7 @@
     EACH(find_wins)                                                                                \
     EACH(find_losses)                                                                              \
     EACH(rows_reaching)                                                                            \
+    EACH(transpose)                                                                                \
     EACH(unpack)                                                                                   \
     EACH(pack)                                                                                     \
     EACH(attack)                                                                                   \

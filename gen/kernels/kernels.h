@@ -4,7 +4,7 @@
 #define SIT_GEN_KERNELS_KERNELS_H
 
 #include "gen/kernels/frame.h"
-#include "tables/values/score.h"
+#include "tables/index/rearrange.h"
 
 /* A chunk's part of a set of positions. */
 typedef struct {
@@ -148,6 +148,8 @@ typedef struct {
                     size_t count, sit_lengths lengths);
     /* A slice's scores, from its quiet moves and the best of its other ones. */
     void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
+
+    sit_transposer *transpose;
 
     /* Compresses sparse words, and returns the size. `squeezed` has room for nine bytes a word, in
      * both directions. */

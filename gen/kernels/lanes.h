@@ -95,6 +95,50 @@ INLINE uint64_t equal_bits(scores low, scores high, scores value) {
 
 #endif
 
+/* Within each eight scores: the low halves of two, or the high, a lane from each in turn. And the
+ * eights of a vector, stored `apart`. */
+#if SIT_LANES == 8
+
+INLINE scores weave_low(scores a, scores b) {
+    return (scores)_mm512_unpacklo_epi16((__m512i)a, (__m512i)b);
+}
+INLINE scores weave_high(scores a, scores b) {
+    return (scores)_mm512_unpackhi_epi16((__m512i)a, (__m512i)b);
+}
+INLINE void put_eights(scores v, sit_score *at, size_t apart) {
+    _mm_storeu_si128((__m128i *)at, _mm512_castsi512_si128((__m512i)v));
+    _mm_storeu_si128((__m128i *)(at + apart), _mm512_extracti32x4_epi32((__m512i)v, 1));
+    _mm_storeu_si128((__m128i *)(at + 2 * apart), _mm512_extracti32x4_epi32((__m512i)v, 2));
+    _mm_storeu_si128((__m128i *)(at + 3 * apart), _mm512_extracti32x4_epi32((__m512i)v, 3));
+}
+
+#elif SIT_LANES == 4
+
+INLINE scores weave_low(scores a, scores b) {
+    return (scores)_mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
+}
+INLINE scores weave_high(scores a, scores b) {
+    return (scores)_mm256_unpackhi_epi16((__m256i)a, (__m256i)b);
+}
+INLINE void put_eights(scores v, sit_score *at, size_t apart) {
+    _mm256_storeu2_m128i((__m128i *)(at + apart), (__m128i *)at, (__m256i)v);
+}
+
+#else
+
+INLINE scores weave_low(scores a, scores b) {
+    return __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+}
+INLINE scores weave_high(scores a, scores b) {
+    return __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+}
+INLINE void put_eights(scores v, sit_score *at, size_t apart) {
+    (void)apart;
+    *(scores *)at = v;
+}
+
+#endif
+
 typedef uint8_t bytes __attribute__((vector_size(8 * LANES), aligned(1), may_alias));
 
 /* For bytes: the lesser and the greater; all ones in the lanes of a set's low bits; and the

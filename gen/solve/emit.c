@@ -15,7 +15,6 @@
 #include "gen/solve/tuning.h"
 #include "tables/file/paths.h"
 #include "tables/file/writer.h"
-#include "tables/index/rearrange.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -71,23 +70,22 @@ static sit_status code_scores(emitter *self, sit_scratch *scratch, uint32_t item
     uint32_t soon = chunk + 2 * (uint32_t)sit_pool_threads(pass->pool);
     if (soon < pass->frame->layout.chunks)
         sit_expect_bounds(pass, scratch, self->side, soon);
-    sit_score *bounds[SIT_METRICS] = {NULL};
+    const sit_man *orders[SIT_METRICS] = {NULL};
+    const sit_score *bounds[SIT_METRICS];
     EACH_FILE (metric, pass)
         if (self->file[metric].header.coding[self->side].stored)
-            bounds[metric] = scratch->chunk[metric != SIT_WDL];
-    sit_status status = sit_chunk_bounds(pass, scratch, self->side, chunk, bounds, error);
+            orders[metric] = self->file[metric].header.coding[self->side].layout.man;
+    sit_status status = sit_chunk_bounds(pass, scratch, self->side, chunk, orders, bounds, error);
     if (status != SIT_OK)
         return status;
 
-    sit_score *ordered = scratch->chunk[SIT_SCRATCH_CHUNKS - 1];
     EACH_FILE (metric, pass) {
         const sit_coding *coding = &self->file[metric].header.coding[self->side];
         sit_buffer *coded = &self->file[metric].coded[item];
         coded->size = 0;
         if (!coding->stored)
             continue;
-        sit_rearrange(&pass->frame->layout, bounds[metric], coding->layout.man, 0, ordered);
-        sit_encode_chunk(scratch->encoder, coding, self->side, chunk, ordered, coded);
+        sit_encode_chunk(scratch->encoder, coding, self->side, chunk, bounds[metric], coded);
         if (coded->failed)
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }

@@ -1,9 +1,11 @@
 #include "gen/solve/results.h"
 
+#include "gen/solve/ordering.h"
 #include "gen/solve/recode.h"
 #include "gen/solve/sides.h"
 #include "gen/solve/sources.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* The longest distance in the pass that is a win or a loss at fresh clocks. */
@@ -22,7 +24,8 @@ static void paint(const sit_pass *pass, const sit_by_slice *sorted, uint32_t sli
                   sit_score *solved) {
     enum { AHEAD_RECORDS = 8 };
     static const uint64_t nothing[64];
-    pass->kernels->fill_outside(solved, nothing, sit_slice_rows(&pass->frame->layout), SIT_SCORE_DRAW);
+    pass->kernels->fill_outside(solved, nothing, sit_slice_rows(&pass->frame->layout),
+                                SIT_SCORE_DRAW);
     size_t all = sorted->first[2 * (size_t)pass->frame->slices];
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
         const size_t *first = &sorted->first[2 * slice + outcome];
@@ -48,57 +51,110 @@ static bool leaves_results(const sit_pass *pass, sit_metric metric) {
     return sit_leaves_results(pass->options->rules, pass->material, metric, pass->options->form);
 }
 
-sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side,
-                            uint32_t chunk, sit_score *const bounds[SIT_METRICS],
-                            sit_error *error) {
-    bool any = false;
-    for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
-        any |= bounds[metric] != NULL;
-    if (!any)
-        return SIT_OK;
-    sit_score *recoded = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
+/* Where the bounds of a file go. */
+typedef struct {
+    sit_metric metric;
+    bool leaves_results;
+    sit_ordering ordering;
+    sit_score *bounds;
+} target;
+
+typedef struct {
+    const sit_pass *pass;
+    const sit_by_slice *journals;
+    const sit_score *recoded; /* the chunk's scores, in place of those; or NULL */
+    bool leaves_captures;
+    sit_captures captures;
+    int longest_plies;
+    int count;
+    target targets[SIT_METRICS];
+} bounding;
+
+static void bound_slice(const bounding *job, const sit_slice *at, uint32_t slice) {
+    const sit_pass *pass = job->pass;
+    const sit_layout *layout = &pass->frame->layout;
+    int first_row = sit_first(pass->frame->kept_rows[slice]);
+    size_t first = 64 * (size_t)first_row;
+    size_t end = 64 * (size_t)sit_slice_rows(layout);
+    _Alignas(64) sit_score painted[64 * 64];
+    _Alignas(64) sit_score best[64 * 64];
+    _Alignas(64) sit_score bounds[64 * 64];
+    sit_ordering_expect(&job->targets[0].ordering, slice, first_row, job->targets[0].bounds);
+    if (!job->recoded)
+        paint(pass, job->journals, slice, painted);
+    const sit_score *solved = job->recoded ? job->recoded + slice * end : painted;
+    for (int i = 1; i < job->count; i++)
+        sit_ordering_expect(&job->targets[i].ordering, slice, first_row, job->targets[i].bounds);
+    if (job->leaves_captures)
+        pass->kernels->best_capture(layout, at, slice, job->captures.list, job->captures.count,
+                                    first_row, best);
+    for (const target *each = job->targets; each < job->targets + job->count; each++) {
+        pass->kernels->to_bounds(solved + first, job->leaves_captures ? best + first : NULL,
+                                 end - first, each->metric, job->longest_plies, bounds + first);
+        if (each->leaves_results)
+            pass->kernels->to_lengths(bounds + first, end - first,
+                                      sit_lengths_of(pass->options->rules, each->metric));
+        sit_ordering_put(&each->ordering, pass->kernels, slice, first_row, bounds, each->bounds);
+    }
+}
+
+static sit_status bound_chunk(bounding *job, sit_scratch *scratch, sit_color side, uint32_t chunk,
+                              sit_error *error) {
+    const sit_pass *pass = job->pass;
     sit_status status = SIT_OK;
-    if (pass->recodes)
-        status = sit_sources_own(pass, scratch, chunk, side, recoded, error);
-    else if (!sit_sort_by_slice(&scratch->by_slice, &pass->solved, &scratch->io, side, chunk, pass->frame->slices))
+    if (pass->recodes) {
+        job->recoded = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
+        status = sit_sources_own(pass, scratch, chunk, side, scratch->chunk[SIT_SCRATCH_CHUNKS - 2],
+                                 error);
+    } else if (!sit_sort_by_slice(&scratch->by_slice, &pass->solved, &scratch->io, side, chunk,
+                                  pass->frame->slices)) {
         status = sit_spill_status(&scratch->io, error);
+    }
     if (status != SIT_OK)
         return status;
-    const sit_layout *layout = &pass->frame->layout;
     const int *king = pass->frame->chunk[chunk].king;
-    bool leaves_captures = sit_leaves_captures(pass);
-    sit_captures captures;
-    if (leaves_captures)
-        sit_sources_captures(pass, scratch, king, side, &captures);
-
-    int longest_plies = longest_true_plies(pass);
-    size_t positions = 64 * (size_t)sit_slice_rows(layout);
+    job->leaves_captures = sit_leaves_captures(pass);
+    if (job->leaves_captures)
+        sit_sources_captures(pass, scratch, king, side, &job->captures);
     for (uint32_t slice = 0; slice < pass->frame->slices; slice++) {
-        sit_slice at = sit_slice_at(layout, king, slice);
-        if (!at.possible || !pass->frame->kept_rows[slice])
-            continue;
-        int first_row = sit_first(pass->frame->kept_rows[slice]);
-        size_t first = 64 * (size_t)first_row;
-        _Alignas(64) sit_score painted[64 * 64];
-        if (!pass->recodes)
-            paint(pass, &scratch->by_slice, slice, painted);
-        const sit_score *solved = pass->recodes ? recoded + slice * positions : painted;
-        _Alignas(64) sit_score best[64 * 64];
-        if (leaves_captures)
-            pass->kernels->best_capture(layout, &at, slice, captures.list, captures.count,
-                                        first_row, best);
-        for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
-            if (!bounds[metric])
-                continue;
-            sit_score *own = bounds[metric] + slice * positions + first;
-            pass->kernels->to_bounds(solved + first, leaves_captures ? best + first : NULL,
-                                     positions - first, metric, longest_plies, own);
-            if (leaves_results(pass, metric))
-                pass->kernels->to_lengths(own, positions - first,
-                                          sit_lengths_of(pass->options->rules, metric));
-        }
+        sit_slice at = sit_slice_at(&pass->frame->layout, king, slice);
+        if (at.possible && pass->frame->kept_rows[slice])
+            bound_slice(job, &at, slice);
     }
-    return SIT_OK;
+    return sit_spill_status(&scratch->io, error);
+}
+
+sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side,
+                            uint32_t chunk, const sit_man *const orders[SIT_METRICS],
+                            const sit_score *bounds[SIT_METRICS], sit_error *error) {
+    const sit_layout *layout = &pass->frame->layout;
+    bounding job = {
+        .pass = pass, .journals = &scratch->by_slice, .longest_plies = longest_true_plies(pass)};
+    bool in_order[SIT_METRICS];
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
+        if (!orders[metric])
+            continue;
+        assert(job.count < SIT_SCRATCH_CHUNKS / 2);
+        target *made = &job.targets[job.count];
+        made->metric = metric;
+        made->leaves_results = leaves_results(pass, metric);
+        bounds[metric] = made->bounds = scratch->chunk[job.count];
+        in_order[job.count] = sit_ordering_plan(&made->ordering, layout, orders[metric]);
+        if (!in_order[job.count++])
+            sit_ordering_plan(&made->ordering, layout, layout->man);
+    }
+    sit_status status = job.count ? bound_chunk(&job, scratch, side, chunk, error) : SIT_OK;
+    sit_score *spare = scratch->chunk[SIT_SCRATCH_CHUNKS - 1];
+    for (int i = 0; i < job.count && status == SIT_OK; i++) {
+        if (in_order[i])
+            continue;
+        const target *late = &job.targets[i];
+        sit_rearrange_by(pass->kernels->transpose, layout, late->bounds, orders[late->metric], 0,
+                         spare);
+        bounds[late->metric] = spare;
+        spare = late->bounds;
+    }
+    return status;
 }
 
 static sit_score result_of(sit_score score, int longest_plies) {

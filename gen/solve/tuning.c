@@ -29,16 +29,19 @@ static sit_status try_on_chunk(void *context, int worker, uint32_t sample, sit_e
     const sit_layout *layout = &all->pass->frame->layout;
     sit_scratch *scratch = all->pass->scratch[worker];
     uint32_t chunk = (2 * sample + 1) * layout->chunks / (2 * all->samples);
-    sit_score *bounds[SIT_METRICS] = {NULL};
-    bounds[all->coding[0].metric] = scratch->chunk[0];
-    sit_status status = sit_chunk_bounds(all->pass, scratch, all->side, chunk, bounds, error);
+    const sit_man *orders[SIT_METRICS] = {NULL};
+    const sit_score *bounds[SIT_METRICS];
+    orders[all->coding[0].metric] = layout->man;
+    sit_status status =
+        sit_chunk_bounds(all->pass, scratch, all->side, chunk, orders, bounds, error);
     if (status != SIT_OK)
         return status;
     sit_buffer coded = {0};
     const atomic_bool *stop = all->pass->options->stop;
     for (int i = 0; i < all->count && !(stop && *stop); i++) {
         coded.size = 0;
-        sit_rearrange(layout, scratch->chunk[0], all->coding[i].layout.man, 0, scratch->chunk[1]);
+        sit_rearrange_by(all->pass->kernels->transpose, layout, scratch->chunk[0],
+                         all->coding[i].layout.man, 0, scratch->chunk[1]);
         sit_encode_chunk(scratch->encoder, &all->coding[i], all->side, chunk, scratch->chunk[1],
                          &coded);
         all->bytes[i] += coded.size;

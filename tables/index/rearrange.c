@@ -17,7 +17,7 @@ static inline void transpose_eight(sit_rank v[8]) {
     }
 }
 
-/* to[to_at[i] + j] = from[from_at[j] + i], for i and j below 64. The rows of `from` are a power of
+/* The rows of `from` are a power of
  * two apart and would evict one another, so each is read just once, into a tile. */
 static void transpose(const sit_score *from, const size_t from_at[64], sit_score *to,
                       const size_t to_at[64]) {
@@ -35,7 +35,11 @@ static void transpose(const sit_score *from, const size_t from_at[64], sit_score
         memcpy(to + to_at[i], tile[i], sizeof tile[i]);
 }
 
-static void copy_row(const sit_score *from, int symmetry, sit_score *to) {
+static inline void copy_row(const sit_score *from, int symmetry, sit_score *to) {
+    if (!symmetry) {
+        memcpy(to, from, 64 * sizeof *to);
+        return;
+    }
     size_t rank_flip = symmetry & SIT_MIRROR_RANKS ? 7 : 0;
     sit_rank v[8];
     for (size_t rank = 0; rank < 8; rank++)
@@ -50,13 +54,13 @@ static void copy_row(const sit_score *from, int symmetry, sit_score *to) {
     }
 }
 
-/* The copy goes piece by piece: a row at a time, or if the last man changes, 64 rows. */
+/* The copy goes piece by piece: 64 rows at a time, unless a chunk is a single one. */
 typedef struct {
     const sit_layout *layout;
-    int along_source; /* the axis of `to` that runs along the rows of `from` */
+    bool transposes; /* the last man changes */
+    int across;      /* the axis of `to` that picks a piece's row */
     int from_shift[SIT_MAX_AXES];
     size_t image[64];
-    int rows;
     size_t from_at[64], to_at[64]; /* where a piece's rows lie */
 } route;
 
@@ -64,73 +68,84 @@ typedef struct {
     size_t from, to;
 } piece;
 
-static void plan_route(route *way, const sit_man *men, int symmetry) {
-    const sit_layout *layout = way->layout;
-    int last = layout->axes - 1;
+void sit_match_axes(const sit_layout *layout, const sit_man *men, int sources[SIT_MAX_AXES]) {
     unsigned taken = 0;
-    for (int axis = 0; axis <= last; axis++) {
+    for (int axis = 0; axis < layout->axes; axis++) {
         int source = 0;
         while (taken >> source & 1 || !sit_same_man(layout->man[source], men[axis]))
             source++;
         taken |= 1U << source;
-        way->from_shift[axis] = sit_axis_shift(layout, source);
-        if (source == last)
-            way->along_source = axis;
+        sources[axis] = source;
     }
-    way->rows = way->along_source == last ? 1 : 64;
+}
+
+static void plan_route(route *way, const sit_man *men, int symmetry) {
+    const sit_layout *layout = way->layout;
+    int last = layout->axes - 1;
+    int sources[SIT_MAX_AXES];
+    sit_match_axes(layout, men, sources);
+    for (int axis = 0; axis <= last; axis++) {
+        way->from_shift[axis] = sit_axis_shift(layout, sources[axis]);
+        if (sources[axis] == last)
+            way->across = axis;
+    }
+    way->transposes = way->across != last;
+    way->across -= !way->transposes;
     for (int square = 0; square < 64; square++) {
         size_t image = way->image[square] = (size_t)sit_transform(symmetry, square);
-        if (way->rows > 1) {
-            way->from_at[square] = image << way->from_shift[last];
-            way->to_at[image] = (size_t)square << sit_axis_shift(layout, way->along_source);
-        }
+        way->from_at[square] = image << way->from_shift[way->transposes ? last : way->across];
+        way->to_at[way->transposes ? image : (size_t)square] =
+            (size_t)square << sit_axis_shift(layout, way->across);
     }
 }
 
 static inline piece piece_at(const route *way, size_t to) {
     size_t from = 0;
     for (int axis = 0; axis < way->layout->axes - 1; axis++)
-        if (axis != way->along_source)
+        if (axis != way->across)
             from |= way->image[to >> sit_axis_shift(way->layout, axis) & 63]
                     << way->from_shift[axis];
     return (piece){from, to};
 }
 
 static inline piece piece_after(const route *way, piece at) {
-    size_t covered = 63 | (size_t)63 << sit_axis_shift(way->layout, way->along_source);
+    size_t covered = 63 | (size_t)63 << sit_axis_shift(way->layout, way->across);
     return piece_at(way, ((at.to | covered) + 1) & ~covered);
 }
 
 /* They go to an outer cache, as in the nearest they would evict one another. */
-static inline void ask_for_rows(const sit_score *first, const size_t *at, int rows) {
-    for (int i = 0; i < rows; i++) {
+static inline void ask_for_rows(const sit_score *first, const size_t at[64]) {
+    for (int i = 0; i < 64; i++) {
         __builtin_prefetch(first + at[i], 0, 1);
         __builtin_prefetch(first + at[i] + 32, 0, 1);
     }
 }
 
-void sit_rearrange(const sit_layout *layout, const sit_score *from, const sit_man *men,
-                   int symmetry, sit_score *to) {
+void sit_rearrange_by(sit_transposer *transposer, const sit_layout *layout, const sit_score *from,
+                      const sit_man *men, int symmetry, sit_score *to) {
+    if (layout->axes == 1) {
+        copy_row(from, symmetry, to);
+        return;
+    }
     route way = {.layout = layout};
     plan_route(&way, men, symmetry);
     size_t positions = sit_chunk_positions(layout);
-    piece now = piece_at(&way, 0);
-    /* Past five men a chunk outgrows the processor's cache, so rows are asked for well ahead. */
-    enum { AHEAD_ROWS = 32 };
-    piece ahead = {.to = layout->axes > 3 ? 0 : positions};
-    for (int rows = 0; rows < AHEAD_ROWS && ahead.to < positions; rows += way.rows)
-        ahead = piece_after(&way, ahead);
-    for (; now.to < positions; now = piece_after(&way, now)) {
-        if (ahead.to < positions) {
-            ask_for_rows(from + ahead.from, way.from_at, way.rows);
-            ask_for_rows(to + ahead.to, way.to_at, way.rows);
-            ahead = piece_after(&way, ahead);
+    for (piece now = piece_at(&way, 0), next; now.to < positions; now = next) {
+        next = piece_after(&way, now);
+        if (next.to < positions) {
+            ask_for_rows(from + next.from, way.from_at);
+            ask_for_rows(to + next.to, way.to_at);
         }
-        if (way.rows == 1)
-            copy_row(from + now.from, symmetry, to + now.to);
-        else
-            transpose(from + now.from, way.from_at, to + now.to, way.to_at);
+        if (way.transposes)
+            transposer(from + now.from, way.from_at, to + now.to, way.to_at);
+        for (int row = 0; row < 64 && !way.transposes; row++)
+            copy_row(from + now.from + way.from_at[row], symmetry, to + now.to + way.to_at[row]);
     }
+}
+
+void sit_rearrange(const sit_layout *layout, const sit_score *from, const sit_man *men,
+                   int symmetry, sit_score *to) {
+    sit_rearrange_by(transpose, layout, from, men, symmetry, to);
 }
 
 /* Gives each position and its twin, with the squares of two axes traded, the greater score. */
