@@ -14,12 +14,17 @@ static uint64_t default_budget(void) {
 
 static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
+static sit_job_forecast forecast_on(const sit_generate_options *options, sit_job job, int threads) {
+    sit_job_forecast forecast =
+        sit_forecast_job(options->rules, job, threads, options->memory_bytes);
+    if (options->recode)
+        sit_forecast_recoding(&forecast, options->rules, job, options->memory_bytes);
+    return forecast;
+}
+
 /* The most threads, up to `threads`, with which the job fits the budget; 0 if one is too many. */
 static int threads_that_fit(const sit_generate_options *options, sit_job job, int threads) {
-    while (
-        threads &&
-        sit_forecast_job(options->rules, job, threads, options->memory_bytes).least_memory_bytes >
-            options->memory_bytes)
+    while (threads && forecast_on(options, job, threads).least_memory_bytes > options->memory_bytes)
         threads--;
     return threads;
 }
@@ -28,12 +33,10 @@ static sit_job_forecast forecast_job(const sit_generate_options *options, sit_jo
                                      int processors) {
     int threads = options->threads ? options->threads : threads_that_fit(options, job, processors);
     /* Where none would fit, giving some up gains nothing. */
-    sit_job_forecast best = sit_forecast_job(options->rules, job, threads ? threads : processors,
-                                             options->memory_bytes);
+    sit_job_forecast best = forecast_on(options, job, threads ? threads : processors);
     /* A thread's memory may do more good for the bitmaps. */
     for (bool on_disk = best.has_bitmaps_on_disk; !options->threads && on_disk && threads-- > 1;) {
-        sit_job_forecast fewer =
-            sit_forecast_job(options->rules, job, threads, options->memory_bytes);
+        sit_job_forecast fewer = forecast_on(options, job, threads);
         on_disk = fewer.has_bitmaps_on_disk;
         if (fewer.seconds < best.seconds)
             best = fewer;

@@ -87,8 +87,11 @@ static sit_status run_steps(sit_pass *pass, const sit_budget *budget, sit_error 
 static sit_status try_pass(sit_generator *generator, sit_pass pass, bool *damaged,
                            sit_error *error) {
     const sit_generate_options *options = pass.options;
-    sit_budget budget = sit_pass_budget(options->rules, pass.material, pass.metric,
-                                        options->threads, options->memory_bytes);
+    sit_budget budget = pass.recodes ? sit_recoding_budget(options->rules, pass.material,
+                                                           (sit_metric)sit_first(pass.files),
+                                                           options->threads, options->memory_bytes)
+                                     : sit_pass_budget(options->rules, pass.material, pass.metric,
+                                                       options->threads, options->memory_bytes);
     sit_pass_report(&pass, SIT_STAGE_DEPENDENCIES, 0);
     sit_status status = sit_pass_open(&pass, &budget, error);
     if (status == SIT_OK)

@@ -85,3 +85,14 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threa
     }
     return forecast;
 }
+
+void sit_forecast_recoding(sit_job_forecast *forecast, const sit_rules *rules, sit_job job,
+                           uint64_t budget_bytes) {
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
+        if (job.metrics >> metric & 1) {
+            sit_budget budget =
+                sit_recoding_budget(rules, job.material, metric, forecast->threads, budget_bytes);
+            raise_to(&forecast->least_memory_bytes, (double)budget.least_bytes);
+            raise_to(&forecast->memory_bytes, (double)budget.peak_bytes);
+        }
+}

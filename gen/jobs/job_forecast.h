@@ -22,5 +22,8 @@ typedef struct {
 
 sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threads,
                                   uint64_t budget_bytes);
+/* Raises its memory to what it takes to recode the job's files, too. */
+void sit_forecast_recoding(sit_job_forecast *forecast, const sit_rules *rules, sit_job job,
+                           uint64_t budget_bytes);
 
 #endif

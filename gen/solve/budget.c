@@ -46,18 +46,20 @@ static sit_store_shape share_with_journals(const sit_layout *layout, uint64_t ro
                : sit_bitmaps_shape(layout, room - least(room / 8, all_on_disk / 32));
 }
 
-sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_metric metric,
-                           int threads, uint64_t budget_bytes) {
+static sit_budget spend(const sit_rules *rules, sit_material material, sit_metric metric,
+                        bool recodes, int threads, uint64_t budget_bytes) {
     sit_layout layout;
     sit_layout_init(&layout, material);
     bool layered = metric == SIT_DTH;
-    bool sweeps = !sit_pass_builds_on_dtm(rules, material, metric);
+    bool sweeps = !recodes && !sit_pass_builds_on_dtm(rules, material, metric);
     uint64_t fixed = fixed_bytes(rules, &layout, metric, threads);
     /* The solve has its bitmaps, and the other steps the chunks that wait to be written. */
     uint64_t solving = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0)) : 0;
     uint64_t otherwise =
         sit_chunk_positions(&layout) * sit_batch_chunks(&layout, 0, threads) * (layered ? 12 : 1);
-    sit_footprint sources = sit_sources_footprint(rules, material, metric, threads);
+    sit_footprint sources =
+        recodes ? sit_footprint_of((sit_origin){rules, material, metric}, true, threads)
+                : sit_sources_footprint(rules, material, metric, threads);
     bool keeps_sources = layout.axes < 4;
     /* Those of four men are too small to be worth a file. */
     uint64_t movable = layout.axes < 3 ? 0 : sources.held_bytes;
@@ -78,6 +80,10 @@ sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_me
         budget.bitmaps = share_with_journals(&layout, room - kept);
     solving = kept + (sweeps ? sit_bitmaps_bytes(&layout, budget.bitmaps) : 0);
     uint64_t held = most(solving, otherwise);
+    if (recodes) {
+        budget.peak_bytes = fixed + held;
+        return budget;
+    }
     if (layered && sit_layers_bytes(&layout) <= room - held)
         held += sit_layers_bytes(&layout);
     else if (layered)
@@ -87,4 +93,14 @@ sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_me
     budget.journal_bytes = least(room - held, useful);
     budget.peak_bytes = fixed + held + budget.journal_bytes;
     return budget;
+}
+
+sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_metric metric,
+                           int threads, uint64_t budget_bytes) {
+    return spend(rules, material, metric, false, threads, budget_bytes);
+}
+
+sit_budget sit_recoding_budget(const sit_rules *rules, sit_material material, sit_metric metric,
+                               int threads, uint64_t budget_bytes) {
+    return spend(rules, material, metric, true, threads, budget_bytes);
 }

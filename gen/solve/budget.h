@@ -9,6 +9,10 @@
 sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_metric metric,
                            int threads, uint64_t budget_bytes);
 
+/* For a pass that recodes the file of `metric`, which may be DTZ. */
+sit_budget sit_recoding_budget(const sit_rules *rules, sit_material material, sit_metric metric,
+                               int threads, uint64_t budget_bytes);
+
 /* How many chunks, from `first` on, are worked on between two writes or checkpoints. The first
  * batch is the largest. */
 uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int threads);
