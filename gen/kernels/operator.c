@@ -362,9 +362,9 @@ uint64_t KERNEL(pack)(const uint64_t set[64], uint64_t rows, uint64_t *restrict 
 }
 
 void KERNEL(unpack)(const uint64_t *restrict packed, uint64_t rows, bool adds, uint64_t set[64]) {
-    if (!adds)
-        for (int row = 0; row < 64; row += LANES)
-            *(words *)(set + row) = (words){0};
+    uint64_t kept = adds ? ~0ULL : 0;
+    for (int row = 0; row < 64; row += LANES)
+        *(words *)(set + row) &= kept;
     while (rows)
         set[sit_pop(&rows)] |= *packed++;
 }
