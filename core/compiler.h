@@ -5,18 +5,21 @@
 #include <stdint.h>
 
 /* SIT_RARE marks a function that a hot path seldom calls, and must not take in. SIT_FLATTEN takes
- * in all that a function calls. SIT_UNROLL goes before a loop of up to eight rounds. */
+ * in all that a function calls. SIT_UNROLL goes before a loop of up to eight rounds, and
+ * SIT_ROLLED before one that would run out of registers if it were unrolled. */
 #ifdef __GNUC__
 #define SIT_RARE __attribute__((noinline))
 #define SIT_FLATTEN __attribute__((flatten))
 #define SIT_ALWAYS_INLINE inline __attribute__((always_inline))
 #define SIT_UNROLL _Pragma("GCC unroll 8")
+#define SIT_ROLLED _Pragma("GCC unroll 1")
 #define SIT_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define SIT_RARE
 #define SIT_FLATTEN
 #define SIT_ALWAYS_INLINE inline
 #define SIT_UNROLL
+#define SIT_ROLLED
 #define SIT_PREFETCH(address) ((void)(address))
 #endif
 

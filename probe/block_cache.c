@@ -1,5 +1,6 @@
 #include "probe/block_cache.h"
 
+#include "tables/codec/packed_block.h"
 #include "tables/os/os.h"
 
 #include <assert.h>
@@ -62,6 +63,31 @@ static bool slot_holds(const sit_block_cache *cache, _Atomic(uint64_t) *slot, ui
            atomic_load_explicit(sit_block_cache_record(cache, entry), memory_order_relaxed) == key;
 }
 
+static size_t coded_bytes_at(const sit_block_cache *cache, uint64_t entry) {
+    return sit_coded_bytes(
+        atomic_load_explicit(sit_block_cache_record(cache, entry) + 1, memory_order_relaxed));
+}
+
+bool sit_block_cache_get_coded(const sit_block_cache *cache, uint64_t key, uint64_t *words) {
+    for (int choice = 0; choice < 2; choice++) {
+        uint64_t entry =
+            atomic_load_explicit(sit_block_cache_slot(cache, key, choice), memory_order_acquire);
+        if (!entry)
+            break;
+        const _Atomic(uint64_t) *record = sit_block_cache_record(cache, entry);
+        if ((entry & SIT_CACHE_TAG_MASK) != sit_block_cache_tag(cache, key) ||
+            atomic_load_explicit(record, memory_order_relaxed) != key)
+            continue;
+        size_t bytes = coded_bytes_at(cache, entry);
+        for (size_t i = 0; words && i < 1 + (bytes + 7) / 8; i++)
+            words[i] = atomic_load_explicit(record + 1 + i, memory_order_relaxed);
+        atomic_thread_fence(memory_order_acquire);
+        if (bytes && sit_block_cache_age(cache, entry) <= cache->lap)
+            return true;
+    }
+    return false;
+}
+
 /* Takes the next `lines` of the ring, and tells readers before anything there changes. */
 static uint64_t take_lines(sit_block_cache *cache, uint64_t lines) {
     uint64_t place = atomic_load_explicit(&cache->head, memory_order_relaxed);
@@ -90,17 +116,21 @@ void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *w
     sit_mutex_lock(&cache->write_lock);
     if (!atomic_load_explicit(first, memory_order_relaxed))
         second = first;
-    if (!slot_holds(cache, first, key) && !slot_holds(cache, second, key)) {
+    _Atomic(uint64_t) *slot = slot_holds(cache, first, key)    ? first
+                              : slot_holds(cache, second, key) ? second
+                                                               : NULL;
+    if (!slot || (coded_bytes_at(cache, atomic_load_explicit(slot, memory_order_relaxed)) &&
+                  !sit_coded_bytes(words[0]))) {
         uint64_t place = take_lines(cache, lines);
         _Atomic(uint64_t) *record = sit_block_cache_record(cache, place);
         atomic_store_explicit(record, key, memory_order_relaxed);
         for (size_t i = 0; i < word_count; i++)
             atomic_store_explicit(record + 1 + i, words[i], memory_order_relaxed);
         uint64_t age = slot_age(cache, first);
-        bool take_first = age > cache->lap || age >= slot_age(cache, second);
-        atomic_store_explicit(take_first ? first : second, place | sit_block_cache_tag(cache, key),
-                              memory_order_release);
-        assert(slot_holds(cache, take_first ? first : second, key));
+        if (!slot)
+            slot = age > cache->lap || age >= slot_age(cache, second) ? first : second;
+        atomic_store_explicit(slot, place | sit_block_cache_tag(cache, key), memory_order_release);
+        assert(slot_holds(cache, slot, key));
     }
     sit_mutex_unlock(&cache->write_lock);
 }

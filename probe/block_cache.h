@@ -1,4 +1,4 @@
-/* Decoded blocks in a fixed budget, read without locks.
+/* Blocks in a fixed budget, read without locks.
  *
  * The arena is a ring of records: a key, then a block's words. A place in it is a lap and an
  * offset, packed so that places only grow.
@@ -41,9 +41,14 @@ typedef struct {
 sit_status sit_block_cache_init(sit_block_cache *cache, size_t budget_bytes, sit_error *error);
 void sit_block_cache_destroy(sit_block_cache *cache);
 
-/* `key` is not 0, and names one block for the life of the cache. Keys should be dense. */
+/* `key` is not 0, and names one block for the life of the cache. Keys should be dense. A block that
+ * is there already stays, unless it is still coded and these words are not. */
 void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *words,
                          size_t word_count);
+
+/* Whether the block is cached and still coded. If so, it is copied to `words`, unless that is NULL.
+ */
+bool sit_block_cache_get_coded(const sit_block_cache *cache, uint64_t key, uint64_t *words);
 
 /* A key has two slots. The first follows the key, so that a table's entries share cache lines and
  * pages; the second is scattered, and is used when two tables meet in the first. While
@@ -83,7 +88,7 @@ static inline void sit_block_cache_prefetch(const sit_block_cache *cache, uint64
     sit_table_prefetch(table, sit_block_cache_record(cache, entry) + 1, offset);
 }
 
-/* The stored score at `offset` of the block, if it is cached. */
+/* The stored score at `offset` of the block, if it is cached and decoded. */
 static inline bool sit_block_cache_get(const sit_block_cache *cache, uint64_t key,
                                        const sit_table *table, uint32_t offset, sit_score *score) {
     for (int choice = 0; choice < 2; choice++) {
@@ -98,7 +103,7 @@ static inline bool sit_block_cache_get(const sit_block_cache *cache, uint64_t ke
             continue;
         sit_score found = sit_table_block_score(table, record + 1, offset);
         atomic_thread_fence(memory_order_acquire);
-        if (sit_block_cache_age(cache, entry) <= cache->lap) {
+        if (found != SIT_SCORE_NONE && sit_block_cache_age(cache, entry) <= cache->lap) {
             *score = found;
             return true;
         }

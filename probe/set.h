@@ -46,8 +46,10 @@ char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]);
  * remembered. */
 sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric, sit_error *error);
 
-/* Reads a stored score from the disk, and caches its block. */
+/* A stored score whose block the cache does not have decoded. It reads the disk and caches the
+ * block, or if `cached_only` gives SIT_MISSING in place of that. */
 SIT_RARE sit_status sit_set_read_score(sit_set *set, const sit_table_file *file,
-                                       sit_location location, sit_score *score, sit_error *error);
+                                       sit_location location, bool cached_only, sit_score *score,
+                                       sit_error *error);
 
 #endif

@@ -31,7 +31,8 @@ void KERNEL(to_lengths)(sit_score *bounds, size_t count, sit_lengths lengths) {
                            all(SIT_SCORE_CURSED), bound);
         bound = choose(wins | loses, (SIT_SCORE_TOP - moves) | (wins & loose & SIT_BOUND_AT_MOST),
                        bound);
-        AT(bounds + i) = bound;
+        AT(bounds + i) =
+            choose(loses & loose, (SIT_SCORE_MATED + moves) | SIT_BOUND_AT_MOST, bound);
     }
 }
 

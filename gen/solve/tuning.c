@@ -1,129 +1,182 @@
+/* Every order of men gets a short round, and those that come near the best get a longer one. */
 #include "gen/solve/tuning.h"
 
-#include "gen/solve/results.h"
 #include "gen/solve/sides.h"
-#include "tables/index/rearrange.h"
+#include "gen/solve/trials.h"
 
 #include <stdlib.h>
 
 enum {
-    /* Every order of six men's four axes, by both methods. More men get the first of their orders.
-     */
-    MAX_TRIALS = 48,
-    /* A probe that misses the cache decodes a block, in time that follows its size; a much smaller
-     * one would be mostly its entropy tables. */
-    BLOCK_GOAL_BYTES = 1200
+    /* A probe that misses the cache reads a block in time that follows its bytes. Much smaller
+     * blocks than these would be mostly a fresh start: new entries, or zstd's tables. */
+    PALETTE_GOAL_BYTES = 320,
+    PREDICTION_GOAL_BYTES = 1200,
+    SLICE_BITS = 12
 };
 
-typedef struct {
-    const sit_pass *pass;
-    sit_color side;
-    uint32_t samples;
-    int count;
-    sit_coding coding[MAX_TRIALS];
-    atomic_uint_fast64_t bytes[MAX_TRIALS];
-} trials;
+static bool is_mate(sit_metric metric) { return metric == SIT_DTM || metric == SIT_DTR; }
 
-static sit_status try_on_chunk(void *context, int worker, uint32_t sample, sit_error *error) {
-    trials *all = context;
-    const sit_layout *layout = &all->pass->frame->layout;
-    sit_scratch *scratch = all->pass->scratch[worker];
-    uint32_t chunk = (2 * sample + 1) * layout->chunks / (2 * all->samples);
-    const sit_man *orders[SIT_METRICS] = {NULL};
-    const sit_score *bounds[SIT_METRICS];
-    orders[all->coding[0].metric] = layout->man;
-    sit_status status =
-        sit_chunk_bounds(all->pass, scratch, all->side, chunk, orders, bounds, error);
-    if (status != SIT_OK)
-        return status;
-    sit_buffer coded = {0};
-    const atomic_bool *stop = all->pass->options->stop;
-    for (int i = 0; i < all->count && !(stop && *stop); i++) {
-        coded.size = 0;
-        sit_rearrange_by(all->pass->kernels->transpose, layout, scratch->chunk[0],
-                         all->coding[i].layout.man, 0, scratch->chunk[1]);
-        sit_encode_chunk(scratch->encoder, &all->coding[i], all->side, chunk, scratch->chunk[1],
-                         &coded);
-        all->bytes[i] += coded.size;
-    }
-    free(coded.data);
-    return coded.failed ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
-                        : sit_spill_status(&scratch->io, error);
+/* Fewer samples serve where a chunk is larger, and more are worth it for an archive. */
+static sit_round round_of(const sit_trials *trials, const sit_header *header, uint32_t samples,
+                          uint32_t stride) {
+    if (header->form == SIT_FORM_SMALLEST)
+        samples *= 2;
+    if (trials->pass->frame->layout.axes > 3)
+        return (sit_round){(samples + 2) / 3, 15};
+    return (sit_round){samples, stride};
 }
 
-/* Runs the trials, and replaces `*best` and `*best_bytes` with any that does better. */
-static sit_status run(trials *all, sit_coding *best, uint64_t *best_bytes, sit_error *error) {
-    sit_status status =
-        all->count ? sit_pool_run(all->pass->pool, all->samples, try_on_chunk, all, error) : SIT_OK;
-    for (int i = 0; i < all->count; i++) {
-        if (all->bytes[i] < *best_bytes) {
-            *best_bytes = all->bytes[i];
-            *best = all->coding[i];
-        }
-        all->bytes[i] = 0;
-    }
-    all->count = 0;
-    return status;
-}
-
-static void add_orders(trials *all, sit_coding coding, sit_method method) {
-    sit_coding_set_method(&coding, method);
-    int room = MAX_TRIALS / 2;
+static void add_orders(sit_trials *trials, sit_coding coding) {
+    int room = SIT_MAX_TRIALS / 2;
     do
-        all->coding[all->count++] = coding;
+        trials->coding[trials->count++] = coding;
     while (--room > 0 && sit_layout_next_order(&coding.layout));
 }
 
-static sit_status tune_side(trials *all, const sit_header *header, sit_coding *best,
-                            uint64_t *best_bytes, sit_error *error) {
-    const sit_stats *stats = &header->stats[all->side];
-    *best = header->leaves_results ? sit_coding_for_lengths(header->material, header->metric, stats,
-                                                            header->rules.move_rule_plies != 0)
-                                   : sit_coding_for(header->material, header->metric, stats);
-    best->stored = sit_side_is_stored(header, all->side);
-    *best_bytes = best->symbols > 1 ? UINT64_MAX : 0;
-    if (best->symbols == 1 || !best->stored)
-        return SIT_OK;
-    /* Among many distances few rows repeat, and looking for them is slow. */
+/* A vote takes time that follows a block's positions, and ranking the moves of a position with one
+ * side of DTM takes dozens of blocks. So those are as small as their bytes allow. */
+static sit_coding by_guessing(sit_coding coding, const sit_header *header, bool sparse) {
+    bool both_sides = header->form == SIT_FORM_BOTH_SIDES && is_mate(header->metric);
+    bool by_vote = !both_sides && coding.symbols <= SIT_MAX_VOTED_SYMBOLS && coding.layout.axes > 1;
+    sit_coding_set_method(&coding, by_vote ? SIT_BY_VOTE : SIT_BY_PREDICTION);
+    if (!by_vote)
+        return coding;
+    coding.jury.fine =
+        header->form == SIT_FORM_SMALLEST || (coding.layout.axes < 3 && !is_mate(header->metric));
+    int bits = sparse ? SLICE_BITS + 2 : is_mate(header->metric) ? SLICE_BITS : SLICE_BITS + 1;
+    if (header->form != SIT_FORM_SMALLEST && bits < coding.block_bits)
+        coding.block_bits = bits;
+    return coding;
+}
+
+/* Its bytes, and a little for what it would cost a probe. */
+static uint64_t cost_of(const sit_trials *trials, const sit_header *header, int number) {
+    const sit_coding *coding = &trials->coding[number];
+    uint64_t percent = 100;
+    if (header->form != SIT_FORM_SMALLEST && coding->method != SIT_BY_PALETTE) {
+        percent += 10;
+        /* Each move of an outer man is another block. */
+        for (int axis = 0; axis < sit_outer_axes(&coding->layout) && is_mate(coding->metric);
+             axis++)
+            percent += sit_slides(coding->layout.man[axis].piece) ? 10 : 0;
+    }
+    return trials->bytes[number] * percent;
+}
+
+/* Keeps the cheapest few of those within `percent` of the best, best first. */
+static void keep_best(sit_trials *trials, const sit_header *header, int most, uint64_t percent) {
+    int kept = 0;
+    for (; kept < most && kept < trials->count; kept++) {
+        int best = kept;
+        for (int i = kept + 1; i < trials->count; i++)
+            best = cost_of(trials, header, i) < cost_of(trials, header, best) ? i : best;
+        if (kept && 100 * cost_of(trials, header, best) > percent * cost_of(trials, header, 0))
+            break;
+        sit_coding coding = trials->coding[best];
+        uint64_t bytes = trials->bytes[best];
+        trials->coding[best] = trials->coding[kept];
+        trials->bytes[best] = trials->bytes[kept];
+        trials->coding[kept] = coding;
+        trials->bytes[kept] = bytes;
+    }
+    trials->count = kept;
+}
+
+static sit_status first_round(sit_trials *trials, const sit_header *header, sit_error *error) {
+    const sit_stats *stats = &header->stats[trials->side];
+    sit_coding coding = header->coding[trials->side];
     uint64_t placements = sit_stats_between(stats, SIT_SCORE_MATED, SIT_SCORE_TOP);
     uint64_t decisive = placements - sit_stats_between(stats, SIT_SCORE_BLESSED, SIT_SCORE_CURSED);
-    if (header->metric == SIT_WDL || decisive < placements / 2)
-        add_orders(all, *best, SIT_BY_PALETTE);
     if (header->metric != SIT_WDL && decisive > placements / 1000)
-        add_orders(all, *best, SIT_BY_PREDICTION);
-    sit_status status = run(all, best, best_bytes, error);
+        add_orders(trials, by_guessing(coding, header, decisive < placements / 8));
+    /* Among many distances few rows repeat, and looking for them is slow. */
+    if (header->metric == SIT_WDL || decisive < placements / 2 || coding.layout.axes < 2)
+        add_orders(trials, coding);
+    sit_round round = round_of(trials, header, 4, 3);
+    sit_status status = sit_trials_hear(trials, round.samples, 1, error);
+    if (status == SIT_OK)
+        status = sit_trials_run(trials, round, error);
+    keep_best(trials, header, 3, 115);
+    return status;
+}
 
-    for (int up = 0; up < 3 && up < best->layout.axes && status == SIT_OK; up++) {
-        sit_piece piece = best->layout.man[best->layout.axes - 1 - up].piece;
-        if (best->method != SIT_BY_PREDICTION || sit_slides(piece) || piece == SIT_PAWN)
-            continue;
-        all->coding[0] = *best;
-        all->coding[all->count++].same_color_axes |= 1U << up;
-        status = run(all, best, best_bytes, error);
+static sit_status try_same_colors(sit_trials *trials, const sit_header *header, sit_error *error) {
+    const sit_layout *layout = &trials->coding[0].layout;
+    unsigned possible = 0;
+    for (int up = 0; up < 3 && up < layout->axes; up++) {
+        sit_piece piece = layout->man[layout->axes - 1 - up].piece;
+        possible |= (unsigned)(!sit_slides(piece) && piece != SIT_PAWN) << up;
     }
+    for (unsigned axes = possible; axes; axes = (axes - 1) & possible) {
+        trials->coding[trials->count] = trials->coding[0];
+        trials->coding[trials->count++].same_color_axes = axes;
+    }
+    sit_status status = sit_trials_run(trials, round_of(trials, header, 6, 1), error);
+    keep_best(trials, header, 1, 0);
+    return status;
+}
 
-    uint64_t block_bytes = *best_bytes / all->samples / sit_chunk_blocks(best);
-    int least_bits = best->method == SIT_BY_PREDICTION && best->same_color_axes & 4 ? 14 : 12;
-    for (; header->form != SIT_FORM_SMALLEST && block_bytes / 2 >= BLOCK_GOAL_BYTES &&
-           best->block_bits > least_bits;
-         block_bytes /= 2)
-        best->block_bits--;
+static sit_status try_juries(sit_trials *trials, const sit_header *header, sit_error *error) {
+    sit_round round = round_of(trials, header, 6, 3);
+    sit_status status = sit_trials_hear(trials, round.samples, 4, error);
+    if (status == SIT_OK)
+        status = sit_trials_run(trials, round, error);
+    keep_best(trials, header, 1, 0);
+    return status;
+}
+
+static void cut_blocks(sit_coding *coding, uint64_t bytes) {
+    uint64_t goal = coding->method == SIT_BY_PALETTE ? PALETTE_GOAL_BYTES : PREDICTION_GOAL_BYTES;
+    int least_bits = coding->same_color_axes & 4 ? SLICE_BITS + 2 : SLICE_BITS;
+    for (bytes /= (uint64_t)coding->layout.chunks * sit_chunk_blocks(coding);
+         bytes / 2 >= goal && coding->block_bits > least_bits; bytes /= 2)
+        coding->block_bits--;
+}
+
+static sit_status finish(sit_trials *trials, sit_header *header, sit_error *error) {
+    sit_coding *best = &trials->coding[0];
+    sit_status status = SIT_OK;
+    if (trials->count > 1)
+        status = sit_trials_run(trials, round_of(trials, header, 6, 1), error);
+    keep_best(trials, header, 1, 0);
+    if (status == SIT_OK && best->method == SIT_BY_PREDICTION)
+        status = try_same_colors(trials, header, error);
+    if (status == SIT_OK && best->method == SIT_BY_VOTE)
+        status = try_juries(trials, header, error);
+    if (header->form != SIT_FORM_SMALLEST && best->method != SIT_BY_VOTE)
+        cut_blocks(best, trials->bytes[0]);
+    /* Finer shares make larger tables, which a probe waits longer for. */
+    int state_bits = SIT_MIN_STATE_BITS + (header->form == SIT_FORM_SMALLEST);
+    if (status == SIT_OK)
+        status = sit_trials_fit(trials, round_of(trials, header, 16, 1), state_bits, error);
+    header->coding[trials->side] = *best;
     return status;
 }
 
 sit_status sit_tune(const sit_pass *pass, sit_header *header, sit_error *error) {
-    /* A larger chunk is a better sample, and has more orders to try. */
-    int axes = pass->frame->layout.axes;
-    trials all = {.pass = pass, .samples = axes < 3 ? 40 : axes == 3 ? 10 : 4};
-    if (header->form == SIT_FORM_SMALLEST)
-        all.samples *= 3;
-    uint64_t bytes[2] = {0};
+    sit_trials *trials = calloc(2, sizeof *trials);
+    if (!trials)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status = SIT_OK;
-    for (all.side = SIT_WHITE; all.side <= SIT_BLACK && status == SIT_OK; all.side++)
-        status = tune_side(&all, header, &header->coding[all.side], &bytes[all.side], error);
-    /* DTZ is asked for at the root, which can afford a one-ply search. The others are read inside
-     * searches and by generation. */
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
+        const sit_stats *stats = &header->stats[side];
+        sit_coding *coding = &header->coding[side];
+        *coding = header->leaves_results
+                      ? sit_coding_for_lengths(header->material, header->metric, stats,
+                                               header->rules.move_rule_plies != 0)
+                      : sit_coding_for(header->material, header->metric, stats);
+        coding->stored = sit_side_is_stored(header, side);
+        trials[side].pass = pass;
+        trials[side].side = side;
+        if (coding->stored && coding->symbols > 1)
+            status = first_round(&trials[side], header, error);
+    }
+    /* DTZ is asked for at the root, which can afford a one-ply search. */
     if (header->metric == SIT_DTZ)
-        header->coding[bytes[SIT_WHITE] > bytes[SIT_BLACK] ? SIT_WHITE : SIT_BLACK].stored = false;
+        header->coding[trials[SIT_WHITE].bytes[0] <= trials[SIT_BLACK].bytes[0]].stored = false;
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
+        if (header->coding[side].stored && trials[side].count)
+            status = finish(&trials[side], header, error);
+    free(trials);
     return status;
 }

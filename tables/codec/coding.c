@@ -1,5 +1,7 @@
 #include "tables/codec/coding.h"
 
+#include "tables/codec/palette.h"
+#include "tables/codec/vote.h"
 #include "tables/index/slice_sets.h"
 #include "tables/values/mate_steps.h"
 
@@ -11,9 +13,8 @@ static void count_symbols(sit_coding *coding) {
 }
 
 static int most_block_bits(const sit_coding *coding) {
-    size_t rows = coding->method == SIT_BY_PALETTE ? SIT_MAX_BLOCK_ROWS : SIT_MAX_PREDICTED_ROWS;
-    while (coding->method == SIT_BY_PALETTE &&
-           rows * (size_t)coding->planes > SIT_MAX_PALETTE_WORDS)
+    size_t rows = coding->method == SIT_BY_PREDICTION ? SIT_MAX_PREDICTED_ROWS : SIT_MAX_BLOCK_ROWS;
+    while (sit_has_palette(coding) && rows * (size_t)coding->planes > SIT_MAX_PALETTE_WORDS)
         rows /= 2;
     int bits = 6 + sit_first(rows);
     return bits < 6 * coding->layout.axes ? bits : 6 * coding->layout.axes;
@@ -64,6 +65,14 @@ sit_coding sit_coding_for_steps(const sit_layout *layout, int block_bits) {
     return coding;
 }
 
+int sit_coding_contexts(const sit_coding *coding) {
+    if (!coding->stored || coding->symbols == 1)
+        return 0;
+    if (coding->method == SIT_BY_VOTE)
+        return sit_vote_contexts(&coding->jury);
+    return coding->method == SIT_BY_PALETTE ? SIT_PALETTE_CONTEXTS : 0;
+}
+
 void sit_coding_put(const sit_coding *coding, sit_buffer *out) {
     sit_put_number(out, coding->stored);
     if (!coding->stored)
@@ -81,7 +90,12 @@ void sit_coding_put(const sit_coding *coding, sit_buffer *out) {
     }
     sit_put_number(out, coding->method);
     sit_put_number(out, (uint64_t)coding->block_bits);
-    sit_put_number(out, coding->same_color_axes);
+    if (coding->method <= SIT_BY_PREDICTION)
+        sit_put_number(out, coding->same_color_axes);
+    if (coding->method == SIT_BY_VOTE)
+        sit_jury_put(&coding->jury, out);
+    if (sit_coding_contexts(coding))
+        sit_model_put(coding->model, out);
 }
 
 static sit_score_run get_run(sit_reader *in, int least, int most) {
@@ -100,9 +114,15 @@ static void get_score_coding(sit_reader *in, sit_coding *coding) {
     coding->runs[SIT_DRAW_RUN] = get_run(in, SIT_SCORE_BLESSED, SIT_SCORE_CURSED);
     coding->runs[SIT_WIN_RUN] = get_run(in, sit_win_in(furthest), sit_win_in(nearest));
     count_symbols(coding);
-    coding->method = (sit_method)sit_get_number(in, SIT_BY_PREDICTION);
+    coding->method = (sit_method)sit_get_number(in, SIT_BY_VOTE);
     coding->block_bits = (int)sit_get_number(in, (uint64_t)most_block_bits(coding));
-    coding->same_color_axes = (unsigned)sit_get_number(in, 7);
+    if (coding->method <= SIT_BY_PREDICTION)
+        coding->same_color_axes = (unsigned)sit_get_number(in, 7);
+    if (coding->method == SIT_BY_VOTE)
+        coding->jury = sit_jury_get(in);
+    if (sit_coding_contexts(coding))
+        coding->model = sit_model_get(in, sit_coding_contexts(coding));
+    in->failed |= coding->method == SIT_BY_VOTE && coding->symbols > SIT_MAX_VOTED_SYMBOLS;
     in->failed |= coding->symbols == 0 || coding->block_bits < (coding->layout.axes > 1 ? 12 : 6) ||
                   (coding->metric == SIT_DTZ && coding->symbols != coding->runs[SIT_WIN_RUN].count);
 }

@@ -2,7 +2,7 @@
 #ifndef SIT_TABLES_CODEC_CODING_H
 #define SIT_TABLES_CODEC_CODING_H
 
-#include "tables/codec/bytes.h"
+#include "tables/codec/model.h"
 #include "tables/index/layout.h"
 #include "tables/values/rank_vectors.h"
 #include "tables/values/stats.h"
@@ -14,7 +14,7 @@ enum {
     SIT_MAX_PLANES = 15,
     /* Bounds on a block as zstd gives it back, and as the file holds it. */
     SIT_MAX_PLAIN_BYTES = 200 * SIT_MAX_PREDICTED_ROWS,
-    SIT_MAX_BLOCK_BYTES = 1 << 18,
+    SIT_MAX_BLOCK_BYTES = 1 << 20,
     /* A block this short is a symbol for all its positions. */
     SIT_CONSTANT_BLOCK_BYTES = 2
 };
@@ -28,10 +28,15 @@ enum {
 };
 
 typedef enum {
+    /* Version 1's palette, which is read and never written. */
+    SIT_BY_OLD_PALETTE,
+    /* Each score is guessed from one neighbour, and zstd codes the corrections. For distances that
+     * must decode fast, or that have too many symbols for a vote. */
+    SIT_BY_PREDICTION,
     /* Each row is one of a few distinct rows. For results, and for distances that are rare. */
     SIT_BY_PALETTE,
-    /* Each score is guessed from its neighbours, and the wrong guesses are corrected. */
-    SIT_BY_PREDICTION,
+    /* Each score is guessed by a vote of its neighbours. For distances. */
+    SIT_BY_VOTE,
     /* Each position has a list, and not one score: tables/codec/steps.h. For DTH, and only that. */
     SIT_BY_STEPS
 } sit_method;
@@ -44,6 +49,16 @@ typedef struct {
 /* Blocks hold symbols, which number the scores of these runs upwards from 0. */
 enum { SIT_LOSS_RUN, SIT_DRAW_RUN, SIT_WIN_RUN, SIT_RUNS };
 
+enum { SIT_MAX_VOTERS = 24, SIT_MAX_WITNESSES = 9 };
+
+/* Who guesses a position's symbol, as distances back in the order of coding. See
+ * tables/codec/vote.h. */
+typedef struct {
+    bool fine; /* it has the most voters, witnesses and contexts, and is several times slower */
+    uint32_t back[SIT_MAX_VOTERS][2];
+    uint32_t witness[SIT_MAX_WITNESSES];
+} sit_jury;
+
 typedef struct {
     bool stored;
     sit_metric metric;
@@ -54,6 +69,8 @@ typedef struct {
     /* For prediction, a bit for each of the last three axes, from the bit man's up: its neighbours
      * are the nearest squares of the same colour. */
     unsigned same_color_axes;
+    sit_jury jury;    /* for a vote */
+    sit_model *model; /* for a palette or a vote; its header owns it */
     sit_score_run runs[SIT_RUNS];
     int symbols;
     int planes; /* the bits of a symbol */
@@ -74,7 +91,16 @@ sit_coding sit_coding_for_steps(const sit_layout *layout, int block_bits);
 void sit_coding_set_method(sit_coding *coding, sit_method method);
 
 void sit_coding_put(const sit_coding *coding, sit_buffer *out);
+/* If the reader has not failed, a model that is wanted and is not there means that memory is short.
+ */
 sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metric);
+
+/* Those of its model, or 0 if it has none. */
+int sit_coding_contexts(const sit_coding *coding);
+
+static inline bool sit_has_palette(const sit_coding *coding) {
+    return coding->method == SIT_BY_PALETTE || coding->method == SIT_BY_OLD_PALETTE;
+}
 
 static inline uint32_t sit_chunk_blocks(const sit_coding *coding) {
     return (uint32_t)(sit_chunk_positions(&coding->layout) >> coding->block_bits);

@@ -19,12 +19,22 @@ void sit_decoder_free(sit_decoder *decoder) {
         return;
     ZSTD_freeDCtx(decoder->zstd);
     free(decoder->input.data);
+    free(decoder->voted.memory.data);
     free(decoder);
 }
 
+/* The codes that give each row its entry in a palette of version 1. */
+enum {
+    NEXT_ENTRY,
+    AS_LAST_ROW,
+    AS_LAST_SLICE,
+    FIRST_ENTRY,      /* and so on upwards */
+    LONG_CODES = 240, /* codes from here on take two bytes */
+};
+
 /* Returns the size of the palette, or 0. */
 static size_t read_row_codes(sit_decoder *decoder, size_t rows, sit_reader *in) {
-    uint16_t *entry_of_row = decoder->entry_of_row;
+    uint16_t *entry_of_row = decoder->rows.entry + SIT_LEAD_ROWS;
     const uint8_t *at = in->at;
     unsigned entries = 0;
     unsigned entry = 0;
@@ -33,14 +43,14 @@ static size_t read_row_codes(sit_decoder *decoder, size_t rows, sit_reader *in) 
     for (size_t row = 0; row < rows; row++) {
         if (decoder->stored[row]) {
             unsigned code = *at++;
-            if (code >= SIT_LONG_CODES)
-                code = SIT_LONG_CODES + ((code - SIT_LONG_CODES) << 8 | *at++);
+            if (code >= LONG_CODES)
+                code = LONG_CODES + ((code - LONG_CODES) << 8 | *at++);
             /* The last row's entry stays out of the list, or each row would wait for a store. */
             const unsigned named[] = {entries, 0, row >= 64 ? entry_of_row[row - 64] : 0,
-                                      code - SIT_FIRST_ENTRY};
-            entry &= -(unsigned)(code == SIT_AS_LAST_ROW);
-            entry |= named[code < SIT_FIRST_ENTRY ? code : SIT_FIRST_ENTRY];
-            entries += code == SIT_NEXT_ENTRY;
+                                      code - FIRST_ENTRY};
+            entry &= -(unsigned)(code == AS_LAST_ROW);
+            entry |= named[code < FIRST_ENTRY ? code : FIRST_ENTRY];
+            entries += code == NEXT_ENTRY;
             sound &= entry < entries;
         }
         entry_of_row[row] = (uint16_t)entry;
@@ -48,8 +58,8 @@ static size_t read_row_codes(sit_decoder *decoder, size_t rows, sit_reader *in) 
     return sound && sit_get_bytes(in, (size_t)(at - in->at)) ? entries : 0;
 }
 
-static bool decode_palette(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
-    decoder->form = SIT_PALETTE_FORM;
+static bool decode_old_palette(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
+    decoder->kind = SIT_PALETTE_BLOCK;
     decoder->entries = read_row_codes(decoder, sit_block_rows(coding), &in);
     decoder->palette = in.at;
     return decoder->entries &&
@@ -129,7 +139,7 @@ static void correct_row(sit_rank *row, sit_neighbours steps, int count,
 #endif
 
 static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
-    decoder->form = SIT_FLAT_FORM;
+    decoder->kind = SIT_FLAT_BLOCK;
     size_t rows = sit_block_rows(coding);
     size_t stored_rows = 0;
     for (size_t row = 0; row < rows; row++)
@@ -138,7 +148,7 @@ static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, si
     if (!wrong_sets)
         return false;
     sit_neighbours steps = sit_neighbours_of(coding);
-    sit_rank *at = decoder->symbols.ranks + SIT_LEAD_RANKS;
+    sit_rank *at = decoder->predicted.ranks + SIT_LEAD_RANKS;
     for (size_t row = 0; row < rows; row++, at += 8) {
         if (!decoder->stored[row]) {
             sit_fill_void_row(at, steps);
@@ -166,10 +176,20 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
         sit_block_stored(coding, side, block, decoder->stored);
     size_t size = (size_t)(bytes.end - bytes.at);
     if (size == SIT_CONSTANT_BLOCK_BYTES) {
-        decoder->form = SIT_CONSTANT_FORM;
+        decoder->kind = SIT_CONSTANT_BLOCK;
         decoder->entries = 0;
         decoder->constant = (int)sit_get_fixed(&bytes, size);
         return by_steps ? decoder->constant == SIT_NO_STEP : decoder->constant < coding->symbols;
+    }
+    if (coding->method == SIT_BY_PALETTE) {
+        decoder->kind = SIT_PALETTE_BLOCK;
+        decoder->palette = decoder->plain;
+        return coding->model &&
+               sit_decode_palette(coding, bytes, &decoder->rows, decoder->plain, &decoder->entries);
+    }
+    if (coding->method == SIT_BY_VOTE) {
+        decoder->kind = SIT_FLAT_BLOCK;
+        return coding->model && sit_decode_vote(coding, decoder->stored, bytes, &decoder->voted);
     }
     size =
         ZSTD_decompressDCtx(decoder->zstd, decoder->plain, sizeof decoder->plain, bytes.at, size);
@@ -177,9 +197,9 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
         return false;
     sit_reader plain = {decoder->plain, decoder->plain + size, false};
     if (by_steps) {
-        decoder->form = SIT_STEPS_FORM;
+        decoder->kind = SIT_STEPS_BLOCK;
         return sit_decode_steps(coding, plain, decoder->words, &decoder->entries);
     }
-    return coding->method == SIT_BY_PALETTE ? decode_palette(decoder, coding, plain)
-                                            : decode_prediction(decoder, coding, plain);
+    return coding->method == SIT_BY_OLD_PALETTE ? decode_old_palette(decoder, coding, plain)
+                                                : decode_prediction(decoder, coding, plain);
 }

@@ -1,6 +1,8 @@
 #include "tables/codec/encoder.h"
 
-#include "tables/codec/transform.h"
+#include "tables/codec/palette_encoder.h"
+#include "tables/codec/prediction_encoder.h"
+#include "tables/codec/vote_encoder.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -10,8 +12,7 @@
 typedef enum {
     NO_REPEATS, /* in noise, a short match costs more than the bytes that it replaces */
     FEW_REPEATS,
-    SOME_REPEATS,
-    ALL_REPEATS
+    SOME_REPEATS
 } effort;
 
 /* Streams shorter than this in all share a frame, to save its nine bytes. */
@@ -19,98 +20,92 @@ enum { SHARED_FRAME_BYTES = 160 };
 
 struct sit_encoder {
     ZSTD_CCtx *zstd;
-    bool smallest;
-    sit_transform_job job;
-    uint8_t frame[ZSTD_COMPRESSBOUND(SIT_MAX_PLAIN_BYTES)];
+    sit_block_bounds block;
+    sit_palette_work palette;
+    sit_prediction_work prediction;
+    sit_vote_work vote;
+    sit_streams streams;
+    uint8_t bytes[SIT_STREAM_BYTES(SIT_MAX_ITEMS)];
+    sit_buffer tried;
 };
 
-sit_encoder *sit_encoder_new(bool smallest) {
+_Static_assert(SIT_STREAM_BYTES(SIT_MAX_ITEMS) < SIT_MAX_BLOCK_BYTES, "any block can be read");
+
+sit_encoder *sit_encoder_new(void) {
     sit_encoder *encoder = calloc(1, sizeof *encoder);
     if (!encoder || !(encoder->zstd = ZSTD_createCCtx())) {
         free(encoder);
         return NULL;
     }
-    encoder->smallest = smallest;
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_contentSizeFlag, 0);
     return encoder;
 }
 
 void sit_encoder_free(sit_encoder *encoder) {
-    if (encoder)
-        ZSTD_freeCCtx(encoder->zstd);
+    if (!encoder)
+        return;
+    ZSTD_freeCCtx(encoder->zstd);
+    free(encoder->tried.data);
+    free(encoder->vote.ballot.memory.data);
     free(encoder);
 }
 
-/* Puts a frame of the stream after the first `start` bytes of `out`, unless a shorter one is there.
- */
-static void try_frame(sit_encoder *encoder, const uint8_t *stream, size_t bytes, effort how,
-                      size_t start, sit_buffer *out) {
-    static const int levels[] = {
-        [NO_REPEATS] = 1, [FEW_REPEATS] = 1, [SOME_REPEATS] = 6, [ALL_REPEATS] = 19};
-    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_compressionLevel, levels[how]);
+static void put_frame(sit_encoder *encoder, const uint8_t *stream, size_t bytes, effort how,
+                      sit_buffer *out) {
+    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_compressionLevel, how == SOME_REPEATS ? 6 : 1);
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_minMatch, how == NO_REPEATS ? 7 : 0);
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_hashLog, how == NO_REPEATS ? 6 : 0);
     size_t size =
-        ZSTD_compress2(encoder->zstd, encoder->frame, sizeof encoder->frame, stream, bytes);
+        ZSTD_compress2(encoder->zstd, encoder->bytes, sizeof encoder->bytes, stream, bytes);
     out->failed |= ZSTD_isError(size);
-    if (!out->failed && (out->size == start || size < out->size - start)) {
-        out->size = start;
-        sit_put_bytes(out, encoder->frame, size);
-    }
+    if (!out->failed)
+        sit_put_bytes(out, encoder->bytes, size);
 }
 
-static void put_stream(sit_encoder *encoder, const uint8_t *stream, size_t bytes, effort how,
-                       sit_buffer *out) {
-    size_t start = out->size;
-    try_frame(encoder, stream, bytes, how, start, out);
-    if (encoder->smallest && how == SOME_REPEATS)
-        try_frame(encoder, stream, bytes, ALL_REPEATS, start, out);
-}
-
-/* A symbol that suits every position of the block, or -1. */
-static int find_constant(const sit_transform_job *job) {
-    sit_rank least = sit_rank_of(0);
-    sit_rank most = sit_rank_of(SIT_SCORE_TOP);
-    const sit_rank *bounds = (const sit_rank *)job->bounds;
-    for (size_t row = 0; row < sit_block_rows(job->coding); row++, bounds += 8) {
-        for (uint64_t stored = job->stored[row], rank = 0; stored; stored >>= 8, rank++) {
-            sit_rank bound = bounds[rank] | ~sit_rank_lanes(stored);
-            least = sit_rank_max(least, bound);
-            most = sit_rank_min(most, bound & SIT_SCORE_TOP);
-        }
-        if (sit_rank_signs(most < least, sit_rank_of(0)))
-            return -1;
-    }
-    for (int lane = 1; lane < 8; lane++) {
-        least = sit_rank_max(least, sit_rank_of(least[lane]));
-        most = sit_rank_min(most, sit_rank_of(most[lane]));
-    }
-    return least[0] <= most[0] ? sit_rank_symbols(job->coding->runs, most)[0] : -1;
-}
-
-static void put_block(sit_encoder *encoder, sit_buffer *out) {
-    sit_transform_job *job = &encoder->job;
-    int constant = job->coding->symbols > 1 ? find_constant(job) : 0;
-    if (constant >= 0) {
-        sit_put_fixed(out, (uint64_t)constant, SIT_CONSTANT_BLOCK_BYTES);
-        return;
-    }
-    bool by_palette = job->coding->method == SIT_BY_PALETTE;
-    if (by_palette)
-        sit_transform_by_palette(job);
-    else
-        sit_transform_by_prediction(job);
-    size_t second_bytes = job->all_bytes - job->first_bytes;
-    if (job->all_bytes < SHARED_FRAME_BYTES || second_bytes < SHARED_FRAME_BYTES / 4) {
-        put_stream(encoder, job->plain, job->all_bytes, SOME_REPEATS, out);
+static void put_prediction(sit_encoder *encoder, sit_buffer *out) {
+    const sit_prediction_work *work = &encoder->prediction;
+    size_t corrections = work->all_bytes - work->set_bytes;
+    if (work->all_bytes < SHARED_FRAME_BYTES || corrections < SHARED_FRAME_BYTES / 4) {
+        put_frame(encoder, work->plain, work->all_bytes, SOME_REPEATS, out);
         return;
     }
     /* With fewer corrections than bytes of sets, those are mostly runs of zeros. */
-    bool first_repeats = by_palette || encoder->smallest || second_bytes < job->first_bytes;
-    put_stream(encoder, job->plain, job->first_bytes, first_repeats ? SOME_REPEATS : NO_REPEATS,
-               out);
-    put_stream(encoder, job->plain + job->first_bytes, second_bytes,
-               by_palette ? SOME_REPEATS : NO_REPEATS, out);
+    put_frame(encoder, work->plain, work->set_bytes,
+              corrections < work->set_bytes ? SOME_REPEATS : NO_REPEATS, out);
+    put_frame(encoder, work->plain + work->set_bytes, corrections, NO_REPEATS, out);
+}
+
+static void put_streams(sit_encoder *encoder, sit_buffer *out) {
+    const sit_coding *coding = encoder->block.coding;
+    const sit_streams *streams = &encoder->streams;
+    bool by_vote = coding->method == SIT_BY_VOTE;
+    for (size_t i = 0, first = 0; i < streams->count; first = streams->end[i++]) {
+        sit_reader made =
+            sit_put_stream(coding->model, by_vote ? SIT_VOTE_STATES : 1, streams->items + first,
+                           streams->end[i] - first, encoder->bytes);
+        (by_vote ? sit_put_bytes : sit_put_span)(out, made.at, (size_t)(made.end - made.at));
+    }
+}
+
+static void take_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
+                       uint32_t block, const sit_score *bounds) {
+    encoder->block.coding = coding;
+    encoder->block.bounds = bounds;
+    sit_block_stored(coding, side, block, encoder->block.stored);
+}
+
+/* Returns a symbol that suits the whole block, or -1. */
+static int transform(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t block,
+                     const sit_score *bounds) {
+    if (coding->symbols == 1)
+        return 0;
+    take_block(encoder, coding, side, block, bounds);
+    if (coding->method == SIT_BY_PREDICTION)
+        return sit_transform_by_prediction(&encoder->block, &encoder->prediction);
+    if (coding->method == SIT_BY_VOTE)
+        return sit_transform_by_vote(&encoder->block, &encoder->vote, &encoder->streams);
+    assert(coding->method == SIT_BY_PALETTE);
+    return sit_transform_by_palette(&encoder->block, &encoder->palette, &encoder->streams);
 }
 
 /* Fills in the size of the block that has been put since `start`. */
@@ -122,23 +117,53 @@ static void end_block(size_t start, sit_buffer *out) {
 
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out) {
-    sit_transform_job *job = &encoder->job;
-    job->coding = coding;
     for (uint32_t i = 0; i < sit_chunk_blocks(coding) && !out->failed; i++) {
-        job->bounds = bounds + ((size_t)i << coding->block_bits);
-        sit_block_stored(coding, side, chunk * sit_chunk_blocks(coding) + i, job->stored);
         size_t start = out->size;
         sit_put_fixed(out, 0, SIT_BLOCK_SIZE_BYTES);
-        put_block(encoder, out);
+        int constant = transform(encoder, coding, side, chunk * sit_chunk_blocks(coding) + i,
+                                 bounds + ((size_t)i << coding->block_bits));
+        if (constant >= 0)
+            sit_put_fixed(out, (uint64_t)constant, SIT_CONSTANT_BLOCK_BYTES);
+        else if (coding->method == SIT_BY_PREDICTION)
+            put_prediction(encoder, out);
+        else
+            put_streams(encoder, out);
+        out->failed |= encoder->vote.ballot.memory.failed;
         end_block(start, out);
     }
+}
+
+void sit_try_block(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t block,
+                   const sit_score *bounds, sit_trial *trial) {
+    /* A block's checksum and its place in the index; a stream's size, state and padding. */
+    enum { BLOCK_BYTES = 7, STREAM_BYTES = 3 };
+    const sit_streams *streams = &encoder->streams;
+    trial->other_bytes += BLOCK_BYTES;
+    if (transform(encoder, coding, side, block, bounds) >= 0) {
+        trial->other_bytes += SIT_CONSTANT_BLOCK_BYTES;
+    } else if (coding->method == SIT_BY_PREDICTION) {
+        encoder->tried.size = 0;
+        put_prediction(encoder, &encoder->tried);
+        trial->other_bytes += encoder->tried.size;
+        trial->failed |= encoder->tried.failed;
+    } else {
+        sit_count_items(streams->items, streams->end[streams->count - 1], &trial->counts);
+        trial->other_bytes += STREAM_BYTES * streams->count;
+        trial->failed |= encoder->vote.ballot.memory.failed;
+    }
+}
+
+void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
+                      uint32_t block, const sit_score *bounds, size_t steps, sit_hearing *hearing) {
+    take_block(encoder, coding, side, block, bounds);
+    sit_hear_block(&encoder->block, &encoder->vote, steps, hearing);
 }
 
 /* The lengths of the lists, the rises in extra moves, and the rises in shortfall. */
 static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positions,
                       const sit_mate_step *steps, sit_buffer *out) {
     size_t total = first[positions] - first[0];
-    uint8_t *counts = encoder->job.plain;
+    uint8_t *counts = encoder->prediction.plain;
     uint8_t *extras = counts + positions;
     uint8_t *shortfalls = extras + total;
     for (size_t i = 0; i < positions; i++) {
@@ -156,12 +181,12 @@ static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positi
         }
     }
     if (total < SHARED_FRAME_BYTES) {
-        put_stream(encoder, counts, (size_t)(shortfalls - counts), FEW_REPEATS, out);
+        put_frame(encoder, counts, (size_t)(shortfalls - counts), FEW_REPEATS, out);
         return;
     }
-    put_stream(encoder, counts, positions, total < positions ? FEW_REPEATS : NO_REPEATS, out);
-    put_stream(encoder, counts + positions, total, NO_REPEATS, out);
-    put_stream(encoder, extras, (size_t)(shortfalls - extras), NO_REPEATS, out);
+    put_frame(encoder, counts, positions, total < positions ? FEW_REPEATS : NO_REPEATS, out);
+    put_frame(encoder, counts + positions, total, NO_REPEATS, out);
+    put_frame(encoder, extras, (size_t)(shortfalls - extras), NO_REPEATS, out);
 }
 
 void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,

@@ -4,6 +4,7 @@
 
 #include "tables/codec/bounds.h"
 #include "tables/codec/coding.h"
+#include "tables/codec/jury_encoder.h"
 #include "tables/values/mate_steps.h"
 
 enum { SIT_BLOCK_SIZE_BYTES = 4 };
@@ -11,17 +12,31 @@ enum { SIT_BLOCK_SIZE_BYTES = 4 };
 /* One thread's working memory. */
 typedef struct sit_encoder sit_encoder;
 
-/* `smallest` spends more time for fewer bytes. */
-sit_encoder *sit_encoder_new(bool smallest);
+sit_encoder *sit_encoder_new(void);
 void sit_encoder_free(sit_encoder *encoder);
 
 /* `bounds` is in the coding's layout, and holds only the coding's scores, or SIT_BOUND_ANY, where
- * the file must answer. Adds each block to `out`, after its size in SIT_BLOCK_SIZE_BYTES;
- * `out->failed` tells if memory ran short. */
+ * the file must answer. A model must be ready to encode. Adds each block to `out`, after its size
+ * in SIT_BLOCK_SIZE_BYTES; `out->failed` tells if memory ran short. */
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out);
 
-/* The same for a chunk of DTH. No block may have more than SIT_MAX_BLOCK_STEPS. */
+/* What some blocks would take; all zeros is none. */
+typedef struct {
+    sit_item_counts counts;
+    uint64_t other_bytes;
+    bool failed; /* memory ran short */
+} sit_trial;
+
+/* Adds a block of a side to a trial, from its own bounds. The coding needs no model. */
+void sit_try_block(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t block,
+                   const sit_score *bounds, sit_trial *trial);
+
+/* The same for a hearing, as sit_hear_block(). */
+void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
+                      uint32_t block, const sit_score *bounds, size_t steps, sit_hearing *hearing);
+
+/* As sit_encode_chunk(), for DTH. No block may have more than SIT_MAX_BLOCK_STEPS. */
 void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
                       sit_buffer *out);
 

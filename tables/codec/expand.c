@@ -22,7 +22,7 @@ static void expand_palette(const sit_decoder *decoder, const sit_coding *coding,
     uint16_t first_row[SIT_MAX_BLOCK_ROWS];
     size_t entries = 0;
     for (size_t row = 0; row < rows; row++) {
-        size_t number = decoder->entry_of_row[row];
+        size_t number = sit_row_entry(decoder, row);
         if (number < entries) {
             memcpy(out + 8 * row, out + 8 * (size_t)first_row[number], 8 * sizeof *out);
             continue;
@@ -40,20 +40,28 @@ static void expand_palette(const sit_decoder *decoder, const sit_coding *coding,
     }
 }
 
+static inline sit_rank flat_symbols(const sit_decoder *decoder, bool voted, size_t rank) {
+    typedef uint8_t rank_bytes __attribute__((vector_size(8), aligned(1), may_alias));
+    if (!voted)
+        return decoder->predicted.ranks[SIT_LEAD_RANKS + rank];
+    return __builtin_convertvector(((const rank_bytes *)decoder->voted.symbols)[rank], sit_rank);
+}
+
 void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores) {
     const sit_coding coding = *given; /* a copy, which the stores below cannot be changing */
     sit_rank *out = (sit_rank *)scores;
-    sit_block_form form = decoder->form;
+    sit_block_kind kind = decoder->kind;
+    bool voted = coding.method == SIT_BY_VOTE;
     sit_rank constant = rank_scores(&coding, sit_rank_of(decoder->constant));
-    if (form == SIT_PALETTE_FORM)
+    if (kind == SIT_PALETTE_BLOCK)
         expand_palette(decoder, &coding, out);
-    const sit_rank *symbols = decoder->symbols.ranks + SIT_LEAD_RANKS;
-    for (size_t row = 0; row < sit_block_rows(&coding); row++, out += 8, symbols += 8) {
+    for (size_t row = 0; row < sit_block_rows(&coding); row++) {
         uint64_t stored = decoder->stored[row];
-        for (size_t rank = 0; rank < 8; rank++, stored >>= 8) {
-            sit_rank all = form == SIT_FLAT_FORM      ? rank_scores(&coding, symbols[rank])
-                           : form == SIT_PALETTE_FORM ? out[rank]
-                                                      : constant;
+        for (size_t rank = 8 * row; rank < 8 * row + 8; rank++, stored >>= 8) {
+            sit_rank all = kind == SIT_FLAT_BLOCK
+                               ? rank_scores(&coding, flat_symbols(decoder, voted, rank))
+                           : kind == SIT_PALETTE_BLOCK ? out[rank]
+                                                       : constant;
             out[rank] = all & sit_rank_lanes(stored);
         }
     }

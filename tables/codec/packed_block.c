@@ -15,8 +15,8 @@ _Static_assert(2 + (1 << SIT_MAX_STEP_BLOCK_BITS) / 4 + SIT_MAX_BLOCK_STEPS / 2 
                "the largest block of steps fits");
 
 /* `detail` is the constant, or how far the palette is past the commonest entry. */
-static uint64_t head_word(sit_block_form form, int width_log, size_t fields_at, size_t detail) {
-    return form | (uint64_t)width_log << SIT_WIDTH_LOG_SHIFT |
+static uint64_t head_word(sit_block_kind kind, int width_log, size_t fields_at, size_t detail) {
+    return kind | (uint64_t)width_log << SIT_WIDTH_LOG_SHIFT |
            (uint64_t)fields_at << SIT_FIELDS_AT_SHIFT | (uint64_t)detail << SIT_DETAIL_SHIFT;
 }
 
@@ -25,21 +25,39 @@ static inline uint16_t at_most(int16_t symbol, uint16_t most) {
     return (uint16_t)symbol < most ? (uint16_t)symbol : most;
 }
 
-static size_t pack_flat(sit_decoder *decoder, const sit_coding *coding) {
-    size_t count = (size_t)1 << coding->block_bits;
-    const int16_t *restrict symbols = (const int16_t *)(decoder->symbols.ranks + SIT_LEAD_RANKS);
-    uint8_t *restrict bytes = (uint8_t *)(decoder->words + 1);
-    int width_log = sit_flat_width_log(coding);
-    if (coding->planes > 8)
+static void pack_predicted(const int16_t *restrict symbols, size_t count, int planes,
+                           uint8_t *restrict bytes) {
+    if (planes > 8)
         memcpy(bytes, symbols, count * sizeof *symbols);
-    else if (coding->planes > 4)
+    else if (planes > 4)
         for (size_t i = 0; i < count; i++)
             bytes[i] = (uint8_t)at_most(symbols[i], 255);
     else
         for (size_t i = 0; i < count / 2; i++)
             bytes[i] =
                 (uint8_t)(at_most(symbols[2 * i], 15) | at_most(symbols[2 * i + 1], 15) << 4);
-    decoder->words[0] = head_word(SIT_FLAT_FORM, width_log, 1, 0);
+}
+
+static void pack_voted(const uint8_t *restrict symbols, size_t count, int planes,
+                       uint8_t *restrict bytes) {
+    if (planes > 4)
+        memcpy(bytes, symbols, count);
+    else
+        for (size_t i = 0; i < count / 2; i++)
+            bytes[i] =
+                (uint8_t)(at_most(symbols[2 * i], 15) | at_most(symbols[2 * i + 1], 15) << 4);
+}
+
+static size_t pack_flat(sit_decoder *decoder, const sit_coding *coding) {
+    size_t count = (size_t)1 << coding->block_bits;
+    uint8_t *bytes = (uint8_t *)(decoder->words + 1);
+    if (coding->method == SIT_BY_VOTE)
+        pack_voted(decoder->voted.symbols, count, coding->planes, bytes);
+    else
+        pack_predicted((const int16_t *)(decoder->predicted.ranks + SIT_LEAD_RANKS), count,
+                       coding->planes, bytes);
+    int width_log = sit_flat_width_log(coding);
+    decoder->words[0] = head_word(SIT_FLAT_BLOCK, width_log, 1, 0);
     return 1 + (count << width_log) / 64;
 }
 
@@ -49,7 +67,7 @@ static uint16_t commonest_entry(const sit_decoder *decoder, size_t rows) {
     memset(uses, 0, decoder->entries * sizeof *uses);
     size_t step = rows > 512 ? 13 : 1;
     for (size_t row = 0; row < rows; row += step)
-        uses[decoder->entry_of_row[row]] += decoder->stored[row] != 0;
+        uses[sit_row_entry(decoder, row)] += decoder->stored[row] != 0;
     size_t commonest = 0;
     for (size_t entry = 1; entry < decoder->entries; entry++)
         if (uses[entry] > uses[commonest])
@@ -86,7 +104,7 @@ static size_t pack_palette(sit_decoder *decoder, const sit_coding *coding) {
         uint64_t marks = count;
         uint64_t mark = 1ULL << SIT_MARK_COUNT_BITS;
         for (size_t row = first; mark && row < rows; row++, mark <<= 1) {
-            fields[count] = decoder->entry_of_row[row];
+            fields[count] = (uint16_t)sit_row_entry(decoder, row);
             uint64_t marked = (fields[count] != commonest) & (decoder->stored[row] != 0);
             marks |= mark & -marked;
             count += marked;
@@ -98,7 +116,7 @@ static size_t pack_palette(sit_decoder *decoder, const sit_coding *coding) {
         width_log++;
     size_t fields_at = (size_t)(out - words);
     out = put_fields(fields, count, width_log, out);
-    words[0] = head_word(SIT_PALETTE_FORM, width_log, fields_at, (size_t)(out - words) - 1) |
+    words[0] = head_word(SIT_PALETTE_BLOCK, width_log, fields_at, (size_t)(out - words) - 1) |
                (uint64_t)(decoder->entries * (size_t)coding->planes) << SIT_PALETTE_WORDS_SHIFT;
     for (size_t entry = 0; entry < decoder->entries; entry++)
         out = put_entry(decoder, coding, entry, out);
@@ -106,14 +124,21 @@ static size_t pack_palette(sit_decoder *decoder, const sit_coding *coding) {
 }
 
 size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding) {
-    if (decoder->form == SIT_PALETTE_FORM)
+    if (decoder->kind == SIT_PALETTE_BLOCK)
         return pack_palette(decoder, coding);
-    if (decoder->form == SIT_FLAT_FORM)
+    if (decoder->kind == SIT_FLAT_BLOCK)
         return pack_flat(decoder, coding);
-    if (decoder->form == SIT_STEPS_FORM) {
-        decoder->words[0] = SIT_STEPS_FORM;
+    if (decoder->kind == SIT_STEPS_BLOCK) {
+        decoder->words[0] = SIT_STEPS_BLOCK;
         return sit_steps_word(coding) + (decoder->entries + 1) / 2;
     }
-    decoder->words[0] = head_word(SIT_CONSTANT_FORM, 0, 0, (size_t)decoder->constant);
+    decoder->words[0] = head_word(SIT_CONSTANT_BLOCK, 0, 0, (size_t)decoder->constant);
     return 1;
+}
+
+size_t sit_pack_coded_block(sit_decoder *decoder, sit_reader bytes) {
+    size_t size = (size_t)(bytes.end - bytes.at);
+    decoder->words[0] = head_word(SIT_CODED_BLOCK, 0, 0, size);
+    memcpy(decoder->words + 1, bytes.at, size);
+    return 1 + (size + 7) / 8;
 }

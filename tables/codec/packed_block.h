@@ -1,13 +1,14 @@
 /* A decoded block as words that give any of its scores at once, for a cache to keep.
  *
  * A probe waits for memory longer than it computes, so the words are few and those that most probes
- * read are fewer. The first word is the form. After it come:
+ * read are fewer. The first word is the kind. After it come:
  *
  * - for a constant, nothing;
  * - for a flat block, a field for each position;
  * - for a palette, its commonest entry; then a mark for each row that has another, in words that
  *   also count the marks before them; then a field for each marked row; then all the entries;
- * - for mate steps, what tables/codec/steps.h says. */
+ * - for mate steps, what tables/codec/steps.h says;
+ * - for a block that is still coded, its bytes. It gives no score here. */
 #ifndef SIT_TABLES_CODEC_PACKED_BLOCK_H
 #define SIT_TABLES_CODEC_PACKED_BLOCK_H
 
@@ -19,7 +20,7 @@
 /* A word's low bits count the marks before it, and each of the rest is a row's. */
 enum { SIT_MARK_COUNT_BITS = 12, SIT_MARKS_PER_WORD = 64 - SIT_MARK_COUNT_BITS };
 
-/* The first word has the form in its low byte, and these above it. */
+/* The first word has the kind in its low byte, and these above it. */
 enum {
     SIT_WIDTH_LOG_SHIFT = 8,
     SIT_FIELDS_AT_SHIFT = 16,
@@ -29,6 +30,16 @@ enum {
 
 /* Packs the block just decoded into the decoder's words, and returns how many it filled. */
 size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding);
+
+/* The same for a block's bytes, which are fewer than SIT_MAX_CODED_BYTES. */
+size_t sit_pack_coded_block(sit_decoder *decoder, sit_reader bytes);
+
+enum { SIT_MAX_CODED_BYTES = 1 << 14, SIT_STILL_CODED = 1 << 16 };
+
+/* From a block's first word: how many bytes it has still coded, or 0. */
+static inline size_t sit_coded_bytes(uint64_t head) {
+    return (uint8_t)head == SIT_CODED_BLOCK ? (head >> SIT_DETAIL_SHIFT) % SIT_MAX_CODED_BYTES : 0;
+}
 
 static inline int sit_flat_width_log(const sit_coding *coding) {
     return 2 + (coding->planes > 4) + (coding->planes > 8);
@@ -57,7 +68,7 @@ static inline size_t sit_marks_at(size_t planes, uint32_t row) {
  * rows that first use them. */
 static inline void sit_packed_prefetch(const sit_coding *coding, const _Atomic(uint64_t) *words,
                                        uint32_t offset) {
-    if (coding->method != SIT_BY_PALETTE) {
+    if (!sit_has_palette(coding)) {
         SIT_PREFETCH(words);
         SIT_PREFETCH(words + 1 + (offset << sit_flat_width_log(coding)) / 64);
         return;
@@ -111,20 +122,22 @@ static inline int sit_packed_extra_moves(const sit_coding *coding, const _Atomic
     return SIT_NO_STEP;
 }
 
-/* Loads as sit_table_block_score() promises. The symbol may be past the coding's last. */
+/* Loads as sit_table_block_score() promises. The symbol may be past the coding's last, or be
+ * SIT_STILL_CODED. */
 static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic(uint64_t) *words,
                                     uint32_t offset) {
     uint64_t head = sit_packed_word(words, 0);
     /* Most files of results have two planes, and a constant count unrolls the loop. */
-    if ((uint8_t)head == SIT_PALETTE_FORM && coding->planes == 2)
+    if ((uint8_t)head == SIT_PALETTE_BLOCK && coding->planes == 2)
         return sit_palette_symbol(2, words, head, offset);
-    if ((uint8_t)head == SIT_PALETTE_FORM)
+    if ((uint8_t)head == SIT_PALETTE_BLOCK)
         return sit_palette_symbol((size_t)coding->planes, words, head, offset);
-    if ((uint8_t)head == SIT_FLAT_FORM)
+    if ((uint8_t)head == SIT_FLAT_BLOCK)
         return (uint16_t)sit_packed_field(words, head, offset, SIZE_MAX);
-    if ((uint8_t)head == SIT_STEPS_FORM)
+    if ((uint8_t)head == SIT_STEPS_BLOCK)
         return sit_packed_extra_moves(coding, words, offset);
-    return (uint16_t)(head >> SIT_DETAIL_SHIFT);
+    return (uint8_t)head == SIT_CODED_BLOCK ? (int)SIT_STILL_CODED
+                                            : (uint16_t)(head >> SIT_DETAIL_SHIFT);
 }
 
 /* A position that is free to hold anything may hold too great a symbol, which means the greatest.

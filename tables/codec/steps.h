@@ -1,6 +1,6 @@
 /* Blocks of mate steps (tables/values/mate_steps.h). docs/format.md gives their bytes.
  *
- * Decoded, a block is words for a cache: the form; then, in 16 bits each, where every position's
+ * Decoded, a block is words for a cache: the kind; then, in 16 bits each, where every position's
  * steps start and the last one's end; then the steps, in 32 bits each. */
 #ifndef SIT_TABLES_CODEC_STEPS_H
 #define SIT_TABLES_CODEC_STEPS_H

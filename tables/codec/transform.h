@@ -1,30 +1,42 @@
-/* What zstd is given for a block: the two methods of tables/codec/coding.h, on the writing side. */
+/* What the methods of tables/codec/coding.h take and give, on the writing side. */
 #ifndef SIT_TABLES_CODEC_TRANSFORM_H
 #define SIT_TABLES_CODEC_TRANSFORM_H
 
-#include "tables/codec/prediction.h"
+#include "tables/codec/bounds.h"
+#include "tables/codec/coding.h"
+#include "tables/codec/model_encoder.h"
 
 typedef struct {
-    /* Given. */
     const sit_coding *coding;
-    const sit_score *bounds;
+    const sit_score *bounds; /* only those of stored positions mean anything */
     uint64_t stored[SIT_MAX_BLOCK_ROWS];
+} sit_block_bounds;
 
-    /* Made: two streams, one after the other, whose bytes have little in common. */
-    size_t first_bytes, all_bytes;
-    uint8_t plain[SIT_MAX_PLAIN_BYTES];
+/* No method has more than an item for each position and two for each sixteen. */
+enum { SIT_MAX_ITEMS = 72 * SIT_MAX_BLOCK_ROWS, SIT_MAX_STREAMS = SIT_MAX_BLOCK_ROWS };
 
-    /* Working memory. */
-    sit_symbol_block symbols;
-    uint16_t entry_of_row[SIT_MAX_BLOCK_ROWS];
-    /* By plane and entry: the bits that must be set, and those that must be clear. */
-    uint64_t ones[SIT_MAX_PLANES][SIT_MAX_BLOCK_ROWS];
-    uint64_t zeros[SIT_MAX_PLANES][SIT_MAX_BLOCK_ROWS];
-} sit_transform_job;
+/* What the entropy coder is given for a block. */
+typedef struct {
+    size_t count;
+    uint32_t end[SIT_MAX_STREAMS];
+    sit_item items[SIT_MAX_ITEMS];
+} sit_streams;
 
-/* Row codes, then the palette. */
-void sit_transform_by_palette(sit_transform_job *job);
-/* Sets of wrong guesses, then their corrections. */
-void sit_transform_by_prediction(sit_transform_job *job);
+static inline void sit_end_stream(sit_streams *streams, const sit_item *end) {
+    streams->end[streams->count++] = (uint32_t)(end - streams->items);
+}
+
+/* The lanes whose bound is the least score that they may store. */
+static inline sit_rank sit_rank_at_least(const sit_coding *coding, sit_rank bounds) {
+    return (bounds < (int16_t)(SIT_BOUND_AT_MOST | SIT_SCORE_BLESSED)) &
+           sit_rank_of(-coding->lengths_alone);
+}
+
+/* The scores at which these bounds lie. */
+static inline sit_rank sit_rank_nearest(const sit_coding *coding, sit_rank bounds) {
+    sit_rank turned = sit_rank_at_least(coding, bounds);
+    return (sit_rank)((sit_unsigned_rank)(bounds ^ turned) - (sit_unsigned_rank)turned) &
+           SIT_SCORE_TOP;
+}
 
 #endif

@@ -102,6 +102,9 @@ sit_status sit_header_get(sit_header *header, const uint8_t *bytes, size_t size,
     *seed = sit_description_seed(bytes, (size_t)(in.at - bytes));
 
     sit_status status = SIT_OK;
+    for (int side = 0; side < 2 && !in.failed; side++)
+        if (sit_coding_contexts(&header->coding[side]) && !header->coding[side].model)
+            status = SIT_NO_MEMORY;
     header->index_width = sit_get_number(&in, sizeof(uint64_t));
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         status = get_stats(&in, header->material, side, &header->stats[side]);
@@ -118,6 +121,8 @@ void sit_header_release(sit_header *header) {
     for (int side = 0; side < 2; side++) {
         free(header->stats[side].tally);
         header->stats[side] = (sit_stats){0};
+        sit_model_free(header->coding[side].model);
+        header->coding[side].model = NULL;
     }
 }
 

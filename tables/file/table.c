@@ -222,8 +222,11 @@ sit_score sit_table_block_score(const sit_table *table, const _Atomic(uint64_t) 
                                 uint32_t offset) {
     const sit_coding *coding = &table->header.coding[offset & 1];
     int symbol = sit_packed_symbol(coding, words, offset >> 1);
-    return symbol < LISTED_SYMBOLS ? table->scores[offset & 1][symbol]
-                                   : sit_packed_symbol_score(coding, symbol);
+    if (symbol < LISTED_SYMBOLS)
+        return table->scores[offset & 1][symbol];
+    if (symbol == SIT_STILL_CODED)
+        return SIT_SCORE_NONE;
+    return sit_packed_symbol_score(coding, symbol);
 }
 
 void sit_table_prefetch(const sit_table *table, const _Atomic(uint64_t) *words, uint32_t offset) {
@@ -255,7 +258,7 @@ static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, 
             return bad_block(table, first + i, "is misplaced in the index", error);
     }
     buffer->failed = false;
-    uint8_t *bytes = sit_buffer_room(buffer, offset[count] - offset[0]);
+    uint8_t *bytes = sit_buffer_room(buffer, offset[count] - offset[0] + SIT_BLOCK_SLACK_BYTES);
     if (!bytes)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     status = read_at(table, offset[0], bytes, offset[count] - offset[0], error);
@@ -279,19 +282,58 @@ static sit_status decode(const sit_table *table, uint32_t block, sit_reader byte
     if (sit_decode_block(decoder, &table->header.coding[side], side,
                          block - table->first_block[side], bytes))
         return SIT_OK;
-    return bad_block(table, block, "cannot be decoded", error);
+    bool short_of_memory = decoder->voted.memory.failed;
+    decoder->voted.memory.failed = false;
+    return short_of_memory ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
+                           : bad_block(table, block, "cannot be decoded", error);
 }
 
-sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_decoder *decoder,
-                                const uint64_t **words, size_t *word_count, sit_error *error) {
+static sit_status unpack(const sit_table *table, uint32_t block, sit_reader bytes,
+                         sit_decoder *decoder, size_t *word_count, sit_error *error) {
+    sit_status status = decode(table, block, bytes, decoder, error);
+    if (status == SIT_OK)
+        *word_count = sit_pack_block(decoder, &table->header.coding[side_of_block(table, block)]);
+    return status;
+}
+
+sit_status sit_table_read_block(const sit_table *table, uint32_t block, bool whole,
+                                sit_decoder *decoder, size_t *word_count, sit_error *error) {
     sit_reader bytes = {0};
     sit_status status = fetch(table, block, 1, &decoder->input, &bytes, error);
-    if (status == SIT_OK)
-        status = decode(table, block, bytes, decoder, error);
     if (status != SIT_OK)
         return status;
-    *words = decoder->words;
-    *word_count = sit_pack_block(decoder, &table->header.coding[side_of_block(table, block)]);
+    const sit_coding *coding = &table->header.coding[side_of_block(table, block)];
+    size_t size = (size_t)(bytes.end - bytes.at);
+    if (whole || coding->method != SIT_BY_PALETTE || !coding->model ||
+        size == SIT_CONSTANT_BLOCK_BYTES || size >= SIT_MAX_CODED_BYTES)
+        return unpack(table, block, bytes, decoder, word_count, error);
+    *word_count = sit_pack_coded_block(decoder, bytes);
+    return SIT_OK;
+}
+
+static sit_reader coded_bytes(const sit_decoder *decoder) {
+    const uint8_t *first = (const uint8_t *)(decoder->words + 1);
+    return (sit_reader){first, first + sit_coded_bytes(decoder->words[0]), false};
+}
+
+sit_status sit_table_decode_held(const sit_table *table, uint32_t block, sit_decoder *decoder,
+                                 size_t *word_count, sit_error *error) {
+    return unpack(table, block, coded_bytes(decoder), decoder, word_count, error);
+}
+
+sit_status sit_table_held_score(const sit_table *table, sit_location location, sit_decoder *decoder,
+                                sit_score *score, sit_error *error) {
+    if (!sit_coded_bytes(decoder->words[0])) {
+        *score = sit_table_block_score(table, (const _Atomic(uint64_t) *)decoder->words,
+                                       location.offset);
+        return SIT_OK;
+    }
+    const sit_coding *coding = &table->header.coding[location.offset & 1];
+    int symbol = 0;
+    if (!sit_decode_palette_at(coding, coded_bytes(decoder), &decoder->rows, location.offset >> 1,
+                               &symbol))
+        return bad_block(table, location.block, "cannot be decoded", error);
+    *score = sit_packed_symbol_score(coding, symbol);
     return SIT_OK;
 }
 

@@ -67,13 +67,20 @@ sit_location sit_table_locate(const sit_table *table, const sit_position *positi
  */
 sit_location sit_location_with_shortfall(sit_location location, int shortfall_plies);
 
-/* Reads, checks and decodes a block. `*words` lasts until the decoder's next use. */
-sit_status sit_table_read_block(const sit_table *table, uint32_t block, sit_decoder *decoder,
-                                const uint64_t **words, size_t *word_count, sit_error *error);
+/* Reads and checks a block, which the decoder then holds as words for a cache. Unless it is wanted
+ * `whole`, a block that can give one score for less than all of them is left coded. */
+sit_status sit_table_read_block(const sit_table *table, uint32_t block, bool whole,
+                                sit_decoder *decoder, size_t *word_count, sit_error *error);
+/* Decodes all of the coded block that the decoder holds. */
+sit_status sit_table_decode_held(const sit_table *table, uint32_t block, sit_decoder *decoder,
+                                 size_t *word_count, sit_error *error);
+/* A stored score of the block that the decoder holds, coded or not. */
+sit_status sit_table_held_score(const sit_table *table, sit_location location, sit_decoder *decoder,
+                                sit_score *score, sit_error *error);
 
-/* The stored score at an offset of a decoded block. It makes only relaxed loads, none at or past
- * SIT_MAX_BLOCK_WORDS whatever the words hold, so a cache may call it on words that another thread
- * is replacing, and find out afterwards. */
+/* The stored score at an offset of a block's words, or none if it is still coded. It makes only
+ * relaxed loads, none at or past SIT_MAX_BLOCK_WORDS whatever the words hold, so a cache may call
+ * it on words that another thread is replacing, and find out afterwards. */
 sit_score sit_table_block_score(const sit_table *table, const _Atomic(uint64_t) *words,
                                 uint32_t offset);
 

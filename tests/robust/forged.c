@@ -40,7 +40,7 @@ Test(forged, too_great_a_symbol_is_the_greatest_for_both_readers) {
         sit_coding coding = sit_coding_for(test_material("KRvK"), SIT_DTM,
                                            &(sit_stats){.count = 2, .tally = tally});
         sit_coding_set_method(&coding, SIT_BY_PREDICTION);
-        decoder->form = SIT_FLAT_FORM;
+        decoder->kind = SIT_FLAT_BLOCK;
         decoder->stored[0] = UINT64_MAX;
         memcpy(decoder->symbols.ranks + SIT_LEAD_RANKS, strays, sizeof strays);
         _Alignas(64) sit_score scores[64];

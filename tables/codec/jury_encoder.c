@@ -1,0 +1,116 @@
+#include "tables/codec/jury_encoder.h"
+
+/* Steps of one man back towards a1, as distances along its axis. Which of them a kind of man likes
+ * is left for the sample to show. Only the first few go into pairs. */
+static const uint32_t man_steps[] = {1, 8, 2, 16, 9, 7, 18, 14, 17, 10};
+enum { MAN_STEPS = sizeof man_steps / sizeof *man_steps, PAIRED_STEPS = 6, MEN = 3 };
+
+typedef struct {
+    int count, neighbours; /* the single neighbours come first */
+    uint32_t back[SIT_MAX_CANDIDATES][2];
+} candidates;
+
+_Static_assert(MEN *MAN_STEPS + MEN * PAIRED_STEPS * (MEN * PAIRED_STEPS - 1) / 2 <=
+                   SIT_MAX_CANDIDATES,
+               "every neighbour and pair fits");
+
+static candidates list_candidates(const sit_coding *coding) {
+    candidates all = {0};
+    size_t lane_positions = sit_lane_positions(coding);
+    int paired = 0;
+    for (int step = 0; step < MAN_STEPS; step++)
+        for (int man = 0; man < MEN; man++) {
+            size_t distance = (size_t)man_steps[step] << 6 * man;
+            size_t lanes = distance / lane_positions;
+            size_t back = (distance % lane_positions + lanes) * SIT_BYTE_LANES + lanes;
+            if (lanes < SIT_BYTE_LANES && back <= SIT_FURTHEST_BACK)
+                all.back[all.count++][0] = (uint32_t)back;
+            paired = step < PAIRED_STEPS ? all.count : paired;
+        }
+    all.neighbours = all.count;
+    for (int second = 1; second < paired; second++)
+        for (int first = 0; first < second; first++, all.count++) {
+            all.back[all.count][0] = all.back[first][0];
+            all.back[all.count][1] = all.back[second][0];
+        }
+    return all;
+}
+
+void sit_hear_block(const sit_block_bounds *block, sit_vote_work *work, size_t steps,
+                    sit_hearing *hearing) {
+    if (hearing->steps == SIT_HEARING_STEPS || sit_vote_ranges(block, work) >= 0)
+        return;
+    candidates all = list_candidates(block->coding);
+    const uint8_t *least = work->in_coding[SIT_LEAST_SYMBOLS];
+    const uint8_t *most = work->in_coding[SIT_MOST_SYMBOLS];
+    size_t lane_positions = sit_lane_positions(block->coding);
+    /* An odd stride comes to every step, and what was heard before moves the start. */
+    size_t step = hearing->steps * 37;
+    for (size_t tries = 0; tries < lane_positions && steps && hearing->steps < SIT_HEARING_STEPS;
+         tries++) {
+        step = (step + (lane_positions * 79 / 128 | 1)) % lane_positions;
+        size_t at = step * SIT_BYTE_LANES;
+        sit_bytes own = sit_bytes_at(least + at);
+        unsigned exact = sit_bytes_set(sit_bytes_equal(own, sit_bytes_at(most + at)));
+        if (!exact)
+            continue;
+        for (int i = 0; i < all.count; i++)
+            if (at >= all.back[i][0] + all.back[i][1])
+                hearing->right[i][hearing->steps] =
+                    (uint16_t)(exact & sit_bytes_set(sit_voter_lanes(all.back[i])) &
+                               sit_bytes_set(sit_bytes_equal(
+                                   own, sit_voter_symbol(least + at, all.back[i]))));
+        hearing->steps++;
+        steps--;
+    }
+}
+
+enum { WORDS = SIT_HEARING_STEPS / 4, MOST_HEARINGS = 16, DEPTH = 4 };
+
+/* Takes candidates one by one, each the one that is right where fewest of those before it are. */
+static void choose(const candidates *all, const sit_hearing *hearings, size_t count, int singles,
+                   int wanted, int *chosen) {
+    /* The positions at which more than so many of the chosen are right. */
+    uint64_t covered[MOST_HEARINGS * WORDS][DEPTH] = {{0}};
+    static const int worth[DEPTH] = {4, 2, 1, 1};
+    bool taken[SIT_MAX_CANDIDATES] = {false};
+    size_t words = (count < MOST_HEARINGS ? count : MOST_HEARINGS) * WORDS;
+    for (int round = 0; round < wanted; round++) {
+        int from = round < singles && round < all->neighbours ? all->neighbours : all->count;
+        int best = 0;
+        long best_gain = -1;
+        for (int i = 0; i < from; i++) {
+            long gain = 0;
+            for (size_t word = 0; word < words && !taken[i]; word++) {
+                uint64_t right = 0;
+                memcpy(&right, hearings[word / WORDS].right[i] + word % WORDS * 4, sizeof right);
+                for (int depth = 0; depth < DEPTH; depth++)
+                    gain += (long)sit_sum_bits(right & ~covered[word][depth]) * worth[depth];
+            }
+            if (!taken[i] && gain > best_gain) {
+                best = i;
+                best_gain = gain;
+            }
+        }
+        taken[chosen[round] = best] = true;
+        for (size_t word = 0; word < words; word++) {
+            uint64_t right = 0;
+            memcpy(&right, hearings[word / WORDS].right[best] + word % WORDS * 4, sizeof right);
+            for (int depth = DEPTH - 1; depth >= 0; depth--)
+                covered[word][depth] |= right & (depth ? covered[word][depth - 1] : ~0ULL);
+        }
+    }
+}
+
+void sit_choose_jury(sit_coding *coding, const sit_hearing *hearings, size_t count, int singles) {
+    candidates all = list_candidates(coding);
+    sit_jury *jury = &coding->jury;
+    int chosen[SIT_MAX_VOTERS];
+    int witnesses = sit_jury_witnesses(jury->fine);
+    choose(&all, hearings, count, witnesses, witnesses, chosen);
+    for (int i = 0; i < witnesses; i++)
+        jury->witness[i] = all.back[chosen[i]][0];
+    choose(&all, hearings, count, singles, sit_jury_voters(jury->fine), chosen);
+    for (int i = 0; i < sit_jury_voters(jury->fine); i++)
+        memcpy(jury->back[i], all.back[chosen[i]], sizeof jury->back[i]);
+}

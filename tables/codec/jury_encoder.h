@@ -1,0 +1,25 @@
+/* Chooses the voters and witnesses of tables/codec/vote.h, by where each of many candidates would
+ * have been right in a sample. */
+#ifndef SIT_TABLES_CODEC_JURY_ENCODER_H
+#define SIT_TABLES_CODEC_JURY_ENCODER_H
+
+#include "tables/codec/vote_encoder.h"
+
+enum { SIT_MAX_CANDIDATES = 220, SIT_HEARING_STEPS = 256 };
+
+/* For some steps of some blocks, a bit for each lane. All zeros is empty. */
+typedef struct {
+    size_t steps;
+    uint16_t right[SIT_MAX_CANDIDATES][SIT_HEARING_STEPS];
+} sit_hearing;
+
+/* Adds up to `steps` of a block, while there is room. */
+void sit_hear_block(const sit_block_bounds *block, sit_vote_work *work, size_t steps,
+                    sit_hearing *hearing);
+
+/* Fills the coding's jury, which says already whether it is fine. The first `singles` voters
+ * are single neighbours. Those do better than a hearing shows where most positions are free, since
+ * they carry a value across unchanged. */
+void sit_choose_jury(sit_coding *coding, const sit_hearing *hearings, size_t count, int singles);
+
+#endif
