@@ -5,7 +5,7 @@ target_compile_options(sit_tools PRIVATE -fsanitize=fuzzer-no-link)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_executable(fuzz_table_seeds table_seeds.c)
 target_link_libraries(fuzz_table_seeds PRIVATE sit_test_anatomy)
-add_custom_target(fuzzers DEPENDS fuzz_table_seeds)
+add_custom_target(fuzzers DEPENDS fuzz_table_seeds sitb)
 
 foreach(name fen moves names pgn rule_file table uci)
   add_executable(fuzz_${name} ${name}.c)

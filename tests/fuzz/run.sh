@@ -24,7 +24,10 @@ for target in "$@"; do
     corpus=$build/corpus/$target
     mkdir -p "$corpus"
     if [ "$target" = table ]; then
-        "$build/tests/fuzz_table_seeds" "$corpus" \
+        # Only five men have blocks of the largest sizes.
+        five=$build/corpus/five-men
+        "${SITB:-$build/sitb}" generate --dir "$five:$SITB_TEST_TABLES" --rules fairy KNNvKR 2>/dev/null
+        "$build/tests/fuzz_table_seeds" "$corpus" "$five"/fairy/KNNvKR.* "$here"/../fixtures/v*/*/K* \
             "$SITB_TEST_TABLES"/fairy/{KRvK,KSvK,KPvK,KRRvK,KRvKR,KRvKP,KSSvK}.{wdl,dtm} \
             "$SITB_TEST_TABLES"/fairy/{KRvKR,KRvKP}.dtz \
             "$SITB_TEST_TABLES"/federation/{KPvK,KRRvK,KSFvK}.dth "$SITB_TEST_TABLES"/federation/KSPvK.dtr

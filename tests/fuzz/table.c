@@ -1,6 +1,6 @@
 /* Forges a table file around a header and a block, with every checksum right, and reads it in each
  * way. The file is sparse, so an ending of any size is cheap. Its values are then anyone's guess,
- * but they must be scores, and the same from both of the readers. */
+ * but they must be scores, and the same from all the readers. */
 #include "tables/file/table.h"
 #include "gen/study/ending_stats.h"
 #include "tables/codec/steps.h"
@@ -141,21 +141,40 @@ static void read_scores(const forgery *f, const sit_table *table, const _Atomic 
     free(scores);
 }
 
-static void read_block(const forgery *f, const sit_table *table) {
-    const uint64_t *words = NULL;
+/* As a probe that misses the cache reads it. `cached` is NULL if the whole block is not sound, and
+ * a part of it may then be read or be refused. */
+static void read_coded(const forgery *f, const sit_table *table, const _Atomic uint64_t *cached) {
     size_t count = 0;
     sit_error error;
-    if (!sound(sit_table_read_block(table, f->block, decoder, &words, &count, &error), &error))
+    if (!sound(sit_table_read_block(table, f->block, false, decoder, &count, &error), &error)) {
+        REQUIRE(!cached);
         return;
+    }
     REQUIRE(count > 0 && count <= SIT_MAX_BLOCK_WORDS);
-    /* A copy with no room to spare, as in the cache. */
-    _Atomic uint64_t *cached = malloc(count * sizeof *cached);
-    REQUIRE(cached);
-    memcpy(cached, words, count * sizeof *cached);
-    if (f->header.metric == SIT_DTH)
-        read_steps(f, table, cached);
-    else
-        read_scores(f, table, cached);
+    uint32_t positions = 1U << f->header.coding[f->side].block_bits;
+    for (uint32_t at = 0; at < positions; at += 1 + positions / 16) {
+        sit_location location = {f->block, at << 1 | f->side};
+        sit_score score = SIT_SCORE_NONE;
+        if (sound(sit_table_held_score(table, location, decoder, &score, &error), &error))
+            REQUIRE(score > SIT_SCORE_NONE);
+        bool counts = cached && decoder->stored[at / 64] >> at % 64 & 1;
+        REQUIRE(!counts || score == sit_table_block_score(table, cached, location.offset));
+    }
+}
+
+static void read_block(const forgery *f, const sit_table *table) {
+    size_t count = 0;
+    sit_error error;
+    _Atomic uint64_t *cached = NULL;
+    if (sound(sit_table_read_block(table, f->block, true, decoder, &count, &error), &error)) {
+        REQUIRE(count > 0 && count <= SIT_MAX_BLOCK_WORDS);
+        /* A copy with no room to spare, as in the cache. */
+        REQUIRE((cached = malloc(count * sizeof *cached)));
+        memcpy(cached, decoder->words, count * sizeof *cached);
+        (f->header.metric == SIT_DTH ? read_steps : read_scores)(f, table, cached);
+    }
+    if (f->header.coding[f->side].method == SIT_BY_PALETTE)
+        read_coded(f, table, cached);
     free(cached);
 }
 

@@ -11,9 +11,12 @@ static void write_seed(const char *dir, int number, const table_anatomy *file, u
     static uint8_t plain[SIT_MAX_PLAIN_BYTES];
     const uint8_t *bytes = file->bytes + anatomy_block_offset(file, block);
     size_t size = anatomy_block_bytes(file, block);
+    sit_method method =
+        file->header.coding[block >= sit_header_blocks_before(&file->header, SIT_BLACK)].method;
     table_input input = {.block = block,
                          .header_bytes = (uint16_t)(file->size - file->header_offset),
-                         .plain = size != SIT_CONSTANT_BLOCK_BYTES,
+                         .plain = size != SIT_CONSTANT_BLOCK_BYTES && method != SIT_BY_PALETTE &&
+                                  method != SIT_BY_VOTE,
                          .probed = block == 0};
     if (input.plain) {
         size = ZSTD_decompress(plain, sizeof plain, bytes, size);

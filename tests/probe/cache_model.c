@@ -104,21 +104,32 @@ static bool next_choices(void) {
 
 sit_score word_as_score(const sit_table *table, const _Atomic uint64_t *words, uint32_t offset) {
     (void)table;
+    if (sit_coded_bytes(model_load(words, memory_order_relaxed)))
+        return SIT_SCORE_NONE;
     return (sit_score)model_load(words + offset, memory_order_relaxed);
+}
+
+enum { CODED_WORDS = 3 };
+
+static uint64_t word_of(uint64_t key, size_t at, bool coded) {
+    if (coded && at == 0)
+        return SIT_CODED_BLOCK | (CODED_WORDS - 1) * sizeof(uint64_t) << SIT_DETAIL_SHIFT;
+    return 100 * key + at + (coded ? 50 : 0);
 }
 
 int main(void) {
     /* Records of one and two lines go three times round a ring of four, so keys are overwritten by
-     * keys and by words, and one key comes back. */
+     * keys and by words, and one key comes back. Two blocks are coded at first, and one of them
+     * is decoded while it is still there. */
     enum { BUDGET_BYTES = 64 + 4 * 64, WORDS = 15, READ_WORDS = 7, KEYS = 7 };
-    const uint64_t keys[] = {1, 2, 3, 4, 5, 1, 6, 7, 2};
+    const uint64_t keys[] = {1, 2, 3, 4, 5, 5, 1, 6, 7, 2};
     sit_block_cache cache;
     if (sit_block_cache_init(&cache, BUDGET_BYTES, NULL) != SIT_OK)
         return 1;
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         uint64_t words[WORDS];
         for (size_t at = 0; at < WORDS; at++)
-            words[at] = 100 * keys[i] + at;
+            words[at] = word_of(keys[i], at, i == 1 || i == 4);
         sit_block_cache_put(&cache, keys[i], words, i % 3 ? READ_WORDS : WORDS);
     }
 
@@ -135,7 +146,16 @@ int main(void) {
                 misses += !hit;
                 wrong += hit && score != (sit_score)(100 * key + offset);
             } while (next_choices());
+    int coded_hits = 0;
+    for (uint64_t key = 1; key <= KEYS; key++)
+        do {
+            uint64_t words[CODED_WORDS];
+            bool hit = sit_block_cache_get_coded(&cache, key, words);
+            coded_hits += hit;
+            for (size_t at = 0; hit && at < CODED_WORDS; at++)
+                wrong += words[at] != word_of(key, at, true);
+        } while (next_choices());
     sit_block_cache_destroy(&cache);
-    printf("%d hits, of which %d wrong, and %d misses\n", hits, wrong, misses);
-    return wrong || !hits || !misses;
+    printf("%d hits, of which %d wrong, and %d misses\n", hits + coded_hits, wrong, misses);
+    return wrong || !hits || !coded_hits || !misses;
 }

@@ -18,8 +18,10 @@ while read -r edit; do
     [[ $found =~ which\ [1-9][0-9]*\ wrong ]]
 done <<'EDITS'
 /atomic_thread_fence(memory_order_release)/d
-/atomic_thread_fence(memory_order_acquire)/d
-s/if (sit_block_cache_age(cache, entry) <= cache->lap) {/{/
+/sit_score found =/,/fence/{/fence/d}
+/size_t bytes = coded/,/fence/{/fence/d}
+s/NONE && sit_block_cache_age(cache, entry) <= cache->lap/NONE/
+s/bytes && sit_block_cache_age(cache, entry) <= cache->lap/bytes/
 /fence/!s/memory_order_release/memory_order_relaxed/
 /fence/!s/memory_order_acquire/memory_order_relaxed/
 EDITS

@@ -1,4 +1,5 @@
 #include "probe/block_cache.h"
+#include "tables/codec/packed_block.h"
 #include "tests/probe/sets.h"
 
 #include <stdlib.h>
@@ -48,6 +49,47 @@ Test(cache, the_cached_probe_answers_only_after_another_has_read_the_block) {
     ASSERT_OK(sitb_probe_result_cached(set, &position, &result, &error));
     cr_assert_eq(result, SITB_WIN);
     sitb_close(set);
+}
+
+/* The first probe leaves a block of results coded, and one of the next few decodes it. */
+Test(cache, the_cached_probe_answers_from_a_block_that_is_still_coded) {
+    uint64_t seed = 10;
+    sitb_set *set = open_full_set("fairy", 0);
+    for (int i = 0; i < POSITIONS; i++) {
+        sitb_position position = random_position_of(set, "KRvKN", &seed);
+        position.halfmove_clock = 0;
+        sitb_result first = result_of(set, &position);
+        for (int again = 0; again < 1 + i % 9; again++) {
+            sitb_result result = SITB_UNKNOWN;
+            ASSERT_OK(sitb_probe_result_cached(set, &position, &result, &error));
+            cr_assert_eq(result, first);
+        }
+    }
+    sitb_close(set);
+}
+
+Test(cache, a_decoded_block_takes_the_place_of_a_coded_one_and_not_the_reverse) {
+    sit_table *table = NULL;
+    cr_assert_eq(sit_table_find(test_tables_dir(), sit_rules_builtin("classic"),
+                                test_material("KRvK"), SIT_WDL, &table, NULL),
+                 SIT_OK);
+    const uint64_t coded[] = {SIT_CODED_BLOCK | 9ULL << SIT_DETAIL_SHIFT, 11, 12};
+    const uint64_t constant[] = {SIT_CONSTANT_BLOCK};
+    uint64_t copy[3] = {0};
+    sit_score score;
+    sit_block_cache cache;
+    cr_assert_eq(sit_block_cache_init(&cache, 4096, NULL), SIT_OK);
+    sit_block_cache_put(&cache, 1, coded, 3);
+    cr_assert(sit_block_cache_get_coded(&cache, 1, copy) &&
+              !sit_block_cache_get(&cache, 1, table, 0, &score));
+    cr_assert_arr_eq(copy, coded, sizeof coded);
+    for (int again = 0; again < 2; again++) {
+        sit_block_cache_put(&cache, 1, again ? coded : constant, again ? 3 : 1);
+        cr_assert(!sit_block_cache_get_coded(&cache, 1, NULL) &&
+                  sit_block_cache_get(&cache, 1, table, 0, &score));
+    }
+    sit_block_cache_destroy(&cache);
+    sit_table_close(table);
 }
 
 static size_t resident_bytes(const sit_block_cache *cache) {

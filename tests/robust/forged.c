@@ -42,7 +42,7 @@ Test(forged, too_great_a_symbol_is_the_greatest_for_both_readers) {
         sit_coding_set_method(&coding, SIT_BY_PREDICTION);
         decoder->kind = SIT_FLAT_BLOCK;
         decoder->stored[0] = UINT64_MAX;
-        memcpy(decoder->symbols.ranks + SIT_LEAD_RANKS, strays, sizeof strays);
+        memcpy(decoder->predicted.ranks + SIT_LEAD_RANKS, strays, sizeof strays);
         _Alignas(64) sit_score scores[64];
         sit_expand_block(decoder, &coding, scores);
         sit_pack_block(decoder, &coding);

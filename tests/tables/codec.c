@@ -1,4 +1,4 @@
-/* Whatever bounds a chunk is given, its blocks decode to scores within them, by either method. */
+/* Whatever bounds a chunk is given, its blocks decode to scores within them, by every method. */
 #include "tables/codec/encoder.h"
 #include "tables/codec/packed_block.h"
 #include "tests/support/files.h"
@@ -29,11 +29,38 @@ static sit_score *random_bounds(const sit_coding *coding, const sit_stats *stats
         if (test_random(&seed, mean_run) == 0)
             score = stats->tally[test_random(&seed, (uint32_t)stats->count)].score;
         bounds[i] = score;
-        if (test_random(&seed, 4) == 0)
+        if (coding->lengths_alone && sit_is_win(score) && test_random(&seed, 4) == 0)
+            bounds[i] = (sit_score)(sit_score_negated(score) | SIT_BOUND_AT_MOST);
+        else if (test_random(&seed, 4) == 0)
             bounds[i] =
                 (sit_score)(coding->metric == SIT_DTZ ? SIT_BOUND_ANY : score | SIT_BOUND_AT_MOST);
     }
     return bounds;
+}
+
+static bool is_within(const sit_coding *coding, sit_score score, sit_score bound) {
+    sit_score limit = (sit_score)(bound & SIT_SCORE_TOP);
+    if (bound > 0)
+        return score == bound;
+    if (coding->lengths_alone && sit_is_loss(limit))
+        return sit_is_win(score) && sit_score_plies(score) <= sit_score_plies(limit);
+    return score > 0 && score <= limit;
+}
+
+/* The reader of one position must give what the reader of all has given. */
+static size_t count_lone_faults(const sit_decoder *decoder, const sit_coding *coding,
+                                sit_reader bytes) {
+    static sit_row_entries rows;
+    size_t faults = 0;
+    for (uint32_t row = 0; row < sit_block_rows(coding); row += 1 + row / 64) {
+        uint32_t at = 64 * row + row * 37 % 64;
+        if (!(decoder->stored[row] >> at % 64 & 1))
+            continue;
+        int symbol = -1;
+        faults += !sit_decode_palette_at(coding, bytes, &rows, at, &symbol) ||
+                  symbol != sit_packed_symbol(coding, (const _Atomic uint64_t *)decoder->words, at);
+    }
+    return faults;
 }
 
 static size_t count_faults(const sit_decoder *decoder, const sit_coding *coding,
@@ -50,18 +77,46 @@ static size_t count_faults(const sit_decoder *decoder, const sit_coding *coding,
         ++*checked;
         int symbol = sit_packed_symbol(coding, (const _Atomic uint64_t *)decoder->words, i);
         faults += scores[i] != sit_packed_symbol_score(coding, symbol);
-        faults += bounds[i] > 0 ? scores[i] != bounds[i]
-                                : scores[i] <= 0 || scores[i] > (bounds[i] & SIT_SCORE_TOP);
+        faults += !is_within(coding, scores[i], bounds[i]);
     }
     free(scores);
     return faults;
 }
 
-static void round_trip(const sit_coding *coding, const sit_score *bounds) {
-    sit_encoder *encoder = sit_encoder_new(false);
+/* Chooses the jury and the model, which come back as a reader of the header has them. With
+ * `blind`, the model has met no code, so that all are escaped. */
+static sit_coding tuned(sit_encoder *encoder, sit_coding coding, const sit_score *bounds,
+                        bool blind, int state_bits) {
+    uint32_t first = CHUNK * sit_chunk_blocks(&coding);
+    if (coding.method == SIT_BY_VOTE) {
+        sit_hearing *hearing = test_keep(calloc(1, sizeof *hearing));
+        sit_sample_block(encoder, &coding, SIT_BLACK, first, bounds, 16, hearing);
+        sit_choose_jury(&coding, hearing, 1, 2);
+    }
+    sit_trial *trial = calloc(1, sizeof *trial);
+    for (uint32_t i = 0; i < sit_chunk_blocks(&coding) && !blind; i += 2)
+        sit_try_block(encoder, &coding, SIT_BLACK, first + i,
+                      bounds + ((size_t)i << coding.block_bits), trial);
+    if (sit_coding_contexts(&coding))
+        coding.model = sit_model_fit(&trial->counts, sit_coding_contexts(&coding), state_bits);
+    free(trial);
+    sit_buffer header = {0};
+    sit_coding_put(&coding, &header);
+    sit_model_free(coding.model);
+    sit_reader in = {header.data, header.data + header.size, false};
+    sit_coding read = sit_coding_get(&in, coding.layout.material, coding.metric);
+    cr_assert(!in.failed && in.at == in.end && (!read.model || sit_model_prepare(read.model)));
+    free(header.data);
+    read.lengths_alone = coding.lengths_alone;
+    return read;
+}
+
+static void round_trip(sit_encoder *encoder, const sit_coding *coding, const sit_score *bounds) {
     sit_decoder *decoder = sit_decoder_new();
     sit_buffer coded = {0};
     sit_encode_chunk(encoder, coding, SIT_BLACK, CHUNK, bounds, &coded);
+    sit_put_fixed(&coded, UINT64_MAX, SIT_BLOCK_SLACK_BYTES);
+    coded.size -= SIT_BLOCK_SLACK_BYTES;
     sit_reader in = {coded.data, coded.data + coded.size, coded.failed};
     size_t checked = 0;
     for (uint32_t i = 0; i < sit_chunk_blocks(coding); i++) {
@@ -75,26 +130,48 @@ static void round_trip(const sit_coding *coding, const sit_score *bounds) {
         cr_assert_eq(
             count_faults(decoder, coding, bounds + ((size_t)i << coding->block_bits), &checked), 0,
             "metric %d, method %d, %d symbols", coding->metric, coding->method, coding->symbols);
+        if (coding->method == SIT_BY_PALETTE && size != SIT_CONSTANT_BLOCK_BYTES)
+            cr_assert_eq(
+                count_lone_faults(decoder, coding, (sit_reader){bytes, bytes + size, false}), 0);
     }
     cr_expect_eq(in.at, in.end);
     cr_expect_gt(checked, 0);
     free(coded.data);
     sit_decoder_free(decoder);
-    sit_encoder_free(encoder);
 }
 
-static void try_every_way(sit_metric metric, const sit_stats *stats) {
-    static const char *const endings[] = {"KSvK", "KNvKP", "KRRvKF"};
-    static const uint32_t mean_runs[] = {1, 300, 1000000};
-    uint64_t seed = 1;
-    for (int ending = 0; ending < 3; ending++)
-        for (int run = 0; run < 3; run++)
-            for (sit_method method = SIT_BY_PALETTE; method <= SIT_BY_PREDICTION; method++) {
-                sit_coding coding = sit_coding_for(test_material(endings[ending]), metric, stats);
+/* The seed picks the rest: the neighbours, the jury, the model and the size of the blocks. */
+static void try_one_way(sit_encoder *encoder, sit_coding coding, const sit_stats *stats,
+                        uint32_t mean_run, uint64_t *seed) {
+    coding.same_color_axes = test_random(seed, 8);
+    coding.jury.fine = test_random(seed, 2);
+    if (coding.block_bits > 12)
+        coding.block_bits -= (int)test_random(seed, (uint32_t)coding.block_bits - 11);
+    const sit_score *bounds = random_bounds(&coding, stats, *seed, mean_run);
+    bool blind = test_random(seed, 4) == 0;
+    coding = tuned(encoder, coding, bounds, blind, SIT_MIN_STATE_BITS + (int)test_random(seed, 4));
+    round_trip(encoder, &coding, bounds);
+    sit_model_free(coding.model);
+}
+
+static void try_every_way(sit_metric metric, const sit_stats *stats, bool lengths_alone) {
+    static const char *const endings[] = {"KSvK", "KNvKP", "KRRvKF", "KSPvKN"};
+    static const uint32_t mean_runs[] = {1, 5, 300, 1000000};
+    sit_encoder *encoder = sit_encoder_new();
+    uint64_t seed = stats->count;
+    for (int ending = 0; ending < 4; ending++)
+        for (int run = 0; run < 4; run++)
+            for (sit_method method = SIT_BY_PREDICTION; method <= SIT_BY_VOTE; method++) {
+                sit_coding coding = sit_coding_for(test_material(endings[ending]),
+                                                   lengths_alone ? SIT_DTH : metric, stats);
+                coding.metric = metric;
+                coding.lengths_alone = lengths_alone;
                 sit_coding_set_method(&coding, method);
-                coding.same_color_axes = test_random(&seed, 8);
-                round_trip(&coding, random_bounds(&coding, stats, seed, mean_runs[run]));
+                if (method != SIT_BY_VOTE ||
+                    (coding.symbols <= SIT_CODES && coding.layout.axes > 1))
+                    try_one_way(encoder, coding, stats, mean_runs[run], &seed);
             }
+    sit_encoder_free(encoder);
 }
 
 Test(codec, all_five_results) {
@@ -102,7 +179,7 @@ Test(codec, all_five_results) {
     add_scores(&all, SIT_SCORE_LOSS, SIT_SCORE_LOSS, 1);
     add_scores(&all, SIT_SCORE_BLESSED, SIT_SCORE_CURSED, 1);
     add_scores(&all, SIT_SCORE_WIN, SIT_SCORE_WIN, 1);
-    try_every_way(SIT_WDL, &all.stats);
+    try_every_way(SIT_WDL, &all.stats, false);
 }
 
 Test(codec, mates_too_long_for_a_byte) {
@@ -110,17 +187,30 @@ Test(codec, mates_too_long_for_a_byte) {
     add_scores(&all, sit_loss_in(0), sit_loss_in(600), 2);
     add_scores(&all, SIT_SCORE_DRAW, SIT_SCORE_DRAW, 1);
     add_scores(&all, sit_win_in(601), sit_win_in(1), 2);
-    try_every_way(SIT_DTM, &all.stats);
+    try_every_way(SIT_DTM, &all.stats, false);
 }
 
 Test(codec, wins_alone) {
     alphabet all = {0};
     add_scores(&all, sit_win_in(31), sit_win_in(1), 2);
-    try_every_way(SIT_DTM, &all.stats);
+    try_every_way(SIT_DTM, &all.stats, false);
 }
 
 Test(codec, dtz_keeps_every_ply) {
     alphabet all = {0};
     add_scores(&all, sit_win_in(100), sit_win_in(0), 1);
-    try_every_way(SIT_DTZ, &all.stats);
+    try_every_way(SIT_DTZ, &all.stats, false);
+}
+
+Test(codec, lengths_bounded_from_either_side) {
+    alphabet all = {0};
+    add_scores(&all, SIT_SCORE_CURSED, SIT_SCORE_CURSED, 1);
+    add_scores(&all, sit_win_in(60), sit_win_in(0), 1);
+    try_every_way(SIT_DTM, &all.stats, true);
+}
+
+Test(codec, as_many_symbols_as_a_vote_takes) {
+    alphabet all = {0};
+    add_scores(&all, sit_win_in(SIT_CODES - 1), sit_win_in(0), 1);
+    try_every_way(SIT_DTM, &all.stats, true);
 }

@@ -43,7 +43,7 @@ static void copy_steps(const sit_table *table, const sit_header *header, sit_col
     const sit_coding *coding = &header->coding[side];
     size_t positions = sit_chunk_positions(&coding->layout);
     sit_decoder *decoder = sit_decoder_new();
-    sit_encoder *encoder = sit_encoder_new(false);
+    sit_encoder *encoder = sit_encoder_new();
     uint32_t *first = test_keep(calloc(positions + 1, sizeof *first));
     sit_chunk_steps read = {0};
     sit_buffer steps = {0};
@@ -75,10 +75,11 @@ static void copy_steps(const sit_table *table, const sit_header *header, sit_col
 static void copy_scores(const sit_table *table, const sit_header *header, sit_color side,
                         planting change, sit_writer *writer) {
     const sit_coding *coding = &header->coding[side];
+    cr_assert(!coding->model || sit_model_prepare(coding->model));
     size_t positions = sit_chunk_positions(&coding->layout);
     sit_score *scores = test_keep(aligned_alloc(64, positions * sizeof *scores));
     sit_decoder *decoder = sit_decoder_new();
-    sit_encoder *encoder = sit_encoder_new(false);
+    sit_encoder *encoder = sit_encoder_new();
     sit_buffer blocks = {0};
     for (uint32_t chunk = 0; chunk < coding->layout.chunks; chunk++) {
         cr_assert_eq(sit_table_read_chunk(table, side, chunk, decoder, scores, NULL), SIT_OK);
