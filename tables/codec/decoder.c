@@ -169,18 +169,22 @@ static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, si
     return in.at == in.end;
 }
 
+bool sit_decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_reader bytes) {
+    decoder->kind = SIT_CONSTANT_BLOCK;
+    decoder->entries = 0;
+    decoder->constant = (int)sit_get_fixed(&bytes, SIT_CONSTANT_BLOCK_BYTES);
+    return coding->method == SIT_BY_STEPS ? decoder->constant == SIT_NO_STEP
+                                          : decoder->constant < coding->symbols;
+}
+
 bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
                       uint32_t block, sit_reader bytes) {
     bool by_steps = coding->method == SIT_BY_STEPS;
     if (!by_steps)
         sit_block_stored(coding, side, block, decoder->stored);
     size_t size = (size_t)(bytes.end - bytes.at);
-    if (size == SIT_CONSTANT_BLOCK_BYTES) {
-        decoder->kind = SIT_CONSTANT_BLOCK;
-        decoder->entries = 0;
-        decoder->constant = (int)sit_get_fixed(&bytes, size);
-        return by_steps ? decoder->constant == SIT_NO_STEP : decoder->constant < coding->symbols;
-    }
+    if (size == SIT_CONSTANT_BLOCK_BYTES)
+        return sit_decode_constant(decoder, coding, bytes);
     if (coding->method == SIT_BY_PALETTE) {
         decoder->kind = SIT_PALETTE_BLOCK;
         decoder->palette = decoder->plain;

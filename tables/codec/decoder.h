@@ -44,6 +44,9 @@ void sit_decoder_free(sit_decoder *decoder);
 bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
                       uint32_t block, sit_reader bytes);
 
+/* The same for a constant block that is only to be packed, which needs nothing of the board. */
+bool sit_decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_reader bytes);
+
 /* Every score of the block just decoded, with none where the file need not answer. */
 void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores);
 

@@ -36,9 +36,15 @@ static size_t read_tokens(const sit_coding *coding, sit_bit_reader *stream, size
     unsigned kind = SIT_NEW_ENTRY;
     entry_of_row[0] = 0;
     for (size_t row = 1; row < wanted;) {
-        unsigned token = sit_get_code(&in, &model, kind, &state);
+        /* One look at the stream serves the state and the number. */
+        uint64_t bits = sit_peek_bits(&in);
+        sit_coder_state found = model.states[(kind << model.state_bits) + state];
+        unsigned token = found.code == SIT_ESCAPE ? sit_get_escaped(&in) : found.code;
         unsigned bucket = token % (1 << SIT_BUCKET_BITS);
-        size_t number = buckets[bucket].first + sit_get_bits(&in, buckets[bucket].bits);
+        state = found.base + sit_low_bits(bits, found.bits);
+        size_t number =
+            buckets[bucket].first + sit_low_bits(bits >> found.bits, buckets[bucket].bits);
+        in.bits_read += (size_t)found.bits + buckets[bucket].bits;
         kind = token >> SIT_BUCKET_BITS;
         entries += kind == SIT_NEW_ENTRY;
         size_t is_copy = -(size_t)(kind < SIT_COPY_KINDS);

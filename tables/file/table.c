@@ -304,6 +304,10 @@ sit_status sit_table_read_block(const sit_table *table, uint32_t block, bool who
         return status;
     const sit_coding *coding = &table->header.coding[side_of_block(table, block)];
     size_t size = (size_t)(bytes.end - bytes.at);
+    if (!whole && size == SIT_CONSTANT_BLOCK_BYTES && sit_decode_constant(decoder, coding, bytes)) {
+        *word_count = sit_pack_block(decoder, coding);
+        return SIT_OK;
+    }
     if (whole || coding->method != SIT_BY_PALETTE || !coding->model ||
         size == SIT_CONSTANT_BLOCK_BYTES || size >= SIT_MAX_CODED_BYTES)
         return unpack(table, block, bytes, decoder, word_count, error);
