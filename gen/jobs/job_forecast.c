@@ -15,13 +15,13 @@ static const double thread_nanoseconds[2] = {8.5, 13};
 #define JOURNAL_MARGIN 1.25
 
 /* The share of its size that a journal takes on disk. */
-#define SPILL_RATIO 0.5
+#define SPILL_RATIO 0.34
 /* Past five men a chunk no longer fits the processor's cache, and journals go to disk. */
 #define LARGE_CHUNK_SLOWDOWN 1.8
 /* DTH sweeps a byte for each position, where the others sweep a bit. */
 #define LAYERS_SLOWDOWN 3.5
 /* How often a solve reads or writes a bitmap that is on disk, and at how many bytes a second. */
-static const double bitmap_transfers[2] = {20, 150};
+static const double bitmap_transfers[2] = {20, 100};
 #define DISK_RATE 2e9
 
 static double blend(const double figures[2], double share) {
@@ -45,10 +45,9 @@ static void add_disk(sit_job_forecast *forecast, const sit_budget *budget, doubl
     journals *= JOURNAL_MARGIN;
     raise_to(&forecast->safe_spill_bytes, arrays + SPILL_RATIO * fmax(0, journals - kept));
     /* A checkpoint puts every journal on disk. For a moment the bitmaps of two are there as well,
-     * but those are gone before the files take their room. */
-    raise_to(&forecast->safe_saved_bytes,
-             arrays + SPILL_RATIO * journals +
-                 fmax(0, SPILL_RATIO * 2 * bitmaps - (double)forecast->safe_file_bytes));
+     * at half their size, but those are gone before the files take their room. */
+    raise_to(&forecast->safe_saved_bytes, arrays + SPILL_RATIO * journals +
+                                              fmax(0, bitmaps - (double)forecast->safe_file_bytes));
 }
 
 sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threads,

@@ -71,6 +71,9 @@ sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *er
         !sit_journals_open(&pass->exits, pass->frame->layout.chunks, pass->pages, true) ||
         !sit_journals_open(&pass->solved, pass->frame->layout.chunks, pass->pages, false))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    /* Exits shrink the most. Results are worth the time only if bitmaps want the disk too. */
+    pass->exits.spill->uses_zstd = true;
+    pass->solved.spill->uses_zstd = sit_store_disk_bytes(budget->bitmaps) != 0;
     sit_page_store_reset(pass->pages, budget->journal_bytes,
                          pass->exits.count + pass->solved.count);
     pass->sources =
@@ -101,6 +104,7 @@ void sit_pass_close(sit_pass *pass) {
         sit_region region = pass->scratch[i]->region;
         sit_chunk_steps_free(&pass->scratch[i]->steps);
         sit_region_free(&pass->scratch[i]->by_slice.room);
+        sit_spill_io_release(&pass->scratch[i]->io);
         sit_encoder_free(pass->scratch[i]->encoder);
         sit_region_free(&region);
     }

@@ -8,6 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
+#include <zstd.h>
+
+void sit_spill_io_release(sit_spill_io *io) {
+    ZSTD_freeCCtx(io->compressor);
+    ZSTD_freeDCtx(io->decompressor);
+}
 
 void sit_spill_init(sit_spill *spill) {
     *spill = (sit_spill){.file = -1};
@@ -75,24 +81,64 @@ bool sit_spill_read_at(const sit_spill *spill, sit_spill_io *io, uint64_t offset
     return errno ? refused(spill, io, "read") : sit_spill_damaged(spill, io);
 }
 
+/* A frame for the masks of squeezed words and one for their bytes, since the two are unlike.
+ * Returns their size, or 0 if they are no smaller. Neither has many repeats, so little time goes on
+ * those. */
+static size_t compress(sit_spill_io *io, size_t masks, size_t size) {
+    if (!io->compressor && (io->compressor = ZSTD_createCCtx())) {
+        ZSTD_CCtx_setParameter(io->compressor, ZSTD_c_compressionLevel, 1);
+        ZSTD_CCtx_setParameter(io->compressor, ZSTD_c_minMatch, 7);
+        ZSTD_CCtx_setParameter(io->compressor, ZSTD_c_hashLog, 6);
+    }
+    if (!io->compressor)
+        return 0;
+    size_t first = ZSTD_compress2(io->compressor, io->frames, size, io->squeezed, masks);
+    if (ZSTD_isError(first))
+        return 0;
+    size_t second = ZSTD_compress2(io->compressor, io->frames + first, size - first,
+                                   io->squeezed + masks, size - masks);
+    return ZSTD_isError(second) ? 0 : first + second;
+}
+
 bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, size_t count,
                      sit_extent *extent) {
+    /* A smaller extent would gain little, and may be read at many plies. */
+    enum { LEAST_ZSTD_BYTES = 16384 };
     if (io->error.status != SIT_OK)
         return false;
-    size_t size = io->kernels->squeeze(words, count, io->stored);
-    *extent = (sit_extent){0, (uint32_t)size, (uint32_t)count, XXH3_64bits(io->stored, size)};
+    size_t size = io->kernels->squeeze(words, count, io->squeezed);
+    size_t smaller = spill->uses_zstd && size >= LEAST_ZSTD_BYTES ? compress(io, count, size) : 0;
+    const uint8_t *stored = smaller ? io->frames : io->squeezed;
+    size = smaller ? smaller : size;
+    *extent =
+        (sit_extent){0, (uint32_t)size, (uint16_t)count, smaller != 0, XXH3_64bits(stored, size)};
     return reserve(spill, io, size, &extent->offset) &&
-           sit_spill_write_at(spill, io, extent->offset, io->stored, size);
+           sit_spill_write_at(spill, io, extent->offset, stored, size);
+}
+
+static bool decompress(sit_spill_io *io, size_t size) {
+    if (!io->decompressor)
+        io->decompressor = ZSTD_createDCtx();
+    /* The frames have passed their checksum, so only memory can be wanting. */
+    if (io->decompressor &&
+        !ZSTD_isError(ZSTD_decompressDCtx(io->decompressor, io->squeezed, sizeof io->squeezed,
+                                          io->frames, size)))
+        return true;
+    sit_fail(&io->error, SIT_NO_MEMORY, "out of memory");
+    return false;
 }
 
 bool sit_spill_read_into(sit_spill *spill, sit_spill_io *io, sit_extent extent, uint64_t *words) {
     uint64_t end = 0;
+    uint8_t *stored = extent.by_zstd ? io->frames : io->squeezed;
     if (io->error.status != SIT_OK || !reserve(spill, io, 0, &end) ||
-        !sit_spill_read_at(spill, io, extent.offset, io->stored, extent.stored_bytes))
+        !sit_spill_read_at(spill, io, extent.offset, stored, extent.stored_bytes))
         return false;
-    if (XXH3_64bits(io->stored, extent.stored_bytes) != extent.checksum)
+    if (XXH3_64bits(stored, extent.stored_bytes) != extent.checksum)
         return sit_spill_damaged(spill, io);
-    io->kernels->unsqueeze(io->stored, extent.words, words);
+    if (extent.by_zstd && !decompress(io, extent.stored_bytes))
+        return false;
+    io->kernels->unsqueeze(io->squeezed, extent.words, words);
     return true;
 }
 

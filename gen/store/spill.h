@@ -12,7 +12,8 @@ enum { SIT_EXTENT_WORDS = 32768 };
 typedef struct {
     uint64_t offset;
     uint32_t stored_bytes;
-    uint32_t words;
+    uint16_t words;
+    uint16_t by_zstd; /* as well as squeezed */
     uint64_t checksum;
 } sit_extent;
 
@@ -20,6 +21,7 @@ typedef struct {
     pthread_mutex_t lock; /* guards the next two */
     int file;             /* -1 until it is needed */
     uint64_t bytes;
+    bool uses_zstd; /* after squeezing, for a third less disk in several times the time */
     char path[SIT_WORK_PATH_BYTES];
 } sit_spill;
 
@@ -32,10 +34,15 @@ typedef struct {
     const sit_spill *holding; /* where `words` was last read from, or NULL */
     uint64_t holding_offset;
     uint64_t words[SIT_EXTENT_WORDS];
-    uint8_t stored[SIT_EXTENT_WORDS * 9];
+    uint8_t squeezed[SIT_EXTENT_WORDS * 9];
+    uint8_t frames[SIT_EXTENT_WORDS * 9];
+    struct ZSTD_CCtx_s *compressor; /* both made when first needed */
+    struct ZSTD_DCtx_s *decompressor;
 } sit_spill_io;
 
-/* The caller then fills in the path, and `bytes` to go on with an old file. */
+void sit_spill_io_release(sit_spill_io *io);
+
+/* The caller then fills in the path and `uses_zstd`, and `bytes` to go on with an old file. */
 void sit_spill_init(sit_spill *spill);
 void sit_spill_close(sit_spill *spill);
 /* Makes the file at once and takes its name away, so that it goes with the process. */

@@ -28,6 +28,7 @@ static void write_journal(bool by_ply) {
     io = calloc(1, sizeof *io);
     cr_assert(store && io && sit_kernels_choose(NULL, &io->kernels, NULL) == SIT_OK);
     sit_spill_init(&spill);
+    spill.uses_zstd = by_ply;
     snprintf(spill.path, sizeof spill.path, "%s/spill", test_temp_dir());
     for (int ply = 0; ply < PLIES; ply++) {
         spans[ply] = sit_span_at_end(&journal);
@@ -50,6 +51,7 @@ static void tear_down(void) {
     sit_journal_clear(&journal, store);
     sit_page_store_free(store);
     sit_spill_close(&spill);
+    sit_spill_io_release(io);
     free(io);
 }
 
@@ -85,6 +87,10 @@ Test(journal, is_read_by_ply) {
 Test(journal, is_cut_after_a_large_ply) {
     write_journal(true);
     expect_plies();
+    size_t by_zstd = 0;
+    for (size_t i = 0; i < journal.segment_count; i++)
+        by_zstd += journal.segments[i].extent.by_zstd;
+    cr_expect_gt(by_zstd, 0);
     for (size_t i = 0; i < journal.segment_count; i++) {
         const sit_segment *segment = &journal.segments[i];
         for (int ply = segment->least_ply + 1; ply < segment->most_ply; ply++)
