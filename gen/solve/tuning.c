@@ -34,7 +34,8 @@ static void add_orders(sit_trials *trials, sit_coding coding) {
 }
 
 /* A vote takes time that follows a block's positions, and ranking the moves of a position with one
- * side of DTM takes dozens of blocks. So those are as small as their bytes allow. */
+ * side of DTM takes dozens of blocks. So those are as small as their bytes allow. A lone king has
+ * few moves, and DTZ is read at the root alone. */
 static sit_coding by_guessing(sit_coding coding, const sit_header *header, bool sparse) {
     bool both_sides = header->form == SIT_FORM_BOTH_SIDES && is_mate(header->metric);
     bool by_vote = !both_sides && coding.symbols <= SIT_MAX_VOTED_SYMBOLS && coding.layout.axes > 1;
@@ -43,7 +44,7 @@ static sit_coding by_guessing(sit_coding coding, const sit_header *header, bool 
         return coding;
     coding.jury.fine =
         header->form == SIT_FORM_SMALLEST || (coding.layout.axes < 3 && !is_mate(header->metric));
-    int bits = sparse ? SLICE_BITS + 2 : is_mate(header->metric) ? SLICE_BITS : SLICE_BITS + 1;
+    int bits = sparse ? SLICE_BITS + 2 : header->leaves_results ? SLICE_BITS : SLICE_BITS + 1;
     if (header->form != SIT_FORM_SMALLEST && bits < coding.block_bits)
         coding.block_bits = bits;
     return coding;
@@ -146,7 +147,8 @@ static sit_status finish(sit_trials *trials, sit_header *header, sit_error *erro
     if (header->form != SIT_FORM_SMALLEST && best->method != SIT_BY_VOTE)
         cut_blocks(best, trials->bytes[0]);
     /* Finer shares make larger tables, which a probe waits longer for. */
-    int state_bits = SIT_MIN_STATE_BITS + (header->form == SIT_FORM_SMALLEST);
+    int state_bits =
+        SIT_MIN_STATE_BITS + (header->form == SIT_FORM_SMALLEST && best->layout.axes > 2);
     if (status == SIT_OK)
         status = sit_trials_fit(trials, round_of(trials, header, 16, 1), state_bits, error);
     header->coding[trials->side] = *best;

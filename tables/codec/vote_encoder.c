@@ -17,6 +17,11 @@ static SIT_ALWAYS_INLINE void fill_ranges(const sit_block_bounds *block, bool on
     const sit_rank *bounds = (const sit_rank *)block->bounds;
     for (size_t row = 0; row < sit_block_rows(&coding); row++) {
         uint64_t stored = block->stored[row];
+        if (!stored) {
+            memset(least + 8 * row, 0, 8 * sizeof *least);
+            memset(most + 8 * row, 255, 8 * sizeof *most);
+            continue;
+        }
         for (size_t rank = 8 * row; rank < 8 * row + 8; rank++, stored >>= 8) {
             sit_rank bound = bounds[rank];
             sit_rank symbols = symbols_of(&coding, sit_rank_nearest(&coding, bound), one_run);
