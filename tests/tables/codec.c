@@ -168,7 +168,7 @@ static void try_every_way(sit_metric metric, const sit_stats *stats, bool length
                 coding.lengths_alone = lengths_alone;
                 sit_coding_set_method(&coding, method);
                 if (method != SIT_BY_VOTE ||
-                    (coding.symbols <= SIT_CODES && coding.layout.axes > 1))
+                    (coding.symbols <= SIT_MAX_VOTED_SYMBOLS && coding.layout.axes > 1))
                     try_one_way(encoder, coding, stats, mean_runs[run], &seed);
             }
     sit_encoder_free(encoder);
@@ -211,6 +211,6 @@ Test(codec, lengths_bounded_from_either_side) {
 
 Test(codec, as_many_symbols_as_a_vote_takes) {
     alphabet all = {0};
-    add_scores(&all, sit_win_in(SIT_CODES - 1), sit_win_in(0), 1);
+    add_scores(&all, sit_win_in(SIT_MAX_VOTED_SYMBOLS - 1), sit_win_in(0), 1);
     try_every_way(SIT_DTM, &all.stats, true);
 }

@@ -57,23 +57,21 @@ def _row_entries(stream: Stream, count: int) -> list[int]:
     return rows[512:]
 
 
-def _plane(stream: Stream, number: int, other: int) -> int:
-    against = stream.code(7 + min(number, 3))
-    shape = stream.code(15 if against else 11 + min(number, 3))
+def _plane(stream: Stream, number: int) -> int:
+    shape = stream.code(min(7 + number, 10))
     now, before, plane = 255, 0, 0
     for rank in range(8):
         if shape >> rank & 1:
-            alone = 16 + 2 * (now == 0) + 4 * (now == 255) + (shape >> rank == 1)
-            code = stream.code(22 + (now == 255) if against else alone)
+            code = stream.code(11 + 2 * (now == 0) + 4 * (now == 255) + (shape >> rank == 1))
             before, now = now, before if code == now else code
         plane |= now << 8 * rank
-    return plane ^ other ^ (2**64 - 1) if against else plane
+    return plane
 
 
-def _entry(stream: Stream, earlier: list[int], of_results: bool) -> list[int]:
+def _entry(stream: Stream, count: int, of_results: bool) -> list[int]:
     planes, all_set = [], 2**64 - 1
-    for number, other in enumerate(earlier):
-        plane = _plane(stream, number, other) if all_set else 0
+    for number in range(count):
+        plane = _plane(stream, number) if all_set else 0
         if of_results:
             plane = all_set = all_set & plane
         planes.append(plane)
@@ -83,12 +81,12 @@ def _entry(stream: Stream, earlier: list[int], of_results: bool) -> list[int]:
 def by_palette(data: bytes, size: int, model: Model, symbols: int, of_results: bool) -> list[int]:
     source = Bytes(data)
     rows = _row_entries(Stream(source.span(), model, 1), size // 64)
+    count = symbols - 1 if of_results else (symbols - 1).bit_length()
     entries: list[list[int]] = []
     while len(entries) <= max(rows):
         stream = Stream(source.span(), model, 1)
-        planes = [0] * (symbols - 1 if of_results else (symbols - 1).bit_length())
         for _ in range(min(16, max(rows) + 1 - len(entries))):
-            planes = _entry(stream, planes, of_results)
+            planes = _entry(stream, count, of_results)
             entries.append(
                 [
                     sum(p >> at & 1 for p in planes) if of_results else _from_gray(planes, at)
@@ -143,7 +141,7 @@ def _poll(jury: Jury, places: list[_Place], at: int) -> tuple[list[int], int, in
         says.append((value(a) + value(b) - value(a + b)) % 256 if b else value(a))
         near = sum(witness.nearness[voter] for witness in witnesses)
         weight = near + 2 * max(0, near - 12) if jury.fine else near + 1
-        weights.append(0 if at % 16 < a % 16 + b % 16 else weight)
+        weights.append(0 if says[-1] == 0 or at % 16 < a % 16 + b % 16 else weight)
     support: dict[int, int] = {}
     for said, weight in zip(says, weights):
         support[said] = min(255, support.get(said, 0) + weight)
@@ -181,7 +179,8 @@ def by_vote(data: bytes, counts: list[bool], model: Model, jury: Jury) -> list[i
             nearness = [max(0, 2 - abs(said - value)) for said in says]
             places.append(_Place(value, nearness, min(6, abs(guess - value))))
     assert stream.ended()
-    return [places[16 * (at + lane) + lane].value for lane in range(16) for at in range(length)]
+    in_order = (places[16 * (at + lane) + lane] for lane in range(16) for at in range(length))
+    return [max(0, place.value - 1) for place in in_order]
 
 
 def _signed(number: int) -> int:

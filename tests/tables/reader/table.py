@@ -24,7 +24,7 @@ class Coding:
         self.size = 1 << source.number()
         if self.method in (OLD_PALETTE, PREDICTION):
             self.same_colour = source.number()
-        contexts = 24
+        contexts = 17
         if self.method == VOTE:
             fine = source.number() == 1
             voters = [(source.number(), source.number()) for _ in range(24 if fine else 6)]
