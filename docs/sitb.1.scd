@@ -341,10 +341,11 @@ and Fathom take endings of rooks and knights, which are the same in chess and un
 	With *--fathom*: roots with every block cached, and in one pass from an empty
 	cache.
 
-*replay*, *replay_blocks*
+*replay*, *replay_tight*, *replay_blocks*
 	With *--fathom*: the probes of an alpha-beta search from a hundred seeded
-	positions of six and seven men, replayed from an empty cache of 16 MB; and
-	the memory that their blocks take in a cache with room for all. It needs
+	positions of six and seven men, replayed from an empty cache of 16 MB; from
+	one of a quarter of the memory that their blocks take in a cache with room for
+	all; and that memory. It needs
 	every five-man ending of rooks and knights. With *--men* _N_ the tables have
 	_N_ men, and the positions one or two more.
 

@@ -24,7 +24,8 @@ typedef struct {
     int replayed_probes;
 
     bool wanted[COMPARE_FIGURES];
-    int round; /* from 1 */
+    int round;                /* from 1 */
+    size_t tight_cache_bytes; /* once the replay has measured its blocks */
     compare_subject *subjects;
 } comparison;
 

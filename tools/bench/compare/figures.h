@@ -43,6 +43,7 @@ typedef enum {
 
     PEER_REPLAY_NS,
     OUR_REPLAY_NS,
+    OUR_TIGHT_REPLAY_NS,
     REPLAY_BLOCK_BYTES,
     REPLAY_CACHE_BYTES,
 

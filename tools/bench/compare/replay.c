@@ -79,9 +79,10 @@ static sit_status measure_blocks(comparison *c, const bench_sample *sample, cons
     double per_second = 0;
     if (status == SIT_OK)
         status = bench_time_probes(&pass, &per_second, error);
+    uint64_t bytes = status == SIT_OK ? sit_block_cache_filled_bytes(&set.set->cache) : 0;
+    c->tight_cache_bytes = (size_t)(bytes / 4);
     if (status == SIT_OK)
-        status = compare_note(&c->subjects, name, REPLAY_BLOCK_BYTES,
-                              (double)sit_block_cache_filled_bytes(&set.set->cache), error);
+        status = compare_note(&c->subjects, name, REPLAY_BLOCK_BYTES, (double)bytes, error);
     bench_set_close(&set);
     return status == SIT_OK ? compare_note(&c->subjects, name, REPLAY_CACHE_BYTES,
                                            BENCH_SMALL_CACHE_BYTES, error)
@@ -89,8 +90,10 @@ static sit_status measure_blocks(comparison *c, const bench_sample *sample, cons
 }
 
 sit_status compare_replay(comparison *c, const compare_work *work, sit_error *error) {
-    static const compare_timing timings[] = {
-        {PEER_REPLAY_NS, PEER, FIRST_PASS}, {OUR_REPLAY_NS, STANDARD, SMALL_FIRST_PASS}, {0}};
+    static const compare_timing timings[] = {{PEER_REPLAY_NS, PEER, FIRST_PASS},
+                                             {OUR_REPLAY_NS, STANDARD, SMALL_FIRST_PASS},
+                                             {OUR_TIGHT_REPLAY_NS, STANDARD, TIGHT_FIRST_PASS},
+                                             {0}};
     size_t count = (size_t)c->replayed_probes;
     bench_sample sample = {
         .count = count, .codes = calloc(count + 1, sizeof(uint64_t)), .mixed_men = work->men};
@@ -102,7 +105,8 @@ sit_status compare_replay(comparison *c, const compare_work *work, sit_error *er
                                                  : record(c, &sample, error);
     if (status == SIT_OK && c->round == 1)
         status = compare_agree(c, STANDARD, PEER, RESULTS, &sample, error);
-    if (status == SIT_OK && c->round == 1 && c->wanted[REPLAY_BLOCK_BYTES])
+    if (status == SIT_OK && c->round == 1 &&
+        (c->wanted[REPLAY_BLOCK_BYTES] || c->wanted[OUR_TIGHT_REPLAY_NS]))
         status = measure_blocks(c, &sample, work->name, error);
     if (status == SIT_OK)
         status = compare_time(c, timings, RESULTS, &sample, work->name, error);

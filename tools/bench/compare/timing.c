@@ -67,18 +67,21 @@ sit_status compare_agree(comparison *c, compare_entrant ours, compare_entrant ot
 static sit_status time_one(comparison *c, const compare_timing *timing, compare_question question,
                            const bench_sample *sample, double *per_second, sit_error *error) {
     compare_setting setting = timing->setting;
-    size_t cache_bytes = setting == UNCACHED           ? BENCH_NO_CACHE_BYTES
-                         : setting == SMALL_FIRST_PASS ? BENCH_SMALL_CACHE_BYTES
-                                                       : BENCH_AMPLE_CACHE_BYTES;
+    const size_t cache_bytes[] = {[CACHED] = BENCH_AMPLE_CACHE_BYTES,
+                                  [CACHED_TWO_THREADS] = BENCH_AMPLE_CACHE_BYTES,
+                                  [UNCACHED] = BENCH_NO_CACHE_BYTES,
+                                  [FIRST_PASS] = BENCH_AMPLE_CACHE_BYTES,
+                                  [SMALL_FIRST_PASS] = BENCH_SMALL_CACHE_BYTES,
+                                  [TIGHT_FIRST_PASS] = c->tight_cache_bytes};
     prober p;
-    sit_status status = open_prober(c, timing->who, question, cache_bytes, &p, error);
+    sit_status status = open_prober(c, timing->who, question, cache_bytes[setting], &p, error);
     p.run.sample = *sample;
     p.run.whole_passes = setting != UNCACHED;
     if (status == SIT_OK)
         status = bench_time_probes(&p.run, per_second, error);
     p.run.seconds = c->probing.milliseconds / 1000.0;
     p.run.threads = setting == CACHED_TWO_THREADS ? 2 : 1;
-    if (status == SIT_OK && setting != FIRST_PASS && setting != SMALL_FIRST_PASS)
+    if (status == SIT_OK && setting < FIRST_PASS)
         status = bench_time_probes(&p.run, per_second, error);
     close_prober(c, &p);
     return status;

@@ -9,9 +9,10 @@ typedef enum { RESULTS, DISTANCES, ROOTS, MOVES } compare_question;
 typedef enum {
     CACHED, /* after an untimed pass */
     CACHED_TWO_THREADS,
-    UNCACHED,        /* with a cache that keeps nothing */
-    FIRST_PASS,      /* from an empty cache with room for all */
-    SMALL_FIRST_PASS /* from an empty cache of BENCH_SMALL_CACHE_BYTES */
+    UNCACHED,         /* with a cache that keeps nothing */
+    FIRST_PASS,       /* from an empty cache with room for all */
+    SMALL_FIRST_PASS, /* from an empty cache of BENCH_SMALL_CACHE_BYTES */
+    TIGHT_FIRST_PASS  /* from an empty cache of `tight_cache_bytes` */
 } compare_setting;
 
 typedef struct {
