@@ -16,7 +16,7 @@ static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 static sit_job_forecast forecast_on(const sit_generate_options *options, sit_job job, int threads) {
     sit_job_forecast forecast =
-        sit_forecast_job(options->rules, job, threads, options->memory_bytes);
+        sit_forecast_job(options->rules, job, options->form, threads, options->memory_bytes);
     if (options->recode)
         sit_forecast_recoding(&forecast, options->rules, job, options->memory_bytes);
     return forecast;

@@ -11,7 +11,7 @@
 static const double journal_bytes[2] = {0.5, 1.8};
 static const double thread_nanoseconds[2] = {8.5, 13};
 /* The DTM file of the second kind takes this much or more. */
-#define DECISIVE_DTM_BYTES 0.17
+#define DECISIVE_DTM_BYTES 0.05
 #define JOURNAL_MARGIN 1.25
 
 /* The share of its size that a journal takes on disk. */
@@ -50,12 +50,12 @@ static void add_disk(sit_job_forecast *forecast, const sit_budget *budget, doubl
                                               fmax(0, bitmaps - (double)forecast->safe_file_bytes));
 }
 
-sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threads,
+sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form form, int threads,
                                   uint64_t budget_bytes) {
     sit_job_forecast forecast = {.threads = threads};
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
         if (job.metrics >> metric & 1) {
-            sit_file_size size = sit_file_size_of(rules, job.material, metric);
+            sit_file_size size = sit_file_size_of(rules, job.material, metric, form);
             forecast.file_bytes += (uint64_t)size.likely_bytes;
             forecast.safe_file_bytes += (uint64_t)size.safe_bytes;
         }
@@ -63,8 +63,9 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threa
     sit_layout layout;
     sit_layout_init(&layout, job.material);
     double positions = sit_possible_positions(job.material);
-    double decisive = fmin(1, sit_file_size_of(rules, job.material, SIT_DTM).likely_bytes *
-                                  sit_layout_duplicates(&layout) / positions / DECISIVE_DTM_BYTES);
+    double decisive =
+        fmin(1, sit_file_size_of(rules, job.material, SIT_DTM, SIT_FORM_STANDARD).likely_bytes *
+                    sit_layout_duplicates(&layout) / positions / DECISIVE_DTM_BYTES);
     for (sit_metric pass = 0; pass < SIT_METRICS; pass++) {
         if (!sit_pass_files(rules, job, pass))
             continue;

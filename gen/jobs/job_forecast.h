@@ -20,7 +20,7 @@ typedef struct {
     uint64_t safe_saved_bytes; /* in place of the spill, if there are checkpoints */
 } sit_job_forecast;
 
-sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, int threads,
+sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form form, int threads,
                                   uint64_t budget_bytes);
 /* Raises its memory to what it takes to recode the job's files, too. */
 void sit_forecast_recoding(sit_job_forecast *forecast, const sit_rules *rules, sit_job job,

@@ -17,11 +17,17 @@ static const measurement measured[] = {
 #include "measured_sizes.inc"
 };
 
-enum { MEASURED_MEN = 5, DRAWN_CHUNK_BYTES = 20 };
+enum { DRAWN_CHUNK_BYTES = 20 };
 
 /* For a metric that is measured under no rule set: its size beside DTM's. */
 static const double share_of_dtm[SIT_METRICS] = {
-    [SIT_WDL] = 0.05, [SIT_DTM] = 1, [SIT_DTZ] = 0.3, [SIT_DTR] = 1, [SIT_DTH] = 8};
+    [SIT_WDL] = 0.15, [SIT_DTM] = 1, [SIT_DTZ] = 0.8, [SIT_DTR] = 1, [SIT_DTH] = 25};
+
+/* Sizes beside the standard form's, which is the one that is listed. */
+static const double share_when_smallest[SIT_METRICS] = {
+    [SIT_WDL] = 1, [SIT_DTM] = 0.72, [SIT_DTZ] = 0.75, [SIT_DTR] = 0.72, [SIT_DTH] = 1};
+#define BOTH_SIDES_LIKELY 3.4
+#define BOTH_SIDES_SAFE 4.2
 
 double sit_possible_positions(sit_material material) {
     sit_layout layout;
@@ -42,7 +48,7 @@ static int compare_ending(const void *name, const void *row) {
     return strcmp(name, ((const measurement *)row)->ending);
 }
 
-/* Other rules go by the built-in set that makes the file largest. */
+/* Other rules go by the built-in set that makes the file largest. 0 if nothing is listed. */
 static sit_file_size from_list(const sit_rules *rules, sit_material material, sit_metric metric) {
     char name[SIT_MATERIAL_NAME_BYTES];
     const size_t count = sizeof measured / sizeof *measured;
@@ -61,11 +67,16 @@ static sit_file_size from_list(const sit_rules *rules, sit_material material, si
         largest_dtm = fmax(largest_dtm, 1000.0 * row->kilobytes[SIT_DTM]);
     }
     double bytes = largest > 0 ? largest : share_of_dtm[metric] * largest_dtm;
-    /* A short move rule or count can make results nearly as intricate as distances. */
-    return (sit_file_size){bytes, fmax(2 * bytes, largest_dtm / 2)};
+    /* A short move rule or count can make the results of both sides outgrow the distances of one.
+     */
+    return (sit_file_size){bytes, fmax(2 * bytes, 1.5 * largest_dtm)};
 }
 
-/* A larger ending takes as much for a position as the dearest that one capture leads to. */
+static sit_file_size standard_size(const sit_rules *rules, sit_material material,
+                                   sit_metric metric);
+
+/* An ending that is not listed takes as much for a position as the dearest that one capture leads
+ * to. */
 static sit_file_size from_captures(const sit_rules *rules, sit_material material,
                                    sit_metric metric) {
     sit_material successors[SIT_MAX_SUCCESSORS];
@@ -73,18 +84,31 @@ static sit_file_size from_captures(const sit_rules *rules, sit_material material
     for (int i = sit_material_successors(material, successors); i-- > 0;)
         if (sit_material_men(successors[i]) < sit_material_men(material))
             position_bytes =
-                fmax(position_bytes, sit_file_size_of(rules, successors[i], metric).likely_bytes /
+                fmax(position_bytes, standard_size(rules, successors[i], metric).likely_bytes /
                                          stored_positions(successors[i]));
     double bytes = position_bytes * stored_positions(material);
     return (sit_file_size){bytes, 1.5 * bytes};
 }
 
-sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, sit_metric metric) {
+static sit_file_size standard_size(const sit_rules *rules, sit_material material,
+                                   sit_metric metric) {
     sit_layout layout;
     sit_layout_init(&layout, material);
     double drawn_bytes = (double)DRAWN_CHUNK_BYTES * layout.chunks;
     if (sit_rules_drawn_by_material(rules, material))
         return (sit_file_size){drawn_bytes, 4 * drawn_bytes};
-    return sit_material_men(material) <= MEASURED_MEN ? from_list(rules, material, metric)
-                                                      : from_captures(rules, material, metric);
+    sit_file_size listed = from_list(rules, material, metric);
+    return listed.likely_bytes > 0 ? listed : from_captures(rules, material, metric);
+}
+
+sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, sit_metric metric,
+                               sit_form form) {
+    sit_file_size size = standard_size(rules, material, metric);
+    if (form == SIT_FORM_SMALLEST) {
+        size.likely_bytes *= share_when_smallest[metric];
+    } else if (form == SIT_FORM_BOTH_SIDES && (metric == SIT_DTM || metric == SIT_DTR)) {
+        size.likely_bytes *= BOTH_SIDES_LIKELY;
+        size.safe_bytes *= BOTH_SIDES_SAFE;
+    }
+    return size;
 }

@@ -12,7 +12,8 @@ typedef struct {
 } sit_file_size;
 
 /* `material` is canonical. */
-sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, sit_metric metric);
+sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, sit_metric metric,
+                               sit_form form);
 
 /* The entries of the index that have no man on a square where he cannot be. */
 double sit_possible_positions(sit_material material);

@@ -158,6 +158,16 @@ Test(plan, sizes_are_within_a_factor_of_two_and_the_disk_check_is_above_them) {
     }
 }
 
+Test(plan, allows_for_both_sides_and_counts_another_form_only_for_recoding) {
+    const char *dir = test_temp_dir();
+    json_t *plan = plan_in(dir, "--both-sides", "KRvKF");
+    cr_assert_eq(run_sitb("generate", "--dir", dir, "--both-sides", "KRvKF").status, 0);
+    double ratio = number(last_table(plan), "disk_bytes") / bytes_on_disk(last_table(plan));
+    cr_expect(ratio > 0.5 && ratio < 2, "%.2f", ratio);
+    cr_expect_eq(number(field(plan_in(dir, "KRvKF"), "total"), "tables"), 0);
+    cr_expect_eq(number(field(plan_in(dir, "--recode", "KRvKF"), "total"), "tables"), 3);
+}
+
 Test(plan, sizes_of_large_endings_are_near_what_has_been_written) {
     const struct {
         const char *rules, *ending;

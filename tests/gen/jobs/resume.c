@@ -102,7 +102,8 @@ static sit_status generate(watch *run, int threads, int checkpoint_milliseconds)
                                     .context = run};
     sit_job job = {test_material(ENDING), 1U << SIT_WDL | 1U << SIT_DTM | 1U << SIT_DTZ};
     options.memory_bytes =
-        sit_forecast_job(options.rules, job, threads, 0).least_memory_bytes + spare_bytes;
+        sit_forecast_job(options.rules, job, options.form, threads, 0).least_memory_bytes +
+        spare_bytes;
     sit_generator *generator = NULL;
     sit_status status = sit_generator_new(&options, &generator, &run->error);
     if (status == SIT_OK) {

@@ -41,7 +41,7 @@ int generate_command(int argc, char **argv) {
         {"repair", .help = "check every checksum, and make the damaged tables again",
          .flag = &run.repair},
         {"both-sides",
-         .help = "store DTM for both sides to move: more than twice\nthe bytes, but quick root "
+         .help = "store DTM for both sides to move: over three times\nthe bytes, but quick root "
                  "probes, for servers",
          .flag = &both_sides},
         {"smallest",
