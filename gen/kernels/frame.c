@@ -18,11 +18,12 @@ static void find_king_moves(const sit_layout *layout, sit_frame_chunk *chunk, si
     }
 }
 
-/* The bit man is never folded, so one who has no like takes that axis if there is any. */
+/* The bit man is never folded, so one who has no like takes that axis if there is any. A pawn does
+ * not, as his promotions would cost more there than folding saves. */
 static void order_for_folding(sit_layout *layout) {
     for (int axis = layout->axes - 1; axis >= 0 && layout->axes > 2; axis--) {
         sit_man man = layout->man[axis];
-        if (layout->material.men[man.color][man.piece] > 1)
+        if (layout->material.men[man.color][man.piece] > 1 || sit_most_steps(man.piece))
             continue;
         memmove(layout->man + axis, layout->man + axis + 1,
                 (size_t)(layout->axes - 1 - axis) * sizeof man);

@@ -56,6 +56,8 @@ static void expect_folded(const char *ending, int folding) {
 Test(frame, folds_like_men) {
     expect_folded("KRNvKR", 1);
     expect_folded("KRRvK", 1);
+    expect_folded("KRRvKP", 1);
+    expect_folded("KPPvKR", 2);
     expect_folded("KRRvKR", 2);
     expect_folded("KRRNvK", 2);
     expect_folded("KPPPvK", 2);
