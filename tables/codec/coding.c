@@ -1,7 +1,5 @@
 #include "tables/codec/coding.h"
 
-#include "tables/codec/palette.h"
-#include "tables/codec/vote.h"
 #include "tables/index/slice_sets.h"
 #include "tables/values/mate_steps.h"
 

@@ -2,6 +2,7 @@
 #ifndef SIT_TABLES_CODEC_CODING_H
 #define SIT_TABLES_CODEC_CODING_H
 
+#include "tables/codec/jury.h"
 #include "tables/codec/model.h"
 #include "tables/index/layout.h"
 #include "tables/values/rank_vectors.h"
@@ -12,6 +13,8 @@ enum {
     SIT_MAX_PREDICTED_ROWS = 1024,
     SIT_MAX_PALETTE_WORDS = 15000,
     SIT_MAX_PLANES = 15,
+    SIT_PALETTE_CONTEXTS = 17,
+    SIT_MAX_VOTED_SYMBOLS = 255,
     /* Bounds on a block as zstd gives it back, and as the file holds it. */
     SIT_MAX_PLAIN_BYTES = 200 * SIT_MAX_PREDICTED_ROWS,
     SIT_MAX_BLOCK_BYTES = 1 << 20,
@@ -48,16 +51,6 @@ typedef struct {
 
 /* Blocks hold symbols, which number the scores of these runs upwards from 0. */
 enum { SIT_LOSS_RUN, SIT_DRAW_RUN, SIT_WIN_RUN, SIT_RUNS };
-
-enum { SIT_MAX_VOTERS = 24, SIT_MAX_WITNESSES = 9 };
-
-/* Who guesses a position's symbol, as distances back in the order of coding. See
- * tables/codec/vote.h. */
-typedef struct {
-    bool fine; /* it has the most voters, witnesses and contexts, and is several times slower */
-    uint32_t back[SIT_MAX_VOTERS][2];
-    uint32_t witness[SIT_MAX_WITNESSES];
-} sit_jury;
 
 typedef struct {
     bool stored;

@@ -11,8 +11,8 @@ static const struct {
 
 /* Writes whole eights of rows: copies from `from` where `copies` is all ones, or else `entry`.
  * Nothing predicts which, so it does not branch on it. */
-static inline void fill_rows(uint16_t *to, const uint16_t *from, size_t count, uint64_t copies,
-                             uint64_t entry) {
+static inline void fill_run(uint16_t *to, const uint16_t *from, size_t count, uint64_t copies,
+                            uint64_t entry) {
     uint64_t repeated = entry * 0x0001000100010001ULL & ~copies;
     size_t done = 0;
     do {
@@ -56,9 +56,9 @@ static size_t read_tokens(const sit_coding *coding, sit_bit_reader *stream, size
         /* A copy from the row before is a repeat of its entry. */
         uint64_t copies = -(uint64_t)(kind - 1 < SIT_COPY_KINDS - 1);
         uint16_t *to = entry_of_row + row;
-        fill_rows(to, to - sit_copy_distance(copies ? kind : SIT_COPY_KINDS - 1),
-                  count < wanted - row ? count : wanted - row, copies,
-                  (uint16_t)((to[-1] & is_copy) | (named & ~is_copy)));
+        fill_run(to, to - sit_copy_distance(copies ? kind : SIT_COPY_KINDS - 1),
+                 count < wanted - row ? count : wanted - row, copies,
+                 (uint16_t)((to[-1] & is_copy) | (named & ~is_copy)));
         row += count;
     }
     *stream = in;

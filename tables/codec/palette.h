@@ -30,11 +30,9 @@ enum { SIT_GROUP_ENTRIES = 16, SIT_LEAD_ROWS = 512 };
 
 /* A token's context is the kind of the one before. Then come those of a plane's shape, which has a
  * bit for each rank that is unlike the one before, and those of such ranks. */
-enum {
-    SIT_SHAPE_CONTEXT = SIT_TOKEN_KINDS,
-    SIT_RANK_CONTEXT = SIT_SHAPE_CONTEXT + 4,
-    SIT_PALETTE_CONTEXTS = SIT_RANK_CONTEXT + 6
-};
+enum { SIT_SHAPE_CONTEXT = SIT_TOKEN_KINDS, SIT_RANK_CONTEXT = SIT_SHAPE_CONTEXT + 4 };
+
+_Static_assert(SIT_RANK_CONTEXT + 6 == SIT_PALETTE_CONTEXTS, "a model has every context");
 
 static inline size_t sit_copy_distance(unsigned kind) { return (size_t)1 << 3 * kind; }
 

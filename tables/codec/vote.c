@@ -1,31 +1,5 @@
 #include "tables/codec/vote.h"
 
-int sit_vote_contexts(const sit_jury *jury) { return SIT_CALM_CONTEXT + (jury->fine ? 126 : 24); }
-
-void sit_jury_put(const sit_jury *jury, sit_buffer *out) {
-    sit_put_number(out, jury->fine);
-    for (int i = 0; i < 2 * sit_jury_voters(jury->fine); i++)
-        sit_put_number(out, jury->back[i / 2][i % 2]);
-    for (int i = 0; i < sit_jury_witnesses(jury->fine); i++)
-        sit_put_number(out, jury->witness[i]);
-}
-
-static uint32_t get_distance(sit_reader *in, bool may_be_none) {
-    uint32_t back = (uint32_t)sit_get_number(in, SIT_FURTHEST_BACK);
-    in->failed |= back < SIT_BYTE_LANES && (back || !may_be_none);
-    return back;
-}
-
-sit_jury sit_jury_get(sit_reader *in) {
-    sit_jury jury = {0};
-    jury.fine = sit_get_number(in, 1);
-    for (int i = 0; i < 2 * sit_jury_voters(jury.fine); i++)
-        jury.back[i / 2][i % 2] = get_distance(in, i % 2);
-    for (int i = 0; i < sit_jury_witnesses(jury.fine); i++)
-        jury.witness[i] = get_distance(in, false);
-    return jury;
-}
-
 sit_bytes sit_voter_lanes(const uint32_t back[2]) {
     static const uint8_t lanes[SIT_BYTE_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                   8, 9, 10, 11, 12, 13, 14, 15};

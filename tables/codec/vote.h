@@ -21,8 +21,6 @@
 enum {
     /* The order of coding is turned to and from that of the block so many steps at a time. */
     SIT_TILE_STEPS = SIT_BYTE_LANES,
-    SIT_FURTHEST_BACK = (1 << 18) - SIT_BYTE_LANES,
-    SIT_MAX_VOTED_SYMBOLS = 255,
     SIT_VOTE_STATES = 4, /* of the entropy coder, which take turns */
     SIT_BENCH_VOTERS = 6 /* a jury has a multiple of this */
 };
@@ -50,13 +48,6 @@ typedef struct {
     sit_bytes rival; /* the runner-up, or the guess if there is none */
     sit_bytes context;
 } sit_votes;
-
-static inline int sit_jury_voters(bool fine) { return fine ? SIT_MAX_VOTERS : 6; }
-static inline int sit_jury_witnesses(bool fine) { return fine ? SIT_MAX_WITNESSES : 3; }
-
-int sit_vote_contexts(const sit_jury *jury);
-void sit_jury_put(const sit_jury *jury, sit_buffer *out);
-sit_jury sit_jury_get(sit_reader *in);
 
 /* The test that holds where a voter has a say: not in the first lanes, if it looks at lanes before
  * its own. */
