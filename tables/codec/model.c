@@ -80,14 +80,16 @@ sit_model *sit_model_get(sit_reader *in, int contexts) {
     int state_bits = (int)sit_get_number(in, SIT_MAX_STATE_BITS);
     in->failed |= state_bits < SIT_MIN_STATE_BITS;
     sit_model *model = in->failed ? NULL : sit_model_new(contexts, state_bits);
-    for (int context = 0; model && context < contexts; context++) {
+    /* Even without memory it is read to its end, or what follows would seem damaged. */
+    for (int context = 0; context < contexts; context++) {
         uint16_t shares[SIT_CODES] = {0};
         get_shares(in, (size_t)1 << state_bits, shares);
         if (in->failed) {
             sit_model_free(model);
             return NULL;
         }
-        sit_model_set_shares(model, context, shares);
+        if (model)
+            sit_model_set_shares(model, context, shares);
     }
     return model;
 }
