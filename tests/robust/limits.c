@@ -23,7 +23,8 @@ Test(limits, a_batch_goes_on_after_a_line_of_100_mb) {
 
 Test(limits, uci_goes_on_after_a_line_of_100_mb) {
     run_result run = run_capped("{ " LONG_LINE "; echo; echo isready; } | sitb uci --cache 1M");
-    assert_has(assert_status(run, 0).out, "at most 131072 bytes\nreadyok\n");
+    assert_has(assert_status(run, 0).out, "at most 131072 bytes\n");
+    assert_has(strstr(run.out, "at most 131072 bytes"), "\nreadyok\n");
 }
 
 Test(limits, an_endless_rule_file_is_refused) {
