@@ -120,7 +120,8 @@ static void get_score_coding(sit_reader *in, sit_coding *coding) {
         coding->jury = sit_jury_get(in);
     if (sit_coding_contexts(coding))
         coding->model = sit_model_get(in, sit_coding_contexts(coding));
-    in->failed |= coding->method == SIT_BY_VOTE && coding->symbols > SIT_MAX_VOTED_SYMBOLS;
+    in->failed |= coding->method == SIT_BY_VOTE &&
+                  (coding->symbols > SIT_MAX_VOTED_SYMBOLS || coding->layout.axes < 2);
     in->failed |= coding->symbols == 0 || coding->block_bits < (coding->layout.axes > 1 ? 12 : 6) ||
                   (coding->metric == SIT_DTZ && coding->symbols != coding->runs[SIT_WIN_RUN].count);
 }
