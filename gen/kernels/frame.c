@@ -76,7 +76,7 @@ sit_frame *sit_frame_new(sit_material material, bool folds) {
     assert(layout.chunks <= SIT_MAX_CHUNKS);
     uint32_t slices = sit_chunk_slices(&layout);
     size_t head = (sizeof(sit_frame) + layout.chunks * sizeof(sit_frame_chunk) + 7) / 8;
-    sit_frame *frame = calloc(head + slices, sizeof(uint64_t));
+    sit_frame *frame = calloc(1, 8 * (head + slices));
     if (!frame)
         return NULL;
     frame->layout = layout;

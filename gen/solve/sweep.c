@@ -33,13 +33,13 @@ typedef struct {
     const sit_sweep *sweep;
     const sit_kernels *kernels;
     sit_band *band;
-    uint32_t chunk;
     sit_journal *solved;
     uint64_t *won_rows;
     sit_own_chunk open;
     sit_surroundings into;
     uint64_t *look_at;  /* rows, by slice; NULL for none */
     uint64_t positions; /* found so far */
+    uint32_t chunk;
     bool out_of_memory;
 } visit;
 
@@ -242,6 +242,7 @@ static void mark_rows(visit *here, bool reaches) {
 /* Drops the rows with nothing open, and brings to hand what the others need. */
 static void prepare_to_look(visit *here) {
     const sit_frame *frame = here->sweep->pass->frame;
+    assert(here->open.rows);
     uint64_t any = 0;
     for (size_t slice = 0, end = frame->slices; slice < end; slice++)
         any |= here->look_at[slice] &= here->open.rows[slice] & frame->kept_rows[slice];

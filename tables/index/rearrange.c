@@ -82,7 +82,7 @@ void sit_match_axes(const sit_layout *layout, const sit_man *men, int sources[SI
 static void plan_route(route *way, const sit_man *men, int symmetry) {
     const sit_layout *layout = way->layout;
     int last = layout->axes - 1;
-    int sources[SIT_MAX_AXES];
+    int sources[SIT_MAX_AXES] = {0};
     sit_match_axes(layout, men, sources);
     for (int axis = 0; axis <= last; axis++) {
         way->from_shift[axis] = sit_axis_shift(layout, sources[axis]);
