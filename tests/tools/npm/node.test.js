@@ -79,7 +79,7 @@ test("a bad file rejects with its kind", async (t) => {
   copy(dir, ["KRvK.wdl", "KRvK.dtm"], "fairy");
   await fails(tables.probe(ROOK), "wrong-rules");
   copy(dir, ["KRvK.wdl", "KRvK.dtm"]);
-  assert.equal(await tables.result(ROOK), "win");
+  assert.equal((await tables.probe(ROOK)).category, "win");
   truncateSync(file, 40);
   await fails(tables.probe(ROOK), "corrupt", /စစ်တုရင်.*KRvK\.dtm.*cut short/);
   rmSync(file);
