@@ -169,16 +169,18 @@ Test(plan, allows_for_both_sides_and_counts_another_form_only_for_recoding) {
 }
 
 Test(plan, sizes_of_large_endings_are_near_what_has_been_written) {
+    /* The six-man tables were written with both sides of DTM. */
     const struct {
-        const char *rules, *ending;
+        const char *rules, *ending, *form;
         double bytes;
-    } written[] = {{"fairy", "KSFvKR", 233e6},
-                   {"classic", "KRSvKNF", 15.2e9},
-                   {"fairy", "KRSvKNF", 18.8e9},
-                   {"classic", "KRSvKNP", 11.6e9},
-                   {"classic", "KRNvKSF", 9.9e9}};
+    } written[] = {{"fairy", "KSFvKR", "--", 94.6e6},
+                   {"classic", "KRSvKNF", "--both-sides", 15.2e9},
+                   {"fairy", "KRSvKNF", "--both-sides", 18.8e9},
+                   {"classic", "KRSvKNP", "--both-sides", 11.6e9},
+                   {"classic", "KRNvKSF", "--both-sides", 9.9e9}};
     for (size_t i = 0; i < sizeof written / sizeof *written; i++) {
-        json_t *plan = plan_in(test_temp_dir(), "--rules", written[i].rules, written[i].ending);
+        json_t *plan = plan_in(test_temp_dir(), "--rules", written[i].rules, written[i].form,
+                               written[i].ending);
         double ratio = number(last_table(plan), "disk_bytes") / written[i].bytes;
         cr_expect(ratio > 0.5 && ratio < 2, "%s: %.2f", written[i].ending, ratio);
     }
