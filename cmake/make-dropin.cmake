@@ -21,6 +21,7 @@ function(read_file path result)
          text "${text}")
 
   if(path MATCHES "\\.h$")
+    string(REGEX REPLACE "\n([a-z_0-9]+) SIT_BUILT\\(([a-z_]+)\\)" "\n\\1 sit_\\2" text "${text}")
     set(marks "(SIT_[A-Z_]+(\\([^)]*\\))? )?")
     string(REGEX REPLACE "\n(${marks}(const )?(struct )?[a-z_0-9]+ \\**sit_[a-z_0-9]+\\()" "\nstatic \\1"
            text "${text}")

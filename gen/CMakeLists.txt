@@ -26,10 +26,19 @@ string(JOIN "" rows ${rows})
 file(CONFIGURE OUTPUT measured_sizes.inc CONTENT "${rows}")
 target_include_directories(sit_gen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
+# The wider builds take in the codecs' inner loops too.
+set(codec_loops encoder_build.c palette_encoder.c stream_encoder.c vote.c vote_encoder.c)
+list(TRANSFORM codec_loops PREPEND ${PROJECT_SOURCE_DIR}/tables/codec/)
+
 # One build of the kernels, on vectors of `lanes` words. The rest are its compiler options.
 function(sit_add_kernels isa lanes)
   add_library(sit_kernels_${isa} OBJECT ${kernel_sources})
   target_compile_definitions(sit_kernels_${isa} PRIVATE SIT_ISA=${isa} SIT_LANES=${lanes})
+  if(lanes GREATER 2)
+    math(EXPR abreast "${lanes} / 2")
+    target_sources(sit_kernels_${isa} PRIVATE ${codec_loops})
+    target_compile_definitions(sit_kernels_${isa} PRIVATE SIT_ABREAST=${abreast})
+  endif()
   target_compile_options(sit_kernels_${isa} PRIVATE ${ARGN})
   target_sources(sit_gen PRIVATE $<TARGET_OBJECTS:sit_kernels_${isa}>)
 endfunction()

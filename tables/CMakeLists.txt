@@ -1,5 +1,5 @@
 # Only the generator writes tables, so engines need not carry that half.
-file(GLOB writing CONFIGURE_DEPENDS codec/*encoder.c file/writer.c os/disk.c)
+file(GLOB writing CONFIGURE_DEPENDS codec/*encoder*.c file/writer.c os/disk.c)
 file(GLOB reading CONFIGURE_DEPENDS */*.c)
 list(REMOVE_ITEM reading ${writing})
 sit_library_sources(${reading})

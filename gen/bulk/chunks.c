@@ -15,7 +15,7 @@ typedef struct {
     int worker;
     const sit_exact_table *table;
     int king[2];
-    uint32_t chunk; /* of the kings, unless the table is searched */
+    uint32_t chunk; /* of the kings; in a search, with the one that stands still as white's */
 } making;
 
 static void swap_colors(sit_layout *layout, int king[2]) {
@@ -108,7 +108,12 @@ typedef struct {
     sit_origin origin;
     sit_exact_chunk chunk;
     sit_score *view;
+    sit_last_made *last;
 } promoting;
+
+static sit_status read_again(const sit_exact *exact, int worker, const sit_exact_table *table,
+                             sit_exact_chunk chunk, sit_last_made *last, sit_score *scores,
+                             sit_error *error);
 
 static sit_status read_promoted(void *context, const sit_layout *after, sit_score **worth,
                                 sit_error *error) {
@@ -118,7 +123,7 @@ static sit_status read_promoted(void *context, const sit_layout *after, sit_scor
     sit_exact_chunk chunk = job->chunk;
     chunk.layout = after;
     *worth = job->view;
-    sit_status status = sit_exact_read_table(job->exact, job->worker, table, chunk, *worth, error);
+    sit_status status = read_again(job->exact, job->worker, table, chunk, job->last, *worth, error);
     if (status == SIT_OK)
         to_exits(job->exact, job->origin, table, *worth);
     return status;
@@ -136,9 +141,10 @@ static sit_status weigh_promotions(promoting job, sit_score *best, sit_error *er
 }
 
 sit_status sit_exact_promotions(const sit_exact *exact, int worker, sit_exact_chunk chunk,
-                                sit_score *view, sit_score *best, sit_error *error) {
-    return weigh_promotions((promoting){exact, worker, sit_exact_origin(exact), chunk, view}, best,
-                            error);
+                                sit_last_made *last, sit_score *view, sit_score *best,
+                                sit_error *error) {
+    return weigh_promotions((promoting){exact, worker, sit_exact_origin(exact), chunk, view, last},
+                            best, error);
 }
 
 static sit_exact_chunk own_chunk(const making *job, sit_score *spare) {
@@ -149,9 +155,9 @@ static sit_exact_chunk own_chunk(const making *job, sit_score *spare) {
 static sit_status read_results(const making *job, sit_score *results, sit_score *spare,
                                sit_error *error) {
     const sit_exact_table *table = job->table;
-    sit_status status =
-        sit_table_read_chunk(table->results, table->source.side, job->chunk,
-                             job->exact->workers[job->worker].decoder, spare, error);
+    sit_status status = sit_table_read_chunk(
+        table->results, table->source.side, job->chunk, job->exact->kernels->read_run,
+        job->exact->workers[job->worker].decoder, spare, error);
     if (status == SIT_OK)
         sit_rearrange_by(job->exact->kernels->transpose,
                          sit_table_layout(table->results, table->source.side), spare,
@@ -168,7 +174,7 @@ static sit_status decode(const making *job, sit_score *scores, sit_score *spare,
     sit_score *results = spare;
     sit_status status = table->results ? read_results(job, results, scores, error) : SIT_OK;
     if (status == SIT_OK)
-        status = sit_table_read_chunk(table->file, side, job->chunk,
+        status = sit_table_read_chunk(table->file, side, job->chunk, exact->kernels->read_run,
                                       exact->workers[job->worker].decoder, scores, error);
     bool leaves_captures = sit_table_leaves_captures(table->file);
     if (status != SIT_OK || !(leaves_captures || table->results))
@@ -258,9 +264,10 @@ static sit_status search(const making *job, sit_score *scores, sit_score *spare,
     if (spares) {
         sit_exact_chunk chunk =
             own_chunk(job, spares + (size_t)job->worker * sit_chunk_positions(&table->layout));
+        sit_origin origin = sit_table_origin(job->exact, table);
         status = weigh_promotions(
-            (promoting){job->exact, job->worker, sit_table_origin(job->exact, table), chunk, spare},
-            scores, error);
+            (promoting){job->exact, job->worker, origin, chunk, spare, &(sit_last_made){0}}, scores,
+            error);
     }
     sit_loan loan = loan_for(job->king, table->source.side);
     if (status == SIT_OK)
@@ -298,8 +305,21 @@ static const sit_score *held_chunk(const making *job, sit_score *spare) {
     return spare;
 }
 
-sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_exact_table *table,
-                                sit_exact_chunk chunk, sit_score *scores, sit_error *error) {
+/* `*made` is left in `room`, unless the table holds it. */
+static sit_status make(const making *job, sit_score *room, sit_score *spare, const sit_score **made,
+                       sit_error *error) {
+    sit_making how = job->table->making;
+    *made = how == SIT_HELD ? held_chunk(job, room) : room;
+    if (how == SIT_DECODED)
+        return decode(job, room, spare, error);
+    if (how == SIT_SEARCHED)
+        return search(job, room, spare, error);
+    return how == SIT_TREATED ? treat(job, room, spare, error) : SIT_OK;
+}
+
+static sit_status read_again(const sit_exact *exact, int worker, const sit_exact_table *table,
+                             sit_exact_chunk chunk, sit_last_made *last, sit_score *scores,
+                             sit_error *error) {
     bool mirrored = table->making == SIT_MIRRORED;
     table = mirrored ? table->base : table;
     making job = {exact, worker, table, {chunk.king[0], chunk.king[1]}, 0};
@@ -315,20 +335,22 @@ sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_ex
     for (int color = 0; color < 2; color++)
         job.king[color] = sit_transform(placing.symmetry, job.king[color]);
 
-    const sit_score *made = chunk.spare;
-    sit_status status = SIT_OK;
-    if (table->making == SIT_HELD)
-        made = held_chunk(&job, chunk.spare);
-    else if (table->making == SIT_DECODED)
-        status = decode(&job, chunk.spare, scores, error);
-    else if (table->making == SIT_SEARCHED)
-        status = search(&job, chunk.spare, scores, error);
-    else
-        status = treat(&job, chunk.spare, scores, error);
-    if (status == SIT_OK)
-        sit_rearrange_by(exact->kernels->transpose, &table->layout, made, renamed.man,
-                         placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);
-    return status;
+    if (last->table != table || last->chunk != job.chunk) {
+        last->table = NULL;
+        sit_status status = make(&job, chunk.spare, scores, &last->scores, error);
+        if (status != SIT_OK)
+            return status;
+        last->table = table;
+        last->chunk = job.chunk;
+    }
+    sit_rearrange_by(exact->kernels->transpose, &table->layout, last->scores, renamed.man,
+                     placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);
+    return SIT_OK;
+}
+
+sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_exact_table *table,
+                                sit_exact_chunk chunk, sit_score *scores, sit_error *error) {
+    return read_again(exact, worker, table, chunk, &(sit_last_made){0}, scores, error);
 }
 
 static const sit_exact_table *table_in_hand(const sit_exact *exact, sit_material material,

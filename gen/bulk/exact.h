@@ -3,7 +3,7 @@
  *
  * Invariants:
  * - A table that a capture leads to is held whole, decoded and exact. Any other is only open, and
- * is made a chunk at a time.
+ *   is made a chunk at a time.
  * - Before a table is read, all that it is made from is loaded.
  * - A table is kept under its canonical material, once for each side to move. Callers name men and
  *   sides in their own colours.
@@ -80,9 +80,19 @@ typedef struct {
 /* Its scores, with none for illegal positions. */
 sit_status sit_exact_read(const sit_exact *exact, int worker, sit_exact_chunk chunk,
                           sit_score *scores, sit_error *error);
+
+/* What a read has left in its `spare`; all zeros is nothing. The next read of that chunk, in any
+ * order of men and any symmetry, takes it from there. */
+typedef struct {
+    const struct sit_exact_table *table;
+    uint32_t chunk;
+    const sit_score *scores;
+} sit_last_made;
+
 /* Sets `best` to the worth of each position's best promotion or draw, or none. The chunk is of the
  * ending in hand, and its side can promote. `view` is a second spare. */
 sit_status sit_exact_promotions(const sit_exact *exact, int worker, sit_exact_chunk chunk,
-                                sit_score *view, sit_score *best, sit_error *error);
+                                sit_last_made *last, sit_score *view, sit_score *best,
+                                sit_error *error);
 
 #endif

@@ -121,8 +121,8 @@ static sit_status prepare_decoding(sit_exact *exact, sit_exact_table *table, sit
     return hold_captures(exact, sit_table_origin(exact, table), table->source.side, error);
 }
 
-/* A move along a row is the dearest, so the last axis goes to a man who stands still, or else to
- * one who does not slide. */
+/* A move along a row is the dearest, so the last axis goes to a man who stands still, if any does.
+ */
 static void order_for_search(sit_layout *layout, sit_color mover) {
     int last = layout->axes - 1;
     int chosen = last;

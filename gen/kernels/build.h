@@ -11,6 +11,7 @@
     EACH(find_losses)                                                                              \
     EACH(rows_reaching)                                                                            \
     EACH(transpose)                                                                                \
+    EACH(read_run)                                                                                 \
     EACH(unpack)                                                                                   \
     EACH(pack)                                                                                     \
     EACH(attack)                                                                                   \

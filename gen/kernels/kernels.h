@@ -4,6 +4,7 @@
 #define SIT_GEN_KERNELS_KERNELS_H
 
 #include "gen/kernels/frame.h"
+#include "tables/codec/decoder.h"
 #include "tables/index/rearrange.h"
 
 /* A chunk's part of a set of positions. */
@@ -150,6 +151,8 @@ typedef struct {
     void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
 
     sit_transposer *transpose;
+    sit_run_reader *read_run;
+    const struct sit_encoder_build *encoder_build;
 
     /* Compresses sparse words, and returns the size. `squeezed` has room for nine bytes a word, in
      * both directions. */

@@ -28,7 +28,10 @@ typedef struct {
 
 typedef struct {
     sit_pass *pass;
-    uint32_t first_chunk;
+    /* Promoting the only pawn may leave an ending with more symmetries, whose chunks each serve
+     * several of ours. So the work goes by the chunks of that layout. */
+    sit_layout promoted;
+    uint32_t first_place;
     chains *waiting; /* by worker */
     /* By side. A promotion may lead to a search of the other king's moves. */
     uint16_t order[2][SIT_MAX_CHUNKS];
@@ -112,24 +115,17 @@ static bool write_chains(chains *waiting, const sit_pass *pass, sit_scratch *scr
     return true;
 }
 
-static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_error *error) {
-    const finding *job = context;
+static sit_status find_in_chunk(const finding *job, int worker, sit_color side, uint32_t chunk,
+                                sit_last_made *last, sit_error *error) {
     const sit_pass *pass = job->pass;
     const sit_kernels *kernels = pass->kernels;
     const sit_layout *layout = &pass->frame->layout;
     sit_scratch *scratch = pass->scratch[worker];
-    uint32_t place = job->first_chunk + item / 2;
-    sit_color side = item % 2;
-    uint32_t chunk =
-        sit_material_can_promote(layout->material, side) ? job->order[side][place] : place;
     const int *king = pass->frame->chunk[chunk].king;
-    if (worker == 0)
-        sit_pass_report(pass, SIT_STAGE_DEPENDENCIES, (double)place / layout->chunks);
-
     sit_score *promotions = NULL;
     if (sit_material_can_promote(layout->material, side)) {
         promotions = scratch->chunk[0];
-        sit_status status = sit_best_promotions(pass, scratch, king, side, promotions, error);
+        sit_status status = sit_best_promotions(pass, scratch, king, side, last, promotions, error);
         if (status != SIT_OK)
             return status;
     }
@@ -165,25 +161,58 @@ static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_er
     return sit_spill_status(&scratch->io, error);
 }
 
+static sit_status find_at_place(void *context, int worker, uint32_t item, sit_error *error) {
+    const finding *job = context;
+    const sit_layout *layout = &job->pass->frame->layout;
+    uint32_t place = job->first_place + item / 2;
+    sit_color side = item % 2;
+    if (worker == 0)
+        sit_pass_report(job->pass, SIT_STAGE_DEPENDENCIES, (double)place / job->promoted.chunks);
+    int king[2];
+    sit_chunk_kings(
+        &job->promoted,
+        sit_material_can_promote(layout->material, side) ? job->order[side][place] : place, king);
+    uint32_t chunks[SIT_SYMMETRIES];
+    sit_last_made last = {0};
+    sit_status status = SIT_OK;
+    for (int symmetry = 0;
+         symmetry < (job->promoted.eightfold ? SIT_SYMMETRIES : 1) && status == SIT_OK;
+         symmetry++) {
+        chunks[symmetry] = sit_layout_place(layout, sit_transform(symmetry, king[SIT_WHITE]),
+                                            sit_transform(symmetry, king[SIT_BLACK]))
+                               .chunk;
+        int first = 0;
+        while (chunks[first] != chunks[symmetry])
+            first++;
+        if (first == symmetry)
+            status = find_in_chunk(job, worker, side, chunks[symmetry], &last, error);
+    }
+    return status;
+}
+
 sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
     int threads = sit_pool_threads(pass->pool);
     finding job = {.pass = pass, .waiting = calloc((size_t)threads, sizeof(chains))};
     if (!job.waiting)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    const sit_layout *layout = &pass->frame->layout;
+    const sit_layout *layout = &job.promoted;
+    job.promoted = pass->frame->layout;
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
+        if (sit_material_can_promote(pass->material, side))
+            sit_layout_init(&job.promoted, sit_material_promoted(pass->material, side));
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
         sit_roaming_order(layout, sit_opponent(side), job.order[side]);
     sit_reader saved = sit_pass_saved_state(pass, SIT_FINDING_EXITS);
-    job.first_chunk = (uint32_t)sit_get_number(&saved, layout->chunks);
+    job.first_place = (uint32_t)sit_get_number(&saved, layout->chunks);
     sit_status status = SIT_OK;
     sit_buffer state = {0};
-    while (job.first_chunk < layout->chunks && status == SIT_OK) {
-        uint32_t count = sit_batch_chunks(layout, job.first_chunk, threads);
-        status = sit_pool_run(pass->pool, 2 * count, find_in_chunk, &job, error);
-        job.first_chunk += count;
+    while (job.first_place < layout->chunks && status == SIT_OK) {
+        uint32_t count = sit_batch_chunks(layout, job.first_place, threads);
+        status = sit_pool_run(pass->pool, 2 * count, find_at_place, &job, error);
+        job.first_place += count;
         if (status == SIT_OK && sit_checkpoint_due(pass->checkpoint)) {
             state.size = 0;
-            sit_put_number(&state, job.first_chunk);
+            sit_put_number(&state, job.first_place);
             status = sit_pass_save(pass, SIT_FINDING_EXITS, &state, NULL, error);
         }
     }

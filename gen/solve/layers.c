@@ -88,7 +88,7 @@ static sit_status start_attacker(const layers *self, sit_scratch *scratch, uint3
     sit_status status = SIT_OK;
     if (sit_material_can_promote(self->pass->material, SIT_WHITE))
         status = sit_best_promotions(self->pass, scratch, self->frame->chunk[chunk].king, SIT_WHITE,
-                                     promotions, error);
+                                     &(sit_last_made){0}, promotions, error);
     else
         memset(promotions, 0, self->chunk_bytes * sizeof *promotions);
     if (status == SIT_OK)

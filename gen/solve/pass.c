@@ -33,7 +33,7 @@ static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error
     sit_score *next = (sit_score *)((char *)made + HEAD_BYTES);
     for (int i = 0; i < SIT_SCRATCH_CHUNKS; i++, next += sit_chunk_positions(layout))
         made->chunk[i] = next;
-    made->encoder = sit_encoder_new();
+    made->encoder = sit_encoder_new(pass->kernels->encoder_build);
     return made->encoder ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 

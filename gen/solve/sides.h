@@ -8,8 +8,10 @@
 bool sit_leaves_results(const sit_rules *rules, sit_material material, sit_metric metric,
                         sit_form form);
 
-/* Whether a side needs a coding. It goes by the header's form and statistics. DTZ needs both, to
- * keep the smaller. */
+/* Whether the file keeps whichever side a trial finds smaller. */
+bool sit_sides_are_on_trial(const sit_header *header);
+
+/* For any other file. It goes by the header's form and statistics. */
 bool sit_side_is_stored(const sit_header *header, sit_color side);
 
 #endif

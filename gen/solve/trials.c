@@ -4,6 +4,7 @@
 #include "tables/index/rearrange.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     sit_trials *trials;
@@ -39,29 +40,33 @@ static void add_to_sum(sit_trial *own, int contexts, sit_trial *sum) {
     own->other_bytes = 0;
 }
 
-/* The chunk's bounds are in the scratch's first chunk. */
+/* The chunk's bounds are in the scratch's first chunk, and as `*arranged`, if any, in its second.
+ */
 static void try_coding(const errand *work, sit_scratch *scratch, int number, uint32_t sample,
-                       uint32_t chunk, sit_trial *own) {
+                       uint32_t chunk, const sit_layout **arranged, sit_trial *own) {
     const sit_trials *trials = work->trials;
     const sit_coding *coding = &trials->coding[number];
     const sit_layout *layout = &trials->pass->frame->layout;
     if (work->hearings && coding->method != SIT_BY_VOTE)
         return;
-    sit_rearrange_by(trials->pass->kernels->transpose, layout, scratch->chunk[0],
-                     coding->layout.man, 0, scratch->chunk[1]);
+    if (!*arranged || memcmp((*arranged)->man, coding->layout.man,
+                             (size_t)layout->axes * sizeof *layout->man) != 0)
+        sit_rearrange_by(trials->pass->kernels->transpose, layout, scratch->chunk[0],
+                         coding->layout.man, 0, scratch->chunk[1]);
+    *arranged = &coding->layout;
     uint32_t blocks = sit_chunk_blocks(coding);
     uint32_t stride = stride_of(coding, work->round);
-    size_t steps = 1 + SIT_HEARING_STEPS * stride / (blocks * sample_chunks(layout));
-    for (uint32_t i = sample % stride; i < blocks; i += stride) {
-        const sit_score *bounds = scratch->chunk[1] + ((size_t)i << coding->block_bits);
-        if (work->hearings)
-            sit_sample_block(scratch->encoder, coding, trials->side, chunk * blocks + i, bounds,
-                             steps, &work->hearings[(size_t)number * work->round.samples + sample]);
-        else
-            sit_try_block(scratch->encoder, coding, trials->side, chunk * blocks + i, bounds, own);
-    }
-    if (!work->hearings)
+    if (!work->hearings) {
+        sit_try_chunk(scratch->encoder, coding, trials->side, chunk, scratch->chunk[1],
+                      sample % stride, stride, own);
         add_to_sum(own, sit_coding_contexts(coding), &work->sums[number]);
+        return;
+    }
+    size_t steps = 1 + SIT_HEARING_STEPS * stride / (blocks * sample_chunks(layout));
+    for (uint32_t i = sample % stride; i < blocks; i += stride)
+        sit_sample_block(scratch->encoder, coding, trials->side, chunk * blocks + i,
+                         scratch->chunk[1] + ((size_t)i << coding->block_bits), steps,
+                         &work->hearings[(size_t)number * work->round.samples + sample]);
 }
 
 static sit_status try_sample(void *context, int worker, uint32_t sample, sit_error *error) {
@@ -82,9 +87,10 @@ static sit_status try_sample(void *context, int worker, uint32_t sample, sit_err
         const sit_score *bounds[SIT_METRICS];
         orders[trials->coding[0].metric] = pass->frame->layout.man;
         status = sit_chunk_bounds(pass, scratch, trials->side, chunk, orders, bounds, error);
+        const sit_layout *arranged = NULL;
         for (int number = 0; number < trials->count && status == SIT_OK && !(stop && *stop);
              number++)
-            try_coding(work, scratch, number, sample, chunk, own);
+            try_coding(work, scratch, number, sample, chunk, &arranged, own);
     }
     if (status == SIT_OK && own->failed)
         status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
@@ -147,6 +153,7 @@ sit_status sit_trials_fit(sit_trials *trials, sit_round round, int state_bits, s
     trials->count = 1;
     errand work = {trials, round, .sums = calloc(1, sizeof(sit_trial))};
     sit_status status = run_errand(&work, error);
+    sit_model_free(coding->model);
     if (status == SIT_OK &&
         !(coding->model = sit_model_fit(&work.sums->counts, contexts, state_bits)))
         status = sit_fail(error, SIT_NO_MEMORY, "out of memory");

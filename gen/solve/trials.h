@@ -28,7 +28,7 @@ sit_status sit_trials_hear(sit_trials *trials, uint32_t samples, int juries, sit
 /* Sets the `bytes` from samples that no earlier round had. */
 sit_status sit_trials_run(sit_trials *trials, sit_round round, sit_error *error);
 
-/* Gives the first coding its model, if it wants one. */
+/* Gives the first coding its model, if it wants one, in place of any that it has. */
 sit_status sit_trials_fit(sit_trials *trials, sit_round round, int state_bits, sit_error *error);
 
 #endif

@@ -101,8 +101,8 @@ sit_status sit_values_read_stored(const sit_values *values, const sit_table *tab
     const sit_layout *layout = sit_table_layout(table, side);
     int flip = swapped ? 56 : 0;
     sit_placing placing = sit_layout_place(layout, king[swapped] ^ flip, king[!swapped] ^ flip);
-    sit_status status =
-        sit_table_read_chunk(table, side, placing.chunk, buffers->decoder, buffers->raw, error);
+    sit_status status = sit_table_read_chunk(table, side, placing.chunk, sit_read_run,
+                                             buffers->decoder, buffers->raw, error);
     if (status == SIT_OK)
         sit_rearrange(layout, buffers->raw, renamed.man,
                       placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);

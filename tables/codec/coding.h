@@ -62,8 +62,9 @@ typedef struct {
     /* For prediction, a bit for each of the last three axes, from the bit man's up: its neighbours
      * are the nearest squares of the same colour. */
     unsigned same_color_axes;
-    sit_jury jury;    /* for a vote */
-    sit_model *model; /* for a palette or a vote; its header owns it */
+    bool searches_planes; /* for the writer of a palette: see tables/codec/plane_encoder.h */
+    sit_jury jury;        /* for a vote */
+    sit_model *model;     /* for a palette or a vote; its header owns it */
     sit_score_run runs[SIT_RUNS];
     int symbols;
     int planes; /* the bits of a symbol */
@@ -117,18 +118,5 @@ static inline sit_score sit_symbol_score(const sit_coding *coding, int symbol) {
     symbol -= past_losses * losses + past_draws * draws;
     return (sit_score)(run->first + (symbol << run->step_bits));
 }
-
-#ifdef SIT_HAS_VECTORS
-/* The symbols of the greatest scores that are at most these. */
-static inline sit_rank sit_rank_symbols(const sit_score_run runs[SIT_RUNS], sit_rank scores) {
-    sit_rank symbols = sit_rank_of(-1);
-    for (int i = 0; i < SIT_RUNS; i++) {
-        sit_rank steps = (scores - (int16_t)runs[i].first) >> runs[i].step_bits;
-        symbols +=
-            sit_rank_max(sit_rank_min(steps, sit_rank_of(runs[i].count - 1)) + 1, sit_rank_of(0));
-    }
-    return symbols;
-}
-#endif
 
 #endif

@@ -193,7 +193,8 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
     }
     if (coding->method == SIT_BY_VOTE) {
         decoder->kind = SIT_FLAT_BLOCK;
-        return coding->model && sit_decode_vote(coding, decoder->stored, bytes, &decoder->voted);
+        return coding->model &&
+               sit_decode_votes(coding, decoder->stored, &bytes, 1, &decoder->voted);
     }
     size =
         ZSTD_decompressDCtx(decoder->zstd, decoder->plain, sizeof decoder->plain, bytes.at, size);

@@ -20,8 +20,23 @@ typedef enum {
     SIT_CODED_BLOCK /* only in a cache: the bytes as the file has them */
 } sit_block_kind;
 
-/* One thread's working memory for decoding blocks of any table. */
+typedef struct sit_decoder sit_decoder;
+
+/* Some blocks of a side that follow one another. SIT_BLOCK_SLACK_BYTES must follow each. */
 typedef struct {
+    const sit_coding *coding;
+    sit_color side;
+    uint32_t first_block;
+    size_t count;
+    const sit_reader *blocks;
+} sit_block_run;
+
+/* Gives a run's scores, with none where the file need not answer. Returns how many blocks come
+ * before the first that cannot be decoded. */
+typedef size_t sit_run_reader(sit_decoder *decoder, const sit_block_run *run, sit_score *scores);
+
+/* One thread's working memory for decoding blocks of any table. */
+struct sit_decoder {
     struct ZSTD_DCtx_s *zstd;
     sit_buffer input;
     uint8_t plain[SIT_MAX_PLAIN_BYTES];
@@ -35,7 +50,7 @@ typedef struct {
     sit_symbol_block predicted;
     sit_ballot voted;
     uint64_t words[SIT_MAX_BLOCK_WORDS];
-} sit_decoder;
+};
 
 sit_decoder *sit_decoder_new(void);
 void sit_decoder_free(sit_decoder *decoder);
@@ -49,6 +64,9 @@ bool sit_decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_rea
 
 /* Every score of the block just decoded, with none where the file need not answer. */
 void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores);
+
+/* A sit_run_reader that takes one block at a time, in that way. */
+size_t sit_read_run(sit_decoder *decoder, const sit_block_run *run, sit_score *scores);
 
 static inline size_t sit_row_entry(const sit_decoder *decoder, size_t row) {
     return decoder->rows.entry[SIT_LEAD_ROWS + row];

@@ -1,8 +1,6 @@
 #include "tables/codec/encoder.h"
 
-#include "tables/codec/palette_encoder.h"
 #include "tables/codec/prediction_encoder.h"
-#include "tables/codec/vote_encoder.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -19,6 +17,7 @@ typedef enum {
 enum { SHARED_FRAME_BYTES = 160 };
 
 struct sit_encoder {
+    const sit_encoder_build *build;
     ZSTD_CCtx *zstd;
     sit_block_bounds block;
     sit_palette_work palette;
@@ -31,12 +30,13 @@ struct sit_encoder {
 
 _Static_assert(SIT_STREAM_BYTES(SIT_MAX_ITEMS) < SIT_MAX_BLOCK_BYTES, "any block can be read");
 
-sit_encoder *sit_encoder_new(void) {
+sit_encoder *sit_encoder_new(const sit_encoder_build *build) {
     sit_encoder *encoder = calloc(1, sizeof *encoder);
     if (!encoder || !(encoder->zstd = ZSTD_createCCtx())) {
         free(encoder);
         return NULL;
     }
+    encoder->build = build;
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_contentSizeFlag, 0);
     return encoder;
 }
@@ -75,16 +75,74 @@ static void put_prediction(sit_encoder *encoder, sit_buffer *out) {
     put_frame(encoder, work->plain + work->set_bytes, corrections, NO_REPEATS, out);
 }
 
-static void put_streams(sit_encoder *encoder, sit_buffer *out) {
-    const sit_coding *coding = encoder->block.coding;
-    const sit_streams *streams = &encoder->streams;
+/* Fills in the size of the block that has been put since `start`. */
+static void end_block(size_t start, sit_buffer *out) {
+    uint64_t size = out->size - start - SIT_BLOCK_SIZE_BYTES;
+    if (!out->failed)
+        memcpy(out->data + start, &size, SIT_BLOCK_SIZE_BYTES);
+}
+
+/* Some blocks of a chunk on their way to `out`, or else to `trial`. */
+typedef struct {
+    sit_encoder *encoder;
+    const sit_coding *coding;
+    sit_color side;
+    uint32_t chunk;
+    const sit_score *bounds;
+    uint32_t next, stride;
+    sit_buffer *out;
+    sit_trial *trial;
+} errand;
+
+/* A transformed block. One by prediction is in the encoder. */
+typedef struct {
+    int constant; /* a symbol that suits the whole block, or -1 */
+    const sit_item *items;
+    const uint32_t *end; /* of each stream */
+    size_t streams;
+} transformed;
+
+static void put_block(const errand *job, transformed block) {
+    sit_encoder *encoder = job->encoder;
+    const sit_coding *coding = job->coding;
+    size_t start = job->out->size;
+    sit_put_fixed(job->out, 0, SIT_BLOCK_SIZE_BYTES);
+    if (block.constant >= 0)
+        sit_put_fixed(job->out, (uint64_t)block.constant, SIT_CONSTANT_BLOCK_BYTES);
+    else if (coding->method == SIT_BY_PREDICTION)
+        put_prediction(encoder, job->out);
     bool by_vote = coding->method == SIT_BY_VOTE;
-    for (size_t i = 0, first = 0; i < streams->count; first = streams->end[i++]) {
+    for (size_t i = 0, first = 0; i < block.streams; first = block.end[i++]) {
         sit_reader made =
-            sit_put_stream(coding->model, by_vote ? SIT_VOTE_STATES : 1, streams->items + first,
-                           streams->end[i] - first, encoder->bytes);
-        (by_vote ? sit_put_bytes : sit_put_span)(out, made.at, (size_t)(made.end - made.at));
+            encoder->build->put_stream(coding->model, by_vote ? SIT_VOTE_STATES : 1,
+                                       block.items + first, block.end[i] - first, encoder->bytes);
+        (by_vote ? sit_put_bytes : sit_put_span)(job->out, made.at, (size_t)(made.end - made.at));
     }
+    end_block(start, job->out);
+}
+
+static void count_block(const errand *job, transformed block) {
+    /* A block's checksum and its place in the index; a stream's size, state and padding. */
+    enum { BLOCK_BYTES = 7, STREAM_BYTES = 3 };
+    sit_encoder *encoder = job->encoder;
+    sit_trial *trial = job->trial;
+    trial->other_bytes += BLOCK_BYTES + STREAM_BYTES * block.streams;
+    if (block.constant >= 0) {
+        trial->other_bytes += SIT_CONSTANT_BLOCK_BYTES;
+    } else if (job->coding->method == SIT_BY_PREDICTION) {
+        encoder->tried.size = 0;
+        put_prediction(encoder, &encoder->tried);
+        trial->other_bytes += encoder->tried.size;
+        trial->failed |= encoder->tried.failed;
+    } else {
+        sit_count_items(block.items, block.end[block.streams - 1], &trial->counts);
+    }
+}
+
+static void deliver(const errand *job, transformed block) {
+    if (block.constant >= 0)
+        block.streams = 0;
+    (job->out ? put_block : count_block)(job, block);
 }
 
 static void take_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
@@ -94,63 +152,71 @@ static void take_block(sit_encoder *encoder, const sit_coding *coding, sit_color
     sit_block_stored(coding, side, block, encoder->block.stored);
 }
 
-/* Returns a symbol that suits the whole block, or -1. */
-static int transform(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t block,
-                     const sit_score *bounds) {
-    if (coding->symbols == 1)
-        return 0;
-    take_block(encoder, coding, side, block, bounds);
-    if (coding->method == SIT_BY_PREDICTION)
-        return sit_transform_by_prediction(&encoder->block, &encoder->prediction);
-    if (coding->method == SIT_BY_VOTE)
-        return sit_transform_by_vote(&encoder->block, &encoder->vote, &encoder->streams);
-    assert(coding->method == SIT_BY_PALETTE);
-    return sit_transform_by_palette(&encoder->block, &encoder->palette, &encoder->streams);
+static bool has_more(const errand *job) { return job->next < sit_chunk_blocks(job->coding); }
+
+static const sit_block_bounds *take_next(errand *job) {
+    const sit_coding *coding = job->coding;
+    take_block(job->encoder, coding, job->side, job->chunk * sit_chunk_blocks(coding) + job->next,
+               job->bounds + ((size_t)job->next << coding->block_bits));
+    job->next += job->stride;
+    return &job->encoder->block;
 }
 
-/* Fills in the size of the block that has been put since `start`. */
-static void end_block(size_t start, sit_buffer *out) {
-    uint64_t size = out->size - start - SIT_BLOCK_SIZE_BYTES;
-    if (!out->failed)
-        memcpy(out->data + start, &size, SIT_BLOCK_SIZE_BYTES);
+/* Goes on until it has a full rank of blocks that are not constant. False if memory is short. */
+static bool code_by_vote(errand *job) {
+    enum { MOST_WAITING = 64 };
+    sit_encoder *encoder = job->encoder;
+    const sit_encoder_build *build = sit_fits_abreast(job->coding, encoder->build->abreast)
+                                         ? encoder->build
+                                         : &sit_encoder_loops;
+    int constants[MOST_WAITING];
+    size_t waiting = 0;
+    size_t places = 0;
+    for (; has_more(job) && waiting < MOST_WAITING && places < build->abreast; waiting++) {
+        constants[waiting] = build->vote_ranges(take_next(job), places, &encoder->vote);
+        places += constants[waiting] < 0;
+    }
+    sit_item *items = encoder->streams.items;
+    uint32_t counts[SIT_MOST_ABREAST];
+    if (places && !build->transform_by_vote(job->coding, &encoder->vote, places, items, counts))
+        return false;
+    for (size_t i = 0, place = 0; i < waiting; place += constants[i++] < 0)
+        deliver(job, (transformed){constants[i], items + sit_first_voted_item(job->coding, place),
+                                   counts + place, 1});
+    return true;
+}
+
+static bool code_blocks(errand job) {
+    sit_encoder *encoder = job.encoder;
+    sit_streams *streams = &encoder->streams;
+    while (has_more(&job)) {
+        if (job.coding->symbols == 1) {
+            job.next += job.stride;
+            deliver(&job, (transformed){.constant = 0});
+        } else if (job.coding->method == SIT_BY_PREDICTION) {
+            int constant = sit_transform_by_prediction(take_next(&job), &encoder->prediction);
+            deliver(&job, (transformed){.constant = constant});
+        } else if (job.coding->method == SIT_BY_PALETTE) {
+            int constant =
+                encoder->build->transform_by_palette(take_next(&job), &encoder->palette, streams);
+            deliver(&job, (transformed){constant, streams->items, streams->end, streams->count});
+        } else if (!code_by_vote(&job)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out) {
-    for (uint32_t i = 0; i < sit_chunk_blocks(coding) && !out->failed; i++) {
-        size_t start = out->size;
-        sit_put_fixed(out, 0, SIT_BLOCK_SIZE_BYTES);
-        int constant = transform(encoder, coding, side, chunk * sit_chunk_blocks(coding) + i,
-                                 bounds + ((size_t)i << coding->block_bits));
-        if (constant >= 0)
-            sit_put_fixed(out, (uint64_t)constant, SIT_CONSTANT_BLOCK_BYTES);
-        else if (coding->method == SIT_BY_PREDICTION)
-            put_prediction(encoder, out);
-        else
-            put_streams(encoder, out);
-        out->failed |= encoder->vote.ballot.memory.failed;
-        end_block(start, out);
-    }
+    if (!code_blocks((errand){encoder, coding, side, chunk, bounds, .stride = 1, .out = out}))
+        out->failed = true;
 }
 
-void sit_try_block(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t block,
-                   const sit_score *bounds, sit_trial *trial) {
-    /* A block's checksum and its place in the index; a stream's size, state and padding. */
-    enum { BLOCK_BYTES = 7, STREAM_BYTES = 3 };
-    const sit_streams *streams = &encoder->streams;
-    trial->other_bytes += BLOCK_BYTES;
-    if (transform(encoder, coding, side, block, bounds) >= 0) {
-        trial->other_bytes += SIT_CONSTANT_BLOCK_BYTES;
-    } else if (coding->method == SIT_BY_PREDICTION) {
-        encoder->tried.size = 0;
-        put_prediction(encoder, &encoder->tried);
-        trial->other_bytes += encoder->tried.size;
-        trial->failed |= encoder->tried.failed;
-    } else {
-        sit_count_items(streams->items, streams->end[streams->count - 1], &trial->counts);
-        trial->other_bytes += STREAM_BYTES * streams->count;
-        trial->failed |= encoder->vote.ballot.memory.failed;
-    }
+void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t chunk,
+                   const sit_score *bounds, uint32_t first, uint32_t stride, sit_trial *trial) {
+    if (!code_blocks((errand){encoder, coding, side, chunk, bounds, first, stride, .trial = trial}))
+        trial->failed = true;
 }
 
 void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,

@@ -4,6 +4,7 @@
 
 #include "tables/codec/bounds.h"
 #include "tables/codec/coding.h"
+#include "tables/codec/encoder_build.h"
 #include "tables/codec/jury_encoder.h"
 #include "tables/values/mate_steps.h"
 
@@ -12,7 +13,7 @@ enum { SIT_BLOCK_SIZE_BYTES = 4 };
 /* One thread's working memory. */
 typedef struct sit_encoder sit_encoder;
 
-sit_encoder *sit_encoder_new(void);
+sit_encoder *sit_encoder_new(const sit_encoder_build *build);
 void sit_encoder_free(sit_encoder *encoder);
 
 /* `bounds` is in the coding's layout, and holds only the coding's scores, or SIT_BOUND_ANY, where
@@ -28,11 +29,11 @@ typedef struct {
     bool failed; /* memory ran short */
 } sit_trial;
 
-/* Adds a block of a side to a trial, from its own bounds. The coding needs no model. */
-void sit_try_block(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t block,
-                   const sit_score *bounds, sit_trial *trial);
+/* Adds a chunk's blocks to a trial: every `stride`th from `first` on. The coding needs no model. */
+void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t chunk,
+                   const sit_score *bounds, uint32_t first, uint32_t stride, sit_trial *trial);
 
-/* The same for a hearing, as sit_hear_block(). */
+/* Adds a block of a side to a hearing, from its own bounds, as sit_hear_block(). */
 void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t block, const sit_score *bounds, size_t steps, sit_hearing *hearing);
 

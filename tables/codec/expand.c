@@ -66,3 +66,12 @@ void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_s
         }
     }
 }
+
+size_t sit_read_run(sit_decoder *decoder, const sit_block_run *run, sit_score *scores) {
+    size_t i = 0;
+    for (; i < run->count && sit_decode_block(decoder, run->coding, run->side,
+                                              run->first_block + (uint32_t)i, run->blocks[i]);
+         i++)
+        sit_expand_block(decoder, run->coding, scores + (i << run->coding->block_bits));
+    return i;
+}

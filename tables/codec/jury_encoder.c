@@ -38,8 +38,9 @@ static candidates list_candidates(const sit_coding *coding) {
 
 void sit_hear_block(const sit_block_bounds *block, sit_vote_work *work, size_t steps,
                     sit_hearing *hearing) {
-    if (hearing->steps == SIT_HEARING_STEPS || sit_vote_ranges(block, work) >= 0)
+    if (hearing->steps == SIT_HEARING_STEPS || sit_vote_ranges(block, 0, work) >= 0)
         return;
+    sit_order_ranges(block->coding, work);
     candidates all = list_candidates(block->coding);
     const uint8_t *least = work->in_coding[SIT_LEAST_SYMBOLS];
     const uint8_t *most = work->in_coding[SIT_MOST_SYMBOLS];
@@ -51,7 +52,7 @@ void sit_hear_block(const sit_block_bounds *block, sit_vote_work *work, size_t s
         step = (step + (lane_positions * 79 / 128 | 1)) % lane_positions;
         size_t at = step * SIT_BYTE_LANES;
         sit_bytes own = sit_bytes_at(least + at);
-        unsigned exact = sit_bytes_set(sit_bytes_equal(own, sit_bytes_at(most + at)));
+        uint64_t exact = sit_bytes_set(sit_bytes_equal(own, sit_bytes_at(most + at)));
         if (!exact)
             continue;
         for (int i = 0; i < all.count; i++)
@@ -113,4 +114,60 @@ void sit_choose_jury(sit_coding *coding, const sit_hearing *hearings, size_t cou
     choose(&all, hearings, count, singles, sit_jury_voters(jury->fine), chosen);
     for (int i = 0; i < sit_jury_voters(jury->fine); i++)
         memcpy(jury->back[i], all.back[chosen[i]], sizeof jury->back[i]);
+}
+
+static uint32_t next_below(uint64_t *seed, int count) {
+    *seed = *seed * 6364136223846793005ULL + 1442695040888963407ULL;
+    return (uint32_t)((*seed >> 32) * (uint64_t)count >> 32);
+}
+
+/* A step that the jury likes already, or else any of the likelier ones. */
+static uint32_t some_step(const sit_jury *jury, const candidates *all, uint64_t *seed) {
+    if (next_below(seed, 2))
+        return all->back[next_below(seed, 1 + (int)next_below(seed, all->neighbours))][0];
+    const uint32_t *back = jury->back[next_below(seed, sit_jury_voters(jury->fine))];
+    return back[back[1] && next_below(seed, 2)];
+}
+
+void sit_vary_jury(sit_coding *coding, uint64_t *seed) {
+    candidates all = list_candidates(coding);
+    const sit_jury before = coding->jury;
+    sit_jury *jury = &coding->jury;
+    int voters = sit_jury_voters(jury->fine);
+    while (!memcmp(jury->back, before.back, sizeof jury->back) &&
+           !memcmp(jury->witness, before.witness, sizeof jury->witness)) {
+        uint32_t *back = jury->back[next_below(seed, voters)];
+        uint32_t step = some_step(&before, &all, seed);
+        switch (next_below(seed, 8)) {
+        case 0:
+        case 1:
+            jury->witness[next_below(seed, sit_jury_witnesses(jury->fine))] = step;
+            break;
+        case 2: {
+            uint32_t other = next_below(seed, voters);
+            memcpy(jury->back[other], back, sizeof jury->back[other]);
+            memcpy(back, before.back[other], sizeof jury->back[other]);
+            break;
+        }
+        case 3:
+            back[0] = step;
+            back[1] = 0;
+            break;
+        case 4:
+            back[0] = step;
+            back[1] = some_step(&before, &all, seed);
+            break;
+        default:
+            back[next_below(seed, 2)] = step;
+        }
+    }
+}
+
+void sit_adopt_change(const sit_jury *before, const sit_jury *after, sit_jury *jury) {
+    for (int i = 0; i < SIT_MAX_VOTERS; i++)
+        if (memcmp(after->back[i], before->back[i], sizeof after->back[i]) != 0)
+            memcpy(jury->back[i], after->back[i], sizeof after->back[i]);
+    for (int i = 0; i < SIT_MAX_WITNESSES; i++)
+        if (after->witness[i] != before->witness[i])
+            jury->witness[i] = after->witness[i];
 }

@@ -22,4 +22,10 @@ void sit_hear_block(const sit_block_bounds *block, sit_vote_work *work, size_t s
  * they carry a value across unchanged. */
 void sit_choose_jury(sit_coding *coding, const sit_hearing *hearings, size_t count, int singles);
 
+/* Changes one member of a jury, by a seed that it moves on. */
+void sit_vary_jury(sit_coding *coding, uint64_t *seed);
+
+/* Gives a jury the members in which `after` differs from `before`. */
+void sit_adopt_change(const sit_jury *before, const sit_jury *after, sit_jury *jury);
+
 #endif

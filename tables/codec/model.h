@@ -64,11 +64,16 @@ static inline uint64_t sit_peek_bits(const sit_bit_reader *in) {
     return word >> in->bits_read % 8;
 }
 
-/* A load is fewer instructions than a shift by a count that must be in one register. */
+/* Without BMI2, a load is fewer instructions than a shift by a count that must be in one register.
+ */
 static inline unsigned sit_low_bits(uint64_t bits, size_t count) {
+#ifdef __BMI2__
+    return (unsigned)bits & ((1U << count) - 1);
+#else
     static const unsigned masks[SIT_MAX_STATE_BITS + 1] = {0,   1,   3,   7,    15,   31,  63,
                                                            127, 255, 511, 1023, 2047, 4095};
     return (unsigned)bits & masks[count];
+#endif
 }
 
 static inline unsigned sit_get_bits(sit_bit_reader *in, size_t count) {

@@ -1,21 +1,6 @@
-/* A stream is made from its last code back to its first, so that it is read forwards. A state here
- * is the reader's plus the number of states. */
 #include "tables/codec/model_encoder.h"
 
 #include <stdlib.h>
-
-typedef struct {
-    uint32_t to_bits; /* a state plus this, over 2 to the 16th, is how many bits to write */
-    uint32_t to_next; /* with the rest of the state, where the next one is */
-} code_rule;
-
-struct sit_code_tables {
-    code_rule of[SIT_MAX_CONTEXTS * SIT_CODES]; /* by item */
-    uint16_t next[]; /* after a context's worth of none, so that no `to_next` is below 0 */
-};
-
-/* Set in `to_next` where an item has the rule of the escape. */
-enum { ESCAPED = 1 << 30 };
 
 void sit_count_items(const sit_item *items, size_t count, sit_item_counts *counts) {
     for (size_t i = 0; i < count; i++)
@@ -108,18 +93,25 @@ static void prepare_context(sit_model *model, int context) {
     uint32_t states = 1U << model->state_bits;
     uint16_t shares[SIT_CODES];
     sit_model_shares(model, context, shares);
-    code_rule *rules = tables->of + sit_code_item((unsigned)context, 0);
+    sit_code_rule *rules = tables->of + sit_code_item((unsigned)context, 0);
     uint32_t place[SIT_CODES];
     uint32_t first = (uint32_t)context * states;
     for (uint32_t code = 0, at = first; code < SIT_CODES; at += shares[code++]) {
         uint32_t bits = 0;
         while (shares[code] && (uint32_t)shares[code] << bits < states)
             bits++;
-        rules[code] = (code_rule){(bits << 16) - ((uint32_t)shares[code] << bits),
-                                  at + states - shares[code]};
+        rules[code] = (sit_code_rule){(bits << 16) - ((uint32_t)shares[code] << bits),
+                                      at + states - shares[code]};
         place[code] = at + states;
     }
-    rules[SIT_ESCAPE].to_next |= ESCAPED;
+    for (unsigned code = 0; code < SIT_CODES; code++) {
+        bool esc = !shares[code] || code == SIT_ESCAPE;
+        tables->cost[sit_code_item((unsigned)context, code)] =
+            (uint16_t)(((log_of(states) - log_of(shares[esc ? SIT_ESCAPE : code])) >>
+                        (LOG_BITS - 6)) +
+                       (esc ? 8 * 64 : 0));
+    }
+    rules[SIT_ESCAPE].to_next |= SIT_ESCAPED;
     for (int code = 0; code < SIT_CODES; code++)
         if (!shares[code])
             rules[code] = rules[SIT_ESCAPE];
@@ -134,70 +126,4 @@ bool sit_model_prepare(sit_model *model) {
     for (int context = 0; model->to_encode && context < model->contexts; context++)
         prepare_context(model, context);
     return model->to_encode != NULL;
-}
-
-/* The low `count` bits of `bits` come before the byte at `at`. */
-typedef struct {
-    uint8_t *at;
-    uint64_t bits;
-    unsigned count;
-    uint8_t *escaped;
-} bit_writer;
-
-static inline void put_bits(bit_writer *out, unsigned bits, unsigned count) {
-    out->bits = out->bits << count | sit_low_bits(bits, count);
-    out->count += count;
-}
-
-/* Leaves fewer than eight bits. The bytes before those that it keeps are written over later. */
-static inline void flush_bits(bit_writer *out) {
-    uint64_t word = out->bits << 1 << (63 - out->count);
-    memcpy(out->at - sizeof word, &word, sizeof word);
-    out->at -= out->count / 8;
-    out->count %= 8;
-}
-
-static inline unsigned put_code(const struct sit_code_tables *tables, sit_item item, unsigned state,
-                                bit_writer *out) {
-    code_rule rule = tables->of[item];
-    if (__builtin_expect(rule.to_next >= ESCAPED, 0)) {
-        *out->escaped++ = (uint8_t)item;
-        rule.to_next -= ESCAPED;
-    }
-    unsigned count = (state + rule.to_bits) >> 16;
-    put_bits(out, state, count);
-    return tables->next[(state >> count) + rule.to_next];
-}
-
-sit_reader sit_put_stream(const sit_model *model, size_t states, const sit_item *items,
-                          size_t count, uint8_t *room) {
-    const struct sit_code_tables *tables = model->to_encode;
-    bit_writer out = {0};
-    out.at = out.escaped = room + SIT_STREAM_BYTES(count) - count;
-    unsigned first = 1U << model->state_bits;
-    unsigned state[4] = {first, first, first, first};
-    for (; states == 1 && count; count--, flush_bits(&out)) {
-        sit_item item = items[count - 1];
-        if (item >> 8 >= SIT_MAX_CONTEXTS)
-            put_bits(&out, item, (item >> 8) - SIT_MAX_CONTEXTS);
-        else
-            state[0] = put_code(tables, item, state[0], &out);
-    }
-    SIT_UNROLL
-    for (size_t turn = 3; turn--; flush_bits(&out))
-        if (count % 4 > turn)
-            state[turn] = put_code(tables, items[--count], first, &out);
-    for (; count; flush_bits(&out)) {
-        SIT_UNROLL
-        for (size_t turn = 4; turn--;)
-            state[turn] = put_code(tables, items[--count], state[turn], &out);
-    }
-    SIT_UNROLL
-    for (size_t turn = 4; turn--;)
-        if (turn < states)
-            put_bits(&out, state[turn], (unsigned)model->state_bits);
-    put_bits(&out, 1, 1);
-    put_bits(&out, 0, -out.count % 8);
-    flush_bits(&out);
-    return (sit_reader){out.at, out.escaped, false};
 }

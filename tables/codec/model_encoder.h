@@ -1,4 +1,4 @@
-/* The writing side of tables/codec/model.h: counting codes, fitting a model, and making streams.
+/* The writing side of tables/codec/model.h: counting codes and fitting a model.
  * All of it is in integers, so that every machine writes the same bytes. */
 #ifndef SIT_TABLES_CODEC_MODEL_ENCODER_H
 #define SIT_TABLES_CODEC_MODEL_ENCODER_H
@@ -34,12 +34,19 @@ sit_model *sit_model_fit(const sit_item_counts *counts, int contexts, int state_
 /* Makes any model ready to encode. False if memory is short. */
 bool sit_model_prepare(sit_model *model);
 
-/* The most that a stream of so many items takes. */
-#define SIT_STREAM_BYTES(items) (((size_t)(items) * (SIT_MAX_STATE_BITS + 8)) / 8 + 16)
+/* A state here is the reader's plus the number of states. */
+typedef struct {
+    uint32_t to_bits; /* a state plus this, over 2 to the 16th, is how many bits to write */
+    uint32_t to_next; /* with the rest of the state, where the next one is */
+} sit_code_rule;
 
-/* Makes a stream somewhere in `room`, which has that many bytes. Its codes take turns with `states`
- * of one or four; with four there are no plain bits. */
-sit_reader sit_put_stream(const sit_model *model, size_t states, const sit_item *items,
-                          size_t count, uint8_t *room);
+struct sit_code_tables {
+    sit_code_rule of[SIT_MAX_CONTEXTS * SIT_CODES]; /* by item */
+    uint16_t cost[SIT_MAX_CONTEXTS * SIT_CODES];    /* by item, in fractions of a bit */
+    uint16_t next[]; /* after a context's worth of none, so that no `to_next` is below 0 */
+};
+
+/* Set in `to_next` where an item has the rule of the escape. */
+enum { SIT_ESCAPED = 1 << 30 };
 
 #endif

@@ -3,102 +3,123 @@
  * Only when all rows have entries are the bits that are still free decided. */
 #include "tables/codec/palette_encoder.h"
 
+#include "tables/codec/plane_encoder.h"
+
+#define EACH_PART() for (int part = 0; part < SIT_ROW_PARTS; part++)
+
 /* A result is exactly a symbol if that plane is clear and all before it are set. For "at most" the
  * first is enough. */
-static SIT_ALWAYS_INLINE void demand_results(const sit_rank *bounds, uint64_t stored, int planes,
-                                             const sit_rank *thresholds, sit_demand *row) {
+static SIT_ALWAYS_INLINE void demand_results(const sit_part *bounds, uint64_t stored, int planes,
+                                             const sit_part *thresholds, uint64_t *ones,
+                                             uint64_t *zeros) {
     uint64_t exact = stored & ~sit_row_signs(bounds);
     for (int plane = 0; plane < planes; plane++) {
-        sit_rank gap[8];
-        for (int rank = 0; rank < 8; rank++)
-            gap[rank] = (bounds[rank] & SIT_SCORE_TOP) - thresholds[plane];
+        sit_part gap[SIT_ROW_PARTS];
+        EACH_PART ()
+            gap[part] = (bounds[part] & SIT_SCORE_TOP) - thresholds[plane];
         uint64_t below = sit_row_signs(gap);
-        row[plane] = (sit_demand){exact & ~below, stored & below};
+        ones[plane] = exact & ~below;
+        zeros[plane] = stored & below;
     }
 }
 
 /* A distance is either free or exact. One that is left to a capture is taken as a draw if it may
  * be, since a palette is for endings where most positions are. */
-static void demand_distances(const sit_coding *coding, const sit_rank *bounds, uint64_t stored,
-                             int draw_code, sit_demand *row) {
-    sit_rank codes[8];
-    sit_rank test[8];
-    for (int rank = 0; rank < 8; rank++)
-        test[rank] = bounds[rank] != SIT_BOUND_ANY;
+static SIT_ALWAYS_INLINE void demand_distances(const sit_coding *coding, const sit_part *bounds,
+                                               uint64_t stored, int draw_code, uint64_t *ones,
+                                               uint64_t *zeros) {
+    sit_part codes[SIT_ROW_PARTS];
+    sit_part test[SIT_ROW_PARTS];
+    EACH_PART ()
+        test[part] = bounds[part] != SIT_BOUND_ANY;
     uint64_t bound = stored & sit_row_signs(test);
-    for (int rank = 0; rank < 8 && bound; rank++) {
-        codes[rank] = sit_rank_nearest(coding, bounds[rank]);
+    if (!bound)
+        return;
+    EACH_PART () {
+        codes[part] = sit_part_nearest(coding, bounds[part]);
         if (coding->runs[SIT_DRAW_RUN].count && !coding->lengths_alone)
-            codes[rank] = sit_rank_choose(bounds[rank] < 0,
-                                          sit_rank_min(codes[rank], sit_rank_of(SIT_SCORE_DRAW)),
-                                          codes[rank]);
-        test[rank] = codes[rank] != SIT_SCORE_DRAW;
+            codes[part] =
+                sit_part_min(codes[part], sit_part_max((bounds[part] >= 0) & SIT_SCORE_TOP,
+                                                       sit_part_of(SIT_SCORE_DRAW)));
+        test[part] = codes[part] != SIT_SCORE_DRAW;
     }
-    bool all_drawn = !bound || !(bound & sit_row_signs(test));
-    for (int rank = 0; rank < 8 && !all_drawn; rank++) {
-        sit_rank symbols =
-            sit_rank_max(sit_rank_symbols(coding->runs, codes[rank]), sit_rank_of(0));
-        codes[rank] = symbols ^ symbols >> 1;
+    bool all_drawn = !(bound & sit_row_signs(test));
+    for (int part = 0; part < SIT_ROW_PARTS && !all_drawn; part++) {
+        sit_part symbols =
+            sit_part_max(sit_part_symbols(coding->runs, codes[part]), sit_part_of(0));
+        codes[part] = symbols ^ symbols >> 1;
     }
     for (int plane = 0; plane < coding->planes; plane++) {
         uint64_t set = draw_code >> plane & 1 ? ~0ULL : 0;
-        for (int rank = 0; rank < 8 && !all_drawn; rank++)
-            test[rank] = (sit_rank)((sit_unsigned_rank)codes[rank] << (15 - plane));
+        for (int part = 0; part < SIT_ROW_PARTS && !all_drawn; part++)
+            test[part] = (sit_part)((sit_unsigned_part)codes[part] << (15 - plane));
         set = all_drawn ? set : sit_row_signs(test);
-        row[plane] = (sit_demand){bound & set, bound & ~set};
+        ones[plane] = bound & set;
+        zeros[plane] = bound & ~set;
     }
 }
 
-static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, int planes,
-                                             sit_demand *row) {
-    const sit_coding *coding = block->coding;
-    sit_rank thresholds[SIT_MAX_PLANES] = {{0}};
-    for (int plane = 0; plane < planes && coding->metric == SIT_WDL; plane++)
-        thresholds[plane] = sit_rank_of(sit_symbol_score(coding, plane + 1));
-    int draw = sit_rank_symbols(coding->runs, sit_rank_of(SIT_SCORE_DRAW))[0];
-    const sit_rank *bounds = (const sit_rank *)block->bounds;
-    for (size_t i = 0, rows = sit_block_rows(coding); i < rows; i++, bounds += 8, row += planes) {
+static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size_t padded,
+                                             uint64_t *row) {
+    const sit_coding coding = *block->coding; /* a copy, which the stores cannot be changing */
+    int planes = padded <= 2 ? (int)padded : sit_entry_planes(&coding);
+    sit_part thresholds[SIT_MAX_PLANES] = {{0}};
+    for (int plane = 0; plane < planes && coding.metric == SIT_WDL; plane++)
+        thresholds[plane] = sit_part_of(sit_symbol_score(&coding, plane + 1));
+    int draw = sit_part_symbols(coding.runs, sit_part_of(SIT_SCORE_DRAW))[0];
+    const sit_part *bounds = (const sit_part *)block->bounds;
+    for (size_t i = 0; i < sit_block_rows(&coding);
+         i++, bounds += SIT_ROW_PARTS, row += 2 * padded) {
+        memset(row, 0, 2 * padded * sizeof *row);
         if (!block->stored[i])
-            memset(row, 0, (size_t)planes * sizeof *row);
-        else if (coding->metric == SIT_WDL)
-            demand_results(bounds, block->stored[i], planes, thresholds, row);
+            continue;
+        if (coding.metric == SIT_WDL)
+            demand_results(bounds, block->stored[i], planes, thresholds, row, row + padded);
         else
-            demand_distances(coding, bounds, block->stored[i], sit_gray_code(draw), row);
+            demand_distances(&coding, bounds, block->stored[i], sit_gray_code(draw), row,
+                             row + padded);
     }
 }
 
 /* What is known while rows are given their entries. */
 typedef struct {
-    const sit_demand *row_demands;
-    sit_demand *entry_demands;
+    const uint64_t *row_demands;
+    uint64_t *entry_demands;
     uint16_t *entry_of_row;
-    size_t planes, rows, entries;
+    size_t planes, rows, entries; /* the planes as padded */
     sit_item *items;
     unsigned last_kind;
 } assigning;
 
+/* All planes at once, as one alone would often pass and mislead the branch predictor. */
 static SIT_ALWAYS_INLINE bool fits(const assigning *at, size_t row, size_t entry) {
-    const sit_demand *own = at->row_demands + row * at->planes;
-    const sit_demand *met = at->entry_demands + entry * at->planes;
-    /* All planes at once, as one alone would often pass and mislead the branch predictor. */
-    uint64_t clash = 0;
-    for (size_t plane = 0; plane < at->planes; plane++)
-        clash |= (own[plane].ones & met[plane].zeros) | (own[plane].zeros & met[plane].ones);
-    return !clash;
+    const uint64_t *own = at->row_demands + 2 * row * at->planes;
+    const uint64_t *met = at->entry_demands + 2 * entry * at->planes;
+    size_t half = at->planes * sizeof *own;
+    if (half < SIT_STEP_BYTES) {
+        uint64_t clash = 0;
+        for (size_t plane = 0; plane < at->planes; plane++)
+            clash |=
+                (own[plane] & met[at->planes + plane]) | (own[at->planes + plane] & met[plane]);
+        return !clash;
+    }
+    sit_bytes clash = sit_bytes_of(0);
+    for (size_t i = 0; i < 2 * half; i += SIT_STEP_BYTES)
+        clash = sit_bytes_or(clash, sit_bytes_and(sit_bytes_at((const uint8_t *)own + i),
+                                                  sit_bytes_at((const uint8_t *)met + (i ^ half))));
+    return sit_bytes_set(sit_bytes_equal(clash, sit_bytes_of(0))) == ~0ULL >> (64 - SIT_STEP_BYTES);
 }
 
 static SIT_ALWAYS_INLINE void join(const assigning *at, size_t row, size_t entry) {
-    const sit_demand *own = at->row_demands + row * at->planes;
-    sit_demand *met = at->entry_demands + entry * at->planes;
-    for (size_t plane = 0; plane < at->planes; plane++) {
-        met[plane].ones |= own[plane].ones;
-        met[plane].zeros |= own[plane].zeros;
-    }
+    const uint64_t *restrict own = at->row_demands + 2 * row * at->planes;
+    uint64_t *restrict met = at->entry_demands + 2 * entry * at->planes;
+    for (size_t i = 0; i < 2 * at->planes; i++)
+        met[i] |= own[i];
     at->entry_of_row[row] = (uint16_t)entry;
 }
 
 static SIT_ALWAYS_INLINE void start_entry(assigning *at, size_t row) {
-    memset(at->entry_demands + at->entries * at->planes, 0, at->planes * sizeof(sit_demand));
+    memset(at->entry_demands + 2 * at->entries * at->planes, 0, 2 * at->planes * sizeof(uint64_t));
     join(at, row, at->entries++);
 }
 
@@ -170,14 +191,14 @@ static SIT_ALWAYS_INLINE void put_named(assigning *at, size_t row) {
     put_token(at, SIT_NEW_ENTRY, 0);
 }
 
-/* Returns the number of entries. Inlined, so that `planes` may be a constant. */
-static SIT_ALWAYS_INLINE size_t assign_entries(const sit_block_bounds *block, int planes,
+/* Returns the number of entries. Inlined, so that the padded `planes` are a constant. */
+static SIT_ALWAYS_INLINE size_t assign_entries(const sit_block_bounds *block, size_t planes,
                                                sit_palette_work *work, sit_streams *out) {
     gather_demands(block, planes, work->rows);
     assigning at = {.row_demands = work->rows,
                     .entry_demands = work->entries,
                     .entry_of_row = work->chosen.entry + SIT_LEAD_ROWS,
-                    .planes = (size_t)planes,
+                    .planes = planes,
                     .rows = sit_block_rows(block->coding),
                     .items = out->items,
                     .last_kind = SIT_NEW_ENTRY};
@@ -193,51 +214,16 @@ static SIT_ALWAYS_INLINE size_t assign_entries(const sit_block_bounds *block, in
     return at.entries;
 }
 
-static bool allows(unsigned ones, unsigned zeros, unsigned rank) {
-    return !(ones & ~rank) && !(zeros & rank);
-}
-
-/* Decides a plane's free bits so that few ranks are unlike the one before, and puts it. */
-static sit_item *put_plane(sit_demand demand, int plane, uint64_t *bits, sit_item *out) {
-    sit_item *shape = out++;
-    *shape = sit_code_item(sit_shape_context(plane), 0);
-    *bits = ~0ULL;
-    unsigned rank = 255;
-    unsigned earlier = 0;
-    for (unsigned at = 0; at < 64;) {
-        unsigned ones = demand.ones >> at & 255;
-        unsigned zeros = demand.zeros >> at & 255;
-        unsigned end = at + 8;
-        if (!allows(ones, zeros, rank)) {
-            for (; end < 64 && !(ones & demand.zeros >> end) && !(zeros & demand.ones >> end);
-                 end += 8) {
-                ones |= demand.ones >> end & 255;
-                zeros |= demand.zeros >> end & 255;
-            }
-            unsigned next = allows(ones, zeros, earlier) ? earlier
-                            : !ones                      ? 0
-                            : !zeros                     ? 255
-                                                         : (rank | ones) & ~zeros;
-            *shape |= (sit_item)(1U << at / 8);
-            *out++ =
-                sit_code_item(sit_rank_context(rank, end == 64), next == earlier ? rank : next);
-            *bits ^= (rank ^ next) * (0x0101010101010101ULL << at);
-            earlier = rank;
-            rank = next;
-        }
-        at = end;
-    }
-    return out;
-}
-
-static sit_item *put_entry(const sit_coding *coding, const sit_demand *demands,
+static sit_item *put_entry(const sit_coding *coding, const uint64_t *ones, const uint64_t *zeros,
                            uint64_t planes[SIT_MAX_PLANES], sit_item *out) {
     uint64_t open = ~0ULL;
     for (int plane = 0; plane < sit_entry_planes(coding); plane++) {
         planes[plane] = 0;
-        if (open)
-            out = put_plane((sit_demand){demands[plane].ones, demands[plane].zeros & open}, plane,
-                            &planes[plane], out);
+        sit_plane_demand demand = {plane, ones[plane], zeros[plane] & open};
+        if (open && coding->searches_planes && coding->model)
+            out = sit_put_shortest_plane(coding->model, &demand, &planes[plane], out);
+        else if (open)
+            out = sit_put_plane(&demand, &planes[plane], out);
         if (coding->metric == SIT_WDL)
             open = planes[plane] &= open;
     }
@@ -245,29 +231,33 @@ static sit_item *put_entry(const sit_coding *coding, const sit_demand *demands,
 }
 
 /* The symbol that meets an entry's demands at every square, or -1. */
-static int constant_of(const sit_coding *coding, const sit_demand *demands) {
+static int constant_of(const sit_coding *coding, const uint64_t *ones, const uint64_t *zeros) {
     uint64_t planes[SIT_MAX_PLANES] = {0};
     for (int plane = 0; plane < sit_entry_planes(coding); plane++) {
-        if (demands[plane].ones && demands[plane].zeros)
+        if (ones[plane] && zeros[plane])
             return -1;
-        planes[plane] = demands[plane].ones != 0;
+        planes[plane] = ones[plane] != 0;
     }
     return sit_entry_symbol(coding, planes, 0);
 }
 
-int sit_transform_by_palette(const sit_block_bounds *block, sit_palette_work *work,
-                             sit_streams *out) {
+int SIT_BUILT(transform_by_palette)(const sit_block_bounds *block, sit_palette_work *work,
+                                    sit_streams *out) {
     const sit_coding *coding = block->coding;
-    int planes = sit_entry_planes(coding);
+    size_t planes = 1;
+    while (planes < (size_t)sit_entry_planes(coding))
+        planes *= 2;
     size_t entries = planes == 1   ? assign_entries(block, 1, work, out)
                      : planes == 2 ? assign_entries(block, 2, work, out)
                      : planes == 4 ? assign_entries(block, 4, work, out)
-                                   : assign_entries(block, planes, work, out);
-    int constant = entries == 1 ? constant_of(coding, work->entries) : -1;
+                     : planes == 8 ? assign_entries(block, 8, work, out)
+                                   : assign_entries(block, 16, work, out);
+    int constant = entries == 1 ? constant_of(coding, work->entries, work->entries + planes) : -1;
     sit_item *items = out->items + out->end[0];
     for (size_t entry = 0; entry < entries && constant < 0; entry++) {
         uint64_t settled[SIT_MAX_PLANES];
-        items = put_entry(coding, work->entries + entry * (size_t)planes, settled, items);
+        const uint64_t *ones = work->entries + 2 * entry * planes;
+        items = put_entry(coding, ones, ones + planes, settled, items);
         if ((entry + 1) % SIT_GROUP_ENTRIES == 0 || entry + 1 == entries)
             sit_end_stream(out, items);
     }

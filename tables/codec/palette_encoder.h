@@ -5,21 +5,20 @@
 #include "tables/codec/palette.h"
 #include "tables/codec/transform.h"
 
-/* Of one plane of a row or an entry: the bits that must be set, and those that must be clear. */
-typedef struct {
-    uint64_t ones, zeros;
-} sit_demand;
-
-/* Results take a plane more than their symbols have bits, at most. */
-enum { SIT_MAX_DEMANDS = SIT_MAX_PALETTE_WORDS + SIT_MAX_BLOCK_ROWS };
+/* Rows times planes, with those padded to a power of two. Results have four at most. */
+enum { SIT_MAX_DEMANDS = 4 * SIT_MAX_BLOCK_ROWS };
+_Static_assert((int)SIT_MAX_DEMANDS >= (int)SIT_MAX_PALETTE_WORDS, "rows are a power of two too");
 
 typedef struct {
-    sit_demand rows[SIT_MAX_DEMANDS], entries[SIT_MAX_DEMANDS]; /* each with all its planes */
+    /* For each row and each entry: the bits that must be set in each plane, and then those that
+     * must be clear. */
+    uint64_t rows[2 * SIT_MAX_DEMANDS], entries[2 * SIT_MAX_DEMANDS];
     sit_row_entries chosen;
 } sit_palette_work;
 
 /* Returns a symbol that suits the whole block, or else -1 and the block's streams. */
-int sit_transform_by_palette(const sit_block_bounds *block, sit_palette_work *work,
-                             sit_streams *out);
+typedef int sit_palette_transformer(const sit_block_bounds *block, sit_palette_work *work,
+                                    sit_streams *out);
+sit_palette_transformer SIT_BUILT(transform_by_palette);
 
 #endif

@@ -2,8 +2,7 @@
 #ifndef SIT_TABLES_CODEC_TRANSFORM_H
 #define SIT_TABLES_CODEC_TRANSFORM_H
 
-#include "tables/codec/bounds.h"
-#include "tables/codec/coding.h"
+#include "tables/codec/bound_lanes.h"
 #include "tables/codec/model_encoder.h"
 
 typedef struct {
@@ -24,19 +23,6 @@ typedef struct {
 
 static inline void sit_end_stream(sit_streams *streams, const sit_item *end) {
     streams->end[streams->count++] = (uint32_t)(end - streams->items);
-}
-
-/* The lanes whose bound is the least score that they may store. */
-static inline sit_rank sit_rank_at_least(const sit_coding *coding, sit_rank bounds) {
-    return (bounds < (int16_t)(SIT_BOUND_AT_MOST | SIT_SCORE_BLESSED)) &
-           sit_rank_of(-coding->lengths_alone);
-}
-
-/* The scores at which these bounds lie. */
-static inline sit_rank sit_rank_nearest(const sit_coding *coding, sit_rank bounds) {
-    sit_rank turned = sit_rank_at_least(coding, bounds);
-    return (sit_rank)((sit_unsigned_rank)(bounds ^ turned) - (sit_unsigned_rank)turned) &
-           SIT_SCORE_TOP;
 }
 
 #endif

@@ -11,7 +11,9 @@
  * - The encoder and the decoder both go through sit_vote() and sit_settle_vote(), and through
  *   nothing else that bears on a guess.
  * - In the order of coding a value is its symbol plus one. A 0 is not known yet, and has no say.
- * - A block's guesses depend on nothing outside it: what lies before its start is zeros. */
+ * - A block's guesses depend on nothing outside it: what lies before its start is zeros.
+ * - So blocks may be coded abreast (tables/codec/byte_lanes.h), with every distance that many times
+ *   as great, and get the same bytes as one by one. */
 #ifndef SIT_TABLES_CODEC_VOTE_H
 #define SIT_TABLES_CODEC_VOTE_H
 
@@ -32,13 +34,13 @@ enum { SIT_UNSTORED_CONTEXT, SIT_STEP_CONTEXT, SIT_CALM_CONTEXT };
 /* One thread's working memory; all zeros is empty. */
 typedef struct {
     sit_buffer memory;
-    uint8_t *symbols; /* in the order of the block */
+    uint8_t *symbols; /* in the order of the block; a block every sit_voted_positions() */
     uint8_t *coded;   /* in the order of coding */
     /* A ring for each voter, of how near it was, and then one of how wrong the guesses were. The
      * first step of a ring is repeated after its last. */
     uint8_t *rings;
     size_t ring_bytes;
-    const sit_bytes *lanes; /* for each voter, sit_voter_lanes() */
+    const uint8_t *lanes; /* for each voter, sit_voter_lanes() */
 } sit_ballot;
 
 /* One step's sixteen positions. */
@@ -49,20 +51,37 @@ typedef struct {
     sit_bytes context;
 } sit_votes;
 
+static inline sit_bytes sit_lane_numbers(void) {
+    static const uint8_t lanes[SIT_BYTE_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                  8, 9, 10, 11, 12, 13, 14, 15};
+    return sit_bytes_mingle(sit_bytes_from(lanes, 0));
+}
+
 /* The test that holds where a voter has a say: not in the first lanes, if it looks at lanes before
  * its own. */
-sit_bytes sit_voter_lanes(const uint32_t back[2]);
+static inline sit_bytes sit_voter_lanes(const uint32_t back[2]) {
+    return sit_bytes_at_least(sit_lane_numbers(),
+                              sit_bytes_of(back[0] % SIT_BYTE_LANES + back[1] % SIT_BYTE_LANES));
+}
 
-/* Makes ready for a block. False if memory is short. */
-bool sit_ballot_open(sit_ballot *ballot, const sit_coding *coding);
+/* Whether blocks are worth coding so many abreast. Large ones would crowd each other out of the
+ * processor's cache. */
+static inline bool sit_fits_abreast(const sit_coding *coding, size_t abreast) {
+    return coding->block_bits <= 16 && sit_chunk_blocks(coding) >= abreast;
+}
 
-/* False if the bytes make no sense, or if `ballot->memory` has failed. */
-bool sit_decode_vote(const sit_coding *coding, const uint64_t *stored, sit_reader in,
-                     sit_ballot *ballot);
+/* Makes ready for some blocks. False if memory is short. */
+bool SIT_BUILT(ballot_open)(sit_ballot *ballot, const sit_coding *coding);
+
+/* Decodes up to SIT_ABREAST blocks. `stored` has the rows of that many, one block after another.
+ * Returns how many come before the first whose bytes make no sense: none if `ballot->memory` has
+ * failed. */
+size_t SIT_BUILT(decode_votes)(const sit_coding *coding, const uint64_t *stored,
+                               const sit_reader *blocks, size_t count, sit_ballot *ballot);
 
 /* Which lanes of a tile are stored: a bit for each of its first eight steps, and of its last. */
-void sit_tile_stored(const uint64_t *stored, size_t lane_positions, size_t first_step,
-                     sit_bytes halves[2]);
+void SIT_BUILT(tile_stored)(const uint64_t *stored, size_t lane_positions, size_t first_step,
+                            sit_bytes halves[2]);
 
 static inline sit_bytes sit_step_stored(const sit_bytes halves[2], size_t step) {
     sit_bytes bit = sit_bytes_of(1U << step % 8);
@@ -73,6 +92,11 @@ static inline size_t sit_lane_positions(const sit_coding *coding) {
     return ((size_t)1 << coding->block_bits) / SIT_BYTE_LANES;
 }
 
+/* With those of the steps in which the lanes start and end. */
+static inline size_t sit_voted_positions(const sit_coding *coding) {
+    return (sit_lane_positions(coding) + SIT_TILE_STEPS) * SIT_BYTE_LANES;
+}
+
 /* What the functions below are given, by value, so that the counts may be constants. */
 typedef struct {
     const sit_jury *jury;
@@ -80,7 +104,7 @@ typedef struct {
     bool fine;
     uint8_t *coded, *rings;
     size_t ring_bytes;
-    const sit_bytes *lanes;
+    const uint8_t *lanes;
 } sit_poll;
 
 static SIT_ALWAYS_INLINE sit_poll sit_poll_of(const sit_jury *jury, const sit_ballot *ballot,
@@ -94,11 +118,12 @@ static SIT_ALWAYS_INLINE sit_poll sit_poll_of(const sit_jury *jury, const sit_ba
 static inline size_t sit_ring_stride(size_t ring_bytes) { return ring_bytes + 320; }
 
 static SIT_ALWAYS_INLINE sit_bytes sit_voter_symbol(const uint8_t *at, const uint32_t back[2]) {
-    sit_bytes symbol = sit_bytes_at(at - back[0]);
+    const uint8_t *first = at - (size_t)SIT_ABREAST * back[0];
     if (!back[1])
-        return symbol;
-    return sit_bytes_add(symbol, sit_bytes_subtract(sit_bytes_at(at - back[1]),
-                                                    sit_bytes_at(at - back[0] - back[1])));
+        return sit_bytes_at(first);
+    size_t second = (size_t)SIT_ABREAST * back[1];
+    return sit_bytes_add(sit_bytes_at(first), sit_bytes_subtract(sit_bytes_at(at - second),
+                                                                 sit_bytes_at(first - second)));
 }
 
 static SIT_ALWAYS_INLINE sit_bytes sit_sum_witnessed(const uint8_t *ring, const size_t *places,
@@ -196,7 +221,7 @@ static SIT_ALWAYS_INLINE void sit_vote(sit_poll poll, size_t at, sit_bytes store
                                        sit_votes *votes) {
     size_t places[SIT_MAX_WITNESSES];
     for (int i = 0; i < poll.witnesses; i++)
-        places[i] = (at - poll.jury->witness[i]) & (poll.ring_bytes - 1);
+        places[i] = (at - (size_t)SIT_ABREAST * poll.jury->witness[i]) & (poll.ring_bytes - 1);
     const uint8_t *ring = poll.rings;
     sit_bytes support[SIT_MAX_VOTERS];
     SIT_UNROLL
@@ -208,8 +233,9 @@ static SIT_ALWAYS_INLINE void sit_vote(sit_poll poll, size_t at, sit_bytes store
             sit_bytes bonus = sit_bytes_lower(weight, sit_bytes_of(12));
             weight = sit_bytes_add(weight, sit_bytes_add(bonus, bonus));
         }
-        support[i] = sit_bytes_unless(sit_bytes_equal(votes->of[i], sit_bytes_of(0)),
-                                      sit_bytes_and(weight, poll.lanes[i]));
+        support[i] = sit_bytes_unless(
+            sit_bytes_equal(votes->of[i], sit_bytes_of(0)),
+            sit_bytes_and(weight, sit_bytes_at(poll.lanes + (size_t)i * SIT_STEP_BYTES)));
     }
     sit_gather_support(votes->of, poll.voters, support);
     sit_bytes most;
@@ -224,9 +250,9 @@ static SIT_ALWAYS_INLINE void sit_vote(sit_poll poll, size_t at, sit_bytes store
     votes->context = sit_bytes_and(stored, sit_vote_context(poll.fine, most, second, gap, errors));
 }
 
-static inline bool sit_step_is_calm(const sit_votes *votes) {
-    return sit_bytes_set(sit_bytes_at_least(sit_bytes_of(SIT_CALM_CONTEXT), votes->context)) ==
-           0xFFFF;
+/* The lanes that keep their step from being calm. */
+static inline uint64_t sit_restless_lanes(const sit_votes *votes) {
+    return sit_bytes_set(sit_bytes_at_least(votes->context, sit_bytes_of(SIT_CALM_CONTEXT + 1)));
 }
 
 static SIT_ALWAYS_INLINE void sit_ring_store(uint8_t *ring, size_t place, size_t ring_bytes,

@@ -1,134 +1,157 @@
 /* Wherever the bounds allow it, a position takes the guess for its symbol, and costs little. */
 #include "tables/codec/vote_encoder.h"
 
-typedef uint8_t rank_bytes __attribute__((vector_size(8), aligned(1), may_alias));
+typedef uint8_t part_bytes __attribute__((vector_size(SIT_PART_LANES), aligned(1), may_alias));
 
-static inline sit_rank symbols_of(const sit_coding *coding, sit_rank scores, bool one_run) {
+static inline sit_part symbols_of(const sit_coding *coding, sit_part scores, bool one_run) {
     const sit_score_run *wins = &coding->runs[SIT_WIN_RUN];
     if (!one_run)
-        return sit_rank_symbols(coding->runs, scores);
-    return sit_rank_min((scores - (int16_t)wins->first) >> wins->step_bits,
-                        sit_rank_of(wins->count - 1));
+        return sit_part_symbols(coding->runs, scores);
+    return sit_part_min((scores - (int16_t)wins->first) >> wins->step_bits,
+                        sit_part_of(wins->count - 1));
 }
 
 static SIT_ALWAYS_INLINE void fill_ranges(const sit_block_bounds *block, bool one_run,
-                                          rank_bytes *least, rank_bytes *most) {
+                                          part_bytes *least, part_bytes *most) {
     const sit_coding coding = *block->coding; /* a copy, which the stores cannot be changing */
-    const sit_rank *bounds = (const sit_rank *)block->bounds;
+    const sit_part *bounds = (const sit_part *)block->bounds;
     for (size_t row = 0; row < sit_block_rows(&coding); row++) {
         uint64_t stored = block->stored[row];
         if (!stored) {
-            memset(least + 8 * row, 0, 8 * sizeof *least);
-            memset(most + 8 * row, 255, 8 * sizeof *most);
+            memset(least + SIT_ROW_PARTS * row, 0, 64);
+            memset(most + SIT_ROW_PARTS * row, 255, 64);
             continue;
         }
-        for (size_t rank = 8 * row; rank < 8 * row + 8; rank++, stored >>= 8) {
-            sit_rank bound = bounds[rank];
-            sit_rank symbols = symbols_of(&coding, sit_rank_nearest(&coding, bound), one_run);
-            sit_rank at_least = sit_rank_at_least(&coding, bound);
-            sit_rank is_bound = sit_rank_lanes(stored) & (bound != SIT_BOUND_ANY);
-            least[rank] = __builtin_convertvector(
-                ((symbols & ((bound >= 0) | at_least)) + 1) & is_bound, rank_bytes);
-            most[rank] = __builtin_convertvector((symbols + 1) | ~is_bound | at_least, rank_bytes);
+        for (size_t part = SIT_ROW_PARTS * row; part < SIT_ROW_PARTS * row + SIT_ROW_PARTS;
+             part++, stored >>= SIT_PART_LANES) {
+            sit_part bound = bounds[part];
+            sit_part symbols = symbols_of(&coding, sit_part_nearest(&coding, bound), one_run);
+            sit_part at_least = sit_part_at_least(&coding, bound);
+            sit_part is_bound = sit_part_lanes(stored) & (bound != SIT_BOUND_ANY);
+            least[part] = __builtin_convertvector(
+                ((symbols & ((bound >= 0) | at_least)) + 1) & is_bound, part_bytes);
+            most[part] = __builtin_convertvector((symbols + 1) | ~is_bound | at_least, part_bytes);
         }
     }
 }
 
-static int find_constant(const sit_vote_work *work, size_t positions) {
+static int find_constant(const uint8_t *leasts, const uint8_t *mosts, size_t positions) {
     uint8_t least = 0;
     uint8_t most = 255;
-    for (size_t row = 0; row < positions && least <= most; row += 256)
-        for (size_t i = row; i < row + 256; i++) {
-            uint8_t low = work->in_block[SIT_LEAST_SYMBOLS][i];
-            uint8_t high = work->in_block[SIT_MOST_SYMBOLS][i];
-            least = low > least ? low : least;
-            most = high < most ? high : most;
+    for (size_t row = 0; row < positions && least <= most; row += 512)
+        for (size_t i = row; i < row + 512; i++) {
+            least = leasts[i] > least ? leasts[i] : least;
+            most = mosts[i] < most ? mosts[i] : most;
         }
     return least <= most ? least - (least > 0) : -1;
 }
 
-/* A lane's first and last tiles take in some of its neighbours, at steps that are not stored. */
-static void put_in_order(const uint8_t *from, size_t lane_positions, uint8_t *to) {
-    for (size_t step = 0; step <= lane_positions; step += SIT_TILE_STEPS) {
-        sit_bytes tile[SIT_TILE_STEPS];
-        for (size_t lane = 0; lane < SIT_BYTE_LANES; lane++)
-            tile[lane] = sit_bytes_at(from + lane * lane_positions + step - lane);
-        sit_bytes_transpose(tile);
-        memcpy(to + step * SIT_BYTE_LANES, tile, sizeof tile);
-    }
+int SIT_BUILT(vote_ranges)(const sit_block_bounds *block, size_t place, sit_vote_work *work) {
+    const sit_coding *coding = block->coding;
+    size_t rows = sit_block_rows(coding);
+    uint8_t *least = work->in_block[SIT_LEAST_SYMBOLS] + place * sit_voted_positions(coding);
+    uint8_t *most = work->in_block[SIT_MOST_SYMBOLS] + place * sit_voted_positions(coding);
+    if (coding->symbols == coding->runs[SIT_WIN_RUN].count)
+        fill_ranges(block, true, (part_bytes *)least, (part_bytes *)most);
+    else
+        fill_ranges(block, false, (part_bytes *)least, (part_bytes *)most);
+    memcpy(work->stored + place * rows, block->stored, rows * sizeof *work->stored);
+    return find_constant(least, most, 64 * rows);
 }
 
-int sit_vote_ranges(const sit_block_bounds *block, sit_vote_work *work) {
-    const sit_coding *coding = block->coding;
-    rank_bytes *least = (rank_bytes *)work->in_block[SIT_LEAST_SYMBOLS];
-    rank_bytes *most = (rank_bytes *)work->in_block[SIT_MOST_SYMBOLS];
-    if (coding->symbols == coding->runs[SIT_WIN_RUN].count)
-        fill_ranges(block, true, least, most);
-    else
-        fill_ranges(block, false, least, most);
+/* A lane's first and last tiles take in some of its neighbours, at steps that are not stored. */
+void SIT_BUILT(order_ranges)(const sit_coding *coding, sit_vote_work *work) {
     size_t lane_positions = sit_lane_positions(coding);
-    int constant = find_constant(work, lane_positions * SIT_BYTE_LANES);
-    if (constant >= 0)
-        return constant;
+    size_t apart = sit_voted_positions(coding);
     for (int end = SIT_LEAST_SYMBOLS; end <= SIT_MOST_SYMBOLS; end++) {
-        put_in_order(work->in_block[end], lane_positions, work->in_coding[end]);
-        for (size_t lane = 0; lane < SIT_BYTE_LANES; lane++)
-            for (size_t idle = 0; idle < SIT_TILE_STEPS; idle++)
-                work->in_coding[end][(idle + (idle < lane ? 0 : lane_positions)) * SIT_BYTE_LANES +
-                                     lane] = end == SIT_MOST_SYMBOLS ? 255 : 0;
+        const uint8_t *from = work->in_block[end];
+        uint8_t *to = work->in_coding[end];
+        for (size_t step = 0; step <= lane_positions; step += SIT_TILE_STEPS) {
+            sit_bytes tile[SIT_TILE_STEPS];
+            for (size_t lane = 0; lane < SIT_BYTE_LANES; lane++)
+                tile[lane] = sit_bytes_from(from + lane * lane_positions + step - lane, apart);
+            sit_bytes_transpose(tile);
+            for (size_t i = 0; i < SIT_TILE_STEPS; i++)
+                sit_bytes_store(to + (step + i) * SIT_STEP_BYTES, sit_bytes_mingle(tile[i]));
+        }
+        sit_bytes any = sit_bytes_of(end == SIT_MOST_SYMBOLS ? 255 : 0);
+        for (uint32_t idle = 0; idle < SIT_TILE_STEPS; idle++) {
+            sit_bytes ended = sit_bytes_at_least(sit_bytes_of(idle), sit_lane_numbers());
+            uint8_t *early = to + (size_t)idle * SIT_STEP_BYTES;
+            uint8_t *late = early + lane_positions * SIT_STEP_BYTES;
+            sit_bytes_store(early, sit_bytes_choose(ended, sit_bytes_at(early), any));
+            sit_bytes_store(late, sit_bytes_choose(ended, any, sit_bytes_at(late)));
+        }
     }
-    return -1;
 }
 
 static inline sit_bytes within(sit_bytes symbols, sit_bytes least, sit_bytes most) {
     return sit_bytes_min(sit_bytes_max(symbols, least), most);
 }
 
-static SIT_ALWAYS_INLINE sit_item *put_steps(const sit_block_bounds *block,
-                                             const sit_vote_work *work, bool fine, sit_item *out) {
-    const sit_jury jury = block->coding->jury; /* a copy, which the stores cannot be changing */
+/* Nothing predicts which blocks are calm, so all is written, and counted only where it belongs. */
+static SIT_ALWAYS_INLINE void put_step(const sit_votes *votes, sit_bytes symbols, uint64_t wrong,
+                                       sit_item *out[SIT_ABREAST]) {
+    uint64_t restless = sit_restless_lanes(votes);
+    if (!(restless | wrong)) {
+        for (size_t block = 0; block < SIT_ABREAST; block++)
+            *out[block]++ = sit_code_item(SIT_STEP_CONTEXT, 0);
+        return;
+    }
+    sit_bytes codes = sit_bytes_part(sit_trade_rival(
+        votes, sit_towards_rival(votes, sit_bytes_subtract(symbols, votes->guess))));
+    sit_bytes contexts = sit_bytes_part(votes->context);
+    uint8_t halves[2][SIT_STEP_BYTES];
+    sit_bytes_store(halves[0], sit_bytes_weave(codes, contexts, false));
+    sit_bytes_store(halves[1], sit_bytes_weave(codes, contexts, true));
+    SIT_UNROLL
+    for (size_t block = 0; block < SIT_ABREAST; block++) {
+        uint64_t own = sit_block_lanes(block);
+        sit_item *to = out[block];
+        *to = sit_code_item(SIT_STEP_CONTEXT, (wrong & own) != 0);
+        to += !(restless & own);
+        memcpy(to, halves[0] + block * SIT_BYTE_LANES, SIT_BYTE_LANES);
+        memcpy(to + SIT_BYTE_LANES / 2, halves[1] + block * SIT_BYTE_LANES, SIT_BYTE_LANES);
+        out[block] = to + SIT_BYTE_LANES * (size_t)(((restless | wrong) & own) != 0);
+    }
+}
+
+static SIT_ALWAYS_INLINE void put_steps(const sit_coding *coding, const sit_vote_work *work,
+                                        bool fine, sit_item *out[SIT_ABREAST]) {
+    const sit_jury jury = coding->jury; /* a copy, which the stores cannot be changing */
     sit_poll poll = sit_poll_of(&jury, &work->ballot, fine);
-    size_t lane_positions = sit_lane_positions(block->coding);
+    size_t lane_positions = sit_lane_positions(coding);
     sit_bytes halves[2];
     for (size_t step = 0; step < lane_positions + SIT_TILE_STEPS; step++) {
         if (step % SIT_TILE_STEPS == 0)
-            sit_tile_stored(block->stored, lane_positions, step, halves);
-        size_t at = step * SIT_BYTE_LANES;
+            SIT_BUILT(tile_stored)(work->stored, lane_positions, step, halves);
+        size_t at = step * SIT_STEP_BYTES;
         sit_votes votes;
         sit_vote(poll, at, sit_step_stored(halves, step), &votes);
         sit_bytes least = sit_bytes_at(work->in_coding[SIT_LEAST_SYMBOLS] + at);
         sit_bytes most = sit_bytes_at(work->in_coding[SIT_MOST_SYMBOLS] + at);
         sit_bytes symbols = within(votes.guess, least, most);
-        sit_bytes right = sit_bytes_equal(symbols, votes.guess);
+        sit_bytes wrong = sit_bytes_xor(sit_bytes_equal(symbols, votes.guess), sit_bytes_of(255));
         sit_bytes rival_serves = sit_bytes_equal(within(votes.rival, least, most), votes.rival);
-        symbols = sit_bytes_choose(sit_bytes_unless(right, rival_serves), votes.rival, symbols);
+        symbols = sit_bytes_choose(sit_bytes_and(wrong, rival_serves), votes.rival, symbols);
         sit_settle_vote(poll, at, &votes, symbols);
-
-        if (sit_step_is_calm(&votes)) {
-            bool any_wrong = sit_bytes_set(right) != 0xFFFF;
-            *out++ = sit_code_item(SIT_STEP_CONTEXT, any_wrong);
-            if (!any_wrong)
-                continue;
-        }
-        sit_bytes codes = sit_trade_rival(
-            &votes, sit_towards_rival(&votes, sit_bytes_subtract(symbols, votes.guess)));
-        sit_bytes_store((uint8_t *)out, sit_bytes_weave(codes, votes.context, false));
-        sit_bytes_store((uint8_t *)(out + 8), sit_bytes_weave(codes, votes.context, true));
-        out += SIT_BYTE_LANES;
+        put_step(&votes, symbols, sit_bytes_set(wrong), out);
     }
-    return out;
 }
 
-int sit_transform_by_vote(const sit_block_bounds *block, sit_vote_work *work, sit_streams *out) {
-    int constant = sit_vote_ranges(block, work);
-    out->count = 0;
-    if (constant >= 0)
-        return constant;
-    if (!sit_ballot_open(&work->ballot, block->coding))
-        sit_end_stream(out, out->items);
-    else if (!block->coding->jury.fine)
-        sit_end_stream(out, put_steps(block, work, false, out->items));
+bool SIT_BUILT(transform_by_vote)(const sit_coding *coding, sit_vote_work *work, size_t count,
+                                  sit_item *items, uint32_t counts[SIT_MOST_ABREAST]) {
+    if (!SIT_BUILT(ballot_open)(&work->ballot, coding))
+        return false;
+    SIT_BUILT(order_ranges)(coding, work);
+    sit_item *out[SIT_ABREAST];
+    for (size_t place = 0; place < SIT_ABREAST; place++)
+        out[place] = items + sit_first_voted_item(coding, place);
+    if (!coding->jury.fine)
+        put_steps(coding, work, false, out);
     else
-        sit_end_stream(out, put_steps(block, work, true, out->items));
-    return -1;
+        put_steps(coding, work, true, out);
+    for (size_t place = 0; place < count; place++)
+        counts[place] = (uint32_t)(out[place] - (items + sit_first_voted_item(coding, place)));
+    return true;
 }

@@ -6,24 +6,38 @@
 #include "tables/codec/vote.h"
 
 enum {
-    SIT_MAX_VOTED_POSITIONS = 64 * SIT_MAX_BLOCK_ROWS + SIT_TILE_STEPS * SIT_BYTE_LANES,
+    SIT_MAX_VOTED_POSITIONS =
+        64 * SIT_MAX_BLOCK_ROWS + SIT_MOST_ABREAST * SIT_TILE_STEPS * SIT_BYTE_LANES,
     SIT_LEAST_SYMBOLS = 0,
     SIT_MOST_SYMBOLS
 };
 
+/* For the blocks that are coded abreast, which together are no larger than the largest. */
 typedef struct {
     sit_ballot ballot;
+    uint64_t stored[SIT_MAX_BLOCK_ROWS];
     /* The least and the greatest value that each position may have: in the order of the block, and
      * in that of coding. One that is not stored may have any. */
     uint8_t in_block[2][SIT_MAX_VOTED_POSITIONS];
     uint8_t in_coding[2][SIT_MAX_VOTED_POSITIONS];
 } sit_vote_work;
 
-/* Returns a symbol that suits the whole block, or else -1 and fills `in_coding`. */
-int sit_vote_ranges(const sit_block_bounds *block, sit_vote_work *work);
+/* Returns a symbol that suits the whole block, or else -1 and takes it into a place abreast. */
+typedef int sit_vote_ranger(const sit_block_bounds *block, size_t place, sit_vote_work *work);
+sit_vote_ranger SIT_BUILT(vote_ranges);
 
-/* Returns a symbol that suits the whole block, or else -1 and the block's stream. That may be empty
- * only if the ballot's memory has failed. */
-int sit_transform_by_vote(const sit_block_bounds *block, sit_vote_work *work, sit_streams *out);
+/* Fills `in_coding`. */
+void SIT_BUILT(order_ranges)(const sit_coding *coding, sit_vote_work *work);
+
+/* Where a place's items start. */
+static inline size_t sit_first_voted_item(const sit_coding *coding, size_t place) {
+    return place * (sit_voted_positions(coding) + sit_voted_positions(coding) / SIT_BYTE_LANES +
+                    SIT_BYTE_LANES);
+}
+
+/* Gives each of the first `count` places its items, and their number. False if memory is short. */
+typedef bool sit_vote_transformer(const sit_coding *coding, sit_vote_work *work, size_t count,
+                                  sit_item *items, uint32_t counts[SIT_MOST_ABREAST]);
+sit_vote_transformer SIT_BUILT(transform_by_vote);
 
 #endif

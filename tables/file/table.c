@@ -276,16 +276,21 @@ static sit_color side_of_block(const sit_table *table, uint32_t block) {
     return block >= table->first_block[SIT_BLACK];
 }
 
-static sit_status decode(const sit_table *table, uint32_t block, sit_reader bytes,
-                         sit_decoder *decoder, sit_error *error) {
-    sit_color side = side_of_block(table, block);
-    if (sit_decode_block(decoder, &table->header.coding[side], side,
-                         block - table->first_block[side], bytes))
-        return SIT_OK;
+static sit_status fail_decoding(const sit_table *table, uint32_t block, sit_decoder *decoder,
+                                sit_error *error) {
     bool short_of_memory = decoder->voted.memory.failed;
     decoder->voted.memory.failed = false;
     return short_of_memory ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
                            : bad_block(table, block, "cannot be decoded", error);
+}
+
+static sit_status decode(const sit_table *table, uint32_t block, sit_reader bytes,
+                         sit_decoder *decoder, sit_error *error) {
+    sit_color side = side_of_block(table, block);
+    return sit_decode_block(decoder, &table->header.coding[side], side,
+                            block - table->first_block[side], bytes)
+               ? SIT_OK
+               : fail_decoding(table, block, decoder, error);
 }
 
 static sit_status unpack(const sit_table *table, uint32_t block, sit_reader bytes,
@@ -346,45 +351,57 @@ static uint32_t run_length(uint32_t block, uint32_t end) {
 }
 
 #ifndef SIT_PROBING_ONLY
-/* Decodes a chunk's blocks into `scores` or, for DTH, into `steps`. */
-static sit_status read_blocks(const sit_table *table, sit_color side, uint32_t chunk,
-                              sit_decoder *decoder, sit_score *scores, sit_chunk_steps *steps,
-                              sit_error *error) {
-    const sit_coding *coding = &table->header.coding[side];
-    uint32_t first = table->first_block[side] + chunk * sit_chunk_blocks(coding);
-    uint32_t end = first + sit_chunk_blocks(coding);
-    sit_reader run[RUN_BLOCKS] = {{0}};
-    for (uint32_t block = first; block < end; block++) {
-        size_t in_run = (block - first) % RUN_BLOCKS;
-        sit_status status =
-            in_run ? SIT_OK
-                   : fetch(table, block, run_length(block, end), &decoder->input, run, error);
-        if (status == SIT_OK)
-            status = decode(table, block, run[in_run], decoder, error);
-        if (status != SIT_OK)
-            return status;
-        size_t index = (size_t)(block - first) << coding->block_bits;
-        if (scores)
-            sit_expand_block(decoder, coding, scores + index);
-        else if (!sit_expand_steps(coding, decoder->words, decoder->entries, index, steps))
-            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    }
-    return SIT_OK;
+/* Fetches the next run of a chunk's blocks, after the one that `run` holds, if any. */
+static sit_status next_run(const sit_table *table, uint32_t chunk, sit_decoder *decoder,
+                           sit_reader blocks[RUN_BLOCKS], sit_block_run *run, sit_error *error) {
+    uint32_t first = chunk * sit_chunk_blocks(run->coding);
+    run->first_block = run->count ? run->first_block + (uint32_t)run->count : first;
+    run->count = run_length(run->first_block, first + sit_chunk_blocks(run->coding));
+    run->blocks = blocks;
+    return run->count ? fetch(table, table->first_block[run->side] + run->first_block,
+                              (uint32_t)run->count, &decoder->input, blocks, error)
+                      : SIT_OK;
 }
 
 sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
-                                sit_decoder *decoder, sit_score *scores, sit_error *error) {
+                                sit_run_reader *read, sit_decoder *decoder, sit_score *scores,
+                                sit_error *error) {
     assert(table->header.metric != SIT_DTH);
-    sit_status status = read_blocks(table, side, chunk, decoder, scores, NULL, error);
+    sit_reader blocks[RUN_BLOCKS];
+    sit_block_run run = {.coding = &table->header.coding[side], .side = side};
+    sit_status status = SIT_OK;
+    for (sit_score *to = scores;
+         (status = next_run(table, chunk, decoder, blocks, &run, error)) == SIT_OK && run.count;
+         to += run.count << run.coding->block_bits) {
+        size_t sound = read(decoder, &run, to);
+        if (sound < run.count)
+            return fail_decoding(table,
+                                 table->first_block[side] + run.first_block + (uint32_t)sound,
+                                 decoder, error);
+    }
     if (status == SIT_OK)
-        sit_unfold_like_men(sit_table_layout(table, side), scores);
+        sit_unfold_like_men(&run.coding->layout, scores);
     return status;
 }
 
 sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t chunk,
                                 sit_decoder *decoder, sit_chunk_steps *steps, sit_error *error) {
     assert(table->header.metric == SIT_DTH);
-    return read_blocks(table, side, chunk, decoder, NULL, steps, error);
+    sit_reader blocks[RUN_BLOCKS];
+    sit_block_run run = {.coding = &table->header.coding[side], .side = side};
+    sit_status status = SIT_OK;
+    size_t index = 0;
+    while (status == SIT_OK &&
+           (status = next_run(table, chunk, decoder, blocks, &run, error)) == SIT_OK && run.count)
+        for (uint32_t i = 0; i < run.count && status == SIT_OK;
+             i++, index += (size_t)1 << run.coding->block_bits) {
+            status = decode(table, table->first_block[side] + run.first_block + i, blocks[i],
+                            decoder, error);
+            if (status == SIT_OK &&
+                !sit_expand_steps(run.coding, decoder->words, decoder->entries, index, steps))
+                status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        }
+    return status;
 }
 
 #endif

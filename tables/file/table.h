@@ -91,7 +91,8 @@ void sit_table_prefetch(const sit_table *table, const _Atomic(uint64_t) *words, 
 const sit_layout *sit_table_layout(const sit_table *table, sit_color side);
 /* Gives each index of the chunk its stored score, or none if the position is illegal. */
 sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
-                                sit_decoder *decoder, sit_score *scores, sit_error *error);
+                                sit_run_reader *read, sit_decoder *decoder, sit_score *scores,
+                                sit_error *error);
 /* The same for DTH, where only positions with like men on rising squares have their lists. `steps`
  * may be used again for any chunk of any ending. */
 sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t chunk,

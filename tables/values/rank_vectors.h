@@ -66,14 +66,6 @@ static inline uint64_t sit_rank_signs(sit_rank low, sit_rank high) {
 
 #endif
 
-/* A bit for each negative lane of a row. */
-static inline uint64_t sit_row_signs(const sit_rank row[8]) {
-    uint64_t set = 0;
-    for (size_t rank = 0; rank < 8; rank += 2)
-        set |= sit_rank_signs(row[rank], row[rank + 1]) << 8 * rank;
-    return set;
-}
-
 #endif
 
 #endif

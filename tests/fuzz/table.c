@@ -135,8 +135,8 @@ static void read_scores(const forgery *f, const sit_table *table, const _Atomic 
         REQUIRE(score > SIT_SCORE_NONE && (scores[at] == SIT_SCORE_NONE || scores[at] == score));
     }
     if (f->copies == sit_chunk_blocks(coding) && f->input.probed % 2)
-        sound(sit_table_read_chunk(table, f->side, block_in_side(f) / f->copies, decoder, scores,
-                                   &error),
+        sound(sit_table_read_chunk(table, f->side, block_in_side(f) / f->copies, sit_read_run,
+                                   decoder, scores, &error),
               &error);
     free(scores);
 }

@@ -1,4 +1,6 @@
-/* Whatever bounds a chunk is given, its blocks decode to scores within them, by every method. */
+/* Whatever bounds a chunk is given, its blocks decode to scores within them, by every method.
+ * Every instruction set writes and reads them alike. */
+#include "gen/kernels/kernels.h"
 #include "tables/codec/encoder.h"
 #include "tables/codec/packed_block.h"
 #include "tests/support/files.h"
@@ -92,11 +94,13 @@ static sit_coding tuned(sit_encoder *encoder, sit_coding coding, const sit_score
         sit_hearing *hearing = test_keep(calloc(1, sizeof *hearing));
         sit_sample_block(encoder, &coding, SIT_BLACK, first, bounds, 16, hearing);
         sit_choose_jury(&coding, hearing, 1, 2);
+        for (uint64_t i = 0, seed = (uint64_t)coding.symbols; i < 8 * (uint64_t)(state_bits % 2);
+             i++)
+            sit_vary_jury(&coding, &seed);
     }
     sit_trial *trial = calloc(1, sizeof *trial);
-    for (uint32_t i = 0; i < sit_chunk_blocks(&coding) && !blind; i += 2)
-        sit_try_block(encoder, &coding, SIT_BLACK, first + i,
-                      bounds + ((size_t)i << coding.block_bits), trial);
+    if (!blind)
+        sit_try_chunk(encoder, &coding, SIT_BLACK, CHUNK, bounds, 0, 2, trial);
     if (sit_coding_contexts(&coding))
         coding.model = sit_model_fit(&trial->counts, sit_coding_contexts(&coding), state_bits);
     free(trial);
@@ -108,7 +112,49 @@ static sit_coding tuned(sit_encoder *encoder, sit_coding coding, const sit_score
     cr_assert(!in.failed && in.at == in.end && (!read.model || sit_model_prepare(read.model)));
     free(header.data);
     read.lengths_alone = coding.lengths_alone;
+    read.searches_planes = coding.searches_planes;
     return read;
+}
+
+/* With any one block cut short, too: a reader must then stop where the plain one does. */
+static void expect_same_reading(sit_run_reader *read, sit_block_run run, sit_reader *blocks) {
+    sit_decoder *decoder = sit_decoder_new();
+    size_t positions = sit_chunk_positions(&run.coding->layout);
+    sit_score *due = aligned_alloc(64, 2 * positions * sizeof *due);
+    sit_score *found = due + positions;
+    size_t cut = (size_t)run.coding->symbols % run.count;
+    const uint8_t *end = blocks[cut].end;
+    for (int damaged = 0; damaged < 2; damaged++) {
+        blocks[cut].end = damaged ? blocks[cut].at + 1 : end;
+        size_t sound = sit_read_run(decoder, &run, due);
+        cr_assert_eq(sound, damaged ? cut : run.count);
+        cr_assert_eq(read(decoder, &run, found), sound);
+        cr_assert_eq(memcmp(due, found, (sound << run.coding->block_bits) * sizeof *due), 0);
+    }
+    blocks[cut].end = end;
+    free(due);
+    sit_decoder_free(decoder);
+}
+
+static void expect_builds_agree(const sit_coding *coding, const sit_score *bounds,
+                                const sit_buffer *coded, sit_reader *blocks) {
+    static const char *const names[] = {"portable", "avx2", "avx512"};
+    for (int i = 0; i < 3; i++) {
+        const sit_kernels *kernels = NULL;
+        if (sit_kernels_choose(names[i], &kernels, NULL) != SIT_OK)
+            continue;
+        sit_encoder *encoder = sit_encoder_new(kernels->encoder_build);
+        sit_buffer own = {0};
+        sit_encode_chunk(encoder, coding, SIT_BLACK, CHUNK, bounds, &own);
+        cr_assert(own.size == coded->size && !memcmp(own.data, coded->data, own.size),
+                  "%s, method %d", names[i], coding->method);
+        free(own.data);
+        sit_encoder_free(encoder);
+        uint32_t count = sit_chunk_blocks(coding);
+        expect_same_reading(kernels->read_run,
+                            (sit_block_run){coding, SIT_BLACK, CHUNK * count, count, blocks},
+                            blocks);
+    }
 }
 
 static void round_trip(sit_encoder *encoder, const sit_coding *coding, const sit_score *bounds) {
@@ -119,23 +165,25 @@ static void round_trip(sit_encoder *encoder, const sit_coding *coding, const sit
     coded.size -= SIT_BLOCK_SLACK_BYTES;
     sit_reader in = {coded.data, coded.data + coded.size, coded.failed};
     size_t checked = 0;
+    sit_reader *blocks = test_keep(calloc(sit_chunk_blocks(coding), sizeof *blocks));
     for (uint32_t i = 0; i < sit_chunk_blocks(coding); i++) {
         size_t size = sit_get_fixed(&in, SIT_BLOCK_SIZE_BYTES);
         const uint8_t *bytes = sit_get_bytes(&in, size);
         cr_assert(bytes && size <= SIT_MAX_BLOCK_BYTES);
+        blocks[i] = (sit_reader){bytes, bytes + size, false};
         cr_assert(sit_decode_block(decoder, coding, SIT_BLACK, CHUNK * sit_chunk_blocks(coding) + i,
-                                   (sit_reader){bytes, bytes + size, false}));
+                                   blocks[i]));
         size_t words = sit_pack_block(decoder, coding);
         cr_assert(words > 0 && words <= SIT_MAX_BLOCK_WORDS);
         cr_assert_eq(
             count_faults(decoder, coding, bounds + ((size_t)i << coding->block_bits), &checked), 0,
             "metric %d, method %d, %d symbols", coding->metric, coding->method, coding->symbols);
         if (coding->method == SIT_BY_PALETTE && size != SIT_CONSTANT_BLOCK_BYTES)
-            cr_assert_eq(
-                count_lone_faults(decoder, coding, (sit_reader){bytes, bytes + size, false}), 0);
+            cr_assert_eq(count_lone_faults(decoder, coding, blocks[i]), 0);
     }
     cr_expect_eq(in.at, in.end);
     cr_expect_gt(checked, 0);
+    expect_builds_agree(coding, bounds, &coded, blocks);
     free(coded.data);
     sit_decoder_free(decoder);
 }
@@ -145,6 +193,7 @@ static void try_one_way(sit_encoder *encoder, sit_coding coding, const sit_stats
                         uint32_t mean_run, uint64_t *seed) {
     coding.same_color_axes = test_random(seed, 8);
     coding.jury.fine = test_random(seed, 2);
+    coding.searches_planes = coding.jury.fine;
     if (coding.block_bits > 12)
         coding.block_bits -= (int)test_random(seed, (uint32_t)coding.block_bits - 11);
     const sit_score *bounds = random_bounds(&coding, stats, *seed, mean_run);
@@ -157,7 +206,7 @@ static void try_one_way(sit_encoder *encoder, sit_coding coding, const sit_stats
 static void try_every_way(sit_metric metric, const sit_stats *stats, bool lengths_alone) {
     static const char *const endings[] = {"KSvK", "KNvKP", "KRRvKF", "KSPvKN"};
     static const uint32_t mean_runs[] = {1, 5, 300, 1000000};
-    sit_encoder *encoder = sit_encoder_new();
+    sit_encoder *encoder = sit_encoder_new(&sit_encoder_loops);
     uint64_t seed = stats->count;
     for (int ending = 0; ending < 4; ending++)
         for (int run = 0; run < 4; run++)
@@ -180,6 +229,24 @@ Test(codec, all_five_results) {
     add_scores(&all, SIT_SCORE_BLESSED, SIT_SCORE_CURSED, 1);
     add_scores(&all, SIT_SCORE_WIN, SIT_SCORE_WIN, 1);
     try_every_way(SIT_WDL, &all.stats, false);
+}
+
+Test(codec, the_search_for_planes_saves_bytes) {
+    alphabet all = {0};
+    add_scores(&all, SIT_SCORE_BLESSED, SIT_SCORE_CURSED, 1);
+    sit_coding coding = sit_coding_for(test_material("KSPvKN"), SIT_WDL, &all.stats);
+    const sit_score *bounds = random_bounds(&coding, &all.stats, 1, 20);
+    sit_encoder *encoder = sit_encoder_new(&sit_encoder_loops);
+    coding = tuned(encoder, coding, bounds, false, SIT_MIN_STATE_BITS);
+    sit_buffer coded[2] = {{0}};
+    for (int searches = 0; searches < 2; searches++) {
+        coding.searches_planes = searches;
+        sit_encode_chunk(encoder, &coding, SIT_BLACK, CHUNK, bounds, &coded[searches]);
+        free(coded[searches].data);
+    }
+    cr_expect_lt(coded[1].size, coded[0].size);
+    sit_model_free(coding.model);
+    sit_encoder_free(encoder);
 }
 
 Test(codec, mates_too_long_for_a_byte) {

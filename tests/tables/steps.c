@@ -36,7 +36,7 @@ static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
     sit_chunk_steps lists = random_lists(positions, rarity, most_rise, &seed);
     if (!lists.first || !lists.steps)
         abort();
-    sit_encoder *encoder = sit_encoder_new();
+    sit_encoder *encoder = sit_encoder_new(&sit_encoder_loops);
     sit_decoder *decoder = sit_decoder_new();
     sit_buffer coded = {0};
     sit_encode_steps(encoder, &coding, &lists, &coded);

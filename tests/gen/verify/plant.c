@@ -43,7 +43,7 @@ static void copy_steps(const sit_table *table, const sit_header *header, sit_col
     const sit_coding *coding = &header->coding[side];
     size_t positions = sit_chunk_positions(&coding->layout);
     sit_decoder *decoder = sit_decoder_new();
-    sit_encoder *encoder = sit_encoder_new();
+    sit_encoder *encoder = sit_encoder_new(&sit_encoder_loops);
     uint32_t *first = test_keep(calloc(positions + 1, sizeof *first));
     sit_chunk_steps read = {0};
     sit_buffer steps = {0};
@@ -79,10 +79,11 @@ static void copy_scores(const sit_table *table, const sit_header *header, sit_co
     size_t positions = sit_chunk_positions(&coding->layout);
     sit_score *scores = test_keep(aligned_alloc(64, positions * sizeof *scores));
     sit_decoder *decoder = sit_decoder_new();
-    sit_encoder *encoder = sit_encoder_new();
+    sit_encoder *encoder = sit_encoder_new(&sit_encoder_loops);
     sit_buffer blocks = {0};
     for (uint32_t chunk = 0; chunk < coding->layout.chunks; chunk++) {
-        cr_assert_eq(sit_table_read_chunk(table, side, chunk, decoder, scores, NULL), SIT_OK);
+        cr_assert_eq(sit_table_read_chunk(table, side, chunk, sit_read_run, decoder, scores, NULL),
+                     SIT_OK);
         for (size_t i = 0; i < positions; i++)
             if (scores[i] == SIT_SCORE_NONE)
                 scores[i] = SIT_BOUND_ANY;
