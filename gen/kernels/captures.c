@@ -26,7 +26,7 @@ INLINE size_t without_axis(const sit_layout *layout, size_t index, int axis) {
 INLINE void raise_to_row(sit_score *row, uint64_t where, const sit_score *other) {
     EACH_PART ()
         AT(row + part * SCORE_LANES) =
-            greater_where(where >> part * SCORE_LANES, AT(row + part * SCORE_LANES),
+            greater_where(where, part * SCORE_LANES, AT(row + part * SCORE_LANES),
                           AT(other + part * SCORE_LANES));
 }
 
@@ -95,7 +95,7 @@ INLINE void add_wide(const wide_capture *wide, int count, bool by_bit_man, bool 
                 if (!by_bit_man)
                     worth = AT(view + part * SCORE_LANES);
                 found[part] =
-                    greater_where(each->squares[row] >> part * SCORE_LANES, found[part], worth);
+                    greater_where(each->squares[row], part * SCORE_LANES, found[part], worth);
             }
         }
         EACH_PART ()

@@ -20,20 +20,27 @@ enum { LANES = SIT_LANES, SCORE_LANES = 4 * LANES };
 typedef uint64_t words __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
 typedef sit_score scores __attribute__((vector_size(8 * LANES), aligned(2), may_alias));
 
+/* lanes_of() is true in the lanes of a set's bits from `first` on, a multiple of SCORE_LANES. */
 #if SIT_LANES == 8
 
 INLINE unsigned nonzero_lanes(words v) { return _mm512_test_epi64_mask((__m512i)v, (__m512i)v); }
-INLINE scores lanes_of(uint64_t bits) { return (scores)_mm512_movm_epi16((__mmask32)bits); }
+INLINE scores lanes_of(uint64_t bits, size_t first) {
+    return (scores)_mm512_movm_epi16((__mmask32)(bits >> first));
+}
+INLINE scores lesser(scores a, scores b) {
+    return (scores)_mm512_min_epi16((__m512i)a, (__m512i)b);
+}
 INLINE scores greater(scores a, scores b) {
     return (scores)_mm512_max_epi16((__m512i)a, (__m512i)b);
 }
 
-/* These three work on the lanes of a set's low bits. Scores are not negative. */
-INLINE scores greater_where(uint64_t bits, scores a, scores b) {
-    return (scores)_mm512_mask_max_epi16((__m512i)a, (__mmask32)bits, (__m512i)a, (__m512i)b);
+/* These two work on those lanes alone. Scores are not negative. */
+INLINE scores greater_where(uint64_t bits, size_t first, scores a, scores b) {
+    return (scores)_mm512_mask_max_epi16((__m512i)a, (__mmask32)(bits >> first), (__m512i)a,
+                                         (__m512i)b);
 }
-INLINE void put_where(uint64_t bits, sit_score *at, scores value) {
-    _mm512_mask_storeu_epi16(at, (__mmask32)bits, (__m512i)value);
+INLINE void put_where(uint64_t bits, size_t first, sit_score *at, scores value) {
+    _mm512_mask_storeu_epi16(at, (__mmask32)(bits >> first), (__m512i)value);
 }
 INLINE uint64_t equal_bits(scores low, scores high, scores value) {
     return _mm512_kunpackd(_mm512_cmpeq_epi16_mask((__m512i)high, (__m512i)value),
@@ -52,10 +59,16 @@ INLINE scores greater(scores a, scores b) {
     return (scores)_mm256_max_epi16((__m256i)a, (__m256i)b);
 }
 
-INLINE scores lanes_of(uint64_t bits) {
+INLINE scores lesser(scores a, scores b) {
+    return (scores)_mm256_min_epi16((__m256i)a, (__m256i)b);
+}
+
+/* The parts of a row share the one move of its set into a vector. */
+INLINE scores lanes_of(uint64_t bits, size_t first) {
     const scores own = {1,   2,   4,    8,    16,   32,   64,    128,
                         256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN};
-    return (own & (sit_score)bits) == own;
+    __m256i which = _mm256_set1_epi16((short)(0x100 + first / 8 * 0x101));
+    return (own & (scores)_mm256_shuffle_epi8(_mm256_set1_epi64x((long long)bits), which)) == own;
 }
 
 INLINE uint64_t bits_of(scores low, scores high) {
@@ -67,10 +80,11 @@ INLINE uint64_t bits_of(scores low, scores high) {
 
 INLINE unsigned nonzero_lanes(words v) { return (v[0] != 0) | (v[1] != 0) << 1; }
 INLINE scores greater(scores a, scores b) { return b ^ ((a ^ b) & (a > b)); }
+INLINE scores lesser(scores a, scores b) { return b ^ ((a ^ b) & (a < b)); }
 
-INLINE scores lanes_of(uint64_t bits) {
+INLINE scores lanes_of(uint64_t bits, size_t first) {
     const scores own = {1, 2, 4, 8, 16, 32, 64, 128};
-    return (own & (sit_score)bits) == own;
+    return (own & (sit_score)(bits >> first)) == own;
 }
 
 INLINE uint64_t bits_of(scores low, scores high) {
@@ -83,11 +97,11 @@ INLINE uint64_t bits_of(scores low, scores high) {
 
 #if SIT_LANES < 8
 
-INLINE scores greater_where(uint64_t bits, scores a, scores b) {
-    return greater(a, b & lanes_of(bits));
+INLINE scores greater_where(uint64_t bits, size_t first, scores a, scores b) {
+    return greater(a, b & lanes_of(bits, first));
 }
-INLINE void put_where(uint64_t bits, sit_score *at, scores value) {
-    *(scores *)at ^= (*(scores *)at ^ value) & lanes_of(bits);
+INLINE void put_where(uint64_t bits, size_t first, sit_score *at, scores value) {
+    *(scores *)at ^= (*(scores *)at ^ value) & lanes_of(bits, first);
 }
 INLINE uint64_t equal_bits(scores low, scores high, scores value) {
     return bits_of(low == value, high == value);

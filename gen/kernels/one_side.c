@@ -11,8 +11,6 @@ typedef struct {
     scores part[PARTS];
 } row;
 
-INLINE scores lesser(scores a, scores b) { return -greater(-a, -b); }
-
 INLINE scores nearest_draw(scores score) {
     return lesser(greater(score, all(SIT_SCORE_BLESSED)), all(SIT_SCORE_CURSED));
 }
@@ -67,7 +65,7 @@ INLINE void raise_to(row *best, const sit_score *other) {
 INLINE void raise_where(row *best, const sit_score *other, sit_bitboard squares) {
     EACH_PART ()
         best->part[part] = greater(best->part[part], AT(other + part * SCORE_LANES) &
-                                                         lanes_of(squares >> part * SCORE_LANES));
+                                                         lanes_of(squares, part * SCORE_LANES));
 }
 
 /* The slices that the king and the outer men lead to. A move onto another man, or into check,
@@ -193,8 +191,8 @@ void KERNEL(search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *f
         EACH_PART () {
             int lane = part * SCORE_LANES;
             AT(found + at + lane) = conclude(ply, best.part[part], stepped.part[part],
-                                             lanes_of(ply->unchecked[r] >> lane)) &
-                                    lanes_of(ply->legal[r] >> lane);
+                                             lanes_of(ply->unchecked[r], lane)) &
+                                    lanes_of(ply->legal[r], lane);
         }
     }
 }

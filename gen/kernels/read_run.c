@@ -7,7 +7,7 @@ typedef uint16_t unsigned_scores __attribute__((vector_size(8 * LANES)));
 
 /* As sit_symbol_score(), taking a symbol that is too great for the greatest. */
 INLINE scores scores_of(const sit_coding *coding, scores symbols) {
-    symbols = -greater(-symbols, all(1 - coding->symbols));
+    symbols = lesser(symbols, all(coding->symbols - 1));
     scores found = {0};
     for (int i = 0; i < SIT_RUNS; i++) {
         sit_score_run run = coding->runs[i];
@@ -23,7 +23,7 @@ static void spread_constant(const sit_coding *coding, int symbol, const uint64_t
     scores score = all(sit_symbol_score(coding, symbol));
     for (size_t row = 0, rows = sit_block_rows(coding); row < rows; row++, to += 64)
         EACH_LANES (i, 64)
-            AT(to + i) = score & lanes_of(stored[row] >> i);
+            AT(to + i) = score & lanes_of(stored[row], i);
 }
 
 static void spread_symbols(const sit_coding *given, const uint8_t *symbols, const uint64_t *stored,
@@ -32,7 +32,7 @@ static void spread_symbols(const sit_coding *given, const uint8_t *symbols, cons
     for (size_t row = 0; row < sit_block_rows(&coding); row++, to += 64, symbols += 64)
         EACH_LANES (i, 64) {
             scores own = __builtin_convertvector(*(const symbol_bytes *)(symbols + i), scores);
-            AT(to + i) = scores_of(&coding, own) & lanes_of(stored[row] >> i);
+            AT(to + i) = scores_of(&coding, own) & lanes_of(stored[row], i);
         }
 }
 
@@ -50,7 +50,7 @@ static void spread_palette(const sit_decoder *decoder, const sit_coding *given, 
             uint64_t bits = 0;
             for (int plane = coding.planes - 1; plane >= 0; plane--) {
                 bits ^= sit_palette_plane(decoder, entries, plane);
-                symbols += symbols - lanes_of(bits >> i);
+                symbols += symbols - lanes_of(bits, i);
             }
             AT(to + 64 * row + i) = scores_of(&coding, symbols);
         }
@@ -60,7 +60,7 @@ static void spread_palette(const sit_decoder *decoder, const sit_coding *given, 
         const sit_score *entry = to + 64 * (size_t)first_row[sit_row_entry(decoder, row)];
         uint64_t stored = decoder->stored[row];
         EACH_LANES (i, 64)
-            AT(to + 64 * row + i) = AT(entry + i) & lanes_of(stored >> i);
+            AT(to + 64 * row + i) = AT(entry + i) & lanes_of(stored, i);
     }
 }
 

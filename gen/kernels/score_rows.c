@@ -7,7 +7,7 @@
 
 INLINE void set_score(sit_score *row, uint64_t where, sit_score score) {
     EACH_LANES (i, 64)
-        put_where(where >> i, row + i, all(score));
+        put_where(where, i, row + i, all(score));
 }
 
 INLINE uint64_t equal_to(const sit_score *row, sit_score score) {
@@ -89,7 +89,7 @@ void KERNEL(sort)(const sit_score *slice, const uint64_t *set, int first_row, in
 
 INLINE scores result_of(scores score, int longest_plies) {
     scores near = greater(score, all(SIT_SCORE_BLESSED));
-    near = -greater(-near, all(-SIT_SCORE_CURSED));
+    near = lesser(near, all(SIT_SCORE_CURSED));
     near = choose(score >= sit_win_in(longest_plies), all(SIT_SCORE_WIN), near);
     return choose(score <= sit_loss_in(longest_plies), all(SIT_SCORE_LOSS), near);
 }

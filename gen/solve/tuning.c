@@ -154,13 +154,20 @@ static sit_status vary_jury(sit_trials *trials, const sit_header *header, uint64
     return status;
 }
 
+/* They save a few per cent. In the standard form that is worth the time for what every engine
+ * keeps, which leaves out the lengths of mates. */
+static uint64_t rounds_of_change(const sit_header *header, uint64_t bytes) {
+    uint64_t rounds = bytes / (is_archive(header) ? 800000 : 3000000);
+    uint64_t most = is_archive(header) ? 40 : header->leaves_results ? 0 : 16;
+    return rounds < most ? rounds : most;
+}
+
 static sit_status try_juries(sit_trials *trials, const sit_header *header, sit_error *error) {
     sit_status status = hear_and_run(trials, round_of(trials, header, 6, 3), 4, error);
     keep_best(trials, header, 1, 0);
-    uint64_t worth_rounds = trials->bytes[0] / (is_archive(header) ? 800000 : 3000000);
-    uint64_t most_rounds = is_archive(header) ? 40 : 16;
     uint64_t seed = 1;
-    for (uint64_t i = 0; i < worth_rounds && i < most_rounds && status == SIT_OK; i++)
+    for (uint64_t left = rounds_of_change(header, trials->bytes[0]); left && status == SIT_OK;
+         left--)
         status = vary_jury(trials, header, &seed, error);
     return status;
 }

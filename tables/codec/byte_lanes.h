@@ -136,7 +136,11 @@ static inline sit_bytes sit_bytes_at_least(sit_bytes left, sit_bytes right) {
 }
 
 static inline sit_bytes sit_bytes_choose(sit_bytes test, sit_bytes yes, sit_bytes no) {
+#if SIT_ABREAST == 2
+    return _mm256_blendv_epi8(no, yes, test);
+#else
     return sit_bytes_or(sit_bytes_and(test, yes), sit_bytes_unless(test, no));
+#endif
 }
 
 /* Sixteen bytes from each of the blocks, one block after another. */
