@@ -2,6 +2,8 @@
 #include "gen/kernels/build.h"
 #include "gen/kernels/score_lanes.h"
 
+#include <assert.h>
+
 typedef uint8_t symbol_bytes __attribute__((vector_size(SCORE_LANES), aligned(1), may_alias));
 typedef uint16_t unsigned_scores __attribute__((vector_size(8 * LANES)));
 
@@ -93,6 +95,7 @@ static size_t read_abreast(sit_decoder *decoder, const sit_block_run *run, const
                          decoder->stored + i * rows);
     }
     size_t sound = SIT_BUILT(decode_votes)(coding, decoder->stored, blocks, count, &decoder->voted);
+    assert(sound <= count);
     for (size_t i = 0; i < sound; i++)
         spread_symbols(coding, decoder->voted.symbols + i * sit_voted_positions(coding),
                        decoder->stored + i * rows, to + (numbers[i] << coding->block_bits));
