@@ -1,6 +1,8 @@
 /* Wherever the bounds allow it, a position takes the guess for its symbol, and costs little. */
 #include "tables/codec/vote_encoder.h"
 
+#include <assert.h>
+
 typedef uint8_t part_bytes __attribute__((vector_size(SIT_PART_LANES), aligned(1), may_alias));
 
 static inline sit_part symbols_of(const sit_coding *coding, sit_part scores, bool one_run) {
@@ -141,6 +143,7 @@ static SIT_ALWAYS_INLINE void put_steps(const sit_coding *coding, const sit_vote
 
 bool SIT_BUILT(transform_by_vote)(const sit_coding *coding, sit_vote_work *work, size_t count,
                                   sit_item *items, uint32_t counts[SIT_MOST_ABREAST]) {
+    assert(count <= SIT_ABREAST);
     if (!SIT_BUILT(ballot_open)(&work->ballot, coding))
         return false;
     SIT_BUILT(order_ranges)(coding, work);
