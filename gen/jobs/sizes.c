@@ -25,7 +25,7 @@ static const double share_of_dtm[SIT_METRICS] = {
 
 /* Sizes beside the standard form's, which is the one that is listed. */
 static const double share_when_smallest[SIT_METRICS] = {
-    [SIT_WDL] = 1, [SIT_DTM] = 0.72, [SIT_DTZ] = 0.75, [SIT_DTR] = 0.72, [SIT_DTH] = 1};
+    [SIT_WDL] = 0.72, [SIT_DTM] = 0.66, [SIT_DTZ] = 0.75, [SIT_DTR] = 0.66, [SIT_DTH] = 1};
 #define BOTH_SIDES_LIKELY 3.4
 #define BOTH_SIDES_SAFE 4.2
 
