@@ -14,6 +14,7 @@
     EACH(read_run)                                                                                 \
     EACH(unpack)                                                                                   \
     EACH(pack)                                                                                     \
+    EACH(list)                                                                                     \
     EACH(attack)                                                                                   \
     EACH(defend)                                                                                   \
     EACH(best_capture)                                                                             \

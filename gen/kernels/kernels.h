@@ -30,18 +30,22 @@ typedef struct {
     const uint64_t *allowed; /* for each line, the bit man's squares to look at */
 } sit_step;
 
-/* A layer holds a mate's distance in the attacker's moves, as a byte. */
-enum { SIT_NO_MATE = UINT8_MAX };
+/* A layer holds a mate's distance in the attacker's moves, as a byte, or else that there is none in
+ * any layer, or none in this one. */
+enum { SIT_NEVER_MATE = UINT8_MAX - 1, SIT_NO_MATE = UINT8_MAX };
+
+enum { SIT_LIST_SLACK = 8 };
 
 /* One slice's part in a layer: see gen/solve/layers.h. */
 typedef struct {
     const sit_frame *frame;
     uint32_t chunk;
     uint32_t slice;
+    int layer;
     const uint8_t *other; /* the layer before, with the other side to move, for a whole table */
-    const bool *changed;  /* for each of its slices, whether it differs from the layer before it */
-    bool first;           /* this is layer 1 */
-    uint64_t rows;        /* the rows to look at */
+    /* For each of its slices, the rows that differ from the layer before it. NULL for all. */
+    const uint64_t *changed;
+    uint64_t *open;          /* the rows to look at; those that are found final leave it */
     const uint64_t *allowed; /* for each line, the bit man's squares to look at */
 } sit_layer_step;
 
@@ -113,11 +117,14 @@ typedef struct {
     uint64_t (*pack)(const uint64_t set[64], uint64_t rows, uint64_t *packed);
     /* The reverse. It `adds` to the set, or else makes it afresh. */
     void (*unpack)(const uint64_t *packed, uint64_t rows, bool adds, uint64_t set[64]);
+    /* Lists the positions in those rows, and counts them. It writes up to SIT_LIST_SLACK more. */
+    size_t (*list)(const uint64_t set[64], uint64_t rows, uint16_t *places);
 
     /* A layer for one slice. Each returns the rows in which it found a shorter mate. `attack`
-     * lowers `own`, and gives those positions in `lowered`; `defend` leaves those rows in `next`,
-     * none below `least_possible`. */
-    uint64_t (*attack)(const sit_layer_step *step, uint8_t *own, uint64_t lowered[64]);
+     * lowers `own`, and gives those of the new mates that are longer than the layer in `steps`, and
+     * their rows. `defend` leaves its rows in `next`, none below `least_possible`. */
+    uint64_t (*attack)(const sit_layer_step *step, uint8_t *own, uint64_t *step_rows,
+                       uint64_t steps[64]);
     uint64_t (*defend)(const sit_layer_step *step, const uint8_t *least_possible,
                        const uint8_t *own, uint8_t *next);
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PARTS = 8 / LANES, WIDTH = 8 * LANES, MAX_SOURCES = 8 + 14 * SIT_MAX_AXES };
+enum { PARTS = 8 / LANES, WIDTH = 8 * LANES };
 
 #define EACH_PART() for (int part = 0; part < PARTS; part++)
 
@@ -94,51 +94,92 @@ static void transpose_slice(const void *from, void *to) {
         }
 }
 
-/* The other slices that the mover's king and outer men lead to. */
 typedef struct {
-    int plain_count, slid_count, turned_count;
-    bool any_changed;
-    const uint8_t *plain[MAX_SOURCES];
-    const uint8_t *slid[MAX_SOURCES];
-    sit_bitboard slid_over[MAX_SOURCES];
-    const uint8_t *turned[8];
-    int turned_by[8];
-} sources;
+    const uint8_t *slice;
+    uint64_t changed; /* its rows */
+} source;
 
-/* NULL if only changed slices are wanted, and this is not one. */
-INLINE const uint8_t *source_at(const sit_layer_step *step, size_t slice, bool all, sources *from) {
-    bool changed = step->first || step->changed[slice];
-    from->any_changed |= changed;
-    return changed || all ? step->other + slice * sit_layer_slice_bytes(step->frame) : NULL;
+INLINE source source_at(const sit_layer_step *step, size_t slice) {
+    return (source){step->other + slice * sit_layer_slice_bytes(step->frame),
+                    step->changed ? step->changed[slice] : ~0ULL};
 }
 
-INLINE void find_king_sources(const sit_layer_step *step, sit_color mover, bool all,
-                              sources *from) {
+/* The slices that the mover's king leads to. */
+typedef struct {
+    int plain_count, turned_count;
+    source plain[8], turned[8];
+    int turned_by[8];
+    uint64_t turned_rows; /* of the step's own, the open ones with a changed image */
+} king_sources;
+
+INLINE void find_king_sources(const sit_layer_step *step, sit_color mover, king_sources *from) {
     const sit_frame *frame = step->frame;
     const sit_frame_chunk *chunk = &frame->chunk[step->chunk];
-    from->plain_count = from->slid_count = from->turned_count = 0;
-    from->any_changed = false;
+    from->plain_count = from->turned_count = 0;
+    from->turned_rows = 0;
     for (int i = 0; i < chunk->king_moves[mover]; i++) {
         sit_placing after = chunk->after[mover][i];
         uint32_t slice = sit_frame_slice_image(frame, after.symmetry, step->slice);
-        const uint8_t *source =
-            source_at(step, (size_t)after.chunk * frame->slices + slice, all, from);
-        if (source && after.symmetry) {
-            from->turned_by[from->turned_count] = after.symmetry;
-            from->turned[from->turned_count++] = source;
-        } else if (source) {
-            from->plain[from->plain_count++] = source;
+        source found = source_at(step, (size_t)after.chunk * frame->slices + slice);
+        if (!after.symmetry) {
+            from->plain[from->plain_count++] = found;
+            continue;
+        }
+        from->turned_by[from->turned_count] = after.symmetry;
+        from->turned[from->turned_count++] = found;
+        for (uint64_t rows = found.changed ? *step->open & ~from->turned_rows : 0; rows;) {
+            int at = sit_pop(&rows);
+            from->turned_rows |= (found.changed >> frame->row_image[after.symmetry][at] & 1) << at;
         }
     }
 }
 
-/* A pawn's step restarts the clock, so it counts once, in the first layer. */
-INLINE bool moves_now(const sit_layer_step *step, sit_man man) {
-    return step->first || man.piece != SIT_PAWN;
+INLINE row pick_among_turned(const sit_frame *frame, const king_sources *from, size_t at, row best,
+                             bool greatest) {
+    for (int i = 0; i < from->turned_count;) {
+        int symmetry = from->turned_by[i];
+        size_t image = frame->row_image[symmetry][at];
+        row group = row_at(from->turned[i++].slice + 64 * image);
+        for (; i < from->turned_count && from->turned_by[i] == symmetry; i++)
+            group = pick(group, row_at(from->turned[i].slice + 64 * image), greatest);
+        best = pick(best, turned_back(group, symmetry), greatest);
+    }
+    return best;
 }
 
-INLINE void find_outer_sources(const sit_layer_step *step, const sit_slice *at, sources *from) {
+/* A pawn's step restarts the clock, so it counts once, in the first layer. */
+INLINE bool moves_now(const sit_layer_step *step, sit_man man) {
+    return step->layer == 1 || man.piece != SIT_PAWN;
+}
+
+/* Each way of moving lowers `best` where it leads to a changed row, and returns the rows that it
+ * may have lowered. Here nothing may stand on `crossed`. */
+INLINE uint64_t move_to(source to, uint64_t open, sit_bitboard crossed, row best[64]) {
+    row blocked = barred(crossed);
+    uint64_t reached = open & to.changed & ~crossed;
+    for (uint64_t rows = reached; rows;) {
+        size_t at = (size_t)sit_pop(&rows);
+        best[at] = least(best[at], most(row_at(to.slice + 64 * at), blocked));
+    }
+    return reached;
+}
+
+INLINE uint64_t move_king(const sit_layer_step *step, row best[64]) {
+    king_sources from;
+    find_king_sources(step, SIT_WHITE, &from);
+    uint64_t reached = from.turned_rows;
+    for (int i = 0; i < from.plain_count; i++)
+        reached |= move_to(from.plain[i], *step->open, 0, best);
+    for (uint64_t rows = from.turned_rows; rows;) {
+        size_t at = (size_t)sit_pop(&rows);
+        best[at] = pick_among_turned(step->frame, &from, at, best[at], false);
+    }
+    return reached;
+}
+
+INLINE uint64_t move_outer_men(const sit_layer_step *step, const sit_slice *at, row best[64]) {
     const sit_layout *layout = &step->frame->layout;
+    uint64_t reached = 0;
     for (int axis = 0; axis < sit_outer_axes(layout); axis++) {
         sit_man man = layout->man[axis];
         int square = at->square[axis];
@@ -147,31 +188,11 @@ INLINE void find_outer_sources(const sit_layer_step *step, const sit_slice *at, 
         sit_bitboard targets = sit_quiet_targets(man.color, man.piece, square, at->occupied);
         for (targets &= moves_now(step, man) ? ~at->occupied : 0; targets;) {
             int target = sit_pop(&targets);
-            const uint8_t *source =
-                source_at(step, others + ((size_t)target << shift), false, from);
-            if (source && sit_slides(man.piece)) {
-                from->slid_over[from->slid_count] = sit_between(square, target);
-                from->slid[from->slid_count++] = source;
-            } else if (source) {
-                from->plain[from->plain_count++] = source;
-            }
+            reached |= move_to(source_at(step, others + ((size_t)target << shift)), *step->open,
+                               sit_slides(man.piece) ? sit_between(square, target) : 0, best);
         }
     }
-}
-
-INLINE row pick_among(const sit_frame *frame, const sources *from, size_t at, row best,
-                      bool greatest) {
-    for (int i = 0; i < from->plain_count; i++)
-        best = pick(best, row_at(from->plain[i] + 64 * at), greatest);
-    for (int i = 0; i < from->turned_count;) {
-        int symmetry = from->turned_by[i];
-        size_t image = frame->row_image[symmetry][at];
-        row group = row_at(from->turned[i++] + 64 * image);
-        for (; i < from->turned_count && from->turned_by[i] == symmetry; i++)
-            group = pick(group, row_at(from->turned[i] + 64 * image), greatest);
-        best = pick(best, turned_back(group, symmetry), greatest);
-    }
-    return best;
+    return reached;
 }
 
 /* Along each rank and file, both ways: a square passes on what lies beyond it, unless a king, an
@@ -201,116 +222,158 @@ static void slide_bit_man(const uint8_t *slice, sit_bitboard occupied, row best[
         best[at] = least(best[at], traded[at]);
 }
 
-INLINE void step_word_man(const uint8_t *slice, sit_man man, uint64_t rows, row best[64]) {
-    while (rows) {
-        int at = sit_pop(&rows);
-        row found = best[at];
-        for (sit_bitboard targets = sit_quiet_targets(man.color, man.piece, at, 0); targets;)
-            found = least(found, row_at(slice + 64 * (size_t)sit_pop(&targets)));
-        best[at] = found;
-    }
+/* The steps of a man that does not slide are those from a square in the middle. */
+enum { MIDDLE = 27 };
+
+/* The squares from which that step ends in `targets`. */
+INLINE sit_bitboard stepping_into(sit_bitboard targets, int target) {
+    return SIT_SHIFT(targets, MIDDLE % 8 - target % 8, MIDDLE / 8 - target / 8);
 }
 
-/* The steps are those from a square in the middle. Each reads a little way past its row. */
-INLINE void step_bit_man(const uint8_t *slice, sit_man man, uint64_t rows, row best[64]) {
-    enum { MIDDLE = 27 };
+INLINE uint64_t step_word_man(source own, sit_man man, uint64_t open, row best[64]) {
+    uint64_t reached = 0;
     for (sit_bitboard steps = sit_quiet_targets(man.color, man.piece, MIDDLE, 0); steps;) {
         int target = sit_pop(&steps);
-        int files = target % 8 - MIDDLE % 8;
-        int ranks = target / 8 - MIDDLE / 8;
-        row off_board = barred(~SIT_SHIFT(~0ULL, -files, -ranks));
-        for (uint64_t left = rows; left;) {
-            ptrdiff_t at = sit_pop(&left);
-            best[at] = least(best[at], most(row_at(slice + 64 * at + target - MIDDLE), off_board));
+        uint64_t rows = open & stepping_into(own.changed, target);
+        for (reached |= rows; rows;) {
+            ptrdiff_t at = sit_pop(&rows);
+            best[at] = least(best[at], row_at(own.slice + 64 * (at + target - MIDDLE)));
         }
     }
+    return reached;
 }
 
-INLINE void move_inner_men(const sit_layer_step *step, const uint8_t *slice, sit_bitboard occupied,
-                           row best[64]) {
+/* Each step reads a little way past its row. */
+INLINE uint64_t step_bit_man(source own, sit_man man, uint64_t open, row best[64]) {
+    for (sit_bitboard steps = sit_quiet_targets(man.color, man.piece, MIDDLE, 0); steps;) {
+        int target = sit_pop(&steps);
+        row off_board = barred(~stepping_into(~0ULL, target));
+        for (uint64_t rows = open & own.changed; rows;) {
+            ptrdiff_t at = sit_pop(&rows);
+            row after = row_at(own.slice + 64 * at + target - MIDDLE);
+            best[at] = least(best[at], most(after, off_board));
+        }
+    }
+    return open & own.changed;
+}
+
+INLINE uint64_t move_inner_men(const sit_layer_step *step, sit_bitboard occupied, row best[64]) {
     const sit_layout *layout = &step->frame->layout;
+    source own = source_at(step, (size_t)step->chunk * step->frame->slices + step->slice);
+    uint64_t open = *step->open;
+    uint64_t reached = 0;
     sit_man bit_man = layout->man[layout->axes - 1];
-    if (sit_slides(bit_man.piece))
-        slide_bit_man(slice, occupied, best);
-    else if (moves_now(step, bit_man))
-        step_bit_man(slice, bit_man, step->rows, best);
-    if (layout->axes == 1)
-        return;
+    if (sit_slides(bit_man.piece) && (reached = open & own.changed))
+        slide_bit_man(own.slice, occupied, best);
+    else if (!sit_slides(bit_man.piece) && moves_now(step, bit_man))
+        reached = step_bit_man(own, bit_man, open, best);
+    if (layout->axes == 1 || !own.changed)
+        return reached;
     sit_man word_man = layout->man[layout->axes - 2];
-    if (sit_slides(word_man.piece))
-        slide_word_man(slice, occupied, best);
-    else if (moves_now(step, word_man))
-        step_word_man(slice, word_man, step->rows, best);
+    if (sit_slides(word_man.piece)) {
+        slide_word_man(own.slice, occupied, best);
+        return open;
+    }
+    return moves_now(step, word_man) ? reached | step_word_man(own, word_man, open, best) : reached;
 }
 
-/* The attacker's row before the first layer: no mate, but 0 where it is illegal. */
+/* The attacker's row before the first layer, which has no mates yet. */
 INLINE row without_mates(row distances) {
-    EACH_PART ()
-        distances.part[part] = (bytes)(distances.part[part] != 0);
+    EACH_PART () {
+        bytes own = distances.part[part];
+        distances.part[part] = own | (bytes)((own != 0) & (own != SIT_NEVER_MATE));
+    }
     return distances;
 }
 
-uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t lowered[64]) {
+INLINE sit_bitboard above(row distances, int moves) {
+    row limit = row_of((uint8_t)(moves < SIT_NO_MATE ? moves : SIT_NO_MATE));
+    return differing(most(distances, limit), limit);
+}
+
+uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *step_rows,
+                        uint64_t steps[64]) {
     const sit_frame *frame = step->frame;
     sit_slice at = sit_slice_at(&frame->layout, frame->chunk[step->chunk].king, step->slice);
-    sources from;
-    find_king_sources(step, SIT_WHITE, false, &from);
-    find_outer_sources(step, &at, &from);
-    const uint8_t *slice =
-        source_at(step, (size_t)step->chunk * frame->slices + step->slice, false, &from);
-    if (!from.any_changed)
-        return 0;
-
     _Alignas(64) row best[64];
     for (size_t i = 0; i < 64; i++)
-        best[i] = step->rows >> i & 1 ? pick_among(frame, &from, i, row_of(SIT_NO_MATE), false)
-                                      : row_of(SIT_NO_MATE);
-    for (int i = 0; i < from.slid_count; i++) {
-        row blocked = barred(from.slid_over[i]);
-        for (uint64_t rows = step->rows & ~from.slid_over[i]; rows;) {
-            size_t r = (size_t)sit_pop(&rows);
-            best[r] = least(best[r], most(row_at(from.slid[i] + 64 * r), blocked));
-        }
-    }
-    if (slice)
-        move_inner_men(step, slice, at.occupied, best);
+        best[i] = row_of(SIT_NO_MATE);
+    uint64_t reached = move_king(step, best);
+    reached |= move_outer_men(step, &at, best);
+    reached |= move_inner_men(step, at.occupied, best);
 
+    /* A mate of p plies is there by layer p, so a later layer can only bring one of more plies than
+     * this layer has. One that is a move longer than those that fit is therefore final too. */
+    int fitting = (step->layer + 1) / 2;
+    int final = fitting + 1 < SIT_NEVER_MATE ? fitting + 1 : SIT_NEVER_MATE;
     uint64_t lowered_rows = 0;
-    for (uint64_t rows = step->rows; rows;) {
+    uint64_t with_steps = 0;
+    uint64_t closed = 0;
+    for (uint64_t rows = step->layer == 1 ? *step->open : reached; rows;) {
         size_t i = (size_t)sit_pop(&rows);
+        sit_bitboard allowed = step->allowed[i / 8];
         row before = row_at(own + 64 * i);
-        row after = least(most(best[i], barred(~step->allowed[i / 8])), row_of(SIT_NO_MATE - 1));
+        row after = least(most(best[i], barred(~allowed)), row_of(SIT_NO_MATE - 1));
         EACH_PART ()
             after.part[part] += 1;
         after = least(after, before);
-        lowered[i] =
-            differing(after, step->first ? without_mates(before) : before) & step->allowed[i / 8];
-        lowered_rows |= (uint64_t)(lowered[i] != 0) << i;
         memcpy(own + 64 * i, &after, sizeof after);
+        sit_bitboard lowered =
+            differing(after, step->layer == 1 ? without_mates(before) : before) & allowed;
+        steps[i] = lowered & above(after, fitting);
+        sit_bitboard unsettled = above(after, final) & differing(after, row_of(SIT_NEVER_MATE));
+        lowered_rows |= (uint64_t)(lowered != 0) << i;
+        with_steps |= (uint64_t)(steps[i] != 0) << i;
+        closed |= (uint64_t)((unsettled & allowed) == 0) << i;
     }
+    *step->open &= ~closed;
+    *step_rows = with_steps;
     return lowered_rows;
 }
 
 uint64_t KERNEL(defend)(const sit_layer_step *step, const uint8_t *least_possible,
                         const uint8_t *own, uint8_t *next) {
-    sources from;
-    find_king_sources(step, SIT_BLACK, true, &from);
-    if (!from.any_changed && !step->first)
-        return 0;
+    king_sources from;
+    find_king_sources(step, SIT_BLACK, &from);
+    uint64_t reached = from.turned_rows;
+    for (int i = 0; i < from.plain_count; i++)
+        reached |= from.plain[i].changed;
     uint64_t lowered_rows = 0;
-    for (uint64_t rows = step->rows; rows;) {
+    uint64_t closed = 0;
+    for (uint64_t rows = reached & *step->open; rows;) {
         size_t i = (size_t)sit_pop(&rows);
+        sit_bitboard allowed = step->allowed[i / 8];
+        row after = row_of(0);
+        for (int move = 0; move < from.plain_count; move++)
+            after = most(after, row_at(from.plain[move].slice + 64 * i));
+        after = pick_among_turned(step->frame, &from, i, after, true);
         row before = row_at(own + 64 * i);
         row floor = row_at(least_possible + 64 * i);
-        if (!differing(before, floor))
-            continue;
-        row after = pick_among(step->frame, &from, i, row_of(0), true);
-        after = most(step->first ? without_mates(after) : after, floor);
-        after = least(most(after, barred(~step->allowed[i / 8])), before);
+        after = most(step->layer == 1 ? without_mates(after) : after, floor);
+        after = least(most(after, barred(~allowed)), before);
+        closed |= (uint64_t)((differing(after, floor) & allowed) == 0) << i;
         if (!differing(after, before))
             continue;
         lowered_rows |= sit_bit((int)i);
         memcpy(next + 64 * i, &after, sizeof after);
     }
+    *step->open &= ~closed;
     return lowered_rows;
+}
+
+/* A row's first few are written whether it has so many or not, which spares most rows a branch. */
+size_t KERNEL(list)(const uint64_t set[64], uint64_t rows, uint16_t *restrict places) {
+    size_t count = 0;
+    while (rows) {
+        int first = 64 * sit_first(rows);
+        uint64_t left = set[sit_pop(&rows)];
+        uint16_t *next = places + count;
+        count += (size_t)sit_count(left);
+        do {
+#pragma GCC unroll 8
+            for (int i = 0; i < SIT_LIST_SLACK; i++, left &= left - 1)
+                *next++ = (uint16_t)(first + sit_first(left | 1ULL << 63));
+        } while (left);
+    }
+    return count;
 }

@@ -28,7 +28,7 @@ static uint64_t fixed_bytes(const sit_rules *rules, const sit_layout *layout, si
     /* The program, huge pages that are only partly used, and the lists of blocks and spills. */
     uint64_t rest = 24 * MIB + slices * 16;
     if (metric == SIT_DTH) {
-        thread += sit_layers_worker_bytes(layout) + 2 * sit_steps_worker_bytes(layout);
+        thread += sit_layer_arrays_worker_bytes(layout) + 2 * sit_steps_worker_bytes(layout);
         rest += sit_layers_summary_bytes(layout) + slices * 32;
     } else if (rules->exact_forces || sit_pass_builds_on_dtm(rules, layout->material, metric)) {
         rest += SIT_FRESH_CACHE_BYTES + 4 * MIB;
@@ -84,12 +84,12 @@ static sit_budget spend(const sit_rules *rules, sit_material material, sit_metri
         budget.peak_bytes = fixed + held;
         return budget;
     }
-    if (layered && sit_layers_bytes(&layout) <= room - held)
-        held += sit_layers_bytes(&layout);
+    if (layered && sit_layer_arrays_bytes(&layout) <= room - held)
+        held += sit_layer_arrays_bytes(&layout);
     else if (layered)
-        budget.layers_disk_bytes = sit_layers_bytes(&layout);
+        budget.layers_disk_bytes = sit_layer_arrays_bytes(&layout);
     /* Enough for all but the most intricate endings, which spill a little. */
-    uint64_t useful = sit_chunk_positions(&layout) * layout.chunks * (layered ? 8 : 4) + 32 * MIB;
+    uint64_t useful = sit_chunk_positions(&layout) * layout.chunks * (layered ? 12 : 4) + 32 * MIB;
     budget.journal_bytes = least(room - held, useful);
     budget.peak_bytes = fixed + held + budget.journal_bytes;
     return budget;

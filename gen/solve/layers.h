@@ -6,10 +6,13 @@
  *
  * Invariants:
  * - A distance never rises from one layer to the next, so each side has one array, lowered in
- * place, and a slice is looked at only if one that it leads to was lowered in the layer before.
+ *   place. A row is looked at only if one that it leads to was lowered in the layer before, and
+ *   only while it is open: until no later layer can lower any of it.
  * - Pawns are taken furthest forward first. Positions with more advance hold their last layer.
  * - An illegal position holds what a move into it can never prefer: 0 with the attacker to move,
- * and no mate with the lone king to move.
+ *   and no mate with the lone king to move.
+ * - The attacker holds SIT_NEVER_MATE where DTM is a draw. The floor of any move into that is no
+ *   mate, so the lone king never takes it for a distance.
  * - The lone king's new layer waits in a second array until the attacker has read the old one.
  * - A mate of at most r plies in layer r is DTM. Any other lowering is a step of the file, and goes
  *   to the journal (gen/solve/steps.h). */
@@ -18,14 +21,11 @@
 
 #include "gen/solve/pass.h"
 
-/* The size of the arrays, and the most of them that a thread has in memory if they are on disk. */
-uint64_t sit_layers_bytes(const sit_layout *layout);
-uint64_t sit_layers_worker_bytes(const sit_layout *layout);
-/* What else the solve allocates. */
+/* What the solve allocates beside the arrays. */
 uint64_t sit_layers_summary_bytes(const sit_layout *layout);
 
-/* Fills the pass's `solved` journals with steps, and sets its `step_block_bits`. The ending's own
- * DTM must be finished. */
+/* Fills the pass's `solved` journals with steps, sets its `step_block_bits`, and leaves it the
+ * attacker's last layer. The ending's own DTM must be finished. */
 sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error);
 
 #endif

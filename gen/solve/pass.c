@@ -98,6 +98,7 @@ void sit_pass_close(sit_pass *pass) {
     sit_checkpoint_close(pass->checkpoint);
     sit_exact_close(&pass->sources);
     sit_table_close(pass->finished);
+    sit_layer_arrays_close(&pass->layers, SIT_ATTACKER);
     sit_journals_close(&pass->exits);
     sit_journals_close(&pass->solved);
     for (int i = 0; pass->scratch && i < sit_pool_threads(pass->pool) && pass->scratch[i]; i++) {
@@ -115,7 +116,7 @@ void sit_pass_close(sit_pass *pass) {
 
 uint64_t sit_pass_spilled_bytes(const sit_pass *pass) {
     return pass->exits.spill->bytes + pass->solved.spill->bytes +
-           sit_store_disk_bytes(pass->budget.bitmaps);
+           sit_store_disk_bytes(pass->budget.bitmaps) + pass->budget.layers_disk_bytes;
 }
 
 sit_counts *sit_pass_gather_counts(const sit_pass *pass) {

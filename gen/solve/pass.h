@@ -14,6 +14,7 @@
 #define SIT_GEN_SOLVE_PASS_H
 
 #include "gen/bulk/exact.h"
+#include "gen/solve/layer_arrays.h"
 #include "gen/solve/options.h"
 #include "gen/solve/tiles.h"
 #include "gen/store/by_slice.h"
@@ -90,6 +91,7 @@ typedef struct {
      * cannot be lost: 0 if there is no exit at all. */
     sit_journals exits;
     sit_journals solved;
+    sit_layer_arrays layers;
     int step_block_bits; /* for white's side of DTH */
     sit_checkpoint *checkpoint;
     sit_pass_step first_step; /* the one that a checkpoint goes on from */
@@ -108,7 +110,7 @@ void sit_pass_close(sit_pass *pass);
 /* The size of a scratch. */
 size_t sit_scratch_bytes(const sit_layout *layout);
 
-/* What the journals have written to work files, and the room that the bitmaps took there. */
+/* What the journals have written to work files, and the room that bitmaps or layers took there. */
 uint64_t sit_pass_spilled_bytes(const sit_pass *pass);
 
 /* Moves every thread's counts to the first's, and returns those. */

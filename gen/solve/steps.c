@@ -8,8 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A record holds a part, or less, so that it fits a page. */
 enum { PART_BITS = 10, PART_ROWS = (1 << PART_BITS) / 64, SLICE_PARTS = 64 / PART_ROWS };
+/* Four such records fill a page. */
+enum {
+    STEP_BYTES = 3,
+    RECORD_STEPS = (SIT_PAGE_WORDS / 4 - SIT_RECORD_HEAD_WORDS) * 8 / STEP_BYTES
+};
+
+typedef uint16_t __attribute__((may_alias)) place;
 
 static size_t parts_of(const sit_layout *layout) {
     return (size_t)layout->chunks * sit_chunk_slices(layout) * SLICE_PARTS;
@@ -39,60 +45,43 @@ int sit_step_counts_block_bits(const sit_step_counts *counts) {
     return SIT_MIN_STEP_BLOCK_BITS;
 }
 
-static bool keep_part(const sit_pass *pass, const sit_step_counts *counts,
-                      const sit_found_steps *found, int part, int *longest_moves) {
-    /* The mates of this many moves or fewer fit the layer. */
-    int fitting = (found->layer + (found->side == SIT_WHITE)) / 2;
-    uint64_t sets[PART_ROWS];
-    uint8_t moves[PART_ROWS * 64 + sizeof(uint64_t)];
-    uint64_t kept_rows = 0;
-    size_t set_count = 0;
-    size_t count = 0;
-    for (uint64_t rows = found->rows & ((1ULL << PART_ROWS) - 1) << PART_ROWS * part; rows;) {
-        int row = sit_pop(&rows);
-        uint64_t set = 0;
-        for (uint64_t left = found->set[row]; left;) {
-            int square = sit_pop(&left);
-            moves[count] = found->moves[64 * row + square];
-            set |= (uint64_t)(moves[count] > fitting) << square;
-            count += moves[count] > fitting;
-        }
-        sets[set_count] = set;
-        set_count += set != 0;
-        kept_rows |= (uint64_t)(set != 0) << row;
-    }
-    if (!count)
-        return true;
-    memset(moves + count, 0, sizeof(uint64_t));
-    size_t move_words = (count + 7) / 8;
-    sit_record *record =
-        sit_journal_add(&pass->solved.of[found->side][SIT_WINS][found->chunk], pass->pages,
-                        found->slice, found->layer, kept_rows, (int)(set_count + move_words));
+static sit_status add_record(const sit_pass *pass, const sit_found_steps *found,
+                             const uint16_t *places, size_t count, sit_error *error) {
+    int words = (int)(STEP_BYTES * count + 7) / 8;
+    sit_record *record = sit_journal_add(&pass->solved.of[found->side][SIT_WINS][found->chunk],
+                                         pass->pages, found->slice, found->layer, count, words);
     if (!record)
-        return false;
-    memcpy(record->set, sets, set_count * sizeof *sets);
-    memcpy(record->set + set_count, moves, move_words * sizeof *sets);
-
-    uint8_t longest = (uint8_t)*longest_moves;
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    record->set[words - 1] = 0;
+    memcpy(record->set, places, count * sizeof *places);
+    uint8_t *restrict moves = (uint8_t *)record->set + count * sizeof *places;
+    const uint8_t *restrict layer = found->moves;
     for (size_t i = 0; i < count; i++)
-        longest = moves[i] > longest ? moves[i] : longest;
-    *longest_moves = longest;
-    size_t slice = (size_t)found->chunk * pass->frame->slices + found->slice;
-    uint16_t *total = &counts->of_part[slice * SLICE_PARTS + (size_t)part];
-    if (found->side == SIT_WHITE && *total <= SIT_MAX_BLOCK_STEPS)
-        *total += (uint16_t)count;
-    return true;
+        moves[i] = layer[places[i]];
+    return memchr(moves, SIT_NEVER_MATE, count) ? sit_layer_fail_too_long(error) : SIT_OK;
 }
 
-bool sit_steps_keep(const sit_pass *pass, const sit_step_counts *counts,
-                    const sit_found_steps *found, int *longest_moves) {
+sit_status sit_steps_keep(const sit_pass *pass, const sit_step_counts *counts,
+                          const sit_found_steps *found, sit_error *error) {
     const sit_layout *layout = &pass->frame->layout;
     sit_slice at = sit_slice_at(layout, pass->frame->chunk[found->chunk].king, found->slice);
     sit_slice_keep_sorted(layout, &at, found->set);
-    for (int part = 0; part < SLICE_PARTS; part++)
-        if (!keep_part(pass, counts, found, part, longest_moves))
-            return false;
-    return true;
+    uint16_t *totals =
+        counts->of_part + ((size_t)found->chunk * pass->frame->slices + found->slice) * SLICE_PARTS;
+    uint16_t places[64 * 64 + SIT_LIST_SLACK];
+    size_t count = 0;
+    for (int part = 0; part < SLICE_PARTS; part++) {
+        uint64_t rows = found->rows & ((1ULL << PART_ROWS) - 1) << PART_ROWS * part;
+        size_t listed = pass->kernels->list(found->set, rows, places + count);
+        if (found->side == SIT_WHITE && totals[part] <= SIT_MAX_BLOCK_STEPS)
+            totals[part] += (uint16_t)listed;
+        count += listed;
+    }
+    sit_status status = SIT_OK;
+    for (size_t done = 0; done < count && status == SIT_OK; done += RECORD_STEPS)
+        status = add_record(pass, found, places + done,
+                            count - done < RECORD_STEPS ? count - done : RECORD_STEPS, error);
+    return status;
 }
 
 uint64_t sit_steps_worker_bytes(const sit_layout *layout) {
@@ -101,50 +90,93 @@ uint64_t sit_steps_worker_bytes(const sit_layout *layout) {
            (sizeof(uint32_t) + STEPS_A_POSITION * sizeof(sit_mate_step));
 }
 
-/* With no `dtm`, counts each position's steps into `first`. With it, fills each list from its end.
- */
-static inline void read_journal(const sit_pass *pass, sit_spill_io *io, sit_color side,
-                                uint32_t chunk, const sit_score *dtm, sit_chunk_steps *lists) {
-    sit_cursor cursor = sit_journals_start(&pass->solved, side, SIT_WINS, chunk);
-    for (const sit_record *record; (record = sit_cursor_next(&cursor, io));) {
-        const uint64_t *set = record->set;
-        const uint8_t *moves = (const uint8_t *)(set + sit_count(record->rows));
-        for (uint64_t rows = record->rows; rows; set++) {
-            size_t row = (size_t)record->slice * 64 + (size_t)sit_pop(&rows);
-            for (uint64_t left = *set; left;) {
-                size_t index = 64 * row + (size_t)sit_pop(&left);
-                if (!dtm) {
-                    lists->first[index]++;
-                    continue;
-                }
-                int plies = sit_score_plies(dtm[index]);
-                assert(plies > record->ply && 2 * *moves >= plies);
-                lists->steps[--lists->first[index]] = (sit_mate_step){
-                    (uint16_t)(plies - record->ply), (uint16_t)(*moves++ - (plies + 1) / 2)};
-            }
+/* The chunk's DTM in moves, wherever it has steps. A mate that fits the last layer is DTM, so the
+ * attacker's file need seldom be read again. */
+static sit_status find_dtm(const sit_pass *pass, sit_scratch *scratch, sit_color side,
+                           uint32_t chunk, const uint8_t **dtm, sit_error *error) {
+    size_t positions = sit_chunk_positions(&pass->frame->layout);
+    *dtm = sit_layer_slice(&pass->layers, SIT_ATTACKER, chunk, 0);
+    if (side == SIT_WHITE &&
+        !sit_layer_has_longer(*dtm, positions, (pass->options->rules->move_rule_plies + 1) / 2))
+        return SIT_OK;
+    sit_status status = sit_sources_own(pass, scratch, chunk, side, scratch->chunk[0], error);
+    sit_layer_moves(scratch->chunk[0], positions, (uint8_t *)scratch->chunk[1]);
+    *dtm = (const uint8_t *)scratch->chunk[1];
+    return status;
+}
+
+/* A slice's records, the last layer's first. */
+typedef struct {
+    const sit_record **first, **end;
+    sit_color side;
+    const uint8_t *dtm;
+} slice_records;
+
+static void fill_lists(slice_records slice, uint32_t *next, sit_mate_step *steps) {
+    for (const sit_record **each = slice.first; each < slice.end; each++) {
+        const sit_record *record = *each;
+        size_t count = record->rows;
+        const place *places = (const place *)record->set;
+        const uint8_t *moves = (const uint8_t *)(places + count);
+        int fitting_plies = record->ply + (slice.side == SIT_WHITE);
+        for (size_t i = 0; i < count; i++) {
+            int dtm = slice.dtm[places[i]];
+            assert(2 * dtm > fitting_plies && moves[i] >= dtm);
+            steps[next[places[i]]++] =
+                (sit_mate_step){(uint16_t)(2 * dtm - fitting_plies), (uint16_t)(moves[i] - dtm)};
         }
     }
 }
 
+/* Adds the lists of the `positions` from `start` on. False if memory is short. */
+static bool gather_slice(slice_records slice, size_t start, size_t positions,
+                         sit_chunk_steps *lists) {
+    uint8_t counts[64 * 64] = {0};
+    for (const sit_record **each = slice.first; each < slice.end; each++) {
+        const place *places = (const place *)(*each)->set;
+        for (size_t i = 0, count = (*each)->rows; i < count; i++)
+            counts[places[i]]++;
+    }
+    uint32_t next[64 * 64];
+    uint32_t total = lists->first[start];
+    for (size_t i = 0; i < positions; i++) {
+        next[i] = total;
+        total += counts[i];
+    }
+    memcpy(lists->first + start, next, positions * sizeof *next);
+    lists->first[start + positions] = total;
+    if (!sit_chunk_steps_reserve(lists, lists->positions, total))
+        return false;
+    fill_lists(slice, next, lists->steps);
+    return true;
+}
+
 static sit_status gather_lists(const sit_pass *pass, sit_scratch *scratch, sit_color side,
                                uint32_t chunk, sit_chunk_steps *lists, sit_error *error) {
-    size_t positions = sit_chunk_positions(&pass->frame->layout);
-    if (!sit_chunk_steps_reserve(lists, positions, 0))
+    size_t positions = sit_layer_slice_bytes(pass->frame);
+    uint32_t slices = pass->frame->slices;
+    if (!sit_chunk_steps_reserve(lists, slices * positions, 0))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    memset(lists->first, 0, (positions + 1) * sizeof *lists->first);
-    read_journal(pass, &scratch->io, side, chunk, NULL, lists);
-    size_t total = 0;
-    for (size_t i = 0; i <= positions; i++)
-        lists->first[i] = (uint32_t)(total += lists->first[i]);
-    sit_status status = sit_spill_status(&scratch->io, error);
-    if (status != SIT_OK || !total)
-        return status;
-    if (!sit_chunk_steps_reserve(lists, positions, total))
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    if ((status = sit_sources_own(pass, scratch, chunk, side, scratch->chunk[0], error)) != SIT_OK)
-        return status;
-    read_journal(pass, &scratch->io, side, chunk, scratch->chunk[0], lists);
-    return sit_spill_status(&scratch->io, error);
+    if (!pass->solved.of[side][SIT_WINS][chunk].words) {
+        memset(lists->first, 0, (slices * positions + 1) * sizeof *lists->first);
+        return SIT_OK;
+    }
+    const uint8_t *dtm = NULL;
+    sit_status status = find_dtm(pass, scratch, side, chunk, &dtm, error);
+    sit_by_slice *sorted = &scratch->by_slice;
+    if (status == SIT_OK &&
+        !sit_sort_by_slice(sorted, &pass->solved, &scratch->io, side, chunk, slices))
+        status = sit_spill_status(&scratch->io, error);
+    lists->first[0] = 0;
+    for (size_t slice = 0; slice < slices && status == SIT_OK; slice++) {
+        const size_t *first = &sorted->first[2 * slice + SIT_WINS];
+        slice_records records = {sorted->records + first[0], sorted->records + first[1], side,
+                                 dtm + slice * positions};
+        if (!gather_slice(records, slice * positions, positions, lists))
+            status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    }
+    sit_layer_arrays_put_away(&pass->layers, chunk);
+    return status == SIT_OK ? sit_spill_status(&scratch->io, error) : status;
 }
 
 sit_status sit_steps_code(const sit_pass *pass, sit_scratch *scratch, const sit_coding *coding,

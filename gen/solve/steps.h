@@ -1,8 +1,8 @@
 /* The steps of a DTH file, from the layers that find them to the lists that are coded.
  *
  * They wait in the journals of wins, in the order of the layers. A record's ply is its layer, and
- * its words are a set for each of its rows and then a byte for each position of those: the mate's
- * distance in moves. */
+ * its `rows` the number of its steps. Its words are each step's place in the slice, in 16 bits, and
+ * then a byte for each: the mate's distance in moves. */
 #ifndef SIT_GEN_SOLVE_STEPS_H
 #define SIT_GEN_SOLVE_STEPS_H
 
@@ -20,7 +20,7 @@ bool sit_step_counts_open(sit_step_counts *counts, const sit_layout *layout);
 /* The largest blocks that hold their steps. */
 int sit_step_counts_block_bits(const sit_step_counts *counts);
 
-/* The positions of a slice whose mate a layer has made shorter. */
+/* The positions of a slice whose mate a layer has made shorter, but not so short as to fit it. */
 typedef struct {
     sit_color side;
     uint32_t chunk, slice;
@@ -30,9 +30,8 @@ typedef struct {
     const uint8_t *moves;
 } sit_found_steps;
 
-/* Journals those that are not DTM, and gives the longest in moves. False if memory is short. */
-bool sit_steps_keep(const sit_pass *pass, const sit_step_counts *counts,
-                    const sit_found_steps *found, int *longest_moves);
+sit_status sit_steps_keep(const sit_pass *pass, const sit_step_counts *counts,
+                          const sit_found_steps *found, sit_error *error);
 
 /* What a thread holds while it codes a chunk, for as many steps as the richest endings have. */
 uint64_t sit_steps_worker_bytes(const sit_layout *layout);

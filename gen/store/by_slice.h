@@ -10,7 +10,7 @@
 typedef struct {
     sit_region room; /* release with sit_region_free() */
     /* The records of a slice and an outcome are those from first[2 * slice + outcome] up to the
-     * next. They last until the next sort, or a change in the journals. */
+     * next, the latest first. They last until the next sort, or a change in the journals. */
     const sit_record **records;
     size_t *first;
 } sit_by_slice;

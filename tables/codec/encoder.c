@@ -225,6 +225,25 @@ void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color 
     sit_hear_block(&encoder->block, &encoder->vote, steps, hearing);
 }
 
+/* Returns the size. They are nearly always a byte each. */
+static size_t put_numbers(const uint16_t *restrict numbers, size_t count, uint8_t *restrict out) {
+    uint16_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        bits |= numbers[i];
+        out[i] = (uint8_t)numbers[i];
+    }
+    if (bits <= 127)
+        return count;
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        unsigned number = numbers[i];
+        for (; number > 127; number >>= 7)
+            out[size++] = (uint8_t)(number | 128);
+        out[size++] = (uint8_t)number;
+    }
+    return size;
+}
+
 /* The lengths of the lists, the rises in extra moves, and the rises in shortfall. */
 static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positions,
                       const sit_mate_step *steps, sit_buffer *out) {
@@ -232,27 +251,29 @@ static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positi
     uint8_t *counts = encoder->prediction.plain;
     uint8_t *extras = counts + positions;
     uint8_t *shortfalls = extras + total;
-    for (size_t i = 0; i < positions; i++) {
+    for (size_t i = 0; i < positions; i++)
         counts[i] = (uint8_t)(first[i + 1] - first[i]);
-        int shortfall = 0;
-        int extra = -1;
-        for (const sit_mate_step *step = steps + first[i]; step < steps + first[i + 1]; step++) {
-            *extras++ = (uint8_t)(step->extra_moves - extra - 1);
-            unsigned rise = (unsigned)(step->shortfall_plies - shortfall - 1);
-            for (; rise > 127; rise >>= 7)
-                *shortfalls++ = (uint8_t)(rise | 128);
-            *shortfalls++ = (uint8_t)rise;
-            shortfall = step->shortfall_plies;
-            extra = step->extra_moves;
-        }
+    /* The lists are short and of any length, so a loop over each would be slow. Every step is taken
+     * against the one before it, and then the first of each list is put right. */
+    uint16_t rises[SIT_MAX_BLOCK_STEPS];
+    const sit_mate_step *all = steps + first[0];
+    for (size_t i = 1; i < total; i++) {
+        extras[i] = (uint8_t)(all[i].extra_moves - all[i - 1].extra_moves - 1);
+        rises[i] = (uint16_t)(all[i].shortfall_plies - all[i - 1].shortfall_plies - 1);
     }
+    uint32_t origin = first[0];
+    for (size_t i = 0, at = 0; at < total; at = first[++i] - origin) {
+        extras[at] = (uint8_t)all[at].extra_moves;
+        rises[at] = (uint16_t)(all[at].shortfall_plies - 1);
+    }
+    shortfalls += put_numbers(rises, total, shortfalls);
     if (total < SHARED_FRAME_BYTES) {
         put_frame(encoder, counts, (size_t)(shortfalls - counts), FEW_REPEATS, out);
         return;
     }
     put_frame(encoder, counts, positions, total < positions ? FEW_REPEATS : NO_REPEATS, out);
-    put_frame(encoder, counts + positions, total, NO_REPEATS, out);
-    put_frame(encoder, extras, (size_t)(shortfalls - extras), NO_REPEATS, out);
+    put_frame(encoder, extras, total, NO_REPEATS, out);
+    put_frame(encoder, extras + total, (size_t)(shortfalls - extras) - total, NO_REPEATS, out);
 }
 
 void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,

@@ -40,6 +40,14 @@ static inline int sit_score_plies(sit_score score) {
     return score > SIT_SCORE_DRAW ? SIT_SCORE_TOP - score : score - SIT_SCORE_MATED;
 }
 
+/* The same with no branch, for loops that take vectors: -1 for none, and over SIT_MAX_PLIES for any
+ * other score that has no distance. */
+static inline int16_t sit_plies_or_beyond(sit_score score) {
+    int16_t won = (int16_t)(SIT_SCORE_TOP - score);
+    int16_t lost = (int16_t)(score - SIT_SCORE_MATED);
+    return (int16_t)(won < lost ? won : lost);
+}
+
 /* The same outcome as the other side sees it. */
 static inline sit_score sit_score_negated(sit_score score) {
     return (sit_score)(2 * SIT_SCORE_DRAW - score);
