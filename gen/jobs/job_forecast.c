@@ -16,6 +16,8 @@ static const double thread_nanoseconds[2] = {8.5, 13};
 
 /* The share of its size that a journal takes on disk. */
 #define SPILL_RATIO 0.34
+/* The journals of DTH follow the size of its file, and hardly shrink on disk. */
+#define STEP_JOURNAL_TIMES_FILE 5.5
 /* Past five men a chunk no longer fits the processor's cache, and journals go to disk. */
 #define LARGE_CHUNK_SLOWDOWN 1.8
 /* DTH sweeps a byte for each position, where the others sweep a bit. */
@@ -33,21 +35,22 @@ static void raise_to(uint64_t *figure, double bytes) {
         *figure = (uint64_t)bytes;
 }
 
-/* Takes in a pass whose journals are this large in memory. */
-static void add_disk(sit_job_forecast *forecast, const sit_budget *budget, double journals) {
+/* Takes in a pass whose journals are this large in memory, and `ratio` of that on disk. */
+static void add_disk(sit_job_forecast *forecast, const sit_budget *budget, double journals,
+                     double ratio) {
     double paged = (double)sit_store_disk_bytes(budget->bitmaps);
     double sources = (double)budget->sources_disk_bytes;
     double arrays = (double)budget->layers_disk_bytes +
                     (budget->keeps_sources ? paged + sources : fmax(paged, sources));
     double bitmaps = 8.0 * budget->bitmaps.chunks * (double)budget->bitmaps.chunk_words;
     double kept = (double)budget->journal_bytes;
-    raise_to(&forecast->spill_bytes, arrays + SPILL_RATIO * fmax(0, journals - kept));
+    raise_to(&forecast->spill_bytes, arrays + ratio * fmax(0, journals - kept));
     journals *= JOURNAL_MARGIN;
-    raise_to(&forecast->safe_spill_bytes, arrays + SPILL_RATIO * fmax(0, journals - kept));
+    raise_to(&forecast->safe_spill_bytes, arrays + ratio * fmax(0, journals - kept));
     /* A checkpoint puts every journal on disk. For a moment the bitmaps of two are there as well,
      * at half their size, but those are gone before the files take their room. */
-    raise_to(&forecast->safe_saved_bytes, arrays + SPILL_RATIO * journals +
-                                              fmax(0, bitmaps - (double)forecast->safe_file_bytes));
+    raise_to(&forecast->safe_saved_bytes,
+             arrays + ratio * journals + fmax(0, bitmaps - (double)forecast->safe_file_bytes));
 }
 
 sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form form, int threads,
@@ -75,7 +78,13 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
         double solved = sit_pass_builds_on_dtm(rules, job.material, pass)
                             ? positions
                             : positions / sit_frame_folding(job.material);
-        add_disk(&forecast, &budget, blend(journal_bytes, decisive) * solved);
+        if (pass == SIT_DTH)
+            add_disk(&forecast, &budget,
+                     STEP_JOURNAL_TIMES_FILE *
+                         sit_file_size_of(rules, job.material, pass, form).likely_bytes,
+                     1);
+        else
+            add_disk(&forecast, &budget, blend(journal_bytes, decisive) * solved, SPILL_RATIO);
         forecast.has_bitmaps_on_disk |= sit_store_disk_bytes(budget.bitmaps) != 0;
         forecast.seconds += blend(bitmap_transfers, decisive) *
                             (double)sit_store_disk_bytes(budget.bitmaps) / DISK_RATE;

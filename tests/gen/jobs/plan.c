@@ -7,6 +7,7 @@
 #include <criterion/criterion.h>
 #include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -156,6 +157,22 @@ Test(plan, sizes_are_within_a_factor_of_two_and_the_disk_check_is_above_them) {
         cr_expect_geq(number(field(plan, "total"), "peak_disk_bytes"), all_bytes, "%s",
                       rule_sets[i]);
     }
+}
+
+Test(plan, the_spill_of_dth_is_near_what_is_written) {
+    const char *dir = test_temp_dir();
+    cr_assert_eq(run_sitb("generate", "--dir", dir, "--rules", "fairy", "KRSvK").status, 0);
+    cr_assert_eq(remove(test_format("%s/fairy/KRSvK.dth", dir)), 0);
+    json_t *plan = plan_in(dir, "--rules", "fairy", "--threads", "1", "KRSvK");
+    const char *least = test_format("%.0f", number(last_table(plan), "least_memory_bytes"));
+    plan = plan_in(dir, "--rules", "fairy", "--threads", "1", "--memory", least, "KRSvK");
+    run_result run = run_sitb("generate", "--dir", dir, "--rules", "fairy", "--threads", "1",
+                              "--memory", least, "KRSvK");
+    const char *told = strstr(run.err, " s, ");
+    cr_assert(told && strstr(told, " MB spilled"), "%s", run.err);
+    double ratio =
+        number(last_table(plan), "spill_bytes") / (1e6 * strtod(told + strlen(" s, "), NULL));
+    cr_expect(ratio > 0.8 && ratio < 1.25, "%.2f", ratio);
 }
 
 Test(plan, allows_for_both_sides_and_counts_another_form_only_for_recoding) {
