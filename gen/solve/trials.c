@@ -25,16 +25,26 @@ static uint32_t numbered_chunk(const sit_layout *layout, uint32_t number) {
     return (uint32_t)((uint64_t)((number + 1) * 0x9E3779B9U) * layout->chunks >> 32);
 }
 
+/* Few codes are met, so they are passed over many at a time. */
+static void move_counts(uint32_t own[SIT_CODES], uint32_t sum[SIT_CODES]) {
+    enum { GROUP = 32 };
+    for (size_t first = 0; first < SIT_CODES; first += GROUP) {
+        uint32_t any = 0;
+        for (size_t i = 0; i < GROUP; i++)
+            any |= own[first + i];
+        for (size_t code = first; any && code < first + GROUP; code++) {
+            if (own[code])
+                __atomic_fetch_add(&sum[code], own[code], __ATOMIC_RELAXED);
+            own[code] = 0;
+        }
+    }
+}
+
 static void add_to_sum(sit_trial *own, int contexts, sit_trial *sum) {
     for (int context = 0; context < SIT_ITEM_CONTEXTS; context++) {
         if (context == contexts && context < SIT_MAX_CONTEXTS)
             context = SIT_MAX_CONTEXTS;
-        for (int code = 0; code < SIT_CODES; code++) {
-            uint32_t *count = &own->counts.of[context][code];
-            if (*count)
-                __atomic_fetch_add(&sum->counts.of[context][code], *count, __ATOMIC_RELAXED);
-            *count = 0;
-        }
+        move_counts(own->counts.of[context], sum->counts.of[context]);
     }
     __atomic_fetch_add(&sum->other_bytes, own->other_bytes, __ATOMIC_RELAXED);
     own->other_bytes = 0;

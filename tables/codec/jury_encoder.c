@@ -1,5 +1,7 @@
 #include "tables/codec/jury_encoder.h"
 
+#include <limits.h>
+
 /* Steps of one man back towards a1, as distances along its axis. Which of them a kind of man likes
  * is left for the sample to show. Only the first few go into pairs. */
 static const uint32_t man_steps[] = {1, 8, 2, 16, 9, 7, 18, 14, 17, 10};
@@ -68,37 +70,61 @@ void sit_hear_block(const sit_block_bounds *block, sit_vote_work *work, size_t s
 
 enum { WORDS = SIT_HEARING_STEPS / 4, MOST_HEARINGS = 16, DEPTH = 4 };
 
+typedef struct {
+    const sit_hearing *hearings;
+    size_t words;
+    /* The positions at which more than so many of the chosen are right. */
+    uint64_t covered[MOST_HEARINGS * WORDS][DEPTH];
+} choosing;
+
+static uint64_t right_at(const choosing *so_far, int candidate, size_t word) {
+    uint64_t right = 0;
+    memcpy(&right, so_far->hearings[word / WORDS].right[candidate] + word % WORDS * 4,
+           sizeof right);
+    return right;
+}
+
+static long gain_of(const choosing *so_far, int candidate) {
+    static const int worth[DEPTH] = {4, 2, 1, 1};
+    long gain = 0;
+    for (size_t word = 0; word < so_far->words; word++) {
+        uint64_t right = right_at(so_far, candidate, word);
+        for (int depth = 0; depth < DEPTH; depth++)
+            gain += (long)sit_sum_bits(right & ~so_far->covered[word][depth]) * worth[depth];
+    }
+    return gain;
+}
+
+/* The first with the greatest gain. Gains only fall, so an earlier round's is a bound, and only the
+ * one in the lead need be worked out again. */
+static int best_candidate(const choosing *so_far, int count, long *gains) {
+    for (int fresh = -1;;) {
+        int best = 0;
+        for (int i = 1; i < count; i++)
+            best = gains[i] > gains[best] ? i : best;
+        long bound = gains[best];
+        if (best == fresh || (gains[best] = gain_of(so_far, best)) == bound)
+            return best;
+        fresh = best;
+    }
+}
+
 /* Takes candidates one by one, each the one that is right where fewest of those before it are. */
 static void choose(const candidates *all, const sit_hearing *hearings, size_t count, int singles,
                    int wanted, int *chosen) {
-    /* The positions at which more than so many of the chosen are right. */
-    uint64_t covered[MOST_HEARINGS * WORDS][DEPTH] = {{0}};
-    static const int worth[DEPTH] = {4, 2, 1, 1};
-    bool taken[SIT_MAX_CANDIDATES] = {false};
-    size_t words = (count < MOST_HEARINGS ? count : MOST_HEARINGS) * WORDS;
+    choosing so_far = {hearings, (count < MOST_HEARINGS ? count : MOST_HEARINGS) * WORDS, {{0}}};
+    long gains[SIT_MAX_CANDIDATES];
+    for (int i = 0; i < SIT_MAX_CANDIDATES; i++)
+        gains[i] = LONG_MAX;
     for (int round = 0; round < wanted; round++) {
         int from = round < singles && round < all->neighbours ? all->neighbours : all->count;
-        int best = 0;
-        long best_gain = -1;
-        for (int i = 0; i < from; i++) {
-            long gain = 0;
-            for (size_t word = 0; word < words && !taken[i]; word++) {
-                uint64_t right = 0;
-                memcpy(&right, hearings[word / WORDS].right[i] + word % WORDS * 4, sizeof right);
-                for (int depth = 0; depth < DEPTH; depth++)
-                    gain += (long)sit_sum_bits(right & ~covered[word][depth]) * worth[depth];
-            }
-            if (!taken[i] && gain > best_gain) {
-                best = i;
-                best_gain = gain;
-            }
-        }
-        taken[chosen[round] = best] = true;
-        for (size_t word = 0; word < words; word++) {
-            uint64_t right = 0;
-            memcpy(&right, hearings[word / WORDS].right[best] + word % WORDS * 4, sizeof right);
+        int best = chosen[round] = best_candidate(&so_far, from, gains);
+        gains[best] = -1;
+        for (size_t word = 0; word < so_far.words; word++) {
+            uint64_t right = right_at(&so_far, best, word);
+            uint64_t *covered = so_far.covered[word];
             for (int depth = DEPTH - 1; depth >= 0; depth--)
-                covered[word][depth] |= right & (depth ? covered[word][depth - 1] : ~0ULL);
+                covered[depth] |= right & (depth ? covered[depth - 1] : ~0ULL);
         }
     }
 }
