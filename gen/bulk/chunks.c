@@ -279,6 +279,29 @@ static sit_status search(const making *job, sit_score *scores, sit_score *spare,
     return SIT_OK;
 }
 
+/* Undoes what fill_ring() does to the scores. */
+static void from_exits(const sit_score *restrict worth, size_t count, sit_score *restrict scores) {
+    for (size_t i = 0; i < count; i++) {
+        sit_score own = worth[i];
+        int nearer = (own > SIT_SCORE_CURSED) - (own < SIT_SCORE_BLESSED);
+        scores[i] =
+            (sit_score)(own == SIT_SCORE_NONE ? own : sit_score_negated((sit_score)(own + nearer)));
+    }
+}
+
+static sit_status borrow(const making *job, sit_score *scores, sit_score *spare, sit_error *error) {
+    making searching = *job;
+    searching.table = job->table->base;
+    sit_loan loan = {.count = 1, .king = {{job->king[0], job->king[1]}}};
+    sit_status status = sit_ring_borrow(searching.table->ring, &loan, fill_ring,
+                                        &(filling){&searching, spare}, error);
+    if (status != SIT_OK)
+        return status;
+    from_exits(loan.scores[0], sit_chunk_positions(&job->table->layout), scores);
+    sit_ring_return(searching.table->ring, &loan);
+    return SIT_OK;
+}
+
 static sit_status treat(const making *job, sit_score *scores, sit_score *spare, sit_error *error) {
     const sit_exact *exact = job->exact;
     const sit_exact_table *table = job->table;
@@ -314,6 +337,8 @@ static sit_status make(const making *job, sit_score *room, sit_score *spare, con
         return decode(job, room, spare, error);
     if (how == SIT_SEARCHED)
         return search(job, room, spare, error);
+    if (how == SIT_LENT)
+        return borrow(job, room, spare, error);
     return how == SIT_TREATED ? treat(job, room, spare, error) : SIT_OK;
 }
 
@@ -329,7 +354,9 @@ static sit_status read_again(const sit_exact *exact, int worker, const sit_exact
         swap_colors(&renamed, job.king);
     /* A search turns the board by the king that stands still, so that the chunks of the other's
      * moves all face one way. */
-    sit_color still = table->making == SIT_SEARCHED ? sit_opponent(table->source.side) : SIT_WHITE;
+    const sit_exact_table *turning = table->making == SIT_LENT ? table->base : table;
+    sit_color still =
+        turning->making == SIT_SEARCHED ? sit_opponent(turning->source.side) : SIT_WHITE;
     sit_placing placing = sit_layout_place(&table->layout, job.king[still], job.king[!still]);
     job.chunk = placing.chunk;
     for (int color = 0; color < 2; color++)
@@ -366,12 +393,4 @@ sit_status sit_exact_read(const sit_exact *exact, int worker, sit_exact_chunk ch
     return sit_exact_read_table(exact, worker,
                                 table_in_hand(exact, chunk.layout->material, chunk.side), chunk,
                                 scores, error);
-}
-
-sit_color sit_exact_roaming(const sit_exact *exact) {
-    for (const sit_exact_table *table = exact->tables; table; table = table->next)
-        if (table->making == SIT_SEARCHED &&
-            sit_material_equal(table->source.material, exact->material))
-            return table->source.side;
-    return SIT_BLACK;
 }

@@ -61,6 +61,11 @@ sit_status sit_exact_load(sit_exact *exact, sit_material material, sit_color sid
 sit_status sit_exact_load_captures(sit_exact *exact, sit_color side, sit_error *error);
 void sit_exact_unload(sit_exact *exact);
 
+/* For reading both sides of the ending in hand together, once they are loaded. If one is a search
+ * into the other, that is then decoded once and not twice, but is quick to read only beside it. Not
+ * for DTZ. */
+sit_status sit_exact_pair_sides(sit_exact *exact, sit_error *error);
+
 /* The king whose roaming order suits the ending in hand, once that is loaded. */
 sit_color sit_exact_roaming(const sit_exact *exact);
 

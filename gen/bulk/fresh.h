@@ -6,7 +6,10 @@
 
 #include "probe/set.h"
 
-enum { SIT_FRESH_CACHE_BYTES = 16 << 20 };
+/* The prober's cache. With five men, two plies from a chunk's positions reach more than 16 MB. */
+static inline size_t sit_fresh_cache_bytes(sit_material material) {
+    return (size_t)(sit_material_men(material) < 5 ? 16 : 96) << 20;
+}
 
 typedef struct {
     sit_set *set;

@@ -97,8 +97,8 @@ sit_decoder *sit_exact_decoder(const sit_exact *exact, int worker) {
 sit_status sit_exact_open_prober(sit_exact *exact, sit_error *error) {
     if (exact->set)
         return SIT_OK;
-    sit_status status =
-        sit_set_open(exact->path_list, exact->rules, SIT_FRESH_CACHE_BYTES, &exact->set, error);
+    sit_status status = sit_set_open(exact->path_list, exact->rules,
+                                     sit_fresh_cache_bytes(exact->material), &exact->set, error);
     if (status == SIT_OK)
         exact->set->remember_misses = true;
     return status;
@@ -166,19 +166,26 @@ static sit_status prepare_treatment(sit_exact *exact, sit_exact_table *table, si
                : SIT_OK;
 }
 
+/* It hides any earlier table of that source. NULL if memory is short. */
+static sit_exact_table *add_table(sit_exact *exact, sit_source source, sit_error *error) {
+    sit_exact_table *table = malloc(sizeof *table);
+    if (!table) {
+        sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    *table = (sit_exact_table){.next = exact->tables, .source = source};
+    sit_layout_init(&table->layout, source.material);
+    return exact->tables = table;
+}
+
 /* Makes it ready to be read a chunk at a time. */
 static sit_status open_table(sit_exact *exact, sit_source source, sit_exact_table **opened,
                              sit_error *error) {
     if ((*opened = sit_exact_find(exact, source)))
         return SIT_OK;
-    sit_exact_table *table = *opened = malloc(sizeof *table);
-    if (!table) {
-        sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_exact_table *table = *opened = add_table(exact, source, error);
+    if (!table)
         return SIT_NO_MEMORY;
-    }
-    *table = (sit_exact_table){.next = exact->tables, .source = source};
-    exact->tables = table;
-    sit_layout_init(&table->layout, source.material);
     sit_status status = find_file(exact, table, source.metric, &table->file, error);
     if (status != SIT_OK)
         return status;
@@ -199,6 +206,32 @@ sit_status sit_exact_load(sit_exact *exact, sit_material material, sit_color sid
     sit_exact_table *unused = NULL;
     return open_table(exact, sit_source_of(sit_exact_origin(exact), material, side), &unused,
                       error);
+}
+
+static sit_exact_table *own_search(const sit_exact *exact) {
+    sit_exact_table *table = exact->tables;
+    while (table && !(table->making == SIT_SEARCHED &&
+                      sit_material_equal(table->source.material, exact->material)))
+        table = table->next;
+    return table;
+}
+
+sit_color sit_exact_roaming(const sit_exact *exact) {
+    const sit_exact_table *search = own_search(exact);
+    return search ? search->source.side : SIT_BLACK;
+}
+
+sit_status sit_exact_pair_sides(sit_exact *exact, sit_error *error) {
+    sit_exact_table *search = own_search(exact);
+    if (!search)
+        return SIT_OK;
+    sit_exact_table *table = add_table(exact, search->base->source, error);
+    if (!table)
+        return SIT_NO_MEMORY;
+    table->making = SIT_LENT;
+    table->base = search;
+    table->layout = search->layout;
+    return SIT_OK;
 }
 
 sit_status sit_exact_load_captures(sit_exact *exact, sit_color side, sit_error *error) {

@@ -12,6 +12,7 @@ typedef enum {
     SIT_SEARCHED, /* by a ply into `base`, which has the other side to move */
     SIT_MIRRORED, /* as `base`, with the colours swapped */
     SIT_TREATED,  /* from `base`, which has the same positions as filed */
+    SIT_LENT,     /* from the ring of `base`, which is a search into these positions */
     SIT_HELD      /* from `whole` */
 } sit_making;
 

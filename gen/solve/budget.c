@@ -31,7 +31,7 @@ static uint64_t fixed_bytes(const sit_rules *rules, const sit_layout *layout, si
         thread += sit_layer_arrays_worker_bytes(layout) + 2 * sit_steps_worker_bytes(layout);
         rest += sit_layers_summary_bytes(layout) + slices * 32;
     } else if (rules->exact_forces || sit_pass_builds_on_dtm(rules, layout->material, metric)) {
-        rest += SIT_FRESH_CACHE_BYTES + 4 * MIB;
+        rest += sit_fresh_cache_bytes(layout->material) + 4 * MIB;
     }
     return (uint64_t)threads * thread + rest;
 }

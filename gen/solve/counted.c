@@ -56,6 +56,8 @@ sit_status sit_counted_results(sit_pass *pass, sit_error *error) {
     pass->sources.metric = SIT_DTM;
     sit_status status = sit_sources_load_own(pass, error);
     if (status == SIT_OK)
+        status = sit_exact_pair_sides(&pass->sources, error);
+    if (status == SIT_OK)
         status = sit_exact_open_prober(&pass->sources, error);
     return status == SIT_OK
                ? sit_pool_run(pass->pool, 2 * pass->frame->layout.chunks, judge_chunk, pass, error)

@@ -28,9 +28,7 @@ typedef struct {
 
 typedef struct {
     sit_pass *pass;
-    /* Promoting the only pawn may leave an ending with more symmetries, whose chunks each serve
-     * several of ours. So the work goes by the chunks of that layout. */
-    sit_layout promoted;
+    sit_layout promoted; /* whose chunks the work goes by */
     uint32_t first_place;
     chains *waiting; /* by worker */
     /* By side. A promotion may lead to a search of the other king's moves. */
@@ -168,25 +166,14 @@ static sit_status find_at_place(void *context, int worker, uint32_t item, sit_er
     sit_color side = item % 2;
     if (worker == 0)
         sit_pass_report(job->pass, SIT_STAGE_DEPENDENCIES, (double)place / job->promoted.chunks);
-    int king[2];
-    sit_chunk_kings(
-        &job->promoted,
-        sit_material_can_promote(layout->material, side) ? job->order[side][place] : place, king);
     uint32_t chunks[SIT_SYMMETRIES];
+    int count = sit_chunks_served(
+        job->pass, &job->promoted,
+        sit_material_can_promote(layout->material, side) ? job->order[side][place] : place, chunks);
     sit_last_made last = {0};
     sit_status status = SIT_OK;
-    for (int symmetry = 0;
-         symmetry < (job->promoted.eightfold ? SIT_SYMMETRIES : 1) && status == SIT_OK;
-         symmetry++) {
-        chunks[symmetry] = sit_layout_place(layout, sit_transform(symmetry, king[SIT_WHITE]),
-                                            sit_transform(symmetry, king[SIT_BLACK]))
-                               .chunk;
-        int first = 0;
-        while (chunks[first] != chunks[symmetry])
-            first++;
-        if (first == symmetry)
-            status = find_in_chunk(job, worker, side, chunks[symmetry], &last, error);
-    }
+    for (int i = 0; i < count && status == SIT_OK; i++)
+        status = find_in_chunk(job, worker, side, chunks[i], &last, error);
     return status;
 }
 
@@ -196,10 +183,7 @@ sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
     if (!job.waiting)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     const sit_layout *layout = &job.promoted;
-    job.promoted = pass->frame->layout;
-    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
-        if (sit_material_can_promote(pass->material, side))
-            sit_layout_init(&job.promoted, sit_material_promoted(pass->material, side));
+    job.promoted = sit_promoting_layout(pass);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
         sit_roaming_order(layout, sit_opponent(side), job.order[side]);
     sit_reader saved = sit_pass_saved_state(pass, SIT_FINDING_EXITS);

@@ -2,6 +2,7 @@
  * step of the lone king from there gives the floor. */
 #include "gen/solve/layer_start.h"
 
+#include "gen/bulk/ring.h"
 #include "gen/solve/promotions.h"
 #include "gen/solve/sources.h"
 #include "tables/index/slice_sets.h"
@@ -13,11 +14,11 @@ static void report(const sit_pass *pass, int worker, double done) {
         sit_pass_report(pass, SIT_STAGE_DEPENDENCIES, done);
 }
 
-/* False if a mate is too long for a byte. The loops have no branch, so that they take vectors. */
-static bool seed_attacker(const sit_score *restrict dtm, const sit_score *restrict promotions,
-                          size_t count, uint8_t *restrict fastest, uint8_t *restrict own) {
+/* `own` comes with the best promotions. False if a mate is too long for a byte. The loop has no
+ * branch, so that it takes vectors. */
+static bool seed_attacker(const sit_score *restrict dtm, size_t count, uint8_t *restrict fastest,
+                          uint8_t *restrict own) {
     sit_layer_moves(dtm, count, fastest);
-    sit_layer_moves(promotions, count, own);
     uint8_t too_long = 0;
     for (size_t i = 0; i < count; i++) {
         uint8_t drawn = (uint8_t) - (dtm[i] == SIT_SCORE_DRAW);
@@ -30,27 +31,46 @@ static bool seed_attacker(const sit_score *restrict dtm, const sit_score *restri
 }
 
 /* The attacker starts with its best promotion, which the first layer takes in. */
-static sit_status start_attacker(void *context, int worker, uint32_t chunk, sit_error *error) {
-    const sit_pass *pass = context;
-    sit_scratch *scratch = pass->scratch[worker];
-    size_t positions = sit_chunk_positions(&pass->frame->layout);
-    report(pass, worker, 0.75 * chunk / pass->frame->layout.chunks);
-    sit_score *promotions = scratch->chunk[0];
+static sit_status start_attacker(const sit_pass *pass, sit_scratch *scratch, uint32_t chunk,
+                                 sit_last_made *last, sit_error *error) {
+    const sit_layout *layout = &pass->frame->layout;
+    const int *king = pass->frame->chunk[chunk].king;
+    size_t positions = sit_chunk_positions(layout);
+    uint8_t *own = sit_layer_slice(&pass->layers, SIT_ATTACKER, chunk, 0);
+    sit_score *scores = scratch->chunk[0];
     sit_status status = SIT_OK;
-    if (sit_material_can_promote(pass->material, SIT_WHITE))
-        status = sit_best_promotions(pass, scratch, pass->frame->chunk[chunk].king, SIT_WHITE,
-                                     &(sit_last_made){0}, promotions, error);
-    else
-        memset(promotions, 0, positions * sizeof *promotions);
+    if (sit_material_can_promote(pass->material, SIT_WHITE)) {
+        status = sit_best_promotions(pass, scratch, king, SIT_WHITE, last, scores, error);
+        sit_layer_moves(scores, positions, own);
+    }
     if (status == SIT_OK)
-        status = sit_sources_own(pass, scratch, chunk, SIT_WHITE, scratch->chunk[1], error);
+        status = sit_exact_read(&pass->sources, scratch->worker,
+                                (sit_exact_chunk){layout, king, SIT_WHITE, scratch->chunk[1]},
+                                scores, error);
     if (status == SIT_OK &&
-        !seed_attacker(scratch->chunk[1], promotions, positions,
-                       sit_layer_slice(&pass->layers, SIT_DEFENDER_NEXT, chunk, 0),
-                       sit_layer_slice(&pass->layers, SIT_ATTACKER, chunk, 0)))
+        !seed_attacker(scores, positions,
+                       sit_layer_slice(&pass->layers, SIT_DEFENDER_NEXT, chunk, 0), own))
         status = sit_layer_fail_too_long(error);
     sit_layer_arrays_put_away(&pass->layers, chunk);
     return status == SIT_OK ? sit_spill_status(&scratch->io, error) : status;
+}
+
+typedef struct {
+    const sit_pass *pass;
+    sit_layout promoting;
+    uint16_t order[SIT_MAX_CHUNKS]; /* a promotion leads to a search of the lone king's moves */
+} starting;
+
+static sit_status start_attackers(void *context, int worker, uint32_t item, sit_error *error) {
+    const starting *job = context;
+    report(job->pass, worker, 0.75 * item / job->promoting.chunks);
+    uint32_t chunks[SIT_SYMMETRIES];
+    int count = sit_chunks_served(job->pass, &job->promoting, job->order[item], chunks);
+    sit_last_made last = {0};
+    sit_status status = SIT_OK;
+    for (int i = 0; i < count && status == SIT_OK; i++)
+        status = start_attacker(job->pass, job->pass->scratch[worker], chunks[i], &last, error);
+    return status;
 }
 
 /* A floor of 0 has no legal move. In layer 0 only such a checkmate counts. */
@@ -115,8 +135,11 @@ static sit_status start_defender(void *context, int worker, uint32_t chunk, sit_
 }
 
 sit_status sit_layers_start(sit_pass *pass, sit_error *error) {
-    uint32_t chunks = pass->frame->layout.chunks;
-    sit_status status = sit_pool_run(pass->pool, chunks, start_attacker, pass, error);
-    return status == SIT_OK ? sit_pool_run(pass->pool, chunks, start_defender, pass, error)
-                            : status;
+    starting job = {pass, sit_promoting_layout(pass), {0}};
+    sit_roaming_order(&job.promoting, SIT_BLACK, job.order);
+    sit_status status =
+        sit_pool_run(pass->pool, job.promoting.chunks, start_attackers, &job, error);
+    return status == SIT_OK
+               ? sit_pool_run(pass->pool, pass->frame->layout.chunks, start_defender, pass, error)
+               : status;
 }

@@ -4,7 +4,7 @@
 
 #include "gen/solve/pass.h"
 
-/* Fills the pass's open arrays from its loaded sources. */
+/* Fills the pass's open arrays, which are zeros, from its loaded sources. */
 sit_status sit_layers_start(sit_pass *pass, sit_error *error);
 
 #endif

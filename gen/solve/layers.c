@@ -1,5 +1,6 @@
 #include "gen/solve/layers.h"
 
+#include "gen/bulk/ring.h"
 #include "gen/solve/layer_start.h"
 #include "gen/solve/sources.h"
 #include "gen/solve/steps.h"
@@ -20,6 +21,8 @@ typedef struct {
     uint64_t *open[2];       /* by side */
     uint64_t *lowered[2][2]; /* by side, and whether the layer is odd */
     sit_step_counts counts;
+    /* By side: with its king roaming, the chunks that it leads to have just been read. */
+    uint16_t order[2][SIT_MAX_CHUNKS];
     int advance;
     int layer;
     atomic_bool any_lowered;
@@ -76,9 +79,10 @@ static void take_in_waiting_rows(const layers *self, uint32_t chunk, uint32_t sl
     *waiting = 0;
 }
 
-static sit_status defend_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
+static sit_status defend_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     (void)worker, (void)error;
     layers *self = context;
+    uint32_t chunk = self->order[SIT_BLACK][item];
     const sit_layer_arrays *arrays = self->arrays;
     uint64_t allowed[8];
     sit_layer_step step = step_of(self, SIT_BLACK, chunk, allowed);
@@ -108,8 +112,9 @@ static sit_status end_task(const layers *self, int worker, sit_color side, uint3
     return sit_spill_status(self->pass->io[worker], error);
 }
 
-static sit_status attack_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
+static sit_status attack_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     layers *self = context;
+    uint32_t chunk = self->order[SIT_WHITE][item];
     uint64_t allowed[8];
     sit_layer_step step = step_of(self, SIT_WHITE, chunk, allowed);
     sit_status status = SIT_OK;
@@ -201,6 +206,8 @@ sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error) {
     assert(sit_rules_can_restart_clock(pass->options->rules, pass->material));
     order_men(&pass->frame->layout);
     layers self = {.pass = pass, .frame = pass->frame, .arrays = &pass->layers};
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
+        sit_roaming_order(&self.frame->layout, side, self.order[side]);
     sit_status status = allocate(&self, on_disk, error);
     if (status == SIT_OK)
         status = sit_sources_load(pass, error);

@@ -8,3 +8,29 @@ sit_status sit_best_promotions(const sit_pass *pass, sit_scratch *scratch, const
     return sit_exact_promotions(&pass->sources, scratch->worker, chunk, last,
                                 scratch->chunk[SIT_SCRATCH_CHUNKS - 2], best, error);
 }
+
+sit_layout sit_promoting_layout(const sit_pass *pass) {
+    sit_layout layout = pass->frame->layout;
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
+        if (sit_material_can_promote(pass->material, side))
+            sit_layout_init(&layout, sit_material_promoted(pass->material, side));
+    return layout;
+}
+
+int sit_chunks_served(const sit_pass *pass, const sit_layout *promoting, uint32_t chunk,
+                      uint32_t served[SIT_SYMMETRIES]) {
+    int king[2];
+    sit_chunk_kings(promoting, chunk, king);
+    int count = 0;
+    for (int symmetry = 0; symmetry < (promoting->eightfold ? SIT_SYMMETRIES : 1); symmetry++) {
+        served[count] =
+            sit_layout_place(&pass->frame->layout, sit_transform(symmetry, king[SIT_WHITE]),
+                             sit_transform(symmetry, king[SIT_BLACK]))
+                .chunk;
+        int first = 0;
+        while (served[first] != served[count])
+            first++;
+        count += first == count;
+    }
+    return count;
+}
