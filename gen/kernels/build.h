@@ -14,6 +14,7 @@
     EACH(read_run)                                                                                 \
     EACH(unpack)                                                                                   \
     EACH(pack)                                                                                     \
+    EACH(longer)                                                                                   \
     EACH(list)                                                                                     \
     EACH(attack)                                                                                   \
     EACH(defend)                                                                                   \

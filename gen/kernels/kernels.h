@@ -127,6 +127,8 @@ typedef struct {
                        uint64_t steps[64]);
     uint64_t (*defend)(const sit_layer_step *step, const uint8_t *least_possible,
                        const uint8_t *own, uint8_t *next);
+    /* The lone king's positions with a mate of over `moves`. Returns the rows that have any. */
+    uint64_t (*longer)(const uint8_t *own, int rows, int moves, uint64_t set[64]);
 
     /* Sets a slice's scores to the best of the captures, or none, from `first_row` on. Those of
      * illegal positions may be anything. */

@@ -361,6 +361,16 @@ uint64_t KERNEL(defend)(const sit_layer_step *step, const uint8_t *least_possibl
     return lowered_rows;
 }
 
+uint64_t KERNEL(longer)(const uint8_t *own, int rows, int moves, uint64_t set[64]) {
+    uint64_t found = 0;
+    for (int i = 0; i < rows; i++) {
+        row distances = row_at(own + 64 * (size_t)i);
+        set[i] = above(distances, moves) & differing(distances, row_of(SIT_NO_MATE));
+        found |= (uint64_t)(set[i] != 0) << i;
+    }
+    return found;
+}
+
 /* A row's first few are written whether it has so many or not, which spares most rows a branch. */
 size_t KERNEL(list)(const uint64_t set[64], uint64_t rows, uint16_t *restrict places) {
     size_t count = 0;

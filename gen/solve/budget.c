@@ -89,7 +89,7 @@ static sit_budget spend(const sit_rules *rules, sit_material material, sit_metri
     else if (layered)
         budget.layers_disk_bytes = sit_layer_arrays_bytes(&layout);
     /* Enough for all but the most intricate endings, which spill a little. */
-    uint64_t useful = sit_chunk_positions(&layout) * layout.chunks * (layered ? 12 : 4) + 32 * MIB;
+    uint64_t useful = sit_chunk_positions(&layout) * layout.chunks * (layered ? 18 : 4) + 32 * MIB;
     budget.journal_bytes = least(room - held, useful);
     budget.peak_bytes = fixed + held + budget.journal_bytes;
     return budget;

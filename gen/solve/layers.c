@@ -28,6 +28,11 @@ typedef struct {
     atomic_bool any_lowered;
 } layers;
 
+typedef struct {
+    uint64_t slices;     /* from slices_to_visit() */
+    uint64_t allowed[8]; /* the step's */
+} visit;
+
 static size_t all_slices(const sit_layout *layout) {
     return (size_t)layout->chunks * sit_chunk_slices(layout);
 }
@@ -52,14 +57,52 @@ static size_t slice_number(const sit_layer_step *step) {
     return (size_t)step->chunk * step->frame->slices + step->slice;
 }
 
-/* The first layer opens the rows with the pawns' advance. False if the slice has none open. */
-static bool enter_slice(const layers *self, sit_color mover, sit_layer_step *step,
-                        uint64_t allowed[8]) {
+/* Of the 64 slices from the step's on, those with an open row that may lead to a changed one. With
+ * pawns, most slices have none in most layers. */
+static uint64_t slices_to_visit(const layers *self, sit_color mover, const sit_layer_step *step) {
+    const sit_frame *frame = self->frame;
+    const sit_layout *layout = &frame->layout;
+    int last_outer = sit_outer_axes(layout) - 1;
+    if (self->layer == 1 || frame->slices < 64)
+        return ~0ULL;
+    /* Pawns come first, and they stand still after the first layer. */
+    bool leaves_slice = mover == SIT_WHITE && layout->man[last_outer].piece != SIT_PAWN;
+    const uint64_t *own = step->changed + slice_number(step);
+    uint64_t rows[64];
+    for (int i = 0; i < 64; i++)
+        rows[i] = leaves_slice || (mover == SIT_WHITE && own[i]) ? ~0ULL : 0;
+    const sit_frame_chunk *chunk = &frame->chunk[step->chunk];
+    for (int move = 0; move < chunk->king_moves[mover] && !leaves_slice; move++) {
+        sit_placing after = chunk->after[mover][move];
+        const uint64_t *changed = step->changed + (size_t)after.chunk * frame->slices;
+        for (uint32_t i = 0; i < 64 && !after.symmetry; i++)
+            rows[i] |= changed[step->slice + i];
+        for (uint32_t i = 0; i < 64 && after.symmetry; i++)
+            rows[i] |= -(
+                uint64_t)(changed[sit_frame_slice_image(frame, after.symmetry, step->slice + i)] !=
+                          0);
+    }
+    const uint64_t *open = self->open[mover] + slice_number(step);
+    uint64_t slices = 0;
+    for (int i = 0; i < 64; i++)
+        slices |= (uint64_t)((rows[i] & open[i]) != 0) << i;
+    return slices;
+}
+
+/* Takes a chunk's slices in order. The first layer opens the rows with the pawns' advance. False if
+ * the slice has nothing to look at. */
+static bool enter_slice(const layers *self, sit_color mover, sit_layer_step *step, visit *at) {
     const sit_layout *layout = &self->frame->layout;
-    step->open = &self->open[mover][slice_number(step)];
-    if (self->layer > 1 && !*step->open)
+    if (step->slice % 64 == 0)
+        at->slices = slices_to_visit(self, mover, step);
+    if (!(at->slices >> step->slice % 64 & 1))
         return false;
-    uint64_t rows = sit_slice_at_advance(layout, self->advance, step->slice, allowed);
+    step->open = &self->open[mover][slice_number(step)];
+    if (self->layer > 1 && layout->man[layout->axes - 1].piece != SIT_PAWN) {
+        memset(at->allowed, 0xFF, sizeof at->allowed);
+        return *step->open;
+    }
+    uint64_t rows = sit_slice_at_advance(layout, self->advance, step->slice, at->allowed);
     if (self->layer == 1) {
         const int *king = self->frame->chunk[step->chunk].king;
         bool possible = rows && sit_slice_at(layout, king, step->slice).possible;
@@ -84,13 +127,13 @@ static sit_status defend_chunk(void *context, int worker, uint32_t item, sit_err
     layers *self = context;
     uint32_t chunk = self->order[SIT_BLACK][item];
     const sit_layer_arrays *arrays = self->arrays;
-    uint64_t allowed[8];
-    sit_layer_step step = step_of(self, SIT_BLACK, chunk, allowed);
+    visit at = {0};
+    sit_layer_step step = step_of(self, SIT_BLACK, chunk, at.allowed);
     uint64_t any = 0;
     for (; step.slice < self->frame->slices; step.slice++) {
         take_in_waiting_rows(self, chunk, step.slice);
         uint64_t rows = 0;
-        if (enter_slice(self, SIT_BLACK, &step, allowed))
+        if (enter_slice(self, SIT_BLACK, &step, &at))
             rows = self->pass->kernels->defend(
                 &step, sit_layer_slice(arrays, SIT_DEFENDER_FLOOR, chunk, step.slice),
                 sit_layer_slice(arrays, SIT_DEFENDER, chunk, step.slice),
@@ -115,15 +158,15 @@ static sit_status end_task(const layers *self, int worker, sit_color side, uint3
 static sit_status attack_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     layers *self = context;
     uint32_t chunk = self->order[SIT_WHITE][item];
-    uint64_t allowed[8];
-    sit_layer_step step = step_of(self, SIT_WHITE, chunk, allowed);
+    visit at = {0};
+    sit_layer_step step = step_of(self, SIT_WHITE, chunk, at.allowed);
     sit_status status = SIT_OK;
     uint64_t any = 0;
     for (; step.slice < self->frame->slices && status == SIT_OK; step.slice++) {
         uint8_t *own = sit_layer_slice(self->arrays, SIT_ATTACKER, chunk, step.slice);
         uint64_t steps[64];
         sit_found_steps found = {SIT_WHITE, chunk, step.slice, self->layer, 0, steps, own};
-        uint64_t rows = enter_slice(self, SIT_WHITE, &step, allowed)
+        uint64_t rows = enter_slice(self, SIT_WHITE, &step, &at)
                             ? self->pass->kernels->attack(&step, own, &found.rows, steps)
                             : 0;
         any |= self->lowered[SIT_WHITE][self->layer % 2][slice_number(&step)] = rows;
@@ -140,18 +183,16 @@ static sit_status attack_chunk(void *context, int worker, uint32_t item, sit_err
 static sit_status finish_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
     const layers *self = context;
     int last_layer = self->pass->options->rules->move_rule_plies;
-    size_t positions = sit_layer_slice_bytes(self->frame);
+    int slice_rows = sit_slice_rows(&self->frame->layout);
     sit_status status = SIT_OK;
     for (uint32_t slice = 0; slice < self->frame->slices && status == SIT_OK; slice++) {
         take_in_waiting_rows(self, chunk, slice);
         const uint8_t *own = sit_layer_slice(self->arrays, SIT_DEFENDER, chunk, slice);
-        if (!sit_layer_has_longer(own, positions, last_layer / 2))
-            continue;
         uint64_t steps[64] = {0};
-        for (size_t i = 0; i < positions; i++)
-            steps[i / 64] |= (uint64_t)(own[i] != SIT_NO_MATE && own[i] > last_layer / 2) << i % 64;
-        sit_found_steps found = {SIT_BLACK, chunk, slice, last_layer, ~0ULL, steps, own};
-        status = sit_steps_keep(self->pass, &self->counts, &found, error);
+        uint64_t rows = self->pass->kernels->longer(own, slice_rows, last_layer / 2, steps);
+        sit_found_steps found = {SIT_BLACK, chunk, slice, last_layer, rows, steps, own};
+        if (rows)
+            status = sit_steps_keep(self->pass, &self->counts, &found, error);
     }
     return status == SIT_OK ? end_task(self, worker, SIT_BLACK, chunk, error) : status;
 }

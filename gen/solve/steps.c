@@ -151,14 +151,20 @@ static bool gather_slice(slice_records slice, size_t start, size_t positions,
     return true;
 }
 
-static sit_status gather_lists(const sit_pass *pass, sit_scratch *scratch, sit_color side,
-                               uint32_t chunk, sit_chunk_steps *lists, sit_error *error) {
+/* Lists are coded as soon as they fill whole blocks, while the processor's cache still has them. */
+static sit_status code_journal(const sit_pass *pass, sit_scratch *scratch, const sit_coding *coding,
+                               sit_color side, uint32_t chunk, sit_buffer *out, sit_error *error) {
     size_t positions = sit_layer_slice_bytes(pass->frame);
+    size_t block = (size_t)1 << coding->block_bits;
+    size_t together = block > positions ? block : positions;
     uint32_t slices = pass->frame->slices;
-    if (!sit_chunk_steps_reserve(lists, slices * positions, 0))
+    sit_chunk_steps *lists = &scratch->steps;
+    if (!sit_chunk_steps_reserve(lists, together, 0))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     if (!pass->solved.of[side][SIT_WINS][chunk].words) {
-        memset(lists->first, 0, (slices * positions + 1) * sizeof *lists->first);
+        memset(lists->first, 0, (block + 1) * sizeof *lists->first);
+        for (uint32_t i = 0; i < sit_chunk_blocks(coding); i++)
+            sit_encode_steps(scratch->encoder, coding, lists, 1, out);
         return SIT_OK;
     }
     const uint8_t *dtm = NULL;
@@ -172,8 +178,11 @@ static sit_status gather_lists(const sit_pass *pass, sit_scratch *scratch, sit_c
         const size_t *first = &sorted->first[2 * slice + SIT_WINS];
         slice_records records = {sorted->records + first[0], sorted->records + first[1], side,
                                  dtm + slice * positions};
-        if (!gather_slice(records, slice * positions, positions, lists))
+        size_t start = slice * positions % together;
+        if (!gather_slice(records, start, positions, lists))
             status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        else if (start + positions == together)
+            sit_encode_steps(scratch->encoder, coding, lists, (uint32_t)(together / block), out);
     }
     sit_layer_arrays_put_away(&pass->layers, chunk);
     return status == SIT_OK ? sit_spill_status(&scratch->io, error) : status;
@@ -181,12 +190,12 @@ static sit_status gather_lists(const sit_pass *pass, sit_scratch *scratch, sit_c
 
 sit_status sit_steps_code(const sit_pass *pass, sit_scratch *scratch, const sit_coding *coding,
                           sit_color side, uint32_t chunk, sit_buffer *out, sit_error *error) {
-    sit_status status =
-        pass->recodes ? sit_table_read_steps(pass->finished, side, chunk,
+    if (!pass->recodes)
+        return code_journal(pass, scratch, coding, side, chunk, out, error);
+    sit_status status = sit_table_read_steps(pass->finished, side, chunk,
                                              sit_exact_decoder(&pass->sources, scratch->worker),
-                                             &scratch->steps, error)
-                      : gather_lists(pass, scratch, side, chunk, &scratch->steps, error);
+                                             &scratch->steps, error);
     if (status == SIT_OK)
-        sit_encode_steps(scratch->encoder, coding, &scratch->steps, out);
+        sit_encode_steps(scratch->encoder, coding, &scratch->steps, sit_chunk_blocks(coding), out);
     return status;
 }

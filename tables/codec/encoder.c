@@ -277,9 +277,9 @@ static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positi
 }
 
 void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
-                      sit_buffer *out) {
+                      uint32_t blocks, sit_buffer *out) {
     size_t positions = (size_t)1 << coding->block_bits;
-    for (uint32_t i = 0; i < sit_chunk_blocks(coding) && !out->failed; i++) {
+    for (uint32_t i = 0; i < blocks && !out->failed; i++) {
         const uint32_t *first = chunk->first + i * positions;
         assert(first[positions] - first[0] <= SIT_MAX_BLOCK_STEPS);
         size_t start = out->size;

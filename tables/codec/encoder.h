@@ -37,8 +37,8 @@ void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color sid
 void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t block, const sit_score *bounds, size_t steps, sit_hearing *hearing);
 
-/* As sit_encode_chunk(), for DTH. No block may have more than SIT_MAX_BLOCK_STEPS. */
+/* As sit_encode_chunk(), for so many blocks of DTH. None may have over SIT_MAX_BLOCK_STEPS. */
 void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
-                      sit_buffer *out);
+                      uint32_t blocks, sit_buffer *out);
 
 #endif

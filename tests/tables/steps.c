@@ -39,7 +39,7 @@ static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
     sit_encoder *encoder = sit_encoder_new(&sit_encoder_loops);
     sit_decoder *decoder = sit_decoder_new();
     sit_buffer coded = {0};
-    sit_encode_steps(encoder, &coding, &lists, &coded);
+    sit_encode_steps(encoder, &coding, &lists, sit_chunk_blocks(&coding), &coded);
 
     sit_chunk_steps read = {0};
     sit_reader in = {coded.data, coded.data + coded.size, coded.failed};

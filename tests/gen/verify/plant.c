@@ -62,7 +62,7 @@ static void copy_steps(const sit_table *table, const sit_header *header, sit_col
             first[i + 1] = (uint32_t)(steps.size / sizeof *read.steps);
         }
         sit_chunk_steps written = {.first = first, .steps = (sit_mate_step *)steps.data};
-        sit_encode_steps(encoder, coding, &written, &blocks);
+        sit_encode_steps(encoder, coding, &written, sit_chunk_blocks(coding), &blocks);
         cr_assert_eq(sit_writer_add(writer, &blocks, NULL), SIT_OK);
     }
     sit_chunk_steps_free(&read);
