@@ -18,6 +18,7 @@ struct sit_generator {
     sit_pool *pool;
     sit_page_store *pages;
     uint64_t spilled_bytes;
+    uint64_t peak_bytes; /* the highest of the budgets so far */
 };
 
 sit_status sit_generator_new(const sit_generate_options *options, sit_generator **generator,
@@ -92,6 +93,11 @@ static sit_status try_pass(sit_generator *generator, sit_pass pass, bool *damage
                                                            options->threads, options->memory_bytes)
                                      : sit_pass_budget(options->rules, pass.material, pass.metric,
                                                        options->threads, options->memory_bytes);
+    if (budget.peak_bytes > generator->peak_bytes)
+        generator->peak_bytes = budget.peak_bytes;
+    /* Fresh memory is dear, so pages are kept as far as that does not raise the run's peak. */
+    sit_page_store_keep(generator->pages,
+                        budget.journal_bytes + generator->peak_bytes - budget.peak_bytes);
     sit_pass_report(&pass, SIT_STAGE_DEPENDENCIES, 0);
     sit_status status = sit_pass_open(&pass, &budget, error);
     if (status == SIT_OK)

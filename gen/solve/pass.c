@@ -74,7 +74,7 @@ sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *er
     /* Exits shrink the most. Results are worth the time only if bitmaps want the disk too. */
     pass->exits.spill->uses_zstd = true;
     pass->solved.spill->uses_zstd = sit_store_disk_bytes(budget->bitmaps) != 0;
-    sit_page_store_reset(pass->pages, budget->journal_bytes,
+    sit_page_store_share(pass->pages, budget->journal_bytes,
                          pass->exits.count + pass->solved.count);
     pass->sources =
         (sit_exact){.path_list = sit_read_dirs(pass->options),

@@ -34,8 +34,8 @@ sit_page_store *sit_page_store_new(void) {
     return store;
 }
 
-void sit_page_store_reset(sit_page_store *store, uint64_t budget_bytes, size_t journals) {
-    size_t pages = budget_bytes / sizeof(sit_page);
+void sit_page_store_keep(sit_page_store *store, uint64_t bytes) {
+    size_t pages = bytes / sizeof(sit_page);
     slab **rest = &store->slabs;
     for (size_t kept = SLAB_PAGES; *rest && kept <= pages; kept += SLAB_PAGES)
         rest = &(*rest)->next;
@@ -47,6 +47,10 @@ void sit_page_store_reset(sit_page_store *store, uint64_t budget_bytes, size_t j
     store->current = NULL;
     store->spare = NULL;
     store->in_use = 0;
+}
+
+void sit_page_store_share(sit_page_store *store, uint64_t budget_bytes, size_t journals) {
+    size_t pages = budget_bytes / sizeof(sit_page);
     store->own_pages = pages / 4 / journals;
     store->common_pages = pages - store->own_pages * journals;
 }
@@ -54,7 +58,7 @@ void sit_page_store_reset(sit_page_store *store, uint64_t budget_bytes, size_t j
 void sit_page_store_free(sit_page_store *store) {
     if (!store)
         return;
-    sit_page_store_reset(store, 0, 1);
+    sit_page_store_keep(store, 0);
     pthread_mutex_destroy(&store->lock);
     free(store);
 }

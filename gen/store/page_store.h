@@ -19,9 +19,10 @@ typedef struct sit_page_store sit_page_store;
 sit_page_store *sit_page_store_new(void);
 void sit_page_store_free(sit_page_store *store);
 
-/* Starts afresh, with no page in use, for this many journals that are to share `budget_bytes`.
- * Memory within the budget is kept, since fresh memory is dear. */
-void sit_page_store_reset(sit_page_store *store, uint64_t budget_bytes, size_t journals);
+/* Starts afresh, with no page in use, and frees all but so much of its memory. */
+void sit_page_store_keep(sit_page_store *store, uint64_t bytes);
+/* Sets the budget that this many journals are to share. */
+void sit_page_store_share(sit_page_store *store, uint64_t budget_bytes, size_t journals);
 
 /* An empty page, or NULL if memory is short. The budget is kept by sit_page_store_wants(). */
 sit_page *sit_page_store_take(sit_page_store *store);
