@@ -9,7 +9,7 @@
 
 /* For each possible position, in an ending that is mostly drawn and one that is mostly not. */
 static const double journal_bytes[2] = {0.5, 1.8};
-static const double thread_nanoseconds[2] = {8.5, 13};
+static const double thread_nanoseconds[2] = {5.5, 8};
 /* The DTM file of the second kind takes this much or more. */
 #define DECISIVE_DTM_BYTES 0.05
 #define JOURNAL_MARGIN 1.25
@@ -21,7 +21,7 @@ static const double thread_nanoseconds[2] = {8.5, 13};
 /* Past five men a chunk no longer fits the processor's cache, and journals go to disk. */
 #define LARGE_CHUNK_SLOWDOWN 1.8
 /* DTH sweeps a byte for each position, where the others sweep a bit. */
-#define LAYERS_SLOWDOWN 3.5
+#define LAYERS_SLOWDOWN 5
 /* How often a solve reads or writes a bitmap that is on disk, and at how many bytes a second. */
 static const double bitmap_transfers[2] = {20, 100};
 #define DISK_RATE 2e9
