@@ -78,9 +78,8 @@ static uint64_t slices_to_visit(const layers *self, sit_color mover, const sit_l
         for (uint32_t i = 0; i < 64 && !after.symmetry; i++)
             rows[i] |= changed[step->slice + i];
         for (uint32_t i = 0; i < 64 && after.symmetry; i++)
-            rows[i] |= -(
-                uint64_t)(changed[sit_frame_slice_image(frame, after.symmetry, step->slice + i)] !=
-                          0);
+            if (changed[sit_frame_slice_image(frame, after.symmetry, step->slice + i)])
+                rows[i] = ~0ULL;
     }
     const uint64_t *open = self->open[mover] + slice_number(step);
     uint64_t slices = 0;
