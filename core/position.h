@@ -48,6 +48,15 @@ static inline sit_color sit_color_at(const sit_position *position, int square) {
     return position->by_color[SIT_BLACK] & sit_bit(square) ? SIT_BLACK : SIT_WHITE;
 }
 
+/* For legal material. With so few of a kind this beats counting bits, and it has no branch. */
+static inline unsigned sit_count_men(const sit_position *position, sit_color color,
+                                     sit_piece piece) {
+    sit_bitboard men = sit_men(position, color, piece);
+    if (sit_most_men(piece) > 2)
+        return position->by_piece[piece] ? (unsigned)sit_sum_bits(men) : 0;
+    return (men != 0) + (sit_most_men(piece) > 1 && (men & (men - 1)) != 0);
+}
+
 /* Whether `color` has only its king. */
 static inline bool sit_is_lone_king(const sit_position *position, sit_color color) {
     return !(position->by_color[color] & ~position->by_piece[SIT_KING]);

@@ -42,9 +42,11 @@ static inline sitb_status sit_api_read_state(const sitb_position *given, const s
     state->fullmove = given->fullmove > 0 ? given->fullmove : 1;
     if (state->fullmove > SIT_MAX_CLOCK)
         state->fullmove = SIT_MAX_CLOCK;
-    state->clocks = sit_clocks_counting(given->count_limit_plies, given->count_plies);
-    if (given->halfmove_clock != SITB_HALFMOVE_UNKNOWN || !given->count_limit_plies)
-        sit_clocks_set_halfmove(&state->clocks, given->halfmove_clock);
+    state->clocks.count_limit_plies = given->count_limit_plies;
+    state->clocks.count_plies = given->count_plies;
+    sit_clocks_set_halfmove(&state->clocks, given->halfmove_clock);
+    if (given->halfmove_clock == SITB_HALFMOVE_UNKNOWN && given->count_limit_plies)
+        state->clocks = sit_clocks_counting(given->count_limit_plies, given->count_plies);
     sit_error cause;
     if (sit_position_check(&state->position, &cause) == SIT_OK &&
         sit_clocks_check(&state->clocks, rules, &state->position, &cause) == SIT_OK)

@@ -102,18 +102,20 @@ static uint64_t take_lines(sit_block_cache *cache, uint64_t lines) {
     return place;
 }
 
-void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *words,
-                         size_t word_count) {
+/* The copy is under the lock too: a writer that stalled outside it could be lapped, and would then
+ * spoil a record that readers trust. */
+static void put(sit_block_cache *cache, uint64_t key, const uint64_t *words, size_t word_count,
+                bool waits) {
     assert(key != 0 && word_count <= SIT_MAX_BLOCK_WORDS);
     uint64_t lines = (word_count + SIT_CACHE_LINE_WORDS) / SIT_CACHE_LINE_WORDS;
     if (lines > cache->arena_lines)
         return;
     _Atomic(uint64_t) *first = sit_block_cache_slot(cache, key, 0);
     _Atomic(uint64_t) *second = sit_block_cache_slot(cache, key, 1);
-
-    /* The copy is under the lock too: a writer that stalled outside it could be lapped, and would
-     * then spoil a record that readers trust. */
-    sit_mutex_lock(&cache->write_lock);
+    if (waits)
+        sit_mutex_lock(&cache->write_lock);
+    else if (!sit_mutex_try(&cache->write_lock))
+        return;
     if (!atomic_load_explicit(first, memory_order_relaxed))
         second = first;
     _Atomic(uint64_t) *slot = slot_holds(cache, first, key)    ? first
@@ -133,4 +135,14 @@ void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *w
         assert(slot_holds(cache, slot, key));
     }
     sit_mutex_unlock(&cache->write_lock);
+}
+
+void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *words,
+                         size_t word_count) {
+    put(cache, key, words, word_count, true);
+}
+
+void sit_block_cache_offer(sit_block_cache *cache, uint64_t key, const uint64_t *words,
+                           size_t word_count) {
+    put(cache, key, words, word_count, false);
 }

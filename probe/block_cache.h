@@ -45,6 +45,9 @@ void sit_block_cache_destroy(sit_block_cache *cache);
  * is there already stays, unless it is still coded and these words are not. */
 void sit_block_cache_put(sit_block_cache *cache, uint64_t key, const uint64_t *words,
                          size_t word_count);
+/* The same, unless that would mean waiting for another writer. */
+void sit_block_cache_offer(sit_block_cache *cache, uint64_t key, const uint64_t *words,
+                           size_t word_count);
 
 /* Whether the block is cached and still coded. If so, it is copied to `words`, unless that is NULL.
  */

@@ -58,15 +58,13 @@ static inline sit_ending_slot *sit_endings_slot(const sit_endings *index, uint64
     return &index->slots[at];
 }
 
-/* Goes by the few men there are, since counting bits is slow without an instruction for it. */
 static inline const sit_ending_slot *sit_endings_find(const sit_endings *index,
                                                       const sit_position *position) {
     uint64_t key = 0;
     SIT_UNROLL
     for (unsigned piece = SIT_KING + 1; piece < SIT_PIECE_KINDS; piece++)
-        for (sit_bitboard men = position->by_piece[piece]; men;)
-            key +=
-                sit_key_of_kind(piece + 8 * (position->by_color[SIT_BLACK] >> sit_pop(&men) & 1));
+        key += sit_count_men(position, SIT_WHITE, (sit_piece)piece) * sit_key_of_kind(piece) +
+               sit_count_men(position, SIT_BLACK, (sit_piece)piece) * sit_key_of_kind(piece + 8);
     return sit_endings_slot(index, key);
 }
 

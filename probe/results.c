@@ -6,7 +6,8 @@
 
 #include "probe/stored.h"
 
-/* Raises `*best` to the best that a capture of one of `prey` gives, but stops at `enough`. */
+/* Raises `*best` to the best that a capture of one of `prey` gives, but stops at `enough`. Some of
+ * those men may be out of reach. */
 static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before,
                                const sit_position *position, sit_bitboard prey, sit_score enough,
                                sit_score *best);
@@ -25,22 +26,26 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     bool swapped = false;
     if (!sit_find_stored_side(slot, file, position, &swapped))
         return sit_fail_inconsistent(prober, slot->ending, SIT_WDL);
-    sit_location location = sit_table_locate(sit_table_of(file), position, swapped);
-    sit_status captures = SIT_OK;
-    if (file->leaves_captures) {
-        /* Captures are tried while the block is on its way from memory. */
-        sit_prefetch_stored(prober, file, location);
-        sit_bitboard prey = sit_attacked_men(position);
-        if (prey)
-            captures = try_captures(prober, slot, position, prey, enough, score);
-        if (*score >= enough || (captures != SIT_OK && captures != SIT_MISSING))
-            return captures;
-    }
+    sit_bitboard prey = 0;
+    sit_location location =
+        sit_table_locate_and_reach(sit_table_of(file), position, swapped, &prey);
+    prey &= position->by_color[sit_opponent(position->to_move)] & ~position->by_piece[SIT_KING] &
+            -(sit_bitboard)file->leaves_captures;
+    /* The stored score goes first: it is often enough, and else it narrows what captures must show.
+     * One that is not in the cache may yet be made needless by a capture. */
     sit_score stored = SIT_SCORE_NONE;
     sit_status status = sit_read_stored(prober, file, location, &stored);
+    if (status != SIT_OK && status != SIT_MISSING)
+        return status;
+    bool suspect = file->outdated && status == SIT_OK && !prober->trusts_outdated;
+    *score = suspect ? (sit_score)SIT_SCORE_NONE : stored;
+    sit_status captures = SIT_OK;
+    if (prey && *score < enough)
+        captures = try_captures(prober, slot, position, prey, enough, score);
+    if (*score >= enough || (captures != SIT_OK && captures != SIT_MISSING))
+        return captures;
     *score = (sit_score)(stored > *score ? stored : *score);
-    if (file->outdated && status == SIT_OK && !prober->trusts_outdated &&
-        is_doubtful(position, *score))
+    if (suspect && is_doubtful(position, *score))
         return sit_prober_distrust(prober, slot->ending, SIT_WDL);
     return status != SIT_OK || *score >= enough ? status : captures;
 }

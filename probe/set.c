@@ -8,16 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct sit_spare_decoder {
-    sit_decoder *decoder;
-    sit_spare_decoder *next;
-    unsigned coded_hits;
-};
-
-/* Decoding all of a block costs about as much as taking this many scores from it still coded. So a
- * block is decoded at one such hit in this many, which needs no count of its own. */
-enum { CODED_HITS_PER_DECODING = 4 };
-
 /* Six men make more tables than a process may usually have open, and the program that embeds us has
  * files of its own. Tables past this share of the limit open their file anew for each block. */
 static size_t descriptor_share(void) { return sit_os_most_files() / 4; }
@@ -99,12 +89,7 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
 void sit_set_close(sit_set *set) {
     if (!set)
         return;
-    while (set->spare_decoders) {
-        sit_spare_decoder *spare = set->spare_decoders;
-        set->spare_decoders = spare->next;
-        sit_decoder_free(spare->decoder);
-        free(spare);
-    }
+    sit_spare_decoders_free(&set->decoders);
     free(set->path);
     free((void *)set->missed_in_look);
     sit_endings_destroy(&set->endings);
@@ -159,65 +144,5 @@ sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric
         atomic_store(&set->missed_in_look[number], look);
     else if (error)
         *error = cause;
-    return status;
-}
-
-static sit_spare_decoder *borrow_decoder(sit_set *set) {
-    sit_mutex_lock(&set->lock);
-    sit_spare_decoder *spare = set->spare_decoders;
-    if (spare)
-        set->spare_decoders = spare->next;
-    sit_mutex_unlock(&set->lock);
-    if (spare)
-        return spare;
-    spare = (sit_spare_decoder *)calloc(1, sizeof *spare);
-    if (spare && (spare->decoder = sit_decoder_new()))
-        return spare;
-    free(spare);
-    return NULL;
-}
-
-static void return_decoder(sit_set *set, sit_spare_decoder *spare) {
-    sit_mutex_lock(&set->lock);
-    spare->next = set->spare_decoders;
-    set->spare_decoders = spare;
-    sit_mutex_unlock(&set->lock);
-}
-
-/* Has the decoder hold a block. `*word_count` is left 0 if the cache has those words already. */
-static sit_status hold_block(sit_set *set, const sit_table_file *file, uint32_t block,
-                             bool cached_only, sit_spare_decoder *spare, size_t *word_count,
-                             sit_error *error) {
-    const sit_table *table = atomic_load_explicit(&file->table, memory_order_acquire);
-    if (sit_block_cache_get_coded(&set->cache, file->first_key + block, spare->decoder->words))
-        return ++spare->coded_hits % CODED_HITS_PER_DECODING
-                   ? SIT_OK
-                   : sit_table_decode_held(table, block, spare->decoder, word_count, error);
-    return cached_only
-               ? SIT_MISSING
-               : sit_table_read_block(table, block, false, spare->decoder, word_count, error);
-}
-
-sit_status sit_set_read_score(sit_set *set, const sit_table_file *file, sit_location location,
-                              bool cached_only, sit_score *score, sit_error *error) {
-    const sit_table *table = atomic_load_explicit(&file->table, memory_order_acquire);
-    uint64_t key = file->first_key + location.block;
-    sit_status status = SIT_MISSING;
-    if (!cached_only || sit_block_cache_get_coded(&set->cache, key, NULL)) {
-        sit_spare_decoder *spare = borrow_decoder(set);
-        if (!spare)
-            return sit_fail(error, SIT_NO_MEMORY, "no memory to decode a block");
-        size_t word_count = 0;
-        status = hold_block(set, file, location.block, cached_only, spare, &word_count, error);
-        if (status == SIT_OK)
-            status = sit_table_held_score(table, location, spare->decoder, score, error);
-        if (status == SIT_OK && word_count)
-            sit_block_cache_put(&set->cache, key, spare->decoder->words, word_count);
-        return_decoder(set, spare);
-    }
-    /* Another thread may have decoded it since the caller looked. */
-    if (status == SIT_MISSING &&
-        sit_block_cache_get(&set->cache, key, table, location.offset, score))
-        return SIT_OK;
     return status;
 }

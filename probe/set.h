@@ -3,11 +3,8 @@
 #ifndef SIT_PROBE_SET_H
 #define SIT_PROBE_SET_H
 
-#include "probe/block_cache.h"
-#include "probe/endings.h"
+#include "probe/misses.h"
 #include "tables/file/survey.h"
-
-typedef struct sit_spare_decoder sit_spare_decoder;
 
 /* The same struct as the public sitb_set, so that tools can call either interface. */
 typedef struct sitb_set {
@@ -23,11 +20,12 @@ typedef struct sitb_set {
     _Atomic(uint32_t) look;
     bool remember_misses; /* set it, if at all, before the first probe */
 
+    sit_spare_decoders decoders;
+
     /* Guards what follows, and the publishing of files. */
     sit_mutex lock;
     uint64_t next_key;
     size_t descriptors_left;
-    _Atomic(sit_spare_decoder *) spare_decoders;
     char hint[SIT_HINT_BYTES];
 } sit_set;
 
@@ -45,11 +43,5 @@ char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]);
 /* Opens ending->files[metric]. SIT_MISSING leaves `error` alone, and no other failure is ever
  * remembered. */
 sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric, sit_error *error);
-
-/* A stored score whose block the cache does not have decoded. It reads the disk and caches the
- * block, or if `cached_only` gives SIT_MISSING in place of that. */
-SIT_RARE sit_status sit_set_read_score(sit_set *set, const sit_table_file *file,
-                                       sit_location location, bool cached_only, sit_score *score,
-                                       sit_error *error);
 
 #endif

@@ -27,8 +27,8 @@ static inline sit_status sit_read_stored(sit_prober *prober, const sit_table_fil
     if (sit_block_cache_get(&prober->set->cache, file->first_key + location.block,
                             sit_table_of(file), location.offset, score))
         return SIT_OK;
-    return sit_set_read_score(prober->set, file, location, prober->cached_only, score,
-                              prober->error);
+    sit_miss miss = {file, location, prober->cached_only};
+    return sit_read_missed(&prober->set->cache, &prober->set->decoders, miss, score, prober->error);
 }
 
 static inline sit_score sit_mated_score(sit_metric metric) {

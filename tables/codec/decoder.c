@@ -34,7 +34,7 @@ enum {
 
 /* Returns the size of the palette, or 0. */
 static size_t read_row_codes(sit_decoder *decoder, size_t rows, sit_reader *in) {
-    uint16_t *entry_of_row = decoder->rows.entry + SIT_LEAD_ROWS;
+    uint16_t entry_of_row[SIT_MAX_BLOCK_ROWS];
     const uint8_t *at = in->at;
     unsigned entries = 0;
     unsigned entry = 0;
@@ -55,6 +55,11 @@ static size_t read_row_codes(sit_decoder *decoder, size_t rows, sit_reader *in) 
         }
         entry_of_row[row] = (uint16_t)entry;
     }
+    for (size_t row = 0; row < rows; row++) {
+        decoder->rows.low[SIT_LEAD_ROWS + row] = (uint8_t)entry_of_row[row];
+        decoder->rows.high[SIT_LEAD_ROWS + row] = (uint8_t)(entry_of_row[row] >> 8);
+    }
+    decoder->rows.has_high = entries > 256;
     return sound && sit_get_bytes(in, (size_t)(at - in->at)) ? entries : 0;
 }
 
@@ -169,7 +174,7 @@ static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, si
     return in.at == in.end;
 }
 
-bool sit_decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_reader bytes) {
+static bool decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_reader bytes) {
     decoder->kind = SIT_CONSTANT_BLOCK;
     decoder->entries = 0;
     decoder->constant = (int)sit_get_fixed(&bytes, SIT_CONSTANT_BLOCK_BYTES);
@@ -177,14 +182,11 @@ bool sit_decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_rea
                                           : decoder->constant < coding->symbols;
 }
 
-bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
-                      uint32_t block, sit_reader bytes) {
-    bool by_steps = coding->method == SIT_BY_STEPS;
-    if (!by_steps)
-        sit_block_stored(coding, side, block, decoder->stored);
+/* `stored` is filled, if the method needs it. */
+static bool decode(sit_decoder *decoder, const sit_coding *coding, sit_reader bytes) {
     size_t size = (size_t)(bytes.end - bytes.at);
     if (size == SIT_CONSTANT_BLOCK_BYTES)
-        return sit_decode_constant(decoder, coding, bytes);
+        return decode_constant(decoder, coding, bytes);
     if (coding->method == SIT_BY_PALETTE) {
         decoder->kind = SIT_PALETTE_BLOCK;
         decoder->palette = decoder->plain;
@@ -201,10 +203,24 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
     if (ZSTD_isError(size))
         return false;
     sit_reader plain = {decoder->plain, decoder->plain + size, false};
-    if (by_steps) {
+    if (coding->method == SIT_BY_STEPS) {
         decoder->kind = SIT_STEPS_BLOCK;
         return sit_decode_steps(coding, plain, decoder->words, &decoder->entries);
     }
     return coding->method == SIT_BY_OLD_PALETTE ? decode_old_palette(decoder, coding, plain)
                                                 : decode_prediction(decoder, coding, plain);
+}
+
+bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
+                      uint32_t block, sit_reader bytes) {
+    if (coding->method != SIT_BY_STEPS)
+        sit_block_stored(coding, side, block, decoder->stored);
+    return decode(decoder, coding, bytes);
+}
+
+bool sit_decode_to_pack(sit_decoder *decoder, const sit_coding *coding, sit_color side,
+                        uint32_t block, sit_reader bytes) {
+    return coding->method == SIT_BY_PALETTE || bytes.end - bytes.at == SIT_CONSTANT_BLOCK_BYTES
+               ? decode(decoder, coding, bytes)
+               : sit_decode_block(decoder, coding, side, block, bytes);
 }

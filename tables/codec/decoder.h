@@ -59,8 +59,9 @@ void sit_decoder_free(sit_decoder *decoder);
 bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
                       uint32_t block, sit_reader bytes);
 
-/* The same for a constant block that is only to be packed, which needs nothing of the board. */
-bool sit_decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_reader bytes);
+/* The same for a block that is only to be packed, which may leave `stored` unfilled. */
+bool sit_decode_to_pack(sit_decoder *decoder, const sit_coding *coding, sit_color side,
+                        uint32_t block, sit_reader bytes);
 
 /* Every score of the block just decoded, with none where the file need not answer. */
 void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores);
@@ -69,7 +70,7 @@ void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_s
 size_t sit_read_run(sit_decoder *decoder, const sit_block_run *run, sit_score *scores);
 
 static inline size_t sit_row_entry(const sit_decoder *decoder, size_t row) {
-    return decoder->rows.entry[SIT_LEAD_ROWS + row];
+    return sit_entry_of_row(&decoder->rows, row);
 }
 
 static inline uint64_t sit_palette_plane(const sit_decoder *decoder, size_t entry, int plane) {

@@ -1,5 +1,7 @@
 #include "tables/codec/packed_block.h"
 
+#include "tables/codec/byte_lanes.h"
+
 #include <string.h>
 
 enum { MOST_MARK_WORDS = (SIT_MAX_BLOCK_ROWS + SIT_MARKS_PER_WORD - 1) / SIT_MARKS_PER_WORD };
@@ -61,18 +63,29 @@ static size_t pack_flat(sit_decoder *decoder, const sit_coding *coding) {
     return 1 + (count << width_log) / 64;
 }
 
-/* By a sample of the rows, whose odd step visits every square of the word man. */
-static uint16_t commonest_entry(const sit_decoder *decoder, size_t rows) {
-    uint16_t uses[SIT_MAX_BLOCK_ROWS];
-    memset(uses, 0, decoder->entries * sizeof *uses);
-    size_t step = rows > 512 ? 13 : 1;
-    for (size_t row = 0; row < rows; row += step)
-        uses[sit_row_entry(decoder, row)] += decoder->stored[row] != 0;
+/* By a sample of at most 64 rows, whose odd step goes round the squares of the word man. */
+static size_t commonest_entry(const sit_decoder *decoder, size_t rows) {
+    uint8_t uses[SIT_MAX_BLOCK_ROWS];
+    memset(uses, 0, decoder->entries);
     size_t commonest = 0;
-    for (size_t entry = 1; entry < decoder->entries; entry++)
-        if (uses[entry] > uses[commonest])
-            commonest = entry;
-    return (uint16_t)commonest;
+    int most = 0;
+    for (size_t row = 0; row < rows; row += rows / 48 | 1) {
+        size_t entry = sit_row_entry(decoder, row);
+        commonest = ++uses[entry] > most ? entry : commonest;
+        most = uses[entry] > most ? uses[entry] : most;
+    }
+    return commonest;
+}
+
+/* A bit for each of 64 bytes that is not `common`. */
+static inline uint64_t bytes_unlike(const uint8_t *bytes, size_t common) {
+    uint64_t like = 0;
+    SIT_UNROLL
+    for (int i = 0; i < 64; i += SIT_BYTE_LANES)
+        like |=
+            sit_bytes_set(sit_bytes_equal(sit_bytes_at(bytes + i), sit_bytes_of((uint8_t)common)))
+            << i;
+    return ~like;
 }
 
 /* These return the end of what they wrote. */
@@ -83,41 +96,53 @@ static uint64_t *put_entry(const sit_decoder *decoder, const sit_coding *coding,
     return out;
 }
 
-static uint64_t *put_fields(const uint16_t *fields, size_t count, int width_log, uint64_t *out) {
-    for (size_t i = 0; i < count;) {
-        uint64_t word = 0;
-        for (int bit = 0; bit < 64 && i < count; bit += 1 << width_log)
-            word |= (uint64_t)fields[i++] << bit;
-        *out++ = word;
+/* For fields of a byte each. */
+static uint64_t *put_narrow_fields(uint8_t *fields, size_t count, int width_log, uint64_t *out) {
+    memset(fields + count, 0, 8);
+    for (int log = width_log; log < 3; log++) {
+        count = (count + 1) / 2;
+        for (size_t i = 0; i < count; i++)
+            fields[i] = (uint8_t)(fields[2 * i] | fields[2 * i + 1] << (1 << log));
+        fields[count] = 0;
     }
-    return out;
+    memcpy(out, fields, (count + 7) / 8 * 8);
+    return out + (count + 7) / 8;
 }
 
 static size_t pack_palette(sit_decoder *decoder, const sit_coding *coding) {
     size_t rows = sit_block_rows(coding);
-    uint16_t commonest = commonest_entry(decoder, rows);
+    size_t commonest = commonest_entry(decoder, rows);
     uint64_t *const words = decoder->words;
     uint64_t *out = put_entry(decoder, coding, commonest, words + 1);
-    uint16_t fields[SIT_MAX_BLOCK_ROWS];
+    const bool wide = decoder->rows.has_high;
+    uint8_t fields[2 * SIT_MAX_BLOCK_ROWS + 16];
     size_t count = 0;
     for (size_t first = 0; first < rows; first += SIT_MARKS_PER_WORD) {
-        uint64_t marks = count;
-        uint64_t mark = 1ULL << SIT_MARK_COUNT_BITS;
-        for (size_t row = first; mark && row < rows; row++, mark <<= 1) {
-            fields[count] = (uint16_t)sit_row_entry(decoder, row);
-            uint64_t marked = (fields[count] != commonest) & (decoder->stored[row] != 0);
-            marks |= mark & -marked;
-            count += marked;
+        const uint8_t *low = decoder->rows.low + SIT_LEAD_ROWS + first;
+        const uint8_t *high = decoder->rows.high + SIT_LEAD_ROWS + first;
+        size_t here = rows - first < SIT_MARKS_PER_WORD ? rows - first : SIT_MARKS_PER_WORD;
+        uint64_t marks =
+            bytes_unlike(low, commonest) | (wide ? bytes_unlike(high, commonest >> 8) : 0);
+        marks &= (1ULL << here) - 1;
+        *out++ = marks << SIT_MARK_COUNT_BITS | count;
+        for (; wide && marks; marks &= marks - 1, count++) {
+            fields[2 * count] = low[sit_first(marks)];
+            fields[2 * count + 1] = high[sit_first(marks)];
         }
-        *out++ = marks;
+        uint8_t *next = fields + count;
+        count += (size_t)sit_sum_bits(marks);
+        while (marks) {
+            SIT_UNROLL
+            for (int i = 0; i < 8; i++, marks &= marks - 1)
+                *next++ = low[sit_first(marks | 1ULL << 63)];
+        }
     }
     int width_log = 0;
     while (decoder->entries > (size_t)1 << (1 << width_log))
         width_log++;
     size_t fields_at = (size_t)(out - words);
-    out = put_fields(fields, count, width_log, out);
-    words[0] = head_word(SIT_PALETTE_BLOCK, width_log, fields_at, (size_t)(out - words) - 1) |
-               (uint64_t)(decoder->entries * (size_t)coding->planes) << SIT_PALETTE_WORDS_SHIFT;
+    out = put_narrow_fields(fields, count << wide, width_log, out);
+    words[0] = head_word(SIT_PALETTE_BLOCK, width_log, fields_at, (size_t)(out - words) - 1);
     for (size_t entry = 0; entry < decoder->entries; entry++)
         out = put_entry(decoder, coding, entry, out);
     return (size_t)(out - words);

@@ -21,12 +21,7 @@
 enum { SIT_MARK_COUNT_BITS = 12, SIT_MARKS_PER_WORD = 64 - SIT_MARK_COUNT_BITS };
 
 /* The first word has the kind in its low byte, and these above it. */
-enum {
-    SIT_WIDTH_LOG_SHIFT = 8,
-    SIT_FIELDS_AT_SHIFT = 16,
-    SIT_DETAIL_SHIFT = 32,
-    SIT_PALETTE_WORDS_SHIFT = 48
-};
+enum { SIT_WIDTH_LOG_SHIFT = 8, SIT_FIELDS_AT_SHIFT = 16, SIT_DETAIL_SHIFT = 32 };
 
 /* Packs the block just decoded into the decoder's words, and returns how many it filled. */
 size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding);
@@ -63,24 +58,13 @@ static inline size_t sit_marks_at(size_t planes, uint32_t row) {
     return 1 + planes + row / SIT_MARKS_PER_WORD;
 }
 
-/* Asks for the words that sit_packed_symbol() will read. In a palette each of the mark, the field
- * and the entry tells where the next is, so the last two are guessed: both come in the order of the
- * rows that first use them. */
+/* Asks for the words that sit_packed_symbol() will read first. */
 static inline void sit_packed_prefetch(const sit_coding *coding, const _Atomic(uint64_t) *words,
                                        uint32_t offset) {
-    if (!sit_has_palette(coding)) {
-        SIT_PREFETCH(words);
-        SIT_PREFETCH(words + 1 + (offset << sit_flat_width_log(coding)) / 64);
-        return;
-    }
-    SIT_PREFETCH(words + sit_marks_at((size_t)coding->planes, offset / 64));
-    uint64_t head = sit_packed_word(words, 0);
-    size_t fields_at = (uint16_t)(head >> SIT_FIELDS_AT_SHIFT);
-    size_t entries_at = (uint16_t)(head >> SIT_DETAIL_SHIFT);
-    size_t field = fields_at + ((entries_at - fields_at) * offset >> coding->block_bits);
-    size_t entry = entries_at + ((head >> SIT_PALETTE_WORDS_SHIFT) * offset >> coding->block_bits);
-    SIT_PREFETCH(words + (field < SIT_MAX_BLOCK_WORDS ? field : 0));
-    SIT_PREFETCH(words + (entry < SIT_MAX_BLOCK_WORDS ? entry : 0));
+    SIT_PREFETCH(words);
+    SIT_PREFETCH(words + (sit_has_palette(coding)
+                              ? sit_marks_at((size_t)coding->planes, offset / 64)
+                              : 1 + (offset << sit_flat_width_log(coding)) / 64));
 }
 
 /* Masks stand for branches, which would be guessed wrong and known only once the marks arrive. */

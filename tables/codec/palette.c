@@ -1,5 +1,7 @@
 #include "tables/codec/palette.h"
 
+#include "tables/codec/byte_lanes.h"
+
 /* Past the plain buckets there are two to each doubling, and then some bits of the number. */
 static const struct {
     uint16_t first, bits;
@@ -9,64 +11,95 @@ static const struct {
     {16, 3},  {24, 3},  {32, 4},  {48, 4},  {64, 5},   {96, 5},   {128, 6},   {192, 6},
     {256, 7}, {384, 7}, {512, 8}, {768, 8}, {1024, 9}, {1536, 9}, {2048, 10}, {4095, 0}};
 
-/* Writes whole eights of rows: copies from `from` where `copies` is all ones, or else `entry`.
- * Nothing predicts which, so it does not branch on it. */
-static inline void fill_run(uint16_t *to, const uint16_t *from, size_t count, uint64_t copies,
-                            uint64_t entry) {
-    uint64_t repeated = entry * 0x0001000100010001ULL & ~copies;
-    size_t done = 0;
+/* Nothing predicts a token's kind, so each does the same sums, with its own terms. Eight rows are
+ * the `kept` bytes from `back` rows before, or the named entry, times `spread`. Those repeat,
+ * unless the run is a copy from `far_back`. A load that is not wanted is from the furthest back,
+ * where it waits for no store. */
+typedef struct {
+    uint64_t far[2], kept, spread;
+    uint32_t back, far_back;
+    uint32_t runs, names, from_last, adds;
+} token_terms;
+
+#define ALL (~0ULL)
+#define EACH_BYTE (ALL / 255)
+
+static const token_terms terms_of_kind[SIT_CODES >> SIT_BUCKET_BITS] = {
+    {{0, 0}, 255, EACH_BYTE, 1, SIT_LEAD_ROWS, ~0U, 0, 0, 0},
+    {{0, 0}, ALL, 1, 8, SIT_LEAD_ROWS, ~0U, 0, 0, 0},
+    {{ALL, ALL}, 0, 0, SIT_LEAD_ROWS, 64, ~0U, 0, 0, 0},
+    {{ALL, ALL}, 0, 0, SIT_LEAD_ROWS, 512, ~0U, 0, 0, 0},
+    {{0, 0}, 0, EACH_BYTE, SIT_LEAD_ROWS, SIT_LEAD_ROWS, 0, ~0U, 0, 0},
+    {{0, 0}, 0, EACH_BYTE, SIT_LEAD_ROWS, SIT_LEAD_ROWS, 0, ~0U, ~0U, 0},
+    {{0, 0}, 0, EACH_BYTE, SIT_LEAD_ROWS, SIT_LEAD_ROWS, 0, ~0U, ~0U, 1}};
+
+/* It writes past the run's end, to a whole number of strides. */
+static inline void fill_run(uint8_t *to, const uint8_t *end, const token_terms *terms,
+                            uint8_t named) {
+    uint64_t eight[2];
+    memcpy(eight, to - terms->back, sizeof *eight);
+    eight[0] = eight[1] = ((eight[0] & terms->kept) | named) * terms->spread;
+    sit_bytes repeated = sit_bytes_at((const uint8_t *)eight);
+    sit_bytes far = sit_bytes_at((const uint8_t *)terms->far);
+    const uint8_t *from = to - terms->far_back;
     do {
-        uint64_t words[2];
-        memcpy(words, from + done, sizeof words);
-        words[0] = (words[0] & copies) | repeated;
-        words[1] = (words[1] & copies) | repeated;
-        memcpy(to + done, words, sizeof words);
-    } while ((done += 8) < count);
+        SIT_UNROLL
+        for (int i = 0; i < SIT_FILL_ROWS; i += SIT_BYTE_LANES)
+            sit_bytes_store(to + i,
+                            sit_bytes_or(sit_bytes_and(sit_bytes_at(from + i), far), repeated));
+        from += SIT_FILL_ROWS;
+    } while ((to += SIT_FILL_ROWS) < end);
 }
 
-/* Gives at least the first `wanted` rows their entries. Returns how many entries those have, or 0.
- */
-static size_t read_tokens(const sit_coding *coding, sit_bit_reader *stream, size_t wanted,
-                          uint16_t *entry_of_row) {
-    const sit_model model = *coding->model; /* copies, which the stores cannot be changing */
+/* Gives at least the first `wanted` rows the byte of their entries that is `shift` bits up. Returns
+ * how many entries those have, or 0. */
+static SIT_ALWAYS_INLINE size_t read_token_bytes(const sit_model *model, sit_bit_reader *stream,
+                                                 size_t wanted, int shift, uint8_t *to) {
+    const sit_coder_state *states = model->states; /* copies, which the stores cannot be changing */
+    const int state_bits = model->state_bits;
     sit_bit_reader in = *stream;
-    size_t rows = sit_block_rows(coding);
-    size_t entries = 1;
-    unsigned state = sit_get_bits(&in, (unsigned)model.state_bits);
-    unsigned kind = SIT_NEW_ENTRY;
-    entry_of_row[0] = 0;
-    for (size_t row = 1; row < wanted;) {
+    uint32_t entries = 1;
+    size_t state = ((size_t)SIT_NEW_ENTRY << state_bits) + sit_get_bits(&in, (size_t)state_bits);
+    const uint8_t *const end = to + wanted;
+    for (*to++ = 0; to < end;) {
         /* One look at the stream serves the state and the number. */
         uint64_t bits = sit_peek_bits(&in);
-        sit_coder_state found = model.states[(kind << model.state_bits) + state];
-        unsigned token = found.code == SIT_ESCAPE ? sit_get_escaped(&in) : found.code;
-        unsigned bucket = token % (1 << SIT_BUCKET_BITS);
-        state = found.base + sit_low_bits(bits, found.bits);
-        size_t number =
-            buckets[bucket].first + sit_low_bits(bits >> found.bits, buckets[bucket].bits);
+        sit_coder_state found = states[state];
+        size_t token = found.code == SIT_ESCAPE ? sit_get_escaped(&in) : found.code;
+        size_t kind = token >> SIT_BUCKET_BITS;
+        size_t bucket = token % (1 << SIT_BUCKET_BITS);
+        uint64_t rest = bits >> found.bits;
+        state = (kind << state_bits) + found.base + (size_t)(bits ^ rest << found.bits);
+        uint32_t number = buckets[bucket].first + sit_low_bits(rest, buckets[bucket].bits);
         in.bits_read += (size_t)found.bits + buckets[bucket].bits;
-        kind = token >> SIT_BUCKET_BITS;
-        entries += kind == SIT_NEW_ENTRY;
-        size_t is_copy = -(size_t)(kind < SIT_COPY_KINDS);
-        if (kind >= SIT_TOKEN_KINDS || (number & ~is_copy) >= entries)
+        const token_terms *terms = &terms_of_kind[kind];
+        entries += terms->adds;
+        uint32_t named = number & terms->names;
+        if (kind >= SIT_TOKEN_KINDS || named >= entries)
             return 0;
-        size_t named = kind == SIT_FROM_FIRST_ENTRY ? number : entries - 1 - number;
-        size_t count = 1 + (number & is_copy);
-        count = count < rows - row ? count : rows - row;
-        /* A copy from the row before is a repeat of its entry. */
-        uint64_t copies = -(uint64_t)(kind - 1 < SIT_COPY_KINDS - 1);
-        uint16_t *to = entry_of_row + row;
-        fill_run(to, to - sit_copy_distance(copies ? kind : SIT_COPY_KINDS - 1),
-                 count < wanted - row ? count : wanted - row, copies,
-                 (uint16_t)((to[-1] & is_copy) | (named & ~is_copy)));
-        row += count;
+        named = (named ^ terms->from_last) + (entries & terms->from_last);
+        size_t count = 1 + (number & terms->runs);
+        count = count < (size_t)(end - to) ? count : (size_t)(end - to);
+        fill_run(to, to + count, terms, (uint8_t)(named >> shift));
+        to += count;
     }
     *stream = in;
     return sit_stream_overrun(&in) ? 0 : entries;
 }
 
-static inline uint64_t read_plane(sit_bit_reader *in, const sit_model *model, int plane,
-                                  unsigned *state) {
+/* Few palettes need the high bytes, so those take a second reading. */
+static size_t read_tokens(const sit_model *model, sit_bit_reader *stream, size_t wanted,
+                          sit_row_entries *rows) {
+    sit_bit_reader again = *stream;
+    size_t entries = read_token_bytes(model, stream, wanted, 0, rows->low + SIT_LEAD_ROWS);
+    rows->has_high = entries > 256;
+    if (rows->has_high)
+        read_token_bytes(model, &again, wanted, 8, rows->high + SIT_LEAD_ROWS);
+    return entries;
+}
+
+static SIT_ALWAYS_INLINE uint64_t read_plane(sit_bit_reader *in, const sit_model *model, int plane,
+                                             unsigned *state) {
     uint64_t bits = ~0ULL;
     unsigned rank = 255;
     unsigned earlier = 0;
@@ -75,7 +108,7 @@ static inline uint64_t read_plane(sit_bit_reader *in, const sit_model *model, in
         shape &= shape - 1;
         unsigned code = sit_get_code(in, model, sit_rank_context(rank, !shape), state);
         /* The rank before cannot come again, so its code means the one before that. */
-        unsigned next = code == rank ? earlier : code;
+        unsigned next = code ^ ((code ^ earlier) & -(unsigned)(code == rank));
         bits ^= (rank ^ next) * from_here;
         earlier = rank;
         rank = next;
@@ -83,15 +116,30 @@ static inline uint64_t read_plane(sit_bit_reader *in, const sit_model *model, in
     return bits;
 }
 
-/* Of results, each plane comes out clear wherever an earlier one is, and none follows an empty one.
- */
-static inline void read_entry(sit_bit_reader *in, const sit_coding *coding, unsigned *state,
-                              uint64_t planes[SIT_MAX_PLANES]) {
+/* What reading entries needs, as a copy that no store can be changing. */
+typedef struct {
+    sit_model model;
+    int planes;
+    bool results;
+} entry_coding;
+
+static inline entry_coding entry_coding_of(const sit_coding *coding) {
+    entry_coding copy = {*coding->model, sit_entry_planes(coding), coding->metric == SIT_WDL};
+    return copy;
+}
+
+/* Fills `gray`, which starts as zeros, with the planes of the entry's symbols in Gray code. Of
+ * results, a plane that is read counts only where those before it are set, and none follows an
+ * empty one. Each is a step up, which changes one bit of the Gray code. */
+static SIT_ALWAYS_INLINE void read_entry(sit_bit_reader *in, const entry_coding *coding,
+                                         unsigned *state, uint64_t gray[SIT_MAX_PLANES]) {
     uint64_t open = ~0ULL;
-    for (int plane = 0; plane < sit_entry_planes(coding); plane++) {
-        planes[plane] = open ? read_plane(in, coding->model, plane, state) & open : 0;
-        if (coding->metric == SIT_WDL)
-            open = planes[plane];
+    for (int plane = 0; plane < coding->planes && open; plane++) {
+        uint64_t bits = read_plane(in, &coding->model, plane, state);
+        if (coding->results)
+            gray[sit_lowest_bit((uint64_t)plane + 1)] ^= open &= bits;
+        else
+            gray[plane] = bits;
     }
 }
 
@@ -107,16 +155,21 @@ int sit_entry_symbol(const sit_coding *coding, const uint64_t *planes, unsigned 
     return symbol;
 }
 
-/* Each step up changes one bit of the Gray code. */
-static void put_gray_planes(const sit_coding *coding, const uint64_t *read, size_t entries,
-                            uint8_t *to) {
-    for (int plane = 0; plane < coding->planes; plane++, to += entries * sizeof *read) {
-        uint64_t bits = coding->metric == SIT_WDL ? 0 : read[plane];
-        for (int step = 0; coding->metric == SIT_WDL && step + 1 < coding->symbols; step++)
-            if ((sit_gray_code(step) ^ sit_gray_code(step + 1)) >> plane & 1)
-                bits ^= read[step];
-        memcpy(to, &bits, sizeof bits);
+SIT_RARE static bool read_group(const sit_coding *coding, sit_reader span, size_t count,
+                                size_t entries, uint8_t *to) {
+    const entry_coding own = entry_coding_of(coding);
+    const int planes = coding->planes;
+    sit_bit_reader stream = sit_open_stream(span);
+    unsigned state = sit_get_bits(&stream, (unsigned)own.model.state_bits);
+    uint64_t gray[SIT_MAX_PLANES] = {0};
+    for (; count; count--, to += sizeof *gray) {
+        read_entry(&stream, &own, &state, gray);
+        for (int plane = 0; plane < planes; plane++) {
+            memcpy(to + (size_t)plane * entries * sizeof *gray, &gray[plane], sizeof *gray);
+            gray[plane] = 0;
+        }
     }
+    return sit_stream_ended(&stream);
 }
 
 bool sit_decode_palette(const sit_coding *coding, sit_reader in, sit_row_entries *rows,
@@ -125,22 +178,18 @@ bool sit_decode_palette(const sit_coding *coding, sit_reader in, sit_row_entries
     if (in.failed)
         return false;
     sit_bit_reader stream = sit_open_stream(span);
-    size_t count = *entries =
-        read_tokens(coding, &stream, sit_block_rows(coding), rows->entry + SIT_LEAD_ROWS);
-    unsigned state = 0;
-    for (size_t entry = 0; entry < count; entry++) {
-        if (entry % SIT_GROUP_ENTRIES == 0) {
-            span = sit_get_span(&in);
-            if (in.failed || !sit_stream_ended(&stream))
-                return false;
-            stream = sit_open_stream(span);
-            state = sit_get_bits(&stream, (unsigned)coding->model->state_bits);
-        }
-        uint64_t read[SIT_MAX_PLANES] = {0};
-        read_entry(&stream, coding, &state, read);
-        put_gray_planes(coding, read, count, planes + entry * sizeof *read);
+    size_t count = *entries = read_tokens(coding->model, &stream, sit_block_rows(coding), rows);
+    if (!count || !sit_stream_ended(&stream))
+        return false;
+    for (size_t first = 0; first < count; first += SIT_GROUP_ENTRIES) {
+        span = sit_get_span(&in);
+        size_t left = count - first;
+        if (in.failed ||
+            !read_group(coding, span, left < SIT_GROUP_ENTRIES ? left : SIT_GROUP_ENTRIES, count,
+                        planes + first * sizeof(uint64_t)))
+            return false;
     }
-    return count && sit_stream_ended(&stream) && in.at == in.end;
+    return in.at == in.end;
 }
 
 bool sit_decode_palette_at(const sit_coding *coding, sit_reader in, sit_row_entries *rows,
@@ -149,19 +198,23 @@ bool sit_decode_palette_at(const sit_coding *coding, sit_reader in, sit_row_entr
     if (in.failed)
         return false;
     sit_bit_reader stream = sit_open_stream(span);
-    uint16_t *entry_of_row = rows->entry + SIT_LEAD_ROWS;
-    if (!read_tokens(coding, &stream, offset / 64 + 1, entry_of_row))
+    if (!read_tokens(coding->model, &stream, offset / 64 + 1, rows))
         return false;
-    size_t entry = entry_of_row[offset / 64];
+    size_t entry = sit_entry_of_row(rows, offset / 64);
     for (size_t group = 0; group <= entry / SIT_GROUP_ENTRIES; group++)
         span = sit_get_span(&in);
     if (in.failed)
         return false;
     stream = sit_open_stream(span);
     unsigned state = sit_get_bits(&stream, (unsigned)coding->model->state_bits);
-    uint64_t planes[SIT_MAX_PLANES] = {0};
-    for (size_t read = 0; read <= entry % SIT_GROUP_ENTRIES; read++)
-        read_entry(&stream, coding, &state, planes);
-    *symbol = sit_entry_symbol(coding, planes, offset % 64);
+    const entry_coding own = entry_coding_of(coding);
+    uint64_t gray[SIT_MAX_PLANES] = {0};
+    for (size_t passed = 0; passed < entry % SIT_GROUP_ENTRIES; passed++)
+        read_entry(&stream, &own, &state, gray);
+    memset(gray, 0, sizeof gray);
+    read_entry(&stream, &own, &state, gray);
+    *symbol = 0;
+    for (int plane = coding->planes - 1; plane >= 0; plane--)
+        *symbol += *symbol + (int)((gray[plane] >> offset % 64 ^ (unsigned)*symbol) & 1);
     return !sit_stream_overrun(&stream);
 }

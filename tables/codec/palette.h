@@ -26,7 +26,7 @@ enum {
     SIT_GREATEST_NUMBER = 3071
 };
 
-enum { SIT_GROUP_ENTRIES = 16, SIT_LEAD_ROWS = 512 };
+enum { SIT_GROUP_ENTRIES = 16, SIT_LEAD_ROWS = 512, SIT_FILL_ROWS = 32 };
 
 /* A token's context is the kind of the one before. Then come those of a plane's shape, which has a
  * bit for each rank that is unlike the one before, and those of such ranks. */
@@ -54,10 +54,18 @@ static inline int sit_gray_code(int symbol) { return symbol ^ symbol >> 1; }
 /* The symbol at one square of an entry. It may be past the coding's last. */
 int sit_entry_symbol(const sit_coding *coding, const uint64_t *planes, unsigned square);
 
-/* Each row's entry. A copy may reach back into the lead, which is zeros, and write past its run. */
+/* Each row's entry, in two bytes. A copy may reach back into the lead, which is zeros, and write
+ * past its run. */
 typedef struct {
-    uint16_t entry[SIT_LEAD_ROWS + SIT_MAX_BLOCK_ROWS + 8];
+    uint8_t low[SIT_LEAD_ROWS + SIT_MAX_BLOCK_ROWS + 64];
+    uint8_t high[SIT_LEAD_ROWS + SIT_MAX_BLOCK_ROWS + 64];
+    bool has_high; /* else they stand for zeros */
 } sit_row_entries;
+
+static inline size_t sit_entry_of_row(const sit_row_entries *rows, size_t row) {
+    return rows->low[SIT_LEAD_ROWS + row] |
+           (rows->has_high ? (size_t)rows->high[SIT_LEAD_ROWS + row] << 8 : 0);
+}
 
 /* These two return false if the bytes make no sense. The first gives each entry the planes of its
  * symbols in Gray code: all of the lowest plane first, as bytes. */

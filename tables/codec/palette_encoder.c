@@ -197,7 +197,7 @@ static SIT_ALWAYS_INLINE size_t assign_entries(const sit_block_bounds *block, si
     gather_demands(block, planes, work->rows);
     assigning at = {.row_demands = work->rows,
                     .entry_demands = work->entries,
-                    .entry_of_row = work->chosen.entry + SIT_LEAD_ROWS,
+                    .entry_of_row = work->chosen + SIT_LEAD_ROWS,
                     .planes = planes,
                     .rows = sit_block_rows(block->coding),
                     .items = out->items,

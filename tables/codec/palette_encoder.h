@@ -13,7 +13,7 @@ typedef struct {
     /* For each row and each entry: the bits that must be set in each plane, and then those that
      * must be clear. */
     uint64_t rows[2 * SIT_MAX_DEMANDS], entries[2 * SIT_MAX_DEMANDS];
-    sit_row_entries chosen;
+    uint16_t chosen[SIT_LEAD_ROWS + SIT_MAX_BLOCK_ROWS];
 } sit_palette_work;
 
 /* Returns a symbol that suits the whole block, or else -1 and the block's streams. */

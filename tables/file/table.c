@@ -1,5 +1,6 @@
 /* Files are read at an offset and never mapped, so one that is cut short or replaced while open
- * gives an error and not a signal. Only the header is kept in memory. */
+ * gives an error and not a signal. Only the header is kept in memory, and the index if it is small.
+ */
 #include "tables/file/table.h"
 
 #include "tables/codec/packed_block.h"
@@ -23,6 +24,7 @@ struct sit_table {
     sit_score scores[2][LISTED_SYMBOLS];
     uint64_t seed;
     uint64_t index_offset;
+    uint8_t *index; /* or NULL */
     uint64_t bytes;
     sit_os_file file;
     sit_table_label label;
@@ -31,6 +33,9 @@ struct sit_table {
 
 /* The most blocks that are fetched with one read. */
 enum { RUN_BLOCKS = 64 };
+
+/* An index in memory saves one of a miss's two reads. This many bytes are fewer than a model's. */
+enum { MOST_KEPT_INDEX_BYTES = 1 << 14 };
 
 static sit_status damaged(const sit_table *table, const char *how, sit_error *error) {
     return sit_fail_damaged(error, SIT_CORRUPT, table->path, &table->label, "%s", how);
@@ -107,7 +112,12 @@ static sit_status read_header(sit_table *table, sit_error *error) {
         return damaged(table, "the header makes no sense", error);
     table->index_offset = offset - index_bytes;
     prepare_probing(table);
-    return SIT_OK;
+    if (index_bytes > MOST_KEPT_INDEX_BYTES)
+        return SIT_OK;
+    table->index = (uint8_t *)malloc((size_t)index_bytes + 1);
+    return table->index
+               ? read_at(table, table->index_offset, table->index, (size_t)index_bytes, error)
+               : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
 /* NULL on failure, with the cause in `*status`. */
@@ -174,6 +184,7 @@ void sit_table_close(sit_table *table) {
         return;
     sit_table_release_file(table);
     sit_header_release(&table->header);
+    free(table->index);
     free(table);
 }
 
@@ -204,13 +215,22 @@ bool sit_table_has_wins(const sit_table *table) {
     return false;
 }
 
-sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped) {
-    sit_color side = position->to_move ^ swapped;
-    const sit_coding *coding = &table->header.coding[side];
-    uint64_t index = sit_locate(&table->locator, position, swapped);
-    uint32_t within = (uint32_t)index & ((1U << coding->block_bits) - 1);
-    return (sit_location){table->first_block[side] + (uint32_t)(index >> coding->block_bits),
+static inline sit_location location_of(const sit_table *table, sit_color side, uint64_t index) {
+    int block_bits = table->header.coding[side].block_bits;
+    uint32_t within = (uint32_t)index & ((1U << block_bits) - 1);
+    return (sit_location){table->first_block[side] + (uint32_t)(index >> block_bits),
                           within << 1 | side};
+}
+
+sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped) {
+    return location_of(table, position->to_move ^ swapped,
+                       sit_locate(&table->locator, position, swapped));
+}
+
+sit_location sit_table_locate_and_reach(const sit_table *table, const sit_position *position,
+                                        bool swapped, sit_bitboard *reach) {
+    return location_of(table, position->to_move ^ swapped,
+                       sit_locate_and_reach(&table->locator, position, swapped, reach));
 }
 
 sit_location sit_location_with_shortfall(sit_location location, int shortfall_plies) {
@@ -244,12 +264,16 @@ static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, 
                         sit_reader *blocks, sit_error *error) {
     size_t width = table->header.index_width;
     uint8_t entries[(RUN_BLOCKS + 1) * sizeof(uint64_t)];
-    sit_status status =
-        read_at(table, table->index_offset + first * width, entries, (count + 1) * width, error);
+    size_t entry_bytes = (count + 1) * width;
+    const uint8_t *own = table->index ? table->index + first * width : entries;
+    sit_status status = table->index ? SIT_OK
+                                     : read_at(table, table->index_offset + first * width, entries,
+                                               entry_bytes, error);
     if (status != SIT_OK)
         return status;
-    sit_reader index = {entries, entries + sizeof entries, false};
-    uint64_t offset[RUN_BLOCKS + 1] = {sit_get_fixed(&index, width)};
+    sit_reader index = {own, own + entry_bytes, false};
+    uint64_t offset[RUN_BLOCKS + 1];
+    offset[0] = sit_get_fixed(&index, width);
     for (uint32_t i = 0; i < count; i++) {
         offset[i + 1] = sit_get_fixed(&index, width);
         if (offset[i + 1] > table->index_offset || offset[i + 1] < offset[i] ||
@@ -284,21 +308,14 @@ static sit_status fail_decoding(const sit_table *table, uint32_t block, sit_deco
                            : bad_block(table, block, "cannot be decoded", error);
 }
 
-static sit_status decode(const sit_table *table, uint32_t block, sit_reader bytes,
-                         sit_decoder *decoder, sit_error *error) {
-    sit_color side = side_of_block(table, block);
-    return sit_decode_block(decoder, &table->header.coding[side], side,
-                            block - table->first_block[side], bytes)
-               ? SIT_OK
-               : fail_decoding(table, block, decoder, error);
-}
-
 static sit_status unpack(const sit_table *table, uint32_t block, sit_reader bytes,
                          sit_decoder *decoder, size_t *word_count, sit_error *error) {
-    sit_status status = decode(table, block, bytes, decoder, error);
-    if (status == SIT_OK)
-        *word_count = sit_pack_block(decoder, &table->header.coding[side_of_block(table, block)]);
-    return status;
+    sit_color side = side_of_block(table, block);
+    const sit_coding *coding = &table->header.coding[side];
+    if (!sit_decode_to_pack(decoder, coding, side, block - table->first_block[side], bytes))
+        return fail_decoding(table, block, decoder, error);
+    *word_count = sit_pack_block(decoder, coding);
+    return SIT_OK;
 }
 
 sit_status sit_table_read_block(const sit_table *table, uint32_t block, bool whole,
@@ -309,10 +326,6 @@ sit_status sit_table_read_block(const sit_table *table, uint32_t block, bool who
         return status;
     const sit_coding *coding = &table->header.coding[side_of_block(table, block)];
     size_t size = (size_t)(bytes.end - bytes.at);
-    if (!whole && size == SIT_CONSTANT_BLOCK_BYTES && sit_decode_constant(decoder, coding, bytes)) {
-        *word_count = sit_pack_block(decoder, coding);
-        return SIT_OK;
-    }
     if (whole || coding->method != SIT_BY_PALETTE || !coding->model ||
         size == SIT_CONSTANT_BLOCK_BYTES || size >= SIT_MAX_CODED_BYTES)
         return unpack(table, block, bytes, decoder, word_count, error);
@@ -395,10 +408,10 @@ sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t
            (status = next_run(table, chunk, decoder, blocks, &run, error)) == SIT_OK && run.count)
         for (uint32_t i = 0; i < run.count && status == SIT_OK;
              i++, index += (size_t)1 << run.coding->block_bits) {
-            status = decode(table, table->first_block[side] + run.first_block + i, blocks[i],
-                            decoder, error);
-            if (status == SIT_OK &&
-                !sit_expand_steps(run.coding, decoder->words, decoder->entries, index, steps))
+            if (!sit_decode_block(decoder, run.coding, side, run.first_block + i, blocks[i]))
+                status = fail_decoding(table, table->first_block[side] + run.first_block + i,
+                                       decoder, error);
+            else if (!sit_expand_steps(run.coding, decoder->words, decoder->entries, index, steps))
                 status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
         }
     return status;

@@ -62,6 +62,9 @@ bool sit_table_leaves_results(const sit_table *table);
 
 /* `swapped` says that the position's black has the men of the table's white. */
 sit_location sit_table_locate(const sit_table *table, const sit_position *position, bool swapped);
+/* The same, and what the side to move would attack on an empty board. */
+sit_location sit_table_locate_and_reach(const sit_table *table, const sit_position *position,
+                                        bool swapped, sit_bitboard *reach);
 
 /* In DTH, the score there is a loss in as many plies as the mate takes extra moves, or SIT_NO_STEP.
  */

@@ -15,7 +15,7 @@
 
 /* What depends on the order of men, which each side to move has its own of. */
 typedef struct {
-    uint8_t color[SIT_MAX_AXES];
+    int8_t moves[SIT_MAX_AXES]; /* -1 for a man of the side to move, else 0 */
     uint8_t piece[SIT_MAX_AXES];
     /* The shifts of two like men's axes. Ordering each pair in turn sorts them all. */
     uint8_t like[SIT_MAX_AXES * (SIT_MAX_AXES - 1) / 2][2];
@@ -44,9 +44,12 @@ static inline bool sit_like_men_are_sorted(const sit_locator *locator, const sit
     return true;
 }
 
-/* The chunk and then the axes. `swapped` says that the position's black has the layout's white. */
-static inline uint64_t sit_locate(const sit_locator *locator, const sit_position *position,
-                                  bool swapped) {
+/* The chunk and then the axes. `swapped` says that the position's black has the layout's white.
+ * `*reach` gets what the side to move would attack on an empty board, which costs little here, with
+ * each man's square at hand. */
+static SIT_ALWAYS_INLINE uint64_t sit_locate_and_reach(const sit_locator *locator,
+                                                       const sit_position *position, bool swapped,
+                                                       sit_bitboard *reach) {
     /* A square times this stands in every axis, so that a symmetry turns all the men at once. */
     const uint64_t each_axis = ((1ULL << 6 * SIT_MAX_AXES) - 1) / 63;
     const sit_axis_order *order = &locator->order[position->to_move ^ swapped];
@@ -57,15 +60,22 @@ static inline uint64_t sit_locate(const sit_locator *locator, const sit_position
     assert((white ^ flip) % 8 < 4 && (locator->mirrors != 63 || (white ^ flip) < 32));
     uint64_t placing = locator->placing[sit_left_square(white ^ flip)][black ^ flip];
 
+    const sit_bitboard(*attacks)[64] = sit_open_attacks[position->to_move];
+    sit_bitboard reached = attacks[SIT_KING][sit_king_square(position, position->to_move)];
+    const sit_bitboard waiting = position->by_color[sit_opponent(position->to_move)];
     uint64_t index = 0;
     sit_bitboard unplaced = ~0ULL;
     for (int axis = 0; axis < locator->axes; axis++) {
-        sit_bitboard men =
-            sit_men(position, order->color[axis] ^ swapped, order->piece[axis]) & unplaced;
+        size_t piece = order->piece[axis];
+        sit_bitboard moves = (sit_bitboard)(int64_t)order->moves[axis];
+        sit_bitboard men = position->by_piece[piece] & (waiting ^ moves) & unplaced;
         assert(men);
         unplaced ^= men & -men;
-        index = index << 6 | ((unsigned)sit_first(men) ^ flip);
+        reached |= attacks[piece][sit_first(men)] & moves;
+        index = index << 6 | (unsigned)sit_first(men);
     }
+    *reach = reached;
+    index ^= flip * each_axis >> 6 * (SIT_MAX_AXES - locator->axes);
     assert((sit_occupied(position) & unplaced) == position->by_piece[SIT_KING]);
     uint64_t unlike = (index ^ index >> 3) & 7 * each_axis & -(placing & 1);
     index ^= 9 * unlike;
@@ -78,6 +88,12 @@ static inline uint64_t sit_locate(const sit_locator *locator, const sit_position
     }
     assert(sit_like_men_are_sorted(locator, order, index));
     return (placing >> 1) << 6 * locator->axes | index;
+}
+
+static inline uint64_t sit_locate(const sit_locator *locator, const sit_position *position,
+                                  bool swapped) {
+    sit_bitboard unused = 0;
+    return sit_locate_and_reach(locator, position, swapped, &unused);
 }
 
 #endif

@@ -7,6 +7,7 @@
 #define SIT_TABLES_OS_MUTEX_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* All zeros is a free lock, and there is nothing to destroy. */
@@ -15,6 +16,8 @@ typedef struct {
 } sit_mutex;
 
 void sit_mutex_lock(sit_mutex *mutex);
+/* Whether it was free, and is now taken. */
+bool sit_mutex_try(sit_mutex *mutex);
 void sit_mutex_unlock(sit_mutex *mutex);
 
 #endif

@@ -129,6 +129,7 @@ static void read_scores(const forgery *f, const sit_table *table, const _Atomic 
     size_t positions = (size_t)1 << coding->block_bits;
     sit_score *scores = aligned_alloc(64, (positions * f->copies) * sizeof *scores);
     REQUIRE(scores);
+    sit_block_stored(coding, f->side, block_in_side(f), decoder->stored);
     sit_expand_block(decoder, coding, scores);
     for (uint32_t at = 0; at < positions; at += 1 + (uint32_t)positions / 64) {
         sit_score score = sit_table_block_score(table, cached, at << 1 | f->side);

@@ -1,0 +1,99 @@
+/* One score of a palette takes about a third of the time that all of them do. So such a block is
+ * cached still coded at its first use, and decoded whole at its second. That is wasted where most
+ * blocks have a second, as in a search, and they are then decoded whole at once. */
+#include "probe/misses.h"
+
+#include "tables/codec/packed_block.h"
+
+#include <stdlib.h>
+
+struct sit_spare_decoder {
+    sit_decoder *decoder;
+    int credit; /* while it is above 0, blocks are decoded whole as they are read */
+};
+
+/* The credit grows if over 7 in 12 of the blocks left coded are used again. Decoding at once spends
+ * it slowly, so that a few are still left coded, and show when that has changed. */
+enum { USED_AGAIN = 48, LEFT_CODED = -28, DECODED_AT_ONCE = -1, MOST_CREDIT = 2048 };
+
+static void add_credit(sit_spare_decoder *spare, int change) {
+    if (abs(spare->credit + change) <= MOST_CREDIT)
+        spare->credit += change;
+}
+
+static void free_spare(sit_spare_decoder *spare) {
+    if (spare)
+        sit_decoder_free(spare->decoder);
+    free(spare);
+}
+
+void sit_spare_decoders_free(sit_spare_decoders *spares) {
+    for (int i = 0; i < SIT_SPARE_DECODERS; i++)
+        free_spare(atomic_load(&spares->places[i]));
+}
+
+static sit_spare_decoder *borrow(sit_spare_decoders *spares) {
+    sit_spare_decoder *spare = NULL;
+    for (int i = 0; i < SIT_SPARE_DECODERS && !spare; i++)
+        if (atomic_load_explicit(&spares->places[i], memory_order_relaxed))
+            spare = atomic_exchange(&spares->places[i], spare);
+    if (spare)
+        return spare;
+    spare = (sit_spare_decoder *)calloc(1, sizeof *spare);
+    if (spare && (spare->decoder = sit_decoder_new()))
+        return spare;
+    free(spare);
+    return NULL;
+}
+
+static void give_back(sit_spare_decoders *spares, sit_spare_decoder *spare) {
+    for (int i = 0; i < SIT_SPARE_DECODERS && spare; i++)
+        if (!atomic_load_explicit(&spares->places[i], memory_order_relaxed))
+            spare = atomic_exchange(&spares->places[i], spare);
+    free_spare(spare);
+}
+
+/* Has the decoder hold the block, as words for the cache. */
+static sit_status hold_block(const sit_block_cache *cache, const sit_table *table, sit_miss miss,
+                             sit_spare_decoder *spare, size_t *word_count, sit_error *error) {
+    uint32_t block = miss.location.block;
+    sit_decoder *decoder = spare->decoder;
+    if (sit_block_cache_get_coded(cache, miss.file->first_key + block, decoder->words)) {
+        add_credit(spare, USED_AGAIN);
+        return sit_table_decode_held(table, block, decoder, word_count, error);
+    }
+    if (miss.cached_only)
+        return SIT_MISSING;
+    sit_status status =
+        sit_table_read_block(table, block, spare->credit > 0, decoder, word_count, error);
+    if (spare->credit > 0)
+        add_credit(spare, DECODED_AT_ONCE);
+    else if (status == SIT_OK && sit_coded_bytes(decoder->words[0]))
+        add_credit(spare, LEFT_CODED);
+    return status;
+}
+
+sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares, sit_miss miss,
+                           sit_score *score, sit_error *error) {
+    const sit_table *table = atomic_load_explicit(&miss.file->table, memory_order_acquire);
+    uint64_t key = miss.file->first_key + miss.location.block;
+    sit_status status = SIT_MISSING;
+    if (!miss.cached_only || sit_block_cache_get_coded(cache, key, NULL)) {
+        sit_spare_decoder *spare = borrow(spares);
+        if (!spare)
+            return sit_fail(error, SIT_NO_MEMORY, "no memory to decode a block");
+        size_t word_count = 0;
+        status = hold_block(cache, table, miss, spare, &word_count, error);
+        if (status == SIT_OK)
+            status = sit_table_held_score(table, miss.location, spare->decoder, score, error);
+        if (status == SIT_OK)
+            (miss.cached_only ? sit_block_cache_offer
+                              : sit_block_cache_put)(cache, key, spare->decoder->words, word_count);
+        give_back(spares, spare);
+    }
+    /* Another thread may have decoded it since the caller looked. */
+    if (status == SIT_MISSING &&
+        sit_block_cache_get(cache, key, table, miss.location.offset, score))
+        return SIT_OK;
+    return status;
+}

@@ -1,0 +1,30 @@
+/* What a probe does when the cache does not have its block decoded. */
+#ifndef SIT_PROBE_MISSES_H
+#define SIT_PROBE_MISSES_H
+
+#include "probe/block_cache.h"
+#include "probe/endings.h"
+
+/* More threads than this may miss at once, but then make and free their own decoders. */
+enum { SIT_SPARE_DECODERS = 256 };
+
+typedef struct sit_spare_decoder sit_spare_decoder;
+
+/* All zeros is none. A thread takes one out of its place and puts it back, with no lock. */
+typedef struct {
+    _Atomic(sit_spare_decoder *) places[SIT_SPARE_DECODERS];
+} sit_spare_decoders;
+
+void sit_spare_decoders_free(sit_spare_decoders *spares);
+
+typedef struct {
+    const sit_table_file *file;
+    sit_location location;
+    bool cached_only; /* give SIT_MISSING rather than read the disk, and wait for no lock */
+} sit_miss;
+
+/* Gives the stored score, and caches its block. */
+SIT_RARE sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares,
+                                    sit_miss miss, sit_score *score, sit_error *error);
+
+#endif
