@@ -1,6 +1,7 @@
-/* One score of a palette takes about a third of the time that all of them do. So such a block is
- * cached still coded at its first use, and decoded whole at its second. That is wasted where most
- * blocks have a second, as in a search, and they are then decoded whole at once. */
+/* All the scores of a palette take about as long to decode as four single ones. So such a block is
+ * cached still coded, and decoded whole at one later use in four, which needs no count of its own.
+ * That is wasted where most blocks are used many times, as in a search, and they are then decoded
+ * whole at once. */
 #include "probe/misses.h"
 
 #include "tables/codec/packed_block.h"
@@ -9,12 +10,15 @@
 
 struct sit_spare_decoder {
     sit_decoder *decoder;
+    unsigned coded_uses;
     int credit; /* while it is above 0, blocks are decoded whole as they are read */
 };
 
-/* The credit grows if over 7 in 12 of the blocks left coded are used again. Decoding at once spends
- * it slowly, so that a few are still left coded, and show when that has changed. */
-enum { USED_AGAIN = 48, LEFT_CODED = -28, DECODED_AT_ONCE = -1, MOST_CREDIT = 2048 };
+enum { CODED_USES_PER_DECODING = 4 };
+
+/* The credit grows if the blocks left coded are used over twice more while they stay so. Decoding at
+ * once spends it slowly, so that a few are still left coded, and show when that has changed. */
+enum { USED_AGAIN = 24, LEFT_CODED = -48, DECODED_AT_ONCE = -1, MOST_CREDIT = 2048 };
 
 static void add_credit(sit_spare_decoder *spare, int change) {
     if (abs(spare->credit + change) <= MOST_CREDIT)
@@ -53,14 +57,16 @@ static void give_back(sit_spare_decoders *spares, sit_spare_decoder *spare) {
     free_spare(spare);
 }
 
-/* Has the decoder hold the block, as words for the cache. */
+/* Has the decoder hold the block, as words. `*word_count` is left 0 if the cache has those. */
 static sit_status hold_block(const sit_block_cache *cache, const sit_table *table, sit_miss miss,
                              sit_spare_decoder *spare, size_t *word_count, sit_error *error) {
     uint32_t block = miss.location.block;
     sit_decoder *decoder = spare->decoder;
     if (sit_block_cache_get_coded(cache, miss.file->first_key + block, decoder->words)) {
         add_credit(spare, USED_AGAIN);
-        return sit_table_decode_held(table, block, decoder, word_count, error);
+        return ++spare->coded_uses % CODED_USES_PER_DECODING
+                   ? SIT_OK
+                   : sit_table_decode_held(table, block, decoder, word_count, error);
     }
     if (miss.cached_only)
         return SIT_MISSING;
@@ -86,7 +92,7 @@ sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares, s
         status = hold_block(cache, table, miss, spare, &word_count, error);
         if (status == SIT_OK)
             status = sit_table_held_score(table, miss.location, spare->decoder, score, error);
-        if (status == SIT_OK)
+        if (status == SIT_OK && word_count)
             (miss.cached_only ? sit_block_cache_offer
                               : sit_block_cache_put)(cache, key, spare->decoder->words, word_count);
         give_back(spares, spare);

@@ -152,16 +152,18 @@ Test(cache, takes_memory_only_as_it_fills) {
     sit_block_cache_destroy(&cache);
 }
 
-/* The first probe leaves its block coded, so the second has work that it would like to cache. */
+/* The first probe leaves its block coded, so a later one has work that it would like to cache. */
 Test(cache, a_cached_probe_waits_for_no_lock, .timeout = 20) {
     sitb_set *set = open_full_set("fairy", 0);
     sitb_position position = position_of(set, "8/8/8/3k4/8/2n5/8/R3K3 w");
     sitb_result first = result_of(set, &position);
     sit_mutex_lock(&set->lock);
     sit_mutex_lock(&set->cache.write_lock);
-    sitb_result again = SITB_UNKNOWN;
-    cr_assert_eq(sitb_probe_result_cached(set, &position, &again, NULL), SITB_OK);
-    cr_assert_eq(again, first);
+    for (int i = 0; i < 20; i++) {
+        sitb_result again = SITB_UNKNOWN;
+        cr_assert_eq(sitb_probe_result_cached(set, &position, &again, NULL), SITB_OK);
+        cr_assert_eq(again, first);
+    }
     sit_mutex_unlock(&set->cache.write_lock);
     sit_mutex_unlock(&set->lock);
     sitb_close(set);
