@@ -58,6 +58,11 @@ static inline void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules,
         clocks->count_plies = 0;
 }
 
+/* The limit of fresh clocks once they are settled, given the ending's. */
+static inline int sit_fresh_count_limit_plies(const sit_position *position, int ending_limit_plies) {
+    return sit_is_lone_king(position, position->to_move) ? ending_limit_plies : 0;
+}
+
 /* Moves the clocks on by the ply that led to `after`, starting the count if it is due. */
 void sit_clocks_advance(sit_clocks *clocks, const sit_rules *rules, const sit_position *after,
                         bool zeroing);

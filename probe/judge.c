@@ -58,9 +58,8 @@ static inline sit_status judge_by_files(sit_subject *s, const sit_clocks *clocks
 
 /* Whether a counted ending's clocks give every mate the result that fresh ones do. */
 static bool as_good_as_fresh(const sit_subject *s, const sit_clocks *clocks) {
-    sit_clocks fresh = {0};
-    sit_clocks_settle(&fresh, s->rules, s->position);
-    return clocks->count_limit_plies == fresh.count_limit_plies && clocks->count_plies == 0 &&
+    int fresh_limit = sit_fresh_count_limit_plies(s->position, s->slot->ending->count_limit_plies);
+    return clocks->count_limit_plies == fresh_limit && clocks->count_plies == 0 &&
            (clocks->halfmove == 0 ||
             sit_mate_fits(s->rules, clocks, s->slot->ending->longest_counted_win_plies));
 }

@@ -3,13 +3,17 @@
 #include "tables/codec/byte_lanes.h"
 
 /* Past the plain buckets there are two to each doubling, and then some bits of the number. */
+#define PLAIN(number) {number, 0, 0}
+#define PAIR(bits) {2 << (bits), (1 << (bits)) - 1, bits}, {3 << (bits), (1 << (bits)) - 1, bits}
+
 static const struct {
-    uint16_t first, bits;
-} buckets[SIT_LAST_BUCKET + 1] = {
-    {0, 0},   {1, 0},   {2, 0},   {3, 0},   {4, 0},    {5, 0},    {6, 0},     {7, 0},
-    {8, 0},   {9, 0},   {10, 0},  {11, 0},  {12, 0},   {13, 0},   {14, 0},    {15, 0},
-    {16, 3},  {24, 3},  {32, 4},  {48, 4},  {64, 5},   {96, 5},   {128, 6},   {192, 6},
-    {256, 7}, {384, 7}, {512, 8}, {768, 8}, {1024, 9}, {1536, 9}, {2048, 10}, {4095, 0}};
+    uint32_t first, mask;
+    size_t bits;
+} buckets[SIT_LAST_BUCKET + 1] = {PLAIN(0),  PLAIN(1),  PLAIN(2),  PLAIN(3),  PLAIN(4),  PLAIN(5),
+                                  PLAIN(6),  PLAIN(7),  PLAIN(8),  PLAIN(9),  PLAIN(10), PLAIN(11),
+                                  PLAIN(12), PLAIN(13), PLAIN(14), PLAIN(15), PAIR(3),   PAIR(4),
+                                  PAIR(5),   PAIR(6),   PAIR(7),   PAIR(8),   PAIR(9),
+                                  {2048, 1023, 10}, PLAIN(4095)};
 
 /* Nothing predicts a token's kind, so each does the same sums, with its own terms. Eight rows are
  * the `kept` bytes from `back` rows before, or the named entry, times `spread`. Those repeat,
@@ -17,14 +21,14 @@ static const struct {
  * where it waits for no store. */
 typedef struct {
     uint64_t far[2], kept, spread;
-    uint32_t back, far_back;
+    size_t back, far_back;
     uint32_t runs, names, from_last, adds;
 } token_terms;
 
 #define ALL (~0ULL)
 #define EACH_BYTE (ALL / 255)
 
-static const token_terms terms_of_kind[SIT_CODES >> SIT_BUCKET_BITS] = {
+static const token_terms terms_of_kind[SIT_TOKEN_KINDS] = {
     {{0, 0}, 255, EACH_BYTE, 1, SIT_LEAD_ROWS, ~0U, 0, 0, 0},
     {{0, 0}, ALL, 1, 8, SIT_LEAD_ROWS, ~0U, 0, 0, 0},
     {{ALL, ALL}, 0, 0, SIT_LEAD_ROWS, 64, ~0U, 0, 0, 0},
@@ -33,22 +37,29 @@ static const token_terms terms_of_kind[SIT_CODES >> SIT_BUCKET_BITS] = {
     {{0, 0}, 0, EACH_BYTE, SIT_LEAD_ROWS, SIT_LEAD_ROWS, 0, ~0U, ~0U, 0},
     {{0, 0}, 0, EACH_BYTE, SIT_LEAD_ROWS, SIT_LEAD_ROWS, 0, ~0U, ~0U, 1}};
 
-/* It writes past the run's end, to a whole number of strides. */
-static inline void fill_run(uint8_t *to, const uint8_t *end, const token_terms *terms,
-                            uint8_t named) {
+static inline void fill_rows(uint8_t *to, const token_terms *terms, sit_bytes repeated) {
+    const uint8_t *from = to - terms->far_back;
+    sit_bytes far = sit_bytes_at((const uint8_t *)terms->far);
+    SIT_UNROLL
+    for (int i = 0; i < SIT_FILL_ROWS; i += SIT_BYTE_LANES)
+        sit_bytes_store(to + i, sit_bytes_or(sit_bytes_and(sit_bytes_at(from + i), far), repeated));
+}
+
+/* Fills one row and `more`, but starts no stride at or past `end`. Returns where the run ends, or
+ * any row from `end` on. */
+static inline uint8_t *fill_run(uint8_t *to, size_t more, const uint8_t *end,
+                                const token_terms *terms, uint8_t named) {
     uint64_t eight[2];
     memcpy(eight, to - terms->back, sizeof *eight);
     eight[0] = eight[1] = ((eight[0] & terms->kept) | named) * terms->spread;
     sit_bytes repeated = sit_bytes_at((const uint8_t *)eight);
-    sit_bytes far = sit_bytes_at((const uint8_t *)terms->far);
-    const uint8_t *from = to - terms->far_back;
-    do {
-        SIT_UNROLL
-        for (int i = 0; i < SIT_FILL_ROWS; i += SIT_BYTE_LANES)
-            sit_bytes_store(to + i,
-                            sit_bytes_or(sit_bytes_and(sit_bytes_at(from + i), far), repeated));
-        from += SIT_FILL_ROWS;
-    } while ((to += SIT_FILL_ROWS) < end);
+    fill_rows(to, terms, repeated);
+    for (; more >= SIT_FILL_ROWS; more -= SIT_FILL_ROWS) {
+        if ((to += SIT_FILL_ROWS) >= end)
+            return to;
+        fill_rows(to, terms, repeated);
+    }
+    return to + 1 + more;
 }
 
 /* Gives at least the first `wanted` rows the byte of their entries that is `shift` bits up. Returns
@@ -56,45 +67,51 @@ static inline void fill_run(uint8_t *to, const uint8_t *end, const token_terms *
 static SIT_ALWAYS_INLINE size_t read_token_bytes(const sit_model *model, sit_bit_reader *stream,
                                                  size_t wanted, int shift, uint8_t *to) {
     const sit_coder_state *states = model->states; /* copies, which the stores cannot be changing */
-    const int state_bits = model->state_bits;
+    const size_t context_states = (size_t)1 << model->state_bits;
     sit_bit_reader in = *stream;
     uint32_t entries = 1;
-    size_t state = ((size_t)SIT_NEW_ENTRY << state_bits) + sit_get_bits(&in, (size_t)state_bits);
+    size_t state = SIT_NEW_ENTRY * context_states + sit_get_bits(&in, (size_t)model->state_bits);
     const uint8_t *const end = to + wanted;
     for (*to++ = 0; to < end;) {
+        if (in.bits_read / 8 > in.size)
+            return 0;
         /* One look at the stream serves the state and the number. */
         uint64_t bits = sit_peek_bits(&in);
         sit_coder_state found = states[state];
         size_t token = found.code == SIT_ESCAPE ? sit_get_escaped(&in) : found.code;
         size_t kind = token >> SIT_BUCKET_BITS;
         size_t bucket = token % (1 << SIT_BUCKET_BITS);
+        if (kind >= SIT_TOKEN_KINDS)
+            return 0;
         uint64_t rest = bits >> found.bits;
-        state = (kind << state_bits) + found.base + (size_t)(bits ^ rest << found.bits);
-        uint32_t number = buckets[bucket].first + sit_low_bits(rest, buckets[bucket].bits);
-        in.bits_read += (size_t)found.bits + buckets[bucket].bits;
+        state = kind * context_states + found.base + (size_t)(bits ^ rest << found.bits);
+        uint32_t number = buckets[bucket].first + ((uint32_t)rest & buckets[bucket].mask);
+        in.bits_read += found.bits + buckets[bucket].bits;
         const token_terms *terms = &terms_of_kind[kind];
         entries += terms->adds;
         uint32_t named = number & terms->names;
-        if (kind >= SIT_TOKEN_KINDS || named >= entries)
+        if (named >= entries)
             return 0;
         named = (named ^ terms->from_last) + (entries & terms->from_last);
-        size_t count = 1 + (number & terms->runs);
-        count = count < (size_t)(end - to) ? count : (size_t)(end - to);
-        fill_run(to, to + count, terms, (uint8_t)(named >> shift));
-        to += count;
+        to = fill_run(to, number & terms->runs, end, terms, (uint8_t)(named >> shift));
     }
     *stream = in;
     return sit_stream_overrun(&in) ? 0 : entries;
 }
 
 /* Few palettes need the high bytes, so those take a second reading. */
+SIT_RARE static void read_high_bytes(const sit_model *model, sit_bit_reader stream, size_t wanted,
+                                     sit_row_entries *rows) {
+    read_token_bytes(model, &stream, wanted, 8, rows->high + SIT_LEAD_ROWS);
+}
+
 static size_t read_tokens(const sit_model *model, sit_bit_reader *stream, size_t wanted,
                           sit_row_entries *rows) {
     sit_bit_reader again = *stream;
     size_t entries = read_token_bytes(model, stream, wanted, 0, rows->low + SIT_LEAD_ROWS);
     rows->has_high = entries > 256;
     if (rows->has_high)
-        read_token_bytes(model, &again, wanted, 8, rows->high + SIT_LEAD_ROWS);
+        read_high_bytes(model, again, wanted, rows);
     return entries;
 }
 
