@@ -59,7 +59,8 @@ static inline void sit_clocks_settle(sit_clocks *clocks, const sit_rules *rules,
 }
 
 /* The limit of fresh clocks once they are settled, given the ending's. */
-static inline int sit_fresh_count_limit_plies(const sit_position *position, int ending_limit_plies) {
+static inline int sit_fresh_count_limit_plies(const sit_position *position,
+                                              int ending_limit_plies) {
     return sit_is_lone_king(position, position->to_move) ? ending_limit_plies : 0;
 }
 

@@ -341,13 +341,13 @@ and Fathom take endings of rooks and knights, which are the same in chess and un
 	With *--fathom*: roots with every block cached, and in one pass from an empty
 	cache.
 
-*replay*, *replay_tight*, *replay_blocks*
+*replay*, *replay_half*, *replay_third*, *replay_tight*, *replay_blocks*
 	With *--fathom*: the probes of an alpha-beta search from a hundred seeded
 	positions of six and seven men, replayed from an empty cache of 16 MB; from
-	one of a quarter of the memory that their blocks take in a cache with room for
-	all; and that memory. It needs
-	every five-man ending of rooks and knights. With *--men* _N_ the tables have
-	_N_ men, and the positions one or two more.
+	one of a half, a third and a quarter of the memory that their blocks take in a
+	cache with room for all; and that memory. It needs every five-man ending of
+	rooks and knights. With *--men* _N_ the tables have _N_ men, and the positions
+	one or two more.
 
 *cached*
 	With *--earlier-library*: cached results, on the same endings.

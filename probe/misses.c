@@ -16,8 +16,8 @@ struct sit_spare_decoder {
 
 enum { CODED_USES_PER_DECODING = 4 };
 
-/* The credit grows if the blocks left coded are used over twice more while they stay so. Decoding at
- * once spends it slowly, so that a few are still left coded, and show when that has changed. */
+/* The credit grows if the blocks left coded are used over twice more while they stay so. Decoding
+ * at once spends it slowly, so that a few are still left coded, and show when that has changed. */
 enum { USED_AGAIN = 24, LEFT_CODED = -48, DECODED_AT_ONCE = -1, MOST_CREDIT = 2048 };
 
 static void add_credit(sit_spare_decoder *spare, int change) {

@@ -225,8 +225,8 @@ typedef enum sitb_result {
 /* "win", "cursed-win" and so on, as in the JSON of `sitb probe`. */
 SITB_API const char *sitb_result_name(sitb_result result);
 
-/* The result at the position's clocks: the call for a search. Once its blocks are cached and
- * have been used a few times, it takes no lock, allocates nothing and writes no shared memory.
+/* The result at the position's clocks: the call for a search. Once its blocks are cached and have
+ * been used a few times, it takes no lock, allocates nothing and writes no shared memory.
  *
  * It reads the .wdl files, or once a count is under way, .dtm, .dtr and .dth. Under a move
  * rule, a win or loss with a halfmove clock above 0 needs .dtz as well and is several times dearer,

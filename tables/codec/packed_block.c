@@ -96,17 +96,35 @@ static uint64_t *put_entry(const sit_decoder *decoder, const sit_coding *coding,
     return out;
 }
 
-/* For fields of a byte each. */
-static uint64_t *put_narrow_fields(uint8_t *fields, size_t count, int width_log, uint64_t *out) {
-    memset(fields + count, 0, 8);
+/* Takes fields in whole bytes, and halves their width in place until it is the one wanted. */
+static uint64_t *put_fields(uint8_t *fields, size_t bytes, int width_log, uint64_t *out) {
+    memset(fields + bytes, 0, sizeof *out);
     for (int log = width_log; log < 3; log++) {
-        count = (count + 1) / 2;
-        for (size_t i = 0; i < count; i++)
+        bytes = (bytes + 1) / 2;
+        for (size_t i = 0; i < bytes; i++)
             fields[i] = (uint8_t)(fields[2 * i] | fields[2 * i + 1] << (1 << log));
-        fields[count] = 0;
+        fields[bytes] = 0;
     }
-    memcpy(out, fields, (count + 7) / 8 * 8);
-    return out + (count + 7) / 8;
+    size_t words = (bytes + 7) / 8;
+    memcpy(out, fields, words * sizeof *out);
+    return out + words;
+}
+
+/* Lists the entries of the marked rows from `first` on, in a byte each or else two. Bytes go in
+ * eights, wanted or not, which spares most words a branch. */
+static inline void list_marked(const sit_row_entries *rows, size_t first, uint64_t marks,
+                               uint8_t *to) {
+    const uint8_t *low = rows->low + SIT_LEAD_ROWS + first;
+    if (rows->has_high)
+        for (; marks; marks &= marks - 1) {
+            *to++ = low[sit_first(marks)];
+            *to++ = rows->high[SIT_LEAD_ROWS + first + (size_t)sit_first(marks)];
+        }
+    while (marks) {
+        SIT_UNROLL
+        for (int i = 0; i < 8; i++, marks &= marks - 1)
+            *to++ = low[sit_first(marks | 1ULL << 63)];
+    }
 }
 
 static size_t pack_palette(sit_decoder *decoder, const sit_coding *coding) {
@@ -114,34 +132,25 @@ static size_t pack_palette(sit_decoder *decoder, const sit_coding *coding) {
     size_t commonest = commonest_entry(decoder, rows);
     uint64_t *const words = decoder->words;
     uint64_t *out = put_entry(decoder, coding, commonest, words + 1);
-    const bool wide = decoder->rows.has_high;
-    uint8_t fields[2 * SIT_MAX_BLOCK_ROWS + 16];
+    const sit_row_entries *all = &decoder->rows;
+    const size_t field_bytes = all->has_high ? 2 : 1;
+    uint8_t fields[2 * SIT_MAX_BLOCK_ROWS + 8];
     size_t count = 0;
     for (size_t first = 0; first < rows; first += SIT_MARKS_PER_WORD) {
-        const uint8_t *low = decoder->rows.low + SIT_LEAD_ROWS + first;
-        const uint8_t *high = decoder->rows.high + SIT_LEAD_ROWS + first;
-        size_t here = rows - first < SIT_MARKS_PER_WORD ? rows - first : SIT_MARKS_PER_WORD;
-        uint64_t marks =
-            bytes_unlike(low, commonest) | (wide ? bytes_unlike(high, commonest >> 8) : 0);
-        marks &= (1ULL << here) - 1;
+        uint64_t marks = bytes_unlike(all->low + SIT_LEAD_ROWS + first, commonest);
+        if (all->has_high)
+            marks |= bytes_unlike(all->high + SIT_LEAD_ROWS + first, commonest >> 8);
+        size_t left = rows - first;
+        marks &= (1ULL << (left < SIT_MARKS_PER_WORD ? left : (size_t)SIT_MARKS_PER_WORD)) - 1;
         *out++ = marks << SIT_MARK_COUNT_BITS | count;
-        for (; wide && marks; marks &= marks - 1, count++) {
-            fields[2 * count] = low[sit_first(marks)];
-            fields[2 * count + 1] = high[sit_first(marks)];
-        }
-        uint8_t *next = fields + count;
+        list_marked(all, first, marks, fields + count * field_bytes);
         count += (size_t)sit_sum_bits(marks);
-        while (marks) {
-            SIT_UNROLL
-            for (int i = 0; i < 8; i++, marks &= marks - 1)
-                *next++ = low[sit_first(marks | 1ULL << 63)];
-        }
     }
     int width_log = 0;
     while (decoder->entries > (size_t)1 << (1 << width_log))
         width_log++;
     size_t fields_at = (size_t)(out - words);
-    out = put_narrow_fields(fields, count << wide, width_log, out);
+    out = put_fields(fields, count * field_bytes, width_log, out);
     words[0] = head_word(SIT_PALETTE_BLOCK, width_log, fields_at, (size_t)(out - words) - 1);
     for (size_t entry = 0; entry < decoder->entries; entry++)
         out = put_entry(decoder, coding, entry, out);

@@ -3,17 +3,19 @@
 #include "tables/codec/byte_lanes.h"
 
 /* Past the plain buckets there are two to each doubling, and then some bits of the number. */
-#define PLAIN(number) {number, 0, 0}
-#define PAIR(bits) {2 << (bits), (1 << (bits)) - 1, bits}, {3 << (bits), (1 << (bits)) - 1, bits}
+#define PLAIN(number)                                                                              \
+    { number, 0, 0 }
+#define PAIR(bits)                                                                                 \
+    {2 << (bits), (1 << (bits)) - 1, bits}, { 3 << (bits), (1 << (bits)) - 1, bits }
 
 static const struct {
     uint32_t first, mask;
     size_t bits;
-} buckets[SIT_LAST_BUCKET + 1] = {PLAIN(0),  PLAIN(1),  PLAIN(2),  PLAIN(3),  PLAIN(4),  PLAIN(5),
-                                  PLAIN(6),  PLAIN(7),  PLAIN(8),  PLAIN(9),  PLAIN(10), PLAIN(11),
-                                  PLAIN(12), PLAIN(13), PLAIN(14), PLAIN(15), PAIR(3),   PAIR(4),
-                                  PAIR(5),   PAIR(6),   PAIR(7),   PAIR(8),   PAIR(9),
-                                  {2048, 1023, 10}, PLAIN(4095)};
+} buckets[SIT_LAST_BUCKET + 1] = {PLAIN(0),  PLAIN(1),  PLAIN(2),  PLAIN(3),         PLAIN(4),
+                                  PLAIN(5),  PLAIN(6),  PLAIN(7),  PLAIN(8),         PLAIN(9),
+                                  PLAIN(10), PLAIN(11), PLAIN(12), PLAIN(13),        PLAIN(14),
+                                  PLAIN(15), PAIR(3),   PAIR(4),   PAIR(5),          PAIR(6),
+                                  PAIR(7),   PAIR(8),   PAIR(9),   {2048, 1023, 10}, PLAIN(4095)};
 
 /* Nothing predicts a token's kind, so each does the same sums, with its own terms. Eight rows are
  * the `kept` bytes from `back` rows before, or the named entry, times `spread`. Those repeat,
@@ -37,11 +39,14 @@ static const token_terms terms_of_kind[SIT_TOKEN_KINDS] = {
     {{0, 0}, 0, EACH_BYTE, SIT_LEAD_ROWS, SIT_LEAD_ROWS, 0, ~0U, ~0U, 0},
     {{0, 0}, 0, EACH_BYTE, SIT_LEAD_ROWS, SIT_LEAD_ROWS, 0, ~0U, ~0U, 1}};
 
-static inline void fill_rows(uint8_t *to, const token_terms *terms, sit_bytes repeated) {
+/* Most runs are shorter. A far copy is from further back, so its source is already written. */
+enum { STRIDE_ROWS = 32 };
+
+static inline void fill_stride(uint8_t *to, const token_terms *terms, sit_bytes repeated) {
     const uint8_t *from = to - terms->far_back;
     sit_bytes far = sit_bytes_at((const uint8_t *)terms->far);
     SIT_UNROLL
-    for (int i = 0; i < SIT_FILL_ROWS; i += SIT_BYTE_LANES)
+    for (int i = 0; i < STRIDE_ROWS; i += SIT_BYTE_LANES)
         sit_bytes_store(to + i, sit_bytes_or(sit_bytes_and(sit_bytes_at(from + i), far), repeated));
 }
 
@@ -53,11 +58,11 @@ static inline uint8_t *fill_run(uint8_t *to, size_t more, const uint8_t *end,
     memcpy(eight, to - terms->back, sizeof *eight);
     eight[0] = eight[1] = ((eight[0] & terms->kept) | named) * terms->spread;
     sit_bytes repeated = sit_bytes_at((const uint8_t *)eight);
-    fill_rows(to, terms, repeated);
-    for (; more >= SIT_FILL_ROWS; more -= SIT_FILL_ROWS) {
-        if ((to += SIT_FILL_ROWS) >= end)
+    fill_stride(to, terms, repeated);
+    for (; more >= STRIDE_ROWS; more -= STRIDE_ROWS) {
+        if ((to += STRIDE_ROWS) >= end)
             return to;
-        fill_rows(to, terms, repeated);
+        fill_stride(to, terms, repeated);
     }
     return to + 1 + more;
 }
@@ -158,18 +163,6 @@ static SIT_ALWAYS_INLINE void read_entry(sit_bit_reader *in, const entry_coding 
         else
             gray[plane] = bits;
     }
-}
-
-int sit_entry_symbol(const sit_coding *coding, const uint64_t *planes, unsigned square) {
-    int symbol = 0;
-    for (int plane = sit_entry_planes(coding) - 1; plane >= 0; plane--) {
-        int bit = (int)(planes[plane] >> square & 1);
-        if (coding->metric == SIT_WDL)
-            symbol = bit ? symbol + 1 : 0;
-        else
-            symbol += symbol + (bit ^ (symbol & 1));
-    }
-    return symbol;
 }
 
 SIT_RARE static bool read_group(const sit_coding *coding, sit_reader span, size_t count,

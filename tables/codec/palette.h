@@ -26,7 +26,7 @@ enum {
     SIT_GREATEST_NUMBER = 3071
 };
 
-enum { SIT_GROUP_ENTRIES = 16, SIT_LEAD_ROWS = 512, SIT_FILL_ROWS = 32 };
+enum { SIT_GROUP_ENTRIES = 16, SIT_LEAD_ROWS = 512, SIT_TRAIL_ROWS = 64 };
 
 /* A token's context is the kind of the one before. Then come those of a plane's shape, which has a
  * bit for each rank that is unlike the one before, and those of such ranks. */
@@ -51,14 +51,11 @@ static inline int sit_entry_planes(const sit_coding *coding) {
 /* Neighbouring symbols differ in one bit. */
 static inline int sit_gray_code(int symbol) { return symbol ^ symbol >> 1; }
 
-/* The symbol at one square of an entry. It may be past the coding's last. */
-int sit_entry_symbol(const sit_coding *coding, const uint64_t *planes, unsigned square);
-
-/* Each row's entry, in two bytes. A copy may reach back into the lead, which is zeros, and write
- * past its run. */
+/* Each row's entry, in two bytes. A copy may reach back into the lead, which is zeros. Rows are
+ * written and read many at a time, which may run into the trail. */
 typedef struct {
-    uint8_t low[SIT_LEAD_ROWS + SIT_MAX_BLOCK_ROWS + 64];
-    uint8_t high[SIT_LEAD_ROWS + SIT_MAX_BLOCK_ROWS + 64];
+    uint8_t low[SIT_LEAD_ROWS + SIT_MAX_BLOCK_ROWS + SIT_TRAIL_ROWS];
+    uint8_t high[SIT_LEAD_ROWS + SIT_MAX_BLOCK_ROWS + SIT_TRAIL_ROWS];
     bool has_high; /* else they stand for zeros */
 } sit_row_entries;
 

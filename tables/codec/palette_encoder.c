@@ -232,13 +232,17 @@ static sit_item *put_entry(const sit_coding *coding, const uint64_t *ones, const
 
 /* The symbol that meets an entry's demands at every square, or -1. */
 static int constant_of(const sit_coding *coding, const uint64_t *ones, const uint64_t *zeros) {
-    uint64_t planes[SIT_MAX_PLANES] = {0};
-    for (int plane = 0; plane < sit_entry_planes(coding); plane++) {
+    int symbol = 0;
+    for (int plane = sit_entry_planes(coding) - 1; plane >= 0; plane--) {
         if (ones[plane] && zeros[plane])
             return -1;
-        planes[plane] = ones[plane] != 0;
+        int bit = ones[plane] != 0;
+        if (coding->metric == SIT_WDL)
+            symbol = bit ? symbol + 1 : 0;
+        else
+            symbol += symbol + (bit ^ (symbol & 1));
     }
-    return sit_entry_symbol(coding, planes, 0);
+    return symbol;
 }
 
 int SIT_BUILT(transform_by_palette)(const sit_block_bounds *block, sit_palette_work *work,

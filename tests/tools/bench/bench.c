@@ -233,6 +233,8 @@ Test(compare, replays_a_search_and_keeps_what_it_has_made) {
     for (int i = 0; i < 3; i++) {
         run_result run = REPLAY(ECHOING_PROBER, recordings[i % 2], "5000");
         cr_expect_gt(figure_in(run, "replay", "ratio"), 0);
+        cr_expect_gt(figure_in(run, "replay_half", "ratio"), 0);
+        cr_expect_gt(figure_in(run, "replay_third", "ratio"), 0);
         cr_expect_gt(figure_in(run, "replay_tight", "ratio"), 0);
         cr_expect_gt(figure_in(run, "replay_blocks", "ours"), 0);
     }

@@ -24,8 +24,8 @@ typedef struct {
     int replayed_probes;
 
     bool wanted[COMPARE_FIGURES];
-    int round;                /* from 1 */
-    size_t tight_cache_bytes; /* once the replay has measured its blocks */
+    int round;                 /* from 1 */
+    size_t replay_block_bytes; /* in a cache with room for all, once the replay has measured them */
     compare_subject *subjects;
 } comparison;
 

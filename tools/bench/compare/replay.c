@@ -80,7 +80,7 @@ static sit_status measure_blocks(comparison *c, const bench_sample *sample, cons
     if (status == SIT_OK)
         status = bench_time_probes(&pass, &per_second, error);
     uint64_t bytes = status == SIT_OK ? sit_block_cache_filled_bytes(&set.set->cache) : 0;
-    c->tight_cache_bytes = (size_t)(bytes / 4);
+    c->replay_block_bytes = (size_t)bytes;
     if (status == SIT_OK)
         status = compare_note(&c->subjects, name, REPLAY_BLOCK_BYTES, (double)bytes, error);
     bench_set_close(&set);
@@ -92,7 +92,9 @@ static sit_status measure_blocks(comparison *c, const bench_sample *sample, cons
 sit_status compare_replay(comparison *c, const compare_work *work, sit_error *error) {
     static const compare_timing timings[] = {{PEER_REPLAY_NS, PEER, FIRST_PASS},
                                              {OUR_REPLAY_NS, STANDARD, SMALL_FIRST_PASS},
-                                             {OUR_TIGHT_REPLAY_NS, STANDARD, TIGHT_FIRST_PASS},
+                                             {OUR_HALF_REPLAY_NS, STANDARD, HALF_FIRST_PASS},
+                                             {OUR_THIRD_REPLAY_NS, STANDARD, THIRD_FIRST_PASS},
+                                             {OUR_TIGHT_REPLAY_NS, STANDARD, QUARTER_FIRST_PASS},
                                              {0}};
     size_t count = (size_t)c->replayed_probes;
     bench_sample sample = {
@@ -105,8 +107,7 @@ sit_status compare_replay(comparison *c, const compare_work *work, sit_error *er
                                                  : record(c, &sample, error);
     if (status == SIT_OK && c->round == 1)
         status = compare_agree(c, STANDARD, PEER, RESULTS, &sample, error);
-    if (status == SIT_OK && c->round == 1 &&
-        (c->wanted[REPLAY_BLOCK_BYTES] || c->wanted[OUR_TIGHT_REPLAY_NS]))
+    if (status == SIT_OK && c->round == 1)
         status = measure_blocks(c, &sample, work->name, error);
     if (status == SIT_OK)
         status = compare_time(c, timings, RESULTS, &sample, work->name, error);

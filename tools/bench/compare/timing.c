@@ -72,7 +72,9 @@ static sit_status time_one(comparison *c, const compare_timing *timing, compare_
                                   [UNCACHED] = BENCH_NO_CACHE_BYTES,
                                   [FIRST_PASS] = BENCH_AMPLE_CACHE_BYTES,
                                   [SMALL_FIRST_PASS] = BENCH_SMALL_CACHE_BYTES,
-                                  [TIGHT_FIRST_PASS] = c->tight_cache_bytes};
+                                  [HALF_FIRST_PASS] = c->replay_block_bytes / 2,
+                                  [THIRD_FIRST_PASS] = c->replay_block_bytes / 3,
+                                  [QUARTER_FIRST_PASS] = c->replay_block_bytes / 4};
     prober p;
     sit_status status = open_prober(c, timing->who, question, cache_bytes[setting], &p, error);
     p.run.sample = *sample;

@@ -12,7 +12,10 @@ typedef enum {
     UNCACHED,         /* with a cache that keeps nothing */
     FIRST_PASS,       /* from an empty cache with room for all */
     SMALL_FIRST_PASS, /* from an empty cache of BENCH_SMALL_CACHE_BYTES */
-    TIGHT_FIRST_PASS  /* from an empty cache of `tight_cache_bytes` */
+    /* From an empty cache of a share of `replay_block_bytes`. */
+    HALF_FIRST_PASS,
+    THIRD_FIRST_PASS,
+    QUARTER_FIRST_PASS
 } compare_setting;
 
 typedef struct {
