@@ -13,7 +13,12 @@
 #define SIT_ALWAYS_INLINE inline __attribute__((always_inline))
 #define SIT_UNROLL _Pragma("GCC unroll 8")
 #define SIT_ROLLED _Pragma("GCC unroll 1")
-#define SIT_PREFETCH(address) __builtin_prefetch(address)
+/* Without the asm, gcc takes a function that only prefetches to do nothing, and drops its calls. */
+#define SIT_PREFETCH(address)                                                                      \
+    do {                                                                                           \
+        __builtin_prefetch(address);                                                               \
+        __asm__ volatile("");                                                                      \
+    } while (0)
 #else
 #define SIT_RARE
 #define SIT_FLATTEN
