@@ -1,6 +1,6 @@
 /* Files are read at an offset and never mapped, so one that is cut short or replaced while open
- * gives an error and not a signal. Only the header is kept in memory, and the index if it is small.
- */
+ * gives an error and not a signal. Only the header is kept in memory: the index has no checksum of
+ * its own, so a bad read of it must not last. */
 #include "tables/file/table.h"
 
 #include "tables/codec/packed_block.h"
@@ -24,7 +24,6 @@ struct sit_table {
     sit_score scores[2][LISTED_SYMBOLS];
     uint64_t seed;
     uint64_t index_offset;
-    uint8_t *index; /* or NULL */
     uint64_t bytes;
     sit_os_file file;
     sit_table_label label;
@@ -33,9 +32,6 @@ struct sit_table {
 
 /* The most blocks that are fetched with one read. */
 enum { RUN_BLOCKS = 64 };
-
-/* An index in memory saves one of a miss's two reads. This many bytes are fewer than a model's. */
-enum { MOST_KEPT_INDEX_BYTES = 1 << 14 };
 
 static sit_status damaged(const sit_table *table, const char *how, sit_error *error) {
     return sit_fail_damaged(error, SIT_CORRUPT, table->path, &table->label, "%s", how);
@@ -112,12 +108,7 @@ static sit_status read_header(sit_table *table, sit_error *error) {
         return damaged(table, "the header makes no sense", error);
     table->index_offset = offset - index_bytes;
     prepare_probing(table);
-    if (index_bytes > MOST_KEPT_INDEX_BYTES)
-        return SIT_OK;
-    table->index = (uint8_t *)malloc((size_t)index_bytes + 1);
-    return table->index
-               ? read_at(table, table->index_offset, table->index, (size_t)index_bytes, error)
-               : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    return SIT_OK;
 }
 
 /* NULL on failure, with the cause in `*status`. */
@@ -184,7 +175,6 @@ void sit_table_close(sit_table *table) {
         return;
     sit_table_release_file(table);
     sit_header_release(&table->header);
-    free(table->index);
     free(table);
 }
 
@@ -264,14 +254,11 @@ static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, 
                         sit_reader *blocks, sit_error *error) {
     size_t width = table->header.index_width;
     uint8_t entries[(RUN_BLOCKS + 1) * sizeof(uint64_t)];
-    size_t entry_bytes = (count + 1) * width;
-    const uint8_t *own = table->index ? table->index + first * width : entries;
-    sit_status status = table->index ? SIT_OK
-                                     : read_at(table, table->index_offset + first * width, entries,
-                                               entry_bytes, error);
+    sit_status status =
+        read_at(table, table->index_offset + first * width, entries, (count + 1) * width, error);
     if (status != SIT_OK)
         return status;
-    sit_reader index = {own, own + entry_bytes, false};
+    sit_reader index = {entries, entries + sizeof entries, false};
     uint64_t offset[RUN_BLOCKS + 1];
     offset[0] = sit_get_fixed(&index, width);
     for (uint32_t i = 0; i < count; i++) {
