@@ -89,33 +89,51 @@ static const uint8_t *read_corrections(const uint8_t *at, const uint8_t *end, ui
     return at;
 }
 
+static bool place_corrections(sit_reader in, const uint64_t *stored, size_t rows, sit_rank *ranks) {
+    size_t stored_rows = 0;
+    for (size_t row = 0; row < rows; row++)
+        stored_rows += stored[row] != 0;
+    const uint8_t *wrong_sets = sit_get_bytes(&in, stored_rows * sizeof(uint64_t));
+    if (!wrong_sets)
+        return false;
+    memset(ranks, 0, 8 * rows * sizeof *ranks);
+    for (size_t row = 0; row < rows && in.at; row++) {
+        if (!stored[row])
+            continue;
+        uint64_t wrong = 0;
+        memcpy(&wrong, wrong_sets, sizeof wrong);
+        wrong_sets += sizeof wrong;
+        in.at = read_corrections(in.at, in.end, wrong, (int16_t *)(ranks + 8 * row));
+    }
+    return in.at == in.end;
+}
+
 #ifdef SIT_HAS_VECTORS
 
 /* Each rank waits for an earlier one. With that step a constant, it comes from a register. */
 static SIT_ALWAYS_INLINE void correct_ranks(sit_rank *row, sit_neighbours steps, int count,
-                                            int bit_step, const sit_rank corrections[8]) {
+                                            int bit_step) {
     steps.back[SIT_BIT_STEP] = bit_step;
     SIT_UNROLL
     for (int rank = 0; rank < 8; rank++) {
-        sit_unsigned_rank code = (sit_unsigned_rank)corrections[rank];
+        sit_unsigned_rank code = (sit_unsigned_rank)row[rank];
         row[rank] = (sit_rank)((sit_unsigned_rank)sit_predict(row + rank, steps, count) +
                                (code >> 1 ^ -(code & 1)));
     }
 }
 
-static SIT_ALWAYS_INLINE void correct_row(sit_rank *row, sit_neighbours steps, int count,
-                                          const sit_rank corrections[8]) {
+/* Turns a row of corrections into its symbols. */
+static SIT_ALWAYS_INLINE void correct_row(sit_rank *row, sit_neighbours steps, int count) {
     if (steps.back[SIT_BIT_STEP] == 1)
-        correct_ranks(row, steps, count, 1, corrections);
+        correct_ranks(row, steps, count, 1);
     else
-        correct_ranks(row, steps, count, 2, corrections);
+        correct_ranks(row, steps, count, 2);
 }
 
 #else
 
 /* The same, with sit_predict(), a position at a time. */
-static void correct_row(sit_rank *row, sit_neighbours steps, int count,
-                        const sit_rank corrections[8]) {
+static void correct_row(sit_rank *row, sit_neighbours steps, int count) {
     for (int square = 0; square < 64; square++) {
         sit_rank *at = row + square / 8;
         int file = square % 8;
@@ -136,42 +154,31 @@ static void correct_row(sit_rank *row, sit_neighbours steps, int count,
                 least = (int16_t)change;
             }
         }
-        int code = (uint16_t)corrections[square / 8].lane[file];
+        int code = (uint16_t)at->lane[file];
         at->lane[file] = (int16_t)(guess + (code >> 1 ^ -(code & 1)));
     }
 }
 
 #endif
 
+/* All corrections are put in place before any is used: a vector that is loaded just after its
+ * lanes were stored has to wait for them. */
 static bool decode_prediction(sit_decoder *decoder, const sit_coding *coding, sit_reader in) {
     decoder->kind = SIT_FLAT_BLOCK;
+    sit_rank *at = decoder->predicted.ranks + SIT_LEAD_RANKS;
     size_t rows = sit_block_rows(coding);
-    size_t stored_rows = 0;
-    for (size_t row = 0; row < rows; row++)
-        stored_rows += decoder->stored[row] != 0;
-    const uint8_t *wrong_sets = sit_get_bytes(&in, stored_rows * sizeof(uint64_t));
-    if (!wrong_sets)
+    if (!place_corrections(in, decoder->stored, rows, at))
         return false;
     sit_neighbours steps = sit_neighbours_of(coding);
-    sit_rank *at = decoder->predicted.ranks + SIT_LEAD_RANKS;
     for (size_t row = 0; row < rows; row++, at += 8) {
-        if (!decoder->stored[row]) {
+        if (!decoder->stored[row])
             sit_fill_void_row(at, steps);
-            continue;
-        }
-        uint64_t wrong = 0;
-        memcpy(&wrong, wrong_sets, sizeof wrong);
-        wrong_sets += sizeof wrong;
-        sit_rank corrections[8] = {{0}};
-        in.at = read_corrections(in.at, in.end, wrong, (int16_t *)corrections);
-        if (!in.at)
-            return false;
-        if (sit_has_outer_neighbour(steps, row))
-            correct_row(at, steps, 4, corrections);
+        else if (sit_has_outer_neighbour(steps, row))
+            correct_row(at, steps, 4);
         else
-            correct_row(at, steps, 3, corrections);
+            correct_row(at, steps, 3);
     }
-    return in.at == in.end;
+    return true;
 }
 
 static bool decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_reader bytes) {
