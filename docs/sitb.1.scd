@@ -70,8 +70,9 @@ not do for any of the rest.
 	that is named with no *--metrics*.
 
 *--both-sides*
-	Store DTM for both sides to move. That is over three times the bytes, and
-	makes root probes several times quicker where they miss the cache. For servers.
+	Store DTM and DTZ for both sides to move. That is over three times the bytes,
+	and makes root probes several times quicker where they miss the cache. For
+	servers.
 
 *--smallest*
 	Spend more time for smaller files, which are slower to probe. For archives and

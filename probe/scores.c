@@ -1,4 +1,4 @@
-/* The search for a DTZ ends, because a file stores one side to move. */
+/* The search for a DTZ ends, because a file stores at least one side to move. */
 #include "probe/scores.h"
 
 #include "probe/stored.h"

@@ -28,9 +28,9 @@ static sit_color stored_side(const sit_header *header) {
                : SIT_WHITE;
 }
 
-/* DTZ is asked for at the root, which can afford a one-ply search from either side. */
+/* An engine asks for DTZ at the root, which can afford a one-ply search from either side. */
 bool sit_sides_are_on_trial(const sit_header *header) {
-    return header->metric == SIT_DTZ ||
+    return (header->metric == SIT_DTZ && header->form != SIT_FORM_BOTH_SIDES) ||
            (header->form == SIT_FORM_SMALLEST && has_one_side(header->metric, header->form) &&
             !sit_always_stored(header->material, SIT_WHITE) &&
             !sit_always_stored(header->material, SIT_BLACK));

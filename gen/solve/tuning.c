@@ -47,7 +47,7 @@ static int voted_block_bits(const sit_header *header, bool sparse) {
 }
 
 static sit_coding by_guessing(sit_coding coding, const sit_header *header, bool sparse) {
-    bool both_sides = header->form == SIT_FORM_BOTH_SIDES && is_mate(header->metric);
+    bool both_sides = header->form == SIT_FORM_BOTH_SIDES;
     bool by_vote = !both_sides && coding.symbols <= SIT_MAX_VOTED_SYMBOLS && coding.layout.axes > 1;
     sit_coding_set_method(&coding, by_vote ? SIT_BY_VOTE : SIT_BY_PREDICTION);
     if (!by_vote)
@@ -58,16 +58,24 @@ static sit_coding by_guessing(sit_coding coding, const sit_header *header, bool 
     return coding;
 }
 
+/* In per cent, as each move of an outer man is another block. With both sides stored, time counts
+ * for more, and a root reads a side only after the other's moves. */
+static uint64_t outer_man_cost(const sit_header *header, sit_color side, sit_man man) {
+    enum { CENTRAL_SQUARE = 27, PERCENT_A_MOVE = 3 };
+    if (header->form != SIT_FORM_BOTH_SIDES)
+        return is_mate(header->metric) && sit_slides(man.piece) ? 10 : 0;
+    int moves = sit_count(sit_attacks(man.color, man.piece, CENTRAL_SQUARE, 0));
+    return man.color == side ? 0 : PERCENT_A_MOVE * (uint64_t)moves;
+}
+
 /* Its bytes, and a little for what it would cost a probe. */
 static uint64_t cost_of(const sit_trials *trials, const sit_header *header, int number) {
     const sit_coding *coding = &trials->coding[number];
     uint64_t percent = 100;
     if (!is_archive(header) && coding->method != SIT_BY_PALETTE) {
         percent += 10;
-        /* Each move of an outer man is another block. */
-        for (int axis = 0; axis < sit_outer_axes(&coding->layout) && is_mate(coding->metric);
-             axis++)
-            percent += sit_slides(coding->layout.man[axis].piece) ? 10 : 0;
+        for (int axis = 0; axis < sit_outer_axes(&coding->layout); axis++)
+            percent += outer_man_cost(header, trials->side, coding->layout.man[axis]);
     }
     return trials->bytes[number] * percent;
 }

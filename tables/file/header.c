@@ -110,10 +110,9 @@ sit_status sit_header_get(sit_header *header, const uint8_t *bytes, size_t size,
         status = get_stats(&in, header->material, side, &header->stats[side]);
     int sides = header->coding[SIT_WHITE].stored + header->coding[SIT_BLACK].stored;
     bool is_mate = header->metric == SIT_DTM || header->metric == SIT_DTR;
-    bool sound =
-        !in.failed && in.at == in.end && header->index_width > 0 &&
-        (is_mate ? sides > 0
-                 : !header->leaves_results && sides == (header->metric == SIT_DTZ ? 1 : 2));
+    bool sound = !in.failed && in.at == in.end && header->index_width > 0 &&
+                 (is_mate || !header->leaves_results) &&
+                 sides >= (is_mate || header->metric == SIT_DTZ ? 1 : 2);
     return status == SIT_OK && !sound ? SIT_CORRUPT : status;
 }
 

@@ -4,9 +4,10 @@
  * - Illegal positions hold anything.
  * - Where sit_table_leaves_captures(), the value is the greater of the stored score and the best
  *   sit_score_of_exit() over the legal captures. Captures count for DTZ as they do for WDL.
- * - DTZ stores one side to move, and only the distance, as a win: the WDL value gives the sign, and
- *   tells where there is no distance. A win whose best capture wins is a win in 1, whatever is
- *   stored. Every other DTZ is stored exactly, 0 for checkmate.
+ * - A file of distances may store only one side to move.
+ * - DTZ stores only the distance, as a win: the WDL value gives the sign, and tells where there is
+ *   no distance. A win whose best capture wins is a win in 1, whatever is stored. Every other DTZ
+ *   is stored exactly, 0 for checkmate.
  * - DTH stores mate steps (tables/values/mate_steps.h), and no statistics. White, the attacker, has
  *   all of its steps. Black has only the one for a halfmove clock of 0, where DTM does not fit.
  *

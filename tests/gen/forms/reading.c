@@ -46,11 +46,17 @@ static sit_score probed(sit_set *set, const sit_position *position, sit_metric m
     sit_error error = {0};
     sit_prober prober;
     sit_prober_init(&prober, set, &error);
+    const sit_ending_slot *slot = sit_endings_find(&set->endings, position);
     sit_score score = SIT_SCORE_NONE;
-    cr_assert_eq(sit_probe_score(&prober, sit_endings_find(&set->endings, position), position,
-                                 metric, &score),
-                 SIT_OK, "%s", error.message);
-    return score;
+    cr_assert_eq(
+        sit_probe_score(&prober, slot, position, metric == SIT_DTZ ? SIT_WDL : metric, &score),
+        SIT_OK, "%s", error.message);
+    if (metric != SIT_DTZ || !sit_has_plies(score))
+        return score;
+    int plies = 0;
+    cr_assert_eq(sit_probe_dtz(&prober, slot, position, score, &plies), SIT_OK, "%s",
+                 error.message);
+    return sit_is_win(score) ? sit_win_in(plies) : sit_loss_in(plies);
 }
 
 static sit_set *open_set(scene at) {
@@ -109,6 +115,37 @@ Test(reading, either_side_with_a_rook_and_a_claim) {
 
 Test(reading, either_side_against_a_lone_king) {
     expect_either_side_will_do(changing, "KRPvK", "KRFvK");
+}
+
+static int sides_stored(scene at, const char *ending, sit_metric metric) {
+    sit_rules rules = rules_of(at);
+    sit_table *table = NULL;
+    cr_assert_eq(sit_table_find(at.dir, &rules, test_material(ending), metric, &table, NULL),
+                 SIT_OK);
+    int sides = sit_table_stores(table, SIT_WHITE) + sit_table_stores(table, SIT_BLACK);
+    sit_table_close(table);
+    return sides;
+}
+
+Test(reading, both_sides_of_dtz_give_what_one_side_does) {
+    scene one = scene_with(tight, "KRvKP");
+    scene both = scene_new(tight);
+    scene_make(both, "--both-sides", "KRvKP");
+    cr_expect_eq(sides_stored(one, "KRvKP", SIT_DTZ), 1);
+    cr_expect_eq(sides_stored(both, "KRvKP", SIT_DTZ), 2);
+    expect_same_values(both, one, "KRvKP", SIT_DTZ);
+    expect_status(scene_run(both, "verify", "KRvKP"), 0);
+}
+
+Test(reading, the_full_check_finds_a_wrong_dtz_on_either_side) {
+    const char *fens[] = {"8/8/8/8/7f/1K6/6R1/k7 w", "8/8/8/8/7f/1K6/6R1/k7 b"};
+    for (int side = 0; side < 2; side++) {
+        scene at = scene_new(tight);
+        scene_make(at, "--both-sides", "KRvKF");
+        plant(scene_file(at, "KRvKF.dtz"),
+              (planting){.fen = fens[side], .score = sit_win_in(7 + side)});
+        expect_failure(at, "KRvKF", "KRvKF.dtz: ");
+    }
 }
 
 Test(reading, lengths_alone_under_a_move_rule) {

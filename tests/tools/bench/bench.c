@@ -174,6 +174,20 @@ static void expect_failure(run_result run, int status, const char *cause) {
     cr_expect_str_empty(run.out);
 }
 
+Test(compare, refuses_kept_tables_with_one_side_as_both) {
+    const char *const made[][2] = {{"dtm", "KRvK.dtm"}, {"dtz", "KRvKN.dtz"}};
+    for (int i = 0; i < 2; i++) {
+        const char *kept = test_temp_dir();
+        const char *ending = i ? "KRvKN" : "KRvK";
+        run_result run = run_sitb("generate", "--dir", kept, "--rules", "fairy", "--metrics",
+                                  made[i][0], ending);
+        cr_assert_eq(run.status, 0, "%s", run.err);
+        expect_failure(run_sitb("compare", "--earlier", TEST_SITB, "--rows", "serve",
+                                "--both-sides-tables", kept, QUICKLY, ending),
+                       2, test_format("%s holds only one side", made[i][1]));
+    }
+}
+
 Test(compare, fails_with_a_peer_that_is_wrong_or_broken) {
     expect_failure(
         run_sitb("compare", "--fathom", DRAWING_PROBER, "--syzygy", test_temp_dir(), "KRvK"), 3,

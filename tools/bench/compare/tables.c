@@ -28,12 +28,13 @@ static sit_status generate(const comparison *c, const compare_making *how, const
 }
 
 /* Generating keeps a finished table, whatever its form. */
-static sit_status check_both_sides(const comparison *c, sit_material material, sit_error *error) {
+static sit_status check_both_sides(const comparison *c, sit_material material, sit_metric metric,
+                                   sit_error *error) {
     sit_table *table = NULL;
     sit_status status = sit_table_find(c->tables[BOTH_SIDES], &c->arguments->rules, material,
-                                       SIT_DTM, &table, error);
+                                       metric, &table, error);
     if (status != SIT_OK)
-        return status;
+        return metric == SIT_DTZ && status == SIT_MISSING ? SIT_OK : status;
     if (!(sit_table_stores(table, SIT_WHITE) && sit_table_stores(table, SIT_BLACK)) &&
         !sit_material_equal(material, sit_material_swapped(material)))
         status =
@@ -50,8 +51,10 @@ sit_status compare_need(const comparison *c, compare_entrant who, const compare_
     const compare_making how = {who, who == BOTH_SIDES ? "--both-sides" : NULL, .metrics = metrics};
     double costs[COSTS];
     sit_status status = generate(c, &how, c->tables[who], work, costs, error);
-    return status == SIT_OK && who == BOTH_SIDES ? check_both_sides(c, work->material, error)
-                                                 : status;
+    if (status != SIT_OK || who != BOTH_SIDES)
+        return status;
+    status = check_both_sides(c, work->material, SIT_DTM, error);
+    return status == SIT_OK ? check_both_sides(c, work->material, SIT_DTZ, error) : status;
 }
 
 static sit_status link_table(const comparison *c, compare_entrant who, sit_material material,

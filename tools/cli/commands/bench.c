@@ -63,7 +63,7 @@ int bench_command(int argc, char **argv) {
         {"metrics", "LIST", "any of wdl,dtm,dtz,dth (default: " BENCH_METRICS ")",
          .text = &metrics_text},
         {"smallest", .help = "make the smallest files", .flag = &smallest},
-        {"both-sides", .help = "store DTM for both sides to move", .flag = &both_sides},
+        {"both-sides", .help = "store distances for both sides to move", .flag = &both_sides},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &settings.generate.isa},
         bench_positions_option(&settings.probing),

@@ -41,8 +41,8 @@ int generate_command(int argc, char **argv) {
         {"repair", .help = "check every checksum, and make the damaged tables again",
          .flag = &run.repair},
         {"both-sides",
-         .help = "store DTM for both sides to move: over three times\nthe bytes, but quick root "
-                 "probes, for servers",
+         .help = "store distances for both sides to move: over three\ntimes the bytes, but quick "
+                 "root probes, for servers",
          .flag = &both_sides},
         {"smallest",
          .help = "spend more time for smaller files, which are slower\nto probe, for archives and "

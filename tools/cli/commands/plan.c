@@ -190,7 +190,7 @@ int plan_command(int argc, char **argv) {
         {"memory", "SIZE", "plan for this budget (default: as generate would here)",
          .bytes = &work.options.memory_bytes},
         {"metrics", "LIST", CLI_METRICS_HELP, .text = &metrics_text},
-        {"both-sides", .help = "plan for DTM with both sides to move", .flag = &both_sides},
+        {"both-sides", .help = "plan for distances with both sides to move", .flag = &both_sides},
         {"smallest", .help = "plan for the smallest files", .flag = &smallest},
         {"recode", .help = "count tables in another form as unfinished",
          .flag = &work.options.recode},
