@@ -22,12 +22,20 @@ static const double thread_nanoseconds[2] = {5.5, 8};
 #define LARGE_CHUNK_SLOWDOWN 1.8
 /* DTH sweeps a byte for each position, where the others sweep a bit. */
 #define LAYERS_SLOWDOWN 5
+/* The smallest form tries more codings, and slower ones. DTH has only one. */
+#define SMALLEST_SLOWDOWN 3
 /* How often a solve reads or writes a bitmap that is on disk, and at how many bytes a second. */
 static const double bitmap_transfers[2] = {20, 100};
 #define DISK_RATE 2e9
 
 static double blend(const double figures[2], double share) {
     return figures[0] + share * (figures[1] - figures[0]);
+}
+
+static double slowdown_of(sit_metric pass, sit_form form) {
+    if (pass == SIT_DTH)
+        return LAYERS_SLOWDOWN;
+    return form == SIT_FORM_SMALLEST ? SMALLEST_SLOWDOWN : 1;
 }
 
 static void raise_to(uint64_t *figure, double bytes) {
@@ -89,8 +97,7 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
         forecast.seconds += blend(bitmap_transfers, decisive) *
                             (double)sit_store_disk_bytes(budget.bitmaps) / DISK_RATE;
         forecast.seconds += 1e-9 * blend(thread_nanoseconds, decisive) * solved / threads *
-                            (layout.axes > 3 ? LARGE_CHUNK_SLOWDOWN : 1) *
-                            (pass == SIT_DTH ? LAYERS_SLOWDOWN : 1);
+                            (layout.axes > 3 ? LARGE_CHUNK_SLOWDOWN : 1) * slowdown_of(pass, form);
     }
     return forecast;
 }

@@ -26,8 +26,11 @@ static const double share_of_dtm[SIT_METRICS] = {
 /* Sizes beside the standard form's, which is the one that is listed. */
 static const double share_when_smallest[SIT_METRICS] = {
     [SIT_WDL] = 0.72, [SIT_DTM] = 0.66, [SIT_DTZ] = 0.75, [SIT_DTR] = 0.66, [SIT_DTH] = 1};
-#define BOTH_SIDES_LIKELY 3.4
-#define BOTH_SIDES_SAFE 4.2
+static const double share_with_both_sides[SIT_METRICS] = {
+    [SIT_WDL] = 1, [SIT_DTM] = 3.4, [SIT_DTZ] = 3.1, [SIT_DTR] = 3.4, [SIT_DTH] = 1};
+/* With a pawn, one side of DTZ can be far smaller than the other. */
+static const double safe_share_with_both_sides[SIT_METRICS] = {
+    [SIT_WDL] = 1, [SIT_DTM] = 4.2, [SIT_DTZ] = 7, [SIT_DTR] = 4.2, [SIT_DTH] = 1};
 
 double sit_possible_positions(sit_material material) {
     sit_layout layout;
@@ -106,9 +109,9 @@ sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, si
     sit_file_size size = standard_size(rules, material, metric);
     if (form == SIT_FORM_SMALLEST) {
         size.likely_bytes *= share_when_smallest[metric];
-    } else if (form == SIT_FORM_BOTH_SIDES && (metric == SIT_DTM || metric == SIT_DTR)) {
-        size.likely_bytes *= BOTH_SIDES_LIKELY;
-        size.safe_bytes *= BOTH_SIDES_SAFE;
+    } else if (form == SIT_FORM_BOTH_SIDES) {
+        size.likely_bytes *= share_with_both_sides[metric];
+        size.safe_bytes *= safe_share_with_both_sides[metric];
     }
     return size;
 }

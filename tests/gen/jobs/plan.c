@@ -185,6 +185,23 @@ Test(plan, allows_for_both_sides_and_counts_another_form_only_for_recoding) {
     cr_expect_eq(number(field(plan_in(dir, "--recode", "KRvKF"), "total"), "tables"), 3);
 }
 
+Test(plan, allows_for_both_sides_of_dtz) {
+    const char *dir = test_temp_dir();
+    json_t *plan = plan_in(dir, "--rules", "fairy", "--metrics", "dtz", "--both-sides", "KRvKS");
+    run_result run = run_sitb("generate", "--dir", dir, "--rules", "fairy", "--metrics", "dtz",
+                              "--both-sides", "KRvKS");
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    double ratio = number(last_table(plan), "disk_bytes") / bytes_on_disk(last_table(plan));
+    cr_expect(ratio > 0.5 && ratio < 2, "%.2f", ratio);
+}
+
+Test(plan, allows_for_the_time_of_the_smallest_form) {
+    const char *dir = test_temp_dir();
+    double ratio = number(last_table(plan_in(dir, "--smallest", "KRSvKN")), "seconds") /
+                   number(last_table(plan_in(dir, "KRSvKN")), "seconds");
+    cr_expect(ratio > 2.5 && ratio < 4, "%.2f", ratio);
+}
+
 Test(plan, sizes_of_large_endings_are_near_what_has_been_written) {
     /* The six-man tables were written with both sides of DTM. */
     const struct {
