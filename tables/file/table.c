@@ -1,6 +1,6 @@
 /* Files are read at an offset and never mapped, so one that is cut short or replaced while open
- * gives an error and not a signal. Only the header is kept in memory: the index has no checksum of
- * its own, so a bad read of it must not last. */
+ * gives an error and not a signal. The header is kept in memory. The index has no checksum of its
+ * own, so what is remembered of it is a hint, which the block's checksum proves or disproves. */
 #include "tables/file/table.h"
 
 #include "tables/codec/packed_block.h"
@@ -24,6 +24,7 @@ struct sit_table {
     sit_score scores[2][LISTED_SYMBOLS];
     uint64_t seed;
     uint64_t index_offset;
+    _Atomic(uint32_t) *hints; /* NULL, or the index as last read, with 0 where it has not been */
     uint64_t bytes;
     sit_os_file file;
     sit_table_label label;
@@ -32,6 +33,10 @@ struct sit_table {
 
 /* The most blocks that are fetched with one read. */
 enum { RUN_BLOCKS = 64 };
+
+/* A result that misses the cache is mostly two reads, and a hint saves one. Hints are outside the
+ * cache's budget, so a larger file has none. */
+enum { MOST_HINTED_BLOCKS = 1 << 16 };
 
 static sit_status damaged(const sit_table *table, const char *how, sit_error *error) {
     return sit_fail_damaged(error, SIT_CORRUPT, table->path, &table->label, "%s", how);
@@ -108,7 +113,11 @@ static sit_status read_header(sit_table *table, sit_error *error) {
         return damaged(table, "the header makes no sense", error);
     table->index_offset = offset - index_bytes;
     prepare_probing(table);
-    return SIT_OK;
+    if (table->header.metric != SIT_WDL || table->first_block[2] > MOST_HINTED_BLOCKS ||
+        table->bytes > UINT32_MAX)
+        return SIT_OK;
+    table->hints = (_Atomic(uint32_t) *)calloc(table->first_block[2] + 1, sizeof *table->hints);
+    return table->hints ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
 /* NULL on failure, with the cause in `*status`. */
@@ -175,6 +184,7 @@ void sit_table_close(sit_table *table) {
         return;
     sit_table_release_file(table);
     sit_header_release(&table->header);
+    free((void *)table->hints);
     free(table);
 }
 
@@ -249,30 +259,37 @@ static sit_status bad_block(const sit_table *table, uint32_t block, const char *
                             how);
 }
 
-/* Reads and checks up to RUN_BLOCKS blocks, and gives a reader on each. */
-static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, sit_buffer *buffer,
-                        sit_reader *blocks, sit_error *error) {
+static uint32_t run_length(uint32_t block, uint32_t end) {
+    return end - block < RUN_BLOCKS ? end - block : RUN_BLOCKS;
+}
+
+/* Where each of up to RUN_BLOCKS blocks starts, and where the last ends. */
+static sit_status read_index(const sit_table *table, uint32_t first, uint32_t count,
+                             uint64_t *offset, sit_error *error) {
     size_t width = table->header.index_width;
     uint8_t entries[(RUN_BLOCKS + 1) * sizeof(uint64_t)];
     sit_status status =
         read_at(table, table->index_offset + first * width, entries, (count + 1) * width, error);
-    if (status != SIT_OK)
-        return status;
     sit_reader index = {entries, entries + sizeof entries, false};
-    uint64_t offset[RUN_BLOCKS + 1];
-    offset[0] = sit_get_fixed(&index, width);
-    for (uint32_t i = 0; i < count; i++) {
-        offset[i + 1] = sit_get_fixed(&index, width);
+    for (uint32_t i = 0; i <= count && status == SIT_OK; i++)
+        offset[i] = sit_get_fixed(&index, width);
+    return status;
+}
+
+/* Reads and checks the blocks at these offsets, and gives a reader on each. */
+static sit_status fetch_at(const sit_table *table, uint32_t first, uint32_t count,
+                           const uint64_t *offset, sit_buffer *buffer, sit_reader *blocks,
+                           sit_error *error) {
+    for (uint32_t i = 0; i < count; i++)
         if (offset[i + 1] > table->index_offset || offset[i + 1] < offset[i] ||
             offset[i + 1] - offset[i] <= SIT_BLOCK_CHECKSUM_BYTES ||
             offset[i + 1] - offset[i] > SIT_MAX_BLOCK_BYTES + SIT_BLOCK_CHECKSUM_BYTES)
             return bad_block(table, first + i, "is misplaced in the index", error);
-    }
     buffer->failed = false;
     uint8_t *bytes = sit_buffer_room(buffer, offset[count] - offset[0] + SIT_BLOCK_SLACK_BYTES);
     if (!bytes)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    status = read_at(table, offset[0], bytes, offset[count] - offset[0], error);
+    sit_status status = read_at(table, offset[0], bytes, offset[count] - offset[0], error);
     for (uint32_t i = 0; i < count && status == SIT_OK; i++) {
         const uint8_t *start = bytes + (offset[i] - offset[0]);
         size_t size = offset[i + 1] - offset[i] - SIT_BLOCK_CHECKSUM_BYTES;
@@ -281,6 +298,35 @@ static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, 
         blocks[i] = (sit_reader){start, start + size, false};
     }
     return status;
+}
+
+static sit_status fetch(const sit_table *table, uint32_t first, uint32_t count, sit_buffer *buffer,
+                        sit_reader *blocks, sit_error *error) {
+    uint64_t offset[RUN_BLOCKS + 1];
+    sit_status status = read_index(table, first, count, offset, error);
+    return status == SIT_OK ? fetch_at(table, first, count, offset, buffer, blocks, error) : status;
+}
+
+/* Where the hint is absent or proves wrong, those of a whole run are read afresh. */
+static sit_status fetch_by_hint(const sit_table *table, uint32_t block, sit_buffer *buffer,
+                                sit_reader *bytes, sit_error *error) {
+    uint64_t offset[RUN_BLOCKS + 1];
+    for (int i = 0; i < 2; i++)
+        offset[i] = atomic_load_explicit(&table->hints[block + i], memory_order_relaxed);
+    if (offset[0] && offset[1]) {
+        sit_error cause;
+        sit_status status = fetch_at(table, block, 1, offset, buffer, bytes, &cause);
+        if (status != SIT_CORRUPT)
+            return status == SIT_OK ? status : sit_fail(error, status, "%s", cause.message);
+    }
+    uint32_t first = block - block % RUN_BLOCKS;
+    uint32_t count = run_length(first, sit_table_blocks(table));
+    sit_status status = read_index(table, first, count, offset, error);
+    if (status != SIT_OK)
+        return status;
+    for (uint32_t i = 0; i <= count; i++)
+        atomic_store_explicit(&table->hints[first + i], (uint32_t)offset[i], memory_order_relaxed);
+    return fetch_at(table, block, 1, offset + (block - first), buffer, bytes, error);
 }
 
 static sit_color side_of_block(const sit_table *table, uint32_t block) {
@@ -308,7 +354,8 @@ static sit_status unpack(const sit_table *table, uint32_t block, sit_reader byte
 sit_status sit_table_read_block(const sit_table *table, uint32_t block, bool whole,
                                 sit_decoder *decoder, size_t *word_count, sit_error *error) {
     sit_reader bytes = {0};
-    sit_status status = fetch(table, block, 1, &decoder->input, &bytes, error);
+    sit_status status = table->hints ? fetch_by_hint(table, block, &decoder->input, &bytes, error)
+                                     : fetch(table, block, 1, &decoder->input, &bytes, error);
     if (status != SIT_OK)
         return status;
     const sit_coding *coding = &table->header.coding[side_of_block(table, block)];
@@ -344,10 +391,6 @@ sit_status sit_table_held_score(const sit_table *table, sit_location location, s
         return bad_block(table, location.block, "cannot be decoded", error);
     *score = sit_packed_symbol_score(coding, symbol);
     return SIT_OK;
-}
-
-static uint32_t run_length(uint32_t block, uint32_t end) {
-    return end - block < RUN_BLOCKS ? end - block : RUN_BLOCKS;
 }
 
 #ifndef SIT_PROBING_ONLY

@@ -11,7 +11,7 @@
  * - DTH stores mate steps (tables/values/mate_steps.h), and no statistics. White, the attacker, has
  *   all of its steps. Black has only the one for a halfmove clock of 0, where DTM does not fit.
  *
- * An open table never changes, so any thread may use it. */
+ * Any thread may use an open table. */
 #ifndef SIT_TABLES_FILE_TABLE_H
 #define SIT_TABLES_FILE_TABLE_H
 

@@ -215,6 +215,28 @@ Test(damage, an_open_file_outlives_its_name) {
     victim_free(&target);
 }
 
+Test(damage, an_index_of_results_is_remembered_only_while_it_proves_right) {
+    site at = site_with_victims();
+    victim target = victim_new(at, "KRvKR.wdl", &(uint64_t){1});
+    const table_anatomy *file = &target.file;
+    /* Each entry is the next block's, so that only the checksums can tell. */
+    uint8_t *shifted = memcpy(test_keep(malloc(file->size)), file->bytes, file->size);
+    size_t width = file->header.index_width;
+    memmove(shifted + file->index_offset, shifted + file->index_offset + width,
+            file->blocks * width);
+    sitb_set *set = NULL;
+    sitb_options options = {.path = at.dir, .rules_name = at.rules, .cache_bytes = 1};
+    ASSERT_OK(sitb_open(&options, &set, &error));
+    test_write_file(target.path, shifted, file->size);
+    cr_assert_gt(ask_all(set, &target).refused, file->blocks / 2);
+    test_write_file(target.path, file->bytes, file->size);
+    cr_assert_eq(ask_all(set, &target).refused, 0);
+    test_write_file(target.path, shifted, file->size);
+    cr_assert_eq(ask_all(set, &target).refused, 0);
+    sitb_close(set);
+    victim_free(&target);
+}
+
 /* Past its share of file descriptors, a set opens a file by name for each block. */
 Test(damage, a_file_that_is_not_held_open_may_be_replaced_or_deleted) {
     site at = site_with_victims();
