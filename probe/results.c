@@ -31,6 +31,8 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
         sit_table_locate_and_reach(sit_table_of(file), position, swapped, &prey);
     prey &= position->by_color[sit_opponent(position->to_move)] & ~position->by_piece[SIT_KING] &
             -(sit_bitboard)file->leaves_captures;
+    if (!prey && !file->outdated)
+        return sit_read_stored(prober, file, location, score);
     /* The stored score goes first: it is often enough, and else it narrows what captures must show.
      * One that is not in the cache may yet be made needless by a capture. */
     sit_score stored = SIT_SCORE_NONE;

@@ -151,7 +151,8 @@ static size_t pack_palette(sit_decoder *decoder, const sit_coding *coding) {
         width_log++;
     size_t fields_at = (size_t)(out - words);
     out = put_fields(fields, count * field_bytes, width_log, out);
-    words[0] = head_word(SIT_PALETTE_BLOCK, width_log, fields_at, (size_t)(out - words) - 1);
+    words[0] = head_word(SIT_PALETTE_BLOCK, width_log, fields_at, (size_t)(out - words) - 1) |
+               (uint64_t)(decoder->entries * (size_t)coding->planes) << SIT_PALETTE_WORDS_SHIFT;
     for (size_t entry = 0; entry < decoder->entries; entry++)
         out = put_entry(decoder, coding, entry, out);
     return (size_t)(out - words);

@@ -21,7 +21,12 @@
 enum { SIT_MARK_COUNT_BITS = 12, SIT_MARKS_PER_WORD = 64 - SIT_MARK_COUNT_BITS };
 
 /* The first word has the kind in its low byte, and these above it. */
-enum { SIT_WIDTH_LOG_SHIFT = 8, SIT_FIELDS_AT_SHIFT = 16, SIT_DETAIL_SHIFT = 32 };
+enum {
+    SIT_WIDTH_LOG_SHIFT = 8,
+    SIT_FIELDS_AT_SHIFT = 16,
+    SIT_DETAIL_SHIFT = 32,
+    SIT_PALETTE_WORDS_SHIFT = 48
+};
 
 /* Packs the block just decoded into the decoder's words, and returns how many it filled. */
 size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding);
@@ -65,6 +70,21 @@ static inline void sit_packed_prefetch(const sit_coding *coding, const _Atomic(u
     SIT_PREFETCH(words + (sit_has_palette(coding)
                               ? sit_marks_at((size_t)coding->planes, offset / 64)
                               : 1 + (offset << sit_flat_width_log(coding)) / 64));
+}
+
+/* Each of the mark, the field and the entry tells where the next is, so the last two are asked for
+ * by a guess: both come in the order of the rows that first use them. */
+static inline void sit_palette_prefetch(const sit_coding *coding, const _Atomic(uint64_t) *words,
+                                        uint64_t head, uint32_t offset) {
+    size_t fields_at = (uint16_t)(head >> SIT_FIELDS_AT_SHIFT);
+    size_t entries_at = (uint16_t)(head >> SIT_DETAIL_SHIFT);
+    size_t palette_words = (size_t)(head >> SIT_PALETTE_WORDS_SHIFT);
+    /* Only a word that a writer has raced with fails this. */
+    if (fields_at > entries_at || entries_at + palette_words >= SIT_MAX_BLOCK_WORDS)
+        return;
+    SIT_PREFETCH(words + fields_at + ((entries_at - fields_at) * offset >> coding->block_bits));
+    SIT_PREFETCH(words + entries_at + 1);
+    SIT_PREFETCH(words + entries_at + (palette_words * offset >> coding->block_bits));
 }
 
 /* Masks stand for branches, which would be guessed wrong and known only once the marks arrive. */
@@ -111,11 +131,13 @@ static inline int sit_packed_extra_moves(const sit_coding *coding, const _Atomic
 static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic(uint64_t) *words,
                                     uint32_t offset) {
     uint64_t head = sit_packed_word(words, 0);
-    /* Most files of results have two planes, and a constant count unrolls the loop. */
-    if ((uint8_t)head == SIT_PALETTE_BLOCK && coding->planes == 2)
-        return sit_palette_symbol(2, words, head, offset);
-    if ((uint8_t)head == SIT_PALETTE_BLOCK)
+    if ((uint8_t)head == SIT_PALETTE_BLOCK) {
+        sit_palette_prefetch(coding, words, head, offset);
+        /* Most files of results have two planes, and a constant count unrolls the loop. */
+        if (coding->planes == 2)
+            return sit_palette_symbol(2, words, head, offset);
         return sit_palette_symbol((size_t)coding->planes, words, head, offset);
+    }
     if ((uint8_t)head == SIT_FLAT_BLOCK)
         return (uint16_t)sit_packed_field(words, head, offset, SIZE_MAX);
     if ((uint8_t)head == SIT_STEPS_BLOCK)
