@@ -39,15 +39,16 @@ static sit_chunk_set *slot_of(sit_band *band, uint32_t chunk, bool *is_new) {
 }
 
 /* The journal has like men in one order, and a move may lead to any. */
-static void add_twins(const sit_frame *frame, const sit_record *record, uint64_t *words,
+static void add_twins(const sit_pass *pass, const sit_record *record, uint64_t *words,
                       uint64_t *rows) {
+    const sit_frame *frame = pass->frame;
     for (int i = 0; i < frame->twins; i++) {
         sit_twin twin = sit_frame_twin(frame, i, record->slice);
         const uint64_t *set = record->set;
         for (uint64_t left = record->rows; left;) {
             size_t row = sit_twin_row(twin, sit_pop(&left));
-            if (!rows[row / 64])
-                memset(words + (row & ~(size_t)63), 0, 64 * sizeof *words);
+            if (!rows[row / 64]) /* no rows: this clears the slice, and faster than memset() */
+                pass->kernels->unpack(set, 0, false, words + (row & ~(size_t)63));
             rows[row / 64] |= sit_bit(row % 64);
             words[row] |= *set++;
         }
@@ -74,7 +75,7 @@ static sit_chunk_set lost_in(sit_band *band, uint32_t chunk, int parity) {
             pass->kernels->unpack(record->set, record->rows, rows[record->slice] != 0,
                                   words + 64 * (size_t)record->slice);
             rows[record->slice] |= record->rows;
-            add_twins(pass->frame, record, words, rows);
+            add_twins(pass, record, words, rows);
             left -= sit_record_words(record);
         }
     return *slot = (sit_chunk_set){words, rows};

@@ -68,9 +68,9 @@ static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size
         thresholds[plane] = sit_part_of(sit_symbol_score(&coding, plane + 1));
     int draw = sit_part_symbols(coding.runs, sit_part_of(SIT_SCORE_DRAW))[0];
     const sit_part *bounds = (const sit_part *)block->bounds;
+    memset(row, 0, sit_block_rows(&coding) * 2 * padded * sizeof *row);
     for (size_t i = 0; i < sit_block_rows(&coding);
          i++, bounds += SIT_ROW_PARTS, row += 2 * padded) {
-        memset(row, 0, 2 * padded * sizeof *row);
         if (!block->stored[i])
             continue;
         if (coding.metric == SIT_WDL)
