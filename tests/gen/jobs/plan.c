@@ -203,12 +203,13 @@ Test(plan, allows_for_the_time_of_the_smallest_form) {
 }
 
 Test(plan, sizes_of_large_endings_are_near_what_has_been_written) {
-    /* Those with --both-sides were written in format 1, whose DTM has the same coding. */
+    /* Those with --both-sides were written in format 1: the same DTM, but one side of DTZ. */
     const struct {
         const char *rules, *ending, *form;
         double bytes;
     } written[] = {{"fairy", "KSFvKR", "--", 94.6e6},
                    {"classic", "KRSvKNF", "--both-sides", 15.2e9},
+                   {"fairy", "KRSvKNF", "--both-sides", 18.8e9},
                    {"fairy", "KRSvKNF", "--", 7.97e9},
                    {"classic", "KRSvKNP", "--both-sides", 11.6e9},
                    {"classic", "KRNvKSF", "--both-sides", 9.9e9}};
