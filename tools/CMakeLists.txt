@@ -9,7 +9,7 @@ add_custom_command(OUTPUT web_files.c
 )
 
 # What the subcommands share. The tests link it too.
-file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c cli/*.c review/*.c uci/*.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c cli/*.c pgn/*.c review/*.c uci/*.c)
 add_library(sit_tools STATIC ${shared_sources} web_files.c)
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
 

@@ -1,8 +1,8 @@
 /* The input is PGN. A game is refused with a plain message, or else its annotated form reads back
  * as the same moves and result. There are no tables, so the rules alone judge. */
 #include "tests/fuzz/target.h"
+#include "tools/pgn/reader.h"
 #include "tools/review/annotate.h"
-#include "tools/review/pgn_reader.h"
 #include "tools/review/review_json.h"
 
 static game_record record;

@@ -3,7 +3,7 @@
  */
 #include "tools/review/annotate.h"
 
-#include "tools/review/pgn_writer.h"
+#include "tools/pgn/writer.h"
 #include "tools/review/remarks.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tools/review/remarks.h"
 
 #include "tools/answer/words.h"
-#include "tools/review/outcome.h"
+#include "tools/pgn/outcome.h"
 
 #define say(text, ...) words_append(text, REMARKS_BYTES, __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 #include "tools/review/review.h"
 
 #include "tools/answer/position_report.h"
-#include "tools/review/outcome.h"
+#include "tools/pgn/outcome.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include "probe/answer.h"
 #include "tools/answer/missing.h"
-#include "tools/review/record.h"
+#include "tools/pgn/record.h"
 
 /* The ply of something that did not happen. */
 #define REVIEW_NEVER (-1)

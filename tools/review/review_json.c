@@ -3,7 +3,7 @@
 #include "core/fen.h"
 #include "tools/answer/json.h"
 #include "tools/answer/position_report.h"
-#include "tools/review/outcome.h"
+#include "tools/pgn/outcome.h"
 
 static json_t *entered_json(const game_review *review) {
     char fen[SIT_FEN_BYTES];

@@ -1,7 +1,7 @@
 #include "tools/review/summary.h"
 
 #include "tools/answer/json.h"
-#include "tools/review/outcome.h"
+#include "tools/pgn/outcome.h"
 
 #include <string.h>
 

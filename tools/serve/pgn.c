@@ -1,9 +1,9 @@
 /* The page's routes for opening and saving a game as PGN. */
 #include "core/fen.h"
 #include "tools/answer/json.h"
-#include "tools/review/pgn_line.h"
-#include "tools/review/pgn_reader.h"
-#include "tools/review/record.h"
+#include "tools/pgn/line.h"
+#include "tools/pgn/reader.h"
+#include "tools/pgn/record.h"
 #include "tools/serve/line.h"
 
 #include <limits.h>

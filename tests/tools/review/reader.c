@@ -1,7 +1,7 @@
 /* Cutting PGN into games, and reading their moves. */
+#include "tools/pgn/reader.h"
 #include "tests/support/scene.h"
-#include "tools/review/pgn_reader.h"
-#include "tools/review/record.h"
+#include "tools/pgn/record.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #include "gen/study/telling.h"
 #include "tools/answer/words.h"
 #include "tools/audit/words.h"
-#include "tools/review/pgn_line.h"
+#include "tools/pgn/line.h"
 
 #include <inttypes.h>
 #include <string.h>

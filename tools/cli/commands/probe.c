@@ -8,7 +8,7 @@
 #include "tools/answer/words.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/options.h"
-#include "tools/review/pgn_line.h"
+#include "tools/pgn/line.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* sitb review: games in, verdicts out. */
 #include "tools/answer/json.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/pgn/reader.h"
 #include "tools/review/annotate.h"
-#include "tools/review/pgn_reader.h"
 #include "tools/review/review_json.h"
 #include "tools/review/summary.h"
 

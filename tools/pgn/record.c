@@ -1,4 +1,4 @@
-#include "tools/review/record.h"
+#include "tools/pgn/record.h"
 
 #include "core/fen.h"
 #include "core/text.h"

@@ -1,6 +1,6 @@
 /* One game as text: where it ends, its tags, and whether its brackets match. */
-#ifndef SIT_TOOLS_REVIEW_PGN_GAME_H
-#define SIT_TOOLS_REVIEW_PGN_GAME_H
+#ifndef SIT_TOOLS_PGN_GAME_H
+#define SIT_TOOLS_PGN_GAME_H
 
 #include "core/movetext.h"
 

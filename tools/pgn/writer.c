@@ -1,4 +1,4 @@
-#include "tools/review/pgn_writer.h"
+#include "tools/pgn/writer.h"
 
 #include <string.h>
 

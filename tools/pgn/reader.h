@@ -1,8 +1,8 @@
 /* Cuts PGN into games, in bounded memory, and checks their form. Moves are not read here. */
-#ifndef SIT_TOOLS_REVIEW_PGN_READER_H
-#define SIT_TOOLS_REVIEW_PGN_READER_H
+#ifndef SIT_TOOLS_PGN_READER_H
+#define SIT_TOOLS_PGN_READER_H
 
-#include "tools/review/pgn_game.h"
+#include "tools/pgn/game.h"
 
 typedef struct pgn_reader pgn_reader;
 

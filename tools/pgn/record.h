@@ -1,9 +1,9 @@
 /* A game as moves: its first position, and the main line. */
-#ifndef SIT_TOOLS_REVIEW_RECORD_H
-#define SIT_TOOLS_REVIEW_RECORD_H
+#ifndef SIT_TOOLS_PGN_RECORD_H
+#define SIT_TOOLS_PGN_RECORD_H
 
 #include "core/setup.h"
-#include "tools/review/pgn_game.h"
+#include "tools/pgn/game.h"
 
 #define RECORD_MOST_PLIES 10000
 

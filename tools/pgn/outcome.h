@@ -1,6 +1,6 @@
 /* A result as a game records it: a cursed one is a draw, and a maybe is not known. */
-#ifndef SIT_TOOLS_REVIEW_OUTCOME_H
-#define SIT_TOOLS_REVIEW_OUTCOME_H
+#ifndef SIT_TOOLS_PGN_OUTCOME_H
+#define SIT_TOOLS_PGN_OUTCOME_H
 
 #include "probe/answer.h"
 

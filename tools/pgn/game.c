@@ -1,6 +1,6 @@
 /* A game ends at its result, or at the tags of the next. A fault does not end it: the first is
  * kept and the scan goes on, so that the next game starts where it would have anyway. */
-#include "tools/review/pgn_game.h"
+#include "tools/pgn/game.h"
 
 #include "core/text.h"
 

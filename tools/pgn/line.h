@@ -1,6 +1,6 @@
 /* A line of play, written as a PGN game. */
-#ifndef SIT_TOOLS_REVIEW_PGN_LINE_H
-#define SIT_TOOLS_REVIEW_PGN_LINE_H
+#ifndef SIT_TOOLS_PGN_LINE_H
+#define SIT_TOOLS_PGN_LINE_H
 
 #include "probe/root.h"
 

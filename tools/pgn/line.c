@@ -1,9 +1,9 @@
-#include "tools/review/pgn_line.h"
+#include "tools/pgn/line.h"
 
 #include "core/fen.h"
-#include "tools/review/outcome.h"
-#include "tools/review/pgn_writer.h"
-#include "tools/review/record.h"
+#include "tools/pgn/outcome.h"
+#include "tools/pgn/record.h"
+#include "tools/pgn/writer.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * the last. A scan is trusted only if a whole line follows where it ended, or nothing can: else
  * more is read, and the game is scanned again. No more is waited for than that, so a game that
  * comes down a pipe is answered when its result has come. */
-#include "tools/review/pgn_reader.h"
+#include "tools/pgn/reader.h"
 
 #include "core/text.h"
 

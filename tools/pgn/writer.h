@@ -1,6 +1,6 @@
 /* PGN's tags and tokens, laid out in lines. The caller checks the stream. */
-#ifndef SIT_TOOLS_REVIEW_PGN_WRITER_H
-#define SIT_TOOLS_REVIEW_PGN_WRITER_H
+#ifndef SIT_TOOLS_PGN_WRITER_H
+#define SIT_TOOLS_PGN_WRITER_H
 
 #include "core/movetext.h"
 #include "core/notation.h"
