@@ -11,7 +11,6 @@ typedef struct {
     bool stores[2];
     bool leaves_captures;
     bool leaves_results;
-    bool outdated; /* see tables/file/outdated.h */
 } sit_table_file;
 
 typedef struct {

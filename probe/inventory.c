@@ -1,7 +1,5 @@
 #include "probe/inventory.h"
 
-#include "tables/file/outdated.h"
-
 #include <stdlib.h>
 
 typedef struct {
@@ -48,16 +46,13 @@ sit_status sit_inventory_present(const sit_set *set, sit_job **jobs, size_t *cou
     return status;
 }
 
-/* Those of an ending's files that are not outdated. One that cannot be read is left for a probe to
- * report. */
-static unsigned current_metrics(const sit_set *set, sit_job job) {
+/* Those of an ending's files that a probe would find. One that cannot be read is left for a probe
+ * to report. */
+static unsigned found_metrics(const sit_set *set, sit_job job) {
     for (sit_metric metric = SIT_WDL; metric < SIT_METRICS; metric++) {
         sit_table *table = NULL;
-        bool outdated = false;
-        if (job.metrics >> metric & 1 &&
-            sit_table_find(set->path, &set->rules, job.material, metric, &table, NULL) == SIT_OK &&
-            sit_table_is_outdated(set->path, &set->rules, table, &outdated, NULL) == SIT_OK &&
-            outdated)
+        if (job.metrics >> metric & 1 && sit_table_find(set->path, &set->rules, job.material,
+                                                        metric, &table, NULL) == SIT_MISSING)
             job.metrics ^= 1U << metric;
         sit_table_close(table);
     }
@@ -75,7 +70,7 @@ sit_status sit_inventory_missing(const sit_set *set, int men, sit_job **jobs, si
         sit_job *job = &(*jobs)[i];
         bool needed = !set->endings.endings[i].drawn && sit_material_men(job->material) <= men;
         job->metrics =
-            needed ? sit_metrics_of(&set->rules, job->material, guide) & ~current_metrics(set, *job)
+            needed ? sit_metrics_of(&set->rules, job->material, guide) & ~found_metrics(set, *job)
                    : 0;
     }
     *count = drop_empty_jobs(*jobs, set->endings.count);

@@ -7,7 +7,7 @@
 /* These give a list to be freed, smallest endings first, with no ending that has no metric. */
 sit_status sit_inventory_present(const sit_set *set, sit_job **jobs, size_t *count,
                                  sit_error *error);
-/* What perfect play needs with up to `men` men, and is absent or outdated. */
+/* What perfect play needs with up to `men` men, and is missing. */
 sit_status sit_inventory_missing(const sit_set *set, int men, sit_job **jobs, size_t *count,
                                  sit_error *error);
 

@@ -208,21 +208,6 @@ static inline sit_status judge_by_files(sit_subject *s, const sit_clocks *clocks
     return as_stored(found, s->scores[SIT_WDL]);
 }
 
-/* Outdated results still tell who is playing to win. */
-static sit_status judge_by_outdated(const sit_subject *s, const sit_clocks *clocks,
-                                    sit_judgement *found) {
-    sit_score wdl = SIT_SCORE_NONE;
-    s->prober->trusts_outdated = true;
-    sit_status status = sit_probe_score(s->prober, s->slot, s->position, SIT_WDL, &wdl);
-    s->prober->trusts_outdated = false;
-    if (status != SIT_OK)
-        return status;
-    if (wdl == SIT_SCORE_DRAW)
-        return as_stored(found, wdl);
-    sit_draw_rule passed = sit_limit_passed(s->rules, clocks);
-    return conclude(found, wdl, passed ? SITB_CURSED_WIN : SITB_MAYBE_WIN, passed);
-}
-
 /* Without the position's own files, a move that is known to win still settles it. */
 SIT_RARE static sit_status judge_without_files(sit_subject *s, const sit_clocks *clocks,
                                                sit_judgement *found) {
@@ -232,9 +217,7 @@ SIT_RARE static sit_status judge_without_files(sit_subject *s, const sit_clocks 
         status = best_of_moves(s, clocks, &best);
     if (best == SITB_WIN)
         return as_stored(found, SIT_SCORE_WIN);
-    if (status != SIT_OK && status != SIT_MISSING)
-        return status;
-    return s->prober->met_outdated ? judge_by_outdated(s, clocks, found) : SIT_MISSING;
+    return status == SIT_OK ? SIT_MISSING : status;
 }
 
 static inline sit_status judge(sit_subject *s, const sit_clocks *clocks, sit_judgement *found) {

@@ -187,15 +187,12 @@ static inline sit_status read_mate(sit_prober *prober, const mate_question *ques
 }
 
 /* Narrows the question by the WDL file, and gives the least score that is left. The move rule may
- * curse a mate of any length, and an outdated file is wrong only in that. */
+ * curse a mate of any length. */
 SIT_RARE static sit_status narrow_by_result(sit_prober *prober, mate_question *question,
                                             sit_score *least) {
     if (question->result == SIT_SCORE_NONE) {
-        bool trusted = prober->trusts_outdated;
-        prober->trusts_outdated = true;
         sit_status status =
             sit_probe_wdl(prober, question->slot, question->position, &question->result);
-        prober->trusts_outdated = trusted;
         if (status != SIT_OK)
             return status;
     }

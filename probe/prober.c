@@ -25,13 +25,6 @@ sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric me
     return status == SIT_MISSING ? list_as_missing(prober, ending, metric) : status;
 }
 
-sit_status sit_prober_distrust(sit_prober *prober, const sit_ending *ending, sit_metric metric) {
-    prober->met_outdated = true;
-    if (prober->cached_only || is_listed_missing(prober, ending, metric))
-        return SIT_MISSING;
-    return list_as_missing(prober, ending, metric);
-}
-
 sit_status sit_fail_inconsistent(const sit_prober *prober, const sit_ending *ending,
                                  sit_metric metric) {
     char name[SIT_MATERIAL_NAME_BYTES];

@@ -17,10 +17,8 @@ typedef struct {
 
 typedef struct {
     sit_set *set;
-    sit_error *error;     /* may be NULL */
-    bool cached_only;     /* whatever is not in memory counts as missing, and is not listed */
-    bool met_outdated;    /* one of the missing files is there, but outdated */
-    bool trusts_outdated; /* for now, its results are taken as they stand */
+    sit_error *error; /* may be NULL */
+    bool cached_only; /* whatever is not in memory counts as missing, and is not listed */
     int missing_count;
     sit_missing_file missing[SIT_MAX_MISSING]; /* in the order met */
 } sit_prober;
@@ -30,7 +28,6 @@ static inline void sit_prober_init(sit_prober *prober, sit_set *set, sit_error *
     prober->set = set;
     prober->error = error;
     prober->cached_only = false;
-    prober->met_outdated = prober->trusts_outdated = false;
     prober->missing_count = 0;
 }
 
@@ -44,10 +41,6 @@ static inline sit_status sit_prober_need(sit_prober *prober, sit_ending *ending,
         return SIT_OK;
     return sit_prober_open(prober, ending, metric);
 }
-
-/* Lists an open file that is outdated as missing, and returns SIT_MISSING. */
-SIT_RARE sit_status sit_prober_distrust(sit_prober *prober, const sit_ending *ending,
-                                        sit_metric metric);
 
 /* For files that pass their checksums and still cannot all be right. */
 SIT_RARE sit_status sit_fail_inconsistent(const sit_prober *prober, const sit_ending *ending,

@@ -12,13 +12,7 @@ static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before
                                const sit_position *position, sit_bitboard prey, sit_score enough,
                                sit_score *best);
 
-/* A cursed result may be a true one by now. So may the result of a capture, and then a loss that
- * was stored for want of anything better than that capture may be blessed. */
-SIT_RARE static bool is_doubtful(const sit_position *position, sit_score outdated) {
-    return outdated == SIT_SCORE_CURSED || outdated == SIT_SCORE_BLESSED ||
-           (outdated == SIT_SCORE_LOSS && sit_attacked_men(position));
-}
-
+/* `*score` starts as SIT_SCORE_NONE. */
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
                                          const sit_position *position, sit_score enough,
                                          sit_score *score) {
@@ -31,25 +25,15 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
         sit_table_locate_and_reach(sit_table_of(file), position, swapped, &prey);
     prey &= position->by_color[sit_opponent(position->to_move)] & ~position->by_piece[SIT_KING] &
             -(sit_bitboard)file->leaves_captures;
-    if (!prey && !file->outdated)
+    if (!prey)
         return sit_read_stored(prober, file, location, score);
     /* The stored score goes first: it is often enough, and else it narrows what captures must show.
      * One that is not in the cache may yet be made needless by a capture. */
-    sit_score stored = SIT_SCORE_NONE;
-    sit_status status = sit_read_stored(prober, file, location, &stored);
-    if (status != SIT_OK && status != SIT_MISSING)
+    sit_status status = sit_read_stored(prober, file, location, score);
+    if ((status != SIT_OK && status != SIT_MISSING) || *score >= enough)
         return status;
-    bool suspect = file->outdated && status == SIT_OK && !prober->trusts_outdated;
-    *score = suspect ? (sit_score)SIT_SCORE_NONE : stored;
-    sit_status captures = SIT_OK;
-    if (prey && *score < enough)
-        captures = try_captures(prober, slot, position, prey, enough, score);
-    if (*score >= enough || (captures != SIT_OK && captures != SIT_MISSING))
-        return captures;
-    *score = (sit_score)(stored > *score ? stored : *score);
-    if (suspect && is_doubtful(position, *score))
-        return sit_prober_distrust(prober, slot->ending, SIT_WDL);
-    return status != SIT_OK || *score >= enough ? status : captures;
+    sit_status captures = try_captures(prober, slot, position, prey, enough, score);
+    return captures != SIT_OK || *score >= enough ? captures : status;
 }
 
 /* The position's score, or any that it is sure to reach and that is at least `enough`. */

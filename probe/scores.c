@@ -102,8 +102,6 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
         return status;
 
     const sit_table_file *file = &ending->files[SIT_DTZ];
-    if (file->outdated)
-        return sit_prober_distrust(prober, ending, SIT_DTZ);
     bool swapped = false;
     if (!sit_find_stored_side(slot, file, position, &swapped))
         return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)

@@ -1,8 +1,6 @@
 #include "probe/set.h"
 
 #include "probe/sitb.h"
-#include "tables/file/outdated.h"
-
 #include "tables/os/os.h"
 
 #include <stdlib.h>
@@ -98,8 +96,7 @@ void sit_set_close(sit_set *set) {
 }
 
 /* Two threads may open one file at once, since that is done outside the lock. The first stays. */
-static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_table *table,
-                    bool outdated) {
+static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_table *table) {
     sit_table_file *file = &ending->files[metric];
     sit_mutex_lock(&set->lock);
     bool first = !atomic_load_explicit(&file->table, memory_order_relaxed);
@@ -112,7 +109,6 @@ static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_tab
         set->next_key += sit_table_blocks(table);
         file->stores[SIT_WHITE] = sit_table_stores(table, SIT_WHITE);
         file->stores[SIT_BLACK] = sit_table_stores(table, SIT_BLACK);
-        file->outdated = outdated;
         file->leaves_captures = sit_table_leaves_captures(table);
         file->leaves_results = sit_table_leaves_results(table);
         atomic_store_explicit(&file->table, table, memory_order_release);
@@ -134,12 +130,8 @@ sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric
     sit_error cause;
     sit_status status =
         sit_table_find(set->path, &set->rules, ending->material, metric, &table, &cause);
-    bool outdated = false;
-    if (status == SIT_OK && (status = sit_table_is_outdated(set->path, &set->rules, table,
-                                                            &outdated, &cause)) != SIT_OK)
-        sit_table_close(table);
     if (status == SIT_OK)
-        publish(set, ending, metric, table, outdated);
+        publish(set, ending, metric, table);
     else if (status == SIT_MISSING)
         atomic_store(&set->missed_in_look[number], look);
     else if (error)

@@ -168,7 +168,7 @@ typedef struct sitb_ending {
 SITB_API sitb_status sitb_list_tables(const sitb_set *set, sitb_ending *endings, size_t capacity,
                                       size_t *count, sitb_error *error);
 
-/* The same for the files that perfect play with up to `men` men still lacks, or has only outdated.
+/* The same for the files that perfect play with up to `men` men still lacks.
  * With none, every such root that a game can reach is `guided`. It reads the files' headers. */
 SITB_API sitb_status sitb_list_missing(const sitb_set *set, int men, sitb_ending *endings,
                                        size_t capacity, size_t *count, sitb_error *error);

@@ -32,10 +32,11 @@ typedef struct {
 /* `material` is canonical. */
 sit_status sit_table_open(const char *path, const sit_rules *rules, sit_material material,
                           sit_metric metric, sit_table **table, sit_error *error);
-/* The same, for the place under `dir` where the generator writes the file. */
+/* The same, for the place under `dir` where the generator writes the file. Here and in the next, a
+ * file whose values cannot be relied on counts as missing, as search.c says. */
 sit_status sit_table_open_in(const char *dir, const sit_rules *rules, sit_material material,
                              sit_metric metric, sit_table **table, sit_error *error);
-/* The same, from the first place on a path list that has the file, as search.c says. */
+/* The same, from the first place on a path list that has the file. */
 sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_material material,
                           sit_metric metric, sit_table **table, sit_error *error);
 void sit_table_close(sit_table *table);

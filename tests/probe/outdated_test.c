@@ -3,10 +3,6 @@
 #include "tables/file/header.h"
 #include "tests/gen/verify/plant.h"
 
-#include <unistd.h>
-
-#define RESTARTS_THE_CLOCK "nK6/6r1/8/8/1k6/8/8/8 b - - 0 1"
-
 static unsigned version_of(scene at, const char *name) {
     return (uint8_t)test_read_file(scene_file(at, name), NULL)[SIT_MAGIC_BYTES];
 }
@@ -23,15 +19,12 @@ static void make_version_1(scene at, const char *name) {
 }
 
 static run_result probe(scene at, const char *fen) {
-    run_result run = scene_run(at, "probe", "--json", "--brief", fen);
-    expect_status(run, 0);
-    return run;
+    return scene_run(at, "probe", "--json", "--brief", fen);
 }
 
-Test(outdated, a_doubtful_result_is_a_maybe_until_generate_has_remade_its_files) {
+Test(outdated, a_file_counts_as_missing_until_generate_has_remade_it) {
     scene at = scene_new("base = fairy\n[draws]\nmove_rule = 3\n");
-    scene_make(at, "KRNvK", "KRPvK", "KRvKN");
-    expect_text(probe(at, RESTARTS_THE_CLOCK).out, "\"category\": \"win\"");
+    scene_make(at, "KRPvK");
     const char *const remade[] = {"KRFvK.wdl", "KRPvK.wdl", "KRPvK.dtz"};
     for (size_t i = 0; i < 3; i++) {
         cr_expect_eq(version_of(at, remade[i]), 2);
@@ -39,20 +32,16 @@ Test(outdated, a_doubtful_result_is_a_maybe_until_generate_has_remade_its_files)
     }
     const char *cursed = "7P/8/8/3k4/8/8/7R/K7 w";
     run_result run = probe(at, cursed);
-    expect_text(run.out, "\"category\": \"maybe-win\"");
+    expect_status(run, 3);
+    expect_text(run.out, "\"category\": \"unknown\"");
     expect_text(run.out, "KRPvK.wdl");
     expect_text(run.err, "sitb generate");
-    expect_text(probe(at, "k7/8/1K6/7P/8/8/8/7R w").out, "\"category\": \"win\"");
-    expect_text(probe(at, "8/8/8/7P/8/1kR5/8/K7 b").out, "\"category\": \"draw\"");
+    expect_status(scene_run(at, "stats", "KRPvK"), 3);
 
-    scene_make(at, "KRFvK");
+    scene_make(at, "KRPvK");
     for (size_t i = 0; i < 3; i++)
         cr_expect_eq(version_of(at, remade[i]), 2, "%s", remade[i]);
     expect_text(probe(at, cursed).out, "\"category\": \"cursed-win\"");
-
-    cr_assert_eq(unlink(scene_file(at, "KRNvK.dth")), 0);
-    make_version_1(at, "KRNvK.wdl");
-    expect_text(probe(at, RESTARTS_THE_CLOCK).out, "\"category\": \"maybe-win\"");
 }
 
 Test(outdated, files_stand_where_no_mate_is_long_enough_for_the_move_rule_to_bind) {

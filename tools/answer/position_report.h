@@ -8,7 +8,7 @@ typedef struct {
     sit_state state;
     bool brief;        /* the moves were not asked for, and only root.answer is filled */
     bool lacks_table;  /* a result is unknown, or the order of the moves cannot be relied on */
-    bool inexact;      /* a result is maybe-win or maybe-loss, and a file is missing or outdated */
+    bool inexact;      /* a result is maybe-win or maybe-loss, and a file is missing */
     sit_prober prober; /* lists the missing files, if anything at all is unknown */
     sitb_root root;
 } position_report;

@@ -108,7 +108,7 @@ char *verdict_words(const sit_rules *rules, const sit_state *state, const sitb_a
         say_mate(text, answer->dtm_plies);
         say(text, ", but the move rule may draw first: that rests on %s.",
             lacks_file || !state->clocks.halfmove_unknown
-                ? "a table that is missing or out of date"
+                ? "a table that is missing"
                 : "the halfmove clock, which --halfmove gives");
     }
     return text;

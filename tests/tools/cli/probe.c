@@ -186,7 +186,7 @@ Test(probe_command, a_maybe_for_want_of_a_file_gets_status_0_and_a_command) {
             assert_line(run.out, "{'category': 'maybe-win', 'dtm_at_clocks': null,"
                                  "'missing': ['KRNvK.dth']}");
         else
-            cr_expect(strstr(run.out, "out of date"), "%s", run.out);
+            cr_expect(strstr(run.out, "missing"), "%s", run.out);
     }
 }
 

@@ -98,7 +98,7 @@ function mateWords({ answer, count, move_rule: moveRule }) {
     plies += ` It would be ${Math.abs(answer.dtm)}, but the move rule's clock must be restarted.`;
   if (outcome(answer) === "maybe") {
     const cause = answer.missing
-      ? "a table that is missing or outdated"
+      ? "a table that is missing"
       : "the halfmove clock, which you can set below";
     return [`${claim}, unless the move rule draws first`, `That depends on ${cause}.`];
   }
