@@ -23,8 +23,8 @@ static sit_status lesser_force_wins(sit_prober *prober, sit_material material, b
 }
 
 /* With no pawn to move and no man to spare, nothing restarts the clock. */
-SIT_RARE static sit_status mate_without_steps(sit_prober *prober, const sit_ending *ending,
-                                              int *plies) {
+SIT_RARE static sit_status mate_without_delays(sit_prober *prober, const sit_ending *ending,
+                                               int *plies) {
     bool wins = true;
     sit_status status = sit_material_pawns(ending->material)
                             ? SIT_OK
@@ -33,7 +33,7 @@ SIT_RARE static sit_status mate_without_steps(sit_prober *prober, const sit_endi
     return status == SIT_OK && wins ? SIT_MISSING : status;
 }
 
-/* The file has the lone king's steps only for a fresh clock, so its few moves are tried. */
+/* The file has the lone king's delays only for a fresh clock, so its few moves are tried. */
 static sit_status longest_defence(sit_prober *prober, const sit_mate_question *question,
                                   int most_plies, int *plies) {
     sit_move_list list;
@@ -75,15 +75,15 @@ sit_status sit_probe_mate_at_clock(sit_prober *prober, const sit_mate_question *
         return SIT_OK;
     sit_status status = sit_prober_need(prober, ending, SIT_DTH);
     if (status != SIT_OK)
-        return status == SIT_MISSING ? mate_without_steps(prober, ending, plies) : status;
+        return status == SIT_MISSING ? mate_without_delays(prober, ending, plies) : status;
     if (sit_is_lone_king(question->position, question->position->to_move) &&
         question->plies_left < prober->set->rules.move_rule_plies)
         return longest_defence(prober, question, most_plies, plies);
 
-    int extra_moves = SIT_NO_STEP;
+    int extra_moves = SIT_TOO_LATE;
     status =
         sit_probe_extra_moves(prober, question->slot, question->position, shortfall, &extra_moves);
-    if (extra_moves != SIT_NO_STEP)
+    if (extra_moves != SIT_TOO_LATE)
         *plies = question->dtm_plies + 2 * extra_moves;
     return status;
 }

@@ -9,7 +9,7 @@ sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot
         return sit_fail_inconsistent(prober, slot->ending, SIT_DTH);
     const sit_table_file *file = &slot->ending->files[SIT_DTH];
     sit_location location = sit_table_locate(sit_table_of(file), position, slot->swapped);
-    sit_score stored = sit_loss_in(SIT_NO_STEP);
+    sit_score stored = sit_loss_in(SIT_TOO_LATE);
     sit_status status = sit_read_stored(
         prober, file, sit_location_with_shortfall(location, shortfall_plies), &stored);
     *moves = sit_score_plies(stored);

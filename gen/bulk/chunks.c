@@ -313,9 +313,9 @@ static sit_status treat(const making *job, sit_score *scores, sit_score *spare, 
     if (table->source.treatment == SIT_BEFORE_COUNT)
         return sit_fresh_mates(chunk, scores, error);
     struct sit_exact_worker *own = &exact->workers[job->worker];
-    sit_steps_reader steps = {exact->rules->move_rule_plies, table->steps, own->decoder,
-                              &own->steps};
-    return sit_fresh_clock(chunk, steps, scores, error);
+    sit_delays_reader delays = {exact->rules->move_rule_plies, table->delays, own->decoder,
+                                &own->delays};
+    return sit_fresh_clock(chunk, delays, scores, error);
 }
 
 static const sit_score *held_chunk(const making *job, sit_score *spare) {

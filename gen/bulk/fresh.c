@@ -102,7 +102,7 @@ static size_t index_in_chunk(const sit_layout *layout, sit_position position) {
     return index;
 }
 
-sit_status sit_fresh_clock(sit_fresh_chunk chunk, sit_steps_reader reader, sit_score *scores,
+sit_status sit_fresh_clock(sit_fresh_chunk chunk, sit_delays_reader reader, sit_score *scores,
                            sit_error *error) {
     uint32_t number = sit_layout_place(chunk.layout, chunk.king[0], chunk.king[1]).chunk;
     bool read = false;
@@ -110,20 +110,20 @@ sit_status sit_fresh_clock(sit_fresh_chunk chunk, sit_steps_reader reader, sit_s
     EACH_LONGER (i, scores, positions, reader.move_rule_plies) {
         int shortfall = sit_score_plies(scores[i]) - reader.move_rule_plies;
         if (reader.file && !read) {
-            sit_status status = sit_table_read_steps(reader.file, chunk.side, number,
-                                                     reader.decoder, reader.steps, error);
+            sit_status status = sit_table_read_delays(reader.file, chunk.side, number,
+                                                      reader.decoder, reader.delays, error);
             if (status != SIT_OK)
                 return status;
             read = true;
         }
-        int extra = SIT_NO_STEP;
+        int extra = SIT_TOO_LATE;
         if (reader.file) {
             size_t index = index_in_chunk(sit_table_layout(reader.file, chunk.side),
                                           sit_position_at(chunk.layout, chunk.king, i, chunk.side));
-            extra = sit_extra_moves(reader.steps, index, shortfall);
+            extra = sit_extra_moves(reader.delays, index, shortfall);
         }
         int plies = sit_score_plies(scores[i]) + 2 * extra;
-        if (extra == SIT_NO_STEP)
+        if (extra == SIT_TOO_LATE)
             scores[i] = SIT_SCORE_DRAW;
         else
             scores[i] = (sit_score)(sit_is_win(scores[i]) ? sit_win_in(plies) : sit_loss_in(plies));

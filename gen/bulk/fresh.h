@@ -27,12 +27,12 @@ typedef struct {
     int move_rule_plies;
     const sit_table *file; /* the ending's DTH, or NULL if nothing restarts its clock */
     sit_decoder *decoder;
-    sit_chunk_steps *steps;
-} sit_steps_reader;
+    sit_chunk_delays *delays;
+} sit_delays_reader;
 
 /* Turns a chunk's DTM scores into the mates that the move rule allows from a halfmove clock of 0,
  * and draws. It asks no prober. */
-sit_status sit_fresh_clock(sit_fresh_chunk chunk, sit_steps_reader reader, sit_score *scores,
+sit_status sit_fresh_clock(sit_fresh_chunk chunk, sit_delays_reader reader, sit_score *scores,
                            sit_error *error);
 
 #endif

@@ -43,10 +43,10 @@ static sit_status hold_chunk(void *context, int worker, uint32_t item, sit_error
 static void release_making(sit_exact_table *table) {
     sit_table_close(table->file);
     sit_table_close(table->results);
-    sit_table_close(table->steps);
+    sit_table_close(table->delays);
     sit_ring_free(table->ring);
     sit_region_free(&table->spares);
-    table->file = table->results = table->steps = NULL;
+    table->file = table->results = table->delays = NULL;
     table->ring = NULL;
 }
 
@@ -162,7 +162,7 @@ static sit_status prepare_treatment(sit_exact *exact, sit_exact_table *table, si
     bool too_long = sit_stats_longest_plies(sit_table_stats(table->file, filed.side)) >
                     exact->rules->move_rule_plies;
     return too_long && sit_rules_can_restart_clock(exact->rules, filed.material)
-               ? find_file(exact, table, SIT_DTH, &table->steps, error)
+               ? find_file(exact, table, SIT_DTH, &table->delays, error)
                : SIT_OK;
 }
 
@@ -276,7 +276,7 @@ void sit_exact_close(sit_exact *exact) {
     for (int i = 0; exact->workers && i < sit_pool_threads(exact->pool); i++) {
         sit_decoder_free(exact->workers[i].decoder);
         sit_region_free(&exact->workers[i].views);
-        sit_chunk_steps_free(&exact->workers[i].steps);
+        sit_chunk_delays_free(&exact->workers[i].delays);
     }
     free(exact->workers);
     sit_set_close(exact->set);

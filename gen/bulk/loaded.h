@@ -23,7 +23,7 @@ typedef struct sit_exact_table {
     sit_layout layout; /* of the chunks as they are made */
     sit_table *file;
     sit_table *results; /* the WDL file, if the signs come from there */
-    sit_table *steps;   /* the DTH file, if a treatment needs it */
+    sit_table *delays;  /* the DTH file, if a treatment needs it */
     struct sit_exact_table *base;
     sit_ring *ring;    /* of what it is worth to move into `base` */
     sit_region spares; /* a chunk for each worker, where a search meets promotions */
@@ -32,7 +32,7 @@ typedef struct sit_exact_table {
 
 struct sit_exact_worker {
     sit_decoder *decoder;
-    sit_chunk_steps steps;
+    sit_chunk_delays delays;
     sit_region views; /* a spare, and then those of a chunk's captures */
 };
 

@@ -17,7 +17,7 @@ static const double thread_nanoseconds[2] = {5.5, 8};
 /* The share of its size that a journal takes on disk. */
 #define SPILL_RATIO 0.34
 /* The journals of DTH follow the size of its file, and hardly shrink on disk. */
-#define STEP_JOURNAL_TIMES_FILE 5.5
+#define DELAY_JOURNAL_TIMES_FILE 5.5
 /* Past five men a chunk no longer fits the processor's cache, and journals go to disk. */
 #define LARGE_CHUNK_SLOWDOWN 1.8
 /* DTH sweeps a byte for each position, where the others sweep a bit. */
@@ -88,7 +88,7 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
                             : positions / sit_frame_folding(job.material);
         if (pass == SIT_DTH)
             add_disk(&forecast, &budget,
-                     STEP_JOURNAL_TIMES_FILE *
+                     DELAY_JOURNAL_TIMES_FILE *
                          sit_file_size_of(rules, job.material, pass, form).likely_bytes,
                      1);
         else

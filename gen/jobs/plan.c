@@ -121,7 +121,7 @@ static bool is_made_from(sit_material material, const sit_job *jobs, size_t coun
     return false;
 }
 
-static void add_present_steps(sit_plan *plan, const sit_generate_options *options) {
+static void add_present_delays(sit_plan *plan, const sit_generate_options *options) {
     for (sit_job *job = plan->jobs; job < plan->jobs + plan->count; job++) {
         file_state state = ABSENT;
         if (sit_rules_can_restart_clock(options->rules, job->material))
@@ -162,7 +162,7 @@ sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *opt
         *plan = wider;
     }
     if (options->recode)
-        add_present_steps(plan, options);
+        add_present_delays(plan, options);
     free(doubtful);
     return status;
 }

@@ -121,10 +121,10 @@ typedef struct {
     size_t (*list)(const uint64_t set[64], uint64_t rows, uint16_t *places);
 
     /* A layer for one slice. Each returns the rows in which it found a shorter mate. `attack`
-     * lowers `own`, and gives those of the new mates that are longer than the layer in `steps`, and
-     * their rows. `defend` leaves its rows in `next`, none below `least_possible`. */
-    uint64_t (*attack)(const sit_layer_step *step, uint8_t *own, uint64_t *step_rows,
-                       uint64_t steps[64]);
+     * lowers `own`, and gives those of the new mates that are longer than the layer in `delays`,
+     * and their rows. `defend` leaves its rows in `next`, none below `least_possible`. */
+    uint64_t (*attack)(const sit_layer_step *step, uint8_t *own, uint64_t *delay_rows,
+                       uint64_t delays[64]);
     uint64_t (*defend)(const sit_layer_step *step, const uint8_t *least_possible,
                        const uint8_t *own, uint8_t *next);
     /* The lone king's positions with a mate of over `moves`. Returns the rows that have any. */

@@ -291,8 +291,8 @@ INLINE sit_bitboard above(row distances, int moves) {
     return differing(most(distances, limit), limit);
 }
 
-uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *step_rows,
-                        uint64_t steps[64]) {
+uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *delay_rows,
+                        uint64_t delays[64]) {
     const sit_frame *frame = step->frame;
     sit_slice at = sit_slice_at(&frame->layout, frame->chunk[step->chunk].king, step->slice);
     _Alignas(64) row best[64];
@@ -307,7 +307,7 @@ uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *step
     int fitting = (step->layer + 1) / 2;
     int final = fitting + 1 < SIT_NEVER_MATE ? fitting + 1 : SIT_NEVER_MATE;
     uint64_t lowered_rows = 0;
-    uint64_t with_steps = 0;
+    uint64_t with_delays = 0;
     uint64_t closed = 0;
     for (uint64_t rows = step->layer == 1 ? *step->open : reached; rows;) {
         size_t i = (size_t)sit_pop(&rows);
@@ -320,14 +320,14 @@ uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *step
         memcpy(own + 64 * i, &after, sizeof after);
         sit_bitboard lowered =
             differing(after, step->layer == 1 ? without_mates(before) : before) & allowed;
-        steps[i] = lowered & above(after, fitting);
+        delays[i] = lowered & above(after, fitting);
         sit_bitboard unsettled = above(after, final) & differing(after, row_of(SIT_NEVER_MATE));
         lowered_rows |= (uint64_t)(lowered != 0) << i;
-        with_steps |= (uint64_t)(steps[i] != 0) << i;
+        with_delays |= (uint64_t)(delays[i] != 0) << i;
         closed |= (uint64_t)((unsettled & allowed) == 0) << i;
     }
     *step->open &= ~closed;
-    *step_rows = with_steps;
+    *delay_rows = with_delays;
     return lowered_rows;
 }
 

@@ -13,7 +13,8 @@ INLINE scores scores_of(const sit_coding *coding, scores symbols) {
     scores found = {0};
     for (int i = 0; i < SIT_RUNS; i++) {
         sit_score_run run = coding->runs[i];
-        scores in_run = (scores)(((unsigned_scores)symbols << run.step_bits) + (uint16_t)run.first);
+        scores in_run =
+            (scores)(((unsigned_scores)symbols << run.stride_bits) + (uint16_t)run.first);
         found = choose(symbols >= 0, in_run, found);
         symbols -= (sit_score)run.count;
     }

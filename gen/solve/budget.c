@@ -2,9 +2,9 @@
 
 #include "gen/bulk/fresh.h"
 #include "gen/solve/bitmaps.h"
+#include "gen/solve/delays.h"
 #include "gen/solve/layers.h"
 #include "gen/solve/sources.h"
-#include "gen/solve/steps.h"
 
 #define MIB ((uint64_t)1 << 20)
 
@@ -28,7 +28,7 @@ static uint64_t fixed_bytes(const sit_rules *rules, const sit_layout *layout, si
     /* The program, huge pages that are only partly used, and the lists of blocks and spills. */
     uint64_t rest = 24 * MIB + slices * 16;
     if (metric == SIT_DTH) {
-        thread += sit_layer_arrays_worker_bytes(layout) + 2 * sit_steps_worker_bytes(layout);
+        thread += sit_layer_arrays_worker_bytes(layout) + 2 * sit_delays_worker_bytes(layout);
         rest += sit_layers_summary_bytes(layout) + slices * 32;
     } else if (rules->exact_forces || sit_pass_builds_on_dtm(rules, layout->material, metric)) {
         rest += sit_fresh_cache_bytes(layout->material) + 4 * MIB;

@@ -9,9 +9,9 @@
 #include "gen/solve/emit.h"
 
 #include "gen/solve/budget.h"
+#include "gen/solve/delays.h"
 #include "gen/solve/results.h"
 #include "gen/solve/sides.h"
-#include "gen/solve/steps.h"
 #include "gen/solve/tuning.h"
 #include "tables/file/paths.h"
 #include "tables/file/writer.h"
@@ -92,12 +92,13 @@ static sit_status code_scores(emitter *self, sit_scratch *scratch, uint32_t item
     return sit_spill_status(&scratch->io, error);
 }
 
-static sit_status code_steps(emitter *self, sit_scratch *scratch, uint32_t item, sit_error *error) {
+static sit_status code_delays(emitter *self, sit_scratch *scratch, uint32_t item,
+                              sit_error *error) {
     const output *file = &self->file[SIT_DTH];
     sit_buffer *coded = &file->coded[item];
     coded->size = 0;
-    sit_status status = sit_steps_code(self->pass, scratch, &file->header.coding[self->side],
-                                       self->side, self->first_chunk + item, coded, error);
+    sit_status status = sit_delays_code(self->pass, scratch, &file->header.coding[self->side],
+                                        self->side, self->first_chunk + item, coded, error);
     return coded->failed ? sit_fail(error, SIT_NO_MEMORY, "out of memory") : status;
 }
 
@@ -109,7 +110,7 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
     assert(item < self->largest_batch && !self->ready[item]);
     if (worker == 0)
         sit_pass_report(pass, SIT_STAGE_COMPRESSING, share_done(self, chunk));
-    sit_status status = pass->metric == SIT_DTH ? code_steps(self, scratch, item, error)
+    sit_status status = pass->metric == SIT_DTH ? code_delays(self, scratch, item, error)
                                                 : code_scores(self, scratch, item, error);
     self->ready[item] = status == SIT_OK;
     return status == SIT_OK ? write_ready(self, error) : status;
@@ -178,9 +179,9 @@ static void resume(emitter *self) {
 static sit_status describe(const sit_pass *pass, sit_header *header, sit_error *error) {
     if (header->metric == SIT_DTH) {
         header->coding[SIT_WHITE] =
-            sit_coding_for_steps(&pass->frame->layout, pass->step_block_bits);
+            sit_coding_for_delays(&pass->frame->layout, pass->delay_block_bits);
         header->coding[SIT_BLACK] =
-            sit_coding_for_steps(&pass->frame->layout, SIT_MAX_STEP_BLOCK_BITS);
+            sit_coding_for_delays(&pass->frame->layout, SIT_MAX_DELAY_BLOCK_BITS);
         return SIT_OK;
     }
     sit_status status = SIT_OK;

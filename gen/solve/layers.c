@@ -1,9 +1,9 @@
 #include "gen/solve/layers.h"
 
 #include "gen/bulk/ring.h"
+#include "gen/solve/delays.h"
 #include "gen/solve/layer_start.h"
 #include "gen/solve/sources.h"
-#include "gen/solve/steps.h"
 #include "tables/index/slice_sets.h"
 
 #include <assert.h>
@@ -20,7 +20,7 @@ typedef struct {
     uint64_t *waiting;       /* those that SIT_DEFENDER_NEXT holds */
     uint64_t *open[2];       /* by side */
     uint64_t *lowered[2][2]; /* by side, and whether the layer is odd */
-    sit_step_counts counts;
+    sit_delay_counts counts;
     /* By side: with its king roaming, the chunks that it leads to have just been read. */
     uint16_t order[2][SIT_MAX_CHUNKS];
     int advance;
@@ -38,7 +38,7 @@ static size_t all_slices(const sit_layout *layout) {
 }
 
 uint64_t sit_layers_summary_bytes(const sit_layout *layout) {
-    return all_slices(layout) * ROW_SETS * sizeof(uint64_t) + sit_step_counts_bytes(layout);
+    return all_slices(layout) * ROW_SETS * sizeof(uint64_t) + sit_delay_counts_bytes(layout);
 }
 
 static sit_layer_step step_of(const layers *self, sit_color mover, uint32_t chunk,
@@ -163,14 +163,14 @@ static sit_status attack_chunk(void *context, int worker, uint32_t item, sit_err
     uint64_t any = 0;
     for (; step.slice < self->frame->slices && status == SIT_OK; step.slice++) {
         uint8_t *own = sit_layer_slice(self->arrays, SIT_ATTACKER, chunk, step.slice);
-        uint64_t steps[64];
-        sit_found_steps found = {SIT_WHITE, chunk, step.slice, self->layer, 0, steps, own};
+        uint64_t delays[64];
+        sit_found_delays found = {SIT_WHITE, chunk, step.slice, self->layer, 0, delays, own};
         uint64_t rows = enter_slice(self, SIT_WHITE, &step, &at)
-                            ? self->pass->kernels->attack(&step, own, &found.rows, steps)
+                            ? self->pass->kernels->attack(&step, own, &found.rows, delays)
                             : 0;
         any |= self->lowered[SIT_WHITE][self->layer % 2][slice_number(&step)] = rows;
         if (found.rows)
-            status = sit_steps_keep(self->pass, &self->counts, &found, error);
+            status = sit_delays_keep(self->pass, &self->counts, &found, error);
     }
     if (any)
         self->any_lowered = true;
@@ -187,11 +187,11 @@ static sit_status finish_chunk(void *context, int worker, uint32_t chunk, sit_er
     for (uint32_t slice = 0; slice < self->frame->slices && status == SIT_OK; slice++) {
         take_in_waiting_rows(self, chunk, slice);
         const uint8_t *own = sit_layer_slice(self->arrays, SIT_DEFENDER, chunk, slice);
-        uint64_t steps[64] = {0};
-        uint64_t rows = self->pass->kernels->longer(own, slice_rows, last_layer / 2, steps);
-        sit_found_steps found = {SIT_BLACK, chunk, slice, last_layer, rows, steps, own};
+        uint64_t delays[64] = {0};
+        uint64_t rows = self->pass->kernels->longer(own, slice_rows, last_layer / 2, delays);
+        sit_found_delays found = {SIT_BLACK, chunk, slice, last_layer, rows, delays, own};
         if (rows)
-            status = sit_steps_keep(self->pass, &self->counts, &found, error);
+            status = sit_delays_keep(self->pass, &self->counts, &found, error);
     }
     return status == SIT_OK ? end_task(self, worker, SIT_BLACK, chunk, error) : status;
 }
@@ -230,7 +230,7 @@ static sit_status allocate(layers *self, bool on_disk, sit_error *error) {
     const sit_layout *layout = &self->frame->layout;
     size_t slices = all_slices(layout);
     self->waiting = calloc(ROW_SETS * slices, sizeof(uint64_t));
-    if (!self->waiting || !sit_step_counts_open(&self->counts, layout))
+    if (!self->waiting || !sit_delay_counts_open(&self->counts, layout))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     uint64_t *next = self->waiting;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
@@ -261,7 +261,7 @@ sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error) {
     if (status == SIT_OK)
         status = sit_pool_run(pass->pool, self.frame->layout.chunks, finish_chunk, &self, error);
     if (status == SIT_OK)
-        pass->step_block_bits = sit_step_counts_block_bits(&self.counts);
+        pass->delay_block_bits = sit_delay_counts_block_bits(&self.counts);
     free(self.counts.of_part);
     free(self.waiting);
     sit_layer_arrays_close(&pass->layers, SIT_DEFENDER);

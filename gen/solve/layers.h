@@ -14,8 +14,8 @@
  * - The attacker holds SIT_NEVER_MATE where DTM is a draw. The floor of any move into that is no
  *   mate, so the lone king never takes it for a distance.
  * - The lone king's new layer waits in a second array until the attacker has read the old one.
- * - A mate of at most r plies in layer r is DTM. Any other lowering is a step of the file, and goes
- *   to the journal (gen/solve/steps.h). */
+ * - A mate of at most r plies in layer r is DTM. Any other lowering is a delay of the file, and
+ *   goes to the journal (gen/solve/delays.h). */
 #ifndef SIT_GEN_SOLVE_LAYERS_H
 #define SIT_GEN_SOLVE_LAYERS_H
 
@@ -24,7 +24,7 @@
 /* What the solve allocates beside the arrays. */
 uint64_t sit_layers_summary_bytes(const sit_layout *layout);
 
-/* Fills the pass's `solved` journals with steps, sets its `step_block_bits`, and leaves it the
+/* Fills the pass's `solved` journals with delays, sets its `delay_block_bits`, and leaves it the
  * attacker's last layer. The ending's own DTM must be finished. */
 sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error);
 

@@ -103,7 +103,7 @@ void sit_pass_close(sit_pass *pass) {
     sit_journals_close(&pass->solved);
     for (int i = 0; pass->scratch && i < sit_pool_threads(pass->pool) && pass->scratch[i]; i++) {
         sit_region region = pass->scratch[i]->region;
-        sit_chunk_steps_free(&pass->scratch[i]->steps);
+        sit_chunk_delays_free(&pass->scratch[i]->delays);
         sit_region_free(&pass->scratch[i]->by_slice.room);
         sit_spill_io_release(&pass->scratch[i]->io);
         sit_encoder_free(pass->scratch[i]->encoder);

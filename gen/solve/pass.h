@@ -58,7 +58,7 @@ typedef struct {
     int worker;
     sit_encoder *encoder;
     sit_score *chunk[SIT_SCRATCH_CHUNKS]; /* a sweep has its band here */
-    sit_chunk_steps steps;
+    sit_chunk_delays delays;
     sit_counts counts;
     sit_spill_io io;
     sit_by_slice by_slice;
@@ -92,7 +92,7 @@ typedef struct {
     sit_journals exits;
     sit_journals solved;
     sit_layer_arrays layers;
-    int step_block_bits; /* for white's side of DTH */
+    int delay_block_bits; /* for white's side of DTH */
     sit_checkpoint *checkpoint;
     sit_pass_step first_step; /* the one that a checkpoint goes on from */
     sit_reader first_state;

@@ -15,7 +15,7 @@ sit_status sit_recode_load(sit_pass *pass, sit_error *error) {
     if (metric == SIT_DTH) {
         const sit_coding *coding = &sit_table_header(pass->finished)->coding[SIT_WHITE];
         pass->frame->layout = coding->layout;
-        pass->step_block_bits = coding->block_bits;
+        pass->delay_block_bits = coding->block_bits;
         return SIT_OK;
     }
     pass->sources.metric = metric;

@@ -9,8 +9,8 @@
 typedef struct {
     sit_trials *trials;
     sit_round round;
-    sit_hearing *hearings; /* by coding and sample, in a hearing */
-    sit_trial *sums;       /* by coding, otherwise */
+    sit_voter_hits *hits; /* by coding and sample, while juries are chosen */
+    sit_trial *sums;      /* by coding, otherwise */
 } errand;
 
 /* A sample is one chunk, or several of those that are a single slice or less. */
@@ -57,7 +57,7 @@ static void try_coding(const errand *work, sit_scratch *scratch, int number, uin
     const sit_trials *trials = work->trials;
     const sit_coding *coding = &trials->coding[number];
     const sit_layout *layout = &trials->pass->frame->layout;
-    if (work->hearings && coding->method != SIT_BY_VOTE)
+    if (work->hits && coding->method != SIT_BY_VOTE)
         return;
     if (!*arranged || memcmp((*arranged)->man, coding->layout.man,
                              (size_t)layout->axes * sizeof *layout->man) != 0)
@@ -66,17 +66,17 @@ static void try_coding(const errand *work, sit_scratch *scratch, int number, uin
     *arranged = &coding->layout;
     uint32_t blocks = sit_chunk_blocks(coding);
     uint32_t stride = stride_of(coding, work->round);
-    if (!work->hearings) {
+    if (!work->hits) {
         sit_try_chunk(scratch->encoder, coding, trials->side, chunk, scratch->chunk[1],
                       sample % stride, stride, own);
         add_to_sum(own, sit_coding_contexts(coding), &work->sums[number]);
         return;
     }
-    size_t steps = 1 + SIT_HEARING_STEPS * stride / (blocks * sample_chunks(layout));
+    size_t waves = 1 + SIT_SAMPLED_WAVES * stride / (blocks * sample_chunks(layout));
     for (uint32_t i = sample % stride; i < blocks; i += stride)
         sit_sample_block(scratch->encoder, coding, trials->side, chunk * blocks + i,
-                         scratch->chunk[1] + ((size_t)i << coding->block_bits), steps,
-                         &work->hearings[(size_t)number * work->round.samples + sample]);
+                         scratch->chunk[1] + ((size_t)i << coding->block_bits), waves,
+                         &work->hits[(size_t)number * work->round.samples + sample]);
 }
 
 static sit_status try_sample(void *context, int worker, uint32_t sample, sit_error *error) {
@@ -109,7 +109,7 @@ static sit_status try_sample(void *context, int worker, uint32_t sample, sit_err
 }
 
 static sit_status run_errand(errand *work, sit_error *error) {
-    if (!work->hearings && !work->sums)
+    if (!work->hits && !work->sums)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status =
         sit_pool_run(work->trials->pass->pool, work->round.samples, try_sample, work, error);
@@ -117,7 +117,8 @@ static sit_status run_errand(errand *work, sit_error *error) {
     return status;
 }
 
-sit_status sit_trials_hear(sit_trials *trials, uint32_t samples, int juries, sit_error *error) {
+sit_status sit_trials_choose_juries(sit_trials *trials, uint32_t samples, int juries,
+                                    sit_error *error) {
     int count = trials->count;
     while (count && trials->coding[count - 1].method != SIT_BY_VOTE)
         count--;
@@ -125,18 +126,18 @@ sit_status sit_trials_hear(sit_trials *trials, uint32_t samples, int juries, sit
         return SIT_OK;
     errand work = {trials,
                    {samples, trials->pass->frame->layout.axes > 3 ? 15 : 3},
-                   .hearings = calloc((size_t)count * samples, sizeof(sit_hearing))};
+                   .hits = calloc((size_t)count * samples, sizeof(sit_voter_hits))};
     sit_status status = run_errand(&work, error);
     for (size_t i = 0; i < (size_t)count && status == SIT_OK; i++)
         if (trials->coding[i].method == SIT_BY_VOTE)
-            sit_choose_jury(&trials->coding[i], work.hearings + i * samples, samples, 0);
+            sit_choose_jury(&trials->coding[i], work.hits + i * samples, samples, 0);
     for (int i = 1; i < juries && status == SIT_OK; i++) {
         sit_coding *other = &trials->coding[trials->count++];
         *other = trials->coding[0];
-        sit_choose_jury(other, work.hearings, samples,
+        sit_choose_jury(other, work.hits, samples,
                         sit_jury_voters(other->jury.fine) * i / (juries - 1));
     }
-    free(work.hearings);
+    free(work.hits);
     return status;
 }
 

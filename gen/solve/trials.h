@@ -23,7 +23,8 @@ typedef struct {
 } sit_round;
 
 /* Gives each coding by vote its jury. A lone coding may be tried with several `juries`. */
-sit_status sit_trials_hear(sit_trials *trials, uint32_t samples, int juries, sit_error *error);
+sit_status sit_trials_choose_juries(sit_trials *trials, uint32_t samples, int juries,
+                                    sit_error *error);
 
 /* Sets the `bytes` from samples that no earlier round had. */
 sit_status sit_trials_run(sit_trials *trials, sit_round round, sit_error *error);

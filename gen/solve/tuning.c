@@ -99,8 +99,9 @@ static void keep_best(sit_trials *trials, const sit_header *header, int most, ui
     trials->count = kept;
 }
 
-static sit_status hear_and_run(sit_trials *trials, sit_round round, int juries, sit_error *error) {
-    sit_status status = sit_trials_hear(trials, round.samples, juries, error);
+static sit_status choose_and_run(sit_trials *trials, sit_round round, int juries,
+                                 sit_error *error) {
+    sit_status status = sit_trials_choose_juries(trials, round.samples, juries, error);
     return status == SIT_OK ? sit_trials_run(trials, round, error) : status;
 }
 
@@ -116,7 +117,7 @@ static sit_status first_round(sit_trials *trials, const sit_header *header, sit_
     /* Among many distances few rows repeat, and looking for them is slow. */
     if (header->metric == SIT_WDL || decisive < placements / 2 || coding.layout.axes < 2)
         add_orders(trials, coding);
-    sit_status status = hear_and_run(trials, round_of(trials, header, 4, 3), 1, error);
+    sit_status status = choose_and_run(trials, round_of(trials, header, 4, 3), 1, error);
     keep_best(trials, header, 3, 115);
     return status;
 }
@@ -171,7 +172,7 @@ static uint64_t rounds_of_change(const sit_header *header, uint64_t bytes) {
 }
 
 static sit_status try_juries(sit_trials *trials, const sit_header *header, sit_error *error) {
-    sit_status status = hear_and_run(trials, round_of(trials, header, 6, 3), 4, error);
+    sit_status status = choose_and_run(trials, round_of(trials, header, 6, 3), 4, error);
     keep_best(trials, header, 1, 0);
     uint64_t seed = 1;
     for (uint64_t left = rounds_of_change(header, trials->bytes[0]); left && status == SIT_OK;

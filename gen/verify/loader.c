@@ -73,7 +73,7 @@ void sit_loader_close(sit_loader *loader) {
     for (int i = 0; loader->buffers && i < sit_pool_threads(loader->options->pool); i++) {
         sit_decoder_free(loader->buffers[i].decoder);
         free(loader->buffers[i].read_steps.lists.data);
-        sit_chunk_steps_free(&loader->buffers[i].step_scratch.stored);
+        sit_chunk_delays_free(&loader->buffers[i].step_scratch.stored);
         sit_region_free(&loader->buffers[i].region);
     }
     free(loader->buffers);

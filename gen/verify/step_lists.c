@@ -4,7 +4,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-static_assert(SIT_NO_STEP + 2 <= SIT_STEP_LIST_ROOM, "any stored list has room");
+static_assert(SIT_TOO_LATE + 2 <= SIT_STEP_LIST_ROOM, "any stored list has room");
 
 uint64_t sit_step_list_hash(const sit_clock_step *list) {
     size_t count = sit_steps_count(list);
@@ -90,10 +90,10 @@ sit_status sit_step_lists_finish(sit_step_lists *chunk, const sit_layout *layout
     return check_memory(chunk, error);
 }
 
-/* The file counts back from DTM: see tables/values/mate_steps.h. */
-static void list_of_stored(const sit_mate_step *first, const sit_mate_step *end, int dtm_plies,
+/* The file counts back from DTM: see tables/values/mate_delays.h. */
+static void list_of_stored(const sit_mate_delay *first, const sit_mate_delay *end, int dtm_plies,
                            int move_rule_plies, sit_clock_step *list) {
-    for (const sit_mate_step *step = end; step-- > first;) {
+    for (const sit_mate_delay *step = end; step-- > first;) {
         int needs = dtm_plies > step->shortfall_plies ? dtm_plies - step->shortfall_plies : 0;
         if (needs <= move_rule_plies)
             *list++ =
@@ -112,9 +112,9 @@ sit_status sit_step_lists_read(sit_step_lists *chunk, const sit_table *table,
                         sit_table_path_of(table));
     const sit_layout *layout = sit_table_layout(table, wanted.side);
     sit_placing placing = sit_layout_place(layout, wanted.king[SIT_WHITE], wanted.king[SIT_BLACK]);
-    const sit_chunk_steps *stored = &scratch->stored;
+    const sit_chunk_delays *stored = &scratch->stored;
     sit_status status =
-        sit_table_read_steps(table, wanted.side, placing.chunk, decoder, &scratch->stored, error);
+        sit_table_read_delays(table, wanted.side, placing.chunk, decoder, &scratch->stored, error);
     if (status != SIT_OK)
         return status;
     sit_step_lists_clear(chunk, layout, scratch);
@@ -128,7 +128,7 @@ sit_status sit_step_lists_read(sit_step_lists *chunk, const sit_table *table,
         if (first[0] == first[1])
             continue;
         sit_clock_step list[SIT_STEP_LIST_ROOM];
-        list_of_stored(stored->steps + first[0], stored->steps + first[1], sit_score_plies(dtm),
+        list_of_stored(stored->delays + first[0], stored->delays + first[1], sit_score_plies(dtm),
                        wanted.move_rule_plies, list);
         sit_step_lists_put(chunk, index, list, scratch);
     }

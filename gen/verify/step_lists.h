@@ -14,7 +14,7 @@ typedef struct {
 /* A thread's working memory. All zeros is ready for use. */
 enum { SIT_RECENT_LISTS = 1 << 15 };
 typedef struct {
-    sit_chunk_steps stored;
+    sit_chunk_delays stored;
     uint32_t recent[SIT_RECENT_LISTS]; /* starts, by hash, so that most equal lists are shared */
 } sit_step_scratch;
 

@@ -8,10 +8,10 @@
 #include "tables/codec/coding.h"
 
 /* A row has so many parts, of so many lanes. */
-enum { SIT_PART_LANES = SIT_STEP_BYTES / 2, SIT_ROW_PARTS = 64 / SIT_PART_LANES };
+enum { SIT_PART_LANES = SIT_VECTOR_BYTES / 2, SIT_ROW_PARTS = 64 / SIT_PART_LANES };
 
-typedef int16_t sit_part __attribute__((vector_size(SIT_STEP_BYTES), aligned(2), may_alias));
-typedef uint16_t sit_unsigned_part __attribute__((vector_size(SIT_STEP_BYTES)));
+typedef int16_t sit_part __attribute__((vector_size(SIT_VECTOR_BYTES), aligned(2), may_alias));
+typedef uint16_t sit_unsigned_part __attribute__((vector_size(SIT_VECTOR_BYTES)));
 
 static inline sit_part sit_part_of(int value) { return (sit_part){0} + (int16_t)value; }
 
@@ -73,9 +73,9 @@ static inline uint64_t sit_row_signs(const sit_part row[SIT_ROW_PARTS]) {
 static inline sit_part sit_part_symbols(const sit_score_run runs[SIT_RUNS], sit_part scores) {
     sit_part symbols = sit_part_of(-1);
     for (int i = 0; i < SIT_RUNS; i++) {
-        sit_part steps = (scores - (int16_t)runs[i].first) >> runs[i].step_bits;
+        sit_part strides = (scores - (int16_t)runs[i].first) >> runs[i].stride_bits;
         symbols +=
-            sit_part_max(sit_part_min(steps, sit_part_of(runs[i].count - 1)) + 1, sit_part_of(0));
+            sit_part_max(sit_part_min(strides, sit_part_of(runs[i].count - 1)) + 1, sit_part_of(0));
     }
     return symbols;
 }

@@ -1,7 +1,7 @@
 #include "tables/codec/coding.h"
 
 #include "tables/index/slice_sets.h"
-#include "tables/values/mate_steps.h"
+#include "tables/values/mate_delays.h"
 
 static void count_symbols(sit_coding *coding) {
     for (int i = 0; i < SIT_RUNS; i++)
@@ -24,17 +24,17 @@ void sit_coding_set_method(sit_coding *coding, sit_method method) {
 }
 
 static void include(sit_score_run *run, int score) {
-    int last = run->count ? run->first + ((run->count - 1) << run->step_bits) : score;
+    int last = run->count ? run->first + ((run->count - 1) << run->stride_bits) : score;
     if (!run->count || score < run->first)
         run->first = score;
-    run->count = (((score > last ? score : last) - run->first) >> run->step_bits) + 1;
+    run->count = (((score > last ? score : last) - run->first) >> run->stride_bits) + 1;
 }
 
 sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_stats *stats) {
     sit_coding coding = {.stored = true, .metric = metric};
     sit_layout_init(&coding.layout, material);
     /* A mate is an odd number of plies away for the winner, and an even number for the loser. */
-    coding.runs[SIT_LOSS_RUN].step_bits = coding.runs[SIT_WIN_RUN].step_bits =
+    coding.runs[SIT_LOSS_RUN].stride_bits = coding.runs[SIT_WIN_RUN].stride_bits =
         metric == SIT_DTM || metric == SIT_DTR;
     for (size_t i = 0; i < stats->count; i++) {
         sit_score score = stats->tally[i].score;
@@ -53,12 +53,12 @@ sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_st
     return coding;
 }
 
-sit_coding sit_coding_for_steps(const sit_layout *layout, int block_bits) {
-    sit_coding coding = {.stored = true, .metric = SIT_DTH, .method = SIT_BY_STEPS};
+sit_coding sit_coding_for_delays(const sit_layout *layout, int block_bits) {
+    sit_coding coding = {.stored = true, .metric = SIT_DTH, .method = SIT_BY_DELAYS};
     coding.layout = *layout;
     coding.block_bits = block_bits < 6 * layout->axes ? block_bits : 6 * layout->axes;
     coding.runs[SIT_LOSS_RUN].first = sit_loss_in(0);
-    coding.runs[SIT_LOSS_RUN].count = SIT_NO_STEP + 1;
+    coding.runs[SIT_LOSS_RUN].count = SIT_TOO_LATE + 1;
     count_symbols(&coding);
     return coding;
 }
@@ -77,13 +77,13 @@ void sit_coding_put(const sit_coding *coding, sit_buffer *out) {
         return;
     for (int axis = 0; axis < coding->layout.axes; axis++)
         sit_put_number(out, 2U * coding->layout.man[axis].piece + coding->layout.man[axis].color);
-    if (coding->method == SIT_BY_STEPS) {
+    if (coding->method == SIT_BY_DELAYS) {
         sit_put_number(out, (uint64_t)coding->block_bits);
         return;
     }
     for (int i = 0; i < SIT_RUNS; i++) {
         sit_put_number(out, (uint64_t)coding->runs[i].first);
-        sit_put_number(out, (uint64_t)coding->runs[i].step_bits);
+        sit_put_number(out, (uint64_t)coding->runs[i].stride_bits);
         sit_put_number(out, (uint64_t)coding->runs[i].count);
     }
     sit_put_number(out, coding->method);
@@ -98,10 +98,10 @@ void sit_coding_put(const sit_coding *coding, sit_buffer *out) {
 
 static sit_score_run get_run(sit_reader *in, int least, int most) {
     sit_score_run run = {.first = (int)sit_get_number(in, SIT_SCORE_TOP)};
-    run.step_bits = (int)sit_get_number(in, 1);
+    run.stride_bits = (int)sit_get_number(in, 1);
     run.count = (int)sit_get_number(in, SIT_MAX_PLIES + 1);
     in->failed |= run.count > 0 &&
-                  (run.first < least || run.first + ((run.count - 1) << run.step_bits) > most);
+                  (run.first < least || run.first + ((run.count - 1) << run.stride_bits) > most);
     return run;
 }
 
@@ -138,9 +138,9 @@ sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metr
         coding.layout.man[axis] = man;
     }
     if (metric == SIT_DTH) {
-        int block_bits = (int)sit_get_number(in, SIT_MAX_STEP_BLOCK_BITS);
-        coding = sit_coding_for_steps(&coding.layout, block_bits);
-        in->failed |= block_bits < SIT_MIN_STEP_BLOCK_BITS || coding.block_bits != block_bits;
+        int block_bits = (int)sit_get_number(in, SIT_MAX_DELAY_BLOCK_BITS);
+        coding = sit_coding_for_delays(&coding.layout, block_bits);
+        in->failed |= block_bits < SIT_MIN_DELAY_BLOCK_BITS || coding.block_bits != block_bits;
     } else {
         get_score_coding(in, &coding);
     }

@@ -22,12 +22,12 @@ enum {
     SIT_CONSTANT_BLOCK_BYTES = 2
 };
 
-/* For blocks of mate steps. */
+/* For blocks of mate delays. */
 enum {
-    SIT_MAX_STEP_BLOCK_BITS = 14,
+    SIT_MAX_DELAY_BLOCK_BITS = 14,
     /* A block this small has room for the longest lists. */
-    SIT_MIN_STEP_BLOCK_BITS = 6,
-    SIT_MAX_BLOCK_STEPS = 24000
+    SIT_MIN_DELAY_BLOCK_BITS = 6,
+    SIT_MAX_BLOCK_DELAYS = 24000
 };
 
 typedef enum {
@@ -40,13 +40,13 @@ typedef enum {
     SIT_BY_PALETTE,
     /* Each score is guessed by a vote of its neighbours. For distances. */
     SIT_BY_VOTE,
-    /* Each position has a list, and not one score: tables/codec/steps.h. For DTH, and only that. */
-    SIT_BY_STEPS
+    /* Each position has a list, and not one score: tables/codec/delays.h. Only for DTH. */
+    SIT_BY_DELAYS
 } sit_method;
 
-/* Scores in steps of 2 to the power `step_bits`. */
+/* Scores that are 2 to the power `stride_bits` apart. */
 typedef struct {
-    int first, step_bits, count;
+    int first, stride_bits, count;
 } sit_score_run;
 
 /* Blocks hold symbols, which number the scores of these runs upwards from 0. */
@@ -79,7 +79,7 @@ sit_coding sit_coding_for_lengths(sit_material material, sit_metric metric, cons
                                   bool has_cursed);
 
 /* A coding of DTH. Its symbols are extra moves, which read as the scores of losses in that many. */
-sit_coding sit_coding_for_steps(const sit_layout *layout, int block_bits);
+sit_coding sit_coding_for_delays(const sit_layout *layout, int block_bits);
 
 /* Sets the method, with the largest blocks that it allows. */
 void sit_coding_set_method(sit_coding *coding, sit_method method);
@@ -116,7 +116,7 @@ static inline sit_score sit_symbol_score(const sit_coding *coding, int symbol) {
     int past_draws = symbol >= losses + draws;
     const sit_score_run *run = &coding->runs[past_losses + past_draws];
     symbol -= past_losses * losses + past_draws * draws;
-    return (sit_score)(run->first + (symbol << run->step_bits));
+    return (sit_score)(run->first + (symbol << run->stride_bits));
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "tables/codec/decoder.h"
 
-#include "tables/codec/steps.h"
+#include "tables/codec/delays.h"
 
 #include <stdlib.h>
 #include <zstd.h>
@@ -185,8 +185,8 @@ static bool decode_constant(sit_decoder *decoder, const sit_coding *coding, sit_
     decoder->kind = SIT_CONSTANT_BLOCK;
     decoder->entries = 0;
     decoder->constant = (int)sit_get_fixed(&bytes, SIT_CONSTANT_BLOCK_BYTES);
-    return coding->method == SIT_BY_STEPS ? decoder->constant == SIT_NO_STEP
-                                          : decoder->constant < coding->symbols;
+    return coding->method == SIT_BY_DELAYS ? decoder->constant == SIT_TOO_LATE
+                                           : decoder->constant < coding->symbols;
 }
 
 /* `stored` is filled, if the method needs it. */
@@ -210,9 +210,9 @@ static bool decode(sit_decoder *decoder, const sit_coding *coding, sit_reader by
     if (ZSTD_isError(size))
         return false;
     sit_reader plain = {decoder->plain, decoder->plain + size, false};
-    if (coding->method == SIT_BY_STEPS) {
-        decoder->kind = SIT_STEPS_BLOCK;
-        return sit_decode_steps(coding, plain, decoder->words, &decoder->entries);
+    if (coding->method == SIT_BY_DELAYS) {
+        decoder->kind = SIT_DELAYS_BLOCK;
+        return sit_decode_delays(coding, plain, decoder->words, &decoder->entries);
     }
     return coding->method == SIT_BY_OLD_PALETTE ? decode_old_palette(decoder, coding, plain)
                                                 : decode_prediction(decoder, coding, plain);
@@ -220,7 +220,7 @@ static bool decode(sit_decoder *decoder, const sit_coding *coding, sit_reader by
 
 bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color side,
                       uint32_t block, sit_reader bytes) {
-    if (coding->method != SIT_BY_STEPS)
+    if (coding->method != SIT_BY_DELAYS)
         sit_block_stored(coding, side, block, decoder->stored);
     return decode(decoder, coding, bytes);
 }

@@ -16,7 +16,7 @@ typedef enum {
     SIT_CONSTANT_BLOCK,
     SIT_FLAT_BLOCK,
     SIT_PALETTE_BLOCK,
-    SIT_STEPS_BLOCK,
+    SIT_DELAYS_BLOCK,
     SIT_CODED_BLOCK /* only in a cache: the bytes as the file has them */
 } sit_block_kind;
 
@@ -44,11 +44,11 @@ struct sit_decoder {
     sit_block_kind kind;
     uint64_t stored[SIT_MAX_BLOCK_ROWS];
     int constant;
-    size_t entries;         /* of a palette, or the steps */
+    size_t entries;         /* of a palette, or the delays */
     const uint8_t *palette; /* inside `plain` */
     sit_row_entries rows;
     sit_symbol_block predicted;
-    sit_ballot voted;
+    sit_vote_buffers voted;
     uint64_t words[SIT_MAX_BLOCK_WORDS];
 };
 

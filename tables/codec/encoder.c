@@ -46,7 +46,7 @@ void sit_encoder_free(sit_encoder *encoder) {
         return;
     ZSTD_freeCCtx(encoder->zstd);
     free(encoder->tried.data);
-    free(encoder->vote.ballot.memory.data);
+    free(encoder->vote.buffers.memory.data);
     free(encoder);
 }
 
@@ -220,9 +220,9 @@ void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color sid
 }
 
 void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
-                      uint32_t block, const sit_score *bounds, size_t steps, sit_hearing *hearing) {
+                      uint32_t block, const sit_score *bounds, size_t waves, sit_voter_hits *hits) {
     take_block(encoder, coding, side, block, bounds);
-    sit_hear_block(&encoder->block, &encoder->vote, steps, hearing);
+    sit_add_voter_hits(&encoder->block, &encoder->vote, waves, hits);
 }
 
 /* Returns the size. They are nearly always a byte each. */
@@ -245,18 +245,18 @@ static size_t put_numbers(const uint16_t *restrict numbers, size_t count, uint8_
 }
 
 /* The lengths of the lists, the rises in extra moves, and the rises in shortfall. */
-static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positions,
-                      const sit_mate_step *steps, sit_buffer *out) {
+static void put_delays(sit_encoder *encoder, const uint32_t *first, size_t positions,
+                       const sit_mate_delay *delays, sit_buffer *out) {
     size_t total = first[positions] - first[0];
     uint8_t *counts = encoder->prediction.plain;
     uint8_t *extras = counts + positions;
     uint8_t *shortfalls = extras + total;
     for (size_t i = 0; i < positions; i++)
         counts[i] = (uint8_t)(first[i + 1] - first[i]);
-    /* The lists are short and of any length, so a loop over each would be slow. Every step is taken
-     * against the one before it, and then the first of each list is put right. */
-    uint16_t rises[SIT_MAX_BLOCK_STEPS];
-    const sit_mate_step *all = steps + first[0];
+    /* The lists are short and of any length, so a loop over each would be slow. Every delay is
+     * taken against the one before it, and then the first of each list is put right. */
+    uint16_t rises[SIT_MAX_BLOCK_DELAYS];
+    const sit_mate_delay *all = delays + first[0];
     for (size_t i = 1; i < total; i++) {
         extras[i] = (uint8_t)(all[i].extra_moves - all[i - 1].extra_moves - 1);
         rises[i] = (uint16_t)(all[i].shortfall_plies - all[i - 1].shortfall_plies - 1);
@@ -276,18 +276,18 @@ static void put_steps(sit_encoder *encoder, const uint32_t *first, size_t positi
     put_frame(encoder, extras + total, (size_t)(shortfalls - extras) - total, NO_REPEATS, out);
 }
 
-void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
-                      uint32_t blocks, sit_buffer *out) {
+void sit_encode_delays(sit_encoder *encoder, const sit_coding *coding,
+                       const sit_chunk_delays *chunk, uint32_t blocks, sit_buffer *out) {
     size_t positions = (size_t)1 << coding->block_bits;
     for (uint32_t i = 0; i < blocks && !out->failed; i++) {
         const uint32_t *first = chunk->first + i * positions;
-        assert(first[positions] - first[0] <= SIT_MAX_BLOCK_STEPS);
+        assert(first[positions] - first[0] <= SIT_MAX_BLOCK_DELAYS);
         size_t start = out->size;
         sit_put_fixed(out, 0, SIT_BLOCK_SIZE_BYTES);
         if (first[positions] == first[0])
-            sit_put_fixed(out, SIT_NO_STEP, SIT_CONSTANT_BLOCK_BYTES);
+            sit_put_fixed(out, SIT_TOO_LATE, SIT_CONSTANT_BLOCK_BYTES);
         else
-            put_steps(encoder, first, positions, chunk->steps, out);
+            put_delays(encoder, first, positions, chunk->delays, out);
         end_block(start, out);
     }
 }

@@ -6,7 +6,7 @@
 #include "tables/codec/coding.h"
 #include "tables/codec/encoder_build.h"
 #include "tables/codec/jury_encoder.h"
-#include "tables/values/mate_steps.h"
+#include "tables/values/mate_delays.h"
 
 enum { SIT_BLOCK_SIZE_BYTES = 4 };
 
@@ -33,12 +33,12 @@ typedef struct {
 void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t chunk,
                    const sit_score *bounds, uint32_t first, uint32_t stride, sit_trial *trial);
 
-/* Adds a block of a side to a hearing, from its own bounds, as sit_hear_block(). */
+/* Adds a block of a side to the hits, from its own bounds, as sit_add_voter_hits(). */
 void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
-                      uint32_t block, const sit_score *bounds, size_t steps, sit_hearing *hearing);
+                      uint32_t block, const sit_score *bounds, size_t waves, sit_voter_hits *hits);
 
-/* As sit_encode_chunk(), for so many blocks of DTH. None may have over SIT_MAX_BLOCK_STEPS. */
-void sit_encode_steps(sit_encoder *encoder, const sit_coding *coding, const sit_chunk_steps *chunk,
-                      uint32_t blocks, sit_buffer *out);
+/* As sit_encode_chunk(), for so many blocks of DTH. None may have over SIT_MAX_BLOCK_DELAYS. */
+void sit_encode_delays(sit_encoder *encoder, const sit_coding *coding,
+                       const sit_chunk_delays *chunk, uint32_t blocks, sit_buffer *out);
 
 #endif

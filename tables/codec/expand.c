@@ -9,7 +9,7 @@ static inline sit_rank rank_scores(const sit_coding *coding, sit_rank symbols) {
     for (int i = 0; i < SIT_RUNS; i++) {
         sit_score_run run = coding->runs[i];
         sit_rank in_run =
-            (sit_rank)(((sit_unsigned_rank)symbols << run.step_bits) + (uint16_t)run.first);
+            (sit_rank)(((sit_unsigned_rank)symbols << run.stride_bits) + (uint16_t)run.first);
         scores = sit_rank_choose(symbols >= 0, in_run, scores);
         symbols -= (int16_t)run.count;
     }

@@ -38,49 +38,48 @@ static candidates list_candidates(const sit_coding *coding) {
     return all;
 }
 
-void sit_hear_block(const sit_block_bounds *block, sit_vote_work *work, size_t steps,
-                    sit_hearing *hearing) {
-    if (hearing->steps == SIT_HEARING_STEPS || sit_vote_ranges(block, 0, work) >= 0)
+void sit_add_voter_hits(const sit_block_bounds *block, sit_vote_work *work, size_t waves,
+                        sit_voter_hits *hits) {
+    if (hits->waves == SIT_SAMPLED_WAVES || sit_vote_ranges(block, 0, work) >= 0)
         return;
     sit_order_ranges(block->coding, work);
     candidates all = list_candidates(block->coding);
     const uint8_t *least = work->in_coding[SIT_LEAST_SYMBOLS];
     const uint8_t *most = work->in_coding[SIT_MOST_SYMBOLS];
     size_t lane_positions = sit_lane_positions(block->coding);
-    /* An odd stride comes to every step, and what was heard before moves the start. */
-    size_t step = hearing->steps * 37;
-    for (size_t tries = 0; tries < lane_positions && steps && hearing->steps < SIT_HEARING_STEPS;
+    /* An odd stride comes to every wave, and the waves already sampled move the start. */
+    size_t wave = hits->waves * 37;
+    for (size_t tries = 0; tries < lane_positions && waves && hits->waves < SIT_SAMPLED_WAVES;
          tries++) {
-        step = (step + (lane_positions * 79 / 128 | 1)) % lane_positions;
-        size_t at = step * SIT_BYTE_LANES;
+        wave = (wave + (lane_positions * 79 / 128 | 1)) % lane_positions;
+        size_t at = wave * SIT_BYTE_LANES;
         sit_bytes own = sit_bytes_at(least + at);
         uint64_t exact = sit_bytes_set(sit_bytes_equal(own, sit_bytes_at(most + at)));
         if (!exact)
             continue;
         for (int i = 0; i < all.count; i++)
             if (at >= all.back[i][0] + all.back[i][1])
-                hearing->right[i][hearing->steps] =
+                hits->right[i][hits->waves] =
                     (uint16_t)(exact & sit_bytes_set(sit_voter_lanes(all.back[i])) &
                                sit_bytes_set(sit_bytes_equal(
                                    own, sit_voter_symbol(least + at, all.back[i]))));
-        hearing->steps++;
-        steps--;
+        hits->waves++;
+        waves--;
     }
 }
 
-enum { WORDS = SIT_HEARING_STEPS / 4, MOST_HEARINGS = 16, DEPTH = 4 };
+enum { WORDS = SIT_SAMPLED_WAVES / 4, MOST_SAMPLES = 16, DEPTH = 4 };
 
 typedef struct {
-    const sit_hearing *hearings;
+    const sit_voter_hits *samples;
     size_t words;
     /* The positions at which more than so many of the chosen are right. */
-    uint64_t covered[MOST_HEARINGS * WORDS][DEPTH];
+    uint64_t covered[MOST_SAMPLES * WORDS][DEPTH];
 } choosing;
 
 static uint64_t right_at(const choosing *so_far, int candidate, size_t word) {
     uint64_t right = 0;
-    memcpy(&right, so_far->hearings[word / WORDS].right[candidate] + word % WORDS * 4,
-           sizeof right);
+    memcpy(&right, so_far->samples[word / WORDS].right[candidate] + word % WORDS * 4, sizeof right);
     return right;
 }
 
@@ -110,9 +109,9 @@ static int best_candidate(const choosing *so_far, int count, long *gains) {
 }
 
 /* Takes candidates one by one, each the one that is right where fewest of those before it are. */
-static void choose(const candidates *all, const sit_hearing *hearings, size_t count, int singles,
+static void choose(const candidates *all, const sit_voter_hits *samples, size_t count, int singles,
                    int wanted, int *chosen) {
-    choosing so_far = {hearings, (count < MOST_HEARINGS ? count : MOST_HEARINGS) * WORDS, {{0}}};
+    choosing so_far = {samples, (count < MOST_SAMPLES ? count : MOST_SAMPLES) * WORDS, {{0}}};
     long gains[SIT_MAX_CANDIDATES];
     for (int i = 0; i < SIT_MAX_CANDIDATES; i++)
         gains[i] = LONG_MAX;
@@ -129,15 +128,15 @@ static void choose(const candidates *all, const sit_hearing *hearings, size_t co
     }
 }
 
-void sit_choose_jury(sit_coding *coding, const sit_hearing *hearings, size_t count, int singles) {
+void sit_choose_jury(sit_coding *coding, const sit_voter_hits *samples, size_t count, int singles) {
     candidates all = list_candidates(coding);
     sit_jury *jury = &coding->jury;
     int chosen[SIT_MAX_VOTERS];
     int witnesses = sit_jury_witnesses(jury->fine);
-    choose(&all, hearings, count, witnesses, witnesses, chosen);
+    choose(&all, samples, count, witnesses, witnesses, chosen);
     for (int i = 0; i < witnesses; i++)
         jury->witness[i] = all.back[chosen[i]][0];
-    choose(&all, hearings, count, singles, sit_jury_voters(jury->fine), chosen);
+    choose(&all, samples, count, singles, sit_jury_voters(jury->fine), chosen);
     for (int i = 0; i < sit_jury_voters(jury->fine); i++)
         memcpy(jury->back[i], all.back[chosen[i]], sizeof jury->back[i]);
 }

@@ -5,22 +5,22 @@
 
 #include "tables/codec/vote_encoder.h"
 
-enum { SIT_MAX_CANDIDATES = 220, SIT_HEARING_STEPS = 256 };
+enum { SIT_MAX_CANDIDATES = 220, SIT_SAMPLED_WAVES = 256 };
 
-/* For some steps of some blocks, a bit for each lane. All zeros is empty. */
+/* Where each candidate guessed right in some waves: a bit for each lane. All zeros is empty. */
 typedef struct {
-    size_t steps;
-    uint16_t right[SIT_MAX_CANDIDATES][SIT_HEARING_STEPS];
-} sit_hearing;
+    size_t waves;
+    uint16_t right[SIT_MAX_CANDIDATES][SIT_SAMPLED_WAVES];
+} sit_voter_hits;
 
-/* Adds up to `steps` of a block, while there is room. */
-void sit_hear_block(const sit_block_bounds *block, sit_vote_work *work, size_t steps,
-                    sit_hearing *hearing);
+/* Adds up to `waves` of a block, while there is room. */
+void sit_add_voter_hits(const sit_block_bounds *block, sit_vote_work *work, size_t waves,
+                        sit_voter_hits *hits);
 
 /* Fills the coding's jury, which says already whether it is fine. The first `singles` voters
- * are single neighbours. Those do better than a hearing shows where most positions are free, since
- * they carry a value across unchanged. */
-void sit_choose_jury(sit_coding *coding, const sit_hearing *hearings, size_t count, int singles);
+ * are single neighbours. Those do better than their hits suggest where most positions are free,
+ * since they carry a value across unchanged. */
+void sit_choose_jury(sit_coding *coding, const sit_voter_hits *samples, size_t count, int singles);
 
 /* Changes one member of a jury, by a seed that it moves on. */
 void sit_vary_jury(sit_coding *coding, uint64_t *seed);

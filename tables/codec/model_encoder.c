@@ -42,18 +42,18 @@ uint64_t sit_counted_bits(const sit_item_counts *counts, int contexts) {
     return bits;
 }
 
-/* Gives a state to the code that gains most by it, or with a `step` of -1 takes one from the code
+/* Gives a state to the code that gains most by it, or with a `change` of -1 takes one from the code
  * that loses least. */
-static void move_share(const uint64_t weights[SIT_CODES], uint16_t shares[SIT_CODES], int step) {
+static void move_share(const uint64_t weights[SIT_CODES], uint16_t shares[SIT_CODES], int change) {
     int best = -1;
     for (int code = 0; code < SIT_CODES; code++) {
-        if (!shares[code] || shares[code] + step == 0)
+        if (!shares[code] || shares[code] + change == 0)
             continue;
-        if (best < 0 || (weights[code] * (uint64_t)(2 * shares[best] + step) >
-                         weights[best] * (uint64_t)(2 * shares[code] + step)) == (step > 0))
+        if (best < 0 || (weights[code] * (uint64_t)(2 * shares[best] + change) >
+                         weights[best] * (uint64_t)(2 * shares[code] + change)) == (change > 0))
             best = code;
     }
-    shares[best] = (uint16_t)(shares[best] + step);
+    shares[best] = (uint16_t)(shares[best] + change);
 }
 
 static void fit_shares(const uint32_t counts[SIT_CODES], int states, uint16_t shares[SIT_CODES]) {
@@ -71,8 +71,8 @@ static void fit_shares(const uint32_t counts[SIT_CODES], int states, uint16_t sh
         shares[code] = (uint16_t)(share || !weights[code] ? share : 1);
         left -= shares[code];
     }
-    for (int step = left > 0 ? 1 : -1; left; left -= step)
-        move_share(weights, shares, step);
+    for (int change = left > 0 ? 1 : -1; left; left -= change)
+        move_share(weights, shares, change);
 }
 
 sit_model *sit_model_fit(const sit_item_counts *counts, int contexts, int state_bits) {

@@ -12,9 +12,9 @@ _Static_assert(1 + 2 * SIT_MAX_PLANES + MOST_MARK_WORDS + SIT_MAX_BLOCK_ROWS / 4
                    SIT_MAX_BLOCK_WORDS,
                "the largest palette fits, and its last entry is not taken for a stray one");
 _Static_assert(SIT_MAX_BLOCK_WORDS <= UINT16_MAX, "a count of words fits its part of the first");
-_Static_assert(2 + (1 << SIT_MAX_STEP_BLOCK_BITS) / 4 + SIT_MAX_BLOCK_STEPS / 2 <=
+_Static_assert(2 + (1 << SIT_MAX_DELAY_BLOCK_BITS) / 4 + SIT_MAX_BLOCK_DELAYS / 2 <=
                    SIT_MAX_BLOCK_WORDS,
-               "the largest block of steps fits");
+               "the largest block of delays fits");
 
 /* `detail` is the constant, or how far the palette is past the commonest entry. */
 static uint64_t head_word(sit_block_kind kind, int width_log, size_t fields_at, size_t detail) {
@@ -63,7 +63,7 @@ static size_t pack_flat(sit_decoder *decoder, const sit_coding *coding) {
     return 1 + (count << width_log) / 64;
 }
 
-/* By a sample of at most 64 rows, whose odd step goes round the squares of the word man. */
+/* By a sample of at most 64 rows, whose odd stride goes round the squares of the word man. */
 static size_t commonest_entry(const sit_decoder *decoder, size_t rows) {
     uint8_t uses[SIT_MAX_BLOCK_ROWS];
     memset(uses, 0, decoder->entries);
@@ -163,9 +163,9 @@ size_t sit_pack_block(sit_decoder *decoder, const sit_coding *coding) {
         return pack_palette(decoder, coding);
     if (decoder->kind == SIT_FLAT_BLOCK)
         return pack_flat(decoder, coding);
-    if (decoder->kind == SIT_STEPS_BLOCK) {
-        decoder->words[0] = SIT_STEPS_BLOCK;
-        return sit_steps_word(coding) + (decoder->entries + 1) / 2;
+    if (decoder->kind == SIT_DELAYS_BLOCK) {
+        decoder->words[0] = SIT_DELAYS_BLOCK;
+        return sit_delays_word(coding) + (decoder->entries + 1) / 2;
     }
     decoder->words[0] = head_word(SIT_CONSTANT_BLOCK, 0, 0, (size_t)decoder->constant);
     return 1;

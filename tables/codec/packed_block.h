@@ -7,13 +7,13 @@
  * - for a flat block, a field for each position;
  * - for a palette, its commonest entry; then a mark for each row that has another, in words that
  *   also count the marks before them; then a field for each marked row; then all the entries;
- * - for mate steps, what tables/codec/steps.h says;
+ * - for mate delays, what tables/codec/delays.h says;
  * - for a block that is still coded, its bytes. It gives no score here. */
 #ifndef SIT_TABLES_CODEC_PACKED_BLOCK_H
 #define SIT_TABLES_CODEC_PACKED_BLOCK_H
 
 #include "tables/codec/decoder.h"
-#include "tables/codec/steps.h"
+#include "tables/codec/delays.h"
 
 #include <stdatomic.h>
 
@@ -109,21 +109,21 @@ static inline int sit_palette_symbol(size_t planes, const _Atomic(uint64_t) *wor
     return symbol;
 }
 
-static inline size_t sit_packed_step_start(const _Atomic(uint64_t) *words, size_t position) {
+static inline size_t sit_packed_delay_start(const _Atomic(uint64_t) *words, size_t position) {
     return (uint16_t)(sit_packed_word(words, 1 + position / 4) >> position % 4 * 16);
 }
 
 /* The offset has the shortfall above the position. */
 static inline int sit_packed_extra_moves(const sit_coding *coding, const _Atomic(uint64_t) *words,
                                          uint32_t offset) {
-    size_t position = offset & ((1U << SIT_MAX_STEP_BLOCK_BITS) - 1);
-    size_t end = sit_packed_step_start(words, position + 1);
-    for (size_t i = sit_packed_step_start(words, position); i < end; i++) {
-        uint64_t step = sit_packed_word(words, sit_steps_word(coding) + i / 2) >> i % 2 * 32;
-        if ((uint16_t)step >= offset >> SIT_MAX_STEP_BLOCK_BITS)
-            return (uint16_t)(step >> 16);
+    size_t position = offset & ((1U << SIT_MAX_DELAY_BLOCK_BITS) - 1);
+    size_t end = sit_packed_delay_start(words, position + 1);
+    for (size_t i = sit_packed_delay_start(words, position); i < end; i++) {
+        uint64_t delay = sit_packed_word(words, sit_delays_word(coding) + i / 2) >> i % 2 * 32;
+        if ((uint16_t)delay >= offset >> SIT_MAX_DELAY_BLOCK_BITS)
+            return (uint16_t)(delay >> 16);
     }
-    return SIT_NO_STEP;
+    return SIT_TOO_LATE;
 }
 
 /* Loads as sit_table_block_score() promises. The symbol may be past the coding's last, or be
@@ -140,7 +140,7 @@ static inline int sit_packed_symbol(const sit_coding *coding, const _Atomic(uint
     }
     if ((uint8_t)head == SIT_FLAT_BLOCK)
         return (uint16_t)sit_packed_field(words, head, offset, SIZE_MAX);
-    if ((uint8_t)head == SIT_STEPS_BLOCK)
+    if ((uint8_t)head == SIT_DELAYS_BLOCK)
         return sit_packed_extra_moves(coding, words, offset);
     return (uint8_t)head == SIT_CODED_BLOCK ? (int)SIT_STILL_CODED
                                             : (uint16_t)(head >> SIT_DETAIL_SHIFT);

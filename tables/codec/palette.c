@@ -152,7 +152,7 @@ static inline entry_coding entry_coding_of(const sit_coding *coding) {
 
 /* Fills `gray`, which starts as zeros, with the planes of the entry's symbols in Gray code. Of
  * results, a plane that is read counts only where those before it are set, and none follows an
- * empty one. Each is a step up, which changes one bit of the Gray code. */
+ * empty one. Each adds one, which changes one bit of the Gray code. */
 static SIT_ALWAYS_INLINE void read_entry(sit_bit_reader *in, const entry_coding *coding,
                                          unsigned *state, uint64_t gray[SIT_MAX_PLANES]) {
     uint64_t open = ~0ULL;

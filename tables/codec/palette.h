@@ -5,8 +5,9 @@
  * and nothing about the board. docs/format.md gives the bits.
  *
  * - Entries are numbered in the order of the rows that first have them, and row 0 has entry 0.
- * - An entry of results has a plane for each step up, and its symbol is the number of planes before
- *   the first clear one. An entry of distances has the planes of its symbols in Gray code. */
+ * - An entry of results has a plane for each symbol above 0, and its symbol is the number of
+ *   planes before the first clear one. An entry of distances has the planes of its symbols in Gray
+ *   code. */
 #ifndef SIT_TABLES_CODEC_PALETTE_H
 #define SIT_TABLES_CODEC_PALETTE_H
 

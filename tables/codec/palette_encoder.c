@@ -96,7 +96,7 @@ static SIT_ALWAYS_INLINE bool fits(const assigning *at, size_t row, size_t entry
     const uint64_t *own = at->row_demands + 2 * row * at->planes;
     const uint64_t *met = at->entry_demands + 2 * entry * at->planes;
     size_t half = at->planes * sizeof *own;
-    if (half < SIT_STEP_BYTES) {
+    if (half < SIT_VECTOR_BYTES) {
         uint64_t clash = 0;
         for (size_t plane = 0; plane < at->planes; plane++)
             clash |=
@@ -104,10 +104,11 @@ static SIT_ALWAYS_INLINE bool fits(const assigning *at, size_t row, size_t entry
         return !clash;
     }
     sit_bytes clash = sit_bytes_of(0);
-    for (size_t i = 0; i < 2 * half; i += SIT_STEP_BYTES)
+    for (size_t i = 0; i < 2 * half; i += SIT_VECTOR_BYTES)
         clash = sit_bytes_or(clash, sit_bytes_and(sit_bytes_at((const uint8_t *)own + i),
                                                   sit_bytes_at((const uint8_t *)met + (i ^ half))));
-    return sit_bytes_set(sit_bytes_equal(clash, sit_bytes_of(0))) == ~0ULL >> (64 - SIT_STEP_BYTES);
+    return sit_bytes_set(sit_bytes_equal(clash, sit_bytes_of(0))) ==
+           ~0ULL >> (64 - SIT_VECTOR_BYTES);
 }
 
 static SIT_ALWAYS_INLINE void join(const assigning *at, size_t row, size_t entry) {

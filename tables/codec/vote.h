@@ -1,8 +1,9 @@
 /* A block of distances, each guessed by a vote of the positions around it.
  *
- * The block is cut into sixteen lanes, which are coded side by side, each a step behind the one
- * before. In that order every earlier neighbour of a position is a fixed distance back and belongs
- * to an earlier step, so sixteen guesses are made at once and none lacks a neighbour.
+ * The block is cut into sixteen lanes, which are coded side by side. A *wave* is one position of
+ * each, and each lane runs a wave behind the one before. In that order every earlier neighbour of
+ * a position is a fixed distance back and belongs to an earlier wave, so sixteen guesses are made
+ * at once and none lacks a neighbour.
  *
  * A voter is a neighbour, or two neighbours less the one that they share. Its weight comes from how
  * near it was at a few more neighbours, the witnesses. What the guess gets wrong is coded in
@@ -21,15 +22,15 @@
 #include "tables/codec/coding.h"
 
 enum {
-    /* The order of coding is turned to and from that of the block so many steps at a time. */
-    SIT_TILE_STEPS = SIT_BYTE_LANES,
+    /* The order of coding is turned to and from that of the block so many waves at a time. */
+    SIT_TILE_WAVES = SIT_BYTE_LANES,
     SIT_VOTE_STATES = 4, /* of the entropy coder, which take turns */
     SIT_BENCH_VOTERS = 6 /* a jury has a multiple of this */
 };
 
-/* Positions that are not stored have the first context. A calm step, with no context past
+/* Positions that are not stored have the first context. A calm wave, with no context past
  * SIT_CALM_CONTEXT, starts with a code in the second: 0 if every guess is right. */
-enum { SIT_UNSTORED_CONTEXT, SIT_STEP_CONTEXT, SIT_CALM_CONTEXT };
+enum { SIT_UNSTORED_CONTEXT, SIT_WAVE_CONTEXT, SIT_CALM_CONTEXT };
 
 /* One thread's working memory; all zeros is empty. */
 typedef struct {
@@ -37,13 +38,13 @@ typedef struct {
     uint8_t *symbols; /* in the order of the block; a block every sit_voted_positions() */
     uint8_t *coded;   /* in the order of coding */
     /* A ring for each voter, of how near it was, and then one of how wrong the guesses were. The
-     * first step of a ring is repeated after its last. */
+     * first wave of a ring is repeated after its last. */
     uint8_t *rings;
     size_t ring_bytes;
     const uint8_t *lanes; /* for each voter, sit_voter_lanes() */
-} sit_ballot;
+} sit_vote_buffers;
 
-/* One step's sixteen positions. */
+/* One wave's sixteen positions. */
 typedef struct {
     sit_bytes of[SIT_MAX_VOTERS];
     sit_bytes guess;
@@ -71,30 +72,30 @@ static inline bool sit_fits_abreast(const sit_coding *coding, size_t abreast) {
 }
 
 /* Makes ready for some blocks. False if memory is short. */
-bool SIT_BUILT(ballot_open)(sit_ballot *ballot, const sit_coding *coding);
+bool SIT_BUILT(vote_buffers_open)(sit_vote_buffers *buffers, const sit_coding *coding);
 
 /* Decodes up to SIT_ABREAST blocks. `stored` has the rows of that many, one block after another.
- * Returns how many come before the first whose bytes make no sense: none if `ballot->memory` has
+ * Returns how many come before the first whose bytes make no sense: none if `buffers->memory` has
  * failed. */
 size_t SIT_BUILT(decode_votes)(const sit_coding *coding, const uint64_t *stored,
-                               const sit_reader *blocks, size_t count, sit_ballot *ballot);
+                               const sit_reader *blocks, size_t count, sit_vote_buffers *buffers);
 
-/* Which lanes of a tile are stored: a bit for each of its first eight steps, and of its last. */
-void SIT_BUILT(tile_stored)(const uint64_t *stored, size_t lane_positions, size_t first_step,
+/* Which lanes of a tile are stored: a bit for each of its first eight waves, and of its last. */
+void SIT_BUILT(tile_stored)(const uint64_t *stored, size_t lane_positions, size_t first_wave,
                             sit_bytes halves[2]);
 
-static inline sit_bytes sit_step_stored(const sit_bytes halves[2], size_t step) {
-    sit_bytes bit = sit_bytes_of(1U << step % 8);
-    return sit_bytes_equal(sit_bytes_and(halves[step / 8 % 2], bit), bit);
+static inline sit_bytes sit_wave_stored(const sit_bytes halves[2], size_t wave) {
+    sit_bytes bit = sit_bytes_of(1U << wave % 8);
+    return sit_bytes_equal(sit_bytes_and(halves[wave / 8 % 2], bit), bit);
 }
 
 static inline size_t sit_lane_positions(const sit_coding *coding) {
     return ((size_t)1 << coding->block_bits) / SIT_BYTE_LANES;
 }
 
-/* With those of the steps in which the lanes start and end. */
+/* With those of the waves in which the lanes start and end. */
 static inline size_t sit_voted_positions(const sit_coding *coding) {
-    return (sit_lane_positions(coding) + SIT_TILE_STEPS) * SIT_BYTE_LANES;
+    return (sit_lane_positions(coding) + SIT_TILE_WAVES) * SIT_BYTE_LANES;
 }
 
 /* What the functions below are given, by value, so that the counts may be constants. */
@@ -107,11 +108,11 @@ typedef struct {
     const uint8_t *lanes;
 } sit_poll;
 
-static SIT_ALWAYS_INLINE sit_poll sit_poll_of(const sit_jury *jury, const sit_ballot *ballot,
+static SIT_ALWAYS_INLINE sit_poll sit_poll_of(const sit_jury *jury, const sit_vote_buffers *buffers,
                                               bool fine) {
     return (sit_poll){
-        jury,          sit_jury_voters(fine), sit_jury_witnesses(fine), fine,
-        ballot->coded, ballot->rings,         ballot->ring_bytes,       ballot->lanes};
+        jury,           sit_jury_voters(fine), sit_jury_witnesses(fine), fine,
+        buffers->coded, buffers->rings,        buffers->ring_bytes,      buffers->lanes};
 }
 
 /* The gap also keeps the rings out of one another's places in the processor's cache. */
@@ -179,11 +180,11 @@ static inline sit_bytes sit_bytes_gap(sit_bytes left, sit_bytes right) {
     return sit_bytes_or(sit_bytes_lower(left, right), sit_bytes_lower(right, left));
 }
 
-/* Adds `step` to a context where `value` reaches `least`. */
-static inline sit_bytes sit_context_step(sit_bytes context, sit_bytes value, sit_bytes least,
-                                         unsigned step) {
+/* Adds `stride` to a context where `value` reaches `least`. */
+static inline sit_bytes sit_context_add(sit_bytes context, sit_bytes value, sit_bytes least,
+                                        unsigned stride) {
     return sit_bytes_add(context,
-                         sit_bytes_and(sit_bytes_at_least(value, least), sit_bytes_of(step)));
+                         sit_bytes_and(sit_bytes_at_least(value, least), sit_bytes_of(stride)));
 }
 
 /* By how near the rival came, how far off it is, and how wrong the guesses at the witnesses were.
@@ -191,32 +192,32 @@ static inline sit_bytes sit_context_step(sit_bytes context, sit_bytes value, sit
 static SIT_ALWAYS_INLINE sit_bytes sit_vote_context(bool fine, sit_bytes support, sit_bytes dissent,
                                                     sit_bytes gap, sit_bytes errors) {
     const sit_bytes none = sit_bytes_of(0);
-    unsigned step = fine ? 6 : 3;
+    unsigned stride = fine ? 6 : 3;
     sit_bytes context = sit_bytes_of(SIT_CALM_CONTEXT);
     SIT_UNROLL
-    for (unsigned level = 1; level < step; level++) {
+    for (unsigned level = 1; level < stride; level++) {
         sit_bytes half = sit_bytes_mean(support, none);
         support = fine && level < 3    ? sit_bytes_mean(support, half)
                   : !fine && level > 1 ? sit_bytes_mean(half, none)
                                        : half;
-        context = sit_context_step(context, dissent, support, 1);
+        context = sit_context_add(context, dissent, support, 1);
     }
-    context = sit_context_step(context, gap, sit_bytes_of(2), step);
+    context = sit_context_add(context, gap, sit_bytes_of(2), stride);
     if (fine)
-        context = sit_context_step(context, gap, sit_bytes_of(4), step);
-    step *= fine ? 3 : 2;
-    context = sit_context_step(context, errors, sit_bytes_of(1), step);
-    context = sit_context_step(context, errors, sit_bytes_of(fine ? 4 : 3), step);
-    context = sit_context_step(context, errors, sit_bytes_of(fine ? 8 : 7), step);
+        context = sit_context_add(context, gap, sit_bytes_of(4), stride);
+    stride *= fine ? 3 : 2;
+    context = sit_context_add(context, errors, sit_bytes_of(1), stride);
+    context = sit_context_add(context, errors, sit_bytes_of(fine ? 4 : 3), stride);
+    context = sit_context_add(context, errors, sit_bytes_of(fine ? 8 : 7), stride);
     if (fine) {
-        context = sit_context_step(context, errors, sit_bytes_of(14), step);
-        context = sit_context_step(context, errors, sit_bytes_of(21), step);
-        context = sit_context_step(context, errors, sit_bytes_of(30), step);
+        context = sit_context_add(context, errors, sit_bytes_of(14), stride);
+        context = sit_context_add(context, errors, sit_bytes_of(21), stride);
+        context = sit_context_add(context, errors, sit_bytes_of(30), stride);
     }
     return context;
 }
 
-/* `at` is the step's place in the order of coding. */
+/* `at` is the wave's place in the order of coding. */
 static SIT_ALWAYS_INLINE void sit_vote(sit_poll poll, size_t at, sit_bytes stored,
                                        sit_votes *votes) {
     size_t places[SIT_MAX_WITNESSES];
@@ -235,7 +236,7 @@ static SIT_ALWAYS_INLINE void sit_vote(sit_poll poll, size_t at, sit_bytes store
         }
         support[i] = sit_bytes_unless(
             sit_bytes_equal(votes->of[i], sit_bytes_of(0)),
-            sit_bytes_and(weight, sit_bytes_at(poll.lanes + (size_t)i * SIT_STEP_BYTES)));
+            sit_bytes_and(weight, sit_bytes_at(poll.lanes + (size_t)i * SIT_VECTOR_BYTES)));
     }
     sit_gather_support(votes->of, poll.voters, support);
     sit_bytes most;
@@ -250,8 +251,8 @@ static SIT_ALWAYS_INLINE void sit_vote(sit_poll poll, size_t at, sit_bytes store
     votes->context = sit_bytes_and(stored, sit_vote_context(poll.fine, most, second, gap, errors));
 }
 
-/* The lanes that keep their step from being calm. */
-static inline uint64_t sit_restless_lanes(const sit_votes *votes) {
+/* The lanes that keep their wave from being calm. */
+static inline uint64_t sit_unsure_lanes(const sit_votes *votes) {
     return sit_bytes_set(sit_bytes_at_least(votes->context, sit_bytes_of(SIT_CALM_CONTEXT + 1)));
 }
 

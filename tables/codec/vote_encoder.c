@@ -9,7 +9,7 @@ static inline sit_part symbols_of(const sit_coding *coding, sit_part scores, boo
     const sit_score_run *wins = &coding->runs[SIT_WIN_RUN];
     if (!one_run)
         return sit_part_symbols(coding->runs, scores);
-    return sit_part_min((scores - (int16_t)wins->first) >> wins->step_bits,
+    return sit_part_min((scores - (int16_t)wins->first) >> wins->stride_bits,
                         sit_part_of(wins->count - 1));
 }
 
@@ -61,26 +61,26 @@ int SIT_BUILT(vote_ranges)(const sit_block_bounds *block, size_t place, sit_vote
     return find_constant(least, most, 64 * rows);
 }
 
-/* A lane's first and last tiles take in some of its neighbours, at steps that are not stored. */
+/* A lane's first and last tiles take in some of its neighbours, at waves that are not stored. */
 void SIT_BUILT(order_ranges)(const sit_coding *coding, sit_vote_work *work) {
     size_t lane_positions = sit_lane_positions(coding);
     size_t apart = sit_voted_positions(coding);
     for (int end = SIT_LEAST_SYMBOLS; end <= SIT_MOST_SYMBOLS; end++) {
         const uint8_t *from = work->in_block[end];
         uint8_t *to = work->in_coding[end];
-        for (size_t step = 0; step <= lane_positions; step += SIT_TILE_STEPS) {
-            sit_bytes tile[SIT_TILE_STEPS];
+        for (size_t wave = 0; wave <= lane_positions; wave += SIT_TILE_WAVES) {
+            sit_bytes tile[SIT_TILE_WAVES];
             for (size_t lane = 0; lane < SIT_BYTE_LANES; lane++)
-                tile[lane] = sit_bytes_from(from + lane * lane_positions + step - lane, apart);
+                tile[lane] = sit_bytes_from(from + lane * lane_positions + wave - lane, apart);
             sit_bytes_transpose(tile);
-            for (size_t i = 0; i < SIT_TILE_STEPS; i++)
-                sit_bytes_store(to + (step + i) * SIT_STEP_BYTES, sit_bytes_mingle(tile[i]));
+            for (size_t i = 0; i < SIT_TILE_WAVES; i++)
+                sit_bytes_store(to + (wave + i) * SIT_VECTOR_BYTES, sit_bytes_mingle(tile[i]));
         }
         sit_bytes any = sit_bytes_of(end == SIT_MOST_SYMBOLS ? 255 : 0);
-        for (uint32_t idle = 0; idle < SIT_TILE_STEPS; idle++) {
+        for (uint32_t idle = 0; idle < SIT_TILE_WAVES; idle++) {
             sit_bytes ended = sit_bytes_at_least(sit_bytes_of(idle), sit_lane_numbers());
-            uint8_t *early = to + (size_t)idle * SIT_STEP_BYTES;
-            uint8_t *late = early + lane_positions * SIT_STEP_BYTES;
+            uint8_t *early = to + (size_t)idle * SIT_VECTOR_BYTES;
+            uint8_t *late = early + lane_positions * SIT_VECTOR_BYTES;
             sit_bytes_store(early, sit_bytes_choose(ended, sit_bytes_at(early), any));
             sit_bytes_store(late, sit_bytes_choose(ended, any, sit_bytes_at(late)));
         }
@@ -92,44 +92,44 @@ static inline sit_bytes within(sit_bytes symbols, sit_bytes least, sit_bytes mos
 }
 
 /* Nothing predicts which blocks are calm, so all is written, and counted only where it belongs. */
-static SIT_ALWAYS_INLINE void put_step(const sit_votes *votes, sit_bytes symbols, uint64_t wrong,
+static SIT_ALWAYS_INLINE void put_wave(const sit_votes *votes, sit_bytes symbols, uint64_t wrong,
                                        sit_item *out[SIT_ABREAST]) {
-    uint64_t restless = sit_restless_lanes(votes);
-    if (!(restless | wrong)) {
+    uint64_t unsure = sit_unsure_lanes(votes);
+    if (!(unsure | wrong)) {
         for (size_t block = 0; block < SIT_ABREAST; block++)
-            *out[block]++ = sit_code_item(SIT_STEP_CONTEXT, 0);
+            *out[block]++ = sit_code_item(SIT_WAVE_CONTEXT, 0);
         return;
     }
     sit_bytes codes = sit_bytes_part(sit_trade_rival(
         votes, sit_towards_rival(votes, sit_bytes_subtract(symbols, votes->guess))));
     sit_bytes contexts = sit_bytes_part(votes->context);
-    uint8_t halves[2][SIT_STEP_BYTES];
+    uint8_t halves[2][SIT_VECTOR_BYTES];
     sit_bytes_store(halves[0], sit_bytes_weave(codes, contexts, false));
     sit_bytes_store(halves[1], sit_bytes_weave(codes, contexts, true));
     SIT_UNROLL
     for (size_t block = 0; block < SIT_ABREAST; block++) {
         uint64_t own = sit_block_lanes(block);
         sit_item *to = out[block];
-        *to = sit_code_item(SIT_STEP_CONTEXT, (wrong & own) != 0);
-        to += !(restless & own);
+        *to = sit_code_item(SIT_WAVE_CONTEXT, (wrong & own) != 0);
+        to += !(unsure & own);
         memcpy(to, halves[0] + block * SIT_BYTE_LANES, SIT_BYTE_LANES);
         memcpy(to + SIT_BYTE_LANES / 2, halves[1] + block * SIT_BYTE_LANES, SIT_BYTE_LANES);
-        out[block] = to + SIT_BYTE_LANES * (size_t)(((restless | wrong) & own) != 0);
+        out[block] = to + SIT_BYTE_LANES * (size_t)(((unsure | wrong) & own) != 0);
     }
 }
 
-static SIT_ALWAYS_INLINE void put_steps(const sit_coding *coding, const sit_vote_work *work,
+static SIT_ALWAYS_INLINE void put_waves(const sit_coding *coding, const sit_vote_work *work,
                                         bool fine, sit_item *out[SIT_ABREAST]) {
     const sit_jury jury = coding->jury; /* a copy, which the stores cannot be changing */
-    sit_poll poll = sit_poll_of(&jury, &work->ballot, fine);
+    sit_poll poll = sit_poll_of(&jury, &work->buffers, fine);
     size_t lane_positions = sit_lane_positions(coding);
     sit_bytes halves[2];
-    for (size_t step = 0; step < lane_positions + SIT_TILE_STEPS; step++) {
-        if (step % SIT_TILE_STEPS == 0)
-            SIT_BUILT(tile_stored)(work->stored, lane_positions, step, halves);
-        size_t at = step * SIT_STEP_BYTES;
+    for (size_t wave = 0; wave < lane_positions + SIT_TILE_WAVES; wave++) {
+        if (wave % SIT_TILE_WAVES == 0)
+            SIT_BUILT(tile_stored)(work->stored, lane_positions, wave, halves);
+        size_t at = wave * SIT_VECTOR_BYTES;
         sit_votes votes;
-        sit_vote(poll, at, sit_step_stored(halves, step), &votes);
+        sit_vote(poll, at, sit_wave_stored(halves, wave), &votes);
         sit_bytes least = sit_bytes_at(work->in_coding[SIT_LEAST_SYMBOLS] + at);
         sit_bytes most = sit_bytes_at(work->in_coding[SIT_MOST_SYMBOLS] + at);
         sit_bytes symbols = within(votes.guess, least, most);
@@ -137,23 +137,23 @@ static SIT_ALWAYS_INLINE void put_steps(const sit_coding *coding, const sit_vote
         sit_bytes rival_serves = sit_bytes_equal(within(votes.rival, least, most), votes.rival);
         symbols = sit_bytes_choose(sit_bytes_and(wrong, rival_serves), votes.rival, symbols);
         sit_settle_vote(poll, at, &votes, symbols);
-        put_step(&votes, symbols, sit_bytes_set(wrong), out);
+        put_wave(&votes, symbols, sit_bytes_set(wrong), out);
     }
 }
 
 bool SIT_BUILT(transform_by_vote)(const sit_coding *coding, sit_vote_work *work, size_t count,
                                   sit_item *items, uint32_t counts[SIT_MOST_ABREAST]) {
     assert(count <= SIT_ABREAST);
-    if (!SIT_BUILT(ballot_open)(&work->ballot, coding))
+    if (!SIT_BUILT(vote_buffers_open)(&work->buffers, coding))
         return false;
     SIT_BUILT(order_ranges)(coding, work);
     sit_item *out[SIT_ABREAST];
     for (size_t place = 0; place < SIT_ABREAST; place++)
         out[place] = items + sit_first_voted_item(coding, place);
     if (!coding->jury.fine)
-        put_steps(coding, work, false, out);
+        put_waves(coding, work, false, out);
     else
-        put_steps(coding, work, true, out);
+        put_waves(coding, work, true, out);
     for (size_t place = 0; place < count; place++)
         counts[place] = (uint32_t)(out[place] - (items + sit_first_voted_item(coding, place)));
     return true;

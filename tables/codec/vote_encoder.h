@@ -7,14 +7,14 @@
 
 enum {
     SIT_MAX_VOTED_POSITIONS =
-        64 * SIT_MAX_BLOCK_ROWS + SIT_MOST_ABREAST * SIT_TILE_STEPS * SIT_BYTE_LANES,
+        64 * SIT_MAX_BLOCK_ROWS + SIT_MOST_ABREAST * SIT_TILE_WAVES * SIT_BYTE_LANES,
     SIT_LEAST_SYMBOLS = 0,
     SIT_MOST_SYMBOLS
 };
 
 /* For the blocks that are coded abreast, which together are no larger than the largest. */
 typedef struct {
-    sit_ballot ballot;
+    sit_vote_buffers buffers;
     uint64_t stored[SIT_MAX_BLOCK_ROWS];
     /* The least and the greatest value that each position may have: in the order of the block, and
      * in that of coding. One that is not stored may have any. */

@@ -21,7 +21,7 @@ sit_location sit_table_locate_and_reach(const sit_table *table, const sit_positi
 }
 
 sit_location sit_location_with_shortfall(sit_location location, int shortfall_plies) {
-    location.offset |= (uint32_t)shortfall_plies << (SIT_MAX_STEP_BLOCK_BITS + 1);
+    location.offset |= (uint32_t)shortfall_plies << (SIT_MAX_DELAY_BLOCK_BITS + 1);
     return location;
 }
 

@@ -40,8 +40,8 @@ sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t
     return status;
 }
 
-sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t chunk,
-                                sit_decoder *decoder, sit_chunk_steps *steps, sit_error *error) {
+sit_status sit_table_read_delays(const sit_table *table, sit_color side, uint32_t chunk,
+                                 sit_decoder *decoder, sit_chunk_delays *delays, sit_error *error) {
     assert(table->header.metric == SIT_DTH);
     sit_reader blocks[SIT_RUN_BLOCKS];
     sit_block_run run = {.coding = &table->header.coding[side], .side = side};
@@ -54,7 +54,8 @@ sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t
             if (!sit_decode_block(decoder, run.coding, side, run.first_block + i, blocks[i]))
                 status = sit_fail_decoding(table, table->first_block[side] + run.first_block + i,
                                            decoder, error);
-            else if (!sit_expand_steps(run.coding, decoder->words, decoder->entries, index, steps))
+            else if (!sit_expand_delays(run.coding, decoder->words, decoder->entries, index,
+                                        delays))
                 status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
         }
     return status;

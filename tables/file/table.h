@@ -8,8 +8,8 @@
  * - DTZ stores only the distance, as a win: the WDL value gives the sign, and tells where there is
  *   no distance. A win whose best capture wins is a win in 1, whatever is stored. Every other DTZ
  *   is stored exactly, 0 for checkmate.
- * - DTH stores mate steps (tables/values/mate_steps.h), and no statistics. White, the attacker, has
- *   all of its steps. Black has only the one for a halfmove clock of 0, where DTM does not fit.
+ * - DTH stores mate delays (tables/values/mate_delays.h), and no statistics. White, the attacker,
+ *   has all of them. Black has only the one for a halfmove clock of 0, where DTM does not fit.
  *
  * Any thread may use an open table. */
 #ifndef SIT_TABLES_FILE_TABLE_H
@@ -17,7 +17,7 @@
 
 #include "core/rules.h"
 #include "tables/codec/decoder.h"
-#include "tables/values/mate_steps.h"
+#include "tables/values/mate_delays.h"
 #include "tables/values/stats.h"
 
 #include <stdatomic.h>
@@ -68,8 +68,8 @@ sit_location sit_table_locate(const sit_table *table, const sit_position *positi
 sit_location sit_table_locate_and_reach(const sit_table *table, const sit_position *position,
                                         bool swapped, sit_bitboard *reach);
 
-/* In DTH, the score there is a loss in as many plies as the mate takes extra moves, or SIT_NO_STEP.
- */
+/* In DTH, the score there is a loss in as many plies as the mate takes extra moves, or
+ * SIT_TOO_LATE. */
 sit_location sit_location_with_shortfall(sit_location location, int shortfall_plies);
 
 /* Reads and checks a block, which the decoder then holds as words for a cache. Unless it is wanted
@@ -98,10 +98,10 @@ const sit_layout *sit_table_layout(const sit_table *table, sit_color side);
 sit_status sit_table_read_chunk(const sit_table *table, sit_color side, uint32_t chunk,
                                 sit_run_reader *read, sit_decoder *decoder, sit_score *scores,
                                 sit_error *error);
-/* The same for DTH, where only positions with like men on rising squares have their lists. `steps`
+/* The same for DTH, where only positions with like men on rising squares have their lists. `delays`
  * may be used again for any chunk of any ending. */
-sit_status sit_table_read_steps(const sit_table *table, sit_color side, uint32_t chunk,
-                                sit_decoder *decoder, sit_chunk_steps *steps, sit_error *error);
+sit_status sit_table_read_delays(const sit_table *table, sit_color side, uint32_t chunk,
+                                 sit_decoder *decoder, sit_chunk_delays *delays, sit_error *error);
 /* Checks the checksum of every block, and so of every byte that opening did not check. */
 sit_status sit_table_check(const sit_table *table, sit_error *error);
 

@@ -97,7 +97,7 @@ static inline bool sit_same_man(sit_man a, sit_man b) {
 /* The standard order of axes: the least mobile men first. `material` has 3 to SIT_MAX_TABLE_MEN. */
 void sit_layout_init(sit_layout *layout, sit_material material);
 
-/* Steps to the next distinct order of the axes. Returns false on coming back to the standard. */
+/* Moves on to the next distinct order of the axes. Returns false on coming back to the standard. */
 bool sit_layout_next_order(sit_layout *layout);
 
 void sit_chunk_kings(const sit_layout *layout, uint32_t chunk, int king[2]);

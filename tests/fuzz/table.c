@@ -3,7 +3,7 @@
  * but they must be scores, and the same from all the readers. */
 #include "tables/file/table.h"
 #include "gen/study/ending_stats.h"
-#include "tables/codec/steps.h"
+#include "tables/codec/delays.h"
 #include "tables/file/header.h"
 #include "tables/file/paths.h"
 #include "tests/fuzz/table_input.h"
@@ -109,10 +109,10 @@ static uint32_t block_in_side(const forgery *f) {
 
 static void read_steps(const forgery *f, const sit_table *table, const _Atomic uint64_t *cached) {
     const sit_coding *coding = &f->header.coding[f->side];
-    sit_chunk_steps lists = {0};
+    sit_chunk_delays lists = {0};
     if (coding->layout.axes > MOST_CHUNK_AXES)
         return;
-    REQUIRE(sit_expand_steps(coding, decoder->words, decoder->entries, 0, &lists));
+    REQUIRE(sit_expand_delays(coding, decoder->words, decoder->entries, 0, &lists));
     for (uint32_t at = 0; at < 1U << coding->block_bits; at += 7) {
         int shortfall = 1 + (int)at % 9;
         sit_location location =
@@ -120,7 +120,7 @@ static void read_steps(const forgery *f, const sit_table *table, const _Atomic u
         REQUIRE(sit_score_plies(sit_table_block_score(table, cached, location.offset)) ==
                 sit_extra_moves(&lists, at, shortfall));
     }
-    sit_chunk_steps_free(&lists);
+    sit_chunk_delays_free(&lists);
 }
 
 static void read_scores(const forgery *f, const sit_table *table, const _Atomic uint64_t *cached) {

@@ -64,7 +64,7 @@ static sitb_position won_by_a_sacrifice(sitb_set *set) {
     }
 }
 
-Test(two_clocks, without_the_steps_a_late_mate_is_a_maybe_if_a_man_can_be_spared, .timeout = 60) {
+Test(two_clocks, without_the_delays_a_late_mate_is_a_maybe_if_a_man_can_be_spared, .timeout = 60) {
     sitb_set *full = open_full_set("fairy", 0);
     sitb_position position = won_by_a_sacrifice(full);
     cr_expect_gt(answer_of(full, &position).dtm_at_clocks_plies, 9);

@@ -15,9 +15,9 @@ typedef struct {
     sit_stats stats;
 } alphabet;
 
-static void add_scores(alphabet *all, int first, int last, int step) {
+static void add_scores(alphabet *all, int first, int last, int stride) {
     all->stats.tally = all->tally;
-    for (int score = first; score <= last; score += step)
+    for (int score = first; score <= last; score += stride)
         all->tally[all->stats.count++] = (sit_tally){(sit_score)score, 1};
 }
 
@@ -91,9 +91,9 @@ static sit_coding tuned(sit_encoder *encoder, sit_coding coding, const sit_score
                         bool blind, int state_bits) {
     uint32_t first = CHUNK * sit_chunk_blocks(&coding);
     if (coding.method == SIT_BY_VOTE) {
-        sit_hearing *hearing = test_keep(calloc(1, sizeof *hearing));
-        sit_sample_block(encoder, &coding, SIT_BLACK, first, bounds, 16, hearing);
-        sit_choose_jury(&coding, hearing, 1, 2);
+        sit_voter_hits *hits = test_keep(calloc(1, sizeof *hits));
+        sit_sample_block(encoder, &coding, SIT_BLACK, first, bounds, 16, hits);
+        sit_choose_jury(&coding, hits, 1, 2);
         for (uint64_t i = 0, seed = (uint64_t)coding.symbols; i < 8 * (uint64_t)(state_bits % 2);
              i++)
             sit_vary_jury(&coding, &seed);

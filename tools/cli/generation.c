@@ -10,10 +10,10 @@
 /* A larger ending's DTH file takes tens of gigabytes. */
 static unsigned default_metrics(const cli_arguments *arguments, const sit_material *endings,
                                 size_t count) {
-    bool with_steps = !arguments->men;
+    bool with_delays = !arguments->men;
     for (size_t i = 0; i < count; i++)
-        with_steps &= sit_material_men(endings[i]) <= 5 || !sit_material_is_lone_king(endings[i]);
-    return with_steps ? SIT_ALL_METRICS : SIT_DEFAULT_METRICS;
+        with_delays &= sit_material_men(endings[i]) <= 5 || !sit_material_is_lone_king(endings[i]);
+    return with_delays ? SIT_ALL_METRICS : SIT_DEFAULT_METRICS;
 }
 
 sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *error) {

@@ -38,35 +38,35 @@ static size_t index_in_chunk(const sit_header *header, sit_color side, uint32_t 
     return index;
 }
 
-static void copy_steps(const sit_table *table, const sit_header *header, sit_color side,
-                       planting change, sit_writer *writer) {
+static void copy_delays(const sit_table *table, const sit_header *header, sit_color side,
+                        planting change, sit_writer *writer) {
     const sit_coding *coding = &header->coding[side];
     size_t positions = sit_chunk_positions(&coding->layout);
     sit_decoder *decoder = sit_decoder_new();
     sit_encoder *encoder = sit_encoder_new(&sit_encoder_loops);
     uint32_t *first = test_keep(calloc(positions + 1, sizeof *first));
-    sit_chunk_steps read = {0};
-    sit_buffer steps = {0};
+    sit_chunk_delays read = {0};
+    sit_buffer delays = {0};
     sit_buffer blocks = {0};
     for (uint32_t chunk = 0; chunk < coding->layout.chunks; chunk++) {
-        cr_assert_eq(sit_table_read_steps(table, side, chunk, decoder, &read, NULL), SIT_OK);
+        cr_assert_eq(sit_table_read_delays(table, side, chunk, decoder, &read, NULL), SIT_OK);
         size_t planted = change.fen ? index_in_chunk(header, side, chunk, change.fen) : SIZE_MAX;
-        steps.size = blocks.size = 0;
+        delays.size = blocks.size = 0;
         for (size_t i = 0; i < positions; i++) {
             size_t count = read.first[i + 1] - read.first[i];
-            if (change.steps && (change.fen ? i == planted : count && side == SIT_WHITE))
-                for (const sit_mate_step *step = change.steps; step->shortfall_plies; step++)
-                    sit_put_bytes(&steps, step, sizeof *step);
+            if (change.delays && (change.fen ? i == planted : count && side == SIT_WHITE))
+                for (const sit_mate_delay *delay = change.delays; delay->shortfall_plies; delay++)
+                    sit_put_bytes(&delays, delay, sizeof *delay);
             else if (count)
-                sit_put_bytes(&steps, read.steps + read.first[i], count * sizeof *read.steps);
-            first[i + 1] = (uint32_t)(steps.size / sizeof *read.steps);
+                sit_put_bytes(&delays, read.delays + read.first[i], count * sizeof *read.delays);
+            first[i + 1] = (uint32_t)(delays.size / sizeof *read.delays);
         }
-        sit_chunk_steps written = {.first = first, .steps = (sit_mate_step *)steps.data};
-        sit_encode_steps(encoder, coding, &written, sit_chunk_blocks(coding), &blocks);
+        sit_chunk_delays written = {.first = first, .delays = (sit_mate_delay *)delays.data};
+        sit_encode_delays(encoder, coding, &written, sit_chunk_blocks(coding), &blocks);
         cr_assert_eq(sit_writer_add(writer, &blocks, NULL), SIT_OK);
     }
-    sit_chunk_steps_free(&read);
-    free(steps.data);
+    sit_chunk_delays_free(&read);
+    free(delays.data);
     free(blocks.data);
     sit_encoder_free(encoder);
     sit_decoder_free(decoder);
@@ -111,8 +111,8 @@ void plant(const char *path, planting change) {
     cr_assert_eq(sit_writer_open(path, &header, &writer, NULL), SIT_OK);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
         if (header.coding[side].stored)
-            (header.metric == SIT_DTH ? copy_steps : copy_scores)(table, &header, side, change,
-                                                                  writer);
+            (header.metric == SIT_DTH ? copy_delays : copy_scores)(table, &header, side, change,
+                                                                   writer);
     cr_assert_eq(sit_writer_publish(writer, NULL), SIT_OK);
     sit_writer_close(writer);
     sit_table_close(table);

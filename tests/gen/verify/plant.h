@@ -3,7 +3,7 @@
 #define SIT_TESTS_GEN_VERIFY_PLANT_H
 
 #include "tables/file/header.h"
-#include "tables/values/mate_steps.h"
+#include "tables/values/mate_delays.h"
 #include "tests/support/scene.h"
 
 typedef struct {
@@ -12,8 +12,8 @@ typedef struct {
     const char *fen;
     sit_score score;
     /* For DTH, in place of the score: the position's list, or with no `fen` every one of white's
-     * that is not empty. A step of zeros ends it. */
-    const sit_mate_step *steps;
+     * that is not empty. A delay of zeros ends it. */
+    const sit_mate_delay *delays;
     void (*edit_header)(sit_header *header); /* may be NULL */
 } planting;
 

@@ -162,11 +162,11 @@ def by_vote(data: bytes, counts: list[bool], model: Model, jury: Jury) -> list[i
     stream, length = Stream(data, model, 4), len(counts) // 16
     turns = itertools.cycle(range(4))
     places: list[_Place] = []
-    for step in range(length + 16):
-        polls = [_poll(jury, places, 16 * step + lane) for lane in range(16)]
+    for wave in range(length + 16):
+        polls = [_poll(jury, places, 16 * wave + lane) for lane in range(16)]
         contexts = [
             polls[lane][3]
-            if 0 <= step - lane < length and counts[lane * length + step - lane]
+            if 0 <= wave - lane < length and counts[lane * length + wave - lane]
             else 0
             for lane in range(16)
         ]
@@ -218,7 +218,7 @@ def by_prediction(data: bytes, counts: list[bool], same_colour: int) -> list[int
     return [symbol % 65536 for symbol in symbols]
 
 
-def mate_steps(data: bytes, size: int) -> list[list[tuple[int, int]]]:
+def mate_delays(data: bytes, size: int) -> list[list[tuple[int, int]]]:
     """Each position's shortfalls and extra moves."""
     if len(data) == 2:
         return [[]] * size
@@ -227,9 +227,11 @@ def mate_steps(data: bytes, size: int) -> list[list[tuple[int, int]]]:
     extras = Bytes(source.take(sum(lengths)))
     lists = []
     for length in lengths:
-        steps = [(0, -1)]
+        delays = [(0, -1)]
         for _ in range(length):
-            steps.append((steps[-1][0] + 1 + source.number(), steps[-1][1] + 1 + extras.fixed(1)))
-        lists.append(steps[1:])
+            delays.append(
+                (delays[-1][0] + 1 + source.number(), delays[-1][1] + 1 + extras.fixed(1))
+            )
+        lists.append(delays[1:])
     assert source.ended()
     return lists

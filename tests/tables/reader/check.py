@@ -65,7 +65,7 @@ def expectation(
     shortfall = (mate or 0) - (table.move_rule_plies - halfmove)
     if mate and shortfall > 0:
         mate = next(
-            (mate + 2 * extra for most, extra in table.steps(men, side) if most >= shortfall), None
+            (mate + 2 * extra for most, extra in table.delays(men, side) if most >= shortfall), None
         )
     return f"{LONG_COUNT} hmvc {halfmove};", "dtm_at_clocks", mate
 

@@ -18,8 +18,8 @@ class Coding:
         self.scores: list[int] = []
         if metric != DTH:
             for _ in range(3):
-                first, step, length = source.number(), 2 ** source.number(), source.number()
-                self.scores += range(first, first + step * length, step)
+                first, stride, length = source.number(), 2 ** source.number(), source.number()
+                self.scores += range(first, first + stride * length, stride)
             self.method = source.number()
         self.size = 1 << source.number()
         if self.method in (OLD_PALETTE, PREDICTION):
@@ -107,14 +107,14 @@ class Table:
         return blocks.by_old_palette(data, counts, len(coding.scores))
 
     @functools.cache
-    def _steps(self, side: int, block: int) -> list[list[tuple[int, int]]]:
-        return blocks.mate_steps(self._bytes(side, block), self.codings[side].size)
+    def _delays(self, side: int, block: int) -> list[list[tuple[int, int]]]:
+        return blocks.mate_delays(self._bytes(side, block), self.codings[side].size)
 
     def score(self, men: list[Man], side: int) -> int:
         block, at = self._locate(men, side)
         scores = self.codings[side].scores
         return scores[min(self._symbols(side, block)[at], len(scores) - 1)]
 
-    def steps(self, men: list[Man], side: int) -> list[tuple[int, int]]:
+    def delays(self, men: list[Man], side: int) -> list[tuple[int, int]]:
         block, at = self._locate(men, side)
-        return self._steps(side, block)[at]
+        return self._delays(side, block)[at]

@@ -1,7 +1,7 @@
-#include "gen/solve/steps.h"
+#include "gen/solve/delays.h"
 
 #include "gen/solve/sources.h"
-#include "tables/codec/steps.h"
+#include "tables/codec/delays.h"
 #include "tables/index/slice_sets.h"
 
 #include <assert.h>
@@ -11,8 +11,8 @@
 enum { PART_BITS = 10, PART_ROWS = (1 << PART_BITS) / 64, SLICE_PARTS = 64 / PART_ROWS };
 /* Four such records fill a page. */
 enum {
-    STEP_BYTES = 3,
-    RECORD_STEPS = (SIT_PAGE_WORDS / 4 - SIT_RECORD_HEAD_WORDS) * 8 / STEP_BYTES
+    DELAY_BYTES = 3,
+    RECORD_DELAYS = (SIT_PAGE_WORDS / 4 - SIT_RECORD_HEAD_WORDS) * 8 / DELAY_BYTES
 };
 
 typedef uint16_t __attribute__((may_alias)) place;
@@ -21,33 +21,33 @@ static size_t parts_of(const sit_layout *layout) {
     return (size_t)layout->chunks * sit_chunk_slices(layout) * SLICE_PARTS;
 }
 
-uint64_t sit_step_counts_bytes(const sit_layout *layout) {
+uint64_t sit_delay_counts_bytes(const sit_layout *layout) {
     return parts_of(layout) * sizeof(uint16_t);
 }
 
-bool sit_step_counts_open(sit_step_counts *counts, const sit_layout *layout) {
+bool sit_delay_counts_open(sit_delay_counts *counts, const sit_layout *layout) {
     counts->parts = parts_of(layout);
     counts->of_part = calloc(counts->parts, sizeof *counts->of_part);
     return counts->of_part != NULL;
 }
 
-static bool blocks_hold_steps(const sit_step_counts *counts, int block_bits) {
-    size_t steps = 0;
-    for (size_t part = 0; part < counts->parts && steps <= SIT_MAX_BLOCK_STEPS; part++)
-        steps = counts->of_part[part] + (part % (1U << (block_bits - PART_BITS)) ? steps : 0);
-    return steps <= SIT_MAX_BLOCK_STEPS;
+static bool blocks_hold_delays(const sit_delay_counts *counts, int block_bits) {
+    size_t delays = 0;
+    for (size_t part = 0; part < counts->parts && delays <= SIT_MAX_BLOCK_DELAYS; part++)
+        delays = counts->of_part[part] + (part % (1U << (block_bits - PART_BITS)) ? delays : 0);
+    return delays <= SIT_MAX_BLOCK_DELAYS;
 }
 
-int sit_step_counts_block_bits(const sit_step_counts *counts) {
-    for (int bits = SIT_MAX_STEP_BLOCK_BITS; bits >= PART_BITS; bits--)
-        if (blocks_hold_steps(counts, bits))
+int sit_delay_counts_block_bits(const sit_delay_counts *counts) {
+    for (int bits = SIT_MAX_DELAY_BLOCK_BITS; bits >= PART_BITS; bits--)
+        if (blocks_hold_delays(counts, bits))
             return bits;
-    return SIT_MIN_STEP_BLOCK_BITS;
+    return SIT_MIN_DELAY_BLOCK_BITS;
 }
 
-static sit_status add_record(const sit_pass *pass, const sit_found_steps *found,
+static sit_status add_record(const sit_pass *pass, const sit_found_delays *found,
                              const uint16_t *places, size_t count, sit_error *error) {
-    int words = (int)(STEP_BYTES * count + 7) / 8;
+    int words = (int)(DELAY_BYTES * count + 7) / 8;
     sit_record *record = sit_journal_add(&pass->solved.of[found->side][SIT_WINS][found->chunk],
                                          pass->pages, found->slice, found->layer, count, words);
     if (!record)
@@ -61,8 +61,8 @@ static sit_status add_record(const sit_pass *pass, const sit_found_steps *found,
     return memchr(moves, SIT_NEVER_MATE, count) ? sit_layer_fail_too_long(error) : SIT_OK;
 }
 
-sit_status sit_steps_keep(const sit_pass *pass, const sit_step_counts *counts,
-                          const sit_found_steps *found, sit_error *error) {
+sit_status sit_delays_keep(const sit_pass *pass, const sit_delay_counts *counts,
+                           const sit_found_delays *found, sit_error *error) {
     const sit_layout *layout = &pass->frame->layout;
     sit_slice at = sit_slice_at(layout, pass->frame->chunk[found->chunk].king, found->slice);
     sit_slice_keep_sorted(layout, &at, found->set);
@@ -73,24 +73,24 @@ sit_status sit_steps_keep(const sit_pass *pass, const sit_step_counts *counts,
     for (int part = 0; part < SLICE_PARTS; part++) {
         uint64_t rows = found->rows & ((1ULL << PART_ROWS) - 1) << PART_ROWS * part;
         size_t listed = pass->kernels->list(found->set, rows, places + count);
-        if (found->side == SIT_WHITE && totals[part] <= SIT_MAX_BLOCK_STEPS)
+        if (found->side == SIT_WHITE && totals[part] <= SIT_MAX_BLOCK_DELAYS)
             totals[part] += (uint16_t)listed;
         count += listed;
     }
     sit_status status = SIT_OK;
-    for (size_t done = 0; done < count && status == SIT_OK; done += RECORD_STEPS)
+    for (size_t done = 0; done < count && status == SIT_OK; done += RECORD_DELAYS)
         status = add_record(pass, found, places + done,
-                            count - done < RECORD_STEPS ? count - done : RECORD_STEPS, error);
+                            count - done < RECORD_DELAYS ? count - done : RECORD_DELAYS, error);
     return status;
 }
 
-uint64_t sit_steps_worker_bytes(const sit_layout *layout) {
-    enum { STEPS_A_POSITION = 12 };
+uint64_t sit_delays_worker_bytes(const sit_layout *layout) {
+    enum { DELAYS_A_POSITION = 12 };
     return sit_chunk_positions(layout) *
-           (sizeof(uint32_t) + STEPS_A_POSITION * sizeof(sit_mate_step));
+           (sizeof(uint32_t) + DELAYS_A_POSITION * sizeof(sit_mate_delay));
 }
 
-/* The chunk's DTM in moves, wherever it has steps. A mate that fits the last layer is DTM, so the
+/* The chunk's DTM in moves, wherever it has delays. A mate that fits the last layer is DTM, so the
  * attacker's file need seldom be read again. */
 static sit_status find_dtm(const sit_pass *pass, sit_scratch *scratch, sit_color side,
                            uint32_t chunk, const uint8_t **dtm, sit_error *error) {
@@ -112,7 +112,7 @@ typedef struct {
     const uint8_t *dtm;
 } slice_records;
 
-static void fill_lists(slice_records slice, uint32_t *next, sit_mate_step *steps) {
+static void fill_lists(slice_records slice, uint32_t *next, sit_mate_delay *delays) {
     for (const sit_record **each = slice.first; each < slice.end; each++) {
         const sit_record *record = *each;
         size_t count = record->rows;
@@ -122,15 +122,15 @@ static void fill_lists(slice_records slice, uint32_t *next, sit_mate_step *steps
         for (size_t i = 0; i < count; i++) {
             int dtm = slice.dtm[places[i]];
             assert(2 * dtm > fitting_plies && moves[i] >= dtm);
-            steps[next[places[i]]++] =
-                (sit_mate_step){(uint16_t)(2 * dtm - fitting_plies), (uint16_t)(moves[i] - dtm)};
+            delays[next[places[i]]++] =
+                (sit_mate_delay){(uint16_t)(2 * dtm - fitting_plies), (uint16_t)(moves[i] - dtm)};
         }
     }
 }
 
 /* Adds the lists of the `positions` from `start` on. False if memory is short. */
 static bool gather_slice(slice_records slice, size_t start, size_t positions,
-                         sit_chunk_steps *lists) {
+                         sit_chunk_delays *lists) {
     uint8_t counts[64 * 64] = {0};
     for (const sit_record **each = slice.first; each < slice.end; each++) {
         const place *places = (const place *)(*each)->set;
@@ -145,9 +145,9 @@ static bool gather_slice(slice_records slice, size_t start, size_t positions,
     }
     memcpy(lists->first + start, next, positions * sizeof *next);
     lists->first[start + positions] = total;
-    if (!sit_chunk_steps_reserve(lists, lists->positions, total))
+    if (!sit_chunk_delays_reserve(lists, lists->positions, total))
         return false;
-    fill_lists(slice, next, lists->steps);
+    fill_lists(slice, next, lists->delays);
     return true;
 }
 
@@ -158,13 +158,13 @@ static sit_status code_journal(const sit_pass *pass, sit_scratch *scratch, const
     size_t block = (size_t)1 << coding->block_bits;
     size_t together = block > positions ? block : positions;
     uint32_t slices = pass->frame->slices;
-    sit_chunk_steps *lists = &scratch->steps;
-    if (!sit_chunk_steps_reserve(lists, together, 0))
+    sit_chunk_delays *lists = &scratch->delays;
+    if (!sit_chunk_delays_reserve(lists, together, 0))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     if (!pass->solved.of[side][SIT_WINS][chunk].words) {
         memset(lists->first, 0, (block + 1) * sizeof *lists->first);
         for (uint32_t i = 0; i < sit_chunk_blocks(coding); i++)
-            sit_encode_steps(scratch->encoder, coding, lists, 1, out);
+            sit_encode_delays(scratch->encoder, coding, lists, 1, out);
         return SIT_OK;
     }
     const uint8_t *dtm = NULL;
@@ -182,20 +182,21 @@ static sit_status code_journal(const sit_pass *pass, sit_scratch *scratch, const
         if (!gather_slice(records, start, positions, lists))
             status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
         else if (start + positions == together)
-            sit_encode_steps(scratch->encoder, coding, lists, (uint32_t)(together / block), out);
+            sit_encode_delays(scratch->encoder, coding, lists, (uint32_t)(together / block), out);
     }
     sit_layer_arrays_put_away(&pass->layers, chunk);
     return status == SIT_OK ? sit_spill_status(&scratch->io, error) : status;
 }
 
-sit_status sit_steps_code(const sit_pass *pass, sit_scratch *scratch, const sit_coding *coding,
-                          sit_color side, uint32_t chunk, sit_buffer *out, sit_error *error) {
+sit_status sit_delays_code(const sit_pass *pass, sit_scratch *scratch, const sit_coding *coding,
+                           sit_color side, uint32_t chunk, sit_buffer *out, sit_error *error) {
     if (!pass->recodes)
         return code_journal(pass, scratch, coding, side, chunk, out, error);
-    sit_status status = sit_table_read_steps(pass->finished, side, chunk,
-                                             sit_exact_decoder(&pass->sources, scratch->worker),
-                                             &scratch->steps, error);
+    sit_status status = sit_table_read_delays(pass->finished, side, chunk,
+                                              sit_exact_decoder(&pass->sources, scratch->worker),
+                                              &scratch->delays, error);
     if (status == SIT_OK)
-        sit_encode_steps(scratch->encoder, coding, &scratch->steps, sit_chunk_blocks(coding), out);
+        sit_encode_delays(scratch->encoder, coding, &scratch->delays, sit_chunk_blocks(coding),
+                          out);
     return status;
 }
