@@ -1,9 +1,6 @@
-# Only the generator writes tables, so engines need not carry that half. The bindings leave out the
-# same files, so their list names them.
-set(binding_list ${PROJECT_SOURCE_DIR}/tools/binding/sources.txt)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${binding_list})
-file(STRINGS ${binding_list} patterns REGEX "^-tables/")
-list(TRANSFORM patterns REPLACE "^-tables/" "")
+# Only the generator writes tables, so engines need not carry that half, which writing.txt lists.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS writing.txt)
+file(STRINGS writing.txt patterns)
 file(GLOB writing CONFIGURE_DEPENDS ${patterns})
 file(GLOB reading CONFIGURE_DEPENDS */*.c)
 list(REMOVE_ITEM reading ${writing})

@@ -18,7 +18,7 @@ add_test(NAME tables COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/make-tables.sh
          $<TARGET_FILE:sitb> ${PROJECT_BINARY_DIR}/test-tables)
 set_tests_properties(tables PROPERTIES FIXTURES_SETUP tables RUN_SERIAL ON TIMEOUT 1800)
 
-add_test(NAME npm COMMAND ${PROJECT_SOURCE_DIR}/tools/install-npm-packages.sh)
+add_test(NAME npm COMMAND ${PROJECT_SOURCE_DIR}/tools/setup/install-npm-packages.sh)
 set_tests_properties(npm PROPERTIES FIXTURES_SETUP npm)
 
 # sit_add_test(NAME [TABLES] [SLOW] SOURCES file... [LIBRARIES library...])

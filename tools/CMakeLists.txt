@@ -1,16 +1,20 @@
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
 
+# Writes the source behind FOLDER/NAME.h, which holds the files. Further arguments go to the script.
+function(embed folder name files)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(OUTPUT ${name}.c DEPENDS ${script} ${files} VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${name}.c -DHEADER=tools/${folder}/${name}.h
+                             "-DFILES=${files}" ${ARGN} -P ${script})
+endfunction()
 file(GLOB web_files CONFIGURE_DEPENDS serve/page/*.css serve/page/*.html serve/page/*.js serve/page/*.svg)
-add_custom_command(OUTPUT web_files.c
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=web_files.c "-DFILES=${web_files}"
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/serve/embed.cmake
-  DEPENDS serve/embed.cmake ${web_files} VERBATIM
-)
+embed(serve web_files "${web_files}" -DLIST=web_files)
+embed(audit style ${CMAKE_CURRENT_SOURCE_DIR}/audit/audit.css)
 
 # What the subcommands share. The tests link it too.
-file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c cli/*.c pgn/*.c review/*.c uci/*.c)
-add_library(sit_tools STATIC ${shared_sources} web_files.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c cli/*.c find/*.c pgn/*.c review/*.c uci/*.c)
+add_library(sit_tools STATIC ${shared_sources} style.c web_files.c)
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS bench/*.c cli/commands/*.c serve/*.c)

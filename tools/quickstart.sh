@@ -9,7 +9,7 @@ show() {
     eval "$1"
 }
 
-tools/install-packages.sh build
+tools/setup/install-packages.sh build
 [ -f build/CMakeCache.txt ] || cmake -S . -B build -G Ninja -DSITB_TESTS=OFF
 cmake --build build --parallel "$(nproc)" --target sitb
 

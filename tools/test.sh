@@ -7,12 +7,12 @@ cd "$(dirname "$0")/.."
 selection=(--label-exclude slow)
 if [ "${1:-}" = --slow ]; then
     selection=()
-    tools/install-packages.sh slow
+    tools/setup/install-packages.sh slow
     shift
 fi
 
-tools/install-packages.sh build test
-tools/install-npm-packages.sh
+tools/setup/install-packages.sh build test
+tools/setup/install-npm-packages.sh
 generator=(-G Ninja)
 [ ! -f build/CMakeCache.txt ] || generator=()
 cmake -S . -B build "${generator[@]}" -DSITB_TESTS=ON "$@"

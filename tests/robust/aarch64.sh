@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tests/robust/aarch64.sh [ENDING...]
 # Cross-builds for aarch64 and shows, under qemu-user, that it writes the same bytes as build/sitb
-# and gives the same answers. It needs Debian, and `tools/install-packages.sh cross`. The arm64
+# and gives the same answers. It needs Debian, and `tools/setup/install-packages.sh cross`. The arm64
 # libraries are unpacked in build-aarch64, and nothing is installed.
 set -euo pipefail
 cd "$(dirname "$0")/../.."

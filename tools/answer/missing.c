@@ -1,5 +1,7 @@
 #include "tools/answer/missing.h"
 
+#include "tools/cli/generate_hint.h"
+
 #include <stdlib.h>
 
 static void add_ending(missing_endings *missing, sit_material material) {

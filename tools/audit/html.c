@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "tools/audit/html_parts.h"
 #include "tools/audit/pictures.h"
+#include "tools/audit/style.h"
 #include "tools/serve/web_files.h"
 
 #define TABLE "<div class=scroll><table><thead><tr>"

@@ -1,5 +1,7 @@
 #include "tools/bench/work.h"
 
+#include "tools/cli/endings.h"
+
 #include <stdlib.h>
 
 cli_option bench_positions_option(bench_probing *probing) {

@@ -1,6 +1,7 @@
 #include "tools/cli/generation.h"
 
 #include "core/text.h"
+#include "tools/cli/endings.h"
 #include "tools/cli/progress.h"
 
 #include <inttypes.h>

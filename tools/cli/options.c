@@ -1,18 +1,12 @@
 #include "tools/cli/options.h"
 
 #include "core/text.h"
-#include "tables/file/survey.h"
-#include "tools/cli/rule_file.h"
+#include "tools/cli/directories.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <getopt.h>
-#include <pwd.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_OPTIONS = 32, FIRST_OPTION_CODE = 256, HELP_COLUMN = 24 };
 
@@ -82,62 +76,6 @@ static sit_status read_options(int argc, char **argv, const cli_option *options,
     return SIT_OK;
 }
 
-/* The place that the XDG Base Directory Specification gives, as a path list of one directory. */
-static int write_data_directory(char path_list[SIT_PATH_BYTES]) {
-    const char *base = getenv("XDG_DATA_HOME");
-    const char *tail = "/sitb";
-    if (!base || *base != '/') {
-        base = getenv("HOME");
-        tail = "/.local/share/sitb";
-    }
-    if (!base || !*base) {
-        const struct passwd *user = getpwuid(getuid());
-        base = user ? user->pw_dir : "";
-    }
-    bool whole = *base == '/' && strchr(base, ':');
-    return snprintf(path_list, SIT_PATH_BYTES, "%s%s%s", whole ? SIT_WHOLE_DIR_PREFIX : "",
-                    base + whole, *base ? tail : "");
-}
-
-sit_status cli_find_directories(const char *given, cli_arguments *arguments, sit_error *error) {
-    const char *chosen = given ? given : getenv("SITB_PATH");
-    arguments->dir_given = given != NULL;
-    arguments->is_data_directory = !given && !(chosen && *chosen);
-    int length = arguments->is_data_directory ? write_data_directory(arguments->path_list)
-                                              : snprintf(arguments->path_list, SIT_PATH_BYTES, "%s",
-                                                         chosen + strspn(chosen, ":"));
-    if (length >= SIT_PATH_BYTES)
-        return sit_fail(error, SIT_BAD_INPUT, "the table directory's path is too long");
-    const char *rest = arguments->path_list;
-    if (!sit_next_dir(&rest, arguments->dir))
-        return sit_fail(error, SIT_BAD_INPUT, "name a directory with --dir or $SITB_PATH");
-    return SIT_OK;
-}
-
-/* That specification wants what is missing of it made private, and the rest left as it is. */
-static sit_status make_data_directory(const cli_arguments *arguments, sit_error *error) {
-    const char *dir = arguments->dir;
-    for (size_t length = 0; arguments->is_data_directory && dir[length];) {
-        length += 1 + strcspn(dir + length + 1, "/");
-        char path[SIT_PATH_BYTES];
-        snprintf(path, sizeof path, "%.*s", (int)length, dir);
-        if (mkdir(path, 0700) != 0 && errno != EEXIST)
-            return sit_fail(error, SIT_SYSTEM, "cannot make %s: %s", path, strerror(errno));
-    }
-    return SIT_OK;
-}
-
-sit_status cli_find_rules(const cli_arguments *arguments, const char *name, sit_rules *rules,
-                          sit_error *error) {
-    struct stat file;
-    if (!sit_rules_builtin(name) && (stat(name, &file) != 0 || S_ISDIR(file.st_mode))) {
-        sit_status status = sit_survey_rules(arguments->path_list, name, rules, error);
-        if (status != SIT_MISSING)
-            return status;
-    }
-    return rule_set_load(name, rules, error);
-}
-
 static sit_status check_operands(cli_operands kind, const cli_arguments *arguments,
                                  sit_error *error) {
     char excerpt[SIT_EXCERPT_BYTES];
@@ -198,77 +136,7 @@ bool cli_parse(int argc, char **argv, const cli_spec *spec, cli_arguments *argum
         *exit_status = cli_usage_error(arguments, "%s", error.message);
     else if (cli_find_rules(arguments, arguments->rules_argument, &arguments->rules, &error) !=
                  SIT_OK ||
-             (spec->writes_tables && make_data_directory(arguments, &error) != SIT_OK))
+             (spec->writes_tables && cli_make_data_directory(arguments, &error) != SIT_OK))
         *exit_status = cli_report(&error);
     return !help && *exit_status == CLI_DONE;
-}
-
-static sit_status add_ending(const char *text, sit_material *endings, size_t *count,
-                             sit_error *error) {
-    sit_material material;
-    char name[SIT_MATERIAL_NAME_BYTES];
-    if (sit_material_parse(text, &material, error) != SIT_OK)
-        return SIT_BAD_INPUT;
-    int men = sit_material_men(material);
-    if (men == 2)
-        return sit_fail(error, SIT_BAD_INPUT, "KvK is always a draw, and has no table");
-    if (men > SIT_MAX_TABLE_MEN)
-        return sit_fail(error, SIT_BAD_INPUT, "%s has %d men; a table holds at most %d",
-                        sit_material_name(material, name), men, SIT_MAX_TABLE_MEN);
-    for (size_t i = 0; i < *count; i++)
-        if (sit_material_equal(endings[i], material))
-            return SIT_OK;
-    endings[(*count)++] = material;
-    return SIT_OK;
-}
-
-sit_status cli_endings(const cli_arguments *arguments, sit_material **endings, size_t *count,
-                       sit_error *error) {
-    size_t listed = sit_material_list(arguments->men, NULL, 0);
-    sit_material *list = calloc(listed + (size_t)arguments->operand_count + 1, sizeof *list);
-    if (!list)
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_material_list(arguments->men, list, listed);
-    for (int i = 0; i < arguments->operand_count; i++) {
-        if (add_ending(arguments->operands[i], list, &listed, error) != SIT_OK) {
-            free(list);
-            return SIT_BAD_INPUT;
-        }
-    }
-    *endings = list;
-    *count = listed;
-    return SIT_OK;
-}
-
-static char *generate_command(const cli_arguments *arguments, const char *endings) {
-    char *command = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&command, &length);
-    if (!stream)
-        return NULL;
-    fputs("sitb generate", stream);
-    if (strcmp(arguments->rules_argument, "classic") != 0) {
-        fputs(" --rules ", stream);
-        cli_write_quoted(stream, arguments->rules_argument);
-    }
-    if (arguments->dir_given) {
-        fputs(" --dir ", stream);
-        cli_write_quoted(stream, arguments->path_list);
-    }
-    fprintf(stream, " %s", endings);
-    if (fclose(stream) == 0)
-        return command;
-    free(command);
-    return NULL;
-}
-
-char *cli_generate_command(const cli_arguments *arguments, sit_material material) {
-    char name[SIT_MATERIAL_NAME_BYTES];
-    return generate_command(arguments, sit_material_name(sit_material_canonical(material), name));
-}
-
-char *cli_generate_men_command(const cli_arguments *arguments, int men) {
-    char endings[32];
-    snprintf(endings, sizeof endings, "--men %d", men);
-    return generate_command(arguments, endings);
 }

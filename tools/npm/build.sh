@@ -14,16 +14,16 @@ grep -qF "project(sitb VERSION $version " CMakeLists.txt || {
     exit 1
 }
 
-tools/install-packages.sh wasm
-tools/fetch-zstd.sh "$zstd"
+tools/setup/install-packages.sh wasm
+tools/setup/fetch-zstd.sh "$zstd"
 # xxhash.h is copied, since the other headers beside it are not for WebAssembly.
 xxhash=$(pkg-config --variable=includedir libxxhash)/xxhash.h
 install -D -m 644 "$xxhash" build-wasm/include/xxhash.h
 
 # shellcheck disable=SC2046 # the lines are patterns
 mapfile -t sources < <(
-    comm -23 <(printf '%s\n' $(grep -v '^-' tools/binding/sources.txt) | grep '\.c$' | sort) \
-        <(printf '%s\n' $(sed -n 's/^-//p' tools/binding/sources.txt) tables/os/{posix,windows}.c |
+    comm -23 <(printf '%s\n' $(<tools/binding/sources.txt) | grep '\.c$' | sort) \
+        <(printf '%s\n' $(sed 's|^|tables/|' tables/writing.txt) tables/os/{posix,windows}.c |
             sort)
 )
 exports=(malloc free sitb_{status_name,rules_name,most_men,look_again}

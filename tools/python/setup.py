@@ -15,13 +15,13 @@ SOURCE = HERE / "build-source"
 def copy_sources() -> None:
     shutil.rmtree(SOURCE, ignore_errors=True)
     for pattern in (ROOT / "tools/binding/sources.txt").read_text("utf-8").split():
-        for file in ROOT.glob(pattern.lstrip("-")):
+        for file in ROOT.glob(pattern):
             copy = SOURCE / file.relative_to(ROOT)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            if pattern.startswith("-"):
-                copy.unlink()
-            else:
-                shutil.copy2(file, copy)
+            shutil.copy2(file, copy)
+    for pattern in (ROOT / "tables/writing.txt").read_text("utf-8").split():
+        for file in (SOURCE / "tables").glob(pattern):
+            file.unlink()
     for name in ("CMakeLists.txt", "LICENSE", "docs/python.md"):
         shutil.copy2(ROOT / name, SOURCE)
 

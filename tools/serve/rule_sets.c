@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "tools/answer/json.h"
+#include "tools/cli/generate_hint.h"
 
 #include <dirent.h>
 #include <stdlib.h>

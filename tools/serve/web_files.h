@@ -13,8 +13,7 @@ typedef struct {
 /* Ends with a NULL name. */
 extern const web_file web_files[];
 
-/* The same bytes as the entries for audit.css and men.svg. */
-extern const char web_audit_css[];
+/* The same bytes as the entry for men.svg. */
 extern const char web_men_svg[];
 
 #endif

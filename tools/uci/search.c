@@ -6,6 +6,7 @@
 #include "probe/repetition.h"
 #include "probe/scores.h"
 #include "tools/answer/position_report.h"
+#include "tools/cli/generate_hint.h"
 
 #include <stdlib.h>
 #include <string.h>

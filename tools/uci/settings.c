@@ -1,6 +1,7 @@
 #include "tools/uci/settings.h"
 
 #include "probe/sitb.h"
+#include "tools/cli/directories.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 #include "tools/uci/tables.h"
 
 #include "probe/inventory.h"
+#include "tools/cli/generate_hint.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,8 @@
 #include "tests/support/files.h"
 #include "tests/support/positions.h"
 #include "tests/support/run.h"
+#include "tools/cli/endings.h"
+#include "tools/cli/generate_hint.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

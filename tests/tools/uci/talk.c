@@ -1,5 +1,7 @@
 #include "tests/tools/uci/talk.h"
 
+#include "tools/cli/directories.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 

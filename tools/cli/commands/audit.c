@@ -3,6 +3,8 @@
 #include "tools/audit/report.h"
 #include "tools/audit/text.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/directories.h"
+#include "tools/cli/endings.h"
 #include "tools/cli/generation.h"
 
 #include <stdlib.h>

@@ -1,6 +1,8 @@
 #include "gen/study/ending_stats.h"
 #include "tables/file/survey.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/endings.h"
+#include "tools/cli/generate_hint.h"
 #include "tools/cli/options.h"
 #include "tools/cli/progress.h"
 

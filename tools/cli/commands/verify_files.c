@@ -4,6 +4,8 @@
 #include "tables/file/outdated.h"
 #include "tables/file/survey.h"
 #include "tables/file/writer.h"
+#include "tools/cli/endings.h"
+#include "tools/cli/generate_hint.h"
 #include "tools/cli/progress.h"
 
 #include <dirent.h>

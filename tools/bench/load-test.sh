@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tools/load-test.sh DIR MATERIAL...
+# Usage: tools/bench/load-test.sh DIR MATERIAL...
 # Starts `sitb serve` on DIR, and has wrk ask it for full answers to random legal positions of the
 # endings. Prints the rate, the 99th percentile, the errors and the server's peak memory, and fails
 # if there was an error. The variables below change the settings.

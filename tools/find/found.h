@@ -1,10 +1,10 @@
 /* The positions that `sitb find` has found, as EPD or PGN. docs/find.md gives the forms. */
-#ifndef SIT_TOOLS_CLI_COMMANDS_FOUND_H
-#define SIT_TOOLS_CLI_COMMANDS_FOUND_H
+#ifndef SIT_TOOLS_FIND_FOUND_H
+#define SIT_TOOLS_FIND_FOUND_H
 
 #include "gen/study/margins.h"
 #include "gen/study/search.h"
-#include "tools/cli/commands/rule_margins.h"
+#include "tools/find/rule_margins.h"
 
 #include <stdio.h>
 

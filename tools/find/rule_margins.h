@@ -3,8 +3,8 @@
  * No table tells that, and it cannot be solved from the spoiled positions alone, since a longer
  * rule also opens quicker ways through positions that are won already. So the ending is solved
  * under longer rules, each when it is first needed. */
-#ifndef SIT_TOOLS_CLI_COMMANDS_RULE_MARGINS_H
-#define SIT_TOOLS_CLI_COMMANDS_RULE_MARGINS_H
+#ifndef SIT_TOOLS_FIND_RULE_MARGINS_H
+#define SIT_TOOLS_FIND_RULE_MARGINS_H
 
 #include "probe/set.h"
 #include "tools/cli/progress.h"

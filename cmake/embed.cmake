@@ -1,5 +1,6 @@
-# cmake -DOUTPUT=web_files.c -DFILES="a.js;b.css" -P embed.cmake
-# Writes the C source behind web_files.h.
+# cmake -DOUTPUT=files.c -DHEADER=files.h -DFILES="a.js;b.css" [-DLIST=name] -P embed.cmake
+# Writes the C source behind HEADER: a string for each file, such as web_a_js, and with LIST an array
+# of their names, strings and sizes.
 set(arrays "")
 set(entries "")
 foreach(path IN LISTS FILES)
@@ -10,5 +11,7 @@ foreach(path IN LISTS FILES)
   string(APPEND arrays "const char ${symbol}[] = {${bytes}0};\n")
   string(APPEND entries "    {\"${name}\", ${symbol}, sizeof ${symbol} - 1},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"tools/serve/web_files.h\"\n${arrays}"
-                       "const web_file web_files[] = {\n${entries}    {0}};\n")
+file(WRITE "${OUTPUT}" "#include \"${HEADER}\"\n${arrays}")
+if(LIST)
+  file(APPEND "${OUTPUT}" "const web_file ${LIST}[] = {\n${entries}    {0}};\n")
+endif()

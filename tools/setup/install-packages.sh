@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Usage: tools/install-packages.sh GROUP...
-# Installs what is missing of these groups of tools/packages.txt, as root or through sudo.
+# Usage: tools/setup/install-packages.sh GROUP...
+# Installs what is missing of these groups of tools/setup/packages.txt, as root or through sudo.
 set -euo pipefail
 
 wanted=()

@@ -7,13 +7,14 @@ import subprocess
 import sys
 import tempfile
 
-ROOT = pathlib.Path(__file__).resolve().parent.parent
+ROOT = pathlib.Path(__file__).resolve().parents[2]
 LIST = ROOT / "gen/jobs/sizes.txt"
 RULE_SETS = ("classic", "fairy", "federation", "cutechess", "unlimited")
 METRICS = ("wdl", "dtm", "dtz", "dtr", "dth")  # as sit_metric has them
 MOST_MEN = 5
 HEADING = f"""\
-# The sizes of table files in kB, or 0 where none is measured. tools/table-sizes.py writes this.
+# The sizes of table files in kB, or 0 where none is measured.
+# tools/bench/table-sizes.py writes this.
 # ending rules {" ".join(METRICS)}
 """
 

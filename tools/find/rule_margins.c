@@ -1,4 +1,4 @@
-#include "tools/cli/commands/rule_margins.h"
+#include "tools/find/rule_margins.h"
 
 #include "gen/jobs/run.h"
 #include "probe/scores.h"

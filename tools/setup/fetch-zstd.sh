@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tools/fetch-zstd.sh DIR
+# Usage: tools/setup/fetch-zstd.sh DIR
 # Unpacks zstd's source into DIR for a cross build, unless it is there already. It comes from the
 # Debian mirror that apt uses, and apt checks its signature. It needs no root, and leaves the
 # system's own package lists alone.

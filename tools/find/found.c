@@ -1,4 +1,4 @@
-#include "tools/cli/commands/found.h"
+#include "tools/find/found.h"
 
 #include "core/fen.h"
 #include "core/notation.h"

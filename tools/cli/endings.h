@@ -1,0 +1,12 @@
+/* The endings that a command line names. */
+#ifndef SIT_TOOLS_CLI_ENDINGS_H
+#define SIT_TOOLS_CLI_ENDINGS_H
+
+#include "tools/cli/arguments.h"
+
+/* The endings asked for, canonical and each once: with --men, each after its successors, else in
+ * the order given. `*count` is 0 if none was asked for. The caller frees `*endings`. */
+sit_status cli_endings(const cli_arguments *arguments, sit_material **endings, size_t *count,
+                       sit_error *error);
+
+#endif

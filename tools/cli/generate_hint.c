@@ -1,0 +1,39 @@
+#include "tools/cli/generate_hint.h"
+
+#include "tools/cli/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static char *generate_command(const cli_arguments *arguments, const char *endings) {
+    char *command = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&command, &length);
+    if (!stream)
+        return NULL;
+    fputs("sitb generate", stream);
+    if (strcmp(arguments->rules_argument, "classic") != 0) {
+        fputs(" --rules ", stream);
+        cli_write_quoted(stream, arguments->rules_argument);
+    }
+    if (arguments->dir_given) {
+        fputs(" --dir ", stream);
+        cli_write_quoted(stream, arguments->path_list);
+    }
+    fprintf(stream, " %s", endings);
+    if (fclose(stream) == 0)
+        return command;
+    free(command);
+    return NULL;
+}
+
+char *cli_generate_command(const cli_arguments *arguments, sit_material material) {
+    char name[SIT_MATERIAL_NAME_BYTES];
+    return generate_command(arguments, sit_material_name(sit_material_canonical(material), name));
+}
+
+char *cli_generate_men_command(const cli_arguments *arguments, int men) {
+    char endings[32];
+    snprintf(endings, sizeof endings, "--men %d", men);
+    return generate_command(arguments, endings);
+}

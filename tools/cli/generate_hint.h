@@ -1,0 +1,13 @@
+/* The `sitb generate` to offer a user who lacks a table. */
+#ifndef SIT_TOOLS_CLI_GENERATE_HINT_H
+#define SIT_TOOLS_CLI_GENERATE_HINT_H
+
+#include "tools/cli/arguments.h"
+
+/* The shell command that makes an ending's tables with these rules and this directory. The caller
+ * frees it. NULL without memory. */
+char *cli_generate_command(const cli_arguments *arguments, sit_material material);
+/* The same for every ending of up to that many men. */
+char *cli_generate_men_command(const cli_arguments *arguments, int men);
+
+#endif
