@@ -33,11 +33,12 @@ USES = {
     "tools/review": f"{GEN} tools/cli tools/answer tools/pgn",
     "tools/uci": f"{GEN} tools/cli tools/answer",
     "tools/bench": f"{GEN} tools/cli",
+    "tools/verify": f"{GEN} tools/cli",
     "tools/serve": f"{GEN} tools/cli tools/answer tools/pgn tools/review",
     "tools/audit": f"{GEN} tools/cli tools/answer tools/pgn tools/review tools/serve",
     "tools/find": f"{GEN} tools/cli tools/answer tools/pgn tools/audit",
     "tools/cli/commands": f"{GEN} tools/cli tools/answer tools/pgn tools/review tools/uci "
-    "tools/bench tools/serve tools/audit tools/find",
+    "tools/bench tools/serve tools/audit tools/find tools/verify",
     "tools/example": "",
     "tools/binding": f"{TABLES} probe tools/answer",
     "tools/npm": f"{TABLES} probe tools/binding",

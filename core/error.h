@@ -25,7 +25,6 @@ typedef struct {
     const char *rules_source; /* a built-in name or a rule file; NULL if that is not known */
     char ending[16];
     char dir[512]; /* empty if the fields are not enough to make the file again */
-    bool flat;     /* it lies in `dir` itself, and not in its rule set's folder there */
 } sit_damaged_file;
 
 typedef struct {

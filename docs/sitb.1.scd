@@ -59,9 +59,9 @@ not do for any of the rest.
 	too small for a table is still refused.
 
 *--repair*
-	First check every checksum of these tables and of those that they depend on,
-	and make the damaged or misnamed ones again. A file of a newer format is never
-	replaced.
+	First check every checksum of every file that these endings and their
+	dependencies have, and make the damaged or misnamed ones again. A damaged file
+	stays until the new one is whole. A file of a newer format is never replaced.
 
 *--metrics* _list_
 	Write only these of *wdl*, *dtm*, *dtz* and *dth*, with commas between. Results

@@ -17,7 +17,7 @@ file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c cli/*.c find/*.c
 add_library(sit_tools STATIC ${shared_sources} style.c web_files.c)
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
 
-file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS bench/*.c cli/commands/*.c serve/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS bench/*.c cli/commands/*.c serve/*.c verify/*.c)
 add_executable(sitb ${command_sources})
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD ${CMAKE_DL_LIBS})

@@ -53,7 +53,8 @@ static uint64_t safe_work_bytes(const sit_generate_options *options, const sit_j
     return saves ? job->safe_saved_bytes : job->safe_spill_bytes;
 }
 
-static void add_up(sit_forecast *forecast, const sit_generate_options *options) {
+static void add_up(sit_forecast *forecast, const sit_generate_options *options,
+                   const sit_repair *repairs) {
     sit_job_forecast *total = &forecast->total;
     uint64_t left_bytes = 0;
     forecast->threads_that_fit = options->threads;
@@ -74,17 +75,17 @@ static void add_up(sit_forecast *forecast, const sit_generate_options *options) 
         total->safe_file_bytes += job->safe_file_bytes;
         total->seconds += job->seconds;
         left_bytes += sit_work_bytes(&(sit_work){options->dir, options->rules, missing.material});
-        bool solves = sit_job_to_solve(missing, options, 0).metrics;
+        bool solves = sit_job_to_solve(missing, options, repairs ? repairs[i].damaged : 0).metrics;
         uint64_t work_bytes = solves ? safe_work_bytes(options, job) : 0;
         uint64_t added = most(total->safe_file_bytes + work_bytes, left_bytes) - left_bytes;
         forecast->disk_bytes = most(forecast->disk_bytes, added);
-        /* A recoded file takes the place of its old self. */
-        left_bytes += options->recode ? sit_job_file_bytes(options, missing) : 0;
+        /* A recoded or mended file takes the place of its old self. */
+        left_bytes += sit_job_file_bytes(options, missing);
     }
 }
 
 sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan *plan,
-                             const unsigned *replaced, sit_forecast *forecast, sit_error *error) {
+                             const sit_repair *repairs, sit_forecast *forecast, sit_error *error) {
     sit_generate_options settled = *options;
     if (!settled.memory_bytes)
         settled.memory_bytes = default_budget();
@@ -99,12 +100,15 @@ sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan
     for (size_t i = 0; i < plan->count; i++) {
         sit_job *job = &forecast->missing[i];
         *job = plan->jobs[i];
-        sit_status status = sit_job_drop_finished(job, options, replaced ? replaced[i] : 0, error);
+        sit_status status =
+            sit_job_drop_finished(job, options, repairs ? repairs[i].damaged : 0, error);
         if (status != SIT_OK)
             return status;
-        forecast->jobs[i] = forecast_job(&settled, job->metrics ? *job : plan->jobs[i], processors);
+        sit_generate_options own = settled;
+        own.form = repairs ? repairs[i].form : options->form;
+        forecast->jobs[i] = forecast_job(&own, job->metrics ? *job : plan->jobs[i], processors);
     }
-    add_up(forecast, &settled);
+    add_up(forecast, &settled, repairs);
     char name[SIT_FOLDER_BYTES];
     char path[SIT_PATH_BYTES + SIT_FOLDER_BYTES];
     snprintf(path, sizeof path, "%s/%s", options->dir, sit_rules_folder(options->rules, name));

@@ -3,6 +3,7 @@
 #define SIT_GEN_JOBS_FORECAST_H
 
 #include "gen/jobs/job_forecast.h"
+#include "gen/jobs/repair.h"
 
 typedef struct {
     /* For each job of the plan. */
@@ -27,10 +28,10 @@ typedef struct {
 } sit_forecast;
 
 /* With 0 threads each job gets one for each processor, or as many as make the best use of its
- * memory. With no budget it is most of the memory available. `replaced` is NULL, or has for each
- * job what sit_job_drop_finished() takes. Free the forecast even after failure. */
+ * memory. With no budget it is most of the memory available. `repairs` is NULL, or has one for each
+ * job. Free the forecast even after failure. */
 sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan *plan,
-                             const unsigned *replaced, sit_forecast *forecast, sit_error *error);
+                             const sit_repair *repairs, sit_forecast *forecast, sit_error *error);
 void sit_forecast_free(sit_forecast *forecast);
 
 static inline bool sit_forecast_fits_memory(const sit_forecast *forecast) {

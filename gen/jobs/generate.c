@@ -1,5 +1,6 @@
 #include "gen/jobs/generate.h"
 
+#include "gen/jobs/repair.h"
 #include "gen/solve/budget.h"
 #include "gen/solve/counted.h"
 #include "gen/solve/emit.h"
@@ -160,8 +161,8 @@ static sit_status run_passes(sit_generator *generator, sit_job job, unsigned rec
     return status;
 }
 
-sit_status sit_wait_for_lock(const sit_generate_options *options, sit_material material,
-                             sit_lock *lock, sit_error *error) {
+static sit_status wait_for_lock(const sit_generate_options *options, sit_material material,
+                                sit_lock *lock, sit_error *error) {
     const sit_work work = {options->dir, options->rules, material};
     for (;;) {
         bool taken = false;
@@ -179,11 +180,11 @@ sit_status sit_wait_for_lock(const sit_generate_options *options, sit_material m
 /* The passes that have a checkpoint but no file left to make, whether this run asks for it or not:
  * a run was killed just after finishing them. */
 static unsigned finished_passes(const sit_generate_options *options, const sit_work *work,
-                                unsigned replaced) {
+                                unsigned damaged) {
     unsigned passes = sit_work_saved(work);
     sit_job missing = {work->material,
                        sit_metrics_of(work->rules, work->material, SIT_ALL_METRICS)};
-    if (!passes || sit_job_drop_finished(&missing, options, replaced, NULL) != SIT_OK)
+    if (!passes || sit_job_drop_finished(&missing, options, damaged, NULL) != SIT_OK)
         return 0;
     for (sit_metric pass = 0; pass < SIT_METRICS; pass++)
         for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
@@ -193,28 +194,33 @@ static unsigned finished_passes(const sit_generate_options *options, const sit_w
     return passes;
 }
 
-sit_status sit_generator_replace(sit_generator *generator, sit_job job, unsigned replaced,
-                                 sit_error *error) {
+sit_status sit_generator_repair(sit_generator *generator, sit_job job, unsigned damaged,
+                                sit_error *error) {
     const sit_generate_options *options = &generator->options;
     const sit_work work = {options->dir, options->rules, job.material};
     generator->spilled_bytes = 0;
-    sit_status status = sit_job_drop_finished(&job, options, replaced, error);
+    sit_status status = sit_job_drop_finished(&job, options, damaged, error);
     if (status != SIT_OK || (!job.metrics && !sit_lock_exists(&work)))
         return status;
     sit_lock lock;
-    status = sit_wait_for_lock(options, job.material, &lock, error);
+    status = wait_for_lock(options, job.material, &lock, error);
     if (status != SIT_OK)
         return status;
-    /* Whoever held the lock may have made them. */
-    status = sit_job_drop_finished(&job, options, replaced, error);
-    sit_job missing = sit_job_to_solve(job, options, replaced);
+    /* Whoever held the lock may have made or mended them. */
+    sit_job suspect = {job.material, damaged};
+    damaged = 0;
+    status = sit_job_check(options, suspect, &damaged, error);
+    if (status == SIT_OK)
+        status = sit_job_drop_finished(&job, options, damaged, error);
+    sit_job_clear_names(options, (sit_job){job.material, damaged});
+    sit_job missing = sit_job_to_solve(job, options, damaged);
     if (status == SIT_OK)
         status = run_passes(generator, missing, job.metrics & ~missing.metrics, error);
-    sit_work_remove(&work, finished_passes(options, &work, replaced));
+    sit_work_remove(&work, finished_passes(options, &work, suspect.metrics));
     sit_lock_release(&lock);
     return status;
 }
 
 sit_status sit_generator_run(sit_generator *generator, sit_job job, sit_error *error) {
-    return sit_generator_replace(generator, job, 0, error);
+    return sit_generator_repair(generator, job, 0, error);
 }

@@ -22,12 +22,9 @@ uint64_t sit_generator_spilled_bytes(const sit_generator *generator);
 /* Makes whichever of the job's files are missing, and recodes as the options say. Those of its
  * dependencies must be there, and the budget must be enough for it: see gen/jobs/job_forecast.h. */
 sit_status sit_generator_run(sit_generator *generator, sit_job job, sit_error *error);
-/* The same, but a file of the `replaced` metrics counts only if it is in `dir`. */
-sit_status sit_generator_replace(sit_generator *generator, sit_job job, unsigned replaced,
-                                 sit_error *error);
-
-/* Waits for an ending's lock, reporting SIT_STAGE_WAITING meanwhile. */
-sit_status sit_wait_for_lock(const sit_generate_options *options, sit_material material,
-                             sit_lock *lock, sit_error *error);
+/* The same, but files of the `damaged` metrics are made again too, unless another run has mended
+ * them. */
+sit_status sit_generator_repair(sit_generator *generator, sit_job job, unsigned damaged,
+                                sit_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 #include "gen/jobs/plan.h"
 
 #include "tables/file/header.h"
-#include "tables/file/outdated.h"
 #include "tables/file/paths.h"
+#include "tables/file/table.h"
 #include "tables/index/layout.h"
 
 #include <stdlib.h>
@@ -87,7 +87,19 @@ sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, si
     return SIT_OK;
 }
 
-typedef enum { ABSENT, OUTDATED, IN_OTHER_FORM, FINISHED } file_state;
+sit_status sit_plan_add_files(sit_plan *plan, const sit_rules *rules, sit_job files,
+                              sit_error *error) {
+    sit_plan more;
+    sit_status status = sit_plan_make(rules, &files.material, 1, files.metrics, &more, error);
+    /* Both are in the order of sit_material_list(). */
+    for (size_t i = 0, added = 0; i < plan->count && added < more.count; i++)
+        if (sit_material_equal(plan->jobs[i].material, more.jobs[added].material))
+            plan->jobs[i].metrics |= more.jobs[added++].metrics;
+    free(more.jobs);
+    return status;
+}
+
+typedef enum { ABSENT, IN_OTHER_FORM, FINISHED } file_state;
 
 static bool has_form(const sit_table *table, sit_form form) {
     const sit_header *header = sit_table_header(table);
@@ -95,86 +107,34 @@ static bool has_form(const sit_table *table, sit_form form) {
 }
 
 static sit_status find_state(const sit_generate_options *options, sit_material material,
-                             sit_metric metric, bool only_in_dir, file_state *state,
-                             sit_error *error) {
-    const char *path_list = sit_read_dirs(options);
+                             sit_metric metric, file_state *state, sit_error *error) {
     sit_table *table = NULL;
     sit_status status =
-        only_in_dir
-            ? sit_table_open_in(options->dir, options->rules, material, metric, &table, error)
-            : sit_table_find(path_list, options->rules, material, metric, &table, error);
-    bool outdated = false;
-    if (status == SIT_OK)
-        status = sit_table_is_outdated(path_list, options->rules, table, &outdated, error);
-    if (status != SIT_OK || outdated)
-        *state = status != SIT_OK ? ABSENT : OUTDATED;
+        sit_table_find(sit_read_dirs(options), options->rules, material, metric, &table, error);
+    if (status != SIT_OK)
+        *state = ABSENT;
     else
         *state = has_form(table, options->form) ? FINISHED : IN_OTHER_FORM;
     sit_table_close(table);
     return status == SIT_MISSING ? SIT_OK : status;
 }
 
-static bool is_made_from(sit_material material, const sit_job *jobs, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (sit_material_leads_to(material, jobs[i].material))
-            return true;
-    return false;
-}
-
-static void add_present_delays(sit_plan *plan, const sit_generate_options *options) {
-    for (sit_job *job = plan->jobs; job < plan->jobs + plan->count; job++) {
+void sit_plan_add_recoded(sit_plan *plan, const sit_generate_options *options) {
+    for (sit_job *job = plan->jobs; options->recode && job < plan->jobs + plan->count; job++) {
         file_state state = ABSENT;
         if (sit_rules_can_restart_clock(options->rules, job->material))
-            find_state(options, job->material, SIT_DTH, false, &state, NULL);
+            find_state(options, job->material, SIT_DTH, &state, NULL);
         job->metrics |= (unsigned)(state != ABSENT) << SIT_DTH;
     }
 }
 
-sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *options,
-                                 sit_error *error) {
-    const sit_rules *rules = options->rules;
-    sit_job *doubtful = malloc((plan->count + 1) * sizeof *doubtful);
-    if (!doubtful)
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    size_t count = 0;
-    for (size_t i = 0; i < plan->count; i++)
-        if (sit_version_1_is_doubtful(rules, plan->jobs[i].material))
-            doubtful[count++] = plan->jobs[i];
-    sit_material *all = NULL;
-    sit_plan wider = {0};
-    sit_status status = count ? list_endings(SIT_MAX_TABLE_MEN, &all, &wider, error) : SIT_OK;
-    if (count && status == SIT_OK) {
-        for (sit_job *job = wider.jobs; job < wider.jobs + wider.count; job++)
-            for (sit_metric metric = SIT_WDL; metric <= SIT_DTZ; metric++) {
-                /* A damaged file outside the plan is no concern of this run. */
-                file_state state = ABSENT;
-                if (is_made_from(job->material, doubtful, count))
-                    find_state(options, job->material, metric, false, &state, NULL);
-                job->metrics |= state == OUTDATED ? 1U << metric | 1U << SIT_WDL : 0;
-            }
-        add_dependencies(rules, all, &wider);
-        for (size_t i = 0; i < plan->count; i++)
-            wider.jobs[place_of(all, wider.count, plan->jobs[i].material)].metrics |=
-                plan->jobs[i].metrics;
-        drop_unwanted(&wider);
-        free(all);
-        free(plan->jobs);
-        *plan = wider;
-    }
-    if (options->recode)
-        add_present_delays(plan, options);
-    free(doubtful);
-    return status;
-}
-
 sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
-                                 unsigned replaced, sit_error *error) {
+                                 unsigned damaged, sit_error *error) {
     sit_status status = SIT_OK;
     for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
         file_state state = ABSENT;
-        if (job->metrics >> metric & 1)
-            status =
-                find_state(options, job->material, metric, replaced >> metric & 1, &state, error);
+        if ((job->metrics & ~damaged) >> metric & 1)
+            status = find_state(options, job->material, metric, &state, error);
         if (state == FINISHED || (state == IN_OTHER_FORM && !options->recode))
             job->metrics &= ~(1U << metric);
     }
@@ -195,11 +155,11 @@ uint64_t sit_job_file_bytes(const sit_generate_options *options, sit_job job) {
     return bytes;
 }
 
-sit_job sit_job_to_solve(sit_job job, const sit_generate_options *options, unsigned replaced) {
+sit_job sit_job_to_solve(sit_job job, const sit_generate_options *options, unsigned damaged) {
     for (sit_metric metric = 0; metric < SIT_METRICS && options->recode; metric++) {
         file_state state = ABSENT;
-        if (job.metrics >> metric & 1)
-            find_state(options, job.material, metric, replaced >> metric & 1, &state, NULL);
+        if ((job.metrics & ~damaged) >> metric & 1)
+            find_state(options, job.material, metric, &state, NULL);
         if (state == IN_OTHER_FORM)
             job.metrics &= ~(1U << metric);
     }

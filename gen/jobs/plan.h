@@ -18,19 +18,20 @@ unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass);
 sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
                          unsigned wanted, sit_plan *plan, sit_error *error);
 
-/* Adds the outdated files (tables/file/outdated.h) that were made from any of the plan's, and for
- * recoding the DTH files that its endings have, asked for or not. */
-sit_status sit_plan_add_outdated(sit_plan *plan, const sit_generate_options *options,
-                                 sit_error *error);
+/* Adds files of an ending that the plan has, and those that they depend on. */
+sit_status sit_plan_add_files(sit_plan *plan, const sit_rules *rules, sit_job files,
+                              sit_error *error);
 
-/* Takes from the job the metrics whose files are in a directory that the options read; for the
- * `replaced` metrics, in the one that they write. An outdated file does not count, nor one that is
- * to be recoded. Fails if such a file will not open. */
+/* If the options recode, adds the DTH files that the plan's endings have, asked for or not. */
+void sit_plan_add_recoded(sit_plan *plan, const sit_generate_options *options);
+
+/* Takes from the job the metrics whose files are in a directory that the options read. A `damaged`
+ * file does not count, nor one that is to be recoded. Fails if any other will not open. */
 sit_status sit_job_drop_finished(sit_job *job, const sit_generate_options *options,
-                                 unsigned replaced, sit_error *error);
+                                 unsigned damaged, sit_error *error);
 
 /* Of the files that are left after that, those which recoding cannot give. */
-sit_job sit_job_to_solve(sit_job job, const sit_generate_options *options, unsigned replaced);
+sit_job sit_job_to_solve(sit_job job, const sit_generate_options *options, unsigned damaged);
 
 /* The size of those of the job's files that are in the directory that is written. */
 uint64_t sit_job_file_bytes(const sit_generate_options *options, sit_job job);

@@ -1,10 +1,10 @@
 #include "gen/jobs/repair.h"
 
+#include "tables/file/header.h"
+#include "tables/file/paths.h"
 #include "tables/file/table.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
+#include <unistd.h>
 
 /* A missing file passes. */
 static sit_status check_file(const sit_generate_options *options, sit_material material,
@@ -36,29 +36,45 @@ sit_status sit_job_check(const sit_generate_options *options, sit_job job, unsig
     return SIT_OK;
 }
 
-static sit_status remove_file(const sit_generate_options *options, sit_material material,
-                              sit_metric metric, sit_error *error) {
-    char path[SIT_PATH_BYTES];
-    sit_status status = sit_table_path(options->dir, options->rules, material, metric, path, error);
-    if (status == SIT_OK && remove(path) != 0 && errno != ENOENT)
-        return sit_fail(error, SIT_SYSTEM, "cannot remove %s: %s", path, strerror(errno));
-    return status;
+/* Sets `*form` from the first of the job's files whose header is sound. */
+static sit_status read_form(const sit_generate_options *options, sit_job job, sit_form *form,
+                            sit_error *error) {
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
+        if (!(job.metrics >> metric & 1))
+            continue;
+        sit_table *table = NULL;
+        sit_status status = sit_table_find(sit_read_dirs(options), options->rules, job.material,
+                                           metric, &table, error);
+        if (status == SIT_OK)
+            *form = sit_table_header(table)->form;
+        sit_table_close(table);
+        if (status != SIT_MISSING && !is_damage(status))
+            return status;
+    }
+    return SIT_OK;
 }
 
-sit_status sit_job_remove_damaged(const sit_generate_options *options, sit_job job,
-                                  unsigned *replaced, sit_error *error) {
-    sit_lock lock;
-    sit_status status = sit_wait_for_lock(options, job.material, &lock, error);
-    if (status != SIT_OK)
+sit_status sit_repair_find(const sit_generate_options *options, sit_material material,
+                           sit_repair *repair, sit_error *error) {
+    sit_job all = {material, sit_metrics_of(options->rules, material, SIT_ALL_METRICS)};
+    *repair = (sit_repair){.form = options->form};
+    sit_status status = sit_job_check(options, all, &repair->damaged, error);
+    if (status != SIT_OK || !repair->damaged || options->recode ||
+        options->form != SIT_FORM_STANDARD)
         return status;
-    /* Another run may have mended them since they were checked. */
-    *replaced = 0;
-    status = sit_job_check(options, job, replaced, error);
-    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++)
-        if (*replaced >> metric & 1)
-            status = remove_file(options, job.material, metric, error);
-    sit_lock_release(&lock);
-    return status;
+    /* A damaged file's own header has the last word, if it can be read. */
+    status = read_form(options, all, &repair->form, error);
+    return status == SIT_OK
+               ? read_form(options, (sit_job){material, repair->damaged}, &repair->form, error)
+               : status;
+}
+
+void sit_job_clear_names(const sit_generate_options *options, sit_job job) {
+    char path[SIT_PATH_BYTES];
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
+        if (job.metrics >> metric & 1 && sit_table_path(options->dir, options->rules, job.material,
+                                                        metric, path, NULL) == SIT_OK)
+            rmdir(path);
 }
 
 static bool is_built_on(sit_material material, const sit_job *missing, size_t count) {

@@ -1,27 +1,23 @@
 #include "gen/jobs/run.h"
 
-#include "gen/jobs/repair.h"
+#include "gen/jobs/generate.h"
 #include "gen/machine/machine.h"
 
 #include <stdlib.h>
 
-/* Everything is checked before anything is removed, so a file of a newer format costs none. */
-static sit_status remove_damaged(sit_run *run, sit_error *error) {
-    const sit_plan *plan = &run->plan;
+static sit_status find_damage(sit_run *run, sit_error *error) {
+    sit_plan *plan = &run->plan;
     sit_status status = SIT_OK;
     for (size_t i = 0; i < plan->count && status == SIT_OK; i++) {
         run->on_report(run->context, &(sit_run_report){.event = SIT_RUN_CHECKING,
                                                        .job = plan->jobs[i],
                                                        .done = (double)i / (double)plan->count});
-        status = sit_job_check(&run->options, plan->jobs[i], &run->replaced[i], error);
-    }
-    for (size_t i = 0; i < plan->count && status == SIT_OK; i++) {
-        sit_job job = {plan->jobs[i].material, run->replaced[i]};
-        if (job.metrics)
-            status = sit_job_remove_damaged(&run->options, job, &run->replaced[i], error);
-        job.metrics = run->replaced[i];
-        if (job.metrics && status == SIT_OK)
-            run->on_report(run->context, &(sit_run_report){.event = SIT_RUN_DAMAGED, .job = job});
+        status = sit_repair_find(&run->options, plan->jobs[i].material, &run->repairs[i], error);
+        sit_job damaged = {plan->jobs[i].material, run->repairs[i].damaged};
+        if (status != SIT_OK || !damaged.metrics)
+            continue;
+        run->on_report(run->context, &(sit_run_report){.event = SIT_RUN_DAMAGED, .job = damaged});
+        status = sit_plan_add_files(plan, run->options.rules, damaged, error);
     }
     return status;
 }
@@ -32,7 +28,7 @@ static sit_status make_forecast(sit_run *run, sit_error *error) {
     if (options.memory_bytes > available_bytes && !run->overcommit)
         options.memory_bytes = available_bytes ? available_bytes : 1;
     sit_forecast *forecast = &run->forecast;
-    sit_status status = sit_forecast_make(&options, &run->plan, run->replaced, forecast, error);
+    sit_status status = sit_forecast_make(&options, &run->plan, run->repairs, forecast, error);
     if (run->overcommit && forecast->budget_is_machines && !sit_forecast_fits_memory(forecast))
         forecast->budget_bytes = forecast->total.least_memory_bytes;
     forecast->budget_is_machines = forecast->budget_bytes != run->options.memory_bytes;
@@ -44,15 +40,16 @@ sit_status sit_run_prepare(sit_run *run, const sit_material *endings, size_t cou
     run->options.on_progress = NULL;
     sit_status status =
         sit_plan_make(run->options.rules, endings, count, metrics, &run->plan, error);
-    if (status == SIT_OK)
-        status = sit_plan_add_outdated(&run->plan, &run->options, error);
     if (status != SIT_OK)
         return status;
-    run->replaced = calloc(run->plan.count + 1, sizeof *run->replaced);
-    if (!run->replaced)
+    sit_plan_add_recoded(&run->plan, &run->options);
+    run->repairs = calloc(run->plan.count + 1, sizeof *run->repairs);
+    if (!run->repairs)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (size_t i = 0; i < run->plan.count; i++)
+        run->repairs[i].form = run->options.form;
     if (run->repair)
-        status = remove_damaged(run, error);
+        status = find_damage(run, error);
     return status == SIT_OK ? make_forecast(run, error) : status;
 }
 
@@ -64,7 +61,7 @@ sit_status sit_run_check_dependencies(const sit_run *run, sit_error *error) {
 
 void sit_run_free(sit_run *run) {
     sit_forecast_free(&run->forecast);
-    free(run->replaced);
+    free(run->repairs);
     free(run->plan.jobs);
 }
 
@@ -90,11 +87,12 @@ static void on_progress(void *context, sit_stage stage, double done) {
     tell(self, SIT_RUN_WORKING, done);
 }
 
-/* A generator's threads are fixed, so a job that is to have another number gets a new one. */
-static sit_status set_threads(runner *self, int threads, sit_error *error) {
-    if (self->generator && threads == self->options.threads)
+/* A generator's threads and form are fixed, so a job that is to have others gets a new one. */
+static sit_status set_generator(runner *self, int threads, sit_form form, sit_error *error) {
+    if (self->generator && threads == self->options.threads && form == self->options.form)
         return SIT_OK;
     self->options.threads = threads;
+    self->options.form = form;
     sit_generator_free(self->generator);
     self->generator = NULL;
     return sit_generator_new(&self->options, &self->generator, error);
@@ -111,11 +109,12 @@ static sit_status run_job(runner *self, size_t index, sit_error *error) {
         self->report.resumed =
             sit_work_saved(&(sit_work){self->options.dir, self->options.rules, missing.material});
         tell(self, SIT_RUN_STARTED, 0);
-        status = set_threads(self, run->forecast.jobs[index].threads, error);
+        status =
+            set_generator(self, run->forecast.jobs[index].threads, run->repairs[index].form, error);
     }
     if (status == SIT_OK)
-        status = sit_generator_replace(self->generator, run->plan.jobs[index], run->replaced[index],
-                                       error);
+        status = sit_generator_repair(self->generator, run->plan.jobs[index],
+                                      run->repairs[index].damaged, error);
     if (status != SIT_OK || !missing.metrics)
         return status;
     self->report.file_bytes = sit_job_file_bytes(&self->options, missing);
@@ -133,7 +132,7 @@ sit_status sit_run_jobs(const sit_run *run, sit_error *error) {
     for (size_t i = 0; i < run->plan.count; i++)
         if (run->forecast.missing[i].metrics)
             self.total_cost += sit_job_cost(run->options.rules, run->forecast.missing[i]);
-    sit_status status = set_threads(&self, 1, error);
+    sit_status status = set_generator(&self, 1, run->options.form, error);
     for (size_t i = 0; i < run->plan.count && status == SIT_OK; i++)
         status = run_job(&self, i, error);
     sit_generator_free(self.generator);

@@ -6,7 +6,7 @@
 
 typedef enum {
     SIT_RUN_CHECKING, /* a job's checksums, for repair */
-    SIT_RUN_DAMAGED,  /* `job` has the files that will be made again */
+    SIT_RUN_DAMAGED,  /* `job` has the files that are to be made again */
     SIT_RUN_STARTED,
     SIT_RUN_WORKING,
     SIT_RUN_FINISHED
@@ -35,11 +35,12 @@ typedef struct {
     void *context;
 
     sit_plan plan;
-    unsigned *replaced; /* for each job; see sit_job_drop_finished() */
+    sit_repair *repairs; /* for each job */
     sit_forecast forecast;
 } sit_run;
 
-/* Plans, removes what `repair` finds, and forecasts. Free the run even after failure. */
+/* Plans, looks for damage if asked, and forecasts. It changes no file. Free the run even after
+ * failure. */
 sit_status sit_run_prepare(sit_run *run, const sit_material *endings, size_t count,
                            unsigned metrics, sit_error *error);
 /* Call these two only if the forecast fits the memory. The first finds damage in what the jobs will

@@ -21,9 +21,9 @@ static void describe_file(sit_damaged_file *file, const char *path, const sit_ta
     size_t name = sit_last_name(path, strlen(path));
     size_t dir_bytes = name ? name - 1 : 0;
     size_t folder = sit_last_name(path, dir_bytes);
-    file->flat = folder < 2 || dir_bytes - folder != strlen(label->folder) ||
-                 memcmp(path + folder, label->folder, dir_bytes - folder) != 0;
-    if (!file->flat)
+    bool flat = folder < 2 || dir_bytes - folder != strlen(label->folder) ||
+                memcmp(path + folder, label->folder, dir_bytes - folder) != 0;
+    if (!flat)
         dir_bytes = folder - 1;
     if (!sit_material_men(label->material) || dir_bytes >= sizeof file->dir)
         dir_bytes = 0;

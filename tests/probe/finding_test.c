@@ -87,7 +87,7 @@ Test(finding, a_damaged_flat_file_is_reported_with_a_remedy_that_fits) {
     expect_text(message, test_format("%s/KRvK.", at.dir));
     cr_expect_str_eq(strrchr(message, ':'), ": the file is empty");
     expect_text(scene_run(at, "probe", won).err,
-                test_format("delete it and run: sitb generate --rules fairy --dir %s ", at.dir));
+                test_format("run: sitb generate --repair --rules fairy --dir %s ", at.dir));
 }
 
 Test(finding, a_rule_set_of_ones_own_opens_by_name_until_two_have_it) {

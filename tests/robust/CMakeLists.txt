@@ -3,7 +3,7 @@ target_link_libraries(sit_test_anatomy PUBLIC sitb_static)
 add_library(sit_test_sites STATIC harm.c site.c)
 target_link_libraries(sit_test_sites PUBLIC sit_test_anatomy sit_test_sets)
 
-sit_add_test(damage TABLES SOURCES damage.c forged.c repair.c LIBRARIES sit_test_sites)
+sit_add_test(damage TABLES SOURCES damage.c forged.c remedies.c repair.c LIBRARIES sit_test_sites)
 
 # A sanitizer has its own malloc, and needs more address space than the caps allow.
 if(SITB_SANITIZE)

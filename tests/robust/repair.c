@@ -25,9 +25,7 @@ static ino_t pin(site at, const char *name) {
 
 static void follow_advice(const char *message) {
     assert_has(message, "run: sitb generate --repair ");
-    const char *command = strstr(message, "run: ") + strlen("run: ");
-    const char *script = test_format("PATH=$0:$PATH; %.*s", (int)strcspn(command, "\n"), command);
-    assert_status(run_program(NULL, (const char *[]){"sh", "-c", script, TEST_BUILD_DIR, NULL}), 0);
+    run_printed(strstr(message, "run: ") + strlen("run: "));
 }
 
 static void check_advice_of_each_command(const char *rules) {
@@ -51,6 +49,16 @@ Test(advice, each_command_gives_the_command_that_mends) { check_advice_of_each_c
 
 Test(advice, a_rule_file_is_named_in_it) {
     check_advice_of_each_command("base = classic\n[count]\nR = 12\n");
+}
+
+Test(advice, rules_that_are_given_by_name_are_so_named_in_it) {
+    site at = site_new("base = classic\n[count]\nR = 12\n");
+    assert_status(site_run(at, "generate", "KRvK"), 0);
+    const char *sound = site_listing(at);
+    cr_assert_eq(truncate(site_file(at, "KRvK.dtm"), 0), 0);
+    at.rules = basename(at.folder);
+    follow_advice(assert_status(site_run(at, "probe", ROOK_WINS), 1).err);
+    cr_assert_str_eq(site_listing(at), sound);
 }
 
 Test(advice, it_is_for_the_directory_that_has_the_file) {
@@ -103,6 +111,40 @@ Test(repair, only_the_bad_files_are_made_again) {
     cr_assert_str_eq(site_listing(at), sound);
     cr_assert(inode_of(at, "KRvK.wdl") == kept[0] && inode_of(at, "KPvK.dtm") == kept[1]);
     assert_has(assert_status(site_run(at, "generate", "--repair", "--men", "3"), 0).err, " 0 made");
+}
+
+Test(repair, a_damaged_file_stays_until_the_new_one_is_whole) {
+    site at = site_new("fairy");
+    site_copy(at, "KRvK.*");
+    site_flip(at, "KRvK.dtm", IN_THE_BLOCKS);
+    const char *before = site_listing(at);
+    assert_has(assert_status(site_run(at, "generate", "--repair", "--memory", "1M", "KRvK"), 1).err,
+               "of memory");
+    cr_assert_str_eq(site_listing(at), before);
+    const char *script =
+        "ulimit -f 2; exec \"$0\" generate --repair --rules fairy --dir \"$1\" KRvK";
+    run_result run =
+        run_program(NULL, (const char *[]){"sh", "-c", script, TEST_SITB, at.dir, NULL});
+    assert_has(assert_status(run, 1).err, "File too large");
+    cr_assert_str_eq(site_listing(at), before);
+}
+
+Test(repair, it_mends_the_metrics_that_are_not_asked_for_too) {
+    site at = site_new("fairy");
+    site_copy(at, "K{P,F}vK.*");
+    const char *sound = site_listing(at);
+    site_flip(at, "KPvK.dtm", IN_THE_BLOCKS);
+    cr_assert_eq(unlink(site_file(at, "KFvK.dtm")), 0);
+    assert_status(site_run(at, "generate", "--repair", "--metrics", "wdl", "KPvK"), 0);
+    cr_assert_str_eq(site_listing(at), sound);
+}
+
+/* A sound one would take too long to make here. */
+Test(repair, it_finds_a_dth_that_only_a_named_ending_gets) {
+    site at = site_new("fairy");
+    test_write_file(site_file(at, "KRRNvK.dth"), "", 0);
+    run_result run = site_run(at, "generate", "--repair", "--men", "5", "--memory", "1M");
+    assert_has(assert_status(run, 1).err, "KRRNvK.dth is damaged");
 }
 
 Test(repair, a_file_of_a_newer_format_is_never_replaced) {

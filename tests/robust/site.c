@@ -81,6 +81,11 @@ bool listing_is_within(const char *part, const char *whole) {
     return true;
 }
 
+void run_printed(const char *command) {
+    const char *script = test_format("PATH=$0:$PATH; %.*s", (int)strcspn(command, "\n"), command);
+    assert_status(run_program(NULL, (const char *[]){"sh", "-c", script, TEST_BUILD_DIR, NULL}), 0);
+}
+
 run_result assert_status(run_result run, int status) {
     cr_assert_eq(run.status, status, "status %d, not %d:\n%.999s%s", run.status, status, run.out,
                  run.err);

@@ -37,6 +37,9 @@ bool listing_is_within(const char *part, const char *whole);
     ((const char *const[]){TEST_SITB, __VA_ARGS__, "--dir", (at).dir, "--rules", (at).rules, NULL})
 #define site_run(at, ...) run_program(NULL, SITE_ARGV(at, __VA_ARGS__))
 
+/* Has a shell run the rest of a message's line, which must succeed. */
+void run_printed(const char *command);
+
 /* Returns the run. */
 run_result assert_status(run_result run, int status);
 void assert_has(const char *text, const char *part);

@@ -61,6 +61,9 @@ sit_status cli_find_rules(const cli_arguments *arguments, const char *name, sit_
     struct stat file;
     if (!sit_rules_builtin(name) && (stat(name, &file) != 0 || S_ISDIR(file.st_mode))) {
         sit_status status = sit_survey_rules(arguments->path_list, name, rules, error);
+        /* The name stands in for the file, in the command that mends a table. */
+        if (status == SIT_OK)
+            rules->file = name;
         if (status != SIT_MISSING)
             return status;
     }

@@ -111,7 +111,8 @@ static void show_damaged(const display *shown, sit_job job) {
     char name[SIT_MATERIAL_NAME_BYTES];
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
         if (job.metrics >> metric & 1)
-            fprintf(stderr, "%s/%s.%s is damaged or misnamed, and will be made again.\n",
+            fprintf(stderr,
+                    "%s/%s.%s is damaged or misnamed, and stays until a new one is whole.\n",
                     sit_rules_folder(options->rules, folder), sit_material_name(job.material, name),
                     sit_metric_name(metric));
 }

@@ -50,9 +50,10 @@ static bool add_command(const sit_error *error, sit_error *advised) {
     return *file->dir && cli_shell_word(source, strlen(source), rules, sizeof rules) &&
            cli_shell_word(file->dir, strlen(file->dir), dir, sizeof dir) &&
            snprintf(advised->message, sizeof advised->message,
-                    "%s; copy it again, or %s --rules %s --dir %s --metrics %s %s", error->message,
-                    file->flat ? "delete it and run: sitb generate" : "run: sitb generate --repair",
-                    rules, dir, file->metric, file->ending) < (int)sizeof advised->message;
+                    "%s; copy it again, or run: sitb generate --repair --rules %s --dir %s "
+                    "--metrics %s %s",
+                    error->message, rules, dir, file->metric,
+                    file->ending) < (int)sizeof advised->message;
 }
 
 sit_error cli_with_remedy(const sit_error *error) {

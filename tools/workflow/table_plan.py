@@ -126,7 +126,7 @@ def size_job(table: Mapping[str, Any], headroom_mb: int) -> Table:
 
 
 def drop_stale_mark(work_dir: Path, table: Mapping[str, Any]) -> None:
-    """A mark does not vouch for a file that has gone, is outdated, or was written after it."""
+    """A mark does not vouch for a file that is missing, or was written after it."""
     mark = work_dir / MARK.format(name=table["material"])
     if not mark.exists():
         return

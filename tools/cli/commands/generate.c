@@ -38,7 +38,8 @@ int generate_command(int argc, char **argv) {
         {"overcommit", .help = "start even if the machine seems short of memory or disk",
          .flag = &run.overcommit},
         {"metrics", "LIST", CLI_METRICS_HELP, .text = &metrics_text},
-        {"repair", .help = "check every checksum, and make the damaged tables again",
+        {"repair",
+         .help = "check every file that these endings have, and make\nthe damaged ones again",
          .flag = &run.repair},
         {"both-sides",
          .help = "store distances for both sides to move: over three\ntimes the bytes, but quick "

@@ -158,6 +158,7 @@ static void print_text(const planning *work) {
 }
 
 static sit_status report(planning *work, bool as_json, sit_error *error) {
+    sit_plan_add_recoded(&work->plan, &work->options);
     sit_status status =
         sit_forecast_make(&work->options, &work->plan, NULL, &work->forecast, error);
     if (status != SIT_OK)
@@ -220,8 +221,6 @@ int plan_command(int argc, char **argv) {
         status = cli_form(both_sides, smallest, &work.options.form, &error);
     if (status == SIT_OK)
         status = sit_plan_make(&arguments.rules, endings, count, metrics, &work.plan, &error);
-    if (status == SIT_OK)
-        status = sit_plan_add_outdated(&work.plan, &work.options, &error);
     if (status == SIT_OK)
         status = report(&work, as_json, &error);
     sit_forecast_free(&work.forecast);
