@@ -142,7 +142,7 @@ INLINE void add_turned(words reach[PARTS], const sit_frame *frame, const sources
         words set[PARTS] = {{0}};
         for (; i < from->turned_count && from->turned_by[i] == symmetry; i++)
             EACH_PART () {
-                words gathered;
+                words gathered = {0};
                 for (int k = 0; k < LANES; k++)
                     gathered[k] = from->turned[i][image[lane + k]];
                 set[part] |= gathered;
