@@ -89,7 +89,8 @@ typedef enum {
     SIT_BY_MOVE_RULE,
     SIT_BY_MATERIAL,
     SIT_BY_PROMOTION_STALEMATE,
-    SIT_BY_STALEMATE
+    SIT_BY_STALEMATE,
+    SIT_BY_REPETITION /* only where the moves are known: see sit_game_ended() */
 } sit_draw_rule;
 
 /* The game is over if either of `checkmate` and `drawn_by` is set. */

@@ -33,6 +33,7 @@ static const sit_rules builtin[] = {
         .count = {{FORCE_R, 16}, {FORCE_S, 44}, {FORCE_N, 64}},
         .move_rule_plies = 100,
         .promotion_stalemate = SIT_CLAIMED_PROMOTION_STALEMATE,
+        .repetition = true,
     },
     {
         .name = "federation",

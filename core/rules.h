@@ -32,6 +32,7 @@ typedef struct {
     int drawn_endings;
     sit_material drawn[SIT_MAX_DRAWN_ENDINGS]; /* canonical */
     sit_promotion_stalemate promotion_stalemate;
+    bool repetition;  /* a third occurrence draws. No table depends on it */
     const char *file; /* the rule file that it came from, for messages; may be NULL */
 } sit_rules;
 
@@ -50,6 +51,9 @@ sit_status sit_rules_check(const sit_rules *rules, sit_error *error);
 typedef enum { SIT_ROW_MATCHES, SIT_ROW_HAS_PAWNS, SIT_ROW_IS_HIDDEN } sit_row_use;
 /* Whether some force reaches a row. If an earlier row hides it, `*hidden_by` gets that one. */
 sit_row_use sit_rules_row_use(const sit_rules *rules, int row, int *hidden_by);
+
+/* How often the same men and side to move must stand for a repetition. */
+#define SIT_DRAWING_TIMES 3
 
 /* The rest take material with either side first. */
 
@@ -91,12 +95,12 @@ sit_promotion_stalemate sit_rules_promotion_stalemate(const sit_rules *rules, si
 /* Whether the ending has DTZ: under a move rule, and not counted. */
 bool sit_rules_has_dtz(const sit_rules *rules, sit_material material);
 
-/* What decides the game, without the name, as bytes: equal bytes mean equal tables. */
+/* What decides the tables, as bytes: all but the name and `repetition`. */
 #define SIT_RULES_PACKED_BYTES 1280
 size_t sit_rules_pack(const sit_rules *rules, uint8_t bytes[SIT_RULES_PACKED_BYTES]);
-/* The reverse, leaving the name empty. False if the bytes are not a packed rule set. */
+/* The reverse, leaving those two empty. False if the bytes are not a packed rule set. */
 bool sit_rules_unpack(const uint8_t *bytes, size_t size, sit_rules *rules);
-/* Whether two rule sets pack to the same bytes. */
+/* Whether two rule sets pack to the same bytes, and so have the same tables. */
 bool sit_rules_equal(const sit_rules *a, const sit_rules *b);
 /* Whether the rule set packs in the short form, which is all that format version 1 knows. */
 bool sit_rules_pack_short(const sit_rules *rules);

@@ -61,3 +61,22 @@ int sit_game_times(const sit_game *game, const sit_position *position) {
     const sit_visit *visit = find_visit(game, position);
     return (visit ? visit->times : 0) + sit_position_equal(&game->state.position, position);
 }
+
+bool sit_game_repeated(const sit_game *game, const sit_rules *rules) {
+    return rules->repetition && sit_game_times(game, &game->state.position) >= SIT_DRAWING_TIMES;
+}
+
+bool sit_game_ended(const sit_game *game, const sit_rules *rules, sit_game_end *end) {
+    if (sit_game_over(rules, &game->state.position, &game->state.clocks, end))
+        return true;
+    bool repeated = sit_game_repeated(game, rules);
+    if (repeated && end)
+        end->drawn_by = SIT_BY_REPETITION;
+    return repeated;
+}
+
+void sit_game_waive_repetition(sit_game *game) {
+    sit_visit *visit = find_visit(game, &game->state.position);
+    if (visit && visit->times > SIT_DRAWING_TIMES - 2)
+        visit->times = SIT_DRAWING_TIMES - 2;
+}

@@ -29,7 +29,12 @@ sit_status sit_game_play(sit_game *game, const sit_rules *rules, sit_move move, 
 /* How often the position has stood on the board, the present one included. */
 int sit_game_times(const sit_game *game, const sit_position *position);
 
-/* A position that has stood this often draws the game. */
-#define SIT_DRAWING_TIMES 3
+/* Whether the rules draw by repetition, and the present position has stood often enough. */
+bool sit_game_repeated(const sit_game *game, const sit_rules *rules);
+/* As sit_game_over(), with a repetition as the last of the draws. `end` may be NULL. */
+bool sit_game_ended(const sit_game *game, const sit_rules *rules, sit_game_end *end);
+
+/* For a game that goes on past a repetition: the present position's next return will draw. */
+void sit_game_waive_repetition(sit_game *game);
 
 #endif

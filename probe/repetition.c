@@ -1,11 +1,41 @@
 #include "probe/repetition.h"
 
-#include "probe/answer.h"
-
 #include <limits.h>
 
 /* The search gives up past either bound, which keeps it to a few milliseconds. */
 enum { MOST_PLIES = 24, MOST_WINNER_NODES = 400 };
+
+_Static_assert((int)SITB_BY_REPETITION == (int)SIT_BY_REPETITION, "it is converted by a cast");
+
+void sit_answer_draw_by_repetition(sitb_answer *answer) {
+    if (answer->game_over)
+        return;
+    *answer = (sitb_answer){.result = SITB_DRAW,
+                            .fresh_result = answer->fresh_result,
+                            .dtm_plies = SITB_NO_DISTANCE,
+                            .dtz_plies = SITB_NO_DISTANCE,
+                            .drawn_by = SITB_BY_REPETITION,
+                            .game_over = true,
+                            .dtm_at_clocks_plies = SITB_NO_DISTANCE};
+}
+
+sit_status sit_probe_game_answer(sit_prober *prober, const sit_game *game, sitb_answer *answer) {
+    sit_status status =
+        sit_probe_answer(prober, &game->state.position, &game->state.clocks, answer);
+    if (status == SIT_OK && sit_game_repeated(game, &prober->set->rules))
+        sit_answer_draw_by_repetition(answer);
+    return status;
+}
+
+sit_status sit_probe_game_result(sit_prober *prober, const sit_game *game, sitb_result *result) {
+    const sit_rules *rules = &prober->set->rules;
+    const sit_state *state = &game->state;
+    if (!sit_game_repeated(game, rules) ||
+        sit_game_over(rules, &state->position, &state->clocks, NULL))
+        return sit_probe_result(prober, &state->position, &state->clocks, result);
+    *result = SITB_DRAW;
+    return SIT_OK;
+}
 
 static bool stood_twice(const sit_game *game, const sit_position *position) {
     return sit_game_times(game, position) >= SIT_DRAWING_TIMES - 1;
@@ -16,8 +46,8 @@ static bool visit_stood_twice(const sit_game *game, const sit_visit *visit) {
            SIT_DRAWING_TIMES - 1;
 }
 
-bool sit_repetition_looms(const sit_game *game) {
-    for (size_t i = 0; i < game->visit_count; i++)
+bool sit_repetition_looms(const sit_game *game, const sit_rules *rules) {
+    for (size_t i = 0; rules->repetition && i < game->visit_count; i++)
         if (visit_stood_twice(game, &game->visits[i]))
             return true;
     return false;

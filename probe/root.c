@@ -165,15 +165,14 @@ static sit_status mark_repetitions(sit_prober *prober, const sit_game *game, ran
 sit_status sit_probe_root(sit_prober *prober, const sit_game *game, sitb_root *root) {
     ranking r;
     r.rules = &prober->set->rules;
-    sit_status status =
-        sit_probe_answer(prober, &game->state.position, &game->state.clocks, &r.answer);
+    sit_status status = sit_probe_game_answer(prober, game, &r.answer);
     if (status == SIT_OK)
         status = probe_moves(prober, &game->state, &r);
     if (status != SIT_OK)
         return status;
     sort_moves(&r);
     bool guided = is_guided(&r);
-    if (sit_repetition_looms(game)) {
+    if (sit_repetition_looms(game, r.rules)) {
         if ((status = mark_repetitions(prober, game, &r)) != SIT_OK)
             return status;
         sort_moves(&r);
@@ -186,10 +185,17 @@ sit_status sit_probe_root(sit_prober *prober, const sit_game *game, sitb_root *r
         root->reserved[i] = 0;
     for (int i = 0; i < r.count; i++) {
         root->moves[i] = r.moves[r.order[i]].entry;
+        if (root->moves[i].repeats && sit_move_repeats(game, sit_move_of(root->moves[i].move)))
+            sit_answer_draw_by_repetition(&root->moves[i].after);
         bool tied = i > 0 && r.merits[r.order[i]] >> 1 == r.merits[r.order[i - 1]] >> 1;
         root->moves[i].rank = tied ? root->moves[i - 1].rank : i + 1;
     }
     return SIT_OK;
+}
+
+bool sit_line_goes_round(const sit_game *game, sitb_result result) {
+    return result != SITB_WIN && result != SITB_LOSS &&
+           sit_game_times(game, &game->state.position) >= SIT_DRAWING_TIMES;
 }
 
 sit_status sit_probe_line(sit_prober *prober, sit_game *game, sitb_move *moves, size_t capacity,
@@ -208,8 +214,7 @@ sit_status sit_probe_line(sit_prober *prober, sit_game *game, sitb_move *moves, 
         if (status != SIT_OK)
             return status;
         moves[(*length)++] = best;
-        if (root.answer.result == SITB_DRAW ||
-            sit_game_times(game, &game->state.position) >= SIT_DRAWING_TIMES)
+        if (root.answer.result == SITB_DRAW || sit_line_goes_round(game, root.answer.result))
             break;
     }
     return SIT_OK;

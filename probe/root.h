@@ -15,6 +15,10 @@ sit_status sit_probe_root(sit_prober *prober, const sit_game *game, sitb_root *r
 sit_status sit_probe_line(sit_prober *prober, sit_game *game, sitb_move *moves, size_t capacity,
                           size_t *length);
 
+/* Whether a line with this result has come back to a position twice. With no mate to make for it
+ * could do so for ever, so it stops there whatever the rules say of repetition. */
+bool sit_line_goes_round(const sit_game *game, sitb_result result);
+
 static inline sit_move sit_move_of(sitb_move move) {
     return (sit_move){.from = move.from, .to = move.to, .promotes = move.promotes};
 }

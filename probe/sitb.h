@@ -86,7 +86,8 @@ enum {
     SITB_EXACT_FORCES = 2,    /* a row needs exactly its men */
     SITB_STOPS_MOVE_RULE = 4, /* a running count replaces the move rule */
     /* A promotion stalemate ends the game, whatever `promotion_stalemate` says. */
-    SITB_AUTOMATIC_PROMOTION_STALEMATE = 8
+    SITB_AUTOMATIC_PROMOTION_STALEMATE = 8,
+    SITB_REPETITION = 16 /* a position that stands for the third time draws; no table changes */
 };
 
 /* A rule set spelt out, for when it may have no tables yet; else its name is enough. To find the
@@ -119,7 +120,8 @@ typedef struct sitb_options {
     /* "classic", "fairy", "federation", "cutechess" or "unlimited". With neither this nor `rules`,
      * "classic". Any other name is a rule set of your own, read from its tables' headers: "club"
      * for `sitb generate --rules club.ini`. If that file has been edited, so that two folders have
-     * the name, give the folder's whole name. */
+     * the name, give the folder's whole name. Tables do not record whether a repetition draws, so
+     * it does only if they are fairy's in all but name; `rules` can say otherwise. */
     const char *rules_name;
     const sitb_rules *rules;
     /* The most memory for decoded blocks and their index; 0 for the default. It is taken from the
@@ -245,7 +247,8 @@ typedef enum sitb_draw_rule {
     SITB_BY_MOVE_RULE = 2,
     SITB_BY_MATERIAL = 3,
     SITB_BY_PROMOTION_STALEMATE = 4,
-    SITB_BY_STALEMATE = 5
+    SITB_BY_STALEMATE = 5,
+    SITB_BY_REPETITION = 6 /* only from a call that is given the game's history */
 } sitb_draw_rule;
 
 #define SITB_NO_DISTANCE (-1)      /* the position has none, as in a draw */
@@ -279,8 +282,9 @@ typedef struct sitb_root_move {
     int32_t rank;       /* 1 for the best; moves that are equally good share a rank */
     sitb_result result; /* for the side that plays it; repetition does not change it */
     bool zeroing;       /* a capture, a pawn move or a promotion */
-    /* It brings a position about for the third time or, played by the better side, lets the other
-     * side force that. */
+    /* Only where the rules draw by repetition: it brings a position about for the third time, and
+     * then `after` is that draw; or, played by the better side, it lets the other side force one.
+     */
     bool repeats;
     sitb_answer after; /* the position after the move, so from the opponent's side */
     uint32_t reserved[4];
@@ -298,8 +302,9 @@ typedef struct sitb_root {
 
 /* Ranks the legal moves. Playing the first every time, or claiming when `answer.claim_draw` says
  * so, wins a won position inside the count and the move rule, and never loses a drawn one. It
- * avoids a threefold repetition while another move keeps the win, prefers a cursed win to a draw,
- * and when lost takes a repetition if there is one, and else resists longest.
+ * prefers a cursed win to a draw, and when lost resists longest. Where the rules draw by
+ * repetition, it avoids one while another move keeps the win, and takes one when lost; and the game
+ * is over if `position` stands for the third time.
  *
  * `history` holds the game's earlier positions, oldest first, without `position`; those since the
  * last capture, pawn move or promotion are enough. It may be NULL if `history_count` is 0. An entry
@@ -313,8 +318,8 @@ SITB_API sitb_status sitb_probe_root(sitb_set *set, const sitb_position *positio
                                      sitb_root *root, sitb_error *error);
 
 /* The first move of sitb_probe_root() for each side in turn, up to `capacity` of them. The line
- * ends with the game, at a claim or a threefold repetition, or one move after it has become a plain
- * draw. Fails with SITB_MISSING if a step is not guided. */
+ * ends with the game, at a claim, where a cursed win goes round in circles, or one move after it
+ * has become a plain draw. Fails with SITB_MISSING if a step is not guided. */
 SITB_API sitb_status sitb_probe_line(sitb_set *set, const sitb_position *position,
                                      const sitb_position *history, size_t history_count,
                                      sitb_move *moves, size_t capacity, size_t *length,

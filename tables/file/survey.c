@@ -312,6 +312,9 @@ sit_status sit_survey_rules(const char *path_list, const char *name, sit_rules *
         return sit_fail(error, SIT_BAD_INPUT,
                         "more than one rule set is named '%s': give its folder's name, %s or %s",
                         excerpt, sit_rules_folder(&search.rules, folder), search.rival);
+    /* No header records this rule. */
+    const sit_rules *builtin = builtin_like(&search.rules);
+    search.rules.repetition = builtin && builtin->repetition;
     sit_status status = sit_rules_check(&search.rules, error);
     if (status == SIT_OK)
         *rules = search.rules;

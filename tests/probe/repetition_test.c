@@ -25,7 +25,7 @@ static sitb_position down_the_line(sitb_set *set, sitb_position position, size_t
 }
 
 Test(repetition, the_winner_avoids_one_of_its_own_and_one_by_the_reply) {
-    sitb_set *set = open_full_set("unlimited", 0);
+    sitb_set *set = open_full_set("fairy", 0);
     sitb_position start = position_of(set, "8/8/8/4k3/8/8/1K6/R7 w");
     for (size_t plies = 1; plies <= 2; plies++) {
         sitb_position twice = down_the_line(set, start, plies);
@@ -43,7 +43,7 @@ Test(repetition, the_winner_avoids_one_of_its_own_and_one_by_the_reply) {
 }
 
 Test(repetition, one_earlier_visit_changes_nothing) {
-    sitb_set *set = open_full_set("unlimited", 0);
+    sitb_set *set = open_full_set("fairy", 0);
     sitb_position start = position_of(set, "8/8/8/4k3/8/8/1K6/R7 w");
     sitb_position once = down_the_line(set, start, 1);
     sitb_root root;
@@ -54,7 +54,7 @@ Test(repetition, one_earlier_visit_changes_nothing) {
 }
 
 Test(repetition, the_loser_takes_one) {
-    sitb_set *set = open_full_set("unlimited", 0);
+    sitb_set *set = open_full_set("fairy", 0);
     sitb_position start = position_of(set, "8/8/8/4k3/8/8/1K6/R7 b");
     sitb_root plain;
     ASSERT_OK(sitb_probe_root(set, &start, NULL, 0, &plain, &error));
@@ -63,6 +63,42 @@ Test(repetition, the_loser_takes_one) {
     sitb_root root = root_with_twice(set, &start, &twice);
     cr_assert_eq(root.moves[0].move.to, worst.to);
     cr_assert(root.moves[0].repeats && root.moves[0].result == SITB_LOSS);
+    cr_assert(root.moves[0].after.game_over && root.moves[0].after.drawn_by == SITB_BY_REPETITION);
+    sitb_close(set);
+}
+
+Test(repetition, the_third_ends_the_game_with_no_table) {
+    for (uint64_t switches = 0; switches <= SITB_REPETITION; switches += SITB_REPETITION) {
+        const sitb_rules rules = {"own", .switches = switches};
+        sitb_set *set = NULL;
+        ASSERT_OK(sitb_open(&(sitb_options){.path = "", .rules = &rules}, &set, &error));
+        sitb_position start = position_of(set, "8/8/8/4k3/8/8/1K6/R7 w");
+        const sitb_position history[] = {start, start};
+        sitb_root root = {0};
+        cr_expect_eq(sitb_probe_root(set, &start, history, 2, &root, NULL),
+                     switches ? SITB_OK : SITB_MISSING);
+        cr_expect(!switches || (root.answer.game_over && root.answer.result == SITB_DRAW &&
+                                root.answer.drawn_by == SITB_BY_REPETITION && !root.move_count));
+        sitb_close(set);
+    }
+}
+
+Test(repetition, where_none_draws_the_history_changes_neither_moves_nor_line) {
+    sitb_set *set = open_full_set("classic", 0);
+    sitb_position start = position_of(set, "8/8/8/4k3/8/8/1K6/R7 w");
+    sitb_position next = down_the_line(set, start, 1);
+    const sitb_position history[] = {start, next, start, next};
+    sitb_root plain;
+    sitb_root root;
+    ASSERT_OK(sitb_probe_root(set, &start, NULL, 0, &plain, &error));
+    ASSERT_OK(sitb_probe_root(set, &start, history, 4, &root, &error));
+    cr_assert_eq(root.move_count, plain.move_count);
+    for (int i = 0; i < root.move_count; i++)
+        cr_expect(!root.moves[i].repeats && root.moves[i].move.to == plain.moves[i].move.to);
+    sitb_move line[64];
+    size_t length = 0;
+    ASSERT_OK(sitb_probe_line(set, &start, history, 4, line, COUNT_OF(line), &length, &error));
+    cr_expect_eq(length, (size_t)plain.answer.dtm_plies);
     sitb_close(set);
 }
 
@@ -85,7 +121,7 @@ static bool wins_avoiding(sitb_set *set, const sitb_position *position,
 }
 
 Test(repetition, the_winner_sees_one_that_the_count_would_force_later) {
-    sitb_set *set = open_full_set("classic", 0);
+    sitb_set *set = open_full_set("fairy", 0);
     uint64_t seed = 6;
     int traps = 0;
     for (int i = 0; i < 20000; i++) {

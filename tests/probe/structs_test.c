@@ -59,7 +59,7 @@ Test(structs, each_switch_finds_the_tables_of_the_rule_file_that_says_the_same) 
         }
     }
     sitb_set *set = NULL;
-    sitb_rules unknown = {"own", .switches = 2 * SITB_AUTOMATIC_PROMOTION_STALEMATE};
+    sitb_rules unknown = {"own", .switches = 2 * SITB_REPETITION};
     cr_expect_eq(sitb_open(&(sitb_options){.path = "", .rules = &unknown}, &set, NULL),
                  SITB_BAD_ARGUMENT);
 }

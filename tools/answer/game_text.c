@@ -32,7 +32,7 @@ static sit_status play_moves(const char *moves, const sit_rules *rules, sit_game
         if (status == SIT_OK && !found)
             return SIT_OK;
         sit_game_end end;
-        if (sit_game_over(rules, &state->position, &state->clocks, &end))
+        if (sit_game_ended(game, rules, &end))
             return sit_fail(error, SIT_BAD_INPUT, "ply %d of the moves: the game is over (%s)", ply,
                             end.checkmate ? "checkmate"
                                           : draw_rule_name((sitb_draw_rule)end.drawn_by));

@@ -1,10 +1,12 @@
 #include "tools/answer/position_report.h"
 
+#include "probe/repetition.h"
+
 const char *draw_rule_name(sitb_draw_rule rule) {
     static const char *const names[] = {
         [SITB_BY_COUNT] = "count",         [SITB_BY_MOVE_RULE] = "move-rule",
         [SITB_BY_MATERIAL] = "material",   [SITB_BY_PROMOTION_STALEMATE] = "promotion-stalemate",
-        [SITB_BY_STALEMATE] = "stalemate",
+        [SITB_BY_STALEMATE] = "stalemate", [SITB_BY_REPETITION] = "repetition",
     };
     return names[rule];
 }
@@ -28,9 +30,8 @@ sit_status position_report_make(sit_set *set, const sit_game *game, bool brief,
     root->move_count = 0;
     root->guided = true;
     sit_prober_init(prober, set, error);
-    sit_status status =
-        brief ? sit_probe_answer(prober, &game->state.position, &game->state.clocks, &root->answer)
-              : sit_probe_root(prober, game, root);
+    sit_status status = brief ? sit_probe_game_answer(prober, game, &root->answer)
+                              : sit_probe_root(prober, game, root);
     if (status != SIT_OK)
         return status;
 

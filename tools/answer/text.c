@@ -54,13 +54,17 @@ static void print_moves(const position_report *report) {
         char san[SIT_MOVE_TEXT_BYTES];
         char uci[SIT_MOVE_TEXT_BYTES];
         printf("  %-9s %-6s %-12s", sit_move_san(position, sit_move_of(entry->move), san),
-               sit_move_uci(sit_move_of(entry->move), uci), sitb_result_name(entry->result));
+               sit_move_uci(sit_move_of(entry->move), uci),
+               sitb_result_name(sit_result_negated(entry->after.result)));
         print_distance(entry->after.dtm_plies);
         if (has_dtz)
             print_distance(entry->after.dtz_plies);
         if (has_clocks)
             print_distance(entry->after.dtm_at_clocks_plies);
-        printf("%s\n", entry->repeats ? "  allows a threefold repetition" : "");
+        if (entry->repeats)
+            printf("  %s a threefold repetition",
+                   entry->after.drawn_by == SITB_BY_REPETITION ? "completes" : "allows");
+        printf("\n");
     }
 }
 

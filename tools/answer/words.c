@@ -14,6 +14,7 @@ const char *draw_rule_words(sitb_draw_rule rule) {
         [SITB_BY_MATERIAL] = "material",
         [SITB_BY_PROMOTION_STALEMATE] = "promotion stalemate",
         [SITB_BY_STALEMATE] = "stalemate",
+        [SITB_BY_REPETITION] = "repetition",
     };
     return reasons[rule];
 }

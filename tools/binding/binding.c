@@ -3,6 +3,7 @@
 #include "core/fen.h"
 #include "core/notation.h"
 #include "probe/api.h"
+#include "probe/repetition.h"
 #include "tools/answer/game_text.h"
 #include "tools/answer/position_report.h"
 
@@ -170,8 +171,7 @@ sitb_status binding_result(sitb_set *set, const binding_game *game, const char *
     sit_error cause;
     sit_prober_init(&prober, set, &cause);
     sitb_result result = SITB_UNKNOWN;
-    sit_status status =
-        sit_probe_result(&prober, &played.state.position, &played.state.clocks, &result);
+    sit_status status = sit_probe_game_result(&prober, &played, &result);
     sit_game_free(&played);
     *category = sitb_result_name(result);
     return status == SIT_OK ? SITB_OK : fail(&prober, status, error);

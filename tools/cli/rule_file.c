@@ -98,4 +98,8 @@ void rule_file_write(FILE *stream, const sit_rules *rules) {
             rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE
                 ? "automatic"
                 : yes_or_no(rules->promotion_stalemate));
+    fprintf(stream,
+            "# Whether a position that stands for the third time draws. It changes no table.\n"
+            "repetition = %s\n",
+            yes_or_no(rules->repetition));
 }

@@ -19,6 +19,7 @@ typedef enum {
     MOVE_RULE,
     MATERIAL,
     PROMOTION_STALEMATE,
+    REPETITION,
     KEYS
 } key;
 
@@ -142,6 +143,10 @@ static sit_status read_promotion_stalemate(parser *p, char *value) {
     return SIT_OK;
 }
 
+static sit_status read_repetition(parser *p, char *value) {
+    return read_switch(p, value, "repetition is yes or no", &p->own.repetition);
+}
+
 static const struct {
     const char *name;
     section section;
@@ -155,6 +160,7 @@ static const struct {
     [MOVE_RULE] = {"move_rule", DRAWS_SECTION, read_move_rule},
     [MATERIAL] = {"material", DRAWS_SECTION, read_material},
     [PROMOTION_STALEMATE] = {"promotion_stalemate", DRAWS_SECTION, read_promotion_stalemate},
+    [REPETITION] = {"repetition", DRAWS_SECTION, read_repetition},
 };
 
 static sit_status read_force(parser *p, const char *name, uint8_t force[SIT_PIECE_KINDS]) {
@@ -217,10 +223,10 @@ static sit_status read_setting(parser *p, section within, const char *name, char
     if (within == COUNT_SECTION)
         return read_count_row(p, name, value);
     char excerpt[SIT_EXCERPT_BYTES];
-    return sit_fail(&p->error, SIT_BAD_INPUT, "unknown key '%s'; %s",
-                    sit_excerpt(name, strlen(name), excerpt),
-                    within == TOP ? "above the first section the keys are base and count"
-                                  : "[draws] has move_rule, material and promotion_stalemate");
+    return sit_fail(
+        &p->error, SIT_BAD_INPUT, "unknown key '%s'; %s", sit_excerpt(name, strlen(name), excerpt),
+        within == TOP ? "above the first section the keys are base and count"
+                      : "[draws] has move_rule, material, promotion_stalemate and repetition");
 }
 
 /* inih's copy of the value may be cut short, so the value is taken from the whole line. */
@@ -328,6 +334,8 @@ static void fill_from_base(parser *p) {
         p->own.move_rule_plies = p->base->move_rule_plies;
     if (!p->key_line[PROMOTION_STALEMATE])
         p->own.promotion_stalemate = p->base->promotion_stalemate;
+    if (!p->key_line[REPETITION])
+        p->own.repetition = p->base->repetition;
 }
 
 sit_status rule_file_parse(const char *path, const char *text, size_t size, sit_rules *rules,

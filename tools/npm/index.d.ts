@@ -69,7 +69,13 @@ export interface GameOptions {
 export type Category =
   "win" | "maybe-win" | "cursed-win" | "draw" | "blessed-loss" | "maybe-loss" | "loss" | "unknown";
 
-export type DrawRule = "count" | "move-rule" | "material" | "promotion-stalemate" | "stalemate";
+export type DrawRule =
+  | "count"
+  | "move-rule"
+  | "material"
+  | "promotion-stalemate"
+  | "stalemate"
+  | "repetition";
 
 export interface Values {
   fen: string;

@@ -1,6 +1,7 @@
 #include "tools/pgn/line.h"
 
 #include "core/fen.h"
+#include "probe/repetition.h"
 #include "tools/pgn/outcome.h"
 #include "tools/pgn/record.h"
 #include "tools/pgn/writer.h"
@@ -59,8 +60,7 @@ sit_status pgn_best_line_write(FILE *stream, sit_prober *prober, const sit_game 
                      .moves = moves};
     sitb_answer answer;
     sit_game played;
-    sit_status status =
-        sit_probe_answer(prober, &game->state.position, &game->state.clocks, &answer);
+    sit_status status = sit_probe_game_answer(prober, game, &answer);
     if (status != SIT_OK || (status = sit_game_copy(&played, game, prober->error)) != SIT_OK)
         return status;
     line.result = answer.result;

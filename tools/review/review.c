@@ -79,7 +79,7 @@ static void note_position(judge *j, int ply, sitb_result result) {
     game_review *review = j->review;
     const sit_state *state = &j->game.state;
     bool over = sit_game_over(j->rules, &state->position, &state->clocks, &review->end);
-    if (over || sit_game_times(&j->game, &state->position) >= SIT_DRAWING_TIMES)
+    if (over || sit_game_repeated(&j->game, j->rules))
         review->ended_ply = ply;
     review->last_result = result;
     if (review->entered_ply == REVIEW_NEVER && result != SITB_UNKNOWN) {

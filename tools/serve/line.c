@@ -39,8 +39,7 @@ sit_status line_replay(const serve_query *query, const move_line *line, sit_game
                        sit_error *error) {
     const sit_rules *rules = &query->chosen->rules;
     sit_status status = serve_read_game(query, NULL, game, error);
-    for (*ply = 0; status == SIT_OK && *ply < line->shown_ply &&
-                   !sit_game_over(rules, &game->state.position, &game->state.clocks, NULL);
+    for (*ply = 0; status == SIT_OK && *ply < line->shown_ply && !sit_game_ended(game, rules, NULL);
          ++*ply)
         status = sit_game_play(game, rules, line->moves[*ply], error);
     return status;

@@ -77,8 +77,8 @@ sit_status serve_read_pgn(const serve_query *query, json_t **body, sit_error *er
 static sitb_result result_of(const sit_rules *rules, const move_line *line, const sit_game *game) {
     const sit_position *last = &game->state.position;
     sit_game_end end;
-    if (!sit_game_over(rules, last, &game->state.clocks, &end))
-        return sit_game_times(game, last) >= SIT_DRAWING_TIMES ? SITB_DRAW : SITB_UNKNOWN;
+    if (!sit_game_ended(game, rules, &end))
+        return SITB_UNKNOWN;
     if (!end.checkmate)
         return SITB_DRAW;
     return last->to_move == line->start.position.to_move ? SITB_LOSS : SITB_WIN;

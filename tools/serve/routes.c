@@ -3,6 +3,7 @@
 #include "core/notation.h"
 #include "gen/study/ending_stats.h"
 #include "probe/inventory.h"
+#include "probe/repetition.h"
 #include "tools/answer/json.h"
 #include "tools/answer/json_line.h"
 #include "tools/answer/missing.h"
@@ -69,11 +70,11 @@ sit_status serve_probe(const serve_query *query, json_t **body, sit_error *error
 }
 
 /* Adds the state's distances and category to `object`. */
-static sit_status add_values(const served_rule_set *chosen, const sit_state *state, json_t *object,
+static sit_status add_values(const served_rule_set *chosen, const sit_game *game, json_t *object,
                              sit_error *error) {
     static const char *const keys[] = {"dtz", "precise_dtz", "dtm", "dtm_at_clocks", "category"};
     json_t *answer = NULL;
-    sit_status status = serve_brief_answer(chosen, &(sit_game){.state = *state}, &answer, error);
+    sit_status status = serve_brief_answer(chosen, game, &answer, error);
     for (size_t i = 0; i < sizeof keys / sizeof *keys && status == SIT_OK; i++)
         if (json_object_set(object, keys[i], json_object_get(answer, keys[i])) != 0)
             status = sit_fail(error, SIT_NO_MEMORY, "no memory for the line");
@@ -81,25 +82,27 @@ static sit_status add_values(const served_rule_set *chosen, const sit_state *sta
     return status;
 }
 
-static sit_status line_json(const served_rule_set *chosen, sit_state state, const sitb_move *moves,
+static sit_status line_json(const served_rule_set *chosen, sit_game *game, const sitb_move *moves,
                             size_t length, json_t **body, sit_error *error) {
+    const sit_position *position = &game->state.position;
     json_t *line = json_object();
     json_t *steps = json_array();
-    sit_status status = add_values(chosen, &state, line, error);
+    sit_status status = add_values(chosen, game, line, error);
     for (size_t i = 0; i < length && status == SIT_OK; i++) {
         sit_move move = sit_move_of(moves[i]);
         char uci[SIT_MOVE_TEXT_BYTES];
         char san[SIT_MOVE_TEXT_BYTES];
         json_t *step = json_pack("{ss ss}", "uci", sit_move_uci(move, uci), "san",
-                                 sit_move_san(&state.position, move, san));
-        sit_state_play(&state, &chosen->rules, move);
+                                 sit_move_san(position, move, san));
         status = json_array_append_new(steps, step) == 0
-                     ? add_values(chosen, &state, step, error)
+                     ? sit_game_play(game, &chosen->rules, move, error)
                      : sit_fail(error, SIT_NO_MEMORY, "no memory for the line");
+        if (status == SIT_OK)
+            status = add_values(chosen, game, step, error);
     }
-    const char *mover = serve_side_letter(sit_opponent(state.position.to_move));
+    const char *mover = serve_side_letter(sit_opponent(position->to_move));
     json_t *rest = json_pack("{so ss?}", "mainline", steps, "winner",
-                             sit_is_checkmate(&state.position) ? mover : NULL);
+                             sit_is_checkmate(position) ? mover : NULL);
     if (json_object_update_new(line, rest) == 0 && status == SIT_OK)
         *body = json_incref(line);
     json_decref(line);
@@ -111,21 +114,27 @@ sit_status serve_mainline(const serve_query *query, json_t **body, sit_error *er
     sit_status status = serve_read_game(query, query->game.moves, &game, error);
     if (status != SIT_OK)
         return status;
-    sit_state start = game.state;
+    sit_game played = {0};
     sit_prober prober;
     sit_prober_init(&prober, query->chosen->set, error);
     sitb_result result = SITB_DRAW;
     sitb_move moves[GAME_TEXT_MOST_PLIES];
     size_t length = 0;
-    status = sit_probe_result(&prober, &start.position, &start.clocks, &result);
+    status = sit_probe_game_result(&prober, &game, &result);
+    if (status == SIT_OK)
+        status = sit_game_copy(&played, &game, error);
     if (status == SIT_OK && result != SITB_DRAW)
-        status = sit_probe_line(&prober, &game, moves, GAME_TEXT_MOST_PLIES, &length);
-    sit_game_free(&game);
+        status = sit_probe_line(&prober, &played, moves, GAME_TEXT_MOST_PLIES, &length);
+    sit_game_free(&played);
     if (status == SIT_MISSING) {
-        *body = json_pack("{so}", "command", serve_command_json(query, &prober, &start.position));
-        return sit_prober_fail_missing(&prober, error);
+        *body =
+            json_pack("{so}", "command", serve_command_json(query, &prober, &game.state.position));
+        status = sit_prober_fail_missing(&prober, error);
+    } else if (status == SIT_OK) {
+        status = line_json(query->chosen, &game, moves, length, body, error);
     }
-    return status == SIT_OK ? line_json(query->chosen, start, moves, length, body, error) : status;
+    sit_game_free(&game);
+    return status;
 }
 
 sit_status serve_stats(const serve_query *query, json_t **body, sit_error *error) {
@@ -229,7 +238,7 @@ static json_t *rule_set_json(const served_rule_set *entry) {
         char name[SIT_MATERIAL_NAME_BYTES];
         json_array_append_new(drawn, json_string(sit_material_name(rules->drawn[i], name)));
     }
-    return json_pack("{so so so so? so sb sb sb sb sb}", "id", text_json(entry->id), "name",
+    return json_pack("{so so so so? so sb sb sb sb sb sb}", "id", text_json(entry->id), "name",
                      text_json(rules->name), "count", count, "move_rule",
                      rules->move_rule_plies ? json_integer(rules->move_rule_plies) : NULL,
                      "drawn_material", drawn, "promotion_stalemate",
@@ -237,7 +246,7 @@ static json_t *rule_set_json(const served_rule_set *entry) {
                      "automatic_promotion_stalemate",
                      rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE, "with_pawns",
                      rules->with_pawns, "exact_forces", rules->exact_forces, "stops_move_rule",
-                     rules->stops_move_rule);
+                     rules->stops_move_rule, "repetition", rules->repetition);
 }
 
 sit_status serve_rule_sets(const serve_query *query, json_t **body, sit_error *error) {

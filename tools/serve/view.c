@@ -50,11 +50,10 @@ static json_t *position_json(const serve_query *query, const sit_game *game,
     const sit_state *state = &game->state;
     const sitb_answer *answer = &report->root.answer;
     char words[WORDS_BYTES];
-    return json_pack("{so sb sb so ss so so so}", "answer", answer_json(report), "check",
-                     sit_in_check(&state->position), "repeated",
-                     sit_game_times(game, &state->position) >= SIT_DRAWING_TIMES, "count",
-                     count_json(rules, state), "count_words", count_words(rules, state, words),
-                     "move_rule", move_rule_json(rules, state, answer), "ending",
+    return json_pack("{so sb so ss so so so}", "answer", answer_json(report), "check",
+                     sit_in_check(&state->position), "count", count_json(rules, state),
+                     "count_words", count_words(rules, state, words), "move_rule",
+                     move_rule_json(rules, state, answer), "ending",
                      ending_json(query, state, answer), "command",
                      serve_command_json(query, &report->prober, &state->position));
 }

@@ -24,19 +24,22 @@ static void choose_any_move(uci_reply *reply, const sit_setup *setup, const uci_
     sit_setup_move_uci(chosen, reply->best);
 }
 
-/* A GUI that plays on past a limit does not apply it, so the moves are ranked without it. */
-static void drop_passed_limits(uci_reply *reply) {
+/* A GUI that plays on past a limit or a repetition does not apply it, so the moves are ranked
+ * without it. */
+static void drop_passed_limits(uci_reply *reply, const sit_game *game) {
     sit_state *state = &reply->state;
-    reply->limit_passed = sit_limit_passed(reply->rules, &state->clocks) != SIT_NO_DRAW_RULE;
-    if (!reply->limit_passed)
+    bool run_out = sit_limit_passed(reply->rules, &state->clocks) != SIT_NO_DRAW_RULE;
+    reply->limit_passed = run_out || sit_game_repeated(game, reply->rules);
+    if (!run_out)
         return;
     state->clocks = (sit_clocks){0};
     sit_clocks_settle(&state->clocks, reply->rules, &state->position);
 }
 
-static uci_decider judge_board(uci_reply *reply, int most_men, uci_queue *out) {
+static uci_decider judge_board(uci_reply *reply, const sit_game *game, int most_men,
+                               uci_queue *out) {
     sit_game_end end;
-    sit_game_over(reply->rules, &reply->state.position, &reply->state.clocks, &end);
+    sit_game_ended(game, reply->rules, &end);
     if (end.checkmate || end.stalemate) {
         uci_queue_print(out, "info depth 0 score %s 0\n", end.checkmate ? "mate" : "cp");
         return UCI_BY_TABLES;
@@ -44,7 +47,7 @@ static uci_decider judge_board(uci_reply *reply, int most_men, uci_queue *out) {
     if (end.drawn_by != SIT_NO_DRAW_RULE)
         uci_queue_remark(out, "the game is already drawn by %s",
                          draw_rule_name((sitb_draw_rule)end.drawn_by));
-    drop_passed_limits(reply);
+    drop_passed_limits(reply, game);
     /* With no limit of the user's, a capture may lead into the largest tables. */
     int men = sit_material_men(sit_position_material(&reply->state.position));
     if (men <= most_men + (most_men == SIT_MAX_TABLE_MEN))
@@ -73,7 +76,7 @@ void uci_reply_begin(uci_reply *reply, const sit_rules *rules, const uci_positio
     sit_setup setup = uci_position_setup(position);
     choose_any_move(reply, &setup, go);
     if (sit_setup_is_over(&setup))
-        reply->decider = judge_board(reply, most_men, out);
+        reply->decider = judge_board(reply, &position->game, most_men, out);
     else if (!has_engine)
         uci_queue_remark(out, "the position is outside the tables: there are men in hand");
 }

@@ -36,7 +36,7 @@ typedef struct {
 
     const sit_rules *rules;
     sit_state state;
-    bool limit_passed; /* the game is drawn already, and `state` has fresh clocks */
+    bool limit_passed; /* the game is drawn already; if by its clocks, `state` has fresh ones */
     sitb_root root;    /* with only the moves that the `go` allows */
     int line_count;
     int lines_written;

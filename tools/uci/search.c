@@ -156,7 +156,8 @@ static bool try_next_move(search *s, uci_queue *out) {
         return false;
     }
     bool winning = s->result > SITB_DRAW;
-    bool safe = !winning || !sit_move_allows_repetition(&s->game, move);
+    bool safe = !winning || !sit_repetition_looms(&s->game, reply->rules) ||
+                !sit_move_allows_repetition(&s->game, move);
     int plies = sit_is_checkmate(&after.position) ? 0 : INT16_MAX;
     if (s->stage == DISTANCES) {
         s->keepers.moves[s->keepers.count++] = move;
@@ -301,8 +302,9 @@ static stage follow_line(search *s, uci_queue *out) {
     if (check(s, extend_pv(s, first, &error), &error, out) && pv->length > before) {
         const sit_position *last = &s->line.state.position;
         pv->mates = sit_is_checkmate(last);
-        pv->repeats = sit_game_times(&s->line, last) >= SIT_DRAWING_TIMES;
-        if (!pv->mates && !pv->repeats && pv->length < most)
+        pv->repeats = sit_game_repeated(&s->line, reply->rules);
+        if (!pv->mates && !pv->repeats && !sit_line_goes_round(&s->line, first->result) &&
+            pv->length < most)
             return LINES;
     }
     uci_reply_write_line(reply, s->now_ms(), out);
@@ -352,6 +354,7 @@ uci_job *uci_search_start(const uci_question *question, int wake) {
         return NULL;
     }
     s->game.state = s->reply.state;
+    sit_game_waive_repetition(&s->game);
     s->tables = uci_tables_hold(question->tables);
     return uci_job_start(&s->job, wake) ? &s->job : NULL;
 }

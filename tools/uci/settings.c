@@ -84,6 +84,7 @@ static sit_status set_rules(uci_settings *settings, const char *value, sit_error
     sit_status status =
         cli_find_rules(&arguments, arguments.rules_argument, &arguments.rules, error);
     if (status != SIT_OK || (sit_rules_equal(&arguments.rules, &tables->arguments.rules) &&
+                             arguments.rules.repetition == tables->arguments.rules.repetition &&
                              strcmp(arguments.rules.name, tables->arguments.rules.name) == 0))
         return status;
     return replace_tables(settings, &arguments, tables->cache_bytes, error);

@@ -105,11 +105,25 @@ Test(probe_command, moves_run_the_count_as_fairy_stockfish_does) {
     }
 }
 
-Test(probe_command, moves_count_for_repetition) {
+Test(probe_command, a_third_repetition_draws_only_where_the_rules_say_so) {
     const char *fen = "6k1/8/5K2/8/8/8/8/7R b";
     const char *once = "Kf8 Rg1 Ke8 Rh1 Kf8 Rg1 Ke8 Rh1";
-    assert_answer(probe("--json", "--rules", "unlimited", "--moves", once, fen), 0,
-                  "{'category': 'loss', 'moves': [{'san': 'Kf8', 'repeats': true}]}");
+    assert_answer(probe("--json", "--rules", "fairy", "--moves", once, fen), 0,
+                  "{'category': 'loss', 'moves': [{'san': 'Kf8', 'repeats': true,"
+                  " 'category': 'draw', 'game_over': true, 'drawn_by': 'repetition'}]}");
+    const char *third = test_format("%s Kf8", once);
+    const char *drawn = "{'category': 'draw', 'dtm': null, 'game_over': true,"
+                        " 'drawn_by': 'repetition'}";
+    assert_answer(probe("--json", "--rules", "fairy", "--moves", third, fen), 0, drawn);
+    assert_answer(probe("--json", "--brief", "--rules", "fairy", "--moves", third, fen), 0, drawn);
+    assert_answer(probe("--json", "--rules", "federation", "--moves", third, fen), 0,
+                  "{'category': 'win', 'game_over': false, 'drawn_by': null}");
+
+    const char *past = test_format("%s Rh8#", third);
+    assert_answer(probe("--json", "--rules", "cutechess", "--moves", past, fen), 0,
+                  "{'checkmate': true}");
+    run_result refused = probe("--rules", "fairy", "--moves", past, fen);
+    cr_expect(refused.status == 2 && strstr(refused.err, "over (repetition)"), "%s", refused.err);
 }
 
 Test(probe_command, the_text_form_draws_the_board_and_tells_the_verdict) {

@@ -45,7 +45,7 @@ Test(review, judges_by_the_rule_set_and_for_white) {
         {"classic", "7k/8/6K1/8/8/8/8/R7 w - 32 31", "Ra2 Kg8 Ra8# 1-0",
          "['Ra8#'], 'drawn_by': 'count'}], 'ended': {'ply': 2, 'by': 'count'}, "
          "'adjudicated': '1/2-1/2', 'agrees': false"},
-        {"unlimited", ROOK, "Ra2 Kb3 Ra1 Kc3 Ra2 Kb3 Ra1 Kc3 Rc1+ Kb2 Rc3",
+        {"fairy", ROOK, "Ra2 Kb3 Ra1 Kc3 Ra2 Kb3 Ra1 Kc3 Rc1+ Kb2 Rc3",
          "'mistakes': [], 'ended': {'ply': 8, 'by': 'repetition'}, 'adjudicated': '1/2-1/2'"},
         {"classic", "7k/8/6K1/8/8/8/8/6R1 w", "Kh6 *", "'ended': {'ply': 1, 'by': 'stalemate'}"},
         {"classic", "7k/8/8/n7/8/8/8/R3K3 w", "Rxa5", "'ended': {'ply': 0, 'by': 'material'}"},

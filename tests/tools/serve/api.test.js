@@ -137,6 +137,7 @@ test("statistics, tables and rule sets are listed", async (t) => {
     with_pawns: false,
     exact_forces: false,
     stops_move_rule: false,
+    repetition: false,
   });
   const { id, count, ...cutechess } = body.rule_sets[3];
   assert.deepEqual([id, count[0]], ["cutechess", { force: "P", limit: 128 }]);

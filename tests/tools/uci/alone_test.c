@@ -85,9 +85,22 @@ Test(alone, plays_on_well_when_the_gui_ignores_a_draw) {
 
 Test(alone, a_repetition_is_no_mate) {
     const char *fen = "8/8/8/4k3/8/8/8/R3K3 w moves a1a2 e5e4 a2a1 e4e5 a1a2 e5e4 a2a1";
-    const char *text = answer(talk_start(open_full_set("unlimited", 0), false), fen, "go");
+    const char *text = answer(alone(), fen, "go");
     ASSERT_HAS(text, "score cp 0 ");
     ASSERT_HAS(text, "bestmove e4e5\n");
+    text = answer(talk_start(open_full_set("unlimited", 0), false), fen, "go");
+    ASSERT_HAS(text, "score mate -");
+}
+
+Test(alone, tells_of_a_third_repetition_where_it_draws_and_plays_on) {
+    const char *fen = "7k/8/6K1/8/8/8/8/R7 w moves a1b1 h8g8 b1a1 g8h8 a1b1 h8g8 b1a1 g8h8";
+    const char *text = answer(alone(), fen, "go");
+    ASSERT_HAS(text, "already drawn by repetition");
+    ASSERT_HAS(text, "score cp 0 ");
+    ASSERT_HAS(text, "bestmove a1a8\n");
+    text = answer(talk_start(open_full_set("cutechess", 0), false), fen, "go");
+    ASSERT_LACKS(text, "repetition");
+    ASSERT_HAS(text, "score mate 1 ");
 }
 
 Test(alone, tells_of_a_promotion_stalemate) {

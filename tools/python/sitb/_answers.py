@@ -9,7 +9,7 @@ from ._native import ffi, lib
 Category = Literal[
     "win", "maybe-win", "cursed-win", "draw", "blessed-loss", "maybe-loss", "loss", "unknown"
 ]
-DrawRule = Literal["count", "move-rule", "material", "promotion-stalemate", "stalemate"]
+DrawRule = Literal["count", "move-rule", "material", "promotion-stalemate", "stalemate", "repetition"]
 
 
 class Count(NamedTuple):

@@ -40,7 +40,7 @@ async function continued(game, ply, added) {
 /** @type {Task} In practice, the tables' answer. It shares an Undo with the move before it. */
 async function reply({ game, view }) {
   const best = bestMove(view);
-  if (!view || !best || view.repeated) return undefined;
+  if (!view || !best) return undefined;
   const change = await continued(game, view.ply, [best.uci]);
   return change.entry === "longer-line" ? { ...change, entry: "same-line" } : change;
 }

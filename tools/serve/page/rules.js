@@ -19,6 +19,7 @@ function describe(rules) {
     rules.automatic_promotion_stalemate
       ? "It is a draw when a side can only promote its one pawn."
       : rules.promotion_stalemate && "A lone pawn that can only promote may claim a draw.",
+    rules.repetition && "A third repetition draws.",
   ];
   return parts.filter(Boolean).join(" ") || "No limit on the length of a mate.";
 }

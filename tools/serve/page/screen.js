@@ -30,9 +30,9 @@ function say(tone, [title, detail], command = "") {
 /** @param {Shown} shown */
 export function showVerdict({ game, view, refusal }) {
   if (!view) return say("error", refusal ?? ["No answer", ""]);
-  const tone = view.repeated ? "draw" : outcome(view.answer);
+  const tone = outcome(view.answer);
   const last = view.line[view.ply - 1];
-  const practising = game.practice && !last?.mistake && !view.repeated && bestMove(view);
+  const practising = game.practice && !last?.mistake && bestMove(view);
   if (practising && game.practice) return say(tone, practiceWords(view, game.practice));
   const [title, detail] = verdictWords(view);
   const { missing = [] } = view.answer;

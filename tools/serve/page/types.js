@@ -75,7 +75,6 @@
  * @property {string | null} stopped why the next of the moves asked for cannot be played
  * @property {number} ply less than was asked for if these rules end the game sooner
  * @property {boolean} check
- * @property {boolean} repeated
  * @property {Count | null} count
  * @property {string} count_words where it stands or when it will start; empty if the rules have none
  * @property {{plies: number, mate_fits: boolean} | null} move_rule as it applies here
@@ -95,6 +94,7 @@
  * @property {boolean} with_pawns
  * @property {boolean} exact_forces
  * @property {boolean} stops_move_rule
+ * @property {boolean} repetition
  */
 
 /**

@@ -79,6 +79,8 @@ function gameOverWords(value) {
   if (value.checkmate) return [`Checkmate: ${sideName(stronger(value))} has won`, over];
   if (value.drawn_by === "stalemate") return ["Stalemate: a draw", over];
   if (value.drawn_by === "material") return ["A draw by material", "These men end the game."];
+  if (value.drawn_by === "repetition")
+    return ["A draw by repetition", "This position has stood three times."];
   if (value.drawn_by === "promotion-stalemate")
     return ["A draw by promotion stalemate", `${sideName(turnOf(value.fen))} can only promote.`];
   return [`A draw: ${ruleName(value.drawn_by)} has run out`, over];
@@ -123,7 +125,6 @@ function mateWords({ answer, count, move_rule: moveRule }) {
 export function verdictWords(view) {
   const { answer } = view;
   if (answer.game_over) return gameOverWords(answer);
-  if (view.repeated) return ["A draw by repetition", "This position has stood three times."];
   if (answer.claim_draw) {
     const side = sideName(turnOf(answer.fen));
     return [`A draw, if ${side} claims it`, `${side} can only promote, and every move is worse.`];
