@@ -23,7 +23,7 @@ or *--men* _N_ for every ending of up to _N_ men.
 *--rules* _name_|_file_
 	The rule set: *classic*, *fairy*, *federation*, *cutechess*, *unlimited*, a
 	rule file, or the name or folder of a rule set that has tables. The default is
-	*classic*, and *fairy* for *sitb uci*, *sitb bench* and *sitb compare*.
+	*classic*, and *fairy* for *sitb uci* and *sitb bench*.
 
 *--dir* _dir_
 	Where the tables are. With several directories and ':' between them, all are
@@ -313,112 +313,6 @@ removes it afterwards. For each count of threads it gives:
 
 *--milliseconds* _N_
 	Time each kind of probe for so long. The default is 300.
-
-## sitb compare [option]... [endings]
-
-Runs *sitb* in turn with ready-built chess tablebase programs, or with an earlier
-*sitb*, and prints the ratios of the medians beside the project's targets. It
-works in a directory as *sitb bench* does. Both sides get the same positions, and
-the command fails if they disagree. A missed target is marked, and is no failure.
-Servers, and probes on one thread, are timed by the processor's time, and all else
-by the clock.
-
-Each row has its usual endings, for when none is asked for. Those beside Syzygy
-and Fathom take endings of rooks and knights, which are the same in chess and under
-*fairy*: usually *KRNvKR*, *KRRvKR* and *KNNvKR*.
-
-*generation*, *peak_memory*, *bytes*, *smallest_generation*, *smallest_bytes*, *generation_two_threads*
-	With *--rtbgen*: a whole process on two threads, with the smaller tables ready.
-
-*small_table_bytes*
-	With *--rtbgen*: the bytes of *KRvKN*.
-
-*result_cached*, *result_two_threads*, *result_16mb_cache*, *result_miss*
-	With *--fathom*: results with every block cached; in one pass from an empty
-	cache of 16 MB; and with no cache, so that each probe reads, checks and
-	decodes its blocks.
-
-*root*, *root_first_pass*
-	With *--fathom*: roots with every block cached, and in one pass from an empty
-	cache.
-
-*replay*, *replay_half*, *replay_third*, *replay_tight*, *replay_blocks*
-	With *--fathom*: the probes of an alpha-beta search from a hundred seeded
-	positions of six and seven men, replayed from an empty cache of 16 MB; from
-	one of a half, a third and a quarter of the memory that their blocks take in a
-	cache with room for all; and that memory. It needs every five-man ending of
-	rooks and knights. With *--men* _N_ the tables have _N_ men, and the positions
-	one or two more.
-
-*cached*
-	With *--earlier-library*: cached results, on the same endings.
-
-*live_count*, *live_count_both_sides*
-	With *--earlier-library*: cached results at a running count, for each side to
-	move, in *KRSFvK* and *KNSFvK*.
-
-*cold_root*, *cold_root_both_sides*
-	With *--earlier-library*: roots in one pass from an empty cache of 16 MB, in
-	*KRSvKN*, *KSFvKF* and *KRPvKN*.
-
-*serve*
-	With *--earlier*: full answers from a new server with one thread, over
-	loopback, on the same endings. Ours has *--both-sides* tables.
-
-The rest are measured only if *--rows* asks for them. So are the replay and
-*small_table_bytes* once endings are asked for.
-
-*all_tables*
-	With *--rtbgen*: every *classic* table of up to five men, against Syzygy's
-	*KRNvKR*.
-
-*late_mate*, *late_mate_both_sides*
-	Cached results whose mate does not fit the move rule, against those whose
-	mate does, in *KNNFvK*.
-
-*answers*
-	With *--earlier-library*: a check that the results and distances of random
-	positions, and of some roots' moves, are the same, usually with *--men 5*.
-
-*make_time*, *make_bytes*, *make_memory*, *make_spill*
-	One *sitb generate*, beside that of *--earlier* if it is given: of a whole set
-	from nothing, usually *--men 5*, or of a named ending with its smaller
-	tables ready. Add *\_smallest* or *\_both_sides* for those forms.
-
-*--rtbgen* _file_, *--fathom* _file_
-	Syzygy's generator, and Fathom built as a shared library.
-
-*--earlier* _file_, *--earlier-library* _file_
-	An earlier *sitb* command, and its shared library.
-
-*--rows* _list_
-	Only these rows, with commas between. A name may be a shell pattern.
-
-*--all-tables*
-	Add the row *all_tables*.
-
-*--rounds* _N_
-	Take the medians of _N_ rounds. The default is 3.
-
-*--syzygy* _dir_, *--tables* _dir_, *--both-sides-tables* _dir_, *--earlier-tables* _dir_
-	Where the tables of Syzygy, of this *sitb* in two forms, and of the earlier one
-	are. What a row needs and does not find is made there, and kept. Nothing
-	there is replaced.
-
-*--recording* _file_, *--probes* _N_
-	The same for the replay's probes, and how many there are. The default is ten
-	million.
-
-*--positions* _N_, *--milliseconds* _N_
-	As for *sitb bench*, but a timing of cached probes goes on to the end of a pass.
-	The rows that take longer for each position use a part of them.
-
-*--metrics* _list_, *--memory* _size_, *--earlier-memory* _size_
-	For *sitb generate* in the rows that start with *make*. The last is for the
-	earlier *sitb*, if it is to differ.
-
-*--json*
-	Print a line of JSON for each ratio, with the figures of every round.
 
 # ENVIRONMENT
 

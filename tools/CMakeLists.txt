@@ -13,15 +13,27 @@ embed(serve web_files "${web_files}" -DLIST=web_files)
 embed(audit style ${CMAKE_CURRENT_SOURCE_DIR}/audit/audit.css)
 
 # What the subcommands share. The tests link it too.
-file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c cli/*.c find/*.c pgn/*.c review/*.c uci/*.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c bench/*.c cli/*.c find/*.c pgn/*.c review/*.c uci/*.c)
 add_library(sit_tools STATIC ${shared_sources} style.c web_files.c)
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
 
-file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS bench/*.c cli/commands/*.c serve/*.c verify/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/commands/*.c serve/*.c verify/*.c)
 add_executable(sitb ${command_sources})
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD ${CMAKE_DL_LIBS})
+target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD)
 set_target_properties(sitb PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      INTERPROCEDURAL_OPTIMIZATION_RELEASE ${use_lto})
+
+# The benchmark beside Syzygy and Fathom, which is not installed. It probes as the command does.
+file(GLOB compare_sources CONFIGURE_DEPENDS bench/compare/*.c)
+list(FILTER compare_sources EXCLUDE REGEX "/main\\.c$")
+add_library(sit_compare STATIC ${compare_sources})
+target_compile_definitions(sit_compare PRIVATE COMPARE_SITB="$<TARGET_FILE:sitb>")
+target_link_libraries(sit_compare PUBLIC sit_tools ${CMAKE_DL_LIBS})
+add_executable(sitb-compare bench/compare/main.c)
+target_link_libraries(sitb-compare PRIVATE sit_objects sit_compare)
+add_dependencies(sitb-compare sitb)
+set_target_properties(sitb-compare PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       INTERPROCEDURAL_OPTIMIZATION_RELEASE ${use_lto})
 
 add_executable(example_engine example/engine.c)

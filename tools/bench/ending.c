@@ -1,5 +1,6 @@
 #include "tools/bench/ending.h"
 
+#include "probe/set.h"
 #include "tables/file/paths.h"
 #include "tools/bench/library.h"
 #include "tools/bench/stages.h"
@@ -77,11 +78,11 @@ static const probe_kind late_kind = {"result_late", bench_probe_result, BENCH_AM
 
 static sit_status time_kind(const bench_settings *settings, const probe_kind *kind,
                             const bench_sample *sample, json_t *probes, sit_error *error) {
-    bench_set set;
-    sit_status status = bench_set_open(NULL, settings->generate.dir, settings->generate.rules,
-                                       kind->cache_bytes, &set, error);
+    sit_set *set = NULL;
+    sit_status status = sit_set_open(settings->generate.dir, settings->generate.rules,
+                                     kind->cache_bytes, &set, error);
     bench_run run = {.probe = kind->probe,
-                     .library = &set,
+                     .library = set,
                      .sample = bench_sample_part(sample, kind->share),
                      .threads = 1,
                      .whole_passes = kind->cache_bytes != BENCH_NO_CACHE_BYTES};
@@ -89,7 +90,7 @@ static sit_status time_kind(const bench_settings *settings, const probe_kind *ki
     /* Untimed, to open the files and fill the cache. */
     if (status == SIT_OK)
         status = bench_time_probes(&run, &per_second, error);
-    run.seconds = settings->probing.milliseconds / 1000.0;
+    run.seconds = settings->milliseconds / 1000.0;
     run.whole_passes = false;
     json_t *timings = json_array();
     for (; run.threads && status == SIT_OK;
@@ -100,15 +101,14 @@ static sit_status time_kind(const bench_settings *settings, const probe_kind *ki
                                         per_second, "nanoseconds", 1e9 * run.threads / per_second));
     }
     json_object_set_new(probes, kind->name, timings);
-    bench_set_close(&set);
+    sit_set_close(set);
     return status;
 }
 
 static sit_status time_probes(const bench_settings *settings, sit_material material, json_t *probes,
                               sit_error *error) {
     bench_sample sample;
-    sit_status status =
-        bench_sample_make(material, 0, (size_t)settings->probing.positions, &sample, error);
+    sit_status status = bench_sample_make(material, 0, (size_t)settings->positions, &sample, error);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds && status == SIT_OK; i++)
         status = time_kind(settings, &kinds[i], &sample, probes, error);
     free(sample.codes);
@@ -117,8 +117,8 @@ static sit_status time_probes(const bench_settings *settings, sit_material mater
 
 static sit_status time_late(const bench_settings *settings, bench_sample *sample, json_t *probes,
                             sit_error *error) {
-    sit_status status = bench_sample_keep_by_clock(sample, settings->generate.dir,
-                                                   settings->generate.rules, true, error);
+    sit_status status =
+        bench_sample_keep_late(sample, settings->generate.dir, settings->generate.rules, error);
     return status == SIT_OK && sample->count
                ? time_kind(settings, &late_kind, sample, probes, error)
                : status;
@@ -140,7 +140,7 @@ static sit_status time_counted(const bench_settings *settings, const sit_plan *p
         return SIT_OK;
     bench_sample sample;
     sit_status status = bench_sample_make(*counted, sit_rules_count_limit_plies(rules, *counted),
-                                          (size_t)settings->probing.positions, &sample, error);
+                                          (size_t)settings->positions, &sample, error);
     if (status == SIT_OK)
         status =
             time_kind(settings, &counted_kind, &sample, json_object_get(report, "probes"), error);

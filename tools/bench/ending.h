@@ -10,7 +10,8 @@
 typedef struct {
     sit_generate_options generate; /* with the most threads to try */
     unsigned metrics;
-    bench_probing probing;
+    int positions;
+    int milliseconds; /* the least for each timing */
 } bench_settings;
 
 /* The counts that are tried: 1, 2, 4 and so on, and then `most`. 0 after that. */

@@ -4,6 +4,7 @@
 #include "tools/cli/progress.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 /* Positions set up at a time: few enough to stay in the first cache, and enough to hide the cost
  * of reading the clock. */
@@ -19,9 +20,9 @@ typedef struct {
     tally *tallies; /* by worker, so that one that takes two items still counts once */
 } race;
 
-double bench_seconds_on(clockid_t clock) {
+static double thread_seconds(void) {
     struct timespec used = {0};
-    clock_gettime(clock, &used);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
@@ -32,7 +33,7 @@ static sit_status probe_until_deadline(void *context, int worker, uint32_t item,
     size_t first = count * item / (size_t)run->threads;
     size_t done = 0;
     double busy = 0;
-    double used = bench_seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    double used = thread_seconds();
     double began = cli_seconds();
     double now = 0;
     do {
@@ -53,7 +54,7 @@ static sit_status probe_until_deadline(void *context, int worker, uint32_t item,
     } while (now < r->deadline || (run->whole_passes && done % count));
     /* What other programs take is left out, unless waiting for other threads would go with it. */
     if (run->threads == 1)
-        busy *= (bench_seconds_on(CLOCK_THREAD_CPUTIME_ID) - used) / (cli_seconds() - began);
+        busy *= (thread_seconds() - used) / (cli_seconds() - began);
     r->tallies[worker].probes += (double)done;
     r->tallies[worker].seconds += busy;
     return SIT_OK;

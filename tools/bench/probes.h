@@ -5,8 +5,6 @@
 #include "core/rules.h"
 #include "tools/bench/sample.h"
 
-#include <time.h>
-
 /* The cache budgets that are measured: room for every block, for some, and for none. */
 #define BENCH_AMPLE_CACHE_BYTES ((size_t)3 << 30)
 #define BENCH_SMALL_CACHE_BYTES ((size_t)16 * 1000 * 1000)
@@ -36,8 +34,6 @@ typedef struct {
     double seconds; /* the least time to go on for */
     bool whole_passes;
 } bench_run;
-
-double bench_seconds_on(clockid_t clock);
 
 /* The probes a second of all the threads together. Setting up positions is not counted. */
 sit_status bench_time_probes(const bench_run *run, double *per_second, sit_error *error);

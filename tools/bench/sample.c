@@ -78,16 +78,8 @@ sit_status bench_sample_make(sit_material material, int count_limit_plies, size_
     return SIT_OK;
 }
 
-void bench_sample_keep_side(bench_sample *sample, sit_color to_move) {
-    size_t kept = 0;
-    for (size_t i = 0; i < sample->count; i++)
-        if (bench_sample_at(sample, i).side_to_move == (int32_t)to_move)
-            sample->codes[kept++] = sample->codes[i];
-    sample->count = kept;
-}
-
-sit_status bench_sample_keep_by_clock(bench_sample *sample, const char *path,
-                                      const sit_rules *rules, bool late, sit_error *error) {
+sit_status bench_sample_keep_late(bench_sample *sample, const char *path, const sit_rules *rules,
+                                  sit_error *error) {
     sit_set *set = NULL;
     sit_status status = sit_set_open(path, rules, 0, &set, error);
     /* A count that never ends first, so that every probe has to ask about the move rule. */
@@ -101,7 +93,7 @@ sit_status bench_sample_keep_by_clock(bench_sample *sample, const char *path,
         sitb_error cause;
         if (sitb_probe_distances(set, &position, &answer, &cause) != SITB_OK)
             status = sit_fail(error, SIT_SYSTEM, "a probe failed: %s", cause.message);
-        else if (sit_mate_fits(rules, &clocks, answer.dtm_plies) != late)
+        else if (!sit_mate_fits(rules, &clocks, answer.dtm_plies))
             sample->codes[kept++] = sample->codes[i];
     }
     sample->count = kept;

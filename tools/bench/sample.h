@@ -20,12 +20,10 @@ typedef struct {
 sit_status bench_sample_make(sit_material material, int count_limit_plies, size_t count,
                              bench_sample *sample, sit_error *error);
 
-void bench_sample_keep_side(bench_sample *sample, sit_color to_move);
-
-/* Gives each position a random halfmove clock. It keeps those whose mate then comes too `late` for
- * the move rule, or else the others. */
-sit_status bench_sample_keep_by_clock(bench_sample *sample, const char *path,
-                                      const sit_rules *rules, bool late, sit_error *error);
+/* Gives each position a random halfmove clock, and keeps those whose mate then comes too late for
+ * the move rule. */
+sit_status bench_sample_keep_late(bench_sample *sample, const char *path, const sit_rules *rules,
+                                  sit_error *error);
 
 /* For a position of kings, rooks and knights, and up to SIT_MAX_TABLE_MEN men. */
 uint64_t bench_mixed_code(const sit_position *position);

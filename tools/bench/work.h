@@ -1,4 +1,4 @@
-/* What the command lines of `sitb bench` and `sitb compare` share. */
+/* What the command lines of `sitb bench` and `sitb-compare` share. */
 #ifndef SIT_TOOLS_BENCH_WORK_H
 #define SIT_TOOLS_BENCH_WORK_H
 
@@ -6,29 +6,18 @@
 
 #define BENCH_RULES "fairy"
 #define BENCH_METRICS "wdl,dtz"
-#define BENCH_ENDINGS ((char *[]){"KRNvKR", "KRRvKR", "KNNvKR", NULL})
+#define BENCH_USAGE "[OPTION]... [--men N | MATERIAL...]"
 #define BENCH_ABOUT_DIRECTORY                                                                      \
     "It works in a new directory under --dir, if that is given, or else under\n$TMPDIR, and "      \
     "removes it afterwards."
 
-typedef struct {
-    int positions;
-    int milliseconds; /* the least for each timing */
-} bench_probing;
+enum { BENCH_POSITIONS = 1 << 18, BENCH_MOST_MILLISECONDS = 3600 * 1000 };
 
-#define BENCH_USUAL_PROBING                                                                        \
-    { .positions = 1 << 18, .milliseconds = 300 }
+cli_option bench_positions_option(int *positions);
 
-cli_option bench_positions_option(bench_probing *probing);
-cli_option bench_milliseconds_option(bench_probing *probing);
-
-/* As cli_parse(). */
-bool bench_parse(int argc, char **argv, const char *about, const cli_option *options,
-                 cli_arguments *arguments, int *exit_status);
-
-/* As cli_endings(), with the `usual` ones, up to a NULL, for none. Fails if one that is named has
+/* As cli_endings(), with three of five men where none is asked for. Fails if one that is named has
  * no tables under the rules; those of --men that have none are left out. */
-sit_status bench_endings(const cli_arguments *arguments, char *const *usual, sit_material **endings,
-                         size_t *count, sit_error *error);
+sit_status bench_endings(const cli_arguments *arguments, sit_material **endings, size_t *count,
+                         sit_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 #include "tables/file/paths.h"
 
 typedef struct {
-    const char *command;
+    char command[32]; /* such as "sitb probe" */
     sit_rules rules;
     const char *rules_argument;     /* the name or the file, as given or by default */
     char path_list[SIT_PATH_BYTES]; /* the directories to read, with ':' between */

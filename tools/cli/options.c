@@ -16,11 +16,11 @@ int cli_usage_error(const cli_arguments *arguments, const char *format, ...) {
     va_start(values, format);
     vsnprintf(cause, sizeof cause, format, values);
     va_end(values);
-    return cli_fail(CLI_BAD_INPUT, "%s; see 'sitb %s --help'", cause, arguments->command);
+    return cli_fail(CLI_BAD_INPUT, "%s; see '%s --help'", cause, arguments->command);
 }
 
 static void print_help(const char *command, const cli_spec *spec, const cli_option *options) {
-    printf("Usage: sitb %s %s\n\n%s\n\nOptions:\n", command, spec->usage, spec->about);
+    printf("Usage: %s %s\n\n%s\n\nOptions:\n", command, spec->usage, spec->about);
     for (; options->name; options++) {
         int width =
             printf("  --%s %s", options->name, options->value_name ? options->value_name : "");
@@ -93,8 +93,9 @@ static sit_status check_operands(cli_operands kind, const cli_arguments *argumen
 bool cli_parse(int argc, char **argv, const cli_spec *spec, cli_arguments *arguments,
                int *exit_status) {
     *arguments =
-        (cli_arguments){.command = argv[0],
-                        .rules_argument = spec->default_rules ? spec->default_rules : "classic"};
+        (cli_arguments){.rules_argument = spec->default_rules ? spec->default_rules : "classic"};
+    snprintf(arguments->command, sizeof arguments->command, "%s%s", spec->program ? "" : "sitb ",
+             spec->program ? spec->program : argv[0]);
     const char *dir = NULL;
     bool help = false;
     char rules_help[192];

@@ -40,6 +40,7 @@ typedef enum {
 } cli_operands;
 
 typedef struct {
+    const char *program;       /* its name, if it is no subcommand of sitb */
     const char *usage;         /* what follows "sitb NAME" */
     const char *about;         /* a paragraph */
     const cli_option *options; /* ends with {0}; may be NULL */

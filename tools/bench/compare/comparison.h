@@ -1,49 +1,30 @@
-/* What a comparison has been given, and what it has measured so far. */
+/* What a comparison has been given. */
 #ifndef SIT_TOOLS_BENCH_COMPARE_COMPARISON_H
 #define SIT_TOOLS_BENCH_COMPARE_COMPARISON_H
 
 #include "tools/bench/compare/fathom.h"
-#include "tools/bench/compare/figures.h"
-#include "tools/bench/library.h"
-#include "tools/bench/work.h"
-
-/* Who is measured. Each has tables of its own. */
-typedef enum { STANDARD, BOTH_SIDES, EARLIER, PEER, COMPARE_ENTRANTS } compare_entrant;
+#include "tools/bench/compare/turns.h"
 
 typedef struct {
-    const cli_arguments *arguments;
+    const sit_rules *rules;
     const char *scratch;
-    /* These may be NULL, and the paths are absolute. */
-    const char *rtbgen, *earlier;
-    const char *metrics, *memory, *earlier_memory; /* for the rows that make tables */
-    const char *recording;
+    const char *rtbgen; /* absolute, or NULL */
     fathom fathom;
-    bench_library earlier_library;
-    const char *tables[COMPARE_ENTRANTS]; /* what they lack is made there, untimed */
-    bench_probing probing;
-    int replayed_probes;
-
-    bool wanted[COMPARE_FIGURES];
-    int round;                 /* from 1 */
-    size_t replay_block_bytes; /* in a cache with room for all, once the replay has measured them */
-    compare_subject *subjects;
+    const char *tables, *syzygy_tables; /* what they lack is made there, untimed */
+    compare_due due;
+    int positions, replayed_probes;
 } comparison;
 
-/* What one round measures. */
+/* An ending, and what has been measured of it. */
 typedef struct {
     sit_material material;
-    int men;          /* if not 0, every ending of up to so many is meant, and not `material` */
-    const char *name; /* of the subject */
-} compare_work;
+    char name[SIT_MATERIAL_NAME_BYTES];
+    compare_record records[COMPARE_ENTRANTS];
+} compare_subject;
 
-typedef sit_status compare_trial(comparison *c, const compare_work *work, sit_error *error);
-
-/* Whether any of `count` figures in a row is wanted. */
-static inline bool compare_wants(const comparison *c, compare_figure first, int count) {
-    while (count && !c->wanted[first + count - 1])
-        count--;
-    return count > 0;
-}
+/* Has the `entrants`, which are all of this contest, take their turns. */
+typedef sit_status compare_contest(comparison *c, uint32_t entrants, compare_subject *subject,
+                                   sit_error *error);
 
 /* Rooks, knights and kings move as in chess. */
 static inline bool compare_is_chess(sit_material material) {

@@ -1,8 +1,7 @@
 #include "tools/bench/compare/fathom.h"
 
-#include "tools/bench/library.h"
-
 #include <dlfcn.h>
+#include <string.h>
 
 /* An answer has a result in its low bits, and all ones for a failure or the end of a list. */
 #define NO_ANSWER 0xFFFFFFFFU
@@ -11,12 +10,19 @@ enum { RESULT_MASK = 15, RESULTS = 5, MOST_MOVES = 256 };
 static const sitb_result results[RESULTS] = {SITB_LOSS, SITB_BLESSED_LOSS, SITB_DRAW,
                                              SITB_CURSED_WIN, SITB_WIN};
 
+/* C has no cast from an object's pointer to a function's. */
+static bool find_function(void *handle, const char *name, void *function) {
+    void *address = dlsym(handle, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
 sit_status fathom_load(const char *path, fathom *library, sit_error *error) {
     void *handle = dlopen(path, RTLD_NOW);
-    if (handle && bench_find_function(handle, "tb_init", &library->init) &&
-        bench_find_function(handle, "tb_probe_wdl_impl", &library->result) &&
-        bench_find_function(handle, "tb_probe_root_impl", &library->root) &&
-        bench_find_function(handle, "tb_free", &library->release))
+    if (handle && find_function(handle, "tb_init", &library->init) &&
+        find_function(handle, "tb_probe_wdl_impl", &library->result) &&
+        find_function(handle, "tb_probe_root_impl", &library->root) &&
+        find_function(handle, "tb_free", &library->release))
         return SIT_OK;
     return sit_fail(error, SIT_BAD_INPUT, "--fathom needs Fathom as a shared library: %s",
                     dlerror());

@@ -1,88 +1,53 @@
 #include "tools/bench/compare/print.h"
 
 #include <jansson.h>
-#include <string.h>
 
-typedef struct {
-    const compare_row *row;
-    const compare_subject *subject; /* NULL for the sum of them all */
-    double ours, other;             /* the other is 0 if there is none */
-    double ratio;
-    compare_target target;
-    bool met;
-} line;
+static const char *const units[COMPARE_MEASURES] = {
+    [SECONDS] = "seconds", [FILE_BYTES] = "bytes", [PEAK_BYTES] = "bytes", [PROBE_NS] = "ns"};
 
-static json_t *rounds_json(const compare_subject *subject, compare_figure figure) {
+static json_t *turns_json(const compare_subject *subject, compare_entrant who,
+                          compare_measure measure) {
     json_t *list = subject ? json_array() : json_null();
-    for (int i = 0; subject && i < subject->rounds[figure]; i++)
-        json_array_append_new(list, json_real(subject->values[figure][i]));
+    for (int i = 0; subject && i < subject->records[who].turns; i++)
+        json_array_append_new(list, json_real(subject->records[who].values[i][measure]));
     return list;
 }
 
-static json_t *unless_zero(double value) { return value > 0 ? json_real(value) : json_null(); }
-
-static void print_json(const line *l) {
-    bool judged = l->target.bound > 0;
-    json_t *object = json_pack("{ss ss? ss sf so so so so so so so}", "row", l->row->name,
-                               "material", l->subject ? l->subject->name : NULL, "unit",
-                               l->row->unit, "ours", l->ours, "other", unless_zero(l->other),
-                               "ratio", l->other > 0 ? json_real(l->ratio) : json_null(), "target",
-                               unless_zero(l->target.absolute ? 0 : l->target.bound), "our_target",
-                               unless_zero(l->target.absolute ? l->target.bound : 0), "met",
-                               judged ? json_boolean(l->met) : json_null(), "our_rounds",
-                               rounds_json(l->subject, l->row->ours), "other_rounds",
-                               rounds_json(l->subject, l->row->other));
+/* `subject` is NULL for the sum. */
+static void print_line(const compare_row *row, const compare_subject *subject, double ours,
+                       double other, bool json) {
+    double ratio = row->is_speed ? other / ours : ours / other;
+    if (!json) {
+        int decimals = row->measure == SECONDS ? 3 : 0;
+        printf("  %-10s %14.*f %14.*f %8.2f\n", subject ? subject->name : "together", decimals,
+               ours, decimals, other, ratio);
+        return;
+    }
+    json_t *object = json_pack("{ss ss? ss sf sf sf so so}", "row", row->name, "material",
+                               subject ? subject->name : NULL, "unit", units[row->measure], "ours",
+                               ours, "other", other, "ratio", ratio, "our_turns",
+                               turns_json(subject, row->ours, row->measure), "other_turns",
+                               turns_json(subject, row->other, row->measure));
     json_dumpf(object, stdout, JSON_REAL_PRECISION(12));
     putchar('\n');
     json_decref(object);
 }
 
-static void print_text(const line *l) {
-    const char *unit = l->row->unit;
-    int decimals = strcmp(unit, "s") == 0 ? 2 : 0;
-    printf("  %-12s %12.*f %-2s", l->subject ? l->subject->name : COMPARE_TOGETHER, decimals,
-           l->ours, unit);
-    if (l->other > 0)
-        printf(" against %12.*f %-2s %8.2f times", decimals, l->other, unit, l->ratio);
-    if (l->target.bound > 0)
-        printf("  (at %s %.12g%s%s)%s", l->row->kind == COST ? "most" : "least", l->target.bound,
-               l->target.absolute ? " " : "", l->target.absolute ? unit : "",
-               l->met ? "" : "  MISSED");
-    putchar('\n');
-}
-
-static void print_line(line l, bool json) {
-    l.target = compare_target_of(l.row, l.subject ? l.subject->name : COMPARE_TOGETHER);
-    if (l.other > 0)
-        l.ratio = l.row->kind == SPEED ? l.other / l.ours : l.ours / l.other;
-    else if (!l.target.absolute)
-        l.target.bound = 0;
-    double judged = l.target.absolute ? l.ours : l.ratio;
-    l.met = l.row->kind == COST ? judged <= l.target.bound : judged >= l.target.bound;
-    (json ? print_json : print_text)(&l);
-}
-
-static void print_row(const compare_row *row, const compare_subject *subjects, bool json) {
-    line sum = {.row = row};
-    size_t lines = 0;
-    for (const compare_subject *subject = subjects; subject; subject = subject->next) {
-        if (!subject->rounds[row->ours])
-            continue;
-        if (!lines++ && !json)
-            puts(row->title);
-        line l = {row, subject, .ours = compare_median(subject, row->ours),
-                  .other = compare_median(subject, row->other)};
-        print_line(l, json);
-        sum.ours += l.ours;
-        sum.other += l.other;
+void compare_print(const compare_row *row, const compare_subject *subjects, size_t count,
+                   bool json) {
+    if (!json)
+        printf("%s (%s)\n  %-10s %14s %14s %8s\n", row->title, row->name, units[row->measure],
+               "ours", "other", "ratio");
+    double our_sum = 0;
+    double other_sum = 0;
+    for (const compare_subject *subject = subjects; subject < subjects + count; subject++) {
+        double ours = compare_median(&subject->records[row->ours], row->measure);
+        double other = compare_median(&subject->records[row->other], row->measure);
+        print_line(row, subject, ours, other, json);
+        our_sum += ours;
+        other_sum += other;
     }
     /* Peaks do not add up. */
-    if (lines > 1 && !strstr(row->name, "memory"))
-        print_line(sum, json);
-}
-
-void compare_print(uint64_t rows, const compare_subject *subjects, bool json) {
-    for (const compare_row *row = compare_rows; row->name; row++)
-        if (rows >> (row - compare_rows) & 1)
-            print_row(row, subjects, json);
+    if (count > 1 && row->measure != PEAK_BYTES)
+        print_line(row, NULL, our_sum, other_sum, json);
 }

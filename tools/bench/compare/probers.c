@@ -1,174 +1,202 @@
 #include "tools/bench/compare/probers.h"
 
-#include "tables/values/metrics.h"
+#include "tools/bench/compare/search.h"
 #include "tools/bench/compare/syzygy.h"
 #include "tools/bench/compare/tables.h"
-#include "tools/bench/compare/timing.h"
+#include "tools/bench/library.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-/* A cold root on one side of DTM reads hundreds of blocks. */
-enum { COLD_ROOT_SHARE = 256, ANSWER_SHARE = 64 };
-
 typedef struct {
-    const compare_timing *timings; /* the one that the others must agree with comes first */
-    compare_question question;
-    const char *metrics;
-    size_t share; /* of the positions */
-    int count_limit_plies;
-} contest;
-
-static sit_status make_sample(const comparison *c, sit_material material, int count_limit_plies,
-                              size_t share, bench_sample *sample, sit_error *error) {
-    return bench_sample_make(material, count_limit_plies,
-                             ((size_t)c->probing.positions + share - 1) / share, sample, error);
-}
-
-/* Makes the tables and checks the answers, which also reads the files into the system's cache. */
-static sit_status prepare(comparison *c, const contest *it, const compare_work *work,
-                          const bench_sample *sample, sit_error *error) {
-    compare_entrant other = it->timings->who;
-    sit_status status = other == PEER ? syzygy_need(c, work->material, it->question == ROOTS, error)
-                                      : compare_need(c, other, work, it->metrics, error);
-    bool checked[COMPARE_ENTRANTS] = {false};
-    for (const compare_timing *ours = it->timings + 1; ours->figure && status == SIT_OK; ours++) {
-        if (!c->wanted[ours->figure] || checked[ours->who])
-            continue;
-        checked[ours->who] = true;
-        if ((status = compare_need(c, ours->who, work, it->metrics, error)) == SIT_OK)
-            status = compare_agree(c, ours->who, other, it->question, sample, error);
-    }
-    return status;
-}
-
-static sit_status hold(comparison *c, const contest *it, const compare_work *work,
-                       const sit_color *to_move, sit_error *error) {
+    comparison *c;
+    compare_entrant peer;
+    bench_probe *our_probe, *peer_probe;
     bench_sample sample;
+    size_t block_bytes; /* what the sample's blocks take in a cache with room for all */
+    void *libraries[COMPARE_ENTRANTS]; /* those that are open */
+} probing;
+
+/* These keep their caches from turn to turn. The rest start each turn with an empty one. */
+static bool is_cached(compare_entrant who) {
+    return who == PEER_RESULT || who == OUR_RESULT || who == OUR_TWO_THREAD_RESULT ||
+           who == PEER_ROOT || who == OUR_ROOT;
+}
+
+static size_t cache_bytes_of(const probing *job, compare_entrant who) {
+    switch (who) {
+    case OUR_UNCACHED_RESULT:
+        return BENCH_NO_CACHE_BYTES;
+    case OUR_SMALL_CACHE_RESULT:
+    case OUR_REPLAY:
+        return BENCH_SMALL_CACHE_BYTES;
+    case OUR_HALF_REPLAY:
+        return job->block_bytes / 2;
+    case OUR_THIRD_REPLAY:
+        return job->block_bytes / 3;
+    case OUR_QUARTER_REPLAY:
+        return job->block_bytes / 4;
+    default:
+        return BENCH_AMPLE_CACHE_BYTES;
+    }
+}
+
+static sit_status open_library(probing *job, compare_entrant who, sit_error *error) {
+    comparison *c = job->c;
+    if (who != job->peer) {
+        sit_set *set = NULL;
+        sit_status status =
+            sit_set_open(c->tables, c->rules, cache_bytes_of(job, who), &set, error);
+        job->libraries[who] = set;
+        return status;
+    }
+    char path[2 * SIT_PATH_BYTES];
+    snprintf(path, sizeof path, "%s:%s", c->syzygy_tables, c->scratch);
+    if (!c->fathom.init(path))
+        return sit_fail(error, SIT_SYSTEM, "Fathom does not start");
+    job->libraries[who] = &c->fathom;
+    return SIT_OK;
+}
+
+static void close_library(probing *job, compare_entrant who) {
+    if (who != job->peer)
+        sit_set_close(job->libraries[who]);
+    else if (job->libraries[who])
+        job->c->fathom.release();
+    job->libraries[who] = NULL;
+}
+
+static sit_status ask_both(const probing *job, sit_set *set, const sitb_position *position,
+                           sit_error *error) {
+    uint64_t ours = 0;
+    uint64_t theirs = 0;
+    /* Ours is asked first, since it refuses a position that is not legal. */
+    sit_status status = job->our_probe(set, position, &ours, error);
+    if (status == SIT_OK)
+        status = job->peer_probe(&job->c->fathom, position, &theirs, error);
+    if (status != SIT_OK || ours == theirs)
+        return status;
+    char fen[SITB_FEN_BYTES];
+    return sit_fail(error, SIT_CORRUPT, "Fathom and sitb disagree on the %s of %s",
+                    job->peer == PEER_ROOT ? "moves" : "result",
+                    sitb_write_fen(position, fen, NULL) == SITB_OK ? fen : "a position");
+}
+
+/* This also reads the files into the system's cache, and measures the blocks. */
+static sit_status check_agreement(probing *job, sit_error *error) {
+    sit_set *set = NULL;
     sit_status status =
-        make_sample(c, work->material, it->count_limit_plies, it->share, &sample, error);
-    if (status == SIT_OK && to_move)
-        bench_sample_keep_side(&sample, *to_move);
-    if (status == SIT_OK && c->round == 1)
-        status = prepare(c, it, work, &sample, error);
+        sit_set_open(job->c->tables, job->c->rules, BENCH_AMPLE_CACHE_BYTES, &set, error);
     if (status == SIT_OK)
-        status = compare_time(c, it->timings, it->question, &sample, work->name, error);
-    free(sample.codes);
-    return status;
-}
-
-sit_status compare_results(comparison *c, const compare_work *work, sit_error *error) {
-    static const compare_timing timings[] = {
-        {PEER_RESULT_NS, PEER, CACHED},
-        {OUR_RESULT_NS, STANDARD, CACHED},
-        {OUR_TWO_THREAD_RESULT_NS, STANDARD, CACHED_TWO_THREADS},
-        {OUR_SMALL_CACHE_RESULT_NS, STANDARD, SMALL_FIRST_PASS},
-        {OUR_MISS_NS, STANDARD, UNCACHED},
-        {0}};
-    return hold(c, &(contest){timings, RESULTS, BENCH_METRICS, 1, 0}, work, NULL, error);
-}
-
-sit_status compare_roots(comparison *c, const compare_work *work, sit_error *error) {
-    static const compare_timing timings[] = {{PEER_ROOT_NS, PEER, CACHED},
-                                             {OUR_ROOT_NS, STANDARD, CACHED},
-                                             {OUR_FIRST_ROOT_NS, STANDARD, FIRST_PASS},
-                                             {0}};
-    return hold(c, &(contest){timings, ROOTS, BENCH_METRICS, BENCH_ROOT_SHARE, 0}, work, NULL,
-                error);
-}
-
-sit_status compare_cached(comparison *c, const compare_work *work, sit_error *error) {
-    static const compare_timing timings[] = {
-        {EARLIER_RESULT_NS, EARLIER, CACHED}, {STANDARD_RESULT_NS, STANDARD, CACHED}, {0}};
-    return hold(c, &(contest){timings, RESULTS, BENCH_METRICS, 1, 0}, work, NULL, error);
-}
-
-sit_status compare_live_counts(comparison *c, const compare_work *work, sit_error *error) {
-    static const compare_timing timings[] = {{EARLIER_LIVE_NS, EARLIER, CACHED},
-                                             {STANDARD_LIVE_NS, STANDARD, CACHED},
-                                             {BOTH_SIDES_LIVE_NS, BOTH_SIDES, CACHED},
-                                             {0}};
-    const contest it = {timings, RESULTS, BENCH_METRICS, BENCH_DISTANCE_SHARE,
-                        sit_rules_count_limit_plies(&c->arguments->rules, work->material)};
-    sit_status status = SIT_OK;
-    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && it.count_limit_plies && status == SIT_OK;
-         side++) {
-        char name[COMPARE_NAME_BYTES];
-        snprintf(name, sizeof name, "%s %c", work->name, "wb"[side]);
-        status =
-            hold(c, &it, &(compare_work){.material = work->material, .name = name}, &side, error);
+        status = open_library(job, job->peer, error);
+    for (size_t i = 0; i < job->sample.count && status == SIT_OK; i++) {
+        sitb_position position = bench_sample_at(&job->sample, i);
+        status = ask_both(job, set, &position, error);
     }
+    if (status == SIT_OK)
+        job->block_bytes = (size_t)sit_block_cache_filled_bytes(&set->cache);
+    close_library(job, job->peer);
+    sit_set_close(set);
     return status;
 }
 
-sit_status compare_cold_roots(comparison *c, const compare_work *work, sit_error *error) {
-    static const compare_timing timings[] = {
-        {EARLIER_COLD_ROOT_NS, EARLIER, SMALL_FIRST_PASS},
-        {STANDARD_COLD_ROOT_NS, STANDARD, SMALL_FIRST_PASS},
-        {BOTH_SIDES_COLD_ROOT_NS, BOTH_SIDES, SMALL_FIRST_PASS},
-        {0}};
-    return hold(c, &(contest){timings, MOVES, COMPARE_ALL_METRICS, COLD_ROOT_SHARE, 0}, work, NULL,
-                error);
+static sit_status probe_once(void *context, compare_entrant who, double values[COMPARE_MEASURES],
+                             sit_error *error) {
+    probing *job = context;
+    sit_status status = job->libraries[who] ? SIT_OK : open_library(job, who, error);
+    const bench_run pass = {.probe = who == job->peer ? job->peer_probe : job->our_probe,
+                            .library = job->libraries[who],
+                            .sample = job->sample,
+                            .threads = who == OUR_TWO_THREAD_RESULT ? 2 : 1,
+                            .whole_passes = true};
+    double per_second = 0;
+    /* The last entrant has had the processor's caches, so a first pass wins them back. */
+    for (int passes = is_cached(who) ? 2 : 1; passes && status == SIT_OK; passes--)
+        status = bench_time_probes(&pass, &per_second, error);
+    if (status != SIT_OK)
+        return status;
+    values[PROBE_NS] = 1e9 / per_second;
+    values[SECONDS] = (double)job->sample.count * pass.threads / per_second;
+    if (!is_cached(who))
+        close_library(job, who);
+    return SIT_OK;
 }
 
-static sit_status time_by_clock(comparison *c, const compare_timing *timing, bool late,
-                                const compare_work *work, sit_error *error) {
-    if (!c->wanted[timing->figure])
-        return SIT_OK;
-    bench_sample sample;
-    sit_status status = make_sample(c, work->material, 0, BENCH_DISTANCE_SHARE, &sample, error);
-    if (status == SIT_OK)
-        status = compare_need(c, timing->who, work, "dth", error);
-    if (status == SIT_OK)
-        status = bench_sample_keep_by_clock(&sample, c->tables[timing->who], &c->arguments->rules,
-                                            late, error);
+static sit_status hold(probing *job, uint32_t entrants, compare_subject *subject,
+                       sit_error *error) {
+    sit_status status = check_agreement(job, error);
     if (status == SIT_OK)
         status =
-            compare_time(c, (compare_timing[]){*timing, {0}}, RESULTS, &sample, work->name, error);
-    free(sample.codes);
+            compare_take_turns(entrants, job->c->due, probe_once, job, subject->records, error);
+    for (compare_entrant who = 0; who < COMPARE_ENTRANTS; who++)
+        close_library(job, who);
     return status;
 }
 
-sit_status compare_late_mates(comparison *c, const compare_work *work, sit_error *error) {
-    static const compare_timing timings[] = {{STANDARD_IN_TIME_NS, STANDARD, CACHED},
-                                             {STANDARD_LATE_NS, STANDARD, CACHED},
-                                             {BOTH_SIDES_IN_TIME_NS, BOTH_SIDES, CACHED},
-                                             {BOTH_SIDES_LATE_NS, BOTH_SIDES, CACHED}};
-    if (!(sit_metrics_of(&c->arguments->rules, work->material, SIT_ALL_METRICS) >> SIT_DTH & 1))
-        return SIT_OK;
+static sit_status need_tables(const probing *job, sit_material material, sit_error *error) {
+    sit_status status = syzygy_need(job->c, material, job->peer == PEER_ROOT, error);
+    return status == SIT_OK ? compare_need(job->c, material, error) : status;
+}
+
+static sit_status hold_at_random(probing job, size_t positions, uint32_t entrants,
+                                 compare_subject *subject, sit_error *error) {
+    sit_status status = need_tables(&job, subject->material, error);
+    if (status == SIT_OK)
+        status = bench_sample_make(subject->material, 0, positions, &job.sample, error);
+    if (status == SIT_OK)
+        status = hold(&job, entrants, subject, error);
+    free(job.sample.codes);
+    return status;
+}
+
+sit_status compare_results(comparison *c, uint32_t entrants, compare_subject *subject,
+                           sit_error *error) {
+    probing job = {c, PEER_RESULT, bench_probe_result, .peer_probe = fathom_probe_result};
+    return hold_at_random(job, (size_t)c->positions, entrants, subject, error);
+}
+
+sit_status compare_roots(comparison *c, uint32_t entrants, compare_subject *subject,
+                         sit_error *error) {
+    probing job = {c, PEER_ROOT, bench_probe_root, .peer_probe = fathom_probe_root};
+    size_t positions = ((size_t)c->positions + BENCH_ROOT_SHARE - 1) / BENCH_ROOT_SHARE;
+    return hold_at_random(job, positions, entrants, subject, error);
+}
+
+static sit_status need_all_tables(const probing *job, int men, sit_error *error) {
+    size_t count = sit_material_list(men, NULL, 0);
+    sit_material *endings = calloc(count, sizeof *endings);
+    if (!endings)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_material_list(men, endings, count);
     sit_status status = SIT_OK;
-    for (size_t i = 0; i < sizeof timings / sizeof *timings && status == SIT_OK; i++)
-        status = time_by_clock(c, &timings[i], i % 2, work, error);
+    for (size_t i = 0; i < count && status == SIT_OK; i++)
+        if (compare_is_chess(endings[i]))
+            status = need_tables(job, endings[i], error);
+    free(endings);
     return status;
 }
 
-/* Adds the positions that it has checked to `*same`. */
-static sit_status check_answers(comparison *c, sit_material material, int count_limit_plies,
-                                size_t *same, sit_error *error) {
-    bench_sample sample;
-    sit_status status = make_sample(c, material, count_limit_plies, ANSWER_SHARE, &sample, error);
-    bench_sample roots = bench_sample_part(&sample, BENCH_ROOT_SHARE);
+sit_status compare_replay(comparison *c, uint32_t entrants, compare_subject *subject,
+                          sit_error *error) {
+    probing job = {c, PEER_REPLAY, bench_probe_result, .peer_probe = fathom_probe_result};
+    size_t count = (size_t)c->replayed_probes;
+    job.sample = (bench_sample){.count = count,
+                                .codes = calloc(count, sizeof(uint64_t)),
+                                .mixed_men = sit_material_men(subject->material)};
+    if (!job.sample.codes)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for %zu probes", count);
+    sit_set *set = NULL;
+    sit_status status = need_all_tables(&job, job.sample.mixed_men, error);
     if (status == SIT_OK)
-        status = compare_agree(c, STANDARD, EARLIER, DISTANCES, &sample, error);
+        status = sit_set_open(c->tables, c->rules, BENCH_AMPLE_CACHE_BYTES, &set, error);
     if (status == SIT_OK)
-        status = compare_agree(c, STANDARD, EARLIER, MOVES, &roots, error);
-    *same += sample.count;
-    free(sample.codes);
+        status = compare_record_searches(set, &job.sample, error);
+    sit_set_close(set);
+    if (status == SIT_OK)
+        status = hold(&job, entrants, subject, error);
+    if (status == SIT_OK)
+        fprintf(stderr, "The search's blocks take %.1f MB in the cache.\n",
+                (double)job.block_bytes / 1e6);
+    free(job.sample.codes);
     return status;
-}
-
-sit_status compare_answers(comparison *c, const compare_work *work, sit_error *error) {
-    const sit_rules *rules = &c->arguments->rules;
-    size_t same = 0;
-    sit_status status = compare_need(c, EARLIER, work, COMPARE_ALL_METRICS, error);
-    if (status == SIT_OK)
-        status = compare_need(c, STANDARD, work, COMPARE_ALL_METRICS, error);
-    if (status == SIT_OK)
-        status = check_answers(c, work->material, 0, &same, error);
-    /* A count that ends before the move rule can, since version 1 files settle no other. */
-    int limit = rules->move_rule_plies ? (rules->move_rule_plies - 1) & ~1 : 128;
-    if (status == SIT_OK && sit_rules_count_can_run(rules, work->material))
-        status = check_answers(c, work->material, limit, &same, error);
-    return status == SIT_OK
-               ? compare_note(&c->subjects, work->name, SAME_ANSWERS, (double)same, error)
-               : status;
 }

@@ -3,6 +3,7 @@
 #include "tools/bench/compare/programs.h"
 #include "tools/bench/stages.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static char *path_of(const char *dir, sit_material material, bool distances,
@@ -22,19 +23,20 @@ static uint64_t bytes_in(const char *dir, sit_material material, bool distances)
 }
 
 static sit_status make(const comparison *c, const char *dir, sit_material material, bool distances,
-                       double costs[COSTS], sit_error *error) {
+                       double values[COMPARE_MEASURES], sit_error *error) {
     char name[SIT_MATERIAL_NAME_BYTES];
     sit_material_name(material, name);
     if (!c->rtbgen)
         return sit_fail(error, SIT_MISSING, "%s lacks Syzygy's %s; give --rtbgen to make it", dir,
                         name);
-    compare_program program = {{c->rtbgen, "-t", "2", name}, dir};
+    const char *only = NULL;
     if (!distances || bytes_in(dir, material, false))
-        compare_add_word(&program, distances ? "--dtz" : "--wdl");
-    setenv("RTBPATH", c->tables[PEER], 1);
-    sit_status status = compare_run(&program, costs, error);
-    costs[BYTES] = (double)bytes_in(dir, material, distances);
-    if (status == SIT_OK && costs[BYTES] == 0)
+        only = distances ? "--dtz" : "--wdl";
+    const char *const argv[] = {c->rtbgen, "-t", "2", name, only, NULL};
+    setenv("RTBPATH", c->syzygy_tables, 1);
+    sit_status status = compare_run(argv, dir, values, error);
+    values[FILE_BYTES] = (double)bytes_in(dir, material, distances);
+    if (status == SIT_OK && values[FILE_BYTES] == 0)
         return sit_fail(error, SIT_SYSTEM, "%s wrote no tables for %s", c->rtbgen, name);
     return status;
 }
@@ -45,10 +47,10 @@ static sit_status need_smaller(const comparison *c, sit_material material, bool 
 static sit_status need_kept(const comparison *c, sit_material material, bool distances,
                             sit_error *error) {
     sit_status status = need_smaller(c, material, distances, error);
-    if (status != SIT_OK || bytes_in(c->tables[PEER], material, distances))
+    if (status != SIT_OK || bytes_in(c->syzygy_tables, material, distances))
         return status;
-    double costs[COSTS];
-    return make(c, c->tables[PEER], material, distances, costs, error);
+    double values[COMPARE_MEASURES];
+    return make(c, c->syzygy_tables, material, distances, values, error);
 }
 
 static sit_status need_smaller(const comparison *c, sit_material material, bool distances,
@@ -65,11 +67,11 @@ sit_status syzygy_need(const comparison *c, sit_material material, bool distance
     return bytes_in(c->scratch, material, true) ? SIT_OK : need_kept(c, material, distances, error);
 }
 
-sit_status syzygy_time(const comparison *c, sit_material material, double costs[COSTS],
+sit_status syzygy_time(const comparison *c, sit_material material, double values[COMPARE_MEASURES],
                        sit_error *error) {
     char path[SIT_PATH_BYTES];
     remove(path_of(c->scratch, material, false, path));
     remove(path_of(c->scratch, material, true, path));
     sit_status status = need_smaller(c, material, true, error);
-    return status == SIT_OK ? make(c, c->scratch, material, true, costs, error) : status;
+    return status == SIT_OK ? make(c, c->scratch, material, true, values, error) : status;
 }

@@ -11,7 +11,7 @@ sit_status syzygy_need(const comparison *c, sit_material material, bool distance
 
 /* Makes both of the ending's files anew, with the smaller ones ready. They go to the scratch
  * directory, so that no kept table is replaced. */
-sit_status syzygy_time(const comparison *c, sit_material material, double costs[COSTS],
+sit_status syzygy_time(const comparison *c, sit_material material, double values[COMPARE_MEASURES],
                        sit_error *error);
 
 #endif

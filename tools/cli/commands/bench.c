@@ -18,7 +18,7 @@ static sit_status add_machine(const bench_settings *settings, json_t *report, si
     for (int threads = 1; threads && status == SIT_OK;
          threads = bench_next_threads(threads, settings->generate.threads)) {
         double rate = 0;
-        status = bench_bandwidth(threads, settings->probing.milliseconds / 1000.0, &rate, error);
+        status = bench_bandwidth(threads, settings->milliseconds / 1000.0, &rate, error);
         json_array_append_new(timings,
                               json_pack("{si sf}", "threads", threads, "bytes_per_second", rate));
     }
@@ -28,7 +28,7 @@ static sit_status add_machine(const bench_settings *settings, json_t *report, si
 static int run_bench(const bench_settings *settings, const sit_material *endings, size_t count,
                      bool json) {
     json_t *report = json_pack("{ss si}", "rules", settings->generate.rules->name,
-                               "sample_positions", settings->probing.positions);
+                               "sample_positions", settings->positions);
     sit_error error;
     sit_status status = add_machine(settings, report, &error);
     json_t *list = json_array();
@@ -51,7 +51,8 @@ static int run_bench(const bench_settings *settings, const sit_material *endings
 
 int bench_command(int argc, char **argv) {
     bench_settings settings = {.generate.threads = sit_default_threads(),
-                               .probing = BENCH_USUAL_PROBING};
+                               .positions = BENCH_POSITIONS,
+                               .milliseconds = 300};
     bool json = false;
     bool smallest = false;
     bool both_sides = false;
@@ -66,17 +67,21 @@ int bench_command(int argc, char **argv) {
         {"both-sides", .help = "store distances for both sides to move", .flag = &both_sides},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &settings.generate.isa},
-        bench_positions_option(&settings.probing),
-        bench_milliseconds_option(&settings.probing),
+        bench_positions_option(&settings.positions),
+        {"milliseconds", "N", "time each kind of probe for at least so long (default: 300)",
+         .number = &settings.milliseconds, .least = 1, .most = BENCH_MOST_MILLISECONDS},
         {0},
     };
+    const cli_spec spec = {
+        .usage = BENCH_USAGE,
+        .about = "Measures generation and probing on this machine, by default on KRNvKR, KRRvKR\n"
+                 "and KNNvKR.\n" BENCH_ABOUT_DIRECTORY,
+        .options = options,
+        .operands = CLI_OPTIONAL_ENDINGS,
+        .default_rules = BENCH_RULES};
     cli_arguments arguments;
     int exit_status = CLI_DONE;
-    if (!bench_parse(
-            argc, argv,
-            "Measures generation and probing on this machine, by default on KRNvKR, KRRvKR\n"
-            "and KNNvKR.\n" BENCH_ABOUT_DIRECTORY,
-            options, &arguments, &exit_status))
+    if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
         return exit_status;
     if (smallest && both_sides)
         return cli_usage_error(&arguments, "give --smallest or --both-sides, not both");
@@ -90,7 +95,7 @@ int bench_command(int argc, char **argv) {
     sit_material *endings = NULL;
     size_t count = 0;
     if (cli_parse_metrics(metrics_text, &settings.metrics, &error) != SIT_OK ||
-        bench_endings(&arguments, BENCH_ENDINGS, &endings, &count, &error) != SIT_OK)
+        bench_endings(&arguments, &endings, &count, &error) != SIT_OK)
         exit_status = cli_report(&error);
     else if (cli_enter_scratch(arguments.dir_given ? arguments.dir : NULL, dir, &exit_status))
         exit_status = run_bench(&settings, endings, count, json);

@@ -4,7 +4,6 @@
 
 int audit_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
-int compare_command(int argc, char **argv);
 int find_command(int argc, char **argv);
 int generate_command(int argc, char **argv);
 int plan_command(int argc, char **argv);

@@ -27,7 +27,6 @@ static const struct {
     {"uci", uci_command, "play from the tables, alone or in front of a UCI engine"},
     {"rules", rules_command, "print a rule set as a rule file"},
     {"bench", bench_command, "measure generation and probing on this machine"},
-    {"compare", compare_command, "measure them beside Syzygy's generator and Fathom"},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
