@@ -8,7 +8,7 @@ import sys
 
 TABLES = "core tables/values tables/os tables/index tables/codec tables/file"
 GEN_BASE = f"{TABLES} probe gen/machine gen/kernels"
-GEN = f"{GEN_BASE} gen/bulk gen/store gen/solve gen/jobs gen/verify gen/study"
+GEN = f"{GEN_BASE} gen/bulk gen/store gen/solve gen/parts gen/jobs gen/verify gen/study"
 
 # What each folder may include beside itself. A folder that is not listed goes by its parent.
 USES = {
@@ -24,7 +24,8 @@ USES = {
     "gen/bulk": f"{GEN_BASE} gen/store",
     "gen/store": GEN_BASE,
     "gen/solve": f"{GEN_BASE} gen/bulk gen/store",
-    "gen/jobs": f"{GEN_BASE} gen/bulk gen/store gen/solve",
+    "gen/parts": f"{GEN_BASE} gen/bulk gen/store gen/solve",
+    "gen/jobs": f"{GEN_BASE} gen/bulk gen/store gen/solve gen/parts",
     "gen/verify": f"{TABLES} probe gen/machine",
     "gen/study": f"{GEN_BASE} gen/bulk",
     "tools/cli": GEN,

@@ -28,6 +28,8 @@
     EACH(to_lengths)                                                                               \
     EACH(restore)                                                                                  \
     EACH(search_ply)                                                                               \
+    EACH(keep_rows)                                                                                \
+    EACH(spread_rows)                                                                              \
     EACH(squeeze)                                                                                  \
     EACH(unsqueeze)
 

@@ -159,6 +159,13 @@ typedef struct {
     /* A slice's scores, from its quiet moves and the best of its other ones. */
     void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
 
+    /* Moves to the front of a slice its rows that have a legal position which is no draw, with none
+     * for the illegal ones, and returns those rows. */
+    uint64_t (*keep_rows)(sit_score *slice, const uint64_t legal[64]);
+    /* The reverse, into another slice. */
+    void (*spread_rows)(uint64_t rows, const sit_score *kept, const uint64_t legal[64],
+                        sit_score *slice);
+
     sit_transposer *transpose;
     sit_run_reader *read_run;
     const struct sit_encoder_build *encoder_build;

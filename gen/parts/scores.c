@@ -1,0 +1,78 @@
+/* A group's rows are one allocation, which its first slice points to. */
+#include "gen/parts/scores.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROW_BYTES = 64 * sizeof(sit_score) };
+
+sit_status sit_part_scores_open(sit_part_scores *scores, const sit_part *part, sit_color side,
+                                sit_error *error) {
+    *scores = (sit_part_scores){.index = sit_part_index_of(part), .side = side};
+    scores->slice = calloc(scores->index.slices, sizeof *scores->slice);
+    return scores->slice ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+}
+
+void sit_part_scores_close(sit_part_scores *scores) {
+    for (uint32_t first = 0; scores->slice && first < scores->index.slices;
+         first += SIT_GROUP_SLICES)
+        free(scores->slice[first].scores);
+    free(scores->slice);
+    *scores = (sit_part_scores){0};
+}
+
+sit_status sit_part_scores_reserve(const sit_part_scores *scores, uint32_t group,
+                                   const uint64_t *rows, sit_error *error) {
+    uint32_t slices = sit_group_slices(&scores->index, group);
+    size_t count = 0;
+    for (uint32_t i = 0; i < slices; i++)
+        count += (size_t)sit_count(rows[i]);
+    if (!count)
+        return SIT_OK;
+    sit_score *next = aligned_alloc(64, count * ROW_BYTES);
+    if (!next)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (uint32_t i = 0; i < slices; next += 64 * (size_t)sit_count(rows[i++]))
+        scores->slice[group * SIT_GROUP_SLICES + i] = (sit_slice_scores){rows[i], next};
+    return SIT_OK;
+}
+
+static void find_legal(const sit_part_scores *scores, uint32_t slice, uint64_t legal[64]) {
+    sit_position men;
+    if (sit_slice_men(&scores->index, slice, &men))
+        sit_safe_places(&men, sit_opponent(scores->side), legal);
+    else
+        memset(legal, 0, 64 * sizeof *legal);
+}
+
+sit_status sit_part_scores_set(const sit_part_scores *scores, const sit_kernels *kernels,
+                               uint32_t group, sit_score *every, sit_error *error) {
+    uint32_t first = group * SIT_GROUP_SLICES;
+    uint32_t slices = sit_group_slices(&scores->index, group);
+    uint64_t rows[SIT_GROUP_SLICES] = {0};
+    for (size_t i = 0; i < slices; i++) {
+        uint64_t legal[64];
+        find_legal(scores, first + (uint32_t)i, legal);
+        rows[i] = kernels->keep_rows(every + i * SIT_SLICE_POSITIONS, legal);
+    }
+    sit_status status = sit_part_scores_reserve(scores, group, rows, error);
+    for (size_t i = 0; i < slices && status == SIT_OK; i++)
+        if (rows[i])
+            memcpy(scores->slice[first + i].scores, every + i * SIT_SLICE_POSITIONS,
+                   (size_t)sit_count(rows[i]) * ROW_BYTES);
+    return status;
+}
+
+void sit_part_scores_get(const sit_part_scores *scores, const sit_kernels *kernels, uint32_t slice,
+                         sit_score every[SIT_SLICE_POSITIONS]) {
+    uint64_t legal[64];
+    find_legal(scores, slice, legal);
+    kernels->spread_rows(scores->slice[slice].rows, scores->slice[slice].scores, legal, every);
+}
+
+uint64_t sit_part_scores_bytes(const sit_part_scores *scores) {
+    uint64_t bytes = scores->index.slices * sizeof *scores->slice;
+    for (uint32_t slice = 0; slice < scores->index.slices; slice++)
+        bytes += (uint64_t)sit_count(scores->slice[slice].rows) * ROW_BYTES;
+    return bytes;
+}
