@@ -32,8 +32,7 @@ cmake -S . -B "$work" -G Ninja -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSO
     -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath-link,$root/usr/lib/aarch64-linux-gnu" \
     -DSITB_TESTS=OFF -DSITB_LTO=OFF -DSITB_WERROR=ON >/dev/null
 cmake --build "$work" --target sitb
-aarch64-linux-gnu-gcc --sysroot="$root" -I "$work/include" \
-    -include tests/fixtures/go_on.h tests/fixtures/v1/program.c \
+aarch64-linux-gnu-gcc --sysroot="$root" -I "$work/include" tests/fixtures/documented_calls.c \
     "$work/libsitb.a" -lzstd -lxxhash -o "$work/program"
 
 arm() { qemu-aarch64 -L "$root" "$@"; }
@@ -53,5 +52,5 @@ for rules in classic fairy; do
     echo "$rules: $(grep -vc '"category": "unknown"' "$work/arm.json") whole answers are the same"
 done
 diff -r "$work/tables/native" "$work/tables/arm"
-tests/fixtures/program.sh qemu-aarch64 -L "$root" "$work/program"
+arm "$work/program" tests/fixtures/v1
 echo "$(find "$work/tables/arm" -type f | wc -l) files are the same"
