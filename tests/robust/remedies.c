@@ -1,4 +1,5 @@
 /* Whatever `verify --quick` finds, the commands that it prints mend. */
+#include "tables/file/header.h"
 #include "tests/robust/site.h"
 
 #include <errno.h>
@@ -94,7 +95,15 @@ Test(remedies, files_under_wrong_names_are_kept) {
     cr_assert_eq(rename(site_file(at, "KNvK.wdl"), site_file(at, "KNvK.dtm")), 0);
     cr_assert_eq(rename(site_file(at, "KRvK.wdl"), site_file(at, "-Nu's `K`vKR.wdl")), 0);
     mend(at);
-    cr_assert_eq(access(site_file(at, "misnamed/-Nu's `K`vKR.wdl"), F_OK), 0);
+    cr_assert_eq(access(site_file(at, "aside/-Nu's `K`vKR.wdl"), F_OK), 0);
+}
+
+Test(remedies, a_file_that_claims_a_newer_format_is_kept) {
+    site at = site_new("classic");
+    site_copy(at, "KRvK.*");
+    site_flip(at, "KRvK.dtm", SIT_MAGIC_BYTES + 1);
+    mend(at);
+    cr_assert_eq(access(site_file(at, "aside/KRvK.dtm"), F_OK), 0);
 }
 
 Test(remedies, a_file_is_mended_where_it_lies_from_what_the_whole_path_has) {

@@ -25,52 +25,76 @@ int verify_report_missing(const cli_arguments *arguments, sit_material material,
     return CLI_MISSING;
 }
 
-static bool has_file(const char *dir, const sit_rules *rules, sit_material material,
-                     sit_metric metric) {
-    sit_table *table = NULL;
-    sit_status status = sit_table_find(dir, rules, material, metric, &table, NULL);
-    sit_table_close(table);
-    return status != SIT_MISSING;
+void verify_print_set_aside(const char *path) {
+    char aside[SIT_PATH_BYTES + sizeof "aside"];
+    snprintf(aside, sizeof aside, "%.*saside", (int)sit_last_name(path, strlen(path)), path);
+    fputs("mkdir -p -- ", stderr);
+    cli_write_quoted(stderr, aside);
+    fputs(" && mv --backup=numbered -- ", stderr);
+    cli_write_quoted(stderr, path);
+    fputc(' ', stderr);
+    cli_write_quoted(stderr, aside);
 }
 
-static bool can_write_tables(const char *dir, const sit_rules *rules) {
+typedef struct {
+    char dir[SIT_PATH_BYTES]; /* an entry of the path list */
+    char path[SIT_PATH_BYTES];
+} place;
+
+/* Finds the file that a reader would take, and would refuse. */
+static bool find_refused(const cli_arguments *arguments, sit_material material, sit_metric metric,
+                         place *found) {
+    const sit_rules *rules = &arguments->rules;
+    for (const char *rest = arguments->path_list; sit_next_dir(&rest, found->dir);) {
+        sit_table *table = NULL;
+        sit_status status = sit_table_find(found->dir, rules, material, metric, &table, NULL);
+        sit_table_close(table);
+        if (status == SIT_MISSING)
+            continue;
+        return (sit_table_path(found->dir, rules, material, metric, found->path, NULL) == SIT_OK &&
+                access(found->path, F_OK) == 0) ||
+               sit_flat_table_path(found->dir, material, metric, found->path, NULL) == SIT_OK;
+    }
+    return false;
+}
+
+/* Whether `generate` could write to the directory, were it the first of the path. */
+static bool can_come_first(const char *dir, const sit_rules *rules) {
     char home[SIT_PATH_BYTES];
     char name[SIT_FOLDER_BYTES];
     char folder[SIT_PATH_BYTES + SIT_FOLDER_BYTES];
     snprintf(folder, sizeof folder, "%s/%s", sit_survey_home(dir, rules, home),
              sit_rules_folder(rules, name));
-    return access(access(folder, F_OK) == 0 ? folder : home, W_OK) == 0;
+    return strncmp(dir, SIT_WHOLE_DIR_PREFIX, strlen(SIT_WHOLE_DIR_PREFIX)) != 0 &&
+           access(access(folder, F_OK) == 0 ? folder : home, W_OK) == 0;
 }
 
 /* `generate` writes to the first directory, so the one with the damaged file is put in front, and
  * the rest still give the dependencies. Where that cannot be, the path stays as it is, and the new
  * file comes before the old. */
-static const char *path_for_repair(const cli_arguments *arguments, sit_material material,
-                                   sit_metric metric, char reordered[SIT_PATH_BYTES]) {
-    const sit_rules *rules = &arguments->rules;
-    const char *rest = arguments->path_list;
-    for (char dir[SIT_PATH_BYTES]; sit_next_dir(&rest, dir);) {
-        if (!has_file(dir, rules, material, metric))
-            continue;
-        bool can_lead = strcmp(dir, arguments->dir) != 0 &&
-                        strncmp(dir, SIT_WHOLE_DIR_PREFIX, strlen(SIT_WHOLE_DIR_PREFIX)) != 0 &&
-                        can_write_tables(dir, rules);
-        if (can_lead && snprintf(reordered, SIT_PATH_BYTES, "%s:%s", dir, arguments->path_list) <
-                            SIT_PATH_BYTES)
-            return reordered;
-        break;
-    }
-    return arguments->path_list;
+static void print_repair(const cli_arguments *arguments, const char *dir, sit_material material,
+                         sit_metric metric) {
+    char path_list[SIT_PATH_BYTES];
+    bool reordered = strcmp(dir, arguments->dir) != 0 && can_come_first(dir, &arguments->rules) &&
+                     snprintf(path_list, sizeof path_list, "%s:%s", dir, arguments->path_list) <
+                         (int)sizeof path_list;
+    print_command(arguments, reordered ? path_list : arguments->path_list, material, metric, true);
 }
 
 int verify_report_damaged(const cli_arguments *arguments, sit_material material, sit_metric metric,
                           const sit_error *error) {
-    /* A repair replaces neither a file of a newer format nor one that the system will not read. */
-    if (error->status != SIT_CORRUPT && error->status != SIT_WRONG_RULES)
+    /* A damaged version number looks like a newer format, which a repair never replaces. */
+    bool too_new = error->status == SIT_TOO_NEW;
+    place file;
+    if ((!too_new && error->status != SIT_CORRUPT && error->status != SIT_WRONG_RULES) ||
+        !find_refused(arguments, material, metric, &file))
         return cli_report(error);
-    char reordered[SIT_PATH_BYTES];
-    const char *path_list = path_for_repair(arguments, material, metric, reordered);
-    fprintf(stderr, "sitb: %s; copy it again, or run: ", error->message);
-    print_command(arguments, path_list, material, metric, true);
+    fprintf(stderr, "sitb: %s; %s, or run: ", error->message,
+            too_new ? "upgrade sitb" : "copy it again");
+    if (too_new) {
+        verify_print_set_aside(file.path);
+        fputs(" && ", stderr);
+    }
+    print_repair(arguments, file.dir, material, metric);
     return CLI_FAILED;
 }

@@ -12,4 +12,7 @@ int verify_report_missing(const cli_arguments *arguments, sit_material material,
 int verify_report_damaged(const cli_arguments *arguments, sit_material material, sit_metric metric,
                           const sit_error *error);
 
+/* Prints the command that moves a file into a subfolder, where it is kept but never read. */
+void verify_print_set_aside(const char *path);
+
 #endif

@@ -4,6 +4,7 @@
 #include "tables/file/survey.h"
 #include "tables/file/table.h"
 #include "tables/file/writer.h"
+#include "tools/verify/remedy.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -51,21 +52,15 @@ static bool is_printable(const char *name) {
     return !*name;
 }
 
-/* The file may be the only copy of something, so the command that is given keeps it. */
 static int report_stray(const char *folder, const char *name) {
     char excerpt[SIT_EXCERPT_BYTES];
     fprintf(stderr, "sitb: %s/%s: no table of these rules has this name; rename it", folder,
             sit_excerpt(name, strlen(name), excerpt));
-    char path[2 * SIT_PATH_BYTES];
-    char aside[2 * SIT_PATH_BYTES];
-    if (is_printable(name) && snprintf(path, sizeof path, "%s/%s", folder, name) < SIT_PATH_BYTES &&
-        snprintf(aside, sizeof aside, "%s/misnamed", folder) < SIT_PATH_BYTES) {
-        fputs(", or set it aside with: mkdir -p -- ", stderr);
-        cli_write_quoted(stderr, aside);
-        fputs(" && mv --backup=numbered -- ", stderr);
-        cli_write_quoted(stderr, path);
-        fputc(' ', stderr);
-        cli_write_quoted(stderr, aside);
+    char path[SIT_PATH_BYTES];
+    if (is_printable(name) &&
+        snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path) {
+        fputs(", or set it aside with: ", stderr);
+        verify_print_set_aside(path);
     }
     fputc('\n', stderr);
     return CLI_FAILED;
