@@ -128,39 +128,7 @@ static inline bool sit_faces_forward(sit_piece piece) {
     return piece == SIT_ELEPHANT || piece == SIT_PAWN;
 }
 
-/* Promotion. A side with no SIT_PROMOTED on the board may turn a pawn on one of
- * sit_promotion_squares() into one, on an empty square of sit_promotion_targets(). No enemy man may
- * stand on sit_promotion_attacks() of that square, and afterwards neither king may be in check. */
+/* What a pawn promotes to. core/promotion.h has the rule. */
 #define SIT_PROMOTED SIT_GENERAL
-
-static inline sit_bitboard sit_promotion_squares(sit_color color, int own_pawns) {
-    if (own_pawns == 1)
-        return ~0ULL;
-    return color == SIT_WHITE ? 0x8142241800000000ULL : 0x0000000018244281ULL;
-}
-
-static inline sit_bitboard sit_promotion_targets(int square) {
-    return sit_bit(square) | sit_open_attacks[SIT_WHITE][SIT_PROMOTED][square];
-}
-
-static inline sit_bitboard sit_promotion_attacks(int target) {
-    return sit_open_attacks[SIT_WHITE][SIT_PROMOTED][target];
-}
-
-/* The targets that an enemy man on `square` bars. */
-static inline sit_bitboard sit_promotions_barred_by(int square) {
-    return sit_attack_sources(SIT_WHITE, SIT_PROMOTED, square, 0);
-}
-
-/* The king that a promotion by `color` may not leave in check, though another move may. */
-static inline sit_color sit_promotion_spares(sit_color color) { return sit_opponent(color); }
-
-/* Where a man may promote from, with `like_men` of his colour and kind on the board, himself among
- * them. Empty for a kind that never does. */
-static inline sit_bitboard sit_promoting_squares(sit_color color, sit_piece piece, int like_men) {
-    return piece == SIT_PAWN
-               ? sit_promotion_squares(color, like_men) & sit_allowed_squares(color, piece)
-               : 0;
-}
 
 #endif

@@ -1,5 +1,7 @@
 #include "core/clocks.h"
 
+#include <assert.h>
+
 static bool has_lone_king(const sit_position *position) {
     return sit_is_lone_king(position, SIT_WHITE) || sit_is_lone_king(position, SIT_BLACK);
 }
@@ -85,6 +87,7 @@ sit_draw_rule sit_limit_passed(const sit_rules *rules, const sit_clocks *clocks)
 
 bool sit_game_over(const sit_rules *rules, const sit_position *position, const sit_clocks *clocks,
                    sit_game_end *end) {
+    assert(position->may_attack == rules->may_attack);
     sit_game_end found = {0};
     if (!sit_has_legal_move(position)) {
         found.checkmate = sit_in_check(position);
@@ -104,6 +107,7 @@ bool sit_game_over(const sit_rules *rules, const sit_position *position, const s
 }
 
 static bool can_only_promote_its_pawn(const sit_rules *rules, const sit_position *position) {
+    assert(position->may_attack == rules->may_attack);
     return sit_men(position, position->to_move, SIT_PAWN) && sit_can_only_promote(position) &&
            sit_rules_promotion_stalemate(rules, sit_position_material(position), position->to_move);
 }

@@ -240,6 +240,7 @@ sit_status sit_fen_parse(const char *text, const sit_rules *rules, sit_state *st
     if (sit_position_check(&read.position, &cause) != SIT_OK ||
         sit_clocks_check(&read.clocks, rules, &read.position, &cause) != SIT_OK)
         return sit_fail(error, SIT_BAD_INPUT, "illegal position: %s", cause.message);
+    read.position = sit_position_under(rules, read.position);
     sit_clocks_settle(&read.clocks, rules, &read.position);
     *state = read;
     return SIT_OK;

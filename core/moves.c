@@ -2,6 +2,7 @@
  * rook pins, only its check can be blocked, and only its check can be uncovered. */
 #include "core/moves.h"
 
+#include "core/promotion.h"
 #include "core/text.h"
 
 /* What the safety of the mover's king leaves to the other men. */
@@ -102,23 +103,10 @@ static void add_ordinary_moves(const sit_position *position, const king_guard *g
 
 static void add_promotions(const sit_position *position, const king_guard *guard,
                            sit_move_list *list) {
-    sit_color mover = position->to_move;
-    sit_color enemy = sit_opponent(mover);
-    sit_bitboard pawns = sit_men(position, mover, SIT_PAWN);
-    if (!pawns || sit_men(position, mover, SIT_PROMOTED))
-        return;
-    /* A diagonal step always leaves a rook's line, so these may promote only in place. */
-    sit_bitboard screens = lone_blockers(position, mover, sit_king_square(position, enemy));
-    for (pawns &= sit_promotion_squares(mover, sit_count(pawns)); pawns;) {
+    for (sit_bitboard pawns = sit_promoting_pawns(position); pawns;) {
         int from = sit_pop(&pawns);
-        sit_bitboard targets = sit_bit(from);
-        if (!(screens & sit_bit(from)))
-            targets |= sit_promotion_targets(from) & ~sit_occupied(position);
-        for (targets &= safe_targets(guard, from); targets;) {
-            int to = sit_pop(&targets);
-            if (!(sit_promotion_attacks(to) & position->by_color[enemy]))
-                add_moves(list, from, sit_bit(to), true);
-        }
+        add_moves(list, from, sit_promotions_from(position, from) & safe_targets(guard, from),
+                  true);
     }
 }
 

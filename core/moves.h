@@ -38,20 +38,6 @@ static inline bool sit_move_equal(sit_move a, sit_move b) {
     return a.from == b.from && a.to == b.to && a.promotes == b.promotes;
 }
 
-/* The men of `color` that attack `square`, with rooks blocked by `occupied`. */
-static inline sit_bitboard sit_attackers(const sit_position *position, sit_color color, int square,
-                                         sit_bitboard occupied) {
-    const sit_bitboard(*sources)[64] = sit_open_attacks[sit_opponent(color)];
-    const sit_bitboard *men = position->by_piece;
-    sit_bitboard found = (sources[SIT_KING][square] & men[SIT_KING]) |
-                         (sources[SIT_KNIGHT][square] & men[SIT_KNIGHT]) |
-                         (sources[SIT_ELEPHANT][square] & men[SIT_ELEPHANT]) |
-                         (sources[SIT_GENERAL][square] & men[SIT_GENERAL]) |
-                         (sources[SIT_PAWN][square] & men[SIT_PAWN]) |
-                         (sit_rook_attacks(square, occupied) & men[SIT_ROOK]);
-    return found & position->by_color[color];
-}
-
 /* The men but kings that the side to move attacks. */
 sit_bitboard sit_attacked_men(const sit_position *position);
 

@@ -23,7 +23,7 @@ static sit_bitboard mirrored(sit_bitboard set) {
 }
 
 sit_position sit_position_mirrored(const sit_position *position) {
-    sit_position result = {.to_move = position->to_move};
+    sit_position result = {.to_move = position->to_move, .may_attack = position->may_attack};
     for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
         result.by_color[color] = mirrored(position->by_color[color]);
     for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++)
@@ -32,7 +32,8 @@ sit_position sit_position_mirrored(const sit_position *position) {
 }
 
 sit_position sit_position_color_swapped(const sit_position *position) {
-    sit_position result = {.to_move = sit_opponent(position->to_move)};
+    sit_position result = {.to_move = sit_opponent(position->to_move),
+                           .may_attack = position->may_attack};
     for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
         result.by_color[sit_opponent(color)] = sit_swap_bytes(position->by_color[color]);
     for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++)

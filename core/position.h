@@ -4,10 +4,17 @@
 
 #include "core/material.h"
 
+/* When a promotion may attack an enemy man or give check: the one rule of movement that differs
+ * among rule sets. */
+typedef enum { SIT_ATTACK_NEVER, SIT_ATTACK_AFTER_STEP, SIT_ATTACK_ALWAYS } sit_may_attack;
+
 typedef struct {
     sit_bitboard by_color[2];
     sit_bitboard by_piece[SIT_PIECE_KINDS];
     sit_color to_move;
+    /* The rule set's, so that a position is enough to list its moves. Reading a FEN sets it and
+     * moves keep it; one that is put together man by man needs sit_position_under(). */
+    sit_may_attack may_attack;
 } sit_position;
 
 static inline sit_bitboard sit_men(const sit_position *position, sit_color color, sit_piece piece) {
@@ -46,6 +53,20 @@ static inline sit_piece sit_piece_at(const sit_position *position, int square) {
 /* The colour of the man on an occupied square. */
 static inline sit_color sit_color_at(const sit_position *position, int square) {
     return position->by_color[SIT_BLACK] & sit_bit(square) ? SIT_BLACK : SIT_WHITE;
+}
+
+/* The men of `color` that attack `square`, with rooks blocked by `occupied`. */
+static inline sit_bitboard sit_attackers(const sit_position *position, sit_color color, int square,
+                                         sit_bitboard occupied) {
+    const sit_bitboard(*sources)[64] = sit_open_attacks[sit_opponent(color)];
+    const sit_bitboard *men = position->by_piece;
+    sit_bitboard found = (sources[SIT_KING][square] & men[SIT_KING]) |
+                         (sources[SIT_KNIGHT][square] & men[SIT_KNIGHT]) |
+                         (sources[SIT_ELEPHANT][square] & men[SIT_ELEPHANT]) |
+                         (sources[SIT_GENERAL][square] & men[SIT_GENERAL]) |
+                         (sources[SIT_PAWN][square] & men[SIT_PAWN]) |
+                         (sit_rook_attacks(square, occupied) & men[SIT_ROOK]);
+    return found & position->by_color[color];
 }
 
 /* For legal material. With so few of a kind this beats counting bits, and it has no branch. */

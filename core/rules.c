@@ -68,6 +68,11 @@ const sit_rules *sit_rules_builtin_at(size_t index) {
     return index < sizeof builtin / sizeof *builtin ? &builtin[index] : NULL;
 }
 
+const char *sit_may_attack_name(sit_may_attack rule) {
+    static const char *const names[] = {"no", "after_step", "yes"};
+    return names[rule];
+}
+
 static sit_status check_count_row(const sit_count_row *row, int number, sit_error *error) {
     int men = 0;
     for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++) {
@@ -100,6 +105,8 @@ sit_status sit_rules_check(const sit_rules *rules, sit_error *error) {
                         SIT_MAX_LIMIT_MOVES);
     if ((unsigned)rules->promotion_stalemate > SIT_AUTOMATIC_PROMOTION_STALEMATE)
         return sit_fail(error, SIT_BAD_INPUT, "a promotion stalemate is claimed or automatic");
+    if ((unsigned)rules->may_attack > SIT_ATTACK_ALWAYS)
+        return sit_fail(error, SIT_BAD_INPUT, "may_attack is no, after_step or yes");
     for (int i = 0; i < rules->count_rows; i++)
         if (check_count_row(&rules->count[i], i + 1, error) != SIT_OK)
             return SIT_BAD_INPUT;

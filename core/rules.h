@@ -1,8 +1,9 @@
-/* A rule set: the ways a game is drawn, as data. docs/rules.md gives their meaning. */
+/* A rule set: the ways a game is drawn and what a promotion may do, as data. docs/rules.md gives
+ * their meaning. */
 #ifndef SIT_CORE_RULES_H
 #define SIT_CORE_RULES_H
 
-#include "core/material.h"
+#include "core/position.h"
 
 #define SIT_RULES_NAME_BYTES 64
 #define SIT_MAX_COUNT_ROWS 64
@@ -32,6 +33,7 @@ typedef struct {
     int drawn_endings;
     sit_material drawn[SIT_MAX_DRAWN_ENDINGS]; /* canonical */
     sit_promotion_stalemate promotion_stalemate;
+    sit_may_attack may_attack;
     bool repetition;  /* a third occurrence draws. No table depends on it */
     const char *file; /* the rule file that it came from, for messages; may be NULL */
 } sit_rules;
@@ -51,6 +53,15 @@ sit_status sit_rules_check(const sit_rules *rules, sit_error *error);
 typedef enum { SIT_ROW_MATCHES, SIT_ROW_HAS_PAWNS, SIT_ROW_IS_HIDDEN } sit_row_use;
 /* Whether some force reaches a row. If an earlier row hides it, `*hidden_by` gets that one. */
 sit_row_use sit_rules_row_use(const sit_rules *rules, int row, int *hidden_by);
+
+/* "no", "after_step" or "yes", as in a rule file. */
+const char *sit_may_attack_name(sit_may_attack rule);
+
+/* The position, with its moves as these rules have them. */
+static inline sit_position sit_position_under(const sit_rules *rules, sit_position position) {
+    position.may_attack = rules->may_attack;
+    return position;
+}
 
 /* How often the same men and side to move must stand for a repetition. */
 #define SIT_DRAWING_TIMES 3

@@ -16,7 +16,8 @@ enum {
     WITH_PAWNS = 4,
     EXACT_FORCES = 8,
     STOPS_MOVE_RULE = 16,
-    ROWS_HAVE_PAWNS = 32
+    ROWS_HAVE_PAWNS = 32,
+    MAY_ATTACK_UNIT = 64 /* the top two bits are a number */
 };
 
 _Static_assert(HEAD_BYTES + SIT_MAX_COUNT_ROWS * (SIT_PIECE_KINDS - 1 + LIMIT_BYTES) +
@@ -25,7 +26,7 @@ _Static_assert(HEAD_BYTES + SIT_MAX_COUNT_ROWS * (SIT_PIECE_KINDS - 1 + LIMIT_BY
                "every rule set must fit");
 
 static unsigned switches_of(const sit_rules *rules) {
-    unsigned switches = rules->promotion_stalemate;
+    unsigned switches = rules->promotion_stalemate + MAY_ATTACK_UNIT * (unsigned)rules->may_attack;
     for (int i = 0; i < rules->count_rows; i++)
         switches |= rules->count[i].force[SIT_PAWN] ? ROWS_HAVE_PAWNS : 0;
     if (rules->count_rows)
@@ -89,7 +90,8 @@ bool sit_rules_unpack(const uint8_t *bytes, size_t size, sit_rules *rules) {
                       .move_rule_plies = get_16(bytes),
                       .drawn_endings = bytes[4],
                       .promotion_stalemate =
-                          (sit_promotion_stalemate)(bytes[2] & PROMOTION_STALEMATE_BITS)};
+                          (sit_promotion_stalemate)(bytes[2] & PROMOTION_STALEMATE_BITS),
+                      .may_attack = (sit_may_attack)(bytes[2] / MAY_ATTACK_UNIT)};
     const uint8_t *at = bytes + HEAD_BYTES;
     for (int i = 0; i < read.count_rows; i++, at += force + LIMIT_BYTES) {
         memcpy(read.count[i].force + SIT_ROOK, at, force);

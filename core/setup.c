@@ -50,6 +50,7 @@ sit_status sit_setup_parse_fen(const char *text, const sit_rules *rules, sit_set
     } else if (check_setup(&read, &cause) != SIT_OK) {
         return sit_fail(error, SIT_BAD_INPUT, "illegal position: %s", cause.message);
     }
+    read.state.position = sit_position_under(rules, read.state.position);
     *setup = read;
     return SIT_OK;
 }

@@ -17,6 +17,20 @@ static inline sitb_status sit_api_fail_null(sitb_error *error) {
     return SITB_BAD_ARGUMENT;
 }
 
+#define SIT_MAY_ATTACK_SWITCHES ((uint32_t)(SITB_MAY_ATTACK_AFTER_STEP | SITB_MAY_ATTACK))
+
+static inline sit_may_attack sit_api_may_attack(uint64_t switches) {
+    if (switches & SITB_MAY_ATTACK)
+        return SIT_ATTACK_ALWAYS;
+    return switches & SITB_MAY_ATTACK_AFTER_STEP ? SIT_ATTACK_AFTER_STEP : SIT_ATTACK_NEVER;
+}
+
+static inline uint32_t sit_api_may_attack_switch(sit_may_attack rule) {
+    if (rule == SIT_ATTACK_ALWAYS)
+        return SITB_MAY_ATTACK;
+    return rule == SIT_ATTACK_AFTER_STEP ? SITB_MAY_ATTACK_AFTER_STEP : 0;
+}
+
 /* The men and the side to move, unchecked. */
 static inline sit_position sit_api_position(const sitb_position *given) {
     return (sit_position){.by_color = {given->white, given->black},
@@ -34,11 +48,12 @@ static inline sitb_status sit_api_read_state(const sitb_position *given, const s
                                              sit_state *state, sitb_error *error) {
     if (!given)
         return sit_api_fail_null(error);
-    if (given->reserved[0] | given->reserved[1] | given->reserved[2]) {
+    if (given->reserved[0] | given->reserved[1] | (given->may_attack & ~SIT_MAY_ATTACK_SWITCHES)) {
         sit_api_fail(error, SITB_BAD_ARGUMENT, SIT_RESERVED_MESSAGE);
         return SITB_BAD_ARGUMENT;
     }
     state->position = sit_api_position(given);
+    state->position.may_attack = rules ? rules->may_attack : sit_api_may_attack(given->may_attack);
     state->fullmove = given->fullmove > 0 ? given->fullmove : 1;
     if (state->fullmove > SIT_MAX_CLOCK)
         state->fullmove = SIT_MAX_CLOCK;

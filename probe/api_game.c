@@ -25,7 +25,8 @@ static sitb_position public_position(const sit_state *state) {
                            .halfmove_clock = unknown ? SITB_HALFMOVE_UNKNOWN : clocks->halfmove,
                            .count_limit_plies = clocks->count_limit_plies,
                            .count_plies = clocks->count_plies,
-                           .fullmove = state->fullmove};
+                           .fullmove = state->fullmove,
+                           .may_attack = sit_api_may_attack_switch(position->may_attack)};
 }
 
 static sitb_status read_state(const sitb_position *position, const void *output, sit_state *state,
@@ -38,15 +39,18 @@ static bool is_well_formed(const sitb_move *move) {
     return *(const unsigned char *)&move->promotes <= 1;
 }
 
+static sitb_status check_move(const sit_position *position, sitb_move move, sitb_error *error) {
+    if (move.reserved)
+        return sit_api_fail(error, SITB_BAD_ARGUMENT, SIT_RESERVED_MESSAGE);
+    if (!(is_well_formed(&move) && sit_is_legal(position, sit_move_of(move))))
+        return sit_api_fail(error, SITB_ILLEGAL_MOVE, "the move is not legal in this position");
+    return SITB_OK;
+}
+
 static sitb_status read_legal_move(const sitb_position *position, sitb_move move,
                                    const void *output, sit_state *state, sitb_error *error) {
     sitb_status status = read_state(position, output, state, error);
-    if (status == SITB_OK && move.reserved)
-        return sit_api_fail(error, SITB_BAD_ARGUMENT, SIT_RESERVED_MESSAGE);
-    if (status == SITB_OK &&
-        !(is_well_formed(&move) && sit_is_legal(&state->position, sit_move_of(move))))
-        return sit_api_fail(error, SITB_ILLEGAL_MOVE, "the move is not legal in this position");
-    return status;
+    return status == SITB_OK ? check_move(&state->position, move, error) : status;
 }
 
 sitb_status sitb_parse_fen(const sitb_set *set, const char *fen, sitb_position *position,
@@ -125,11 +129,11 @@ sitb_status sitb_in_check(const sitb_position *position, bool *in_check, sitb_er
 
 sitb_status sitb_play(const sitb_set *set, sitb_position *position, sitb_move move,
                       sitb_error *error) {
+    if (!set)
+        return sit_api_fail_null(error);
     sit_state state;
-    sitb_status status = read_legal_move(position, move, set, &state, error);
-    if (status != SITB_OK)
-        return status;
-    if ((status = sit_api_read_state(position, &set->rules, &state, error)) != SITB_OK)
+    sitb_status status = sit_api_read_state(position, &set->rules, &state, error);
+    if (status != SITB_OK || (status = check_move(&state.position, move, error)) != SITB_OK)
         return status;
     sit_clocks_settle(&state.clocks, &set->rules, &state.position);
     sit_state_play(&state, &set->rules, sit_move_of(move));

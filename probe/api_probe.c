@@ -79,7 +79,8 @@ static sitb_status add_history(call *c, const sitb_position *history, size_t cou
     if (count && !history)
         return sit_api_fail(error, SITB_BAD_ARGUMENT, "`history` is NULL but its count is not 0");
     for (size_t i = 0; i < count; i++) {
-        sit_position position = sit_api_position(&history[i]);
+        sit_position position =
+            sit_position_under(&c->prober.set->rules, sit_api_position(&history[i]));
         if (sit_count(sit_occupied(&position)) != sit_count(sit_occupied(&c->game.state.position)))
             continue;
         sit_error fault;

@@ -59,13 +59,14 @@ static sit_status read_drawn_material(const char *text, sit_rules *rules, sit_er
 
 static sit_status read_own_rules(const sitb_rules *given, sit_rules *rules, sit_error *error) {
     if (!all_zero(given->reserved, sizeof given->reserved) ||
-        given->switches >= (uint64_t)2 * SITB_REPETITION)
+        given->switches >= (uint64_t)2 * SITB_MAY_ATTACK)
         return fail_reserved(error);
     memset(rules, 0, sizeof *rules);
     rules->move_rule_plies = 2 * narrowed_moves(given->move_rule_moves);
     rules->with_pawns = (given->switches & SITB_WITH_PAWNS) != 0;
     rules->exact_forces = (given->switches & SITB_EXACT_FORCES) != 0;
     rules->stops_move_rule = (given->switches & SITB_STOPS_MOVE_RULE) != 0;
+    rules->may_attack = sit_api_may_attack(given->switches);
     rules->repetition = (given->switches & SITB_REPETITION) != 0;
     if (given->switches & SITB_AUTOMATIC_PROMOTION_STALEMATE)
         rules->promotion_stalemate = SIT_AUTOMATIC_PROMOTION_STALEMATE;

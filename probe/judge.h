@@ -7,6 +7,8 @@
 #include "probe/prober.h"
 #include "probe/sitb.h"
 
+#include <assert.h>
+
 /* Reads no more than the result needs, and fails with SIT_MISSING if that is not at hand. */
 sit_status sit_probe_result(sit_prober *prober, const sit_position *position,
                             const sit_clocks *clocks, sitb_result *result);
@@ -26,6 +28,7 @@ typedef struct {
 } sit_subject;
 
 static inline sit_subject sit_subject_of(sit_prober *prober, const sit_position *position) {
+    assert(position->may_attack == prober->set->rules.may_attack);
     sit_subject subject = {
         prober,   &prober->set->rules, sit_endings_find(&prober->set->endings, position),
         position, {SIT_SCORE_NONE},    SITB_UNKNOWN_DISTANCE};

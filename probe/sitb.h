@@ -87,7 +87,10 @@ enum {
     SITB_STOPS_MOVE_RULE = 4, /* a running count replaces the move rule */
     /* A promotion stalemate ends the game, whatever `promotion_stalemate` says. */
     SITB_AUTOMATIC_PROMOTION_STALEMATE = 8,
-    SITB_REPETITION = 16 /* a position that stands for the third time draws; no table changes */
+    SITB_REPETITION = 16, /* a position that stands for the third time draws; no table changes */
+    /* A promotion by a step may attack an enemy man and give check. */
+    SITB_MAY_ATTACK_AFTER_STEP = 32,
+    SITB_MAY_ATTACK = 64 /* any promotion may */
 };
 
 /* A rule set spelt out, for when it may have no tables yet; else its name is enough. To find the
@@ -197,7 +200,11 @@ typedef struct sitb_position {
     int32_t count_limit_plies;
     int32_t count_plies;
     int32_t fullmove; /* only for FENs; taken into the range 1 to 1,000,000 */
-    uint32_t reserved[3];
+    /* For the calls that take no set: SITB_MAY_ATTACK or SITB_MAY_ATTACK_AFTER_STEP if the rules
+     * have that switch, which no built-in set has; else 0. sitb_parse_fen() and sitb_play() fill it
+     * in. A call that takes a set goes by the set's rules. */
+    uint32_t may_attack;
+    uint32_t reserved[2];
 } sitb_position;
 
 typedef struct sitb_move {

@@ -63,7 +63,8 @@ sit_status sit_fresh_results(sit_fresh_chunk chunk, sit_score *scores, sit_error
     sit_prober_init(&prober, chunk.set, error);
     size_t positions = sit_chunk_positions(chunk.layout);
     EACH_LONGER (i, scores, positions, sure) {
-        sit_position position = sit_position_at(chunk.layout, chunk.king, i, chunk.side);
+        sit_position position = sit_position_under(
+            &chunk.set->rules, sit_position_at(chunk.layout, chunk.king, i, chunk.side));
         sit_score result = SIT_SCORE_WIN;
         sit_status status = result_of(&prober, &position, scores[i], &result);
         if (status != SIT_OK)
@@ -80,7 +81,8 @@ sit_status sit_fresh_mates(sit_fresh_chunk chunk, sit_score *scores, sit_error *
     sit_prober_init(&prober, chunk.set, error);
     size_t positions = sit_chunk_positions(chunk.layout);
     EACH_LONGER (i, scores, positions, sure) {
-        sit_position position = sit_position_at(chunk.layout, chunk.king, i, chunk.side);
+        sit_position position = sit_position_under(
+            &chunk.set->rules, sit_position_at(chunk.layout, chunk.king, i, chunk.side));
         sit_status status = sit_is_win(scores[i])
                                 ? sit_probe_mate_before_count(&prober, &position, &scores[i])
                                 : SIT_OK;

@@ -1,40 +1,43 @@
 #include "gen/bulk/promotions.h"
 
 #include "core/clocks.h"
+#include "core/promotion.h"
 #include "tables/index/slice_sets.h"
 
 #include <string.h>
 
-/* Keeps the positions of a slice where no enemy man bars the new man's square. */
-static void keep_unbarred(const sit_layout *layout, const sit_slice *at, int promoted,
+/* Narrows the rows of a slice to the positions that a promotion reaches without attacking. The new
+ * man is on `axis`. */
+static void keep_peaceful(const sit_layout *after, const sit_slice *at, int axis,
                           uint64_t set[64]) {
-    int bit_axis = layout->axes - 1;
-    for (int enemy = 0; enemy <= bit_axis; enemy++) {
-        if (layout->man[enemy].color == layout->man[promoted].color)
+    sit_position still = {.to_move = sit_opponent(after->man[axis].color)};
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
+        sit_put(&still, color, SIT_KING, at->king[color]);
+    for (int outer = 0; outer < sit_outer_axes(after); outer++)
+        sit_put(&still, after->man[outer].color, after->man[outer].piece, at->square[outer]);
+    int word_axis = after->axes - 2;
+    sit_man bit_man = after->man[after->axes - 1];
+    for (int row = 0; row < sit_slice_rows(after); row++) {
+        if (!set[row])
             continue;
-        /* The man on the earlier axis rules out squares of the other. */
-        int low = enemy < promoted ? enemy : promoted;
-        int high = enemy + promoted - low;
-        for (int row = 0; row < 64; row++) {
-            int square = low == bit_axis - 1 ? row : at->square[low];
-            sit_bitboard barred =
-                low == enemy ? sit_promotions_barred_by(square) : sit_promotion_attacks(square);
-            if (high == bit_axis)
-                set[row] &= ~barred;
-            else if (barred >> (high == bit_axis - 1 ? row : at->square[high]) & 1)
-                set[row] = 0;
-        }
+        sit_position men = still;
+        if (word_axis >= 0)
+            sit_put(&men, after->man[word_axis].color, after->man[word_axis].piece, row);
+        sit_bitboard promoted =
+            axis > word_axis ? 0 : sit_bit(axis == word_axis ? row : at->square[axis]);
+        set[row] &= ~sit_promotion_attacks_row(&men, promoted, bit_man.color, bit_man.piece);
     }
 }
 
-/* Clears the positions that no promotion may lead to. */
+/* Clears the illegal positions, and those that a promotion reaches by attacking, unless it may. */
 static void drop_barred(const sit_promoting_chunk *chunk, const sit_layout *after, int axis,
-                        sit_score *view) {
+                        bool may_attack, sit_score *view) {
     for (uint32_t slice = 0; slice < sit_chunk_slices(after); slice++) {
         sit_slice at = sit_slice_at(after, chunk->king, slice);
         uint64_t allowed[64];
-        sit_slice_safe(after, &at, sit_promotion_spares(after->man[axis].color), allowed);
-        keep_unbarred(after, &at, axis, allowed);
+        sit_slice_safe(after, &at, chunk->side, allowed);
+        if (!may_attack)
+            keep_peaceful(after, &at, axis, allowed);
         chunk->kernels->fill_outside(view + (size_t)slice * 64 * 64, allowed, sit_slice_rows(after),
                                      SIT_SCORE_NONE);
     }
@@ -45,8 +48,9 @@ static sit_bitboard promoting_squares(const sit_layout *layout, int axis) {
     return sit_promoting_squares(man.color, man.piece, layout->material.men[man.color][man.piece]);
 }
 
-static void raise_along_axis(const sit_promoting_chunk *chunk, int axis, const sit_score *view,
-                             sit_score *best) {
+/* Takes in the promotions that may attack, or else the others. */
+static void raise_along_axis(const sit_promoting_chunk *chunk, int axis, bool may_attack,
+                             const sit_score *view, sit_score *best) {
     const sit_layout *layout = chunk->layout;
     sit_bitboard squares = promoting_squares(layout, axis);
     size_t stride = (size_t)1 << sit_axis_shift(layout, axis);
@@ -54,7 +58,10 @@ static void raise_along_axis(const sit_promoting_chunk *chunk, int axis, const s
         for (sit_bitboard pawns = squares; pawns;) {
             int pawn = sit_pop(&pawns);
             sit_score *to = best + base + pawn * stride;
-            for (sit_bitboard targets = sit_promotion_targets(pawn); targets;) {
+            sit_bitboard targets = sit_free_targets(chunk->rules->may_attack, pawn);
+            if (!may_attack)
+                targets ^= sit_promotion_targets(pawn);
+            while (targets) {
                 const sit_score *from = view + base + sit_pop(&targets) * stride;
                 if (stride > 1)
                     chunk->kernels->raise(to, from, stride);
@@ -91,7 +98,8 @@ static void add_promotion_stalemates(const sit_promoting_chunk *chunk, sit_score
                 size_t index = ((size_t)slice * 64 + row) * 64 + (size_t)sit_pop(&stuck[row]);
                 if (best[index] == SIT_SCORE_NONE || best[index] == SIT_SCORE_DRAW)
                     continue;
-                sit_position position = sit_position_at(layout, king, index, side);
+                sit_position position =
+                    sit_position_under(rules, sit_position_at(layout, king, index, side));
                 if (sit_is_promotion_stalemate(rules, &position) ||
                     (best[index] < SIT_SCORE_DRAW && sit_may_claim_draw(rules, &position)))
                     best[index] = SIT_SCORE_DRAW;
@@ -113,8 +121,13 @@ sit_status sit_weigh_promotions(const sit_promoting_chunk *chunk, sit_score *bes
         sit_status status = chunk->read(chunk->context, &after, &view, error);
         if (status != SIT_OK)
             return status;
-        drop_barred(chunk, &after, axis, view);
-        raise_along_axis(chunk, axis, view, best);
+        /* Those that may attack go first, while the view still has the positions they reach. */
+        if (chunk->rules->may_attack != SIT_ATTACK_NEVER) {
+            drop_barred(chunk, &after, axis, true, view);
+            raise_along_axis(chunk, axis, true, view, best);
+        }
+        drop_barred(chunk, &after, axis, false, view);
+        raise_along_axis(chunk, axis, false, view, best);
     }
     if (sit_rules_promotion_stalemate(chunk->rules, layout->material, chunk->side))
         add_promotion_stalemates(chunk, best);

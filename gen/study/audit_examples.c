@@ -48,7 +48,8 @@ sit_status sit_audit_add_example(sit_set *set, const sit_census *census, sit_aud
                                  json_t *examples, sit_error *error) {
     if (!example.pick)
         return SIT_OK;
-    sit_position position = sit_pick_position(&census->layout, example.pick, example.to_move);
+    sit_position position = sit_position_under(
+        &set->rules, sit_pick_position(&census->layout, example.pick, example.to_move));
     sit_state state = sit_fresh_state(&set->rules, &position);
     sit_prober prober;
     sit_prober_init(&prober, set, error);

@@ -32,7 +32,8 @@ static sit_status find_spoiler(const counting *job, const sit_scan_chunk *chunk,
     } else if (job->runs_on_dtr || (job->row_may_change && side == SIT_WHITE)) {
         sit_prober prober;
         sit_prober_init(&prober, job->set, error);
-        sit_position position = sit_position_at(chunk->layout, chunk->king, index, side);
+        sit_position position =
+            sit_position_under(rules, sit_position_at(chunk->layout, chunk->king, index, side));
         status = sit_count_excess_plies(&prober, &position, &excess);
     } else if (job->longest_counted_win_plies) {
         excess = sit_score_plies(dtm) - job->longest_counted_win_plies;
@@ -151,8 +152,8 @@ static sit_status add_totals(const sit_set *set, sit_metric metric, sit_census *
                 to->results[sit_stored_result_of(it->score)].all += it->placements;
             else if (has_distance(it->score) && sit_score_plies(it->score) <= SIT_MAX_PLIES)
                 to->mates[sit_score_plies(it->score)].all += it->placements;
-        census->longest_mate[side][0] = stats->longest_loss;
-        census->longest_mate[side][1] = stats->longest_win;
+        census->longest_mate[side][0] = sit_position_under(&set->rules, stats->longest_loss);
+        census->longest_mate[side][1] = sit_position_under(&set->rules, stats->longest_win);
     }
     sit_table_close(table);
     return status;

@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     sit_search_kind kind;
     sit_set *set;
-    sit_set *unlimited; /* for SIT_DETOUR: the tables of the built-in rule set of that name */
+    sit_set *unlimited; /* for SIT_DETOUR: the tables with no limits, and the same promotions */
     sit_pool *pool;
 
     /* The filters. A zugzwang is judged and given with the first side that is wanted to move. */

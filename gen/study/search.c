@@ -72,7 +72,8 @@ static sit_status hand_out(searching *job, uint32_t item, uint64_t *placements, 
             *placements += chunk.weight * (uint64_t)sit_count(found[row]);
         for (uint64_t left = search->on_position ? found[row] : 0; left;) {
             size_t index = 64 * row + (size_t)sit_pop(&left);
-            sit_position position = sit_position_at(chunk.layout, chunk.king, index, job->side);
+            sit_position position = sit_position_under(
+                &search->set->rules, sit_position_at(chunk.layout, chunk.king, index, job->side));
             if (is_first_of_its_twins(job, &position, sit_scan_place(&chunk, index)))
                 status = search->on_position(search->context, &position, &job->enough, error);
             if (status != SIT_OK || job->enough)

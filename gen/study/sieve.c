@@ -126,8 +126,9 @@ static sit_status judge_candidates(const sit_sieve *sieve, const sit_scan_chunk 
     for (size_t row = 0; row < chunk->rows; row++)
         for (uint64_t left = found[row]; left;) {
             int bit = sit_pop(&left);
-            sit_position position =
-                sit_position_at(chunk->layout, chunk->king, 64 * row + (size_t)bit, side);
+            sit_position position = sit_position_under(
+                &search->set->rules,
+                sit_position_at(chunk->layout, chunk->king, 64 * row + (size_t)bit, side));
             sit_prober prober;
             sit_prober unlimited;
             sit_prober_init(&prober, search->set, error);

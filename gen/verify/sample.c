@@ -186,7 +186,7 @@ static sit_status check_item(void *context, int worker, uint32_t item, sit_error
     sampling *job = context;
     if (worker == 0)
         job->options->on_progress(job->options->context, (double)item / job->count);
-    sit_position position = draw_position(job, item);
+    sit_position position = sit_position_under(&job->set->rules, draw_position(job, item));
     sit_prober prober;
     sit_prober_init(&prober, job->set, error);
     sit_status status = SIT_OK;

@@ -8,7 +8,8 @@
 sit_bitboard sit_cursor_start_row(sit_row_cursor *cursor, const sit_values *values,
                                   const int king[2], size_t index) {
     const sit_layout *layout = &values->layout;
-    cursor->position = (sit_position){.to_move = values->side};
+    cursor->position =
+        (sit_position){.to_move = values->side, .may_attack = values->rules->may_attack};
     for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
         cursor->king[color] = king[color];
         sit_put(&cursor->position, color, SIT_KING, king[color]);

@@ -1,5 +1,6 @@
 #include "core/fen.h"
 #include "core/notation.h"
+#include "core/promotion.h"
 #include "core/text.h"
 #include "tests/support/files.h"
 #include "tests/support/positions.h"
@@ -78,12 +79,16 @@ static bool allowed(const sit_position *position, sit_move move) {
     sit_play(&after, move);
     if (move.promotes) {
         sit_bitboard pawns = sit_men(position, mover, SIT_PAWN);
-        if (sit_men(position, mover, SIT_GENERAL) ||
-            !(pawns & sit_promotion_squares(mover, sit_count(pawns)) & sit_bit(move.from)) ||
-            !(sit_promotion_targets(move.from) & sit_bit(move.to)) ||
-            (move.to != move.from && (occupied & sit_bit(move.to))) ||
+        bool attacks =
             (sit_attacks(mover, SIT_GENERAL, move.to, 0) & after.by_color[after.to_move]) ||
-            sit_in_check(&after))
+            sit_in_check(&after);
+        bool may_attack = position->may_attack == SIT_ATTACK_ALWAYS ||
+                          (position->may_attack == SIT_ATTACK_AFTER_STEP && move.to != move.from);
+        if (sit_men(position, mover, SIT_GENERAL) ||
+            !(pawns & sit_promoting_squares(mover, SIT_PAWN, sit_count(pawns)) &
+              sit_bit(move.from)) ||
+            !(sit_promotion_targets(move.from) & sit_bit(move.to)) ||
+            (move.to != move.from && (occupied & sit_bit(move.to))) || (attacks && !may_attack))
             return false;
     } else {
         sit_bitboard reach = capture ? sit_attacks(mover, piece, move.from, occupied)
@@ -134,9 +139,43 @@ Test(moves, generators_equal_trying_every_move) {
     for (int i = 0; i < 20000; i++) {
         sit_position position =
             test_random_position(&seed, test_random_material(&seed, 3 + i % 30));
+        position.may_attack = (sit_may_attack)test_random(&seed, 3);
         if (sit_position_check(&position, NULL) != SIT_OK || !generators_agree(&position))
             cr_assert_fail("%s", sit_fen_write_position(&position, fen));
     }
+}
+
+/* Leaves out each man in turn, and looks at his own bit of the row. Returns whether it attacks. */
+static bool expect_rows_agree(const sit_position *before, sit_move move) {
+    bool attacks = sit_promotion_attacks(before, move.from, move.to);
+    sit_position after = *before;
+    sit_play(&after, move);
+    char fen[SIT_FEN_BYTES];
+    for (sit_bitboard men = sit_occupied(&after) & ~after.by_piece[SIT_KING]; men;) {
+        int square = sit_pop(&men);
+        sit_position rest = after;
+        sit_remove(&rest, sit_bit(square));
+        sit_bitboard row =
+            sit_promotion_attacks_row(&rest, sit_bit(move.to) & ~sit_bit(square),
+                                      sit_color_at(&after, square), sit_piece_at(&after, square));
+        if ((row >> square & 1) != attacks)
+            cr_assert_fail("%s: %d to %d, without %d", sit_fen_write_position(before, fen),
+                           move.from, move.to, square);
+    }
+    return attacks;
+}
+
+Test(moves, a_promotion_attacks_in_its_row_as_it_does_alone) {
+    uint64_t seed = 3;
+    int met[2] = {0};
+    for (int i = 0; i < 40000; i++) {
+        sit_position position = test_random_position(&seed, test_random_material(&seed, 3 + i % 8));
+        position.may_attack = SIT_ATTACK_ALWAYS;
+        sit_move_list list;
+        for (int m = sit_legal_moves(&position, &list); m-- > 0 && list.moves[m].promotes;)
+            met[expect_rows_agree(&position, list.moves[m])]++;
+    }
+    cr_expect(met[0] > 1000 && met[1] > 1000, "%d, %d", met[0], met[1]);
 }
 
 Test(moves, symmetries_keep_the_moves) {

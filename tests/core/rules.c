@@ -48,6 +48,23 @@ Test(rules, packing_reads_back_and_refuses_damage) {
     }
 }
 
+Test(rules, may_attack_is_packed_and_repetition_is_not) {
+    sit_rules rules = *sit_rules_builtin("classic");
+    rules.repetition = true;
+    cr_expect(sit_rules_equal(&rules, sit_rules_builtin("classic")));
+    uint8_t bytes[SIT_RULES_PACKED_BYTES];
+    sit_rules read;
+    size_t size = 0;
+    for (int rule = SIT_ATTACK_NEVER; rule <= SIT_ATTACK_ALWAYS; rule++) {
+        rules.may_attack = (sit_may_attack)rule;
+        size = sit_rules_pack(&rules, bytes);
+        cr_expect_eq(bytes[2], 64 * rule);
+        cr_expect(sit_rules_unpack(bytes, size, &read) && read.may_attack == rules.may_attack);
+    }
+    bytes[2] = 192;
+    cr_expect_not(sit_rules_unpack(bytes, size, &read));
+}
+
 Test(rules, the_order_of_drawn_endings_means_nothing) {
     const sit_rules *classic = sit_rules_builtin("classic");
     sit_rules other = *classic;

@@ -1,7 +1,7 @@
 #include "tests/crosscheck/compare.h"
 
 #include "core/fen.h"
-#include "probe/sitb.h"
+#include "probe/api.h"
 #include "tests/support/files.h"
 #include "tests/support/positions.h"
 #include "tests/support/run.h"
@@ -43,7 +43,8 @@ static sitb_set *open_set(const char *dir, const sit_rules *rules) {
                       .promotion_stalemate = rules->promotion_stalemate,
                       .switches = SITB_WITH_PAWNS * rules->with_pawns |
                                   SITB_EXACT_FORCES * rules->exact_forces |
-                                  SITB_STOPS_MOVE_RULE * rules->stops_move_rule};
+                                  SITB_STOPS_MOVE_RULE * rules->stops_move_rule |
+                                  sit_api_may_attack_switch(rules->may_attack)};
     if (rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE)
         own.switches |= SITB_AUTOMATIC_PROMOTION_STALEMATE;
     for (int i = 0; i < rules->count_rows; i++) {
@@ -212,6 +213,11 @@ plain_tally expect_plain_values(const char *dir, const char *rules, const char *
 }
 
 void expect_known_stats(const char *dir, const char *rules, const char *name) {
+    expect_stats_in("stats.tsv", rules, dir, rules, name);
+}
+
+void expect_stats_in(const char *file, const char *key, const char *dir, const char *rules,
+                     const char *name) {
     static const char *const fields[] = {"win",  "cursed_win", "draw",   "blessed_loss",
                                          "loss", "max_dtm",    "max_dtz"};
     run_result run = run_sitb("stats", "--json", "--dir", dir, "--rules", rules, name);
@@ -219,12 +225,12 @@ void expect_known_stats(const char *dir, const char *rules, const char *name) {
     json_t *stats = json_loads(run.out, 0, NULL);
     cr_assert_not_null(stats, "%s", run.out);
     cr_expect_str_eq(json_string_value(json_object_get(stats, "material")), name);
-    cr_expect_str_eq(json_string_value(json_object_get(stats, "rules")), rules);
-    tsv data = tsv_read("stats.tsv");
+    cr_expect_str_eq(json_string_value(json_object_get(stats, "rules")), key);
+    tsv data = tsv_read(file);
     int rows_found = 0;
     for (int row = 0; row < data.rows; row++) {
         const char **cell = data.cell[row];
-        if (strcmp(cell[0], rules) != 0 || strcmp(cell[1], name) != 0)
+        if (strcmp(cell[0], key) != 0 || strcmp(cell[1], name) != 0)
             continue;
         rows_found++;
         const json_t *side = json_object_get(stats, *cell[2] == 'w' ? "white" : "black");

@@ -28,6 +28,9 @@ plain_tally expect_plain_values(const char *dir, const char *rules, const char *
 
 /* Compares `sitb stats` with the ending's two rows. */
 void expect_known_stats(const char *dir, const char *rules, const char *name);
+/* The same for those of another file, whose first column holds `key`, the name of the rule set. */
+void expect_stats_in(const char *file, const char *key, const char *dir, const char *rules,
+                     const char *name);
 
 /* The names of the endings of exactly this many men, then NULL. */
 const char *const *ending_names(int men);

@@ -253,6 +253,7 @@ const plain_table *plain_solve(plain_solver *solver, sit_material material) {
 
     plain_table *table = &solver->tables[solver->table_count++];
     table->material = material;
+    table->may_attack = solver->rules.may_attack;
     for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
         for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++) {
             for (int i = 0; i < material.men[color][piece]; i++) {

@@ -36,6 +36,7 @@ typedef struct {
 
 struct plain_table {
     sit_material material;
+    sit_may_attack may_attack;
     bool count_can_run;
     int count_limit_plies; /* of the count that starts here, or 0 */
     bool drawn;
@@ -75,7 +76,7 @@ static inline uint32_t with_king_on_the_left(const plain_table *table, uint32_t 
 }
 
 static inline sit_position position_of(const plain_table *table, uint32_t index) {
-    sit_position position = {.to_move = side_of(table, index)};
+    sit_position position = {.to_move = side_of(table, index), .may_attack = table->may_attack};
     for (int man = 0; man < table->men; man++)
         sit_put(&position, table->color[man], table->piece[man], square_of(table, index, man));
     return position;

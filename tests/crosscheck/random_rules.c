@@ -29,10 +29,11 @@ const char *random_rule_file(unsigned seed, char piece) {
     unsigned move_rule = test_random(&state, 8) ? 2 + test_random(&state, most_moves / 2) : 0;
     const char *text = test_format(
         "# seed %u\nbase = unlimited\n[count]\n%swith_pawns = %s\nexact_forces = %s\n"
-        "stops_move_rule = %s\n[draws]\nmove_rule = %s\nmaterial = %s\npromotion_stalemate = %s\n",
+        "stops_move_rule = %s\n[draws]\nmove_rule = %s\nmaterial = %s\npromotion_stalemate = %s\n"
+        "[promotion]\nmay_attack = %s\n",
         seed, rows, yes_or_no(seed & 1), yes_or_no(seed & 2), yes_or_no(seed & 4),
         move_rule ? test_format("%u", move_rule) : "none", drawn[test_random(&state, 6)],
-        stalemates[seed % 3]);
+        stalemates[seed % 3], sit_may_attack_name((sit_may_attack)(seed / 3 % 3)));
     const char *path = test_format("%s/random.ini", test_temp_dir());
     test_write_file(path, text, strlen(text));
     return path;

@@ -40,11 +40,18 @@ Test(structs, switches_and_row_pawns_decide_which_count_starts) {
 
 Test(structs, each_switch_finds_the_tables_of_the_rule_file_that_says_the_same) {
     const sitb_count_row row = {.rooks = 1, .pawns = 1, .limit_moves = 9};
-    const char *const lines[] = {"[count]\nwith_pawns = yes", "[count]\nexact_forces = yes",
+    const char *const lines[] = {"[count]\nwith_pawns = yes",
+                                 "[count]\nexact_forces = yes",
                                  "[count]\nstops_move_rule = yes",
-                                 "[draws]\npromotion_stalemate = automatic"};
-    const uint64_t switches[] = {SITB_WITH_PAWNS, SITB_EXACT_FORCES, SITB_STOPS_MOVE_RULE,
-                                 SITB_AUTOMATIC_PROMOTION_STALEMATE};
+                                 "[draws]\npromotion_stalemate = automatic",
+                                 "[promotion]\nmay_attack = after_step",
+                                 "[promotion]\nmay_attack = yes"};
+    const uint64_t switches[] = {SITB_WITH_PAWNS,
+                                 SITB_EXACT_FORCES,
+                                 SITB_STOPS_MOVE_RULE,
+                                 SITB_AUTOMATIC_PROMOTION_STALEMATE,
+                                 SITB_MAY_ATTACK_AFTER_STEP,
+                                 SITB_MAY_ATTACK};
     for (size_t made = 0; made < COUNT_OF(lines); made++) {
         scene at = scene_new(test_format(
             "base = unlimited\n[count]\nRP = 9\n[draws]\nmove_rule = 50\n%s\n", lines[made]));
@@ -59,9 +66,33 @@ Test(structs, each_switch_finds_the_tables_of_the_rule_file_that_says_the_same) 
         }
     }
     sitb_set *set = NULL;
-    sitb_rules unknown = {"own", .switches = 2 * SITB_REPETITION};
+    sitb_rules unknown = {"own", .switches = 2 * SITB_MAY_ATTACK};
     cr_expect_eq(sitb_open(&(sitb_options){.path = "", .rules = &unknown}, &set, NULL),
                  SITB_BAD_ARGUMENT);
+}
+
+Test(structs, a_position_carries_may_attack_to_the_calls_without_a_set) {
+    const uint32_t switches[] = {0, SITB_MAY_ATTACK_AFTER_STEP, SITB_MAY_ATTACK};
+    /* The second allows the check by a step, and only the third the attack in place. */
+    const char *const checks[] = {"e5d4=F+", "e5=F"};
+    for (size_t rule = 0; rule < COUNT_OF(switches); rule++) {
+        const sitb_rules rules = {"own", .switches = switches[rule]};
+        sitb_set *set = NULL;
+        ASSERT_OK(sitb_open(&(sitb_options){.path = "", .rules = &rules}, &set, &error));
+        for (size_t i = 0; i < COUNT_OF(checks); i++) {
+            sitb_position position = position_of(set, "8/8/8/4P3/5n2/2k5/8/7K w");
+            sitb_move move = {36, i ? 36 : 27, true, 0};
+            char san[SITB_MOVE_BYTES] = "";
+            sitb_status expected = rule > i ? SITB_OK : SITB_ILLEGAL_MOVE;
+            cr_expect_eq(sitb_parse_move(&position, checks[i], &move, NULL), expected);
+            cr_expect_eq(sitb_write_san(&position, move, san, NULL), expected);
+            cr_expect_str_eq(san, expected ? "" : checks[i]);
+            position.may_attack = 0;
+            cr_expect_eq(sitb_play(set, &position, move, NULL), expected);
+            cr_expect_eq(position.may_attack, expected ? 0 : switches[rule]);
+        }
+        sitb_close(set);
+    }
 }
 
 Test(structs, a_bad_history_entry_is_refused_unless_it_has_other_men) {

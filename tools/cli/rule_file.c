@@ -102,4 +102,10 @@ void rule_file_write(FILE *stream, const sit_rules *rules) {
             "# Whether a position that stands for the third time draws. It changes no table.\n"
             "repetition = %s\n",
             yes_or_no(rules->repetition));
+    fprintf(stream,
+            "\n[promotion]\n"
+            "# Whether the new general may attack a man, and the move give check: no, yes,\n"
+            "# or after_step for all but a promotion in place.\n"
+            "may_attack = %s\n",
+            sit_may_attack_name(rules->may_attack));
 }

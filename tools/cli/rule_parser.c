@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-typedef enum { TOP, COUNT_SECTION, DRAWS_SECTION, UNKNOWN_SECTION } section;
+typedef enum { TOP, COUNT_SECTION, DRAWS_SECTION, PROMOTION_SECTION, UNKNOWN_SECTION } section;
 typedef enum {
     BASE,
     NO_COUNT,
@@ -20,6 +20,7 @@ typedef enum {
     MATERIAL,
     PROMOTION_STALEMATE,
     REPETITION,
+    MAY_ATTACK,
     KEYS
 } key;
 
@@ -62,6 +63,8 @@ static section section_named(const char *name) {
         return TOP;
     if (strcasecmp(trimmed(copy), "count") == 0)
         return COUNT_SECTION;
+    if (strcasecmp(trimmed(copy), "promotion") == 0)
+        return PROMOTION_SECTION;
     return strcasecmp(trimmed(copy), "draws") == 0 ? DRAWS_SECTION : UNKNOWN_SECTION;
 }
 
@@ -147,6 +150,18 @@ static sit_status read_repetition(parser *p, char *value) {
     return read_switch(p, value, "repetition is yes or no", &p->own.repetition);
 }
 
+static sit_status read_may_attack(parser *p, char *value) {
+    bool after_step = strcasecmp(value, "after_step") == 0;
+    bool always = false;
+    if (!after_step &&
+        read_switch(p, value, "may_attack is no, after_step or yes", &always) != SIT_OK)
+        return SIT_BAD_INPUT;
+    p->own.may_attack = after_step ? SIT_ATTACK_AFTER_STEP
+                        : always   ? SIT_ATTACK_ALWAYS
+                                   : SIT_ATTACK_NEVER;
+    return SIT_OK;
+}
+
 static const struct {
     const char *name;
     section section;
@@ -161,6 +176,7 @@ static const struct {
     [MATERIAL] = {"material", DRAWS_SECTION, read_material},
     [PROMOTION_STALEMATE] = {"promotion_stalemate", DRAWS_SECTION, read_promotion_stalemate},
     [REPETITION] = {"repetition", DRAWS_SECTION, read_repetition},
+    [MAY_ATTACK] = {"may_attack", PROMOTION_SECTION, read_may_attack},
 };
 
 static sit_status read_force(parser *p, const char *name, uint8_t force[SIT_PIECE_KINDS]) {
@@ -207,7 +223,8 @@ static sit_status read_count_row(parser *p, const char *name, const char *value)
 static sit_status read_setting(parser *p, section within, const char *name, char *value) {
     static const char *const places[] = {[TOP] = "above the first section",
                                          [COUNT_SECTION] = "under [count]",
-                                         [DRAWS_SECTION] = "under [draws]"};
+                                         [DRAWS_SECTION] = "under [draws]",
+                                         [PROMOTION_SECTION] = "under [promotion]"};
     for (key k = BASE; k < KEYS; k++) {
         if (strcasecmp(name, keys[k].name) != 0)
             continue;
@@ -257,7 +274,7 @@ static sit_status check_heading(parser *p, char *line) {
     char excerpt[SIT_EXCERPT_BYTES];
     if (named == TOP || named == UNKNOWN_SECTION)
         return sit_fail(&p->error, SIT_BAD_INPUT,
-                        "unknown section '%s'; the sections are [count] and [draws]",
+                        "unknown section '%s'; the sections are [count], [draws] and [promotion]",
                         sit_excerpt(line, strlen(line), excerpt));
     return SIT_OK;
 }

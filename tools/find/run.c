@@ -41,7 +41,8 @@ static void show_progress(void *context, double done) {
 static int report_missing(const cli_arguments *arguments, const finding *job, sit_material material,
                           const sit_error *error) {
     cli_arguments unlimited = *arguments;
-    unlimited.rules_argument = "unlimited";
+    bool is_builtin = arguments->rules.may_attack == SIT_ATTACK_NEVER;
+    unlimited.rules_argument = is_builtin ? "unlimited" : "unlimited.ini";
     char *command = cli_generate_command(arguments, material);
     char *more = job->request.search.unlimited ? cli_generate_command(&unlimited, material) : NULL;
     char hint[SIT_HINT_BYTES];
@@ -49,6 +50,10 @@ static int report_missing(const cli_arguments *arguments, const finding *job, si
     cli_fail(CLI_MISSING, "%s%s; make it with: %s%s%s", error->message,
              strstr(error->message, hint) ? "" : hint, command ? command : "sitb generate",
              more ? " && " : "", more ? more : "");
+    if (more && !is_builtin)
+        cli_fail(CLI_MISSING,
+                 "unlimited.ini is a rule file with base = unlimited and may_attack = %s",
+                 sit_may_attack_name(arguments->rules.may_attack));
     free(command);
     free(more);
     return CLI_MISSING;
@@ -105,9 +110,10 @@ static int open_and_search(const cli_arguments *arguments, finding *job) {
     sit_status status = cli_endings(arguments, &endings, &job->endings, &error);
     if (status == SIT_OK)
         status = sit_set_open(arguments->path_list, &arguments->rules, 0, &search->set, &error);
+    sit_rules unlimited = *sit_rules_builtin("unlimited");
+    unlimited.may_attack = arguments->rules.may_attack;
     if (status == SIT_OK && search->kind == SIT_DETOUR)
-        status = sit_set_open(arguments->path_list, sit_rules_builtin("unlimited"), 0,
-                              &search->unlimited, &error);
+        status = sit_set_open(arguments->path_list, &unlimited, 0, &search->unlimited, &error);
     if (status == SIT_OK)
         status = sit_pool_new(job->request.threads ? job->request.threads : sit_default_threads(),
                               NULL, &search->pool, &error);

@@ -41,7 +41,11 @@ sit_status line_replay(const serve_query *query, const move_line *line, sit_game
     sit_status status = serve_read_game(query, NULL, game, error);
     for (*ply = 0; status == SIT_OK && *ply < line->shown_ply && !sit_game_ended(game, rules, NULL);
          ++*ply)
-        status = sit_game_play(game, rules, line->moves[*ply], error);
+        /* The line may have been read under rules that allow more promotions. */
+        status =
+            sit_is_legal(&game->state.position, line->moves[*ply])
+                ? sit_game_play(game, rules, line->moves[*ply], error)
+                : sit_fail(error, SIT_BAD_INPUT, "ply %d is illegal under these rules", *ply + 1);
     return status;
 }
 

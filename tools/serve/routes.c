@@ -238,7 +238,7 @@ static json_t *rule_set_json(const served_rule_set *entry) {
         char name[SIT_MATERIAL_NAME_BYTES];
         json_array_append_new(drawn, json_string(sit_material_name(rules->drawn[i], name)));
     }
-    return json_pack("{so so so so? so sb sb sb sb sb sb}", "id", text_json(entry->id), "name",
+    return json_pack("{so so so so? so sb sb sb sb sb sb ss}", "id", text_json(entry->id), "name",
                      text_json(rules->name), "count", count, "move_rule",
                      rules->move_rule_plies ? json_integer(rules->move_rule_plies) : NULL,
                      "drawn_material", drawn, "promotion_stalemate",
@@ -246,7 +246,8 @@ static json_t *rule_set_json(const served_rule_set *entry) {
                      "automatic_promotion_stalemate",
                      rules->promotion_stalemate == SIT_AUTOMATIC_PROMOTION_STALEMATE, "with_pawns",
                      rules->with_pawns, "exact_forces", rules->exact_forces, "stops_move_rule",
-                     rules->stops_move_rule, "repetition", rules->repetition);
+                     rules->stops_move_rule, "repetition", rules->repetition, "may_attack",
+                     sit_may_attack_name(rules->may_attack));
 }
 
 sit_status serve_rule_sets(const serve_query *query, json_t **body, sit_error *error) {

@@ -138,6 +138,7 @@ test("statistics, tables and rule sets are listed", async (t) => {
     exact_forces: false,
     stops_move_rule: false,
     repetition: false,
+    may_attack: "no",
   });
   const { id, count, ...cutechess } = body.rule_sets[3];
   assert.deepEqual([id, count[0]], ["cutechess", { force: "P", limit: 128 }]);

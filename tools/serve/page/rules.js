@@ -20,6 +20,8 @@ function describe(rules) {
       ? "It is a draw when a side can only promote its one pawn."
       : rules.promotion_stalemate && "A lone pawn that can only promote may claim a draw.",
     rules.repetition && "A third repetition draws.",
+    rules.may_attack === "after_step" && "A promotion by a step may attack and give check.",
+    rules.may_attack === "yes" && "A promotion may attack and give check.",
   ];
   return parts.filter(Boolean).join(" ") || "No limit on the length of a mate.";
 }

@@ -95,6 +95,7 @@
  * @property {boolean} exact_forces
  * @property {boolean} stops_move_rule
  * @property {boolean} repetition
+ * @property {"no" | "after_step" | "yes"} may_attack
  */
 
 /**
