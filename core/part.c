@@ -1,5 +1,7 @@
 #include "core/part.h"
 
+#include "core/promotion.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -192,7 +194,7 @@ static int add_pawn_exits(const sit_part *part, sit_color mover, int pawn, sit_p
     exit.promotes = true;
     exit.to = sit_promotion_targets(pawn) & (free | sit_bit(pawn));
     if (sit_material_can_promote(part->material, mover) &&
-        sit_promotion_squares(mover, part->material.men[mover][SIT_PAWN]) & sit_bit(pawn))
+        sit_promoting_squares(mover, SIT_PAWN, part->material.men[mover][SIT_PAWN]) & sit_bit(pawn))
         exits[count++] = completed_exit(part, mover, exit);
     return count;
 }
