@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(sitb VERSION 0.1.0 DESCRIPTION "Sittuyin endgame tablebases" LANGUAGES C)
+project(sitb VERSION 0.3.0 DESCRIPTION "Sittuyin endgame tablebases" LANGUAGES C)
 
 set(top_level OFF)
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

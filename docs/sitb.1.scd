@@ -8,6 +8,8 @@ sitb - generate and probe Sittuyin endgame tablebases
 
 *sitb* _command_ [_option_]... [_operand_]...
 
+*sitb* *--version*
+
 # DESCRIPTION
 
 *sitb* solves endings of Sittuyin (Burmese chess), and answers positions from
@@ -17,6 +19,8 @@ to standard error.
 An ending is named by its men, as in *KSFvKR*: K king, R rook, N knight,
 S elephant, F general, P pawn. Where a command takes _endings_, give such names,
 or *--men* _N_ for every ending of up to _N_ men.
+
+*sitb --version* prints the version, and the table formats that it reads and writes.
 
 # COMMON OPTIONS
 

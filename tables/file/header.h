@@ -6,6 +6,8 @@
 #include "tables/codec/coding.h"
 #include "tables/values/stats.h"
 
+enum { SIT_OLDEST_FORMAT_VERSION = 1 };
+
 #define SIT_MAGIC "SITB\r\n\x1a\n"
 
 enum {

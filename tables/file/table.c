@@ -29,11 +29,11 @@ static sit_status read_header(sit_table *table, sit_error *error) {
         return sit_fail_table(table, "not a table file", error);
     sit_reader in = {prefix + SIT_MAGIC_BYTES, prefix + sizeof prefix, false};
     unsigned version = (unsigned)sit_get_fixed(&in, 4);
-    if (version < 1 || version > SIT_FORMAT_VERSION)
+    if (version < SIT_OLDEST_FORMAT_VERSION || version > SIT_FORMAT_VERSION)
         return sit_fail_damaged(error, version > SIT_FORMAT_VERSION ? SIT_TOO_NEW : SIT_CORRUPT,
                                 table->path, &table->label,
-                                "format version %u, but this sitb reads only versions 1 to %d",
-                                version, SIT_FORMAT_VERSION);
+                                "format version %u, but this sitb reads only versions %d to %d",
+                                version, SIT_OLDEST_FORMAT_VERSION, SIT_FORMAT_VERSION);
     size_t size = sit_get_fixed(&in, 4);
     uint64_t offset = sit_get_fixed(&in, 8);
     if (size > SIT_MAX_HEADER_BYTES || offset > table->bytes || offset + size != table->bytes)

@@ -1,4 +1,6 @@
 #include "tools/cli/options.h"
+#include "probe/sitb.h"
+#include "tables/file/header.h"
 #include "tests/support/files.h"
 #include "tests/support/positions.h"
 #include "tests/support/run.h"
@@ -162,6 +164,16 @@ Test(options, every_command_has_help_and_the_shared_options) {
         cr_expect_eq(run.status, 0, "%s", command);
         cr_expect(strstr(run.out, "--rules") && strstr(run.out, "--dir"), "%s", run.out);
     }
+}
+
+Test(options, the_version_names_the_format_of_a_new_table) {
+    const char *dir = test_temp_dir();
+    cr_assert_eq(run_sitb("generate", "--dir", dir, "KRvK").status, 0);
+    int format =
+        (uint8_t)test_read_file(test_format("%s/classic/KRvK.wdl", dir), NULL)[SIT_MAGIC_BYTES];
+    cr_expect_str_eq(run_sitb("--version").out,
+                     test_format("sitb %s\nReads table formats 1 to %d, and writes format %d.\n",
+                                 sitb_version(), format, format));
 }
 
 Test(options, output_that_cannot_be_written_exits_1) {

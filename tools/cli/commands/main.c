@@ -1,4 +1,5 @@
 #include "core/text.h"
+#include "tables/file/header.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/report.h"
 
@@ -65,7 +66,9 @@ static int run(int argc, char **argv) {
         return CLI_DONE;
     }
     if (strcmp(argv[1], "--version") == 0) {
-        puts("sitb " SITB_COMMAND_VERSION);
+        printf("sitb " SITB_COMMAND_VERSION
+               "\nReads table formats %d to %d, and writes format %d.\n",
+               SIT_OLDEST_FORMAT_VERSION, SIT_FORMAT_VERSION, SIT_FORMAT_VERSION);
         return CLI_DONE;
     }
     return run_command(argc - 1, argv + 1);
