@@ -113,6 +113,13 @@ bool sit_material_is_lone_king(sit_material material) {
            sit_material_side_men(material, SIT_BLACK) == 1;
 }
 
+bool sit_material_is_insufficient(sit_material material) {
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
+        if (material.men[color][SIT_ROOK] || material.men[color][SIT_ELEPHANT])
+            return false;
+    return sit_material_men(material) <= 3;
+}
+
 bool sit_material_can_promote(sit_material material, sit_color color) {
     return material.men[color][SIT_PAWN] && !material.men[color][SIT_PROMOTED];
 }

@@ -43,6 +43,8 @@ bool sit_material_is_canonical(sit_material material);
 sit_material sit_material_canonical(sit_material material);
 /* Whether one side has only its king. */
 bool sit_material_is_lone_king(sit_material material);
+/* Whether no mate can ever come of it: KvK, KNvK, KFvK and KPvK. That alone ends no game. */
+bool sit_material_is_insufficient(sit_material material);
 bool sit_material_can_promote(sit_material material, sit_color color);
 sit_material sit_material_promoted(sit_material material, sit_color color);
 

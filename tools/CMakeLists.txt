@@ -1,3 +1,4 @@
+pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc icu-i18n)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
 
@@ -13,9 +14,10 @@ embed(serve web_files "${web_files}" -DLIST=web_files)
 embed(audit style ${CMAKE_CURRENT_SOURCE_DIR}/audit/audit.css)
 
 # What the subcommands share. The tests link it too.
-file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c bench/*.c cli/*.c find/*.c pgn/*.c review/*.c uci/*.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c bench/*.c cli/*.c find/*.c pgn/*.c review/*.c text/*.c uci/*.c)
 add_library(sit_tools STATIC ${shared_sources} style.c web_files.c)
-target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::JANSSON PkgConfig::INIH m)
+target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::ICU PkgConfig::INIH
+                      PkgConfig::JANSSON m)
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/commands/*.c serve/*.c verify/*.c)
 add_executable(sitb ${command_sources})

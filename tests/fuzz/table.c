@@ -8,7 +8,7 @@
 #include "tables/file/paths.h"
 #include "tests/fuzz/table_input.h"
 #include "tests/fuzz/target.h"
-#include "tools/answer/json_line.h"
+#include "tools/answer/answer_json.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,5 +1,7 @@
 #include "tools/answer/json.h"
 
+#include "tools/text/decoder.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,18 +20,10 @@ void json_append(json_t **array, json_t *value) {
 }
 
 json_t *text_json(const char *text) {
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    char utf8[2 * sizeof(sit_error)];
-    size_t length = 0;
-    for (const unsigned char *at = (const unsigned char *)text; *at && length + 2 <= sizeof utf8;
-         at++) {
-        if (*at >= 0x80)
-            utf8[length++] = (char)(0xC0 | *at >> 6);
-        utf8[length++] = (char)(*at < 0x80 ? *at : *at & 0xBF);
-    }
-    return json_stringn(utf8, length);
+    char *decoded = text_of_string(text);
+    json_t *string = json_string_nocheck(decoded);
+    free(decoded);
+    return string;
 }
 
 json_t *error_json(const char *message) {

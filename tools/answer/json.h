@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 /* These return a new reference, or NULL for lack of memory. */
-/* A string of any bytes. What is not UTF-8 is taken as Latin-1, which is PGN's own encoding. */
+/* A string of any bytes, such as a path, as text_of_string() reads them. */
 json_t *text_json(const char *text);
 /* {"error": message}, whatever bytes the message holds. */
 json_t *error_json(const char *message);

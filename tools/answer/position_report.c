@@ -11,6 +11,11 @@ const char *draw_rule_name(sitb_draw_rule rule) {
     return names[rule];
 }
 
+bool has_insufficient_material(const sitb_answer *answer, const sit_position *position) {
+    return sit_material_is_insufficient(sit_position_material(position)) ||
+           (answer->game_over && answer->drawn_by == SITB_BY_MATERIAL);
+}
+
 static bool is_maybe(sitb_result result) {
     return result == SITB_MAYBE_WIN || result == SITB_MAYBE_LOSS;
 }

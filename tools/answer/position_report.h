@@ -17,6 +17,9 @@ typedef struct {
 sit_status position_report_make(sit_set *set, const sit_game *game, bool brief,
                                 position_report *report, sit_error *error);
 
+/* The field of the Lichess API: no mate can come, or the rules have ended the game by material. */
+bool has_insufficient_material(const sitb_answer *answer, const sit_position *position);
+
 /* "count", "move-rule" and so on, or NULL for no rule. */
 const char *draw_rule_name(sitb_draw_rule rule);
 

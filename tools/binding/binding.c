@@ -103,8 +103,7 @@ static void fill_entry(binding_entry *entry, const sitb_answer *answer, const si
                              .game_over = answer->game_over,
                              .claim_draw = answer->claim_draw,
                              .insufficient_material =
-                                 (answer->game_over && answer->drawn_by == SITB_BY_MATERIAL) ||
-                                 sit_count(sit_occupied(&state->position)) == 2};
+                                 has_insufficient_material(answer, &state->position)};
     sit_fen_write(state, entry->fen);
 }
 

@@ -50,7 +50,7 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
 
 /* Takes over `body`, which may be NULL. The bytes are those of the command line's JSON. */
 static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned status, json_t *body) {
-    char *text = json_is_string(body) ? strdup(json_string_value(body)) : json_dumps(body, 0);
+    char *text = json_dumps(body, 0);
     json_decref(body);
     if (!text)
         return MHD_NO;

@@ -4,8 +4,8 @@
 #include "gen/study/ending_stats.h"
 #include "probe/inventory.h"
 #include "probe/repetition.h"
+#include "tools/answer/answer_json.h"
 #include "tools/answer/json.h"
-#include "tools/answer/json_line.h"
 #include "tools/answer/missing.h"
 
 #include <stdlib.h>
@@ -63,9 +63,7 @@ sit_status serve_probe(const serve_query *query, json_t **body, sit_error *error
     if (status == SIT_OK)
         status = position_report_make(query->chosen->set, &game, false, &report, error);
     sit_game_free(&game);
-    char line[ANSWER_LINE_BYTES];
-    size_t length = status == SIT_OK ? answer_json_line(&report, line) : 0;
-    *body = length ? json_stringn_nocheck(line, length) : NULL;
+    *body = status == SIT_OK ? answer_json(&report) : NULL;
     return status;
 }
 

@@ -21,8 +21,8 @@ typedef struct {
     size_t body_bytes;
 } serve_query;
 
-/* Sets `*body` to a new reference, or to NULL for lack of memory. A string stands for the JSON that
- * it spells. On failure it may leave there an object of fields to send beside the message. */
+/* Sets `*body` to a new reference, or to NULL for lack of memory. On failure it may leave there an
+ * object of fields to send beside the message. */
 typedef sit_status serve_route(const serve_query *query, json_t **body, sit_error *error);
 
 serve_route serve_probe, serve_mainline, serve_stats, serve_tables, serve_rule_sets;

@@ -1,6 +1,6 @@
 /* The page's own route. tools/serve/page/types.js describes what it sends. */
+#include "tools/answer/answer_json.h"
 #include "tools/answer/json.h"
-#include "tools/answer/json_line.h"
 #include "tools/answer/words.h"
 #include "tools/serve/clocks.h"
 #include "tools/serve/line.h"

@@ -1,18 +1,20 @@
 /* sitb probe: one position, or a batch of them. */
 #include "core/fen.h"
+#include "tools/answer/answer_json.h"
 #include "tools/answer/game_text.h"
 #include "tools/answer/json.h"
-#include "tools/answer/json_line.h"
 #include "tools/answer/missing.h"
 #include "tools/answer/text.h"
 #include "tools/answer/words.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/options.h"
 #include "tools/pgn/line.h"
+#include "tools/text/lines.h"
 
 #include <errno.h>
-#include <stdlib.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A batch tells of this many faults on standard error; each line's answer has its own anyway. */
 enum { MOST_BATCH_MESSAGES = 20 };
@@ -64,14 +66,6 @@ static sit_status print_best_line(const sit_game *game, position_report *report)
     return SIT_OK;
 }
 
-static sit_status print_json(const position_report *report, sit_error *error) {
-    char line[ANSWER_LINE_BYTES];
-    if (!answer_json_line(report, line))
-        return sit_fail(error, SIT_NO_MEMORY, "no memory for the answer");
-    puts(line);
-    return SIT_OK;
-}
-
 /* Prints the answer, even with SIT_MISSING. Any other failure prints nothing. */
 static sit_status answer_game(probe_run *run, sit_error *error) {
     sit_game game;
@@ -83,7 +77,7 @@ static sit_status answer_game(probe_run *run, sit_error *error) {
     if (status == SIT_OK && run->pgn)
         status = print_best_line(&game, &report);
     else if (status == SIT_OK && run->json)
-        status = print_json(&report, error);
+        status = json_print_line(answer_json(&report), error);
     else if (status == SIT_OK)
         answer_text_print(&report);
     sit_game_free(&game);
@@ -110,41 +104,11 @@ static int probe_operands(probe_run *run) {
     return status == SIT_OK || status == SIT_MISSING ? cli_exit_status(status) : cli_report(&error);
 }
 
-typedef struct {
-    FILE *stream;
-    unsigned long long number;
-    bool after_return;
-    bool has_zero_byte;
-    /* A longer line is cut one byte past the limit, so that the FEN reader refuses it. */
-    char text[SIT_MAX_FEN_INPUT_BYTES + 2];
-} line_reader;
-
-/* A line ends with LF, CRLF or CR. Nothing past its end is read, since the writer may be waiting
- * for the answer. */
-static bool read_line(line_reader *line) {
-    int byte = getc_unlocked(line->stream);
-    if (byte == '\n' && line->after_return)
-        byte = getc_unlocked(line->stream);
-    if (byte == EOF)
-        return false;
-    size_t length = 0;
-    line->has_zero_byte = false;
-    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getc_unlocked(line->stream)) {
-        line->has_zero_byte |= byte == 0;
-        if (length + 1 < sizeof line->text)
-            line->text[length++] = (char)byte;
-    }
-    line->text[length] = '\0';
-    line->after_return = byte == '\r';
-    line->number++;
-    return true;
-}
-
 static int answer_line(probe_run *run, const line_reader *line) {
     sit_error error;
     sit_status status = SIT_BAD_INPUT;
     if (line->has_zero_byte)
-        sit_fail(&error, status, "the line holds a zero byte; save the file as UTF-8, not UTF-16");
+        sit_fail(&error, status, "the line holds a zero byte; save the file as plain text");
     else if (sit_fen_is_blank(line->text) && strlen(line->text) <= SIT_MAX_FEN_INPUT_BYTES)
         return CLI_DONE;
     else
@@ -164,11 +128,14 @@ static int answer_line(probe_run *run, const line_reader *line) {
     return cli_exit_status(status);
 }
 
-static int probe_stream(probe_run *run, FILE *stream) {
-    line_reader line = {.stream = stream};
+static int probe_lines(probe_run *run, text_decoder *decoder) {
+    line_reader line = {.decoder = decoder};
     int status = CLI_DONE;
+    sit_error error;
+    sit_status reading = SIT_OK;
+    bool found = false;
     run->game.fen = line.text;
-    while (read_line(&line)) {
+    while ((reading = line_reader_next(&line, &found, &error)) == SIT_OK && found) {
         status = cli_merge_status(status, answer_line(run, &line));
         if (fflush(stdout) != 0 || ferror(stdout)) {
             /* A reader that has seen enough is no failure. main() reports any other cause. */
@@ -178,22 +145,23 @@ static int probe_stream(probe_run *run, FILE *stream) {
         }
     }
     run->game.fen = NULL;
-    if (ferror(stream))
-        return cli_fail(errno == EISDIR ? CLI_BAD_INPUT : CLI_FAILED, "cannot read %s: %s",
-                        run->batch, strerror(errno));
+    if (reading != SIT_OK)
+        return cli_fail(cli_exit_status(reading), "%s: %s", run->batch, error.message);
     return status;
 }
 
 static int probe_batch(probe_run *run) {
     run->json = !run->pgn;
-    if (strcmp(run->batch, "-") == 0)
-        return probe_stream(run, stdin);
-    FILE *stream = fopen(run->batch, "r");
-    if (!stream)
+    bool is_input = strcmp(run->batch, "-") == 0;
+    int descriptor = is_input ? STDIN_FILENO : open(run->batch, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
         return cli_fail(sit_is_shortage(errno) ? CLI_FAILED : CLI_BAD_INPUT, "cannot open %s: %s",
                         run->batch, strerror(errno));
-    int status = probe_stream(run, stream);
-    fclose(stream);
+    text_decoder *decoder = text_decoder_of_descriptor(descriptor);
+    int status = decoder ? probe_lines(run, decoder) : cli_fail(CLI_FAILED, "out of memory");
+    text_decoder_free(decoder);
+    if (!is_input)
+        close(descriptor);
     return status;
 }
 
