@@ -1,27 +1,37 @@
 #include "tools/uci/reply.h"
 
+#include "probe/repetition.h"
 #include "tools/answer/position_report.h"
 
 #include <inttypes.h>
 
 enum { WIN_CP = 20000, MAYBE_WIN_CP = 10000, CURSED_WIN_CP = 1 };
 
-static bool mates_at_once(const sit_position *position, sit_setup_move move) {
-    sit_position after = *position;
-    sit_play(&after, move.move);
-    return sit_is_checkmate(&after);
+static void list_candidates(uci_reply *reply, const uci_position *position, const uci_go *go) {
+    uci_candidates *all = &reply->candidates;
+    all->setup = uci_position_setup(position);
+    all->budget_ms = go->move_budget_ms;
+    sit_setup_move_list list = go->named;
+    if (!list.count)
+        sit_setup_legal_moves(&all->setup, &list);
+    const sit_game *game = &position->game;
+    bool looms = sit_repetition_looms(game, reply->rules);
+    for (int i = 0; i < list.count; i++) {
+        sit_move move = list.moves[i].move;
+        all->moves[all->count++] = (uci_candidate){
+            list.moves[i], looms && sit_move_repeats(game, move) ? SITB_DRAW : SITB_LOSS,
+            looms && sit_move_allows_repetition(game, move) ? SITB_DRAW : SITB_WIN};
+    }
 }
 
-/* The move to play if the tables have none. */
-static void choose_any_move(uci_reply *reply, const sit_setup *setup, const uci_go *go) {
-    sit_setup_move_list list = go->named;
-    if (!list.count && !sit_setup_legal_moves(setup, &list))
-        return;
-    sit_setup_move chosen = list.moves[0];
-    for (int i = 0; i < list.count && sit_setup_is_over(setup); i++)
-        if (mates_at_once(&setup->state.position, list.moves[i]))
-            chosen = list.moves[i];
-    sit_setup_move_uci(chosen, reply->best);
+void uci_reply_note_result(uci_reply *reply, sit_move move, sitb_result result) {
+    uci_candidates *all = &reply->candidates;
+    for (uci_candidate *it = all->moves; result != SITB_UNKNOWN && it < all->moves + all->count;
+         it++)
+        if (sit_move_equal(it->move.move, move))
+            it->least = it->most = (sitb_result)(result < it->least  ? it->least
+                                                 : result > it->most ? it->most
+                                                                     : result);
 }
 
 /* A GUI that plays on past a limit or a repetition does not apply it, so the moves are ranked
@@ -34,6 +44,7 @@ static void drop_passed_limits(uci_reply *reply, const sit_game *game) {
         return;
     state->clocks = (sit_clocks){0};
     sit_clocks_settle(&state->clocks, reply->rules, &state->position);
+    reply->candidates.setup.state = *state;
 }
 
 static uci_decider judge_board(uci_reply *reply, const sit_game *game, int most_men,
@@ -62,7 +73,6 @@ void uci_reply_begin(uci_reply *reply, const sit_rules *rules, const uci_positio
                      const uci_go *go, int most_men, bool has_engine, uci_queue *out) {
     *reply = (uci_reply){.decider = has_engine ? UCI_BY_ENGINE : UCI_BY_TABLES,
                          .has_engine = has_engine,
-                         .best = "(none)",
                          .kept = SITB_UNKNOWN,
                          .rules = rules,
                          .state = position->game.state};
@@ -73,9 +83,8 @@ void uci_reply_begin(uci_reply *reply, const sit_rules *rules, const uci_positio
     }
     if (go->names_moves && !go->named.count)
         uci_queue_remark(out, "searchmoves names no legal move");
-    sit_setup setup = uci_position_setup(position);
-    choose_any_move(reply, &setup, go);
-    if (sit_setup_is_over(&setup))
+    list_candidates(reply, position, go);
+    if (sit_setup_is_over(&reply->candidates.setup))
         reply->decider = judge_board(reply, &position->game, most_men, out);
     else if (!has_engine)
         uci_queue_remark(out, "the position is outside the tables: there are men in hand");
@@ -142,7 +151,7 @@ void uci_reply_write_line(uci_reply *reply, int64_t now_ms, uci_queue *out) {
 static void conclude_unranked(uci_reply *reply, const char *cause, int64_t now_ms, uci_queue *out) {
     if (reply->kept == SITB_UNKNOWN) {
         reply->decider = reply->has_engine ? UCI_BY_ENGINE : UCI_BY_TABLES;
-        bool guessed = reply->keeps_stored && !reply->has_engine;
+        bool guessed = *reply->best && !reply->has_engine;
         uci_queue_remark(
             out, "this move %s: %s",
             guessed ? "keeps the result unless a clock runs out" : "is not from the tables", cause);
@@ -164,6 +173,8 @@ static void conclude_unranked(uci_reply *reply, const char *cause, int64_t now_m
 void uci_reply_conclude(uci_reply *reply, const char *cause, int64_t now_ms, uci_queue *out) {
     if (reply->decider == UCI_UNDECIDED)
         conclude_unranked(reply, cause, now_ms, out);
+    if (reply->decider == UCI_BY_TABLES && !*reply->best && reply->candidates.count)
+        sit_setup_move_uci(uci_look_ahead(reply->rules, &reply->candidates), reply->best);
     while (reply->lines_written < reply->line_count)
         uci_reply_write_line(reply, now_ms, out);
     if (reply->decider == UCI_BY_ENGINE_AMONG)
@@ -171,6 +182,6 @@ void uci_reply_conclude(uci_reply *reply, const char *cause, int64_t now_ms, uci
 }
 
 void uci_reply_write_bestmove(const uci_reply *reply, uci_queue *out) {
-    uci_queue_print(out, "bestmove %s%s%s\n", reply->best, *reply->ponder ? " ponder " : "",
-                    reply->ponder);
+    uci_queue_print(out, "bestmove %s%s%s\n", *reply->best ? reply->best : "(none)",
+                    *reply->ponder ? " ponder " : "", reply->ponder);
 }

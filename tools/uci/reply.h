@@ -5,6 +5,7 @@
 
 #include "probe/root.h"
 #include "tools/uci/go.h"
+#include "tools/uci/lookahead.h"
 
 #define UCI_MAX_PV_PLIES 2048
 
@@ -26,10 +27,12 @@ typedef struct {
     uci_decider decider;
     bool has_engine;
     sit_move_list choices;
-    char best[SIT_MOVE_TEXT_BYTES];   /* legal, or "(none)" without a legal move */
+    uci_candidates candidates;      /* those that the `go` allows, for when the tables pick none */
+    char best[SIT_MOVE_TEXT_BYTES]; /* empty until there is a reason for a move */
     char ponder[SIT_MOVE_TEXT_BYTES]; /* may be empty */
-    sitb_result kept;                 /* the position's result, once `best` is known to keep it */
-    bool keeps_stored; /* until then: `best` keeps the result that fresh clocks would give */
+    /* The position's result, once `best` is known to keep it. Until then `best` is only known to
+     * keep the result that fresh clocks would give. */
+    sitb_result kept;
     int64_t started_ms;
     int hits;
     sit_error failure; /* the first probe that failed, as on a damaged table */
@@ -48,11 +51,14 @@ typedef struct {
 void uci_reply_begin(uci_reply *reply, const sit_rules *rules, const uci_position *position,
                      const uci_go *go, int most_men, bool has_engine, uci_queue *out);
 
+/* Records what the tables say of a move, for the side that plays it. It may be unknown. */
+void uci_reply_note_result(uci_reply *reply, sit_move move, sitb_result result);
+
 /* Writes the next `info` line, with its pv as far as that has got. */
 void uci_reply_write_line(uci_reply *reply, int64_t now_ms, uci_queue *out);
 
-/* Decides with what is known, and writes what is left to write. `cause` says why the moves were not
- * ranked, if they were not. */
+/* Decides with what is known, or else by looking ahead, and writes what is left to write. `cause`
+ * says why the moves were not ranked, if they were not. */
 void uci_reply_conclude(uci_reply *reply, const char *cause, int64_t now_ms, uci_queue *out);
 
 void uci_reply_write_bestmove(const uci_reply *reply, uci_queue *out);

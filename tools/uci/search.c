@@ -9,7 +9,6 @@
 #include "tools/cli/generate_hint.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef enum {
     STORED_RESULT,
@@ -74,40 +73,31 @@ static stage read_stored_result(search *s, uci_queue *out) {
     if (!check(s, uci_tables_open(s->tables, &s->set, &error), &error, out))
         return DONE;
     const sit_state *state = &s->game.state;
-    sit_move_list legal;
-    sit_legal_moves(&state->position, &legal);
-    char text[SIT_MOVE_TEXT_BYTES];
-    for (int i = 0; i < legal.count; i++) {
-        if (!uci_go_allows(&s->go, (sit_setup_move){SIT_PIECE_KINDS, legal.moves[i]}))
-            continue;
-        s->moves.moves[s->moves.count++] = legal.moves[i];
-        if (strcmp(sit_move_uci(legal.moves[i], text), s->reply.best) == 0)
-            bring_to_front(&s->moves, s->moves.count - 1);
+    for (int i = 0; i < s->reply.candidates.count; i++) {
+        sit_position after = state->position;
+        s->moves.moves[s->moves.count++] = s->reply.candidates.moves[i].move.move;
+        sit_play(&after, s->moves.moves[i]);
+        if (sit_is_checkmate(&after))
+            bring_to_front(&s->moves, i);
     }
     if (sit_game_over(s->reply.rules, &state->position, &state->clocks, NULL))
         return RANKING;
     return read_stored(s, &state->position, &s->stored, out) ? STORED_MOVE : RESULT;
 }
 
-/* A move that is still unread is a better guess than one that is known to be bad. */
-static void guess_next_move(search *s) {
-    if (s->reply.kept != SITB_UNKNOWN || s->next == s->moves.count)
-        return;
-    sit_move_uci(s->moves.moves[s->next], s->reply.best);
-    s->reply.keeps_stored = false;
-}
-
 static stage find_stored_move(search *s, uci_queue *out) {
+    sit_move move = s->moves.moves[s->next++];
     sit_position after = s->game.state.position;
-    sit_play(&after, s->moves.moves[s->next++]);
+    sit_play(&after, move);
     sit_score theirs = SIT_SCORE_NONE;
-    s->reply.keeps_stored =
-        read_stored(s, &after, &theirs, out) && sit_score_negated(theirs) >= s->stored;
-    if (s->reply.keeps_stored)
+    bool read = read_stored(s, &after, &theirs, out);
+    if (read && sit_score_negated(theirs) >= s->stored) {
+        sit_move_uci(move, s->reply.best);
         bring_to_front(&s->moves, s->next - 1);
-    else
-        guess_next_move(s);
-    if (!s->reply.keeps_stored && s->next < s->moves.count)
+    } else if (read) {
+        uci_reply_note_result(&s->reply, move, sit_is_win(theirs) ? SITB_LOSS : SITB_DRAW);
+    }
+    if (!*s->reply.best && s->next < s->moves.count)
         return STORED_MOVE;
     s->next = 0;
     return RESULT;
@@ -152,7 +142,9 @@ static bool try_next_move(search *s, uci_queue *out) {
         return false;
     reply->hits += s->stage == KEEPING_MOVE;
     if (sit_result_negated(theirs) < s->result) {
-        guess_next_move(s);
+        uci_reply_note_result(reply, move, sit_result_negated(theirs));
+        if (reply->kept == SITB_UNKNOWN)
+            *reply->best = '\0';
         return false;
     }
     bool winning = s->result > SITB_DRAW;
@@ -219,6 +211,24 @@ static void remark_on_result(const uci_reply *reply, uci_queue *out) {
                          rule ? rule : "");
 }
 
+/* Of the moves that share the first rank, brings the one that looks best to the front. */
+static void break_tie(uci_reply *reply) {
+    sitb_root_move *moves = reply->root.moves;
+    uci_candidates tied = reply->candidates;
+    for (tied.count = 0;
+         tied.count < reply->root.move_count && moves[tied.count].rank == moves[0].rank;
+         tied.count++)
+        tied.moves[tied.count] = (uci_candidate){
+            {SIT_PIECE_KINDS, sit_move_of(moves[tied.count].move)}, SITB_LOSS, SITB_WIN};
+    sit_move best = uci_look_ahead(reply->rules, &tied).move;
+    for (int i = 1; i < tied.count; i++)
+        if (sit_move_equal(sit_move_of(moves[i].move), best)) {
+            sitb_root_move first = moves[0];
+            moves[0] = moves[i];
+            moves[i] = first;
+        }
+}
+
 static uci_decider decide(search *s, const sit_prober *prober, uci_queue *out) {
     uci_reply *reply = &s->reply;
     const sitb_root *root = &reply->root;
@@ -228,8 +238,9 @@ static uci_decider decide(search *s, const sit_prober *prober, uci_queue *out) {
         return reply->has_engine ? UCI_BY_ENGINE : UCI_BY_TABLES;
     }
     const sitb_root_move *first = &root->moves[0];
-    sit_move_uci(sit_move_of(first->move), reply->best);
     if (sit_answer_outlook(&root->answer) == SITB_UNKNOWN) {
+        for (int i = 0; i < root->move_count; i++)
+            uci_reply_note_result(reply, sit_move_of(root->moves[i].move), root->moves[i].result);
         if (!reply->has_engine)
             report_missing(s, prober, "the position is outside the tables", out);
         return reply->has_engine ? UCI_BY_ENGINE : UCI_BY_TABLES;
@@ -240,6 +251,9 @@ static uci_decider decide(search *s, const sit_prober *prober, uci_queue *out) {
         report_missing(s, prober, "the tables at hand do not settle the best move", out);
     else if (abs(root->answer.result) == SITB_MAYBE_WIN && prober->missing_count)
         report_missing(s, prober, "the tables at hand do not settle the result", out);
+    if (!guided && !reply->has_engine)
+        break_tie(reply);
+    sit_move_uci(sit_move_of(first->move), reply->best);
     if (!reply->has_engine || (guided && first->result != SITB_DRAW)) {
         reply->line_count = s->multipv < root->move_count ? s->multipv : root->move_count;
         return UCI_BY_TABLES;

@@ -90,8 +90,7 @@ void uci_turn_begin(uci_turn *turn, const char *arguments, const uci_position *p
 void uci_turn_begin_without_move(uci_turn *turn, const char *arguments,
                                  const uci_position *position) {
     read_go(turn, arguments, position);
-    turn->reply =
-        (uci_reply){.decider = UCI_BY_TABLES, .best = "(none)", .started_ms = turn->stepped_ms};
+    turn->reply = (uci_reply){.decider = UCI_BY_TABLES, .started_ms = turn->stepped_ms};
 }
 
 int64_t uci_turn_deadline_ms(const uci_turn *turn) {

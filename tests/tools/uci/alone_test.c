@@ -191,6 +191,30 @@ Test(alone, plays_legal_moves_from_the_set_up_on) {
     }
 }
 
+Test(alone, without_a_table_it_looks_for_material_and_mate) {
+    static const char *const cases[][2] = {
+        /* The position, and every good move. */
+        {"8/8/8/8/8/2k5/1R6/4K3 w", "b2a2 b2d2 b2e2 b2f2 b2g2 b2h2 b2b1 b2b5 b2b6 b2b7 b2b8"},
+        {"8/8/8/8/8/2k5/1R6/4K3 b", "c3b2"},
+        {"k7/8/8/2K5/8/8/8/7R w", "c5b6"},
+        {"7k/8/8/8/8/8/R7/1R2K3 w", "a2a7 b1b7 a2g2 b1g1"},
+        /* A fork, and a free elephant before a guarded knight that costs the rook. */
+        {"r3k3/8/5ppp/3N4/8/PPP5/8/4K3 w", "d5c7"},
+        {"7k/8/1p3ppp/n7/8/6PP/8/R2s3K w", "a1d1"},
+        /* The last drop gives mate. */
+        {"k7/2K5/8/8/8/8/8/8[R] w", "R@a1"},
+        /* The weaker side takes a third repetition. */
+        {"7k/8/8/8/8/PPPPP3/8/RR2K3 w moves a1a2 h8g8 a2a1 g8h8 a1a2 h8g8 a2a1", "g8h8"},
+    };
+    uci_session *session = talk_start_in(test_temp_dir(), false, -1);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *text = answer(session, cases[i][0], "go movetime 1000");
+        ASSERT_HAS(text, "outside the tables");
+        cr_expect(strstr(cases[i][1], rest_after(text, "bestmove ")), "%s: %s", cases[i][0], text);
+    }
+    ASSERT_HAS(answer(session, cases[0][0], "go searchmoves e1d1 b2h2"), "bestmove b2h2\n");
+}
+
 Test(alone, sees_a_way_into_the_tables) {
     const char *text = answer(alone(), "4k2r/8/8/8/8/8/8/F3K2R w", "go");
     ASSERT_HAS(text, " score mate 15 ");
