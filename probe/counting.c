@@ -11,9 +11,10 @@ static sit_status lesser_force_wins(sit_prober *prober, sit_material material, b
     *wins = false;
     for (int i = 0; i < count && !*wins; i++) {
         sit_ending *ending = sit_endings_find_material(&prober->set->endings, lesser[i])->ending;
-        sit_status status = sit_prober_need(prober, ending, SIT_DTM);
+        sit_table_file *file = NULL;
+        sit_status status = sit_prober_need(prober, ending, SIT_DTM, &file);
         if (status == SIT_OK)
-            *wins = sit_table_has_wins(atomic_load(&ending->files[SIT_DTM].table));
+            *wins = sit_table_has_wins(file->table);
         else if (status == SIT_MISSING)
             outcome = status;
         else
@@ -73,7 +74,8 @@ sit_status sit_probe_mate_at_clock(sit_prober *prober, const sit_mate_question *
     *plies = SIT_NO_LIMIT;
     if (!question->plies_left || !ending->can_restart_clock)
         return SIT_OK;
-    sit_status status = sit_prober_need(prober, ending, SIT_DTH);
+    sit_table_file *file = NULL;
+    sit_status status = sit_prober_need(prober, ending, SIT_DTH, &file);
     if (status != SIT_OK)
         return status == SIT_MISSING ? mate_without_delays(prober, ending, plies) : status;
     if (sit_is_lone_king(question->position, question->position->to_move) &&

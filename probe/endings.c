@@ -61,11 +61,8 @@ sit_status sit_endings_init(sit_endings *index, const sit_rules *rules, sit_erro
 
 void sit_endings_destroy(sit_endings *index) {
     for (size_t i = 0; i < index->count; i++)
-        for (int metric = 0; metric < SIT_METRICS; metric++) {
-            sit_table *table = atomic_load(&index->endings[i].files[metric].table);
-            if (table)
-                sit_table_close(table);
-        }
+        for (int metric = 0; metric < SIT_METRICS; metric++)
+            sit_file_place_clear(&index->endings[i].files[metric]);
     free(index->endings);
     free(index->slots);
     *index = (sit_endings){0};

@@ -3,15 +3,7 @@
 #ifndef SIT_PROBE_ENDINGS_H
 #define SIT_PROBE_ENDINGS_H
 
-#include "tables/file/table.h"
-
-typedef struct {
-    _Atomic(sit_table *) table; /* NULL until opened; storing it publishes the other fields */
-    uint64_t first_key;         /* block 0's key in the cache */
-    bool stores[2];
-    bool leaves_captures;
-    bool leaves_results;
-} sit_table_file;
+#include "probe/open_files.h"
 
 typedef struct {
     sit_material material; /* canonical */
@@ -25,7 +17,7 @@ typedef struct {
     int longest_counted_win_plies;
     int longest_sure_win_plies;
     sit_metric running_metric;
-    sit_table_file files[SIT_METRICS];
+    sit_file_place files[SIT_METRICS];
 } sit_ending;
 
 /* An ending with its colours one way round. */

@@ -20,6 +20,7 @@ typedef struct {
     /* SIT_SCORE_WIN if the side to move is known to be the one that mates, as the WDL file would
      * say; else none. */
     sit_score result;
+    sit_table_file *file; /* bounded_mate() finds it */
 } mate_question;
 
 static sit_status bounded_mate(sit_prober *prober, mate_question *question, sit_score *score);
@@ -43,8 +44,12 @@ static sit_status weigh_move(sit_prober *prober, const mate_question *before, si
     sit_position after = *before->position;
     sit_play(&after, move);
     bool all_lose = before->result != SIT_SCORE_NONE && before->result < SIT_SCORE_DRAW;
-    mate_question next = {before->slot, &after, before->metric, SIT_SCORE_WIN,
-                          (sit_score)(all_lose ? SIT_SCORE_WIN : SIT_SCORE_NONE)};
+    mate_question next = {before->slot,
+                          &after,
+                          before->metric,
+                          SIT_SCORE_WIN,
+                          (sit_score)(all_lose ? SIT_SCORE_WIN : SIT_SCORE_NONE),
+                          NULL};
     int limit_plies = 0;
     bool looks_ahead = false;
     if (move.promotes || sit_is_capture(before->position, move)) {
@@ -87,7 +92,7 @@ SIT_RARE static sit_status weigh_moves(sit_prober *prober, const mate_question *
  * file has its scores as they are. */
 static inline sit_status weigh_king_steps(sit_prober *prober, const mate_question *question,
                                           sit_bitboard targets, sit_score *best) {
-    const sit_table_file *file = &question->slot->ending->files[question->metric];
+    sit_table_file *file = question->file;
     sit_position after = *question->position;
     sit_color mover = after.to_move;
     after.to_move = sit_opponent(mover);
@@ -97,7 +102,7 @@ static inline sit_status weigh_king_steps(sit_prober *prober, const mate_questio
     for (; targets; targets &= targets - 1, count++) {
         after.by_color[mover] = targets & (~targets + 1);
         after.by_piece[SIT_KING] = other_king | after.by_color[mover];
-        locations[count] = sit_table_locate(sit_table_of(file), &after, question->slot->swapped);
+        locations[count] = sit_table_locate(file->table, &after, question->slot->swapped);
         sit_prefetch_stored(prober, file, locations[count]);
     }
     sit_score least = SIT_SCORE_TOP;
@@ -168,10 +173,10 @@ static sit_score mate_of_length(sit_score stored, sit_score result) {
 
 static inline sit_status read_mate(sit_prober *prober, const mate_question *question, bool swapped,
                                    sit_score *best) {
-    const sit_table_file *file = &question->slot->ending->files[question->metric];
+    sit_table_file *file = question->file;
     sit_score stored = SIT_SCORE_NONE;
     sit_status status = sit_read_stored(
-        prober, file, sit_table_locate(sit_table_of(file), question->position, swapped), &stored);
+        prober, file, sit_table_locate(file->table, question->position, swapped), &stored);
     if (status != SIT_OK)
         return status;
     if (file->leaves_results)
@@ -214,7 +219,7 @@ static inline bool leaves_nothing(const sit_table_file *file) {
 static inline sit_status mate_from_file(sit_prober *prober, mate_question *question,
                                         sit_score *best) {
     const sit_position *position = question->position;
-    const sit_table_file *file = &question->slot->ending->files[question->metric];
+    sit_table_file *file = question->file;
     sit_status status = SIT_OK;
     if (file->leaves_results) {
         status = narrow_by_result(prober, question, best);
@@ -240,7 +245,7 @@ SIT_FLATTEN static sit_status bounded_mate(sit_prober *prober, mate_question *qu
                                            sit_score *score) {
     sit_ending *ending = question->slot->ending;
     if (!ending) {
-        sit_prober_open(prober, NULL, question->metric);
+        sit_prober_open(prober, NULL, question->metric, NULL);
         return sit_score_without_file(question->position, question->metric, score);
     }
     if (ending->drawn) {
@@ -248,9 +253,12 @@ SIT_FLATTEN static sit_status bounded_mate(sit_prober *prober, mate_question *qu
         return SIT_OK;
     }
     sit_score found = SIT_SCORE_NONE;
-    sit_status status = sit_prober_need(prober, ending, question->metric);
-    if (status == SIT_OK)
-        status = mate_from_file(prober, question, &found);
+    sit_status status = SIT_OK;
+    do {
+        found = SIT_SCORE_NONE;
+        if ((status = sit_prober_need(prober, ending, question->metric, &question->file)) == SIT_OK)
+            status = mate_from_file(prober, question, &found);
+    } while (sit_prober_retries(prober, ending, question->metric, question->file, status));
     if (status == SIT_OK)
         *score = found;
     return status == SIT_MISSING
@@ -260,7 +268,7 @@ SIT_FLATTEN static sit_status bounded_mate(sit_prober *prober, mate_question *qu
 
 sit_status sit_probe_mate(sit_prober *prober, const sit_ending_slot *slot,
                           const sit_position *position, sit_metric metric, sit_score *score) {
-    mate_question question = {slot, position, metric, SIT_SCORE_WIN, SIT_SCORE_NONE};
+    mate_question question = {slot, position, metric, SIT_SCORE_WIN, SIT_SCORE_NONE, NULL};
     return bounded_mate(prober, &question, score);
 }
 

@@ -11,10 +11,15 @@
 struct sit_spare_decoder {
     sit_decoder *decoder;
     unsigned coded_uses;
+    unsigned reads;
     int credit; /* while it is above 0, blocks are decoded whole as they are read */
 };
 
 enum { CODED_USES_PER_DECODING = 4 };
+
+/* A descriptor goes on reading a file that another has replaced, and keeps it on the disk. Asking
+ * about that costs as much as a read, so it is done only now and then. */
+enum { READS_PER_CHECK = 32 };
 
 /* The credit grows if the blocks left coded are used over twice more while they stay so. Decoding
  * at once spends it slowly, so that a few are still left coded, and show when that has changed. */
@@ -57,6 +62,23 @@ static void give_back(sit_spare_decoders *spares, sit_spare_decoder *spare) {
     free_spare(spare);
 }
 
+static sit_status read_from_disk(sit_miss miss, sit_spare_decoder *spare, size_t *word_count,
+                                 sit_error *error) {
+    const sit_table *table = miss.file->table;
+    sit_status status = SIT_MISSING;
+    if (sit_file_begin_read(miss.file)) {
+        if (++spare->reads % READS_PER_CHECK || sit_table_fate(table) != SIT_FILE_REPLACED)
+            status = sit_table_read_block(table, miss.location.block, spare->credit > 0,
+                                          spare->decoder, word_count, error);
+        sit_file_end_read(miss.file);
+    }
+    if (status != SIT_MISSING)
+        return status;
+    sit_file_retire(miss.file);
+    return sit_fail(error, SIT_SYSTEM, "cannot read %s: it keeps changing",
+                    sit_table_path_of(table));
+}
+
 /* Has the decoder hold the block, as words. `*word_count` is left 0 if the cache has those. */
 static sit_status hold_block(const sit_block_cache *cache, const sit_table *table, sit_miss miss,
                              sit_spare_decoder *spare, size_t *word_count, sit_error *error) {
@@ -70,8 +92,7 @@ static sit_status hold_block(const sit_block_cache *cache, const sit_table *tabl
     }
     if (miss.cached_only)
         return SIT_MISSING;
-    sit_status status =
-        sit_table_read_block(table, block, spare->credit > 0, decoder, word_count, error);
+    sit_status status = read_from_disk(miss, spare, word_count, error);
     if (spare->credit > 0)
         add_credit(spare, DECODED_AT_ONCE);
     else if (status == SIT_OK && sit_coded_bytes(decoder->words[0]))
@@ -81,7 +102,7 @@ static sit_status hold_block(const sit_block_cache *cache, const sit_table *tabl
 
 sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares, sit_miss miss,
                            sit_score *score, sit_error *error) {
-    const sit_table *table = atomic_load_explicit(&miss.file->table, memory_order_acquire);
+    const sit_table *table = miss.file->table;
     uint64_t key = miss.file->first_key + miss.location.block;
     sit_status status = SIT_MISSING;
     if (!miss.cached_only || sit_block_cache_get_coded(cache, key, NULL)) {

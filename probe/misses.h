@@ -18,12 +18,13 @@ typedef struct {
 void sit_spare_decoders_free(sit_spare_decoders *spares);
 
 typedef struct {
-    const sit_table_file *file;
+    sit_table_file *file;
     sit_location location;
     bool cached_only; /* give SIT_MISSING rather than read the disk, and wait for no lock */
 } sit_miss;
 
-/* Gives the stored score, and caches its block. */
+/* Gives the stored score, and caches its block. A file that proves to have been replaced is
+ * retired, and that is a failure. */
 SIT_RARE sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares,
                                     sit_miss miss, sit_score *score, sit_error *error);
 

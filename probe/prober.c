@@ -2,6 +2,10 @@
 
 #include "tables/file/paths.h"
 
+/* Enough for every file to be replaced during one probe. It ends one whose files never hold still.
+ */
+enum { MOST_RETRIES = 4096 };
+
 static bool is_listed_missing(const sit_prober *prober, const sit_ending *ending,
                               sit_metric metric) {
     for (int i = 0; i < prober->missing_count; i++)
@@ -17,12 +21,22 @@ static sit_status list_as_missing(sit_prober *prober, const sit_ending *ending, 
     return SIT_MISSING;
 }
 
-sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric) {
+sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric,
+                           sit_table_file **file) {
     if (prober->cached_only || is_listed_missing(prober, ending, metric))
         return SIT_MISSING;
     sit_status status =
-        ending ? sit_set_open_file(prober->set, ending, metric, prober->error) : SIT_MISSING;
+        ending ? sit_set_open_file(prober->set, ending, metric, file, prober->error) : SIT_MISSING;
     return status == SIT_MISSING ? list_as_missing(prober, ending, metric) : status;
+}
+
+bool sit_prober_retries_failure(sit_prober *prober, sit_ending *ending, sit_metric metric,
+                                sit_table_file *file, sit_status failure) {
+    if (!file || prober->cached_only || prober->retries == MOST_RETRIES ||
+        !sit_set_has_moved_on(prober->set, ending, metric, file, failure))
+        return false;
+    prober->retries++;
+    return true;
 }
 
 sit_status sit_fail_inconsistent(const sit_prober *prober, const sit_ending *ending,

@@ -19,6 +19,7 @@ typedef struct {
     sit_set *set;
     sit_error *error; /* may be NULL */
     bool cached_only; /* whatever is not in memory counts as missing, and is not listed */
+    int retries;
     int missing_count;
     sit_missing_file missing[SIT_MAX_MISSING]; /* in the order met */
 } sit_prober;
@@ -28,18 +29,34 @@ static inline void sit_prober_init(sit_prober *prober, sit_set *set, sit_error *
     prober->set = set;
     prober->error = error;
     prober->cached_only = false;
-    prober->missing_count = 0;
+    prober->retries = prober->missing_count = 0;
 }
 
 /* Opens a file that is not open yet. `ending` may be NULL, which is missing. */
-SIT_RARE sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric);
+SIT_RARE sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric,
+                                    sit_table_file **file);
 
-/* Succeeds if ending->files[metric] can be used. */
-static inline sit_status sit_prober_need(sit_prober *prober, sit_ending *ending,
-                                         sit_metric metric) {
-    if (atomic_load_explicit(&ending->files[metric].table, memory_order_acquire))
+/* Gives the ending's file, or NULL on failure. */
+static inline sit_status sit_prober_need(sit_prober *prober, sit_ending *ending, sit_metric metric,
+                                         sit_table_file **file) {
+    if ((*file = sit_file_in(&ending->files[metric])))
         return SIT_OK;
-    return sit_prober_open(prober, ending, metric);
+    /* A variable of its own lets the caller's stay in a register. */
+    sit_table_file *opened = NULL;
+    sit_status status = sit_prober_open(prober, ending, metric, &opened);
+    *file = opened;
+    return status;
+}
+
+SIT_RARE bool sit_prober_retries_failure(sit_prober *prober, sit_ending *ending, sit_metric metric,
+                                         sit_table_file *file, sit_status failure);
+
+/* Whether what ended with `status` should start again from sit_prober_need(), because it failed and
+ * the file that this gave has been replaced or removed since. */
+static inline bool sit_prober_retries(sit_prober *prober, sit_ending *ending, sit_metric metric,
+                                      sit_table_file *file, sit_status status) {
+    return status != SIT_OK && status != SIT_MISSING &&
+           sit_prober_retries_failure(prober, ending, metric, file, status);
 }
 
 /* For files that pass their checksums and still cannot all be right. */

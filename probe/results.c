@@ -12,17 +12,15 @@ static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before
                                const sit_position *position, sit_bitboard prey, sit_score enough,
                                sit_score *best);
 
-/* `*score` starts as SIT_SCORE_NONE. */
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
-                                         const sit_position *position, sit_score enough,
-                                         sit_score *score) {
-    const sit_table_file *file = &slot->ending->files[SIT_WDL];
+                                         sit_table_file *file, const sit_position *position,
+                                         sit_score enough, sit_score *score) {
+    *score = SIT_SCORE_NONE;
     bool swapped = false;
     if (!sit_find_stored_side(slot, file, position, &swapped))
         return sit_fail_inconsistent(prober, slot->ending, SIT_WDL);
     sit_bitboard prey = 0;
-    sit_location location =
-        sit_table_locate_and_reach(sit_table_of(file), position, swapped, &prey);
+    sit_location location = sit_table_locate_and_reach(file->table, position, swapped, &prey);
     prey &= position->by_color[sit_opponent(position->to_move)] & ~position->by_piece[SIT_KING] &
             -(sit_bitboard)file->leaves_captures;
     if (!prey)
@@ -42,7 +40,7 @@ static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot
                                        sit_score *score) {
     sit_ending *ending = slot->ending;
     if (!ending) {
-        sit_prober_open(prober, NULL, SIT_WDL);
+        sit_prober_open(prober, NULL, SIT_WDL, NULL);
         return sit_score_without_file(position, SIT_WDL, score);
     }
     if (ending->drawn) {
@@ -50,9 +48,12 @@ static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot
         return SIT_OK;
     }
     sit_score found = SIT_SCORE_NONE;
-    sit_status status = sit_prober_need(prober, ending, SIT_WDL);
-    if (status == SIT_OK)
-        status = score_from_file(prober, slot, position, enough, &found);
+    sit_table_file *file = NULL;
+    sit_status status = SIT_OK;
+    do {
+        if ((status = sit_prober_need(prober, ending, SIT_WDL, &file)) == SIT_OK)
+            status = score_from_file(prober, slot, file, position, enough, &found);
+    } while (sit_prober_retries(prober, ending, SIT_WDL, file, status));
     if (status != SIT_OK)
         return status == SIT_MISSING ? sit_score_without_file(position, SIT_WDL, score) : status;
     if (found == SIT_SCORE_NONE)

@@ -7,11 +7,16 @@ sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot
                                  const sit_position *position, int shortfall_plies, int *moves) {
     if (shortfall_plies > SIT_MAX_SHORTFALL_PLIES)
         return sit_fail_inconsistent(prober, slot->ending, SIT_DTH);
-    const sit_table_file *file = &slot->ending->files[SIT_DTH];
-    sit_location location = sit_table_locate(sit_table_of(file), position, slot->swapped);
     sit_score stored = sit_loss_in(SIT_TOO_LATE);
-    sit_status status = sit_read_stored(
-        prober, file, sit_location_with_shortfall(location, shortfall_plies), &stored);
+    sit_table_file *file = NULL;
+    sit_status status = SIT_OK;
+    do {
+        if ((status = sit_prober_need(prober, slot->ending, SIT_DTH, &file)) != SIT_OK)
+            break;
+        sit_location location = sit_table_locate(file->table, position, slot->swapped);
+        status = sit_read_stored(prober, file,
+                                 sit_location_with_shortfall(location, shortfall_plies), &stored);
+    } while (sit_prober_retries(prober, slot->ending, SIT_DTH, file, status));
     *moves = sit_score_plies(stored);
     return status;
 }
@@ -81,6 +86,24 @@ static sit_status search_loss_dtz(sit_prober *prober, const sit_ending_slot *slo
     return SIT_OK;
 }
 
+static sit_status dtz_from_file(sit_prober *prober, const sit_ending_slot *slot,
+                                sit_table_file *file, const sit_position *position, sit_score wdl,
+                                int *plies) {
+    bool swapped = false;
+    if (!sit_find_stored_side(slot, file, position, &swapped))
+        return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)
+                               : search_loss_dtz(prober, slot, position, plies);
+    sit_score stored = SIT_SCORE_NONE;
+    sit_status status =
+        sit_read_stored(prober, file, sit_table_locate(file->table, position, swapped), &stored);
+    if (status != SIT_OK)
+        return status;
+    if (!sit_is_win(stored))
+        return sit_fail_inconsistent(prober, slot->ending, SIT_DTZ);
+    *plies = sit_score_plies(stored);
+    return SIT_OK;
+}
+
 sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
                          const sit_position *position, sit_score wdl, int *plies) {
     sit_ending *ending = slot->ending;
@@ -96,23 +119,12 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
         *plies = 0;
         return SIT_OK;
     }
-    if (status == SIT_OK)
-        status = sit_prober_need(prober, ending, SIT_DTZ);
     if (status != SIT_OK)
         return status;
-
-    const sit_table_file *file = &ending->files[SIT_DTZ];
-    bool swapped = false;
-    if (!sit_find_stored_side(slot, file, position, &swapped))
-        return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)
-                               : search_loss_dtz(prober, slot, position, plies);
-    sit_score stored = SIT_SCORE_NONE;
-    status = sit_read_stored(prober, file, sit_table_locate(sit_table_of(file), position, swapped),
-                             &stored);
-    if (status != SIT_OK)
-        return status;
-    if (!sit_is_win(stored))
-        return sit_fail_inconsistent(prober, ending, SIT_DTZ);
-    *plies = sit_score_plies(stored);
-    return SIT_OK;
+    sit_table_file *file = NULL;
+    do {
+        if ((status = sit_prober_need(prober, ending, SIT_DTZ, &file)) == SIT_OK)
+            status = dtz_from_file(prober, slot, file, position, wdl, plies);
+    } while (sit_prober_retries(prober, ending, SIT_DTZ, file, status));
+    return status;
 }

@@ -19,7 +19,7 @@ static inline sit_status sit_probe_score(sit_prober *prober, const sit_ending_sl
 sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
                          const sit_position *position, sit_score wdl, int *plies);
 
-/* What the ending's DTH file, which must be open, stores for a shortfall. */
+/* What the ending's DTH file stores for a shortfall. */
 sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot,
                                  const sit_position *position, int shortfall_plies, int *moves);
 

@@ -1,14 +1,9 @@
 #include "probe/set.h"
 
 #include "probe/sitb.h"
-#include "tables/os/os.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Six men make more tables than a process may usually have open, and the program that embeds us has
- * files of its own. Tables past this share of the limit open their file anew for each block. */
-static size_t descriptor_share(void) { return sit_os_most_files() / 4; }
 
 /* Under the lock. */
 static void note_men(sit_set *set, int men) {
@@ -23,7 +18,21 @@ static void note_most_men(void *context, sit_material material, sit_metric metri
         *most = sit_material_men(material);
 }
 
+static void check_files_of(const sit_ending *ending) {
+    for (int metric = 0; metric < SIT_METRICS; metric++) {
+        sit_table_file *file = sit_file_in(&ending->files[metric]);
+        if (file)
+            sit_file_check(file, false);
+    }
+}
+
+void sit_set_check_files(sit_set *set) {
+    for (size_t i = 0; i < set->endings.count; i++)
+        check_files_of(&set->endings.endings[i]);
+}
+
 sit_status sit_set_look_again(sit_set *set, sit_error *error) {
+    sit_set_check_files(set);
     int men = 0;
     char hint[SIT_HINT_BYTES] = "";
     sit_status status = sit_survey_tables(set->path, &set->rules, note_most_men, &men, error);
@@ -66,8 +75,7 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
     if (!set)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for a table set");
     set->rules = *rules;
-    set->next_key = 1;
-    set->descriptors_left = descriptor_share();
+    sit_open_files_init(&set->files);
     sit_status status = sit_block_cache_init(
         &set->cache, cache_bytes ? cache_bytes : SITB_DEFAULT_CACHE_BYTES, error);
     if (status != SIT_OK) {
@@ -95,32 +103,8 @@ void sit_set_close(sit_set *set) {
     free(set);
 }
 
-/* Two threads may open one file at once, since that is done outside the lock. The first stays. */
-static void publish(sit_set *set, sit_ending *ending, sit_metric metric, sit_table *table) {
-    sit_table_file *file = &ending->files[metric];
-    sit_mutex_lock(&set->lock);
-    bool first = !atomic_load_explicit(&file->table, memory_order_relaxed);
-    if (first) {
-        if (set->descriptors_left)
-            set->descriptors_left--;
-        else
-            sit_table_release_file(table);
-        file->first_key = set->next_key;
-        set->next_key += sit_table_blocks(table);
-        file->stores[SIT_WHITE] = sit_table_stores(table, SIT_WHITE);
-        file->stores[SIT_BLACK] = sit_table_stores(table, SIT_BLACK);
-        file->leaves_captures = sit_table_leaves_captures(table);
-        file->leaves_results = sit_table_leaves_results(table);
-        atomic_store_explicit(&file->table, table, memory_order_release);
-        note_men(set, sit_material_men(ending->material));
-    }
-    sit_mutex_unlock(&set->lock);
-    if (!first)
-        sit_table_close(table);
-}
-
 sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric,
-                             sit_error *error) {
+                             sit_table_file **file, sit_error *error) {
     size_t number = (size_t)(ending - set->endings.endings) * SIT_METRICS + metric;
     /* Read before looking, so that a miss from before a new look does not count for that. */
     uint32_t look = atomic_load(&set->look);
@@ -130,11 +114,36 @@ sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric
     sit_error cause;
     sit_status status =
         sit_table_find(set->path, &set->rules, ending->material, metric, &table, &cause);
-    if (status == SIT_OK)
-        publish(set, ending, metric, table);
-    else if (status == SIT_MISSING)
+    if (status == SIT_MISSING)
         atomic_store(&set->missed_in_look[number], look);
-    else if (error)
+    else if (status != SIT_OK && error)
         *error = cause;
-    return status;
+    if (status != SIT_OK)
+        return status;
+    if (!(*file = sit_file_publish(&set->files, &ending->files[metric], table)))
+        return sit_fail(error, SIT_NO_MEMORY, "no memory for a table");
+    sit_mutex_lock(&set->lock);
+    note_men(set, sit_material_men(ending->material));
+    sit_mutex_unlock(&set->lock);
+    return SIT_OK;
+}
+
+/* A sound copy may have come into an earlier directory, or onto a host that keeps no stamps. */
+static void retire_if_superseded(const sit_set *set, const sit_ending *ending, sit_metric metric,
+                                 sit_table_file *file) {
+    sit_table *found = NULL;
+    if (sit_table_find(set->path, &set->rules, ending->material, metric, &found, NULL) == SIT_OK &&
+        !sit_tables_alike(found, file->table))
+        sit_file_retire(file);
+    sit_table_close(found);
+}
+
+bool sit_set_has_moved_on(sit_set *set, sit_ending *ending, sit_metric metric, sit_table_file *file,
+                          sit_status failure) {
+    sit_file_check(file, true);
+    /* Where two of an ending's files disagree, either may be the one that was mended. */
+    check_files_of(ending);
+    if (failure == SIT_CORRUPT && sit_file_in(&ending->files[metric]) == file)
+        retire_if_superseded(set, ending, metric, file);
+    return sit_file_in(&ending->files[metric]) != file;
 }

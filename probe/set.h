@@ -22,10 +22,9 @@ typedef struct sitb_set {
 
     sit_spare_decoders decoders;
 
-    /* Guards what follows, and the publishing of files. */
-    sit_mutex lock;
-    uint64_t next_key;
-    size_t descriptors_left;
+    sit_open_files files;
+
+    sit_mutex lock; /* guards the hint, and changes to most_men */
     char hint[SIT_HINT_BYTES];
 } sit_set;
 
@@ -35,13 +34,21 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
 /* Takes NULL too. */
 void sit_set_close(sit_set *set);
 
-/* Forgets the misses, and lists the directories again. */
+/* Retires the files that have been replaced. */
+void sit_set_check_files(sit_set *set);
+/* The same; it also forgets the misses, and lists the directories again. */
 sit_status sit_set_look_again(sit_set *set, sit_error *error);
 /* sit_survey_hint() as of the last look, while the set has no table. Returns `hint`. */
 char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]);
 
 /* Opens ending->files[metric]. SIT_MISSING leaves `error` alone, and no other failure is ever
  * remembered. */
-sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric, sit_error *error);
+sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric,
+                             sit_table_file **file, sit_error *error);
+
+/* After a probe of `file` has failed with `failure`: whether the path list now has another in its
+ * place, or none. It is then retired. */
+bool sit_set_has_moved_on(sit_set *set, sit_ending *ending, sit_metric metric, sit_table_file *file,
+                          sit_status failure);
 
 #endif

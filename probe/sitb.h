@@ -138,8 +138,10 @@ typedef struct sitb_options {
 typedef struct sitb_set sitb_set;
 
 /* Lists the directories. A file is opened when a probe first needs it, so tables that are generated
- * later are found too; one that replaces an open file needs a new set. A set holds at most a
- * quarter of the file descriptors that the process may have. */
+ * later are found too. One that replaces an open file, as after `--repair` or `--recode`, is opened
+ * in its turn, at the latest when a read of the old one would fail; nothing cached of the old one
+ * is used after that. A set holds at most a quarter of the file descriptors that the process may
+ * have. */
 SITB_API sitb_status sitb_open(const sitb_options *options, sitb_set **set, sitb_error *error);
 /* Takes NULL too. */
 SITB_API void sitb_close(sitb_set *set);
@@ -151,7 +153,8 @@ SITB_API const char *sitb_rules_name(const sitb_set *set);
  * costs one load, so a search may ask before each probe. */
 SITB_API int sitb_most_men(const sitb_set *set);
 
-/* Forgets the remembered misses, and lists the directories again for sitb_most_men(). */
+/* Forgets the remembered misses, closes the files that have been replaced, and lists the
+ * directories again for sitb_most_men(). */
 SITB_API sitb_status sitb_look_again(sitb_set *set, sitb_error *error);
 
 /* The kinds of file. The generator adds the last two wherever a game's running count needs them. */

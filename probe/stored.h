@@ -12,20 +12,16 @@ static inline bool sit_find_stored_side(const sit_ending_slot *slot, const sit_t
     return file->stores[position->to_move ^ *swapped];
 }
 
-static inline const sit_table *sit_table_of(const sit_table_file *file) {
-    return atomic_load_explicit(&file->table, memory_order_relaxed);
-}
-
 static inline void sit_prefetch_stored(const sit_prober *prober, const sit_table_file *file,
                                        sit_location location) {
-    sit_block_cache_prefetch(&prober->set->cache, file->first_key + location.block,
-                             sit_table_of(file), location.offset);
+    sit_block_cache_prefetch(&prober->set->cache, file->first_key + location.block, file->table,
+                             location.offset);
 }
 
-static inline sit_status sit_read_stored(sit_prober *prober, const sit_table_file *file,
+static inline sit_status sit_read_stored(sit_prober *prober, sit_table_file *file,
                                          sit_location location, sit_score *score) {
-    if (sit_block_cache_get(&prober->set->cache, file->first_key + location.block,
-                            sit_table_of(file), location.offset, score))
+    if (sit_block_cache_get(&prober->set->cache, file->first_key + location.block, file->table,
+                            location.offset, score))
         return SIT_OK;
     sit_miss miss = {file, location, prober->cached_only};
     return sit_read_missed(&prober->set->cache, &prober->set->decoders, miss, score, prober->error);

@@ -20,7 +20,9 @@ typedef struct sit_table {
     uint64_t seed;
     uint64_t index_offset;
     _Atomic(uint32_t) *hints; /* NULL, or the index as last read, with 0 where it has not been */
+    uint64_t checksum;        /* of the header */
     uint64_t bytes;
+    uint64_t stamp;
     sit_os_file file;
     sit_table_label label;
     char *path; /* follows the struct, in the same allocation */

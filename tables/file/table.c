@@ -39,9 +39,10 @@ static sit_status read_header(sit_table *table, sit_error *error) {
     if (size > SIT_MAX_HEADER_BYTES || offset > table->bytes || offset + size != table->bytes)
         return sit_fail_table(table, "the file is not the size that it records", error);
 
+    table->checksum = sit_get_fixed(&in, 8);
     uint8_t *bytes = (uint8_t *)malloc(size + 1);
     status = bytes ? sit_table_read_at(table, offset, bytes, size, error) : SIT_NO_MEMORY;
-    if (status == SIT_OK && sit_header_checksum(prefix, bytes, size) != sit_get_fixed(&in, 8))
+    if (status == SIT_OK && sit_header_checksum(prefix, bytes, size) != table->checksum)
         status = sit_fail_table(table, "the header fails its checksum", error);
     if (status == SIT_OK &&
         (status = sit_header_get(&table->header, bytes, size, &table->seed)) == SIT_CORRUPT)
@@ -78,9 +79,12 @@ static sit_table *open_any(const char *path, sit_table_label label, sit_status *
     table->label = label;
     table->file = SIT_NO_FILE;
     sit_error cause;
-    *status = sit_os_open(path, &table->file, &table->bytes, &cause) == SIT_OK
-                  ? read_header(table, error)
-                  : sit_fail_reading(table, &cause, error);
+    sit_os_facts facts = {0, 0};
+    *status = sit_os_open(path, &table->file, &facts, &cause);
+    table->bytes = facts.bytes;
+    table->stamp = facts.stamp;
+    *status =
+        *status == SIT_OK ? read_header(table, error) : sit_fail_reading(table, &cause, error);
     if (*status == SIT_OK)
         return table;
     sit_table_close(table);
@@ -119,9 +123,35 @@ sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *err
 }
 
 void sit_table_release_file(sit_table *table) {
-    if (table->file != SIT_NO_FILE)
-        sit_os_close(table->file);
+    /* In this order a child that is forked in between does not close it twice. */
+    sit_os_file file = table->file;
     table->file = SIT_NO_FILE;
+    if (file != SIT_NO_FILE)
+        sit_os_close(file);
+}
+
+sit_file_fate sit_table_fate(const sit_table *table) {
+    uint64_t stamp = 0;
+    sit_status status = sit_os_stamp(table->path, &stamp);
+    if (status != SIT_OK || stamp == table->stamp)
+        return status == SIT_MISSING ? SIT_FILE_LOST : SIT_FILE_STANDS;
+    const sit_header *header = &table->header;
+    sit_table *successor = NULL;
+    status = sit_table_open(table->path, &header->rules, header->material, header->metric,
+                            &successor, NULL);
+    sit_table_close(successor);
+    return status == SIT_OK ? SIT_FILE_REPLACED : SIT_FILE_LOST;
+}
+
+bool sit_tables_alike(const sit_table *a, const sit_table *b) {
+    return a->checksum == b->checksum && strcmp(a->path, b->path) == 0;
+}
+
+void sit_table_take_file(sit_table *table, sit_table *from) {
+    table->stamp = from->stamp;
+    table->file = from->file;
+    from->file = SIT_NO_FILE;
+    sit_table_close(from);
 }
 
 void sit_table_close(sit_table *table) {

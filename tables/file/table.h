@@ -41,9 +41,22 @@ sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_mat
                           sit_metric metric, sit_table **table, sit_error *error);
 void sit_table_close(sit_table *table);
 
-/* Gives up the table's file descriptor: each read then opens the file anew. Call it before the
- * table is shared between threads. */
+/* Gives up the table's file descriptor. Each read then opens the file anew, and fails with
+ * SIT_MISSING if it has gone or been replaced. No thread may be reading. */
 void sit_table_release_file(sit_table *table);
+
+/* What has become of the file at the table's path. It stands if the system will not say. */
+typedef enum {
+    SIT_FILE_STANDS,
+    SIT_FILE_REPLACED, /* by one that opens as the same table */
+    SIT_FILE_LOST      /* there is none, or one that does not */
+} sit_file_fate;
+sit_file_fate sit_table_fate(const sit_table *table);
+
+/* Whether two tables have the same path and the same header. */
+bool sit_tables_alike(const sit_table *a, const sit_table *b);
+/* Has a table that released its file read that of one like it, which is closed. */
+void sit_table_take_file(sit_table *table, sit_table *from);
 
 /* The rule set, without a name, that made the file at `path`. */
 sit_status sit_table_rules_at(const char *path, sit_rules *rules, sit_error *error);

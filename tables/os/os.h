@@ -24,9 +24,17 @@
 typedef intptr_t sit_os_file;
 #define SIT_NO_FILE ((sit_os_file)-1)
 
-/* Opens a file for reading and gives its size. Fails with SIT_MISSING if there is none, SIT_CORRUPT
- * if the name is that of a folder, pipe or device, and else with SIT_SYSTEM. */
-sit_status sit_os_open(const char *path, sit_os_file *file, uint64_t *bytes, sit_error *cause);
+/* A stamp differs, all but surely, once a file has been written or another has taken its name. */
+typedef struct {
+    uint64_t bytes;
+    uint64_t stamp;
+} sit_os_facts;
+
+/* Opens a file for reading. Fails with SIT_MISSING if there is none, SIT_CORRUPT if the name is
+ * that of a folder, pipe or device, and else with SIT_SYSTEM. */
+sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts, sit_error *cause);
+/* The stamp that opening would give now. Fails with SIT_MISSING if there is no such file. */
+sit_status sit_os_stamp(const char *path, uint64_t *stamp);
 /* Reads all `count` bytes. Fails with SIT_CORRUPT if the file ends first, else with SIT_SYSTEM. */
 sit_status sit_os_read(sit_os_file file, uint64_t offset, void *bytes, size_t count,
                        sit_error *cause);

@@ -10,26 +10,50 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <xxhash.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
 
 static sit_status fail_with_errno(sit_error *cause, sit_status status) {
     return sit_fail(cause, status, "%s", strerror(errno));
 }
 
-sit_status sit_os_open(const char *path, sit_os_file *file, uint64_t *bytes, sit_error *cause) {
+static sit_status status_of_errno(void) {
+    return errno == ENOENT || errno == ENOTDIR ? SIT_MISSING : SIT_SYSTEM;
+}
+
+static uint64_t stamp_of(const struct stat *found) {
+    const uint64_t parts[] = {(uint64_t)found->st_dev, (uint64_t)found->st_ino,
+                              (uint64_t)found->st_size, (uint64_t)found->st_mtim.tv_sec,
+                              (uint64_t)found->st_mtim.tv_nsec};
+    return XXH3_64bits(parts, sizeof parts);
+}
+
+sit_status sit_os_stamp(const char *path, uint64_t *stamp) {
+    struct stat found;
+    if (stat(path, &found) != 0)
+        return status_of_errno();
+    *stamp = stamp_of(&found);
+    return SIT_OK;
+}
+
+sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts, sit_error *cause) {
     /* Without blocking, in case the name is that of a pipe. */
     int opened = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (opened < 0)
-        return fail_with_errno(cause,
-                               errno == ENOENT || errno == ENOTDIR ? SIT_MISSING : SIT_SYSTEM);
-    struct stat facts;
+        return fail_with_errno(cause, status_of_errno());
+    struct stat found;
     sit_status status = SIT_OK;
-    if (fstat(opened, &facts) != 0) {
+    if (fstat(opened, &found) != 0) {
         status = fail_with_errno(cause, SIT_SYSTEM);
-    } else if (!S_ISREG(facts.st_mode)) {
+    } else if (!S_ISREG(found.st_mode)) {
         status = sit_fail(cause, SIT_CORRUPT, "not a table file");
     } else {
         *file = opened;
-        *bytes = (uint64_t)facts.st_size;
+        facts->bytes = (uint64_t)found.st_size;
+        facts->stamp = stamp_of(&found);
         return SIT_OK;
     }
     close(opened);

@@ -6,6 +6,7 @@
 
 #include <string.h>
 #include <wchar.h>
+#include <xxhash.h>
 
 enum { WIDE_PATH_UNITS = 4096, WIDE_CAUSE_UNITS = 256, MOST_BYTES_A_UNIT = 3 };
 
@@ -32,7 +33,7 @@ static bool means_absent(DWORD code) {
            code == ERROR_DIRECTORY;
 }
 
-sit_status sit_os_open(const char *path, sit_os_file *file, uint64_t *bytes, sit_error *cause) {
+sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts, sit_error *cause) {
     wchar_t wide[WIDE_PATH_UNITS];
     if (!widen_path(path, wide))
         return sit_fail(cause, SIT_SYSTEM, "the path is not UTF-8");
@@ -45,18 +46,35 @@ sit_status sit_os_open(const char *path, sit_os_file *file, uint64_t *bytes, sit
         DWORD code = GetLastError();
         return fail_with_code(cause, means_absent(code) ? SIT_MISSING : SIT_SYSTEM, code);
     }
-    BY_HANDLE_FILE_INFORMATION facts;
+    BY_HANDLE_FILE_INFORMATION found;
     sit_status status = SIT_OK;
-    if (!GetFileInformationByHandle(opened, &facts)) {
+    if (!GetFileInformationByHandle(opened, &found)) {
         status = fail_with_code(cause, SIT_SYSTEM, GetLastError());
-    } else if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) {
+    } else if (found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) {
         status = sit_fail(cause, SIT_CORRUPT, "not a table file");
     } else {
         *file = (sit_os_file)opened;
-        *bytes = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow;
+        const DWORD parts[] = {found.dwVolumeSerialNumber,
+                               found.nFileIndexHigh,
+                               found.nFileIndexLow,
+                               found.nFileSizeLow,
+                               found.ftLastWriteTime.dwHighDateTime,
+                               found.ftLastWriteTime.dwLowDateTime};
+        facts->bytes = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow;
+        facts->stamp = XXH3_64bits(parts, sizeof parts);
         return SIT_OK;
     }
     CloseHandle(opened);
+    return status;
+}
+
+sit_status sit_os_stamp(const char *path, uint64_t *stamp) {
+    sit_os_file file = SIT_NO_FILE;
+    sit_os_facts facts = {0, 0};
+    sit_status status = sit_os_open(path, &file, &facts, NULL);
+    if (status == SIT_OK)
+        sit_os_close(file);
+    *stamp = facts.stamp;
     return status;
 }
 

@@ -258,7 +258,9 @@ Test(damage, a_file_that_is_not_held_open_may_be_replaced_or_deleted) {
     rename_over(&target, &target.other_rules);
     cr_assert_gt(ask_all(set, &target).refused, 0);
     cr_assert_eq(unlink(target.path), 0);
-    cr_assert_gt(ask_all(set, &target).refused, 0);
+    sitb_position won = position_of(set, "8/8/8/4k3/8/8/1K6/R7 w - 32 1 1");
+    sitb_result result = SITB_UNKNOWN;
+    cr_assert_eq(sitb_probe_result(set, &won, &result, NULL), SITB_MISSING);
     rename_over(&target, &target.file);
     cr_assert_eq(ask_all(set, &target).refused, 0);
     sitb_close(set);

@@ -34,7 +34,7 @@ static sit_status solve(rule_margins *margins, sit_material material, int added,
         status = sit_set_open(margins->dir, &longer, CACHE_BYTES, &margins->sets[added], error);
     /* So many sets could not each hold its files open. */
     if (status == SIT_OK)
-        margins->sets[added]->descriptors_left = 0;
+        margins->sets[added]->files.descriptors_left = 0;
     return status;
 }
 

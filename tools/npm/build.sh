@@ -36,7 +36,7 @@ clang --target=wasm32-wasi --sysroot="${WASI_SYSROOT:-/usr}" -std=c11 -Os -flto 
     "$zstd"/lib/common/{entropy_common,error_private,fse_decompress,zstd_common}.c \
     "$zstd"/lib/decompress/*.c \
     -mexec-model=reactor -Wl,--stack-first,-z,stack-size=1048576,--strip-all \
-    -Wl,--allow-undefined-file=<(printf '%s\n' host_{size,read,list}) \
+    -Wl,--allow-undefined-file=<(printf '%s\n' host_{size,stamp,read,list}) \
     "${exports[@]/#/-Wl,--export=}" -o $package/sitb.wasm
 
 cp LICENSE $package/LICENSE

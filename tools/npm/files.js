@@ -1,5 +1,6 @@
 // Tables on disk, in Node. Reads are made at once, as the library asks for them.
 
+import { createHash } from "node:crypto";
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,18 +19,27 @@ export function directories(path) {
   return list.filter(Boolean).map((dir) => resolve(dir instanceof URL ? fileURLToPath(dir) : dir));
 }
 
+/** @param {string} path */
+function factsOf(path) {
+  try {
+    return statSync(path, { bigint: true });
+  } catch (error) {
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    throw new SitbError(code === "ENOENT" || code === "ENOTDIR" ? "missing" : "system", message);
+  }
+}
+
 /** @type {import("./prober.js").Source} */
 export const files = {
   size(path) {
-    let facts;
-    try {
-      facts = statSync(path);
-    } catch (error) {
-      const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
-      throw new SitbError(code === "ENOENT" || code === "ENOTDIR" ? "missing" : "system", message);
-    }
+    const facts = factsOf(path);
     if (!facts.isFile()) throw new SitbError("corrupt", "not a table file");
-    return facts.size;
+    return Number(facts.size);
+  },
+
+  stamp(path) {
+    const { ino, size, mtimeNs } = factsOf(path);
+    return createHash("sha256").update(`${ino} ${size} ${mtimeNs}`).digest().readUIntLE(0, 6);
   },
 
   read(path, offset, bytes) {

@@ -8,10 +8,11 @@
 
 enum { PAGE_BYTES = 65536, CAUSE_BYTES = 512 };
 
-/* prober.js supplies these. The first two return one of the outcomes below, and with any but the
+/* prober.js supplies these. The first three return one of the outcomes below, and with any but the
  * first they fill `cause`. */
 enum { HOST_DONE, HOST_MISSING, HOST_CORRUPT, HOST_FAILED };
 int host_size(const char *path, double *bytes, char *cause, size_t cause_bytes);
+int host_stamp(const char *path, double *stamp, char *cause, size_t cause_bytes);
 int host_read(const char *path, double offset, void *bytes, size_t count, char *cause,
               size_t cause_bytes);
 /* A folder's names with '/' between, from malloc(); NULL if it cannot be listed. */
@@ -23,9 +24,20 @@ static sit_status status_of(int outcome, const char *text, sit_error *cause) {
     return outcome == HOST_DONE ? SIT_OK : sit_fail(cause, statuses[outcome], "%s", text);
 }
 
-sit_status sit_os_open(const char *path, sit_os_file *file, uint64_t *bytes, sit_error *cause) {
+sit_status sit_os_stamp(const char *path, uint64_t *stamp) {
+    char text[CAUSE_BYTES];
+    double found = 0;
+    sit_status status = status_of(host_stamp(path, &found, text, sizeof text), text, NULL);
+    *stamp = (uint64_t)found;
+    return status;
+}
+
+sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts, sit_error *cause) {
     char text[CAUSE_BYTES];
     double size = 0;
+    /* The stamp goes first, so that it is never newer than what is read. */
+    facts->stamp = 0;
+    (void)sit_os_stamp(path, &facts->stamp);
     sit_status status = status_of(host_size(path, &size, text, sizeof text), text, cause);
     if (status != SIT_OK)
         return status;
@@ -33,7 +45,7 @@ sit_status sit_os_open(const char *path, sit_os_file *file, uint64_t *bytes, sit
     if (!copy)
         return sit_fail(cause, SIT_SYSTEM, "out of memory");
     *file = (sit_os_file)copy;
-    *bytes = (uint64_t)size;
+    facts->bytes = (uint64_t)size;
     return SIT_OK;
 }
 
@@ -45,7 +57,7 @@ sit_status sit_os_read(sit_os_file file, uint64_t offset, void *bytes, size_t co
                        sit_error *cause) {
     char text[CAUSE_BYTES];
     int outcome = host_read(path_of(file), (double)offset, bytes, count, text, sizeof text);
-    /* A file that goes away once it has been opened is not merely missing. */
+    /* A host that denies a file between two reads must not have it opened over and over. */
     return status_of(outcome == HOST_MISSING ? HOST_FAILED : outcome, text, cause);
 }
 

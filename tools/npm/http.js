@@ -96,6 +96,8 @@ export class Server {
         const { size, bytes } = take(url, 0, PREFIX_BYTES);
         return size ?? recordedSize(bytes);
       },
+      // Asking would cost a request. A file that is replaced shows by failing a checksum.
+      stamp: () => 0,
       read(url, offset, into) {
         const { bytes } = take(url, offset, into.length);
         if (bytes.length < into.length) throw new SitbError("corrupt", "the file is cut short");
@@ -109,7 +111,11 @@ export class Server {
         const value = attempt(source);
         if (wanted.size === 0) return value;
       } catch (error) {
-        if (wanted.size === 0) throw error;
+        if (wanted.size === 0) {
+          // The server may have a sound copy by the next call.
+          if (error instanceof SitbError && error.kind === "corrupt") this.#wholeFiles.clear();
+          throw error;
+        }
       }
       await Promise.all(
         [...wanted].map(async ([key, range]) => replies.set(key, await this.#share(key, range))),

@@ -9,6 +9,7 @@ import { SitbError } from "./errors.js";
  * Where the bytes come from. A failure is thrown, as a SitbError if it has a kind.
  * @typedef {object} Source
  * @property {(path: string) => number} size
+ * @property {(path: string) => number} stamp a whole number that changes with the file, if it can tell
  * @property {(path: string, offset: number, into: Uint8Array) => void} read
  * @property {(path: string) => string[] | null} list
  *
@@ -63,6 +64,11 @@ export class Prober {
         this.#outcome(cause, causeBytes, () => {
           const bytes = this.#source?.size(this.#text(path)) ?? 0;
           new DataView(this.#memory.buffer).setFloat64(size, bytes, true);
+        }),
+      host_stamp: (path, stamp, cause, causeBytes) =>
+        this.#outcome(cause, causeBytes, () => {
+          const found = this.#source?.stamp(this.#text(path)) ?? 0;
+          new DataView(this.#memory.buffer).setFloat64(stamp, found, true);
         }),
       host_read: (path, offset, into, count, cause, causeBytes) =>
         this.#outcome(cause, causeBytes, () =>

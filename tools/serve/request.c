@@ -131,6 +131,8 @@ static enum MHD_Result send_answer(struct MHD_Connection *connection, served_rul
                                   .body = sent ? sent->text : NULL,
                                   .body_bytes = sent ? sent->bytes : 0}};
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, take_parameter, &taken);
+    if (route == serve_rule_sets)
+        served_rules_look_again(served);
     sit_error error;
     json_t *body = NULL;
     sit_status status = taken.repeated

@@ -251,9 +251,9 @@ static json_t *rule_set_json(const served_rule_set *entry) {
 sit_status serve_rule_sets(const serve_query *query, json_t **body, sit_error *error) {
     (void)error;
     json_t *sets = json_array();
-    for (size_t i = 0; i < query->served->count; i++)
-        json_array_append_new(sets, rule_set_json(&query->served->sets[i]));
-    *body = json_pack("{so so}", "default", text_json(query->served->by_default->id), "rule_sets",
+    for (size_t i = 0; i < query->served->list.count; i++)
+        json_array_append_new(sets, rule_set_json(&query->served->list.sets[i]));
+    *body = json_pack("{so so}", "default", text_json(query->served->list.by_default->id), "rule_sets",
                       sets);
     return SIT_OK;
 }

@@ -5,6 +5,7 @@
 #include "tools/cli/generate_hint.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,50 +15,59 @@ enum {
     CACHE_SHARES_WITH_FOLDER = 32
 };
 
-static served_rule_set *with_folder(const served_rules *served, const char *folder) {
-    for (size_t i = 0; i < served->count; i++)
-        if (strcmp(served->sets[i].folder, folder) == 0)
-            return &served->sets[i];
+static served_rule_set *with_folder(const served_list *list, const char *folder) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->sets[i].folder, folder) == 0)
+            return &list->sets[i];
     return NULL;
 }
 
-static sit_status offer(served_rules *served, const sit_rules *rules, sit_error *error) {
+static sit_status offer(served_list *list, const sit_rules *rules, sit_error *error) {
     served_rule_set added = {.rules = *rules};
-    if (with_folder(served, sit_rules_folder(rules, added.folder)))
+    if (with_folder(list, sit_rules_folder(rules, added.folder)))
         return SIT_OK;
-    served_rule_set *sets = reallocarray(served->sets, served->count + 1, sizeof *sets);
+    served_rule_set *sets = reallocarray(list->sets, list->count + 1, sizeof *sets);
     if (!sets)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for the rule sets");
-    sets[served->count++] = added;
-    served->sets = sets;
+    sets[list->count++] = added;
+    list->sets = sets;
     return SIT_OK;
 }
 
-/* The rules that the tables in DIR/FOLDER record, if that is named as a rule file's folder is. */
-static bool recover_rules(const char *path_list, const char *dir, const char *folder,
+/* The rules that a folder's tables record, if it is named as a rule file's folder is. One that is
+ * still waiting for its first table is usual once the server runs, so only the start warns of it.
+ */
+static bool recover_rules(const served_rules *served, const char *dir, const char *folder,
                           sit_rules *rules) {
     int name_bytes = (int)strlen(folder) - HASH_SUFFIX_BYTES;
     if (name_bytes <= 0 || folder[name_bytes] != '-' ||
         strspn(folder + name_bytes + 1, "0123456789abcdef") != HASH_SUFFIX_BYTES - 1)
         return false;
-    bool found = sit_survey_rules(path_list, folder, rules, NULL) == SIT_OK;
-    if (!found)
+    const served_rule_set *known = with_folder(&served->list, folder);
+    if (known) {
+        *rules = known->rules;
+        return true;
+    }
+    bool found = sit_survey_rules(served->arguments->path_list, folder, rules, NULL) == SIT_OK;
+    if (!found && !served->list.count)
         cli_fail(CLI_DONE, "%s/%s is left out: it holds no sound table of its rule set", dir,
                  folder);
     return found;
 }
 
-static sit_status offer_folders(served_rules *served, const char *dir, sit_error *error) {
+static sit_status offer_folders(const served_rules *served, served_list *list, const char *dir,
+                                sit_error *error) {
     DIR *listing = opendir(dir);
     if (!listing)
-        return SIT_OK;
+        return sit_is_shortage(errno)
+                   ? sit_fail(error, SIT_SYSTEM, "cannot list %s: %s", dir, strerror(errno))
+                   : SIT_OK;
     sit_status status = SIT_OK;
     for (const struct dirent *entry; status == SIT_OK && (entry = readdir(listing));) {
         sit_rules rules;
-        if (!with_folder(served, entry->d_name) &&
-            recover_rules(served->arguments->path_list, dir, entry->d_name, &rules))
-            status = offer(served, &rules, error);
-        served_rule_set *held = with_folder(served, entry->d_name);
+        if (!with_folder(list, entry->d_name) && recover_rules(served, dir, entry->d_name, &rules))
+            status = offer(list, &rules, error);
+        served_rule_set *held = with_folder(list, entry->d_name);
         if (held)
             held->has_folder = true;
     }
@@ -69,18 +79,18 @@ static int by_folder(const void *a, const void *b) {
     return strcmp(((const served_rule_set *)a)->folder, ((const served_rule_set *)b)->folder);
 }
 
-static sit_status offer_all(served_rules *served, sit_error *error) {
+static sit_status offer_all(const served_rules *served, served_list *list, sit_error *error) {
     sit_status status = SIT_OK;
     for (size_t i = 0; sit_rules_builtin_at(i) && status == SIT_OK; i++)
-        status = offer(served, sit_rules_builtin_at(i), error);
+        status = offer(list, sit_rules_builtin_at(i), error);
     if (status == SIT_OK)
-        status = offer(served, &served->arguments->rules, error);
-    size_t known = served->count;
+        status = offer(list, &served->arguments->rules, error);
+    size_t known = list->count;
     const char *dirs = served->arguments->path_list;
     for (char dir[SIT_PATH_BYTES]; status == SIT_OK && sit_next_dir(&dirs, dir);)
-        status = offer_folders(served, dir, error);
+        status = offer_folders(served, list, dir, error);
     if (status == SIT_OK)
-        qsort(served->sets + known, served->count - known, sizeof *served->sets, by_folder);
+        qsort(list->sets + known, list->count - known, sizeof *list->sets, by_folder);
     return status;
 }
 
@@ -94,20 +104,20 @@ static bool alike(const char *a, const char *b) {
 }
 
 /* Editing a rule file leaves two folders of one name. Only --rules can say which is meant. */
-static bool name_picks(const served_rules *served, const served_rule_set *entry) {
+static bool name_picks(const served_list *list, const served_rule_set *entry) {
     const char *name = entry->rules.name;
-    for (const served_rule_set *other = served->sets; other < served->sets + served->count; other++)
+    for (const served_rule_set *other = list->sets; other < list->sets + list->count; other++)
         if (other != entry && (alike(other->folder, name) ||
-                               (entry != served->by_default && alike(other->rules.name, name))))
+                               (entry != list->by_default && alike(other->rules.name, name))))
             return false;
     return *sit_skip_blanks(name);
 }
 
 /* The id is kept as JSON will list it, which changes bytes that are not UTF-8. */
-static sit_status choose_id(const served_rules *served, served_rule_set *entry, sit_error *error) {
+static sit_status choose_id(const served_list *list, served_rule_set *entry, sit_error *error) {
     json_t *listed = text_json(entry->rules.name);
     if (listed &&
-        (strcmp(json_string_value(listed), entry->rules.name) != 0 || !name_picks(served, entry))) {
+        (strcmp(json_string_value(listed), entry->rules.name) != 0 || !name_picks(list, entry))) {
         json_decref(listed);
         listed = text_json(entry->folder);
     }
@@ -129,55 +139,127 @@ static sit_status open_tables(const served_rules *served, served_rule_set *entry
                         &entry->set, error);
 }
 
-sit_status served_rules_open(const cli_arguments *arguments, uint64_t cache_bytes,
-                             served_rules *served, sit_error *error) {
-    *served = (served_rules){.arguments = arguments, .guest_lock = PTHREAD_MUTEX_INITIALIZER};
-    sit_status status = offer_all(served, error);
-    if (status != SIT_OK)
-        return status;
+static sit_status open_list(const served_rules *served, served_list *list, sit_error *error) {
     char folder[SIT_FOLDER_BYTES];
-    served->by_default = with_folder(served, sit_rules_folder(&arguments->rules, folder));
+    list->by_default = with_folder(list, sit_rules_folder(&served->arguments->rules, folder));
 
     /* The first guest's share serves them all. */
     uint64_t shares = 0;
-    for (size_t i = 0; i < served->count && i <= SERVE_MOST_RESIDENTS; i++)
-        shares += cache_shares(&served->sets[i]);
-    for (size_t i = 0; i < served->count && status == SIT_OK; i++) {
-        served_rule_set *entry = &served->sets[i];
-        uint64_t bytes = cache_bytes / shares * cache_shares(entry);
+    for (size_t i = 0; i < list->count && i <= SERVE_MOST_RESIDENTS; i++)
+        shares += cache_shares(&list->sets[i]);
+    sit_status status = SIT_OK;
+    for (size_t i = 0; i < list->count && status == SIT_OK; i++) {
+        served_rule_set *entry = &list->sets[i];
+        uint64_t bytes = served->cache_bytes / shares * cache_shares(entry);
         entry->resident = i < SERVE_MOST_RESIDENTS;
-        status = choose_id(served, entry, error);
+        status = choose_id(list, entry, error);
         if (!entry->resident)
-            served->guest_cache_bytes = bytes;
+            list->guest_cache_bytes = bytes;
         else if (status == SIT_OK)
             status = open_tables(served, entry, bytes, error);
     }
     return status;
 }
 
+static void close_list(served_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        sit_set_close(list->sets[i].set);
+    free(list->sets);
+}
+
+static bool same_folders(const served_list *a, const served_list *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; i < a->count && same; i++)
+        same = a->sets[i].has_folder == b->sets[i].has_folder &&
+               strcmp(a->sets[i].folder, b->sets[i].folder) == 0;
+    return same;
+}
+
+/* Under look_lock, or before any request. */
+static sit_status update_list(served_rules *served, sit_error *error) {
+    served_list list = {0};
+    sit_status status = offer_all(served, &list, error);
+    if (status == SIT_OK && !same_folders(&list, &served->list) &&
+        (status = open_list(served, &list, error)) == SIT_OK) {
+        pthread_mutex_lock(&served->gate);
+        pthread_rwlock_wrlock(&served->list_lock);
+        pthread_mutex_unlock(&served->gate);
+        served_list old = served->list;
+        served->list = list;
+        list = old;
+        pthread_rwlock_unlock(&served->list_lock);
+    }
+    close_list(&list);
+    return status;
+}
+
+sit_status served_rules_open(const cli_arguments *arguments, uint64_t cache_bytes,
+                             served_rules *served, sit_error *error) {
+    *served = (served_rules){.arguments = arguments,
+                             .cache_bytes = cache_bytes,
+                             .list_lock = PTHREAD_RWLOCK_INITIALIZER,
+                             .gate = PTHREAD_MUTEX_INITIALIZER,
+                             .guest_lock = PTHREAD_MUTEX_INITIALIZER,
+                             .look_lock = PTHREAD_MUTEX_INITIALIZER};
+    return update_list(served, error);
+}
+
 void served_rules_close(served_rules *served) {
-    for (size_t i = 0; i < served->count; i++)
-        sit_set_close(served->sets[i].set);
-    free(served->sets);
+    close_list(&served->list);
+    pthread_rwlock_destroy(&served->list_lock);
+    pthread_mutex_destroy(&served->gate);
     pthread_mutex_destroy(&served->guest_lock);
+    pthread_mutex_destroy(&served->look_lock);
+}
+
+void served_rules_look_again(served_rules *served) {
+    sit_error error;
+    pthread_mutex_lock(&served->look_lock);
+    (void)update_list(served, &error);
+    pthread_mutex_unlock(&served->look_lock);
+}
+
+static void hold_list(served_rules *served) {
+    pthread_mutex_lock(&served->gate);
+    pthread_rwlock_rdlock(&served->list_lock);
+    pthread_mutex_unlock(&served->gate);
+}
+
+/* A cached answer reads no file, so by itself it would never notice that one has changed. */
+static void keep_up(served_rules *served) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (atomic_load(&served->looked_in_second) == now.tv_sec ||
+        atomic_exchange(&served->looked_in_second, now.tv_sec) == now.tv_sec)
+        return;
+    served_rules_look_again(served);
+    hold_list(served);
+    const served_list *list = &served->list;
+    for (size_t i = 0; i < list->count && list->sets[i].resident; i++)
+        sit_set_check_files(list->sets[i].set);
+    pthread_mutex_lock(&served->guest_lock);
+    if (list->guest)
+        sit_set_check_files(list->guest->set);
+    pthread_mutex_unlock(&served->guest_lock);
+    pthread_rwlock_unlock(&served->list_lock);
 }
 
 /* An id as it is listed goes before one that is only like it. */
-static served_rule_set *named(const served_rules *served, const char *name) {
-    for (size_t i = 0; i < served->count; i++)
-        if (strcmp(served->sets[i].id, name) == 0)
-            return &served->sets[i];
-    for (size_t i = 0; i < served->count; i++)
-        if (alike(served->sets[i].id, name) || alike(served->sets[i].folder, name))
-            return &served->sets[i];
+static served_rule_set *named(const served_list *list, const char *name) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->sets[i].id, name) == 0)
+            return &list->sets[i];
+    for (size_t i = 0; i < list->count; i++)
+        if (alike(list->sets[i].id, name) || alike(list->sets[i].folder, name))
+            return &list->sets[i];
     return NULL;
 }
 
-static sit_status fail_unknown(const served_rules *served, const char *name, sit_error *error) {
+static sit_status fail_unknown(const served_list *list, const char *name, sit_error *error) {
     char choices[sizeof error->message] = "";
-    for (size_t i = 0, length = 0; i < served->count && length < sizeof choices; i++)
+    for (size_t i = 0, length = 0; i < list->count && length < sizeof choices; i++)
         length += (size_t)snprintf(choices + length, sizeof choices - length, "%s%s", i ? ", " : "",
-                                   served->sets[i].id);
+                                   list->sets[i].id);
     char excerpt[SIT_EXCERPT_BYTES];
     return sit_fail(error, SIT_BAD_INPUT, "no rule set here is called '%s'; there are %s",
                     sit_excerpt(name, strlen(name), excerpt), choices);
@@ -186,31 +268,49 @@ static sit_status fail_unknown(const served_rules *served, const char *name, sit
 /* Holds the lock if it succeeds. */
 static sit_status admit_guest(served_rules *served, served_rule_set *guest, sit_error *error) {
     pthread_mutex_lock(&served->guest_lock);
-    if (served->guest == guest)
+    if (served->list.guest == guest)
         return SIT_OK;
-    if (served->guest) {
-        sit_set_close(served->guest->set);
-        served->guest->set = NULL;
+    if (served->list.guest) {
+        sit_set_close(served->list.guest->set);
+        served->list.guest->set = NULL;
     }
-    sit_status status = open_tables(served, guest, served->guest_cache_bytes, error);
-    served->guest = status == SIT_OK ? guest : NULL;
+    sit_status status = open_tables(served, guest, served->list.guest_cache_bytes, error);
+    served->list.guest = status == SIT_OK ? guest : NULL;
     if (status != SIT_OK)
         pthread_mutex_unlock(&served->guest_lock);
     return status;
 }
 
+static served_rule_set *lock_and_find(served_rules *served, const char *name) {
+    hold_list(served);
+    return named(&served->list, name ? name : served->list.by_default->id);
+}
+
 sit_status served_rules_take(served_rules *served, const char *name, const served_rule_set **taken,
                              sit_error *error) {
-    served_rule_set *found = named(served, name ? name : served->by_default->id);
+    keep_up(served);
+    served_rule_set *found = lock_and_find(served, name);
+    if (!found) {
+        pthread_rwlock_unlock(&served->list_lock);
+        served_rules_look_again(served);
+        found = lock_and_find(served, name);
+    }
+    sit_status status = SIT_OK;
     if (!found)
-        return fail_unknown(served, sit_skip_blanks(name ? name : ""), error);
-    *taken = found;
-    return found->resident ? SIT_OK : admit_guest(served, found, error);
+        status = fail_unknown(&served->list, sit_skip_blanks(name ? name : ""), error);
+    else if (!found->resident)
+        status = admit_guest(served, found, error);
+    if (status == SIT_OK)
+        *taken = found;
+    else
+        pthread_rwlock_unlock(&served->list_lock);
+    return status;
 }
 
 void served_rules_release(served_rules *served, const served_rule_set *taken) {
     if (!taken->resident)
         pthread_mutex_unlock(&served->guest_lock);
+    pthread_rwlock_unlock(&served->list_lock);
 }
 
 char *served_rules_command(const served_rules *served, const served_rule_set *chosen,
@@ -219,7 +319,7 @@ char *served_rules_command(const served_rules *served, const served_rule_set *ch
     /* Tables record their rules and the name of the rule file, but not where that is. */
     char file[SIT_RULES_NAME_BYTES + sizeof ".ini"];
     snprintf(file, sizeof file, "%s.ini", chosen->rules.name);
-    if (chosen != served->by_default)
+    if (chosen != served->list.by_default)
         arguments.rules_argument = sit_rules_builtin(chosen->folder) ? chosen->folder : file;
     return cli_generate_command(&arguments, material);
 }

@@ -2,7 +2,10 @@
  * them, so nothing that it says becomes a path. Any thread may use them.
  *
  * Open tables take memory outside the cache, so only the first SERVE_MOST_RESIDENTS rule sets keep
- * theirs. The others are guests: one at a time has its tables open, for one request at a time. */
+ * theirs. The others are guests: one at a time has its tables open, for one request at a time.
+ *
+ * The list follows the folders on the path. When those change it is made anew, as at the start, and
+ * takes the old one's place between requests. */
 #ifndef SIT_TOOLS_SERVE_RULE_SETS_H
 #define SIT_TOOLS_SERVE_RULE_SETS_H
 
@@ -10,6 +13,7 @@
 #include "tools/cli/options.h"
 
 #include <pthread.h>
+#include <time.h>
 
 #define SERVE_MOST_RESIDENTS 12
 
@@ -23,13 +27,22 @@ typedef struct {
 } served_rule_set;
 
 typedef struct {
-    const cli_arguments *arguments;
     served_rule_set *sets; /* the built-in ones, that of --rules, then the others by name */
     size_t count;
     const served_rule_set *by_default;
     uint64_t guest_cache_bytes;
-    pthread_mutex_t guest_lock;
     served_rule_set *guest; /* the one whose tables are open, or NULL */
+} served_list;
+
+typedef struct {
+    const cli_arguments *arguments;
+    uint64_t cache_bytes;
+    served_list list;
+    pthread_rwlock_t list_lock; /* read from served_rules_take() to _release() */
+    pthread_mutex_t gate; /* taken before list_lock, so that requests cannot starve a new list */
+    pthread_mutex_t guest_lock;
+    pthread_mutex_t look_lock; /* only its holder replaces the list */
+    _Atomic(time_t) looked_in_second;
 } served_rules;
 
 /* Offers the built-in rule sets, that of --rules, and each that has a folder on the path. They
@@ -37,6 +50,10 @@ typedef struct {
 sit_status served_rules_open(const cli_arguments *arguments, uint64_t cache_bytes,
                              served_rules *served, sit_error *error);
 void served_rules_close(served_rules *served);
+
+/* Brings the list up to date, or leaves it if that fails. Taking a rule set does this too, once a
+ * second and for a name that is not listed. The caller must hold none. */
+void served_rules_look_again(served_rules *served);
 
 /* By id or folder, or the default for NULL, with its tables open. Fails with SIT_BAD_INPUT and the
  * choices. On success, release it before taking another. */

@@ -21,8 +21,8 @@ static json_t *comparison_json(serve_query query, const served_rule_set *other,
 
 static json_t *comparisons_json(const serve_query *query, const move_line *line) {
     json_t *comparisons = json_array();
-    for (size_t i = 0; i < query->served->count; i++) {
-        const served_rule_set *other = &query->served->sets[i];
+    for (size_t i = 0; i < query->served->list.count; i++) {
+        const served_rule_set *other = &query->served->list.sets[i];
         if (other->resident || other == query->chosen)
             json_array_append_new(comparisons, comparison_json(*query, other, line));
     }

@@ -150,24 +150,14 @@ static void set_position(uci_session *session, const char *arguments) {
 static bool set_option(uci_session *session, uci_word word) {
     uci_tables *before = uci_tables_hold(session->settings.tables);
     bool for_engine = uci_settings_set(&session->settings, word, &session->to_gui);
-    if (session->settings.tables != before) {
+    if (session->settings.tables != before)
         session->survey_due = true;
-        session->tables_failed = false;
-    }
     /* The rules say how the clocks ran. */
     if (!sit_rules_equal(rules_of(session), &before->arguments.rules) &&
         uci_queue_size(&session->position_text))
         read_position(session, uci_queue_front(&session->position_text));
     uci_tables_release(before);
     return for_engine;
-}
-
-/* A damaged file may have been replaced, and a missing one made. */
-static void begin_game(uci_session *session) {
-    if (session->tables_failed)
-        uci_settings_reopen(&session->settings, &session->to_gui);
-    session->settings.tables->stale = true;
-    session->tables_failed = session->told_of_weakening = false;
 }
 
 /* Answers a `go` that neither we nor the engine can search. */
@@ -211,7 +201,7 @@ static bool obey(uci_session *session, command what, uci_word word) {
     case SETOPTION:
         return set_option(session, word);
     case UCINEWGAME:
-        begin_game(session);
+        session->told_of_weakening = false;
         return true;
     case POSITION:
         set_position(session, word.text + word.length);
@@ -352,10 +342,8 @@ bool uci_session_step(uci_session *session) {
     bool searching = turn->activity == UCI_WE_SEARCH;
     bool busy = take_engine_line(session) || take_gui_line(session) || advance_survey(session) ||
                 uci_turn_advance(turn);
-    if ((searching || turn->activity != UCI_IDLE) && turn->reply.failure.status != SIT_OK) {
+    if ((searching || turn->activity != UCI_IDLE) && turn->reply.failure.status != SIT_OK)
         session->failure = turn->reply.failure;
-        session->tables_failed = true;
-    }
     return busy;
 }
 

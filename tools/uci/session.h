@@ -33,7 +33,6 @@ typedef struct {
 
     bool xboard; /* the GUI has chosen that protocol */
     bool survey_due;
-    bool tables_failed;     /* since they were opened */
     bool told_of_weakening; /* in this game */
     bool position_withheld; /* its line was too long, so the engine still has the one before */
     uci_line gui_line;

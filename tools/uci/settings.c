@@ -57,13 +57,6 @@ static sit_status replace_tables(uci_settings *settings, const cli_arguments *ar
     return SIT_OK;
 }
 
-void uci_settings_reopen(uci_settings *settings, uci_queue *out) {
-    sit_error error;
-    const uci_tables *tables = settings->tables;
-    if (replace_tables(settings, &tables->arguments, tables->cache_bytes, &error) != SIT_OK)
-        uci_queue_remark(out, "error: %s", error.message);
-}
-
 /* GUIs send every option before every game, so a value that is in force leaves the cache alone. */
 
 static sit_status set_path(uci_settings *settings, const char *value, sit_error *error) {

@@ -38,7 +38,5 @@ void uci_settings_hear(uci_settings *settings, uci_word line);
 /* Whether the engine is set to play below its strength. */
 bool uci_settings_weaken_engine(const uci_settings *settings);
 
-/* Puts tables that have no file open in place of the present ones. */
-void uci_settings_reopen(uci_settings *settings, uci_queue *out);
 
 #endif

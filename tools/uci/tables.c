@@ -41,11 +41,10 @@ void uci_tables_release(uci_tables *tables) {
 
 sit_status uci_tables_open(uci_tables *tables, sit_set **set, sit_error *error) {
     const cli_arguments *arguments = &tables->arguments;
-    bool stale = atomic_exchange(&tables->stale, false);
     sit_status status = SIT_OK;
     pthread_mutex_lock(&tables->lock);
-    if (!tables->set) {
-        stale = false;
+    bool was_open = tables->set != NULL;
+    if (!was_open) {
         status = sit_set_open(arguments->path_list, &arguments->rules, tables->cache_bytes,
                               &tables->set, error);
         if (tables->set)
@@ -53,7 +52,7 @@ sit_status uci_tables_open(uci_tables *tables, sit_set **set, sit_error *error) 
     }
     *set = tables->set;
     pthread_mutex_unlock(&tables->lock);
-    return stale ? sit_set_look_again(*set, error) : status;
+    return was_open ? sit_set_look_again(*set, error) : status;
 }
 
 typedef struct {

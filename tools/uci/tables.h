@@ -13,7 +13,6 @@ typedef struct {
     uint64_t cache_bytes;
 
     atomic_int holders;
-    atomic_bool stale;    /* the next to open them looks again for the missing files */
     pthread_mutex_t lock; /* held while `set` is opened, so only jobs take it */
     sit_set *set;
     bool borrowed;
@@ -26,7 +25,8 @@ uci_tables *uci_tables_hold(uci_tables *tables);
 /* Takes NULL too. */
 void uci_tables_release(uci_tables *tables);
 
-/* For jobs. The set lasts as long as the tables. */
+/* For jobs, which each call it once: it finds the files that have been made or replaced since
+ * the last call. The set lasts as long as the tables. */
 sit_status uci_tables_open(uci_tables *tables, sit_set **set, sit_error *error);
 
 /* Starts a job that opens the tables and remarks on what they hold. NULL if it cannot. */

@@ -98,5 +98,23 @@ for (const [name, [fault, whenOpen, whenClosed]] of Object.entries(FAULTS)) {
 
     copy("KSFvK");
     assert.deepEqual(await load(idle), ["right"]);
+    assert.deepEqual(await load(busy), ["right"]);
   });
 }
+
+test("a repair takes effect in a running server", async (t) => {
+  const dir = tempDir();
+  cpSync(join(TABLES, "classic"), join(dir, "classic"), {
+    recursive: true,
+    filter: (path) => /(classic|\/KRvK\.\w+)$/.test(path),
+  });
+  const file = join(dir, "classic", "KRvK.dtm");
+  const bytes = readFileSync(file);
+  overwrite(file, bytes.fill(0x55, 100, bytes.length / 2));
+  const server = await serverFor(t, dir);
+  const fen = "8/8/8/8/8/2k5/1R6/K7 w - - 0 1";
+  assert.equal((await server.get("sittuyin", { fen })).status, 500);
+  assert.equal(sitb("generate", "--repair", "--dir", dir, "KRvK").status, 0);
+  const { text } = await server.get("sittuyin", { fen });
+  assert.equal(text, sitb("probe", "--json", "--dir", TABLES, fen).stdout);
+});

@@ -47,6 +47,27 @@ test("a user's rule sets are found by their folders", async (t) => {
   assert.equal((await ask(told, "")).body.category, "win");
 });
 
+test("rule sets that get their first tables are served without a restart", async (t) => {
+  const dir = tempDir();
+  const server = await serverFor(t, dir, "--threads", "3");
+  const ask = (rules) => server.get("sittuyin", { fen: ROOK_TO_WIN, rules });
+  assert.equal((await ask("club")).status, 400);
+  generate(dir, "KRvK");
+  let asking = true;
+  const steady = (async () => {
+    while (asking) assert.equal((await ask("classic")).body.category, "win");
+  })();
+
+  addFolders(dir, 5, ["club"]);
+  assert.equal((await ask("club")).body.category, "cursed-win");
+  addFolders(dir, 20, ["without-KRvKN"]);
+  const own = (await listed(server)).slice(5).map(({ id }) => id);
+  assert.deepEqual(own, ["club", "without-KRvKN"]);
+  assert.equal((await ask("without-KRvKN")).body.category, "win");
+  asking = false;
+  await steady;
+});
+
 test("every id that is listed picks its own rule set", async (t) => {
   const dir = tempDir();
   addFolders(dir, 5, [" sp ", "Club", " ", "a&b=c+é", " fairy"]);

@@ -70,13 +70,12 @@ Test(tables, a_bad_value_changes_nothing) {
     }
 }
 
-Test(tables, a_missing_file_is_looked_for_once_a_game) {
+Test(tables, a_missing_file_is_found_at_the_next_move) {
     partial_set partial = partial_set_make("fairy");
     uci_session *session = talk_start_in(partial.dir, false, -1);
     ASSERT_HAS(gui_says(session, MATE_IN_26 "go\n").gui, "outside the tables");
     partial_set_link(&partial, "*vK.*");
-    ASSERT_HAS(gui_says(session, "go\n").gui, "outside the tables");
-    ASSERT_HAS(gui_says(session, "ucinewgame\ngo\n").gui, " score mate 26 ");
+    ASSERT_HAS(gui_says(session, "go\n").gui, " score mate 26 ");
 }
 
 Test(tables, files_are_removed_in_a_game) {
@@ -93,7 +92,7 @@ Test(tables, files_are_removed_in_a_game) {
     cr_assert_eq(session->failure.status, SIT_OK);
 }
 
-Test(tables, a_file_is_damaged_in_a_game_and_mended_for_the_next) {
+Test(tables, a_file_is_damaged_and_mended_in_one_game) {
     partial_set partial = partial_set_make("fairy");
     partial_set_link(&partial, "K?vK.*");
     partial_set_link(&partial, "KRvKF.wdl");
@@ -113,7 +112,7 @@ Test(tables, a_file_is_damaged_in_a_game_and_mended_for_the_next) {
 
     cr_assert_eq(unlink(path), 0);
     partial_set_link(&partial, "KRvKF.dtm");
-    text = gui_says(session, test_format("ucinewgame\n%s", after)).gui;
+    text = gui_says(session, after).gui;
     ASSERT_HAS(text, " score mate -");
     ASSERT_LACKS(text, "error");
 }
