@@ -74,6 +74,16 @@ static sit_draw_rule limit_of_stored_curse(const sit_rules *rules, int dtm_plies
     return dtm_plies >= 0 || !rules->count_rows ? SIT_BY_MOVE_RULE : SIT_NO_DRAW_RULE;
 }
 
+/* The limit behind a cursed result where the files did not show it. */
+static sit_draw_rule limit_of_curse(const sit_subject *s, const sitb_answer *answer) {
+    if (!s->slot->ending->count_limit_plies || answer->dtm_plies < 0)
+        return limit_of_stored_curse(s->rules, answer->dtm_plies);
+    /* A counted ending's DTM takes no notice of the count, so having one shows nothing. */
+    if (is_cursed(answer->fresh_result))
+        return SIT_BY_COUNT;
+    return answer->fresh_result == SITB_WIN ? SIT_BY_MOVE_RULE : SIT_NO_DRAW_RULE;
+}
+
 /* Where the move rule only puts a mate off, it is the count that the mate then comes too late for.
  */
 static sit_draw_rule limit_of_delayed_mate(const sit_subject *s, int dtm_at_clocks_plies) {
@@ -112,23 +122,28 @@ static sit_status add_game_end(const sit_subject *s, const sit_clocks *clocks, s
     if (limit == SIT_BY_MOVE_RULE && answer->dtm_plies >= 0)
         limit = limit_of_delayed_mate(s, answer->dtm_at_clocks_plies);
     else if (limit == SIT_NO_DRAW_RULE && is_cursed(answer->result))
-        limit = limit_of_stored_curse(s->rules, answer->dtm_plies);
-    if (limit == SIT_NO_DRAW_RULE)
+        limit = limit_of_curse(s, answer);
+    /* That the move rule has ended the game does not show that the count had no part. */
+    if (limit == SIT_NO_DRAW_RULE &&
+        !(is_cursed(answer->result) && end.drawn_by == SIT_BY_MOVE_RULE))
         limit = answer->claim_draw ? SIT_BY_PROMOTION_STALEMATE : end.drawn_by;
     answer->drawn_by = (sitb_draw_rule)limit;
     return status;
 }
 
-sit_status sit_probe_sure_mate(sit_prober *prober, const sit_position *position,
-                               const sit_clocks *clocks, sitb_answer *answer, int *mate_plies) {
+typedef sit_status judging(sit_subject *s, const sit_clocks *clocks, sit_judgement *found);
+
+static sit_status make_answer(sit_prober *prober, const sit_position *position,
+                              const sit_clocks *clocks, judging *judge_by, sitb_answer *answer,
+                              int *mate_plies) {
     sit_subject s = sit_subject_of(prober, position);
     sit_clocks fresh_clocks = {0};
     sit_clocks_settle(&fresh_clocks, s.rules, position);
     sit_judgement live = {SITB_UNKNOWN, SIT_NO_DRAW_RULE};
     sit_judgement fresh = live;
-    sit_status status = unless_missing(sit_judge(&s, clocks, &live));
+    sit_status status = unless_missing(judge_by(&s, clocks, &live));
     if (status == SIT_OK)
-        status = unless_missing(sit_judge(&s, &fresh_clocks, &fresh));
+        status = unless_missing(judge_by(&s, &fresh_clocks, &fresh));
 
     sitb_answer found = {.result = live.result, .fresh_result = fresh.result};
     if (status == SIT_OK)
@@ -147,5 +162,10 @@ sit_status sit_probe_sure_mate(sit_prober *prober, const sit_position *position,
 sit_status sit_probe_answer(sit_prober *prober, const sit_position *position,
                             const sit_clocks *clocks, sitb_answer *answer) {
     int unused = 0;
-    return sit_probe_sure_mate(prober, position, clocks, answer, &unused);
+    return make_answer(prober, position, clocks, sit_judge, answer, &unused);
+}
+
+sit_status sit_probe_after_move(sit_prober *prober, const sit_position *position,
+                                const sit_clocks *clocks, sitb_answer *answer, int *mate_plies) {
+    return make_answer(prober, position, clocks, sit_judge_listed, answer, mate_plies);
 }

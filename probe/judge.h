@@ -54,7 +54,9 @@ typedef struct {
     sit_draw_rule limit; /* the one that makes it cursed, where the clocks showed that */
 } sit_judgement;
 
-/* As sit_probe_result(). */
+/* As sit_probe_result(). `found` starts as unknown. */
 sit_status sit_judge(sit_subject *s, const sit_clocks *clocks, sit_judgement *found);
+/* The same for a position that is listed as what a move leads to. */
+sit_status sit_judge_listed(sit_subject *s, const sit_clocks *clocks, sit_judgement *found);
 
 #endif

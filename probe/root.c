@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     sitb_root_move entry;
-    int mate_plies; /* after it: see sit_probe_sure_mate() */
+    int mate_plies; /* after it: see sit_probe_after_move() */
     bool counting;  /* a count runs after it */
 } candidate;
 
@@ -102,8 +102,8 @@ static sit_status probe_moves(sit_prober *prober, const sit_state *state, rankin
         sitb_root_move *entry = &r->moves[i].entry;
         *entry = (sitb_root_move){.move = sit_public_move(list.moves[i]),
                                   .zeroing = sit_is_zeroing(&state->position, list.moves[i])};
-        sit_status status = sit_probe_sure_mate(prober, &after.position, &after.clocks,
-                                                &entry->after, &r->moves[i].mate_plies);
+        sit_status status = sit_probe_after_move(prober, &after.position, &after.clocks,
+                                                 &entry->after, &r->moves[i].mate_plies);
         if (status != SIT_OK)
             return status;
         entry->result = sit_result_negated(entry->after.result);
@@ -117,7 +117,7 @@ static bool falls(int before, int after) { return after >= 0 && after < before; 
 static bool makes_progress(const ranking *r, const candidate *move) {
     const sitb_answer *after = &move->entry.after;
     /* A win that has to come inside a count cannot go round in circles. */
-    if (move->counting && move->entry.result == SITB_WIN && move->mate_plies != SIT_NO_LIMIT)
+    if (move->counting && move->entry.result == SITB_WIN && after->dtm_plies >= 0)
         return true;
     bool by_dtm = move->mate_plies != SIT_NO_LIMIT || r->answer.result != SITB_WIN;
     return after->checkmate || (move->entry.zeroing && r->rules->move_rule_plies) ||
@@ -133,7 +133,8 @@ static bool is_guided(const ranking *r) {
     if (first->entry.result == SITB_UNKNOWN)
         return false;
     if (result >= SITB_MAYBE_WIN)
-        return first->entry.result >= SITB_CURSED_WIN && makes_progress(r, first);
+        return first->entry.result >= (result == SITB_WIN ? SITB_WIN : SITB_CURSED_WIN) &&
+               makes_progress(r, first);
     if (result != SITB_LOSS)
         return true;
     for (int i = 0; i < r->count; i++)

@@ -3,7 +3,7 @@ target_link_libraries(sit_test_sets PUBLIC sit_test_support)
 
 sit_add_test(probe TABLES LIBRARIES sit_test_sets
              SOURCES api_test.c cache_test.c finding_test.c fork_test.c missing_test.c
-                     structs_test.c play_test.c repetition_test.c
+                     structs_test.c play_test.c repetition_test.c replaced_test.c
                      truth_test.c)
 
 add_executable(test_probe_threads threads.c)
@@ -22,4 +22,4 @@ if(NOT SITB_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 sit_add_test(two_clocks TABLES LIBRARIES sit_test_sets
-             SOURCES outdated_test.c two_clocks_test.c ../gen/verify/plant.c)
+             SOURCES maybes_test.c outdated_test.c two_clocks_test.c ../gen/verify/plant.c)

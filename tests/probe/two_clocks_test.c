@@ -52,12 +52,12 @@ Test(two_clocks, cutechess) { check_rows(open_full_set("cutechess", 0), "cuteche
 Test(two_clocks, a_short_move_rule) { check_rule_file("short"); }
 Test(two_clocks, exact_forces_that_stop_the_move_rule) { check_rule_file("literal"); }
 
-/* A mate in 9 with two plies left of the move rule: only giving up a man wins. */
-static sitb_position won_by_a_sacrifice(sitb_set *set) {
+/* A mate in 9 with a few plies left of the move rule: only giving up a man wins. */
+static sitb_position won_by_a_sacrifice(sitb_set *set, int plies_left) {
     for (uint64_t seed = 1;;) {
         sitb_position position = random_position_of(set, "KRNvK", &seed);
         position.count_limit_plies = 128;
-        position.halfmove_clock = 98;
+        position.halfmove_clock = 100 - plies_left;
         sitb_answer answer = answer_of(set, &position);
         if (answer.dtm_plies == 9 && answer.result == SITB_WIN)
             return position;
@@ -66,7 +66,7 @@ static sitb_position won_by_a_sacrifice(sitb_set *set) {
 
 Test(two_clocks, without_the_delays_a_late_mate_is_a_maybe_if_a_man_can_be_spared, .timeout = 60) {
     sitb_set *full = open_full_set("fairy", 0);
-    sitb_position position = won_by_a_sacrifice(full);
+    sitb_position position = won_by_a_sacrifice(full, 6);
     cr_expect_gt(answer_of(full, &position).dtm_at_clocks_plies, 9);
     partial_set partial = partial_set_make("fairy");
     partial_set_link(&partial, "*.dt[mz]");
@@ -78,13 +78,20 @@ Test(two_clocks, without_the_delays_a_late_mate_is_a_maybe_if_a_man_can_be_spare
     cr_expect_eq(sitb_probe_result_cached(set, &position, &cached, NULL), SITB_NOT_CACHED);
 
     run_result run = run_sitb("probe", "--json", "--brief", "--rules", "fairy", "--dir",
-                              partial.dir, "--halfmove", "98", fen_of(&position));
+                              partial.dir, "--halfmove", "94", fen_of(&position));
     expect_status(run, 0);
     expect_text(run.out, "KRNvK.dth");
     expect_text(run.err, "sitb generate");
 
     position.halfmove_clock = 91;
     cr_expect_eq(result_of(set, &position), SITB_WIN);
+    /* Where the man must be given up at once, the moves show the win, and then the loss. */
+    position = won_by_a_sacrifice(full, 2);
+    sitb_root root;
+    ASSERT_OK(sitb_probe_root(set, &position, NULL, 0, &root, &error));
+    cr_expect(root.answer.result == SITB_WIN && root.guided);
+    position = position_after(set, position, root.moves[0].move);
+    cr_expect_eq(result_of(set, &position), SITB_LOSS);
     /* Neither a knight nor a general mates alone. */
     position = position_of(set, "5F2/1N6/8/8/8/8/k7/2K5 w - 128 0 1 hmvc 30;");
     cr_expect_eq(answer_of(set, &position).dtm_plies, 71);
