@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rule_file_write(stream, &rules);
     REQUIRE(fclose(stream) == 0);
     REQUIRE(rule_file_parse("own.ini", text, size, &again, NULL) == SIT_OK);
-    REQUIRE(sit_rules_equal(&rules, &again));
+    REQUIRE(sit_rules_equal(&rules, &again) && rules.repetition == again.repetition);
     free(text);
     return 0;
 }

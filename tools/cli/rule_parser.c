@@ -2,14 +2,32 @@
 
 #include "core/text.h"
 #include "tools/cli/numbers.h"
+#include "tools/text/decoder.h"
 
 #include <ini.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-typedef enum { TOP, COUNT_SECTION, DRAWS_SECTION, PROMOTION_SECTION, UNKNOWN_SECTION } section;
+/* Debian's inih takes its longest line from here. Upstream's has no such variable, and 200 bytes.
+ */
+extern int ini_max_line __attribute__((weak)); /* NOLINT(readability-redundant-declaration) */
+
+/* What inih needs beside a line's text: a CR, an LF and a terminator. */
+enum { LINE_END_BYTES = 3 };
+
+typedef enum { TOP, COUNT_SECTION, DRAWS_SECTION, PROMOTION_SECTION, SECTIONS } section;
+
+static const struct {
+    const char *name, *place, *keys;
+} sections[SECTIONS] = {
+    [TOP] = {"", "above the first section", "base and count"},
+    [COUNT_SECTION] = {"count", "under [count]", NULL},
+    [DRAWS_SECTION] = {"draws", "under [draws]",
+                       "move_rule, material, promotion_stalemate and repetition"},
+    [PROMOTION_SECTION] = {"promotion", "under [promotion]", "may_attack"},
+};
+
 typedef enum {
     BASE,
     NO_COUNT,
@@ -25,13 +43,10 @@ typedef enum {
 } key;
 
 typedef struct {
-    const char *at;
-    const char *end;
+    char *unread; /* NULL after the last line */
     int line;
-    char text[RULE_FILE_MAX_LINE_BYTES + 1]; /* that line, whole */
     sit_error error;
-    const sit_rules *base;
-    sit_rules own; /* only what the file sets */
+    sit_rules rules; /* the base's, with what the file has set so far */
     int key_line[KEYS];
     int row_line[SIT_MAX_COUNT_ROWS];
 } parser;
@@ -56,26 +71,30 @@ static sit_status refuse(parser *p, const char *cause, const char *text) {
                     sit_excerpt(text, strlen(text), excerpt));
 }
 
-static section section_named(const char *name) {
+/* SECTIONS for none. */
+static section section_named(const char *name, size_t length) {
     char copy[64];
-    snprintf(copy, sizeof copy, "%s", name);
-    if (!*name)
-        return TOP;
-    if (strcasecmp(trimmed(copy), "count") == 0)
-        return COUNT_SECTION;
-    if (strcasecmp(trimmed(copy), "promotion") == 0)
-        return PROMOTION_SECTION;
-    return strcasecmp(trimmed(copy), "draws") == 0 ? DRAWS_SECTION : UNKNOWN_SECTION;
+    snprintf(copy, sizeof copy, "%.*s", (int)length, name);
+    section named = TOP;
+    while (named < SECTIONS && strcasecmp(trimmed(copy), sections[named].name) != 0)
+        named++;
+    return named;
 }
 
 static bool is_none(const char *value) { return strcasecmp(value, "none") == 0; }
 
+/* Of the other keys, only `count` can come before this one. */
 static sit_status read_base(parser *p, char *value) {
-    p->base = sit_rules_builtin(value);
-    return p->base ? SIT_OK : refuse(p, "base is one of " SIT_BUILTIN_RULES, value);
+    const sit_rules *base = sit_rules_builtin(value);
+    if (!base)
+        return refuse(p, "base is one of " SIT_BUILTIN_RULES, value);
+    p->rules = *base;
+    p->rules.count_rows = p->key_line[NO_COUNT] ? 0 : base->count_rows;
+    return SIT_OK;
 }
 
 static sit_status read_no_count(parser *p, char *value) {
+    p->rules.count_rows = 0;
     return is_none(value) ? SIT_OK : refuse(p, "rows go under [count]; here count is none", value);
 }
 
@@ -84,11 +103,12 @@ static sit_status read_move_rule(parser *p, char *value) {
     if (!is_none(value) &&
         cli_parse_number("move_rule", value, 0, SIT_MAX_LIMIT_MOVES, &moves, &p->error) != SIT_OK)
         return SIT_BAD_INPUT;
-    p->own.move_rule_plies = 2 * moves;
+    p->rules.move_rule_plies = 2 * moves;
     return SIT_OK;
 }
 
 static sit_status read_material(parser *p, char *value) {
+    p->rules.drawn_endings = 0;
     if (is_none(value))
         return SIT_OK;
     for (char *at = value; *at; at++)
@@ -98,14 +118,14 @@ static sit_status read_material(parser *p, char *value) {
         sit_material material;
         if (sit_material_parse(name, &material, &p->error) != SIT_OK)
             return SIT_BAD_INPUT;
-        if (sit_rules_drawn_by_material(&p->own, material))
+        if (sit_rules_drawn_by_material(&p->rules, material))
             continue;
-        if (p->own.drawn_endings == SIT_MAX_DRAWN_ENDINGS)
+        if (p->rules.drawn_endings == SIT_MAX_DRAWN_ENDINGS)
             return sit_fail(&p->error, SIT_BAD_INPUT, "material lists more than %d endings",
                             SIT_MAX_DRAWN_ENDINGS);
-        p->own.drawn[p->own.drawn_endings++] = material;
+        p->rules.drawn[p->rules.drawn_endings++] = material;
     }
-    if (!p->own.drawn_endings)
+    if (!p->rules.drawn_endings)
         return sit_fail(&p->error, SIT_BAD_INPUT, "material needs a list of endings, or none");
     return SIT_OK;
 }
@@ -123,15 +143,15 @@ static sit_status read_switch(parser *p, const char *value, const char *cause, b
 }
 
 static sit_status read_with_pawns(parser *p, char *value) {
-    return read_switch(p, value, "with_pawns is yes or no", &p->own.with_pawns);
+    return read_switch(p, value, "with_pawns is yes or no", &p->rules.with_pawns);
 }
 
 static sit_status read_exact_forces(parser *p, char *value) {
-    return read_switch(p, value, "exact_forces is yes or no", &p->own.exact_forces);
+    return read_switch(p, value, "exact_forces is yes or no", &p->rules.exact_forces);
 }
 
 static sit_status read_stops_move_rule(parser *p, char *value) {
-    return read_switch(p, value, "stops_move_rule is yes or no", &p->own.stops_move_rule);
+    return read_switch(p, value, "stops_move_rule is yes or no", &p->rules.stops_move_rule);
 }
 
 static sit_status read_promotion_stalemate(parser *p, char *value) {
@@ -140,14 +160,14 @@ static sit_status read_promotion_stalemate(parser *p, char *value) {
     if (!automatic && !claimed &&
         read_switch(p, value, "promotion_stalemate is yes, no or automatic", &claimed) != SIT_OK)
         return SIT_BAD_INPUT;
-    p->own.promotion_stalemate = automatic ? SIT_AUTOMATIC_PROMOTION_STALEMATE
-                                 : claimed ? SIT_CLAIMED_PROMOTION_STALEMATE
-                                           : SIT_NO_PROMOTION_STALEMATE;
+    p->rules.promotion_stalemate = automatic ? SIT_AUTOMATIC_PROMOTION_STALEMATE
+                                   : claimed ? SIT_CLAIMED_PROMOTION_STALEMATE
+                                             : SIT_NO_PROMOTION_STALEMATE;
     return SIT_OK;
 }
 
 static sit_status read_repetition(parser *p, char *value) {
-    return read_switch(p, value, "repetition is yes or no", &p->own.repetition);
+    return read_switch(p, value, "repetition is yes or no", &p->rules.repetition);
 }
 
 static sit_status read_may_attack(parser *p, char *value) {
@@ -156,9 +176,9 @@ static sit_status read_may_attack(parser *p, char *value) {
     if (!after_step &&
         read_switch(p, value, "may_attack is no, after_step or yes", &always) != SIT_OK)
         return SIT_BAD_INPUT;
-    p->own.may_attack = after_step ? SIT_ATTACK_AFTER_STEP
-                        : always   ? SIT_ATTACK_ALWAYS
-                                   : SIT_ATTACK_NEVER;
+    p->rules.may_attack = after_step ? SIT_ATTACK_AFTER_STEP
+                          : always   ? SIT_ATTACK_ALWAYS
+                                     : SIT_ATTACK_NEVER;
     return SIT_OK;
 }
 
@@ -207,30 +227,28 @@ static sit_status read_count_row(parser *p, const char *name, const char *value)
     if (p->key_line[NO_COUNT])
         return sit_fail(&p->error, SIT_BAD_INPUT, "a count row, but line %d says count = none",
                         p->key_line[NO_COUNT]);
-    for (int i = 0; i < p->own.count_rows; i++)
-        if (memcmp(p->own.count[i].force, row.force, sizeof row.force) == 0)
+    if (!p->row_line[0])
+        p->rules.count_rows = 0;
+    for (int i = 0; i < p->rules.count_rows; i++)
+        if (memcmp(p->rules.count[i].force, row.force, sizeof row.force) == 0)
             return sit_fail(&p->error, SIT_BAD_INPUT, "this force already has a row, on line %d",
                             p->row_line[i]);
-    if (p->own.count_rows == SIT_MAX_COUNT_ROWS)
+    if (p->rules.count_rows == SIT_MAX_COUNT_ROWS)
         return sit_fail(&p->error, SIT_BAD_INPUT, "[count] has more than %d rows",
                         SIT_MAX_COUNT_ROWS);
     row.limit_moves = (uint16_t)moves;
-    p->row_line[p->own.count_rows] = p->line;
-    p->own.count[p->own.count_rows++] = row;
+    p->row_line[p->rules.count_rows] = p->line;
+    p->rules.count[p->rules.count_rows++] = row;
     return SIT_OK;
 }
 
 static sit_status read_setting(parser *p, section within, const char *name, char *value) {
-    static const char *const places[] = {[TOP] = "above the first section",
-                                         [COUNT_SECTION] = "under [count]",
-                                         [DRAWS_SECTION] = "under [draws]",
-                                         [PROMOTION_SECTION] = "under [promotion]"};
     for (key k = BASE; k < KEYS; k++) {
         if (strcasecmp(name, keys[k].name) != 0)
             continue;
         if (within != keys[k].section)
             return sit_fail(&p->error, SIT_BAD_INPUT, "%s belongs %s", keys[k].name,
-                            places[keys[k].section]);
+                            sections[keys[k].section].place);
         if (p->key_line[k])
             return sit_fail(&p->error, SIT_BAD_INPUT, "%s is already set, on line %d", keys[k].name,
                             p->key_line[k]);
@@ -240,78 +258,56 @@ static sit_status read_setting(parser *p, section within, const char *name, char
     if (within == COUNT_SECTION)
         return read_count_row(p, name, value);
     char excerpt[SIT_EXCERPT_BYTES];
-    return sit_fail(
-        &p->error, SIT_BAD_INPUT, "unknown key '%s'; %s", sit_excerpt(name, strlen(name), excerpt),
-        within == TOP ? "above the first section the keys are base and count"
-                      : "[draws] has move_rule, material, promotion_stalemate and repetition");
+    return sit_fail(&p->error, SIT_BAD_INPUT, "unknown key '%s'; %s, write %s",
+                    sit_excerpt(name, strlen(name), excerpt), sections[within].place,
+                    sections[within].keys);
 }
 
-/* inih's copy of the value may be cut short, so the value is taken from the whole line. */
+static char *unquoted(char *value) {
+    size_t length = strlen(value);
+    if (length < 2 || !strchr("\"'", *value) || value[length - 1] != *value)
+        return value;
+    value[length - 1] = '\0';
+    return trimmed(value + 1);
+}
+
 static int handle_setting(void *user, const char *section_name, const char *name,
                           const char *value) {
-    (void)value;
-    parser *p = user;
-    char name_copy[RULE_FILE_MAX_LINE_BYTES + 1];
-    snprintf(name_copy, sizeof name_copy, "%s", name);
-    char *bare = trimmed(strpbrk(p->text, "=:") + 1);
-    size_t length = strlen(bare);
-    if (length > 1 && strchr("\"'", *bare) && bare[length - 1] == *bare) {
-        bare[length - 1] = '\0';
-        bare = trimmed(bare + 1);
-    }
-    return read_setting(p, section_named(section_name), trimmed(name_copy), bare) == SIT_OK;
+    char own_name[RULE_FILE_MAX_LINE_BYTES + 1];
+    char own_value[RULE_FILE_MAX_LINE_BYTES + 1];
+    snprintf(own_name, sizeof own_name, "%s", name);
+    snprintf(own_value, sizeof own_value, "%s", value);
+    return read_setting(user, section_named(section_name, strlen(section_name)), trimmed(own_name),
+                        unquoted(trimmed(own_value))) == SIT_OK;
 }
 
-/* inih says nothing of a section without keys, or of text after the bracket. */
-static sit_status check_heading(parser *p, char *line) {
-    char *last = line + strlen(line) - 1;
-    section named = UNKNOWN_SECTION;
-    if (*last == ']' && last - line < 32) {
-        *last = '\0';
-        named = section_named(line + 1);
-        *last = ']';
-    }
-    char excerpt[SIT_EXCERPT_BYTES];
-    if (named == TOP || named == UNKNOWN_SECTION)
-        return sit_fail(&p->error, SIT_BAD_INPUT,
-                        "unknown section '%s'; the sections are [count], [draws] and [promotion]",
-                        sit_excerpt(line, strlen(line), excerpt));
-    return SIT_OK;
+/* inih says nothing of a section without keys, or of text after the bracket. It keeps only the
+ * start of a long name. */
+static bool is_heading(const char *line) {
+    size_t length = strlen(line);
+    section named =
+        line[length - 1] == ']' && length <= 32 ? section_named(line + 1, length - 2) : TOP;
+    return named != TOP && named != SECTIONS;
 }
 
-/* Hands inih one line at a time, so that we know its number. The line goes without its comment,
- * which may then be of any length, and without its indent, which inih would take for a value's
- * continuation. inih's buffer, of 200 bytes unless it was built otherwise, gets the line's start,
- * with each run of spaces as one. */
-static char *next_line(char *line, int room, void *user) {
+/* As fgets(), and counts the lines. Each goes without its comment, which may then follow a value
+ * with no blank between, and without its indent, which inih would take for a continuation. */
+static char *next_line(char *buffer, int room, void *user) {
     parser *p = user;
-    if (p->at == p->end || p->error.status != SIT_OK)
+    if (!p->unread || p->error.status != SIT_OK)
         return NULL;
     p->line++;
-    size_t length = 0;
-    for (bool comment = false; p->at < p->end && *p->at != '\n' && *p->at != '\r'; p->at++) {
-        comment |= *p->at == '#' || *p->at == ';';
-        if (!*p->at) {
-            sit_fail(&p->error, SIT_BAD_INPUT, "this is not UTF-8 text; save it as UTF-8");
-            return NULL;
-        }
-        if (!comment && length == RULE_FILE_MAX_LINE_BYTES) {
-            sit_fail(&p->error, SIT_BAD_INPUT, "the line is longer than %zu bytes", length);
-            return NULL;
-        }
-        if (!comment)
-            p->text[length++] = *p->at;
-    }
-    p->at += p->at < p->end && *p->at == '\r';
-    p->at += p->at < p->end && *p->at == '\n';
-    p->text[length] = '\0';
-    int used = 0;
-    /* inih takes a full buffer for a line that goes on. */
-    for (const char *at = trimmed(p->text); *at && used < room - 2; at++)
-        if (*at != ' ' || at[1] != ' ')
-            line[used++] = *at;
-    line[used] = '\0';
-    return *line == '[' && check_heading(p, line) != SIT_OK ? NULL : line;
+    char *line = strsep(&p->unread, "\n");
+    line = trimmed(strsep(&line, "#;"));
+    char excerpt[SIT_EXCERPT_BYTES];
+    if (snprintf(buffer, (size_t)room, "%s", line) > room - LINE_END_BYTES)
+        sit_fail(&p->error, SIT_BAD_INPUT, "the line is longer than %d bytes",
+                 room - LINE_END_BYTES);
+    else if (*line == '[' && !is_heading(line))
+        sit_fail(&p->error, SIT_BAD_INPUT,
+                 "unknown section '%s'; the sections are [count], [draws] and [promotion]",
+                 sit_excerpt(line, strlen(line), excerpt));
+    return p->error.status == SIT_OK ? buffer : NULL;
 }
 
 /* The file's name without its extension, fit to be a folder's name and a JSON string. */
@@ -325,52 +321,46 @@ static void name_after(const char *path, char name[SIT_RULES_NAME_BYTES]) {
         length = sit_whole_characters(start, SIT_RULES_NAME_BYTES - 1);
     snprintf(name, SIT_RULES_NAME_BYTES, "%.*s", length ? (int)length : 5,
              length ? start : "rules");
-    json_t *utf8 = json_string(name);
+    char *text = text_of_string(name);
+    bool is_utf8 = text && strcmp(text, name) == 0;
+    free(text);
     for (char *at = name; *at; at++)
-        if (*at & 0x80 ? !utf8 : *at < ' ' || *at == 0x7F)
+        if (*at & 0x80 ? !is_utf8 : *at < ' ' || *at == 0x7F)
             *at = '_';
-    json_decref(utf8);
 }
 
-static void fill_from_base(parser *p) {
-    if (!p->own.count_rows && !p->key_line[NO_COUNT]) {
-        p->own.count_rows = p->base->count_rows;
-        memcpy(p->own.count, p->base->count, sizeof p->own.count);
-    }
-    if (!p->key_line[MATERIAL]) {
-        p->own.drawn_endings = p->base->drawn_endings;
-        memcpy(p->own.drawn, p->base->drawn, sizeof p->own.drawn);
-    }
-    if (!p->key_line[WITH_PAWNS])
-        p->own.with_pawns = p->base->with_pawns;
-    if (!p->key_line[EXACT_FORCES])
-        p->own.exact_forces = p->base->exact_forces;
-    if (!p->key_line[STOPS_MOVE_RULE])
-        p->own.stops_move_rule = p->base->stops_move_rule;
-    if (!p->key_line[MOVE_RULE])
-        p->own.move_rule_plies = p->base->move_rule_plies;
-    if (!p->key_line[PROMOTION_STALEMATE])
-        p->own.promotion_stalemate = p->base->promotion_stalemate;
-    if (!p->key_line[REPETITION])
-        p->own.repetition = p->base->repetition;
+static sit_status parse_text(const char *path, parser *p, sit_error *error) {
+    if (&ini_max_line)
+        ini_max_line = RULE_FILE_MAX_LINE_BYTES + LINE_END_BYTES;
+    int bad_line = ini_parse_stream(next_line, p, handle_setting, p);
+    /* inih reads on past a line that it cannot split, and returns the first bad one. */
+    if (bad_line && (p->error.status == SIT_OK || bad_line < p->line))
+        return sit_fail(error, SIT_BAD_INPUT, "%s:%d: expected 'key = value' or '[section]'", path,
+                        bad_line);
+    if (p->error.status != SIT_OK)
+        return sit_fail(error, SIT_BAD_INPUT, "%s:%d: %s", path, p->line, p->error.message);
+    return SIT_OK;
 }
 
-sit_status rule_file_parse(const char *path, const char *text, size_t size, sit_rules *rules,
+sit_status rule_file_parse(const char *path, const char *bytes, size_t size, sit_rules *rules,
                            sit_error *error) {
     if (size > RULE_FILE_MAX_BYTES)
         return sit_fail(error, SIT_BAD_INPUT, "%s: a rule file has at most %d bytes", path,
                         RULE_FILE_MAX_BYTES);
-    parser p = {.at = text, .end = text + size, .base = sit_rules_builtin("classic")};
-    int bad_line = ini_parse_stream(next_line, &p, handle_setting, &p);
-    /* inih reads on past a line that it cannot split, and returns the first bad one. */
-    if (bad_line && (p.error.status == SIT_OK || bad_line < p.line))
-        return sit_fail(error, SIT_BAD_INPUT, "%s:%d: expected 'key = value' or '[section]'", path,
-                        bad_line);
-    if (p.error.status != SIT_OK)
-        return sit_fail(error, SIT_BAD_INPUT, "%s:%d: %s", path, p.line, p.error.message);
-    fill_from_base(&p);
-    name_after(path, p.own.name);
-    p.own.file = path;
-    *rules = p.own;
+    size_t length = 0;
+    char *text = text_of_file_bytes(bytes, size, &length);
+    if (!text)
+        return sit_fail(error, SIT_NO_MEMORY, "%s: no memory for the rule file", path);
+    parser p = {.unread = text, .rules = *sit_rules_builtin("classic")};
+    sit_status status =
+        strlen(text) == length
+            ? parse_text(path, &p, error)
+            : sit_fail(error, SIT_BAD_INPUT, "%s: this is not text: it has a zero byte", path);
+    free(text);
+    if (status != SIT_OK)
+        return status;
+    name_after(path, p.rules.name);
+    p.rules.file = path;
+    *rules = p.rules;
     return SIT_OK;
 }

@@ -11,7 +11,7 @@
 /* Reads `size` bytes of any kind. `path` gives the rule set its name, and is not opened. Fails with
  * SIT_BAD_INPUT and "path:line: cause", leaving `rules` untouched. The rules keep a pointer to the
  * path. */
-sit_status rule_file_parse(const char *path, const char *text, size_t size, sit_rules *rules,
+sit_status rule_file_parse(const char *path, const char *bytes, size_t size, sit_rules *rules,
                            sit_error *error);
 
 #endif

@@ -127,6 +127,10 @@ Test(rule_file, mistakes_name_the_file_the_line_and_the_cause) {
         {"[draws]\nmaterial = KRvKN\n  KRvKS", "a.ini:3: expected 'key = value'"},
         {"[draws]\npromotion_stalemate = maybe",
          "a.ini:2: promotion_stalemate is yes, no or automatic"},
+        {"[promotion]\nmay_attack = maybe", "a.ini:2: may_attack is no, after_step or yes"},
+        {"[promotion]\nattack = yes",
+         "a.ini:2: unknown key 'attack'; under [promotion], write may_attack"},
+        {"[draws]\nmay_attack = yes", "a.ini:2: may_attack belongs under [promotion]"},
         {test_format("\nbase = %5000s", "fairy"), "a.ini:2: the line is longer than 4096 bytes"},
         {test_format("#%70000s", ""), "a.ini: a rule file has at most 65536 bytes"},
     };
@@ -139,11 +143,27 @@ Test(rule_file, mistakes_name_the_file_the_line_and_the_cause) {
     }
 }
 
-Test(rule_file, utf16_is_refused) {
+Test(rule_file, utf16_is_read_and_a_zero_byte_refused) {
+    static const char utf16[] = "\xFF\xFE"
+                                "b\0a\0s\0e\0=\0f\0a\0i\0r\0y\0\r\0\n";
     sit_rules rules;
     sit_error error = {0};
-    cr_expect_eq(rule_file_parse("a.ini", "\xFF\xFE#\0\n\0", 6, &rules, &error), SIT_BAD_INPUT);
-    cr_expect_not_null(strstr(error.message, "UTF-8"));
+    cr_assert_eq(rule_file_parse("a.ini", utf16, sizeof utf16, &rules, &error), SIT_OK, "%s",
+                 error.message);
+    cr_expect(sit_rules_equal(&rules, sit_rules_builtin("fairy")));
+    static const char cut[] = "base = fairy\n\0[draws]\nmove_rule = 9";
+    cr_expect_eq(rule_file_parse("a.ini", cut, sizeof cut - 1, &rules, &error), SIT_BAD_INPUT);
+    cr_expect_not_null(strstr(error.message, "zero byte"));
+}
+
+Test(rule_file, repetition_and_may_attack_come_from_the_file_or_its_base) {
+    cr_expect(parsed("a.ini", "base = fairy").repetition);
+    cr_expect_not(parsed("a.ini", "base = fairy\n[draws]\nrepetition = no").repetition);
+    sit_rules rules = parsed("a.ini", "[draws]\nrepetition = yes\n[promotion]\nmay_attack = no");
+    cr_expect(rules.repetition && sit_rules_equal(&rules, sit_rules_builtin("classic")));
+    cr_expect_eq(parsed("a.ini", "[Promotion]\nmay_attack = After_Step").may_attack,
+                 SIT_ATTACK_AFTER_STEP);
+    cr_expect_eq(parsed("a.ini", "[promotion]\nmay_attack = yes").may_attack, SIT_ATTACK_ALWAYS);
 }
 
 Test(rule_file, the_name_is_the_files) {
@@ -166,7 +186,8 @@ static void expect_printed_as(const char *argument, const sit_rules *expected) {
     run_result run = run_sitb("rules", "--rules", argument);
     cr_assert_eq(run.status, 0, "%s", run.err);
     sit_rules read = parsed("a.ini", run.out);
-    cr_expect(sit_rules_equal(&read, expected), "%s", run.out);
+    cr_expect(sit_rules_equal(&read, expected) && read.repetition == expected->repetition, "%s",
+              run.out);
 }
 
 Test(rule_file, printed_rules_read_back) {
@@ -180,7 +201,8 @@ Test(rule_file, printed_rules_read_back) {
 
     sit_material endings[SIT_MAX_DRAWN_ENDINGS];
     sit_material_list(5, endings, SIT_MAX_DRAWN_ENDINGS);
-    const char *text = "base = fairy\n[count]\nRRNNSSFPPPPPPPP = 4000\nF = 1\n[draws]\nmaterial =";
+    const char *text = "base = fairy\n[promotion]\nmay_attack = "
+                       "after_step\n[count]\nRRNNSSFPPPPPPPP = 4000\nF = 1\n[draws]\nmaterial =";
     char name[SIT_MATERIAL_NAME_BYTES];
     for (int i = 0; i < SIT_MAX_DRAWN_ENDINGS; i++)
         text = test_format("%s %s", text, sit_material_name(endings[i], name));
@@ -194,5 +216,5 @@ Test(rule_file, printed_rules_read_back) {
     test_write_file(path, text, strlen(text));
     run_result run = run_sitb("rules", "--rules", path);
     cr_expect_eq(run.status, 2);
-    cr_expect_not_null(strstr(run.err, test_format("%s:6: ", path)), "%s", run.err);
+    cr_expect_not_null(strstr(run.err, test_format("%s:8: ", path)), "%s", run.err);
 }
