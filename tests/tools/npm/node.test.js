@@ -1,7 +1,9 @@
 // The package in Node.
 
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
@@ -81,9 +83,32 @@ test("a bad file rejects with its kind", async (t) => {
   copy(dir, ["KRvK.wdl", "KRvK.dtm"]);
   assert.equal((await tables.probe(ROOK)).category, "win");
   truncateSync(file, 40);
-  await fails(tables.probe(ROOK), "corrupt", /စစ်တုရင်.*KRvK\.dtm.*cut short/);
+  await fails(tables.probe(ROOK), "corrupt", /စစ်တုရင်.*KRvK\.dtm.*not the size/);
   rmSync(file);
+  assert.deepEqual((await tables.probe(ROOK)).missing, ["KRvK.dtm"]);
+  symlinkSync(file, file);
   await fails(tables.probe(ROOK), "system", /KRvK\.dtm/);
+});
+
+test("a file that is recoded is opened again, on disk and over HTTP", async (t) => {
+  const [before, after] = [scratch(t), scratch(t)];
+  const recode = (dir) =>
+    execFileSync(process.env.SITB, ["generate", "--recode", "--both-sides", "--dir", dir, "KRvK"], {
+      stdio: "pipe",
+    });
+  for (const dir of [before, after]) copy(dir, ["KRvK.wdl", "KRvK.dtm"]);
+  recode(after);
+  // The host keeps what it has read, so it is pointed at another folder.
+  const folders = { tables: before };
+  const host = await startHost(folders);
+  t.after(host.stop);
+  const local = await open({ path: before, cacheBytes: 1 });
+  const remote = await open({ url: `${host.url}/tables`, cacheBytes: 1 });
+  const [expected] = printed([ROOK]);
+  for (const tables of [local, remote]) assert.deepEqual(await tables.probe(ROOK), expected);
+  recode(before);
+  folders.tables = after;
+  for (const tables of [local, remote]) assert.deepEqual(await tables.probe(ROOK), expected);
 });
 
 test("bad input rejects with its kind", async () => {

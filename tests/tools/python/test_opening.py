@@ -55,6 +55,17 @@ class Opening(WithFolder):
         file.symlink_to(file)
         self.assertRaises(sitb.ReadError, tables.probe, ROOK)
 
+    def test_a_damaged_file_that_is_replaced_is_opened_again(self) -> None:
+        file = self.copy("KRvK.wdl", "KRvK.dtm")
+        sound = file.read_bytes()
+        half = len(sound) // 2
+        file.write_bytes(sound[:100] + bytes(half) + sound[100 + half :])
+        tables = sitb.open(self.folder)
+        self.assertRaises(sitb.CorruptTableError, tables.line, ROOK)
+        file.with_suffix(".new").write_bytes(sound)
+        file.with_suffix(".new").replace(file)
+        self.assertEqual(tables.line(ROOK), sitb.open(TABLES).line(ROOK))
+
     def test_bad_input_raises_its_kind(self) -> None:
         tables = sitb.open(TABLES)
         for fen in ("", "8/8 w", f"{ROOK}\0", ROOK + " " * 5000, "\ud800"):

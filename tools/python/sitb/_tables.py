@@ -156,7 +156,7 @@ class Tables:
         return self._list(_in_range(men, "men", 2, 64))
 
     def look_again(self) -> None:
-        """Forgets the misses that were remembered, and brings most_men up to date."""
+        """Forgets remembered misses, closes replaced files, and brings most_men up to date."""
         _call(lib.sitb_look_again, self._open_set())
 
     def probe(
