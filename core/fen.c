@@ -87,7 +87,7 @@ static sit_status read_rank(field *rest, int rank, sit_position *position, sit_e
         }
         if (piece == SIT_PIECE_KINDS)
             return refuse(error, "the board takes the letters KRNSFP and the digits 1 to 8",
-                          (field){at, 1});
+                          (field){at, sit_character_at(at).bytes});
         if (file < 8)
             sit_put(position, sit_is_upper(*at) ? SIT_WHITE : SIT_BLACK, piece, 8 * rank + file);
         file++;
@@ -198,9 +198,11 @@ static sit_status read_clocks(field it, sit_state *state, sit_error *error) {
     return SIT_OK;
 }
 
-static sit_status read_fields(const char *text, sit_state *state, sit_material *hands,
+static sit_status read_fields(const char *given, sit_state *state, sit_material *hands,
                               sit_error *error) {
-    if (strnlen(text, SIT_MAX_FEN_INPUT_BYTES + 1) > SIT_MAX_FEN_INPUT_BYTES)
+    char text[SIT_MAX_FEN_INPUT_BYTES + 1];
+    size_t length = strnlen(given, SIT_MAX_FEN_INPUT_BYTES + 1);
+    if (length > SIT_MAX_FEN_INPUT_BYTES || !sit_plain_text(given, length, text, sizeof text))
         return sit_fail(error, SIT_BAD_INPUT, "it is longer than %d bytes",
                         SIT_MAX_FEN_INPUT_BYTES);
     field it = field_at(text);

@@ -154,11 +154,12 @@ sit_status sit_move_parse_word(const sit_position *position, const char *text, s
                                sit_move *move, sit_error *error) {
     char excerpt[SIT_EXCERPT_BYTES];
     sit_excerpt(text, length, excerpt);
-    if (memchr(text, '@', length))
+    char plain[SIT_PLAIN_MOVE_BYTES];
+    if (strchr(sit_plain_move(text, length, plain), '@'))
         return sit_fail(error, SIT_BAD_INPUT, "illegal move '%s': there are no men in hand",
                         excerpt);
     move_pattern patterns[2];
-    int readings = read_patterns(text, length, patterns);
+    int readings = read_patterns(plain, strlen(plain), patterns);
     if (!readings)
         return sit_fail(error, SIT_BAD_INPUT,
                         "'%s' is not a move in UCI (a1a8, e5f6f) or SAN (Ra8, e5f6=F)", excerpt);

@@ -119,8 +119,8 @@ char *sit_setup_move_san(const sit_setup *setup, sit_setup_move move,
 }
 
 /* What the text asks for, legal or not. */
-static bool read_move(const sit_position *position, const char *text, size_t length,
-                      sit_setup_move *move) {
+static bool read_move(const sit_position *position, const char *text, sit_setup_move *move) {
+    size_t length = strlen(text);
     if (length < 4 || text[1] != '@' || 4 + strspn(text + 4, "+#!?") < length) {
         move->dropped = SIT_PIECE_KINDS;
         return has_both_kings(position) &&
@@ -144,7 +144,9 @@ sit_status sit_setup_move_parse_word(const sit_setup *setup, const char *text, s
         return SIT_OK;
     }
     sit_setup_move_list list;
-    int count = read_move(position, text, length, &asked) ? sit_setup_legal_moves(setup, &list) : 0;
+    char plain[SIT_PLAIN_MOVE_BYTES];
+    sit_plain_move(text, length, plain);
+    int count = read_move(position, plain, &asked) ? sit_setup_legal_moves(setup, &list) : 0;
     for (int i = 0; i < count; i++) {
         if (list.moves[i].dropped == asked.dropped &&
             sit_move_equal(list.moves[i].move, asked.move)) {

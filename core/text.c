@@ -1,19 +1,14 @@
 #include "core/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
-static size_t prefix_bytes(const char *text, const char *const *prefixes) {
-    for (; *prefixes; prefixes++)
-        if (strncmp(text, *prefixes, strlen(*prefixes)) == 0)
-            return strlen(*prefixes);
-    return 0;
-}
+enum { EXCERPT_COLUMNS = 40 };
 
 size_t sit_blank_bytes(const char *text) {
-    static const char *const wide[] = {"\xEF\xBB\xBF", "\xC2\xA0", NULL};
-    if (*text == ' ' || (*text >= '\t' && *text <= '\r'))
-        return 1;
-    return *text & 0x80 ? prefix_bytes(text, wide) : 0;
+    sit_character c = sit_character_at(text);
+    bool blank = *c.plain == ' ' || (c.code >= '\t' && c.code <= '\r') || sit_is_invisible(c);
+    return blank ? c.bytes : 0;
 }
 
 const char *sit_skip_blanks(const char *text) {
@@ -23,11 +18,8 @@ const char *sit_skip_blanks(const char *text) {
 }
 
 size_t sit_separator_bytes(const char *text) {
-    static const char *const curly_quotes[] = {"\xE2\x80\x98", "\xE2\x80\x99", "\xE2\x80\x9C",
-                                               "\xE2\x80\x9D", NULL};
-    if (*text == '_' || *text == '"' || *text == '\'')
-        return 1;
-    return *text == '\xE2' ? prefix_bytes(text, curly_quotes) : sit_blank_bytes(text);
+    sit_character c = sit_character_at(text);
+    return *c.plain == '_' || *c.plain == '"' || *c.plain == '\'' ? c.bytes : sit_blank_bytes(text);
 }
 
 sit_piece sit_piece_of_letter(char letter) {
@@ -63,13 +55,28 @@ const char *sit_piece_name(sit_piece piece) {
 const char *sit_color_name(sit_color color) { return color == SIT_WHITE ? "white" : "black"; }
 
 char *sit_excerpt(const char *text, size_t length, char excerpt[SIT_EXCERPT_BYTES]) {
-    const size_t most = SIT_EXCERPT_BYTES - sizeof "...";
-    size_t kept = length < most ? length : most;
-    for (size_t i = 0; i < kept; i++)
-        excerpt[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
-    excerpt[kept] = '\0';
-    if (kept < length)
-        memcpy(excerpt + kept, "...", sizeof "...");
+    size_t at = 0;
+    size_t filled = 0;
+    for (size_t columns = 0; at < length;) {
+        sit_character c = sit_character_in(text + at, length - at);
+        char shown[sizeof "<U+FFFFFFFF>"] = {0};
+        if (c.code == SIT_STRAY_BYTE || (c.bytes == 1 && sit_is_control(c)))
+            snprintf(shown, sizeof shown, "\\x%02X", (unsigned char)text[at]);
+        else if (sit_is_control(c) || sit_is_invisible(c) || c.code == 0x2028 || c.code == 0x2029)
+            snprintf(shown, sizeof shown, "<U+%04X>", (unsigned)c.code);
+        else
+            memcpy(shown, text + at, c.bytes);
+        size_t bytes = strlen(shown);
+        columns += *shown & 0x80 ? 1 : bytes;
+        if (columns > EXCERPT_COLUMNS || filled + bytes > SIT_EXCERPT_BYTES - sizeof "...")
+            break;
+        memcpy(excerpt + filled, shown, bytes);
+        filled += bytes;
+        at += c.bytes;
+    }
+    excerpt[filled] = '\0';
+    if (at < length)
+        memcpy(excerpt + filled, "...", sizeof "...");
     return excerpt;
 }
 

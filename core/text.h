@@ -3,10 +3,11 @@
 #define SIT_CORE_TEXT_H
 
 #include "core/board.h"
+#include "core/characters.h"
 
 #include <stddef.h>
 
-/* The length of the white space, no-break space or byte-order mark at `text`; 0 for any other. */
+/* The length of the blank of any width, or of the invisible character, at `text`; else 0. */
 size_t sit_blank_bytes(const char *text);
 const char *sit_skip_blanks(const char *text);
 /* The same for what parts the fields of a FEN or a move list: also underscores and quotes. */
@@ -23,8 +24,9 @@ static inline bool sit_is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 static inline bool sit_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline char sit_lower(char c) { return (char)(sit_is_upper(c) ? c - 'A' + 'a' : c); }
 
-/* The start of `length` bytes as printable ASCII, safe in any message. Returns `excerpt`. */
-#define SIT_EXCERPT_BYTES 44
+/* The first 40 characters of `length` bytes, as UTF-8 that is safe in any message. What would not
+ * show is spelt out, as \x1B or <U+200B>. Returns `excerpt`. */
+#define SIT_EXCERPT_BYTES 128
 char *sit_excerpt(const char *text, size_t length, char excerpt[SIT_EXCERPT_BYTES]);
 
 /* Writes up to 11 bytes, with no terminator, and returns their end. */

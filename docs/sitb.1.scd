@@ -121,8 +121,10 @@ Says who wins a position and how fast, and lists its moves best first.
 
 Judges games in PGN, and prints them with comments: where each entered the
 tables, where the count started, the moves that changed the outcome, where the
-rules ended it, and whether its result agrees. A summary follows on standard
-error. *-* is standard input. A game that cannot be read earns status 2, and the
+rules ended it, and whether its result agrees. A game that was forfeited, as on
+time, keeps its result. A summary follows on standard error.
+A file may be UTF-8, UTF-16 or Windows-1252, and the output is UTF-8.
+*-* is standard input. A game that cannot be read earns status 2, and the
 rest go on. A missing table is no error.
 
 *--json*

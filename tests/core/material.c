@@ -3,6 +3,19 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+Test(material, is_insufficient_only_where_no_mate_can_come) {
+    sit_material endings[64];
+    size_t count = sit_material_list(4, endings, 64);
+    for (size_t i = 0; i < count; i++) {
+        char name[SIT_MATERIAL_NAME_BYTES];
+        sit_material_name(endings[i], name);
+        bool wanted = !strcmp(name, "KNvK") || !strcmp(name, "KFvK") || !strcmp(name, "KPvK");
+        cr_expect_eq(sit_material_is_insufficient(endings[i]), wanted, "%s", name);
+        cr_expect_eq(sit_material_is_insufficient(sit_material_swapped(endings[i])), wanted);
+    }
+    cr_expect(sit_material_is_insufficient(sit_bare_kings()));
+}
+
 Test(material, names_become_canonical) {
     static const char *const cases[][2] = {
         {"KSFvKR", "KSFvKR"}, {"KRvKFS", "KSFvKR"},   {" krVsfk\r\n", "KSFvKR"}, {"KNvKR", "KRvKN"},

@@ -9,7 +9,7 @@ static game_record record;
 static game_record again;
 
 static void require_same_game(const char *text, size_t length, const sit_rules *rules) {
-    pgn_reader *reader = pgn_reader_of_text(text, length);
+    pgn_reader *reader = pgn_reader_of_bytes(text, length);
     const pgn_game *game = NULL;
     sit_error error;
     REQUIRE(reader && pgn_reader_next(reader, &game, &error) == SIT_OK && game);
@@ -25,7 +25,7 @@ static void require_same_game(const char *text, size_t length, const sit_rules *
 }
 
 static void review_one(sit_set *set, const pgn_game *game) {
-    char name[RECORD_VARIANT_BYTES];
+    char name[SIT_EXCERPT_BYTES];
     sit_error error;
     if (!pgn_is_game(game) || record_other_variant(game, name))
         return;
@@ -55,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     sit_error error;
     if (!set)
         REQUIRE(sit_set_open("", sit_rules_builtin("fairy"), 1 << 20, &set, &error) == SIT_OK);
-    pgn_reader *reader = pgn_reader_of_text((const char *)data, size);
+    pgn_reader *reader = pgn_reader_of_bytes((const char *)data, size);
     REQUIRE(reader);
     for (size_t games = 0;; games++) {
         const pgn_game *game = NULL;

@@ -2,6 +2,7 @@
 #ifndef SIT_TESTS_FUZZ_TARGET_H
 #define SIT_TESTS_FUZZ_TARGET_H
 
+#include "core/characters.h"
 #include "core/error.h"
 
 #include <stdint.h>
@@ -22,11 +23,14 @@ static inline char *fuzz_text(const uint8_t *data, size_t size) {
     return text;
 }
 
-/* Whatever the input held, its refusal is one line of printable ASCII. */
+/* Whatever the input held, its refusal is one line of UTF-8 with no control character. */
 static inline void require_refusal(sit_status status, const sit_error *error) {
     REQUIRE(status == SIT_BAD_INPUT && error->status == status && *error->message);
-    for (const char *at = error->message; *at; at++)
-        REQUIRE(*at >= ' ' && *at <= '~');
+    for (const char *at = error->message; *at;) {
+        sit_character c = sit_character_at(at);
+        REQUIRE(c.code != SIT_STRAY_BYTE && !sit_is_control(c));
+        at += c.bytes;
+    }
 }
 
 #endif

@@ -9,11 +9,13 @@
 #include <string.h>
 
 sit_status game_text_read_halfmove(const char *text, int *halfmove, sit_error *error) {
-    const char *digits = sit_skip_blanks(text);
+    char plain[64];
+    bool whole = sit_plain_text(text, strlen(text), plain, sizeof plain);
+    const char *digits = sit_skip_blanks(plain);
     char *end = NULL;
     long plies = strtol(digits, &end, 10);
     char excerpt[SIT_EXCERPT_BYTES];
-    if (!sit_is_digit(*digits) || *sit_skip_blanks(end) || plies > SIT_MAX_CLOCK)
+    if (!whole || !sit_is_digit(*digits) || *sit_skip_blanks(end) || plies > SIT_MAX_CLOCK)
         return sit_fail(error, SIT_BAD_INPUT,
                         "the halfmove clock must be a number of plies from 0 to %d, not '%s'",
                         SIT_MAX_CLOCK, sit_excerpt(text, strlen(text), excerpt));

@@ -29,40 +29,9 @@ static void note_fault(pgn_game *game, const char *at, const char *cause) {
         pgn_game_fail(game, at, cause, &game->fault);
 }
 
-static bool is_name_byte(char c) {
-    return (sit_lower(c) >= 'a' && sit_lower(c) <= 'z') || sit_is_digit(c) || c == '_';
-}
-
-static pgn_tag tag_of(sit_token token) {
-    const char *end = token.text + token.length - 1;
-    const char *name = sit_skip_blanks(token.text + 1);
-    const char *at = name;
-    while (is_name_byte(*at))
-        at++;
-    pgn_tag tag = {.name = {name, (int)(at - name)}};
-    at = sit_skip_blanks(at);
-    while (end > at && (end[-1] == ' ' || end[-1] == '\t'))
-        end--;
-    /* Word processors curl the quotes, which then take three bytes each. */
-    size_t quote = *at == '_' ? 0 : sit_separator_bytes(at);
-    at += quote;
-    if (quote && (size_t)(end - at) >= quote && sit_separator_bytes(end - quote) == quote)
-        end -= quote;
-    tag.value = (pgn_span){at, (int)(end - at)};
-    return tag;
-}
-
-static bool span_is(pgn_span span, const char *text, size_t length) {
-    return (size_t)span.length == length && strncasecmp(span.text, text, length) == 0;
-}
-
-bool pgn_tag_is(const pgn_tag *tag, const char *name) {
-    return span_is(tag->name, name, strlen(name));
-}
-
-static const pgn_tag *find_tag(const pgn_game *game, const char *name, size_t length) {
+static const pgn_tag *find_tag(const pgn_game *game, const char *name) {
     for (int i = 0; i < game->tag_count; i++)
-        if (span_is(game->tags[i].name, name, length))
+        if (pgn_tag_is(&game->tags[i], name))
             return &game->tags[i];
     return NULL;
 }
@@ -78,25 +47,43 @@ static int line_ends_before(const pgn_game *game, const char *at) {
 static bool opens_next_game(const scan *s, sit_token token) {
     const pgn_game *game = s->game;
     if (s->has_words)
-        return sit_starts_tag(token.text) ||
-               (is_name_byte(token.text[1]) && line_ends_before(game, token.text));
+        return sit_starts_tag(token.text) || (sit_tag_name_end(token.text + 1) > token.text + 1 &&
+                                              line_ends_before(game, token.text));
     if (token.kind != SIT_TOKEN_TAG)
         return false;
     /* After a game with no moves and no result, only a tag that comes again tells. */
-    pgn_span name = tag_of(token).name;
-    return find_tag(game, name.text, (size_t)name.length) &&
-           (span_is(name, "Event", 5) || line_ends_before(game, token.text) > 1);
+    pgn_tag tag = pgn_tag_of(token);
+    char name[PGN_NAME_BYTES];
+    return (pgn_tag_is(&tag, "Event") || line_ends_before(game, token.text) > 1) &&
+           find_tag(game, pgn_tag_name(&tag, name));
+}
+
+/* Two of these that differ are the tags of two games, and nothing tells whose the moves are. */
+static const char *clash_of(const pgn_game *game, const pgn_tag *tag) {
+    static const char *const clashes[][2] = {{"FEN", "the game has two FEN tags"},
+                                             {"White", "the game has two White tags"},
+                                             {"Black", "the game has two Black tags"},
+                                             {"Result", "the game has two Result tags"}};
+    for (size_t i = 0; i < sizeof clashes / sizeof *clashes; i++) {
+        const pgn_tag *first =
+            pgn_tag_is(tag, clashes[i][0]) ? find_tag(game, clashes[i][0]) : NULL;
+        if (first && (first->value.length != tag->value.length ||
+                      memcmp(first->value.text, tag->value.text, (size_t)tag->value.length) != 0))
+            return clashes[i][1];
+    }
+    return NULL;
 }
 
 static void add_tag(scan *s, sit_token token) {
     pgn_game *game = s->game;
-    pgn_tag tag = tag_of(token);
+    pgn_tag tag = pgn_tag_of(token);
+    const char *clash = clash_of(game, &tag);
     if (s->has_words || !tag.name.length)
         note_fault(game, token.text, "a '[' that starts no tag stands outside a comment");
     else if (game->tag_count == PGN_MOST_TAGS)
         note_fault(game, token.text, "a game has at most " PGN_TEXT_OF(PGN_MOST_TAGS) " tags");
-    else if (span_is(tag.name, "FEN", 3) && find_tag(game, "FEN", 3))
-        note_fault(game, token.text, "the game has two FEN tags");
+    else if (clash)
+        note_fault(game, token.text, clash);
     else
         game->tags[game->tag_count++] = tag;
 }
@@ -125,6 +112,32 @@ static const char *end_after_result(sit_token token) {
     }
 }
 
+static void note_word(scan *s, sit_token token) {
+    pgn_game *game = s->game;
+    char plain[SIT_PLAIN_MOVE_BYTES];
+    bool starts_moves = token.kind == SIT_TOKEN_NUMBER || token.kind == SIT_TOKEN_OPEN;
+    s->has_words |= token.kind == SIT_TOKEN_MOVE || token.kind == SIT_TOKEN_UNCLOSED_COMMENT ||
+                    (starts_moves && game->tag_count);
+    s->has_number |= token.kind == SIT_TOKEN_NUMBER && !game->first_move &&
+                     strchr(sit_plain_move(token.text, token.length, plain), '.');
+    if (token.kind != SIT_TOKEN_MOVE || s->depth)
+        return;
+    game->last_move = token.text;
+    if (!game->first_move)
+        game->first_move = token.text;
+}
+
+/* Whether the token was left open, and stops where another game starts. */
+static bool is_cut_off(const pgn_game *game, sit_token token) {
+    char after = token.text[token.length];
+    if (token.kind != SIT_TOKEN_UNCLOSED_TAG)
+        return token.kind == SIT_TOKEN_UNCLOSED_COMMENT &&
+               (after == '[' || (after && after != '{' && game->first_move));
+    /* A game cut off in its first tag has none that could come again. */
+    const char *next = sit_skip_blanks(token.text + token.length);
+    return after == '[' || (!game->tag_count && sit_starts_first_tag(next));
+}
+
 /* Returns where the game ends. */
 static const char *scan_tokens(scan *s) {
     pgn_game *game = s->game;
@@ -132,7 +145,7 @@ static const char *scan_tokens(scan *s) {
         sit_token token = sit_token_at(at);
         at = token.text + token.length;
         if (!*at && at < s->stop) {
-            note_fault(game, at, "it holds a zero byte; save the file as UTF-8, not UTF-16");
+            note_fault(game, at, "it holds a zero byte, as UTF-16 does; save it as UTF-8");
             at++;
             continue;
         }
@@ -144,13 +157,13 @@ static const char *scan_tokens(scan *s) {
         if (token.kind == SIT_TOKEN_TAG)
             add_tag(s, token);
         follow_brackets(s, token);
-        s->has_words |= token.kind == SIT_TOKEN_MOVE || token.kind == SIT_TOKEN_UNCLOSED_COMMENT;
-        s->has_number |= token.kind == SIT_TOKEN_NUMBER && token.text[token.length - 1] == '.' &&
-                         !game->first_move;
-        if (token.kind == SIT_TOKEN_MOVE && !s->depth && !game->first_move)
-            game->first_move = token.text;
+        note_word(s, token);
+        if (is_cut_off(game, token)) {
+            game->ends_in_comment = token.kind == SIT_TOKEN_UNCLOSED_COMMENT;
+            return at;
+        }
         if (token.kind == SIT_TOKEN_RESULT && !s->depth) {
-            game->closing = sit_result_spelling(token.text, token.length);
+            game->closing = sit_result_at(token.text, NULL);
             return end_after_result(token);
         }
     }
@@ -161,47 +174,69 @@ void pgn_game_scan(const char *text, const char *stop, unsigned long long line, 
     game->line = line;
     game->fault.status = SIT_OK;
     game->tag_count = 0;
-    game->first_move = game->closing = NULL;
+    game->first_move = game->last_move = game->closing = NULL;
+    game->ends_in_comment = false;
     scan s = {.game = game, .stop = stop};
     game->end = scan_tokens(&s);
     /* A title or a remark between games, which other readers pass over too. */
     game->is_prose = game->first_move && !game->tag_count && !s.has_number &&
-                     game->first_move[1] != '@' && game->fault.status == SIT_OK;
+                     !pgn_game_opens_with_drop(game) && game->fault.status == SIT_OK;
     if (game->is_prose)
-        game->first_move = NULL;
+        game->first_move = game->last_move = NULL;
 }
 
-static pgn_span trimmed(pgn_span span) {
-    while (span.length && *span.text == ' ')
-        span = (pgn_span){span.text + 1, span.length - 1};
-    while (span.length && span.text[span.length - 1] == ' ')
-        span.length--;
-    return span;
+bool pgn_game_opens_with_drop(const pgn_game *game) {
+    if (!game->first_move)
+        return false;
+    sit_token move = sit_token_at(game->first_move);
+    char plain[SIT_PLAIN_MOVE_BYTES];
+    return *sit_plain_move(move.text, move.length, plain) && plain[1] == '@';
 }
 
 const pgn_tag *pgn_game_tag(const pgn_game *game, const char *name) {
-    const pgn_tag *tag = find_tag(game, name, strlen(name));
-    return tag && trimmed(tag->value).length && !span_is(tag->value, "?", 1) ? tag : NULL;
+    const pgn_tag *tag = find_tag(game, name);
+    char start[16];
+    return tag && *pgn_tag_value(tag, start, sizeof start) && strcmp(start, "?") != 0 ? tag : NULL;
 }
 
 char *pgn_game_tag_value(const pgn_game *game, const char *name, char *value, size_t room) {
     const pgn_tag *tag = pgn_game_tag(game, name);
-    pgn_span span = tag ? trimmed(tag->value) : (pgn_span){"", 0};
-    size_t length = 0;
-    int at = 0;
-    for (; at < span.length && length + 1 < room; at++) {
-        at += span.text[at] == '\\' && at + 1 < span.length && strchr("\\\"", span.text[at + 1]);
-        value[length++] = span.text[at];
-    }
-    value[at < span.length ? sit_whole_characters(value, length) : length] = '\0';
-    return value;
+    *value = '\0';
+    return tag ? pgn_tag_value(tag, value, room) : value;
+}
+
+const char *pgn_game_tagged_result(const pgn_game *game) {
+    static const char *const in_words[][2] = {
+        {"draw", "1/2-1/2"},   {"drawn", "1/2-1/2"}, {"=", "1/2-1/2"},      {"0.5", "1/2-1/2"},
+        {"white wins", "1-0"}, {"white won", "1-0"}, {"black wins", "0-1"}, {"black won", "0-1"}};
+    char value[PGN_NAME_BYTES];
+    pgn_game_tag_value(game, "Result", value, sizeof value);
+    for (size_t i = 0; i < sizeof in_words / sizeof *in_words; i++)
+        if (strcasecmp(value, in_words[i][0]) == 0)
+            return in_words[i][1];
+    return sit_result_at(value, NULL);
 }
 
 const char *pgn_game_result(const pgn_game *game) {
-    char value[16];
-    pgn_game_tag_value(game, "Result", value, sizeof value);
-    const char *result = sit_result_spelling(value, strlen(value));
+    const char *result = pgn_game_tagged_result(game);
     if (result && *result != '*')
         return result;
     return game->closing ? game->closing : "*";
+}
+
+sit_status pgn_game_check_result(const pgn_game *game, sit_error *error) {
+    const pgn_tag *tag = pgn_game_tag(game, "Result");
+    const char *result = pgn_game_result(game);
+    char excerpt[SIT_EXCERPT_BYTES];
+    sit_error cause;
+    if (tag && !pgn_game_tagged_result(game))
+        sit_fail(&cause, SIT_BAD_INPUT,
+                 "the Result tag, '%s', is none of 1-0, 0-1, 1/2-1/2 and *; %s is taken",
+                 sit_excerpt(tag->value.text, (size_t)tag->value.length, excerpt), result);
+    else if (tag && game->closing && *game->closing != '*' && strcmp(game->closing, result) != 0)
+        sit_fail(&cause, SIT_BAD_INPUT, "the moves end in %s, but the Result tag's %s is taken",
+                 game->closing, result);
+    else
+        return SIT_OK;
+    return pgn_game_fail(game, tag->name.text, cause.message, error);
 }

@@ -1,23 +1,20 @@
-/* The buffer holds the next game from its start, with every line end made LF and a zero byte after
- * the last. A scan is trusted only if a whole line follows where it ended, or nothing can: else
- * more is read, and the game is scanned again. No more is waited for than that, so a game that
- * comes down a pipe is answered when its result has come. */
+/* The buffer holds the next game from its start, with a zero byte after the last. A scan is trusted
+ * only if a whole line follows where it ended, or nothing can: else more is read, and the game is
+ * scanned again. No more is waited for than that, so a game that comes down a pipe is answered when
+ * its result has come. Only a comment that seems unclosed waits longer, for the next brace. */
 #include "tools/pgn/reader.h"
 
 #include "core/text.h"
+#include "tools/text/decoder.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { CHUNK_BYTES = 1 << 16, TAG_NAME_LOOKAHEAD_BYTES = 256 };
 
 struct pgn_reader {
-    int descriptor; /* or -1 for `source` */
-    const char *source;
-    size_t source_bytes;
+    text_decoder *decoder;
     bool exhausted;
-    bool after_return;
     bool in_oversize_game;
 
     unsigned long long line; /* of `start` */
@@ -28,39 +25,29 @@ struct pgn_reader {
     char buffer[PGN_MOST_GAME_BYTES + CHUNK_BYTES + 1];
 };
 
+static pgn_reader *reader_of(text_decoder *decoder) {
+    pgn_reader *reader = decoder ? calloc(1, sizeof *reader) : NULL;
+    if (!reader) {
+        text_decoder_free(decoder);
+        return NULL;
+    }
+    reader->decoder = decoder;
+    reader->line = 1;
+    return reader;
+}
+
 pgn_reader *pgn_reader_of_descriptor(int descriptor) {
-    pgn_reader *reader = calloc(1, sizeof *reader);
-    if (reader) {
-        reader->descriptor = descriptor;
-        reader->line = 1;
-    }
-    return reader;
+    return reader_of(text_decoder_of_descriptor(descriptor));
 }
 
-pgn_reader *pgn_reader_of_text(const char *text, size_t length) {
-    pgn_reader *reader = pgn_reader_of_descriptor(-1);
-    if (reader) {
-        reader->source = text;
-        reader->source_bytes = length;
-    }
-    return reader;
+pgn_reader *pgn_reader_of_bytes(const char *bytes, size_t size) {
+    return reader_of(text_decoder_of_bytes(bytes, size));
 }
 
-void pgn_reader_free(pgn_reader *reader) { free(reader); }
-
-static ssize_t read_chunk(pgn_reader *reader, char *chunk) {
-    if (reader->descriptor < 0) {
-        size_t bytes = reader->source_bytes < CHUNK_BYTES ? reader->source_bytes : CHUNK_BYTES;
-        memcpy(chunk, reader->source, bytes);
-        reader->source += bytes;
-        reader->source_bytes -= bytes;
-        return (ssize_t)bytes;
-    }
-    ssize_t bytes = 0;
-    do
-        bytes = read(reader->descriptor, chunk, CHUNK_BYTES);
-    while (bytes < 0 && errno == EINTR);
-    return bytes;
+void pgn_reader_free(pgn_reader *reader) {
+    if (reader)
+        text_decoder_free(reader->decoder);
+    free(reader);
 }
 
 static size_t held_bytes(const pgn_reader *reader) { return reader->filled - reader->start; }
@@ -73,19 +60,14 @@ static sit_status read_more(pgn_reader *reader, sit_error *error) {
     reader->filled -= reader->start;
     reader->start = 0;
     char *chunk = reader->buffer + reader->filled;
-    ssize_t bytes = read_chunk(reader, chunk);
-    if (bytes < 0)
-        return sit_fail(error, errno == EISDIR ? SIT_BAD_INPUT : SIT_SYSTEM, "cannot read it: %s",
-                        strerror(errno));
+    size_t bytes = 0;
+    if (text_decoder_read(reader->decoder, chunk, CHUNK_BYTES, &bytes, error) != SIT_OK)
+        return error->status;
     reader->exhausted = bytes == 0;
-    for (ssize_t i = 0; i < bytes; i++) {
-        char byte = chunk[i];
-        if (byte != '\n' || !reader->after_return)
-            reader->buffer[reader->filled++] = (char)(byte == '\r' ? '\n' : byte);
-        if (byte == '\n' || byte == '\r')
-            reader->whole_lines = reader->filled;
-        reader->after_return = byte == '\r';
-    }
+    reader->filled += bytes;
+    const char *line_end = memrchr(chunk, '\n', bytes);
+    if (line_end)
+        reader->whole_lines = (size_t)(line_end + 1 - reader->buffer);
     reader->buffer[reader->filled] = '\0';
     return SIT_OK;
 }
@@ -96,21 +78,26 @@ static void advance_to(pgn_reader *reader, const char *end) {
     reader->start = (size_t)(end - reader->buffer);
 }
 
-/* Drops text up to the first tag that starts a line after the game's own tags. */
+/* Drops as much as a game may hold, so that no text is scanned twice, and then all up to a tag that
+ * starts a line after the game's own tags. */
 static sit_status drop_oversize_game(pgn_reader *reader, sit_error *error) {
     bool in_tags = true;
+    size_t dropped_bytes = 0;
     for (bool starts_line = true;;) {
         while (held_bytes(reader) < TAG_NAME_LOOKAHEAD_BYTES && !reader->exhausted)
             if (read_more(reader, error) != SIT_OK)
                 return error->status;
         const char *at = reader->buffer + reader->start;
-        if (!held_bytes(reader) || (starts_line && !in_tags && sit_starts_tag(at)))
+        bool past_game = !in_tags && dropped_bytes > PGN_MOST_GAME_BYTES;
+        if (!held_bytes(reader) || (starts_line && past_game && sit_starts_tag(at)))
             break;
         if (starts_line && *at != '[' && *at != '\n')
             in_tags = false;
         const char *line_end = memchr(at, '\n', held_bytes(reader));
         starts_line = line_end != NULL;
-        advance_to(reader, line_end ? line_end + 1 : reader->buffer + reader->filled);
+        const char *next = line_end ? line_end + 1 : reader->buffer + reader->filled;
+        dropped_bytes += (size_t)(next - at);
+        advance_to(reader, next);
     }
     reader->in_oversize_game = false;
     return SIT_OK;
@@ -120,12 +107,19 @@ static void refuse_oversize_game(pgn_reader *reader) {
     pgn_game *game = &reader->game;
     game->end = game->text;
     game->tag_count = 0;
-    game->first_move = NULL;
+    game->first_move = game->last_move = game->closing = NULL;
     game->is_prose = false;
     pgn_game_fail(game, game->text,
                   "a game has at most " PGN_TEXT_OF(PGN_MOST_GAME_BYTES) " bytes; it is left out",
                   &game->fault);
     reader->in_oversize_game = true;
+}
+
+static bool is_trusted(const pgn_reader *reader, const pgn_game *game) {
+    if (reader->exhausted || held_bytes(reader) > PGN_MOST_GAME_BYTES)
+        return true;
+    return game->end < reader->buffer + reader->whole_lines &&
+           (!game->ends_in_comment || strpbrk(game->end, "{}"));
 }
 
 sit_status pgn_reader_next(pgn_reader *reader, const pgn_game **game, sit_error *error) {
@@ -143,8 +137,7 @@ sit_status pgn_reader_next(pgn_reader *reader, const pgn_game **game, sit_error 
             refuse_oversize_game(reader);
             break;
         }
-        if (reader->exhausted || end < reader->buffer + reader->whole_lines ||
-            held_bytes(reader) > PGN_MOST_GAME_BYTES) {
+        if (is_trusted(reader, &reader->game)) {
             advance_to(reader, end);
             break;
         }

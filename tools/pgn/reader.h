@@ -1,4 +1,5 @@
-/* Cuts PGN into games, in bounded memory, and checks their form. Moves are not read here. */
+/* Cuts PGN of any encoding into games, in bounded memory, and checks their form. Moves are not read
+ * here. */
 #ifndef SIT_TOOLS_PGN_READER_H
 #define SIT_TOOLS_PGN_READER_H
 
@@ -6,9 +7,9 @@
 
 typedef struct pgn_reader pgn_reader;
 
-/* These return NULL for lack of memory. The descriptor or the text must outlast the reader. */
+/* These return NULL for lack of memory. The descriptor or the bytes must outlast the reader. */
 pgn_reader *pgn_reader_of_descriptor(int descriptor);
-pgn_reader *pgn_reader_of_text(const char *text, size_t length);
+pgn_reader *pgn_reader_of_bytes(const char *bytes, size_t size);
 /* Takes NULL too. */
 void pgn_reader_free(pgn_reader *reader);
 

@@ -10,7 +10,7 @@ static const char *better_side(sitb_result for_white) {
 }
 
 static void say_entry(char *text, const sit_rules *rules, sitb_result result) {
-    say(text, " The tables start here. Under %s rules ", rules->name);
+    say(text, " Under %s rules ", rules->name);
     if (outcome_of(result) != SITB_DRAW)
         say(text, "%s wins.", better_side(result));
     else if (result == SITB_DRAW)
@@ -33,7 +33,7 @@ static void say_mistake(char *text, const review_mistake *mistake) {
     const sit_position *position = &mistake->state.position;
     bool was_won = outcome_of(mistake->before) != SITB_DRAW;
     sitb_result after = result_for_white(mistake->after, position->to_move);
-    say(text, " This %s", was_won ? "throws the win away" : "loses");
+    say(text, " %s", was_won ? REMARK_WIN_LOST : REMARK_DRAW_LOST);
     if (after == SITB_CURSED_WIN)
         say(text, ": mate is still forced, but %s draws first", draw_rule_words(mistake->drawn_by));
     else if (was_won && after == SITB_LOSS)
@@ -55,17 +55,20 @@ static void say_end(char *text, const game_record *record, const game_review *re
         say(text, " Checkmate.");
         return;
     }
-    sitb_draw_rule rule = (sitb_draw_rule)review->end.drawn_by;
-    say(text, " The game is drawn here by %s", rule ? draw_rule_words(rule) : "repetition");
+    say(text, " The game is drawn here by %s",
+        draw_rule_words((sitb_draw_rule)review->end.drawn_by));
     if (review->last_result == SITB_WIN || review->last_result == SITB_LOSS)
         say(text, ", in a position that %s could win", better_side(review->last_result));
     say(text, ".%s", review->ended_ply < record->plies ? " Later moves are not judged." : "");
 }
 
 static void say_verdict(char *text, const game_record *record, const game_review *review) {
-    const char *adjudicated = review_adjudicated(review);
+    const char *adjudicated = review_adjudicated(record, review);
     review_agreement agreement = review_compare(record, review);
-    if (!adjudicated)
+    if (review_is_forfeit(record, review))
+        say(text, " The game was forfeited%s, so its result, %s, stands.",
+            record->forfeit == PGN_FORFEIT_ON_TIME ? " on time" : "", record->result);
+    else if (!adjudicated)
         say(text, " Not adjudicated: the tables at hand do not settle the last position.");
     else if (agreement == REVIEW_NO_COMPARISON)
         say(text, " Adjudicated %s.", adjudicated);
@@ -77,12 +80,19 @@ static void say_verdict(char *text, const game_record *record, const game_review
 }
 
 char *remarks_at(const sit_rules *rules, const game_record *record, const game_review *review,
-                 int ply, const review_mistake *mistake, char text[REMARKS_BYTES]) {
+                 int ply, const review_mistake *mistake, bool was_marked,
+                 char text[REMARKS_BYTES]) {
     *text = '\0';
-    if (ply == review->entered_ply)
+    if (ply == review->entered_ply && ply != review->table_ply)
         say_entry(text, rules, review->entered_result);
     if (mistake)
         say_mistake(text, mistake);
+    if (mistake && was_marked)
+        say(text, " " REMARK_WAS_MARKED);
+    if (ply == review->table_ply) {
+        say(text, " The tables start here.");
+        say_entry(text, rules, review->table_result);
+    }
     if (ply == review->count_ply)
         say_count(text, rules, &review->count_start);
     if (ply == review->ended_ply)

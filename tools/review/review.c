@@ -1,6 +1,7 @@
 /* Each position costs one probe for its result. The moves are ranked only where that changed. */
 #include "tools/review/review.h"
 
+#include "probe/repetition.h"
 #include "tools/answer/position_report.h"
 #include "tools/pgn/outcome.h"
 
@@ -74,18 +75,31 @@ static sit_status add_mistake(judge *j, int ply, sit_move move, sitb_result afte
     return SIT_OK;
 }
 
+/* For a position whose result is known: whether its own ending's files gave that. */
+static bool is_in_tables(const judge *j, const sit_position *position) {
+    const sit_ending *ending = sit_endings_find(&j->prober.set->endings, position)->ending;
+    for (int i = 0; i < j->prober.missing_count; i++)
+        if (j->prober.missing[i].ending == ending)
+            return false;
+    return ending && sit_count(sit_occupied(position)) > 2;
+}
+
 /* Notes what first happens in the position that the game stands at. */
 static void note_position(judge *j, int ply, sitb_result result) {
     game_review *review = j->review;
     const sit_state *state = &j->game.state;
-    bool over = sit_game_over(j->rules, &state->position, &state->clocks, &review->end);
-    if (over || sit_game_repeated(&j->game, j->rules))
+    if (sit_game_ended(&j->game, j->rules, &review->end))
         review->ended_ply = ply;
     review->last_result = result;
     if (review->entered_ply == REVIEW_NEVER && result != SITB_UNKNOWN) {
         review->entered_ply = ply;
         review->entered = *state;
         review->entered_result = result;
+    }
+    if (review->table_ply == REVIEW_NEVER && result != SITB_UNKNOWN &&
+        is_in_tables(j, &state->position)) {
+        review->table_ply = ply;
+        review->table_result = result;
     }
     if (review->count_ply == REVIEW_NEVER && state->clocks.count_limit_plies) {
         review->count_ply = ply;
@@ -101,9 +115,14 @@ static sit_status judge_move(judge *j, int ply, sit_move move) {
     sitb_result before = j->review->last_result;
     sitb_result after = SITB_UNKNOWN;
     sit_status status = probe_result(j, &next, &after);
-    if (status == SIT_OK && before != SITB_UNKNOWN && after != SITB_UNKNOWN &&
-        outcome_of(before) != outcome_of(after))
-        status = add_mistake(j, ply, move, after);
+    bool repeats = sit_repetition_looms(&j->game, j->rules) && sit_move_repeats(&j->game, move);
+    sitb_result outcome = repeats ? SITB_DRAW : outcome_of(after);
+    bool judged = status == SIT_OK && before != SITB_UNKNOWN && outcome != SITB_UNKNOWN;
+    j->review->judged_plies += judged;
+    /* The loser who completes a repetition gains by it, and so makes no mistake. */
+    bool was_lost = result_for_white(before, j->game.state.position.to_move) == SITB_LOSS;
+    if (judged && !was_lost && outcome_of(before) != outcome)
+        status = add_mistake(j, ply, move, repeats ? SITB_DRAW : after);
     if (status == SIT_OK)
         status = sit_game_play(&j->game, j->rules, move, j->prober.error);
     if (status == SIT_OK)
@@ -114,6 +133,7 @@ static sit_status judge_move(judge *j, int ply, sit_move move) {
 sit_status review_game(sit_set *set, const game_record *record, game_review *review,
                        missing_endings *missing, sit_error *error) {
     *review = (game_review){.entered_ply = REVIEW_NEVER,
+                            .table_ply = REVIEW_NEVER,
                             .count_ply = REVIEW_NEVER,
                             .ended_ply = REVIEW_NEVER,
                             .last_result = SITB_UNKNOWN,
@@ -148,19 +168,23 @@ void review_free(game_review *review) {
 const char *review_ended_by(const game_review *review) {
     if (review->ended_ply == REVIEW_NEVER)
         return NULL;
-    if (review->end.checkmate)
-        return "checkmate";
-    const char *rule = draw_rule_name((sitb_draw_rule)review->end.drawn_by);
-    return rule ? rule : "repetition";
+    return review->end.checkmate ? "checkmate"
+                                 : draw_rule_name((sitb_draw_rule)review->end.drawn_by);
 }
 
-const char *review_adjudicated(const game_review *review) {
+bool review_is_forfeit(const game_record *record, const game_review *review) {
+    return record->forfeit != PGN_NO_FORFEIT && review->ended_ply == REVIEW_NEVER;
+}
+
+const char *review_adjudicated(const game_record *record, const game_review *review) {
+    if (review_is_forfeit(record, review))
+        return record->result;
     bool drawn = review->ended_ply != REVIEW_NEVER && !review->end.checkmate;
     return outcome_score(drawn ? SITB_DRAW : review->last_result);
 }
 
 review_agreement review_compare(const game_record *record, const game_review *review) {
-    const char *adjudicated = review_adjudicated(review);
+    const char *adjudicated = review_adjudicated(record, review);
     if (!adjudicated || *record->result == '*')
         return REVIEW_NO_COMPARISON;
     return strcmp(adjudicated, record->result) == 0 ? REVIEW_AGREES : REVIEW_DISAGREES;

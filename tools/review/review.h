@@ -28,14 +28,19 @@ typedef struct {
     sit_state entered;
     sitb_result entered_result;
 
+    /* The first position that a table answers. A rule or a mate in one may settle one sooner. */
+    int table_ply;
+    sitb_result table_result;
+
     int count_ply; /* the first position with a count running */
     sit_state count_start;
 
-    int ended_ply;    /* the first position at which the rules end the game */
-    sit_game_end end; /* all zeros for a repetition */
+    int ended_ply; /* the first position at which the rules end the game */
+    sit_game_end end;
 
     /* Of the last position judged, or SITB_UNKNOWN. It takes no account of a repetition. */
     sitb_result last_result;
+    int judged_plies; /* the moves whose outcome is known both before and after */
 
     review_mistake *mistakes;
     int mistake_count;
@@ -47,10 +52,13 @@ sit_status review_game(sit_set *set, const game_record *record, game_review *rev
                        missing_endings *missing, sit_error *error);
 void review_free(game_review *review);
 
-/* "checkmate", "repetition" or a draw rule's name; NULL if the rules did not end the game. */
+/* "checkmate" or a draw rule's name; NULL if the rules did not end the game. */
 const char *review_ended_by(const game_review *review);
-/* "1-0", "0-1" or "1/2-1/2" with best play from the last position judged; NULL if unknown. */
-const char *review_adjudicated(const game_review *review);
+/* Whether the game was forfeited before the rules ended it. */
+bool review_is_forfeit(const game_record *record, const game_review *review);
+/* "1-0", "0-1" or "1/2-1/2": a forfeit's own result, and else that of best play from the last
+ * position judged. NULL if that is unknown. */
+const char *review_adjudicated(const game_record *record, const game_review *review);
 
 typedef enum { REVIEW_NO_COMPARISON, REVIEW_AGREES, REVIEW_DISAGREES } review_agreement;
 /* Whether the game's own result is the adjudicated one, if there are both. */

@@ -25,16 +25,17 @@ static json_t *count_json(const game_review *review) {
 static json_t *mistake_json(const review_mistake *mistake) {
     const sit_position *position = &mistake->state.position;
     char san[SIT_MOVE_TEXT_BYTES];
+    char fen[SIT_FEN_BYTES];
     json_t *best = json_array();
     for (int i = 0; i < mistake->best.count; i++)
         json_append(&best,
                     json_string_nocheck(sit_move_san(position, mistake->best.moves[i], san)));
-    return json_pack("{si ss ss ss so ss* so*}", "ply", mistake->ply, "san",
-                     sit_move_san(position, mistake->move, san), "before",
-                     sitb_result_name(outcome_of(mistake->before)), "after",
-                     sitb_result_name(outcome_of(mistake->after)), "best", best, "drawn_by",
-                     draw_rule_name(mistake->drawn_by), "claim_draw",
-                     mistake->claim_draw ? json_true() : NULL);
+    return json_pack(
+        "{si ss ss ss ss so ss* so*}", "ply", mistake->ply, "fen",
+        sit_fen_write(&mistake->state, fen), "san", sit_move_san(position, mistake->move, san),
+        "before", sitb_result_name(outcome_of(mistake->before)), "after",
+        sitb_result_name(outcome_of(mistake->after)), "best", best, "drawn_by",
+        draw_rule_name(mistake->drawn_by), "claim_draw", mistake->claim_draw ? json_true() : NULL);
 }
 
 static json_t *ended_json(const game_review *review) {
@@ -57,10 +58,11 @@ json_t *review_json(unsigned long long number, const pgn_game *game, const game_
     review_agreement agreement = review_compare(record, review);
     json_t *agrees =
         agreement == REVIEW_NO_COMPARISON ? json_null() : json_boolean(agreement == REVIEW_AGREES);
-    return json_pack("{sI si ss so so so ss? so so so so}", "game", (json_int_t)number, "plies",
-                     record->plies, "result", record->result, "entered", entered_json(review),
-                     "mistakes", mistakes, "ended", ended_json(review), "adjudicated",
-                     review_adjudicated(review), "agrees", agrees, "count_started",
-                     count_json(review), "white", player_json(game, "White"), "black",
-                     player_json(game, "Black"));
+    return json_pack("{sI si ss so so si so ss? so sb so so so}", "game", (json_int_t)number,
+                     "plies", record->plies, "result", record->result, "entered",
+                     entered_json(review), "mistakes", mistakes, "judged_plies",
+                     review->judged_plies, "ended", ended_json(review), "adjudicated",
+                     review_adjudicated(record, review), "agrees", agrees, "forfeit",
+                     review_is_forfeit(record, review), "count_started", count_json(review),
+                     "white", player_json(game, "White"), "black", player_json(game, "Black"));
 }

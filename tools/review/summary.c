@@ -5,24 +5,33 @@
 
 #include <string.h>
 
+/* Each reviewed game is in one row of the groups that start at "entered", "white_wins" and "agree".
+ */
 static const struct {
     const char *key;
     const char *words;
+    bool starts_group;
 } rows[SUMMARY_TOTALS] = {
-    [SUMMARY_REVIEWED] = {"reviewed", "games reviewed"},
-    [SUMMARY_SKIPPED] = {"skipped", "games of other variants, skipped"},
-    [SUMMARY_FAILED] = {"failed", "games that could not be reviewed"},
-    [SUMMARY_ENTERED] = {"entered", "games that entered the tables"},
-    [SUMMARY_COUNTED] = {"counted", "games with a count"},
-    [SUMMARY_MISTAKES] = {"mistakes", "moves that changed the outcome"},
-    [SUMMARY_SPOILED] = {"spoiled", "  of those, leaving a mate that comes too late"},
-    [SUMMARY_ENDED] = {"ended", "games that the rules ended"},
-    [SUMMARY_PLAYED_ON] = {"played_on", "  of those, played on past the end"},
-    [SUMMARY_WHITE_WINS] = {"white_wins", "adjudicated 1-0"},
-    [SUMMARY_DRAWS] = {"draws", "adjudicated 1/2-1/2"},
-    [SUMMARY_BLACK_WINS] = {"black_wins", "adjudicated 0-1"},
-    [SUMMARY_AGREE] = {"agree", "results that agree"},
-    [SUMMARY_DISAGREE] = {"disagree", "results that do not"},
+    [SUMMARY_REVIEWED] = {"reviewed", "games reviewed", false},
+    [SUMMARY_SKIPPED] = {"skipped", "games of other variants, skipped", false},
+    [SUMMARY_FAILED] = {"failed", "games that could not be reviewed", false},
+    [SUMMARY_ENTERED] = {"entered", "games that entered the tables", true},
+    [SUMMARY_SETTLED] = {"settled", "games that only a mate or a rule settled", false},
+    [SUMMARY_NEVER_KNOWN] = {"never_known", "games with no position known", false},
+    [SUMMARY_COUNTED] = {"counted", "games with a count", true},
+    [SUMMARY_MISTAKES] = {"mistakes", "moves that changed the outcome", false},
+    [SUMMARY_SPOILED] = {"spoiled", "  of those, leaving a mate that comes too late", false},
+    [SUMMARY_ENDED] = {"ended", "games that the rules ended", false},
+    [SUMMARY_PLAYED_ON] = {"played_on", "  of those, played on past the end", false},
+    [SUMMARY_FORFEITED] = {"forfeited", "games forfeited, which keep their result", false},
+    [SUMMARY_WHITE_WINS] = {"white_wins", "adjudicated 1-0", true},
+    [SUMMARY_DRAWS] = {"draws", "adjudicated 1/2-1/2", false},
+    [SUMMARY_BLACK_WINS] = {"black_wins", "adjudicated 0-1", false},
+    [SUMMARY_NOT_ADJUDICATED] = {"not_adjudicated", "not adjudicated: the last position is unknown",
+                                 false},
+    [SUMMARY_AGREE] = {"agree", "results that agree", true},
+    [SUMMARY_DISAGREE] = {"disagree", "results that do not", false},
+    [SUMMARY_NOT_COMPARED] = {"not_compared", "not compared: no result, or no adjudication", false},
 };
 
 static int half_points(const char *result, sit_color side) {
@@ -35,10 +44,6 @@ static summary_player *find_player(review_summary *summary, const pgn_game *game
     char name[PGN_NAME_BYTES];
     if (!*pgn_game_tag_value(game, side == SIT_WHITE ? "White" : "Black", name, sizeof name))
         return NULL;
-    /* The name goes to a terminal. */
-    for (char *at = name; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == '\x7F')
-            *at = '?';
     for (int i = 0; i < summary->player_count; i++)
         if (strcmp(summary->players[i].name, name) == 0)
             return &summary->players[i];
@@ -52,7 +57,7 @@ static summary_player *find_player(review_summary *summary, const pgn_game *game
 
 static void add_score(summary_player *player, sit_color side, const game_record *record,
                       const game_review *review) {
-    const char *adjudicated = review_adjudicated(review);
+    const char *adjudicated = review_adjudicated(record, review);
     player->games++;
     player->half_points += half_points(record->result, side);
     player->adjudicated_half_points +=
@@ -66,7 +71,11 @@ void summary_add(review_summary *summary, const pgn_game *game, const game_recor
     summary_total *totals = summary->totals;
     bool ended = review->ended_ply != REVIEW_NEVER;
     totals[SUMMARY_REVIEWED]++;
-    totals[SUMMARY_ENTERED] += review->entered_ply != REVIEW_NEVER;
+    bool known = ended || review->entered_ply != REVIEW_NEVER;
+    if (review->table_ply != REVIEW_NEVER)
+        totals[SUMMARY_ENTERED]++;
+    else
+        totals[known ? SUMMARY_SETTLED : SUMMARY_NEVER_KNOWN]++;
     totals[SUMMARY_COUNTED] += review->count_ply != REVIEW_NEVER;
     totals[SUMMARY_MISTAKES] += review->mistake_count;
     for (int i = 0; i < review->mistake_count; i++) {
@@ -76,11 +85,14 @@ void summary_add(review_summary *summary, const pgn_game *game, const game_recor
     }
     totals[SUMMARY_ENDED] += ended;
     totals[SUMMARY_PLAYED_ON] += ended && review->ended_ply < record->plies;
-    const char *adjudicated = review_adjudicated(review);
-    if (adjudicated)
-        totals[SUMMARY_BLACK_WINS - half_points(adjudicated, SIT_WHITE)]++;
-    totals[SUMMARY_AGREE] += review_compare(record, review) == REVIEW_AGREES;
-    totals[SUMMARY_DISAGREE] += review_compare(record, review) == REVIEW_DISAGREES;
+    const char *adjudicated = review_adjudicated(record, review);
+    totals[SUMMARY_FORFEITED] += review_is_forfeit(record, review);
+    totals[adjudicated ? SUMMARY_BLACK_WINS - half_points(adjudicated, SIT_WHITE)
+                       : SUMMARY_NOT_ADJUDICATED]++;
+    review_agreement agreement = review_compare(record, review);
+    totals[SUMMARY_AGREE] += agreement == REVIEW_AGREES;
+    totals[SUMMARY_DISAGREE] += agreement == REVIEW_DISAGREES;
+    totals[SUMMARY_NOT_COMPARED] += agreement == REVIEW_NO_COMPARISON;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
         summary_player *player = find_player(summary, game, side);
         if (player)
@@ -95,7 +107,8 @@ static int listed_players(const review_summary *summary) {
 void summary_print(FILE *stream, const review_summary *summary, const sit_rules *rules) {
     fprintf(stream, "Under %s rules:\n", rules->name);
     for (int row = 0; row < SUMMARY_TOTALS; row++)
-        fprintf(stream, "%8lld  %s\n", summary->totals[row], rows[row].words);
+        fprintf(stream, "%s%8lld  %s\n", rows[row].starts_group ? "\n" : "", summary->totals[row],
+                rows[row].words);
     if (listed_players(summary))
         fputs("\n   games    points  adjudicated  mistakes  player\n", stream);
     for (int i = 0; i < listed_players(summary); i++) {

@@ -74,6 +74,7 @@ static bool mark_mistakes(const served_rule_set *chosen, const move_line *line, 
         return false;
     record->start = (sit_setup){.state = line->start};
     record->result = "*";
+    record->forfeit = PGN_NO_FORFEIT;
     record->plies = line->length;
     for (int i = 0; i < line->length; i++)
         record->moves[i] = (sit_setup_move){.dropped = SIT_PIECE_KINDS, .move = line->moves[i]};

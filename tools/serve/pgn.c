@@ -34,7 +34,7 @@ static sit_status record_json(const sit_rules *rules, const game_record *record,
 
 static sit_status game_json(const sit_rules *rules, const pgn_game *game, json_t **body,
                             sit_error *error) {
-    char variant[RECORD_VARIANT_BYTES];
+    char variant[SIT_EXCERPT_BYTES];
     if (record_other_variant(game, variant))
         return sit_fail(error, SIT_BAD_INPUT, "that is a game of %s, not of Sittuyin", variant);
     game_record *record = malloc(sizeof *record);
@@ -56,7 +56,7 @@ sit_status serve_read_pgn(const serve_query *query, json_t **body, sit_error *er
         status = cli_parse_number("game", query->game_number, 1, INT_MAX, &wanted, error);
     if (status != SIT_OK)
         return status;
-    pgn_reader *reader = pgn_reader_of_text(query->body, query->body_bytes);
+    pgn_reader *reader = pgn_reader_of_bytes(query->body, query->body_bytes);
     if (!reader)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for the PGN");
     int games = 0;

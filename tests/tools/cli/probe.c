@@ -85,6 +85,12 @@ Test(probe_command, names_the_rule_that_draws) {
         assert_answer(probe("--json", "--rules", rows[i][0], rows[i][1]), 0, rows[i][2]);
 }
 
+Test(probe_command, insufficient_material_ends_no_game) {
+    assert_answer(probe("--json", "7k/8/8/8/8/8/8/KN6 w"), 0,
+                  "{'insufficient_material': true, 'game_over': false}");
+    assert_answer(probe("--json", "7k/8/8/8/8/8/8/KS6 w"), 0, "{'insufficient_material': false}");
+}
+
 Test(probe_command, the_halfmove_option_settles_a_maybe) {
     const char *fen = "7k/8/5K2/8/8/8/8/R7[] w - 128 99 90";
     const char *fairy = "--rules=fairy";
@@ -299,6 +305,14 @@ Test(probe_batch, a_line_past_the_limit_is_one_error) {
 static run_result run_script(const char *script) {
     return run_program(NULL, (const char *const[]){"/bin/bash", "-c", script, TEST_SITB,
                                                    test_tables_dir(), MATE_IN_ONE, NULL});
+}
+
+Test(probe_batch, reads_utf_16_with_or_without_a_mark) {
+    run_result run =
+        run_script("for to in UTF-16 UTF-16BE; do printf '%s\\r\\n' \"$2\" | iconv -t $to |"
+                   "\"$0\" probe --dir \"$1\" --batch - || exit; done");
+    cr_expect_eq(run.status, 0, "%s", run.err);
+    cr_expect_str_eq(run.out, probe_batch(test_tables_dir(), MATE_IN_ONE "\n" MATE_IN_ONE).out);
 }
 
 Test(probe_batch, answers_before_the_next_line_comes) {

@@ -1,6 +1,7 @@
 // Usage: node dialects.js SITB TABLES. Fairy-Stockfish plays seeded games from the set-up phase.
 // Written as each of four programs would, they must get the review that follows from probing every
-// position, and pychess.org's reader must find the same moves in the annotated PGN.
+// position. The annotated PGN must spell the moves as they came, and pychess.org's reader must find
+// the same moves in its own.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
@@ -157,7 +158,9 @@ for (const [name, write] of Object.entries(DIALECTS)) {
   assert.deepEqual(found, expected, name);
 
   const annotated = run(pgn, "review", "-").split(/^(?=\[Event )/m);
-  for (const index of [0, 1, 2]) {
+  const promotions = (text) => text.replace(/\{.*?\}/gs, "").match(/\S+=F/g);
+  assert.deepEqual(promotions(annotated.join("")), promotions(pgn), name);
+  for (const index of name === "pychess.org" ? games.keys() : []) {
     const read = ffish.readGamePGN(annotated[index]);
     assert.equal(read.mainlineMoves(), games[index].moves.map(({ uci }) => uci).join(" "), name);
     read.delete();

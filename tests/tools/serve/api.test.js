@@ -242,6 +242,9 @@ test("a PGN may be posted, up to its limit", async (t) => {
   const { moves, games } = await (await post(pgn.repeat(10000).padEnd(2 ** 20, "\n"))).json();
   assert.deepEqual([moves, games], [["a1a8"], 10000]);
   assert.match((await (await post("")).json()).error, /no game 1/);
+  const wide = Buffer.from(pgn.replace("Ra8", "♖a8"), "utf16le");
+  assert.deepEqual((await (await post(wide)).json()).moves, ["a1a8"]);
+  assert.match((await (await post('[Event "e"]\n1. e4 *')).json()).error, /a game of chess, not/);
   const line = "POST /page/read-pgn";
   assert.match(await raw(server, line, `Content-Length: ${2 ** 20 + 1}\r\n`), /^HTTP\/1.1 413/);
   // One that is given up half way must leave nothing behind, which a sanitizer would report.

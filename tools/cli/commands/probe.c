@@ -108,7 +108,7 @@ static int answer_line(probe_run *run, const line_reader *line) {
     sit_error error;
     sit_status status = SIT_BAD_INPUT;
     if (line->has_zero_byte)
-        sit_fail(&error, status, "the line holds a zero byte; save the file as plain text");
+        sit_fail(&error, status, "the line holds a zero byte, as UTF-16 does; save it as UTF-8");
     else if (sit_fen_is_blank(line->text) && strlen(line->text) <= SIT_MAX_FEN_INPUT_BYTES)
         return CLI_DONE;
     else

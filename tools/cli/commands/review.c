@@ -47,7 +47,7 @@ static int fail_game(review_run *run, const pgn_game *game, const sit_error *err
 static int review_one(review_run *run, const pgn_game *game) {
     const sit_rules *rules = &run->arguments.rules;
     run->games++;
-    char name[RECORD_VARIANT_BYTES];
+    char name[SIT_EXCERPT_BYTES];
     const char *variant = record_other_variant(game, name);
     if (variant) {
         run->summary.totals[SUMMARY_SKIPPED]++;
@@ -59,6 +59,8 @@ static int review_one(review_run *run, const pgn_game *game) {
     if (record_read(game, rules, &run->record, &error) != SIT_OK ||
         review_game(run->set, &run->record, &run->review, &run->missing, &error) != SIT_OK)
         return fail_game(run, game, &error);
+    if (pgn_game_check_result(game, &error) != SIT_OK)
+        cli_fail(CLI_DONE, "%s: game %llu: %s", run->file, run->games, error.message);
     summary_add(&run->summary, game, &run->record, &run->review);
     if (run->only_summary)
         return CLI_DONE;

@@ -10,12 +10,12 @@
 
 /* For each game, its plies and result, its other variant, or its fault; with '|' after each. */
 static const char *outline_of(const char *text, size_t length) {
-    pgn_reader *reader = pgn_reader_of_text(text, length);
+    pgn_reader *reader = pgn_reader_of_bytes(text, length);
     game_record *record = test_keep(malloc(sizeof *record));
     const char *outline = "";
     for (const pgn_game *game = NULL;;) {
         sit_error error;
-        char name[RECORD_VARIANT_BYTES];
+        char name[SIT_EXCERPT_BYTES];
         cr_assert_eq(pgn_reader_next(reader, &game, &error), SIT_OK);
         if (!game)
             break;
@@ -68,8 +68,13 @@ Test(pgn_reader, a_bad_game_gets_its_line_and_cause_and_the_rest_go_on) {
         {TAGS "1. Rb1\nKc1 *", "line 9: move 1: illegal move 'Kc1' for black"},
         {TAGS "1. Rb1 {oh\nKc2 *", "line 8: a comment's '{' is never closed"},
         {TAGS "1. Rb1 (1. Rc1+\nKb2 *", "line 8: a variation's '(' is never closed"},
+        {TAGS "1. Rb1 {oh Kc2 2. Rb2+ {b} Kc3 *", "line 8: a comment's '{' is never closed"},
+        {TAGS "1. Rb1 1 - 1",
+         "line 8: move 1: '1 - 1' is not a move in UCI (a1a8, e5f6f) or SAN (Ra8, e5f6=F)"},
+        {TAGS "[White \"a\"]\n[White \"b\"] *", "line 9: the game has two White tags"},
+        {TAGS "{oh\n\n1. Rb1 {b} *", "line 8: a comment's '{' is never closed"},
         {TAGS "1. Rb1 ) Kc2 *", "line 8: a ')' closes no variation"},
-        {TAGS "[White \"a\n[Black \"b\"]\n*", "line 8: a tag's '[' is not closed on its line"},
+        {TAGS "[White \"a\n[Black \"b\"]\n*", "line 8: a tag's '[' is never closed"},
         {TAGS "1. Rb1 [%clk 0:01] *", "line 8: a '[' that starts no tag stands outside a comment"},
         {TAGS "[FEN \"8\"]\n*", "line 8: the game has two FEN tags"},
         {"[Event \"e\"]\n[FEN \"8/8 w\"]\n*", "line 7: bad FEN: the board has 2 ranks, not 8"},
@@ -82,7 +87,79 @@ Test(pgn_reader, a_bad_game_gets_its_line_and_cause_and_the_rest_go_on) {
                        test_format("2 1-0|%s|2 1-0|", rows[i][1]));
     static const char zero[] = TAGS "1. Rb1 \0 Kc2 *\n" GAME;
     cr_expect_str_eq(outline_of(zero, sizeof zero - 1),
-                     "line 3: it holds a zero byte; save the file as UTF-8, not UTF-16|2 1-0|");
+                     "line 3: it holds a zero byte, as UTF-16 does; save it as UTF-8|2 1-0|");
+}
+
+Test(pgn_reader, a_game_cut_off_anywhere_leaves_the_next_alone) {
+    const char *cut = TAGS "[Result \"0-1\"]\n\n1. Rb1 {a\nb} (1. Rc1+ {c}) 1... Kc2 $1 0-1";
+    const char *const nexts[] = {GAME, "\n" GAME, TAGS "\n1. Rb1 {d} Kc2 1-0\n",
+                                 "\n\n[Event \"{}\"][FEN \"8/8/8/8/8/2k5/8/R3K3 w\"] Rb1 Kc2 1-0"};
+    for (int length = 1; cut[length - 1]; length++) {
+        for (size_t i = 0; i < sizeof nexts / sizeof *nexts; i++) {
+            const char *text = test_format("%.*s%s", length, cut, nexts[i]);
+            const char *outline = outline_of(text, strlen(text));
+            const char *first_end = strchr(outline, '|');
+            cr_expect(first_end && strcmp(first_end, "|2 1-0|") == 0, "%s\ngives %s", text,
+                      outline);
+        }
+    }
+}
+
+Test(pgn_reader, a_closed_comment_may_hold_anything) {
+    const char *const comments[] = {"see [Event \"x\"] too", "a {b", "he said [White \"wins",
+                                    "as in\n\n[Event \"x\"]\n[White \"y\"]\n\n1. e4 1-0\n"};
+    for (size_t i = 0; i < sizeof comments / sizeof *comments; i++)
+        expect_outline(test_format(TAGS "1. Rb1 {%s} Kc2 {c} *\n" GAME, comments[i]), "2 *|2 1-0|");
+}
+
+/* A reader that looked to the end of its buffer for each would take minutes. */
+Test(pgn_reader, each_of_many_open_comments_costs_only_its_own_game) {
+    const char *const games[] = {"[A \"b\"]\n1. a {\n", "[A \"b\"] {x", "1. K@e2 {x\n\n"};
+    for (size_t i = 0; i < sizeof games / sizeof *games; i++) {
+        const char *text = repeated(games[i], 100000);
+        pgn_reader *reader = pgn_reader_of_bytes(text, strlen(text));
+        const pgn_game *game = NULL;
+        sit_error error;
+        int refused = 0;
+        while (pgn_reader_next(reader, &game, &error) == SIT_OK && game)
+            refused += strstr(game->fault.message, "'{' is never closed") != NULL;
+        cr_expect_eq(refused, 100000, "%d of %s", refused, games[i]);
+        pgn_reader_free(reader);
+    }
+}
+
+Test(pgn_reader, results_are_read_as_typed) {
+    const char *const rows[][2] = {{"1 - 0", "1-0"},
+                                   {"1:0", "1-0"},
+                                   {"1—O", "1-0"},
+                                   {"၁-ဝ", "1-0"},
+                                   {"0 − 1", "0-1"},
+                                   {"0\u200B-\u200B1", "0-1"},
+                                   {"½ : ½", "1/2-1/2"},
+                                   {"½", "1/2-1/2"},
+                                   {"1/2 - 1/2", "1/2-1/2"},
+                                   {"0,5-0,5", "1/2-1/2"},
+                                   {"\xBD\x96\xBD", "1/2-1/2"},
+                                   {"1-0 (time)", "1-0"}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const char *wanted = test_format("1 %s|2 1-0|", rows[i][1]);
+        expect_outline(test_format(TAGS "1. Rb1 %s\n" GAME, rows[i][0]), wanted);
+        expect_outline(test_format(TAGS "[Result \"%s\"] Rb1\n" GAME, rows[i][0]), wanted);
+    }
+}
+
+Test(pgn_reader, tags_are_read_as_typed) {
+    const char *const tags[] = {
+        "[FEN\n\"8/8/8/8/8/2k5/8/R3K3 w\"]",
+        "[\n FEN \"8/8/8/8/8/2k5/8/R3K3[]\n  w - - 0 1\"\n]",
+        "[FEN \"8/8/8/8/8/2k\n5/8/\nR3K3 w\"]",
+        "[F\u200BEN\u00A0“8/8/8/8/8/2k5/8/R3K3 w”\u200B]",
+        "[Variant \"Sit\u200Btuyin (Burmese\nchess) \"][FEN '8/8/8/8/8/2k5/8/R3K3[] w']",
+        "[Variant \"မြန်မာ့ စစ္တုရင္\"][FEN \"၈/၈/၈/၈/၈/၂k၅/၈/R၃K၃ w\"]",
+    };
+    for (size_t i = 0; i < sizeof tags / sizeof *tags; i++)
+        expect_outline(test_format(TAGS "Rb1\n%s\n1. Rb1 *", tags[i]), "1 *|1 *|");
+    expect_outline("[Event \"e\"] ၁။ ♔@e၂ *\n[Variant \"หมากรุก\"] *", "1 *|หมากรุก|");
 }
 
 Test(pgn_reader, each_limit_is_exact) {
@@ -114,8 +191,8 @@ Test(pgn_reader, lines_are_counted_past_a_game_that_is_left_out) {
 
 Test(pgn_reader, the_end_of_a_read_may_fall_anywhere_in_a_game) {
     const char *games = "[Event \"e\"]\r\n[FEN \"8/8/8/8/8/2k5/8/R3K3 w\"]\r\n\r\n1... Rb1 {a}\r\n"
-                        "(Rc1) 1/2-1/2 {b}\r\n" TAGS "Rb1\n" TAGS "Rb2";
+                        "(Rc1 {\n[A \"b\"]\n}) ½ - ½ {b}\r\n" TAGS "Rb1\n" TAGS "Rb2";
     for (size_t inside = 0; inside <= strlen(games); inside++)
         expect_outline(test_format("%*s%s", (1 << 16) - (int)inside, "", games),
-                       "1 1/2-1/2|1 *|line 11: move 1: illegal move 'Rb2' for white|");
+                       "1 1/2-1/2|1 *|line 13: move 1: illegal move 'Rb2' for white|");
 }
