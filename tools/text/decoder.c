@@ -4,15 +4,14 @@
 #include <string.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
-#include <unicode/ucsdet.h>
 #include <unistd.h>
 
 enum {
     INPUT_BYTES = 1 << 16,
     PIVOT_UNITS = 1024,
-    /* ICU tells UTF-16 by the first 30 bytes, and gives any bytes at all 10 points of 100. */
-    SAMPLE_BYTES = 32,
-    LEAST_CONFIDENCE = 40,
+    /* What is looked at for the encoding. */
+    LEAST_SAMPLE_BYTES = 32,
+    MOST_SAMPLE_BYTES = 1024,
     /* As for the euro sign of Windows-1252. */
     MOST_TEXT_BYTES_A_BYTE = 3
 };
@@ -54,24 +53,20 @@ static UConverter *open_narrow(UErrorCode *code) {
     return converter;
 }
 
-/* ICU's guesses among narrow encodings need far more prose than a game has, and are not taken. */
+/* UTF-16 with no mark shows by the zero byte beside each ASCII character. ICU's general detector is
+ * not asked: it crashes where memory runs out, and needs more prose than a game has. */
 static UConverter *open_detected(const char *bytes, size_t size, UErrorCode *code) {
-    UCharsetDetector *detector = ucsdet_open(code);
-    ucsdet_setText(detector, bytes, size < SAMPLE_BYTES ? (int32_t)size : SAMPLE_BYTES, code);
-    int32_t count = 0;
-    const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, code);
-    if (*code == U_INVALID_CHAR_FOUND)
-        *code = U_ZERO_ERROR;
-    const char *wide = NULL;
-    for (int32_t i = 0; i < count && !wide && U_SUCCESS(*code); i++) {
-        const char *name = ucsdet_getName(matches[i], code);
-        if ((strstr(name, "UTF-16") || strstr(name, "UTF-32")) &&
-            ucsdet_getConfidence(matches[i], code) >= LEAST_CONFIDENCE)
-            wide = name;
-    }
-    UConverter *converter = wide ? ucnv_open(wide, code) : open_narrow(code);
-    ucsdet_close(detector);
-    return converter;
+    size = size < MOST_SAMPLE_BYTES ? size : MOST_SAMPLE_BYTES;
+    const char *marked = ucnv_detectUnicodeSignature(bytes, (int32_t)size, NULL, code);
+    if (marked && (strstr(marked, "UTF-16") || strstr(marked, "UTF-32")))
+        return ucnv_open(marked, code);
+    size_t zeros[2] = {0};
+    for (size_t i = 0; i < size; i++)
+        zeros[i % 2] += !bytes[i];
+    for (int side = 0; side < 2; side++)
+        if (zeros[side] > 2 * zeros[!side] + 2)
+            return ucnv_open(side ? "UTF-16LE" : "UTF-16BE", code);
+    return open_narrow(code);
 }
 
 static text_decoder *new_decoder(int descriptor, size_t input_bytes) {
@@ -131,8 +126,8 @@ static sit_status fail_conversion(UErrorCode code, sit_error *error) {
 /* A short first line is sample enough, since its writer may be waiting for an answer. */
 static sit_status start(text_decoder *decoder, sit_error *error) {
     size_t size = (size_t)(decoder->end - decoder->next);
-    while (!decoder->input_ended && size < SAMPLE_BYTES && !memchr(decoder->next, '\n', size) &&
-           !memchr(decoder->next, '\r', size)) {
+    while (!decoder->input_ended && size < LEAST_SAMPLE_BYTES &&
+           !memchr(decoder->next, '\n', size) && !memchr(decoder->next, '\r', size)) {
         sit_status status = read_input(decoder, size, error);
         if (status != SIT_OK)
             return status;

@@ -1,5 +1,5 @@
 /* The one place where users' bytes become text. They may be UTF-8, Windows-1252 or a mix of the
- * two, or else UTF-16 or UTF-32, with or without a byte-order mark. The text is valid UTF-8. */
+ * two, or else UTF-16, or UTF-32 with a byte-order mark. The text is valid UTF-8. */
 #ifndef SIT_TOOLS_TEXT_DECODER_H
 #define SIT_TOOLS_TEXT_DECODER_H
 
