@@ -321,9 +321,9 @@ static void name_after(const char *path, char name[SIT_RULES_NAME_BYTES]) {
         length = sit_whole_characters(start, SIT_RULES_NAME_BYTES - 1);
     snprintf(name, SIT_RULES_NAME_BYTES, "%.*s", length ? (int)length : 5,
              length ? start : "rules");
-    char *text = text_of_string(name);
-    bool is_utf8 = text && strcmp(text, name) == 0;
-    free(text);
+    bool is_utf8 = true;
+    for (const char *at = name; *at; at += sit_character_at(at).bytes)
+        is_utf8 &= sit_character_at(at).code != SIT_STRAY_BYTE;
     for (char *at = name; *at; at++)
         if (*at & 0x80 ? !is_utf8 : *at < ' ' || *at == 0x7F)
             *at = '_';
