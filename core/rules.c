@@ -31,9 +31,9 @@ static const sit_rules builtin[] = {
         .name = "fairy",
         .count_rows = 3,
         .count = {{FORCE_R, 16}, {FORCE_S, 44}, {FORCE_N, 64}},
+        .repetition = true,
         .move_rule_plies = 100,
         .promotion_stalemate = SIT_CLAIMED_PROMOTION_STALEMATE,
-        .repetition = true,
     },
     {
         .name = "federation",

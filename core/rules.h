@@ -29,12 +29,12 @@ typedef struct {
     bool with_pawns;                         /* a count runs with pawns on the board */
     bool exact_forces;                       /* a row needs exactly its men, not at least them */
     bool stops_move_rule;                    /* a running count replaces the move rule */
+    bool repetition;                         /* a third occurrence draws; no table depends on it */
     int move_rule_plies;                     /* 0 for none */
     int drawn_endings;
     sit_material drawn[SIT_MAX_DRAWN_ENDINGS]; /* canonical */
     sit_promotion_stalemate promotion_stalemate;
     sit_may_attack may_attack;
-    bool repetition;  /* a third occurrence draws. No table depends on it */
     const char *file; /* the rule file that it came from, for messages; may be NULL */
 } sit_rules;
 

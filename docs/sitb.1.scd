@@ -108,8 +108,8 @@ Says who wins a position and how fast, and lists its moves best first.
 	The halfmove clock in plies, which a FEN with a running count cannot hold.
 
 *--moves* _moves_
-	Play these first, in UCI, SAN or the move text of PGN. They count for
-	repetition.
+	Play these first, in UCI, SAN or the move text of PGN. Where the rules
+	draw by repetition, a third one ends the game.
 
 *--batch* _file_
 	Answer one FEN a line, each as a line of JSON. *-* is standard input.

@@ -4,7 +4,8 @@ import { forceOf, inCheck, legalMoves, moveText, played, readBoard, writeBoard }
 
 const MOVE_RULE_PLIES = 100;
 
-// Both count with pawns on the board. Rows are in moves, and the first that matches applies.
+// Both count with pawns on the board, and neither draws by repetition. Rows are in moves, and the
+// first that matches applies.
 export const WRITTEN_RULES = {
   federation: { rows: { R: 16, SF: 44, NF: 64 }, drawn: [], automatic: false },
   cutechess: {
@@ -24,14 +25,10 @@ export class WrittenGame {
     this.count = limit === "-" ? null : { limit: Number(limit), plies: Number(clock) };
     this.halfmove = this.count ? halfmove : Number(clock);
     this.moves = [];
-    this.visits = new Map();
     this.arrive();
   }
 
   arrive() {
-    const key = `${writeBoard(this.board)} ${this.whiteToMove}`;
-    this.times = (this.visits.get(key) ?? 0) + 1;
-    this.visits.set(key, this.times);
     this.legal = legalMoves(this.board, this.whiteToMove);
     this.own = forceOf(this.board, this.whiteToMove);
     this.other = forceOf(this.board, !this.whiteToMove);
@@ -67,7 +64,6 @@ export class WrittenGame {
       return "automatic promotion stalemate";
     if (this.count && this.count.plies > this.count.limit) return "count";
     if (this.halfmove >= MOVE_RULE_PLIES) return "move rule";
-    if (this.times >= 3) return "repetition";
     return mustPromote && own === "P" && !checked ? "promotion stalemate" : null;
   }
 

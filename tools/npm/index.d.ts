@@ -70,12 +70,7 @@ export type Category =
   "win" | "maybe-win" | "cursed-win" | "draw" | "blessed-loss" | "maybe-loss" | "loss" | "unknown";
 
 export type DrawRule =
-  | "count"
-  | "move-rule"
-  | "material"
-  | "promotion-stalemate"
-  | "stalemate"
-  | "repetition";
+  "count" | "move-rule" | "material" | "promotion-stalemate" | "stalemate" | "repetition";
 
 export interface Values {
   fen: string;

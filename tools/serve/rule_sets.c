@@ -141,7 +141,10 @@ static sit_status open_tables(const served_rules *served, served_rule_set *entry
 
 static sit_status open_list(const served_rules *served, served_list *list, sit_error *error) {
     char folder[SIT_FOLDER_BYTES];
-    list->by_default = with_folder(list, sit_rules_folder(&served->arguments->rules, folder));
+    served_rule_set *named = with_folder(list, sit_rules_folder(&served->arguments->rules, folder));
+    /* A rule file may share a built-in set's folder, and still differ in this. */
+    named->rules.repetition = served->arguments->rules.repetition;
+    list->by_default = named;
 
     /* The first guest's share serves them all. */
     uint64_t shares = 0;

@@ -68,6 +68,33 @@ test("rule sets that get their first tables are served without a restart", async
   await steady;
 });
 
+test("each rule set says whether a repetition draws, and --rules has the last word", async (t) => {
+  const dir = tempDir();
+  const file = join(tempDir(), "classic.ini");
+  writeFileSync(file, "[draws]\nrepetition = yes\n");
+  const server = await serverFor(t, dir, "--rules", file);
+  const query = { fen: ROOK_TO_WIN, moves: "Rb8 Kc4 Rb2 Kc3 Rb8 Kc4 Rb2 Kc3" };
+  const drawnBy = async (rules) =>
+    (await server.get("sittuyin", { ...query, rules })).body.drawn_by;
+  assert.equal(await drawnBy("classic"), "repetition");
+  assert.equal(await drawnBy("fairy"), "repetition");
+  assert.equal(await drawnBy("federation"), null);
+  const line = await server.get("sittuyin/mainline", query);
+  assert.deepEqual([line.body.mainline, line.body.winner], [[], null]);
+  const view = await server.get("page/view", { ...query, moves: `${query.moves} Rb8` });
+  assert.deepEqual([view.body.ply, view.body.answer.drawn_by], [8, "repetition"]);
+});
+
+test("a line with an attacking promotion has no answer under rules that bar it", async (t) => {
+  const file = join(tempDir(), "club.ini");
+  writeFileSync(file, "[promotion]\nmay_attack = after_step\n");
+  const server = await serverFor(t, tempDir(), "--rules", file);
+  const { body } = await server.get("page/view", { fen: "8/8/8/4P3/8/2k5/8/7K w", moves: "d4=F" });
+  assert.equal(body.line[0].san, "e5d4=F+");
+  const answered = body.comparisons.filter(({ answer }) => answer).map(({ id }) => id);
+  assert.deepEqual(answered, ["club"]);
+});
+
 test("every id that is listed picks its own rule set", async (t) => {
   const dir = tempDir();
   addFolders(dir, 5, [" sp ", "Club", " ", "a&b=c+é", " fairy"]);

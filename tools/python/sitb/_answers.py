@@ -9,7 +9,9 @@ from ._native import ffi, lib
 Category = Literal[
     "win", "maybe-win", "cursed-win", "draw", "blessed-loss", "maybe-loss", "loss", "unknown"
 ]
-DrawRule = Literal["count", "move-rule", "material", "promotion-stalemate", "stalemate", "repetition"]
+DrawRule = Literal[
+    "count", "move-rule", "material", "promotion-stalemate", "stalemate", "repetition"
+]
 
 
 class Count(NamedTuple):
