@@ -19,15 +19,15 @@ bool sit_part_equal(const sit_part *a, const sit_part *b) {
     return sit_part_compare(a, b) == 0 && sit_material_equal(a->material, b->material);
 }
 
-static int pieces_of(sit_material material) {
-    return sit_material_men(material) - sit_material_pawns(material) - 2;
+bool sit_material_has_parts(sit_material material) {
+    int men = sit_material_men(material);
+    return men <= SIT_MAX_PART_MEN && men - sit_material_pawns(material) - 2 <= SIT_MAX_PART_PIECES;
 }
 
 bool sit_part_is_sound(const sit_part *part) {
     const sit_material *material = &part->material;
     bool sound = sit_material_check(*material, NULL) == SIT_OK &&
-                 sit_material_men(*material) <= SIT_MAX_PART_MEN &&
-                 pieces_of(*material) <= SIT_MAX_PART_PIECES && !(part->pawns[0] & part->pawns[1]);
+                 sit_material_has_parts(*material) && !(part->pawns[0] & part->pawns[1]);
     for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
         sound = sound && sit_count(part->pawns[color]) == material->men[color][SIT_PAWN] &&
                 !(part->pawns[color] & ~sit_allowed_squares(color, SIT_PAWN)) &&

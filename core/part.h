@@ -25,6 +25,8 @@ static inline bool sit_is_piece(sit_piece piece) { return piece != SIT_KING && p
 
 sit_part sit_part_of(const sit_position *position);
 bool sit_part_equal(const sit_part *a, const sit_part *b);
+/* Whether legal material is within those limits. */
+bool sit_material_has_parts(sit_material material);
 /* Whether the fields agree with one another, and the material is legal and within the limits. */
 bool sit_part_is_sound(const sit_part *part);
 

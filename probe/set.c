@@ -11,10 +11,11 @@ static void note_men(sit_set *set, int men) {
         atomic_store(&set->most_men, men);
 }
 
-static void note_most_men(void *context, sit_material material, sit_metric metric) {
+static void note_most_men(void *context, const char *path, sit_material material,
+                          sit_metric metric) {
     int *most = (int *)context;
     (void)metric;
-    if (sit_material_men(material) > *most)
+    if (sit_material_men(material) > *most && sit_is_whole_table(path, material))
         *most = sit_material_men(material);
 }
 
@@ -35,7 +36,7 @@ sit_status sit_set_look_again(sit_set *set, sit_error *error) {
     sit_set_check_files(set);
     int men = 0;
     char hint[SIT_HINT_BYTES] = "";
-    sit_status status = sit_survey_tables(set->path, &set->rules, note_most_men, &men, error);
+    sit_status status = sit_survey_files(set->path, &set->rules, note_most_men, &men, error);
     if (status != SIT_OK)
         return status;
     if (!men)

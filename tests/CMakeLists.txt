@@ -2,6 +2,7 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 add_library(sit_test_support STATIC
   support/files.c
+  support/parts.c
   support/positions.c
   support/run.c
   support/scene.c

@@ -103,7 +103,7 @@ typedef enum { ABSENT, IN_OTHER_FORM, FINISHED } file_state;
 
 static bool has_form(const sit_table *table, sit_form form) {
     const sit_header *header = sit_table_header(table);
-    return header->version == SIT_FORMAT_VERSION && header->form == form;
+    return header->version == SIT_WHOLE_VERSION && header->form == form;
 }
 
 static sit_status find_state(const sit_generate_options *options, sit_material material,

@@ -27,6 +27,8 @@
     EACH(to_bounds)                                                                                \
     EACH(to_lengths)                                                                               \
     EACH(restore)                                                                                  \
+    EACH(sign_rows)                                                                                \
+    EACH(tally)                                                                                    \
     EACH(search_ply)                                                                               \
     EACH(keep_rows)                                                                                \
     EACH(spread_rows)                                                                              \

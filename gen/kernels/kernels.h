@@ -85,6 +85,12 @@ static inline sit_lengths sit_lengths_of(const sit_rules *rules, sit_metric metr
     return rules->move_rule_plies ? SIT_MOVES_OF_ALL_MATES : SIT_MOVES_OF_WINS;
 }
 
+/* How many scores there are of each kind but draws, and the least and greatest of two kinds. */
+typedef struct {
+    uint32_t lost, blessed, cursed, won;
+    sit_score losses[2], wins[2];
+} sit_score_tally;
+
 /* One slice's part in a search of one ply. */
 typedef struct {
     const sit_layout *layout;
@@ -156,6 +162,10 @@ typedef struct {
      * its own signs. */
     void (*restore)(sit_score *stored, const sit_score *results, const sit_score *captures,
                     size_t count, sit_lengths lengths);
+    /* Turns the results in some kept rows into exact scores, by their slice's stored lengths. */
+    void (*sign_rows)(uint64_t rows, const sit_score *stored, sit_lengths lengths, sit_score *kept);
+    /* Takes whole rows, and at most a slice. */
+    sit_score_tally (*tally)(const sit_score *rows, size_t count);
     /* A slice's scores, from its quiet moves and the best of its other ones. */
     void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
 

@@ -57,6 +57,16 @@ void KERNEL(restore)(sit_score *stored, const sit_score *results, const sit_scor
     }
 }
 
+void KERNEL(sign_rows)(uint64_t rows, const sit_score *stored, sit_lengths lengths,
+                       sit_score *kept) {
+    for (; rows; kept += 64) {
+        const sit_score *own = stored + 64 * (size_t)sit_pop(&rows);
+        EACH_LANES (i, 64)
+            AT(kept + i) =
+                with_sign(AT(own + i), AT(kept + i), lengths) & (AT(kept + i) != SIT_SCORE_NONE);
+    }
+}
+
 INLINE void raise_to(row *best, const sit_score *other) {
     EACH_PART ()
         best->part[part] = greater(best->part[part], AT(other + part * SCORE_LANES));

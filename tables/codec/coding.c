@@ -23,7 +23,7 @@ void sit_coding_set_method(sit_coding *coding, sit_method method) {
     coding->block_bits = most_block_bits(coding);
 }
 
-static void include(sit_score_run *run, int score) {
+void sit_run_include(sit_score_run *run, int score) {
     int last = run->count ? run->first + ((run->count - 1) << run->stride_bits) : score;
     if (!run->count || score < run->first)
         run->first = score;
@@ -39,15 +39,26 @@ sit_coding sit_coding_for(sit_material material, sit_metric metric, const sit_st
     for (size_t i = 0; i < stats->count; i++) {
         sit_score score = stats->tally[i].score;
         if (sit_is_win(score))
-            include(&coding.runs[SIT_WIN_RUN], score);
+            sit_run_include(&coding.runs[SIT_WIN_RUN], score);
         else if (sit_is_loss(score) && metric == SIT_DTZ)
-            include(&coding.runs[SIT_WIN_RUN], sit_score_negated(score));
+            sit_run_include(&coding.runs[SIT_WIN_RUN], sit_score_negated(score));
         else if (metric != SIT_DTZ)
-            include(&coding.runs[sit_is_loss(score) ? SIT_LOSS_RUN : SIT_DRAW_RUN], score);
+            sit_run_include(&coding.runs[sit_is_loss(score) ? SIT_LOSS_RUN : SIT_DRAW_RUN], score);
     }
     if (!coding.runs[SIT_LOSS_RUN].count && !coding.runs[SIT_DRAW_RUN].count &&
         !coding.runs[SIT_WIN_RUN].count)
-        include(&coding.runs[SIT_WIN_RUN], SIT_SCORE_WIN);
+        sit_run_include(&coding.runs[SIT_WIN_RUN], SIT_SCORE_WIN);
+    count_symbols(&coding);
+    sit_coding_set_method(&coding, SIT_BY_PALETTE);
+    return coding;
+}
+
+sit_coding sit_coding_for_part(sit_metric metric, bool lengths_alone,
+                               const sit_score_run runs[SIT_RUNS]) {
+    sit_coding coding = {.stored = true, .metric = metric, .lengths_alone = lengths_alone};
+    coding.of_part = true;
+    coding.layout.axes = 3;
+    memcpy(coding.runs, runs, sizeof coding.runs);
     count_symbols(&coding);
     sit_coding_set_method(&coding, SIT_BY_PALETTE);
     return coding;
@@ -153,6 +164,13 @@ sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metr
 
 void sit_block_stored(const sit_coding *coding, sit_color side, uint32_t block,
                       uint64_t stored[SIT_MAX_BLOCK_ROWS]) {
+    if (coding->of_part) {
+        for (int row = 0; row < 64; row++)
+            stored[row] = ~(sit_open_attacks[SIT_BLACK][SIT_KING][row] | sit_bit(row));
+        for (size_t row = 64; row < sit_block_rows(coding); row += 64)
+            memcpy(stored + row, stored, 64 * sizeof *stored);
+        return;
+    }
     int king[2];
     sit_chunk_kings(&coding->layout, block / sit_chunk_blocks(coding), king);
     uint32_t slices = (uint32_t)(sit_block_rows(coding) + 63) / 64;
@@ -170,12 +188,13 @@ sit_coding sit_coding_for_lengths(sit_material material, sit_metric metric, cons
     for (size_t i = 0; i < stats->count; i++) {
         sit_score score = stats->tally[i].score;
         if (sit_has_plies(score))
-            include(&coding.runs[SIT_WIN_RUN], sit_win_in((sit_score_plies(score) + 1) / 2));
+            sit_run_include(&coding.runs[SIT_WIN_RUN],
+                            sit_win_in((sit_score_plies(score) + 1) / 2));
         else if (has_cursed && score != SIT_SCORE_DRAW)
-            include(&coding.runs[SIT_DRAW_RUN], SIT_SCORE_CURSED);
+            sit_run_include(&coding.runs[SIT_DRAW_RUN], SIT_SCORE_CURSED);
     }
     if (!coding.runs[SIT_DRAW_RUN].count && !coding.runs[SIT_WIN_RUN].count)
-        include(&coding.runs[SIT_WIN_RUN], SIT_SCORE_WIN);
+        sit_run_include(&coding.runs[SIT_WIN_RUN], SIT_SCORE_WIN);
     count_symbols(&coding);
     sit_coding_set_method(&coding, SIT_BY_PALETTE);
     return coding;

@@ -68,6 +68,8 @@ typedef struct {
     sit_score_run runs[SIT_RUNS];
     int symbols;
     int planes; /* the bits of a symbol */
+    /* Its blocks hold slices of a part (tables/index/part_index.h), and its layout has no men. */
+    bool of_part;
     sit_layout layout;
 } sit_coding;
 
@@ -80,6 +82,13 @@ sit_coding sit_coding_for_lengths(sit_material material, sit_metric metric, cons
 
 /* A coding of DTH. Its symbols are extra moves, which read as the scores of losses in that many. */
 sit_coding sit_coding_for_delays(const sit_layout *layout, int block_bits);
+
+/* A coding by palette for a side of a part, with these runs. */
+sit_coding sit_coding_for_part(sit_metric metric, bool lengths_alone,
+                               const sit_score_run runs[SIT_RUNS]);
+
+/* Adds a score to a run, which has its stride. */
+void sit_run_include(sit_score_run *run, int score);
 
 /* Sets the method, with the largest blocks that it allows. */
 void sit_coding_set_method(sit_coding *coding, sit_method method);

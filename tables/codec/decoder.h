@@ -63,6 +63,13 @@ bool sit_decode_block(sit_decoder *decoder, const sit_coding *coding, sit_color 
 bool sit_decode_to_pack(sit_decoder *decoder, const sit_coding *coding, sit_color side,
                         uint32_t block, sit_reader bytes);
 
+/* After a failure, and only once: whether it was for want of memory. */
+static inline bool sit_decoder_ran_short(sit_decoder *decoder) {
+    bool ran_short = decoder->voted.memory.failed;
+    decoder->voted.memory.failed = false;
+    return ran_short;
+}
+
 /* Every score of the block just decoded, with none where the file need not answer. */
 void sit_expand_block(const sit_decoder *decoder, const sit_coding *given, sit_score *scores);
 

@@ -89,7 +89,7 @@ typedef struct {
     sit_color side;
     uint32_t chunk;
     const sit_score *bounds;
-    uint32_t next, stride;
+    uint32_t next, stride, end;
     sit_buffer *out;
     sit_trial *trial;
 } errand;
@@ -152,7 +152,7 @@ static void take_block(sit_encoder *encoder, const sit_coding *coding, sit_color
     sit_block_stored(coding, side, block, encoder->block.stored);
 }
 
-static bool has_more(const errand *job) { return job->next < sit_chunk_blocks(job->coding); }
+static bool has_more(const errand *job) { return job->next < job->end; }
 
 static const sit_block_bounds *take_next(errand *job) {
     const sit_coding *coding = job->coding;
@@ -209,13 +209,27 @@ static bool code_blocks(errand job) {
 
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out) {
-    if (!code_blocks((errand){encoder, coding, side, chunk, bounds, .stride = 1, .out = out}))
+    if (!code_blocks((errand){encoder, coding, side, chunk, bounds, 0, 1, sit_chunk_blocks(coding),
+                              out, NULL}))
         out->failed = true;
 }
 
 void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t chunk,
                    const sit_score *bounds, uint32_t first, uint32_t stride, sit_trial *trial) {
-    if (!code_blocks((errand){encoder, coding, side, chunk, bounds, first, stride, .trial = trial}))
+    if (!code_blocks((errand){encoder, coding, side, chunk, bounds, first, stride,
+                              sit_chunk_blocks(coding), NULL, trial}))
+        trial->failed = true;
+}
+
+void sit_encode_part_blocks(sit_encoder *encoder, const sit_coding *coding, const sit_score *bounds,
+                            uint32_t blocks, sit_buffer *out) {
+    if (!code_blocks((errand){encoder, coding, SIT_WHITE, 0, bounds, 0, 1, blocks, out, NULL}))
+        out->failed = true;
+}
+
+void sit_try_part_blocks(sit_encoder *encoder, const sit_coding *coding, const sit_score *bounds,
+                         uint32_t blocks, sit_trial *trial) {
+    if (!code_blocks((errand){encoder, coding, SIT_WHITE, 0, bounds, 0, 1, blocks, NULL, trial}))
         trial->failed = true;
 }
 

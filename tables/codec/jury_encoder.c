@@ -16,17 +16,20 @@ _Static_assert(MEN *MAN_STEPS + MEN * PAIRED_STEPS * (MEN * PAIRED_STEPS - 1) / 
                    SIT_MAX_CANDIDATES,
                "every neighbour and pair fits");
 
+uint32_t sit_jury_distance(const sit_coding *coding, size_t positions) {
+    size_t lanes = positions / sit_lane_positions(coding);
+    size_t back = (positions % sit_lane_positions(coding) + lanes) * SIT_BYTE_LANES + lanes;
+    return lanes < SIT_BYTE_LANES && back <= SIT_FURTHEST_BACK ? (uint32_t)back : 0;
+}
+
 static candidates list_candidates(const sit_coding *coding) {
     candidates all = {0};
-    size_t lane_positions = sit_lane_positions(coding);
     int paired = 0;
     for (int step = 0; step < MAN_STEPS; step++)
         for (int man = 0; man < MEN; man++) {
-            size_t distance = (size_t)man_steps[step] << 6 * man;
-            size_t lanes = distance / lane_positions;
-            size_t back = (distance % lane_positions + lanes) * SIT_BYTE_LANES + lanes;
-            if (lanes < SIT_BYTE_LANES && back <= SIT_FURTHEST_BACK)
-                all.back[all.count++][0] = (uint32_t)back;
+            uint32_t back = sit_jury_distance(coding, (size_t)man_steps[step] << 6 * man);
+            if (back)
+                all.back[all.count++][0] = back;
             paired = step < PAIRED_STEPS ? all.count : paired;
         }
     all.neighbours = all.count;

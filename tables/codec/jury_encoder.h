@@ -13,6 +13,9 @@ typedef struct {
     uint16_t right[SIT_MAX_CANDIDATES][SIT_SAMPLED_WAVES];
 } sit_voter_hits;
 
+/* A jury's distance for the neighbour so many positions back in a block, or 0 if it has none. */
+uint32_t sit_jury_distance(const sit_coding *coding, size_t positions);
+
 /* Adds up to `waves` of a block, while there is room. */
 void sit_add_voter_hits(const sit_block_bounds *block, sit_vote_work *work, size_t waves,
                         sit_voter_hits *hits);

@@ -5,18 +5,18 @@
 
 #include "tables/codec/plane_encoder.h"
 
-#define EACH_PART() for (int part = 0; part < SIT_ROW_PARTS; part++)
+#define EACH_STRETCH() for (int stretch = 0; stretch < SIT_ROW_STRETCHES; stretch++)
 
 /* A result is exactly a symbol if that plane is clear and all before it are set. For "at most" the
  * first is enough. */
-static SIT_ALWAYS_INLINE void demand_results(const sit_part *bounds, uint64_t stored, int planes,
-                                             const sit_part *thresholds, uint64_t *ones,
+static SIT_ALWAYS_INLINE void demand_results(const sit_stretch *bounds, uint64_t stored, int planes,
+                                             const sit_stretch *thresholds, uint64_t *ones,
                                              uint64_t *zeros) {
     uint64_t exact = stored & ~sit_row_signs(bounds);
     for (int plane = 0; plane < planes; plane++) {
-        sit_part gap[SIT_ROW_PARTS];
-        EACH_PART ()
-            gap[part] = (bounds[part] & SIT_SCORE_TOP) - thresholds[plane];
+        sit_stretch gap[SIT_ROW_STRETCHES];
+        EACH_STRETCH ()
+            gap[stretch] = (bounds[stretch] & SIT_SCORE_TOP) - thresholds[plane];
         uint64_t below = sit_row_signs(gap);
         ones[plane] = exact & ~below;
         zeros[plane] = stored & below;
@@ -25,34 +25,34 @@ static SIT_ALWAYS_INLINE void demand_results(const sit_part *bounds, uint64_t st
 
 /* A distance is either free or exact. One that is left to a capture is taken as a draw if it may
  * be, since a palette is for endings where most positions are. */
-static SIT_ALWAYS_INLINE void demand_distances(const sit_coding *coding, const sit_part *bounds,
+static SIT_ALWAYS_INLINE void demand_distances(const sit_coding *coding, const sit_stretch *bounds,
                                                uint64_t stored, int draw_code, uint64_t *ones,
                                                uint64_t *zeros) {
-    sit_part codes[SIT_ROW_PARTS];
-    sit_part test[SIT_ROW_PARTS];
-    EACH_PART ()
-        test[part] = bounds[part] != SIT_BOUND_ANY;
+    sit_stretch codes[SIT_ROW_STRETCHES];
+    sit_stretch test[SIT_ROW_STRETCHES];
+    EACH_STRETCH ()
+        test[stretch] = bounds[stretch] != SIT_BOUND_ANY;
     uint64_t bound = stored & sit_row_signs(test);
     if (!bound)
         return;
-    EACH_PART () {
-        codes[part] = sit_part_nearest(coding, bounds[part]);
+    EACH_STRETCH () {
+        codes[stretch] = sit_stretch_nearest(coding, bounds[stretch]);
         if (coding->runs[SIT_DRAW_RUN].count && !coding->lengths_alone)
-            codes[part] =
-                sit_part_min(codes[part], sit_part_max((bounds[part] >= 0) & SIT_SCORE_TOP,
-                                                       sit_part_of(SIT_SCORE_DRAW)));
-        test[part] = codes[part] != SIT_SCORE_DRAW;
+            codes[stretch] = sit_stretch_min(codes[stretch],
+                                             sit_stretch_max((bounds[stretch] >= 0) & SIT_SCORE_TOP,
+                                                             sit_stretch_of(SIT_SCORE_DRAW)));
+        test[stretch] = codes[stretch] != SIT_SCORE_DRAW;
     }
     bool all_drawn = !(bound & sit_row_signs(test));
-    for (int part = 0; part < SIT_ROW_PARTS && !all_drawn; part++) {
-        sit_part symbols =
-            sit_part_max(sit_part_symbols(coding->runs, codes[part]), sit_part_of(0));
-        codes[part] = symbols ^ symbols >> 1;
+    for (int stretch = 0; stretch < SIT_ROW_STRETCHES && !all_drawn; stretch++) {
+        sit_stretch symbols =
+            sit_stretch_max(sit_stretch_symbols(coding->runs, codes[stretch]), sit_stretch_of(0));
+        codes[stretch] = symbols ^ symbols >> 1;
     }
     for (int plane = 0; plane < coding->planes; plane++) {
         uint64_t set = draw_code >> plane & 1 ? ~0ULL : 0;
-        for (int part = 0; part < SIT_ROW_PARTS && !all_drawn; part++)
-            test[part] = (sit_part)((sit_unsigned_part)codes[part] << (15 - plane));
+        for (int stretch = 0; stretch < SIT_ROW_STRETCHES && !all_drawn; stretch++)
+            test[stretch] = (sit_stretch)((sit_unsigned_stretch)codes[stretch] << (15 - plane));
         set = all_drawn ? set : sit_row_signs(test);
         ones[plane] = bound & set;
         zeros[plane] = bound & ~set;
@@ -63,14 +63,14 @@ static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size
                                              uint64_t *row) {
     const sit_coding coding = *block->coding; /* a copy, which the stores cannot be changing */
     int planes = padded <= 2 ? (int)padded : sit_entry_planes(&coding);
-    sit_part thresholds[SIT_MAX_PLANES] = {{0}};
+    sit_stretch thresholds[SIT_MAX_PLANES] = {{0}};
     for (int plane = 0; plane < planes && coding.metric == SIT_WDL; plane++)
-        thresholds[plane] = sit_part_of(sit_symbol_score(&coding, plane + 1));
-    int draw = sit_part_symbols(coding.runs, sit_part_of(SIT_SCORE_DRAW))[0];
-    const sit_part *bounds = (const sit_part *)block->bounds;
+        thresholds[plane] = sit_stretch_of(sit_symbol_score(&coding, plane + 1));
+    int draw = sit_stretch_symbols(coding.runs, sit_stretch_of(SIT_SCORE_DRAW))[0];
+    const sit_stretch *bounds = (const sit_stretch *)block->bounds;
     memset(row, 0, sit_block_rows(&coding) * 2 * padded * sizeof *row);
     for (size_t i = 0; i < sit_block_rows(&coding);
-         i++, bounds += SIT_ROW_PARTS, row += 2 * padded) {
+         i++, bounds += SIT_ROW_STRETCHES, row += 2 * padded) {
         if (!block->stored[i])
             continue;
         if (coding.metric == SIT_WDL)

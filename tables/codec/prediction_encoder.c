@@ -3,8 +3,8 @@
 
 /* A bound of "at least" is taken as exact. */
 static inline sit_rank at_most(const sit_coding *coding, sit_rank bounds) {
-    return sit_rank_choose(sit_part_at_least(coding, bounds), sit_part_nearest(coding, bounds),
-                           bounds);
+    return sit_rank_choose(sit_stretch_at_least(coding, bounds),
+                           sit_stretch_nearest(coding, bounds), bounds);
 }
 
 static int find_constant(const sit_block_bounds *block) {
@@ -24,7 +24,7 @@ static int find_constant(const sit_block_bounds *block) {
         least = sit_rank_max(least, sit_rank_of(least[lane]));
         most = sit_rank_min(most, sit_rank_of(most[lane]));
     }
-    return least[0] <= most[0] ? sit_part_symbols(block->coding->runs, most)[0] : -1;
+    return least[0] <= most[0] ? sit_stretch_symbols(block->coding->runs, most)[0] : -1;
 }
 
 /* Settles a row's symbols, and gives each correction a code: 0, -1, 1, -2 become 0, 1, 2, 3. */
@@ -33,7 +33,7 @@ static SIT_ALWAYS_INLINE void settle_row(sit_rank *row, sit_neighbours steps, in
                                          uint64_t stored, sit_rank codes[8]) {
     for (int rank = 0; rank < 8; rank++, stored >>= 8) {
         sit_rank bound = coding->lengths_alone ? at_most(coding, bounds[rank]) : bounds[rank];
-        sit_rank most = sit_part_symbols(coding->runs, bound & SIT_SCORE_TOP);
+        sit_rank most = sit_stretch_symbols(coding->runs, bound & SIT_SCORE_TOP);
         sit_rank guess = sit_predict(row + rank, steps, count);
         sit_rank correction = most - guess;
         correction &= sit_rank_lanes(stored) & ((bound >= 0) | (correction < 0));

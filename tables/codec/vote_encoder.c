@@ -3,36 +3,39 @@
 
 #include <assert.h>
 
-typedef uint8_t part_bytes __attribute__((vector_size(SIT_PART_LANES), aligned(1), may_alias));
+typedef uint8_t stretch_bytes
+    __attribute__((vector_size(SIT_STRETCH_LANES), aligned(1), may_alias));
 
-static inline sit_part symbols_of(const sit_coding *coding, sit_part scores, bool one_run) {
+static inline sit_stretch symbols_of(const sit_coding *coding, sit_stretch scores, bool one_run) {
     const sit_score_run *wins = &coding->runs[SIT_WIN_RUN];
     if (!one_run)
-        return sit_part_symbols(coding->runs, scores);
-    return sit_part_min((scores - (int16_t)wins->first) >> wins->stride_bits,
-                        sit_part_of(wins->count - 1));
+        return sit_stretch_symbols(coding->runs, scores);
+    return sit_stretch_min((scores - (int16_t)wins->first) >> wins->stride_bits,
+                           sit_stretch_of(wins->count - 1));
 }
 
 static SIT_ALWAYS_INLINE void fill_ranges(const sit_block_bounds *block, bool one_run,
-                                          part_bytes *least, part_bytes *most) {
+                                          stretch_bytes *least, stretch_bytes *most) {
     const sit_coding coding = *block->coding; /* a copy, which the stores cannot be changing */
-    const sit_part *bounds = (const sit_part *)block->bounds;
+    const sit_stretch *bounds = (const sit_stretch *)block->bounds;
     for (size_t row = 0; row < sit_block_rows(&coding); row++) {
         uint64_t stored = block->stored[row];
         if (!stored) {
-            memset(least + SIT_ROW_PARTS * row, 0, 64);
-            memset(most + SIT_ROW_PARTS * row, 255, 64);
+            memset(least + SIT_ROW_STRETCHES * row, 0, 64);
+            memset(most + SIT_ROW_STRETCHES * row, 255, 64);
             continue;
         }
-        for (size_t part = SIT_ROW_PARTS * row; part < SIT_ROW_PARTS * row + SIT_ROW_PARTS;
-             part++, stored >>= SIT_PART_LANES) {
-            sit_part bound = bounds[part];
-            sit_part symbols = symbols_of(&coding, sit_part_nearest(&coding, bound), one_run);
-            sit_part at_least = sit_part_at_least(&coding, bound);
-            sit_part is_bound = sit_part_lanes(stored) & (bound != SIT_BOUND_ANY);
-            least[part] = __builtin_convertvector(
-                ((symbols & ((bound >= 0) | at_least)) + 1) & is_bound, part_bytes);
-            most[part] = __builtin_convertvector((symbols + 1) | ~is_bound | at_least, part_bytes);
+        for (size_t stretch = SIT_ROW_STRETCHES * row;
+             stretch < SIT_ROW_STRETCHES * row + SIT_ROW_STRETCHES;
+             stretch++, stored >>= SIT_STRETCH_LANES) {
+            sit_stretch bound = bounds[stretch];
+            sit_stretch symbols = symbols_of(&coding, sit_stretch_nearest(&coding, bound), one_run);
+            sit_stretch at_least = sit_stretch_at_least(&coding, bound);
+            sit_stretch is_bound = sit_stretch_lanes(stored) & (bound != SIT_BOUND_ANY);
+            least[stretch] = __builtin_convertvector(
+                ((symbols & ((bound >= 0) | at_least)) + 1) & is_bound, stretch_bytes);
+            most[stretch] =
+                __builtin_convertvector((symbols + 1) | ~is_bound | at_least, stretch_bytes);
         }
     }
 }
@@ -54,9 +57,9 @@ int SIT_BUILT(vote_ranges)(const sit_block_bounds *block, size_t place, sit_vote
     uint8_t *least = work->in_block[SIT_LEAST_SYMBOLS] + place * sit_voted_positions(coding);
     uint8_t *most = work->in_block[SIT_MOST_SYMBOLS] + place * sit_voted_positions(coding);
     if (coding->symbols == coding->runs[SIT_WIN_RUN].count)
-        fill_ranges(block, true, (part_bytes *)least, (part_bytes *)most);
+        fill_ranges(block, true, (stretch_bytes *)least, (stretch_bytes *)most);
     else
-        fill_ranges(block, false, (part_bytes *)least, (part_bytes *)most);
+        fill_ranges(block, false, (stretch_bytes *)least, (stretch_bytes *)most);
     memcpy(work->stored + place * rows, block->stored, rows * sizeof *work->stored);
     return find_constant(least, most, 64 * rows);
 }

@@ -12,10 +12,9 @@ sit_status sit_fail_block(const sit_table *table, uint32_t block, const char *ho
 
 sit_status sit_fail_decoding(const sit_table *table, uint32_t block, sit_decoder *decoder,
                              sit_error *error) {
-    bool short_of_memory = decoder->voted.memory.failed;
-    decoder->voted.memory.failed = false;
-    return short_of_memory ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
-                           : sit_fail_block(table, block, "cannot be decoded", error);
+    return sit_decoder_ran_short(decoder)
+               ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
+               : sit_fail_block(table, block, "cannot be decoded", error);
 }
 
 /* Where each of up to SIT_RUN_BLOCKS blocks starts, and where the last ends. */

@@ -51,3 +51,16 @@ sit_status sit_fail_damaged(sit_error *error, sit_status status, const char *pat
     describe_file(&error->damaged, path, label);
     return status;
 }
+
+sit_status sit_check_subject(const char *path, const sit_table_label *label, const sit_rules *rules,
+                             const sit_rules *own_rules, sit_material material, sit_metric metric,
+                             sit_error *error) {
+    char name[SIT_MATERIAL_NAME_BYTES];
+    if (!sit_material_equal(material, label->material) || metric != label->metric)
+        return sit_fail_damaged(error, SIT_CORRUPT, path, label, "misnamed, for it holds %s.%s",
+                                sit_material_name(material, name), sit_metric_name(metric));
+    if (!sit_rules_equal(own_rules, rules))
+        return sit_fail_damaged(error, SIT_WRONG_RULES, path, label,
+                                "made under other rules than %s", rules->name);
+    return SIT_OK;
+}

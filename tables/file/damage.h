@@ -21,4 +21,9 @@ SIT_PRINTF(5, 6)
 sit_status sit_fail_damaged(sit_error *error, sit_status status, const char *path,
                             const sit_table_label *label, const char *format, ...);
 
+/* Fails in that way unless a file's header has the label's ending and metric, and these rules. */
+sit_status sit_check_subject(const char *path, const sit_table_label *label, const sit_rules *rules,
+                             const sit_rules *own_rules, sit_material material, sit_metric metric,
+                             sit_error *error);
+
 #endif

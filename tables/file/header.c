@@ -4,13 +4,18 @@
 #include <string.h>
 #include <xxhash.h>
 
-void sit_header_put_description(const sit_header *header, sit_buffer *out) {
+void sit_put_subject(const sit_rules *rules, sit_material material, sit_metric metric,
+                     sit_buffer *out) {
     char name[SIT_MATERIAL_NAME_BYTES];
-    sit_material_name(header->material, name);
+    sit_material_name(material, name);
     sit_put_span(out, name, strlen(name));
-    sit_put_number(out, header->metric);
-    uint8_t rules[SIT_RULES_PACKED_BYTES];
-    sit_put_span(out, rules, sit_rules_pack(&header->rules, rules));
+    sit_put_number(out, metric);
+    uint8_t packed[SIT_RULES_PACKED_BYTES];
+    sit_put_span(out, packed, sit_rules_pack(rules, packed));
+}
+
+void sit_header_put_description(const sit_header *header, sit_buffer *out) {
+    sit_put_subject(&header->rules, header->material, header->metric, out);
     sit_put_number(out, header->leaves_captures + 2U * header->leaves_results + 4U * header->form);
     for (int side = 0; side < 2; side++)
         sit_coding_put(&header->coding[side], out);
@@ -46,8 +51,16 @@ static bool get_material(sit_reader *in, sit_material *material) {
     if (!letters)
         return false;
     memcpy(name, letters, length);
-    return sit_material_parse(name, material, NULL) == SIT_OK && sit_material_men(*material) > 2 &&
-           sit_material_men(*material) <= SIT_MAX_TABLE_MEN;
+    return sit_material_parse(name, material, NULL) == SIT_OK && sit_material_men(*material) > 2;
+}
+
+bool sit_get_subject(sit_reader *in, sit_rules *rules, sit_material *material, sit_metric *metric) {
+    if (!get_material(in, material))
+        return false;
+    *metric = (sit_metric)sit_get_number(in, SIT_METRICS - 1);
+    size_t rules_bytes = sit_get_number(in, SIT_RULES_PACKED_BYTES);
+    const uint8_t *packed = sit_get_bytes(in, rules_bytes);
+    return packed && sit_rules_unpack(packed, rules_bytes, rules);
 }
 
 static sit_position get_example(sit_reader *in, sit_material material, sit_color side) {
@@ -84,12 +97,8 @@ static sit_status get_stats(sit_reader *in, sit_material material, sit_color sid
 sit_status sit_header_get(sit_header *header, const uint8_t *bytes, size_t size, uint64_t *seed) {
     *header = (sit_header){0};
     sit_reader in = {bytes, bytes + size, false};
-    if (!get_material(&in, &header->material))
-        return SIT_CORRUPT;
-    header->metric = (sit_metric)sit_get_number(&in, SIT_METRICS - 1);
-    size_t rules_bytes = sit_get_number(&in, SIT_RULES_PACKED_BYTES);
-    const uint8_t *rules = sit_get_bytes(&in, rules_bytes);
-    if (!rules || !sit_rules_unpack(rules, rules_bytes, &header->rules))
+    if (!sit_get_subject(&in, &header->rules, &header->material, &header->metric) ||
+        sit_material_men(header->material) > SIT_MAX_TABLE_MEN)
         return SIT_CORRUPT;
     uint64_t manner = sit_get_number(&in, 4 * SIT_FORMS - 1);
     header->leaves_captures = manner & 1;

@@ -11,7 +11,10 @@ enum { SIT_OLDEST_FORMAT_VERSION = 1 };
 #define SIT_MAGIC "SITB\r\n\x1a\n"
 
 enum {
-    SIT_FORMAT_VERSION = 2, /* the latest */
+    /* Those that are written, for a whole table and for a file of parts. */
+    SIT_WHOLE_VERSION = 2,
+    SIT_PARTS_VERSION = 3,
+    SIT_FORMAT_VERSION = SIT_PARTS_VERSION, /* the latest */
     SIT_MAGIC_BYTES = 8,
     /* The magic, the version, and the header's size, place and checksum. */
     SIT_PREFIX_BYTES = 32,
@@ -34,6 +37,11 @@ typedef struct sit_header {
     size_t index_width; /* the bytes of each entry */
     sit_stats stats[2];
 } sit_header;
+
+/* What any file's description starts with. The rules get no name. */
+void sit_put_subject(const sit_rules *rules, sit_material material, sit_metric metric,
+                     sit_buffer *out);
+bool sit_get_subject(sit_reader *in, sit_rules *rules, sit_material *material, sit_metric *metric);
 
 void sit_header_put_description(const sit_header *header, sit_buffer *out);
 void sit_header_put_rest(const sit_header *header, sit_buffer *out);

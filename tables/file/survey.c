@@ -1,6 +1,7 @@
 #include "tables/file/survey.h"
 
 #include "core/text.h"
+#include "tables/file/part_file.h"
 #include "tables/file/table.h"
 #include "tables/os/os.h"
 
@@ -21,7 +22,7 @@ static bool read_file_name(const char *file, sit_material *material, sit_metric 
     memcpy(given, file, length);
     given[length] = '\0';
     if (sit_material_parse(given, material, NULL) != SIT_OK ||
-        sit_material_men(*material) > SIT_MAX_TABLE_MEN ||
+        (sit_material_men(*material) > SIT_MAX_TABLE_MEN && !sit_material_has_parts(*material)) ||
         strcmp(given, sit_material_name(*material, name)) != 0)
         return false;
     for (*metric = SIT_WDL; *metric < SIT_METRICS; ++*metric)
@@ -32,11 +33,23 @@ static bool read_file_name(const char *file, sit_material *material, sit_metric 
 
 /* ---- One rule set's files ---- */
 
+/* The rules, without a name, that made a whole table or a file of parts. */
+static bool rules_of_file(const char *path, sit_rules *rules) {
+    sit_status status = sit_table_rules_at(path, rules, NULL);
+    sit_part_file *file = NULL;
+    if (status == SIT_MISSING &&
+        (status = sit_part_file_open(path, NULL, sit_bare_kings(), SIT_WDL, &file, NULL)) == SIT_OK)
+        *rules = file->rules;
+    sit_part_file_close(file, NULL);
+    return status == SIT_OK;
+}
+
 typedef struct {
     const sit_rules *rules;
-    sit_table_visitor *visit;
+    sit_file_visitor *visit;
     void *context;
-    const char *flat_dir; /* NULL in the rule set's own folder, where names are trusted */
+    const char *dir;
+    bool flat; /* else it is the rule set's own folder, where names are trusted */
 } table_survey;
 
 static bool survey_file(void *context, const char *file) {
@@ -45,38 +58,55 @@ static bool survey_file(void *context, const char *file) {
     sit_metric metric = SIT_WDL;
     char path[SIT_PATH_BYTES];
     sit_rules rules;
-    if (!read_file_name(file, &material, &metric))
+    if (!read_file_name(file, &material, &metric) || !join_path(survey->dir, file, path))
         return true;
-    bool foreign = survey->flat_dir && join_path(survey->flat_dir, file, path) &&
-                   sit_table_rules_at(path, &rules, NULL) == SIT_OK &&
-                   !sit_rules_equal(&rules, survey->rules);
-    if (!foreign)
-        survey->visit(survey->context, material, metric);
+    if (!survey->flat || !rules_of_file(path, &rules) || sit_rules_equal(&rules, survey->rules))
+        survey->visit(survey->context, path, material, metric);
     return true;
 }
 
-static sit_status survey_folder(const char *path, table_survey *survey, sit_error *error) {
+static sit_status survey_folder(table_survey survey, sit_error *error) {
     sit_error cause;
-    sit_status status = sit_os_list(path, survey_file, survey, &cause);
+    sit_status status = sit_os_list(survey.dir, survey_file, &survey, &cause);
     if (status == SIT_OK || status == SIT_MISSING)
         return SIT_OK;
-    return sit_fail(error, status, "cannot list %s: %s", path, cause.message);
+    return sit_fail(error, status, "cannot list %s: %s", survey.dir, cause.message);
 }
 
-sit_status sit_survey_tables(const char *path_list, const sit_rules *rules,
-                             sit_table_visitor *visit, void *context, sit_error *error) {
+sit_status sit_survey_files(const char *path_list, const sit_rules *rules, sit_file_visitor *visit,
+                            void *context, sit_error *error) {
     char folder[SIT_FOLDER_BYTES];
     char path[SIT_PATH_BYTES];
     sit_status status = SIT_OK;
     for (char dir[SIT_PATH_BYTES]; status == SIT_OK && sit_next_dir(&path_list, dir);) {
-        table_survey survey = {rules, visit, context, NULL};
         if (join_path(dir, sit_rules_folder(rules, folder), path))
-            status = survey_folder(path, &survey, error);
-        survey.flat_dir = dir;
+            status = survey_folder((table_survey){rules, visit, context, path, false}, error);
         if (status == SIT_OK)
-            status = survey_folder(dir, &survey, error);
+            status = survey_folder((table_survey){rules, visit, context, dir, true}, error);
     }
     return status;
+}
+
+bool sit_is_whole_table(const char *path, sit_material material) {
+    return sit_material_men(material) <= SIT_MAX_TABLE_MEN && !sit_is_file_of_parts(path);
+}
+
+typedef struct {
+    sit_table_visitor *visit;
+    void *context;
+} whole_survey;
+
+static void visit_if_whole(void *context, const char *path, sit_material material,
+                           sit_metric metric) {
+    const whole_survey *survey = (const whole_survey *)context;
+    if (sit_is_whole_table(path, material))
+        survey->visit(survey->context, material, metric);
+}
+
+sit_status sit_survey_tables(const char *path_list, const sit_rules *rules,
+                             sit_table_visitor *visit, void *context, sit_error *error) {
+    whole_survey survey = {visit, context};
+    return sit_survey_files(path_list, rules, visit_if_whole, &survey, error);
 }
 
 /* ---- Whose tables a folder holds ---- */
@@ -93,8 +123,7 @@ static bool try_header(void *context, const char *file) {
     sit_metric metric = SIT_WDL;
     char path[SIT_PATH_BYTES];
     search->found = read_file_name(file, &material, &metric) &&
-                    join_path(search->dir, file, path) &&
-                    sit_table_rules_at(path, search->rules, NULL) == SIT_OK;
+                    join_path(search->dir, file, path) && rules_of_file(path, search->rules);
     return !search->found;
 }
 
@@ -112,7 +141,7 @@ static bool rules_in_unlisted(const char *dir, sit_rules *rules) {
     char path[SIT_PATH_BYTES];
     for (size_t i = 0; i < count; i++)
         if (sit_flat_table_path(dir, endings[i], SIT_WDL, path, NULL) == SIT_OK &&
-            sit_table_rules_at(path, rules, NULL) == SIT_OK)
+            rules_of_file(path, rules))
             return true;
     return false;
 }
@@ -125,7 +154,9 @@ static const sit_rules *builtin_like(const sit_rules *rules) {
     return builtin;
 }
 
-static void note_any_table(void *found, sit_material material, sit_metric metric) {
+static void note_any_table(void *found, const char *path, sit_material material,
+                           sit_metric metric) {
+    (void)path;
     (void)material;
     (void)metric;
     *(bool *)found = true;
@@ -139,12 +170,12 @@ char *sit_survey_home(const char *dir, const sit_rules *rules, char home[SIT_PAT
         length--;
     size_t name = sit_last_name(dir, length);
     bool has_nested = false;
-    table_survey survey = {rules, note_any_table, &has_nested, NULL};
+    table_survey survey = {rules, note_any_table, &has_nested, nested, false};
     sit_rules found;
     bool own = strlen(sit_rules_folder(rules, folder)) == length - name &&
                memcmp(folder, dir + name, length - name) == 0 && join_path(dir, folder, nested) &&
-               survey_folder(nested, &survey, NULL) == SIT_OK && !has_nested &&
-               rules_in(dir, &found) && sit_rules_equal(&found, rules);
+               survey_folder(survey, NULL) == SIT_OK && !has_nested && rules_in(dir, &found) &&
+               sit_rules_equal(&found, rules);
     if (own && name)
         (void)snprintf(home, SIT_PATH_BYTES, "%.*s", (int)(name > 1 ? name - 1 : name), dir);
     else
@@ -214,7 +245,7 @@ static bool look_below(void *context, const char *name) {
 char *sit_survey_hint(const char *path_list, const sit_rules *rules, char hint[SIT_HINT_BYTES]) {
     bool any = false;
     *hint = '\0';
-    if (sit_survey_tables(path_list, rules, note_any_table, &any, NULL) != SIT_OK || any)
+    if (sit_survey_files(path_list, rules, note_any_table, &any, NULL) != SIT_OK || any)
         return hint;
     hint_search search = {rules, hint, false, HINT_PLACES, NULL, HINT_LEVELS};
     for (char dir[SIT_PATH_BYTES]; !search.found_ours && sit_next_dir(&path_list, dir);)

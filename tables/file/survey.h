@@ -5,11 +5,21 @@
 
 #include "tables/file/paths.h"
 
+typedef void sit_file_visitor(void *context, const char *path, sit_material material,
+                              sit_metric metric);
+
+/* Visits each file that a probe would try, whole or of parts, sound or not, once for each place
+ * that has it. Only files outside the rule set's folder are opened. Fails only if the process is
+ * short of memory or descriptors. */
+sit_status sit_survey_files(const char *path_list, const sit_rules *rules, sit_file_visitor *visit,
+                            void *context, sit_error *error);
+
+/* Whether such a file is a whole table, as far as its name and its first bytes tell. */
+bool sit_is_whole_table(const char *path, sit_material material);
+
 typedef void sit_table_visitor(void *context, sit_material material, sit_metric metric);
 
-/* Visits each file that sit_table_find() would try, sound or not, once for each place that has it.
- * Only files outside the rule set's folder are opened. Fails only if the process is short of memory
- * or descriptors. */
+/* The same survey, of those alone. */
 sit_status sit_survey_tables(const char *path_list, const sit_rules *rules,
                              sit_table_visitor *visit, void *context, sit_error *error);
 

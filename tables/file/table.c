@@ -3,6 +3,7 @@
 
 #include "tables/codec/packed_block.h"
 #include "tables/file/opened.h"
+#include "tables/file/part_format.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,11 @@ static sit_status read_header(sit_table *table, sit_error *error) {
                                 table->path, &table->label,
                                 "format version %u, but this sitb reads only versions %d to %d",
                                 version, SIT_OLDEST_FORMAT_VERSION, SIT_FORMAT_VERSION);
+    if (version == SIT_PARTS_VERSION)
+        return sit_prefix_is_of_parts(prefix)
+                   ? sit_fail(error, SIT_MISSING, "%s has only some parts of its ending",
+                              table->path)
+                   : sit_fail_table(table, "the header fails its checksum", error);
     size_t size = sit_get_fixed(&in, 4);
     uint64_t offset = sit_get_fixed(&in, 8);
     if (size > SIT_MAX_HEADER_BYTES || offset > table->bytes || offset + size != table->bytes)
@@ -98,14 +104,8 @@ sit_status sit_table_open(const char *path, const sit_rules *rules, sit_material
     if (!opened)
         return status;
     const sit_header *header = &opened->header;
-    char name[SIT_MATERIAL_NAME_BYTES];
-    if (!sit_material_equal(header->material, material) || header->metric != metric)
-        status = sit_fail_damaged(
-            error, SIT_CORRUPT, path, &opened->label, "misnamed, for it holds %s.%s",
-            sit_material_name(header->material, name), sit_metric_name(header->metric));
-    else if (!sit_rules_equal(&header->rules, rules))
-        status = sit_fail_damaged(error, SIT_WRONG_RULES, path, &opened->label,
-                                  "made under other rules than %s", rules->name);
+    status = sit_check_subject(path, &opened->label, rules, &header->rules, header->material,
+                               header->metric, error);
     if (status == SIT_OK)
         *table = opened;
     else

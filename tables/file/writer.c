@@ -36,7 +36,7 @@ sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **wr
     if (!made)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     made->header = header;
-    header->version = SIT_FORMAT_VERSION;
+    header->version = SIT_WHOLE_VERSION;
     snprintf(made->path, sizeof made->path, "%s", path);
     snprintf(made->part_path, sizeof made->part_path, "%s" SIT_PART_SUFFIX, path);
     made->file = open(made->part_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);

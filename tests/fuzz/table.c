@@ -86,7 +86,7 @@ static void write_file(forgery *f, const char *path) {
     write_at(file, header_offset, f->header_bytes, f->input.header_bytes);
     sit_buffer prefix = {0};
     sit_put_bytes(&prefix, SIT_MAGIC, SIT_MAGIC_BYTES);
-    sit_put_fixed(&prefix, SIT_FORMAT_VERSION, 4);
+    sit_put_fixed(&prefix, SIT_WHOLE_VERSION, 4);
     sit_put_fixed(&prefix, f->input.header_bytes, 4);
     sit_put_fixed(&prefix, header_offset, 8);
     prefix.data[f->input.prefix_byte % prefix.size] ^= f->input.prefix_bits;

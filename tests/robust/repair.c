@@ -161,7 +161,7 @@ Test(repair, a_file_of_a_newer_format_is_never_replaced) {
                                      SITE_ARGV(at, "stats", "KSvK")};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         assert_has(assert_status(run_program(NULL, commands[i]), 1).err,
-                   "KSvK.dtm: format version 3, but this sitb reads only versions 1 to 2; "
+                   "KSvK.dtm: format version 4, but this sitb reads only versions 1 to 3; "
                    "upgrade sitb");
         cr_assert_str_eq(site_listing(at), before);
     }

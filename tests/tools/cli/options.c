@@ -172,8 +172,9 @@ Test(options, the_version_names_the_format_of_a_new_table) {
     int format =
         (uint8_t)test_read_file(test_format("%s/classic/KRvK.wdl", dir), NULL)[SIT_MAGIC_BYTES];
     cr_expect_str_eq(run_sitb("--version").out,
-                     test_format("sitb %s\nReads table formats 1 to %d, and writes format %d.\n",
-                                 sitb_version(), format, format));
+                     test_format("sitb %s\nReads table formats 1 to 3. Writes format %d for whole "
+                                 "tables, and 3 for parts.\n",
+                                 sitb_version(), format));
 }
 
 Test(options, output_that_cannot_be_written_exits_1) {

@@ -66,9 +66,9 @@ static int run(int argc, char **argv) {
         return CLI_DONE;
     }
     if (strcmp(argv[1], "--version") == 0) {
-        printf("sitb " SITB_COMMAND_VERSION
-               "\nReads table formats %d to %d, and writes format %d.\n",
-               SIT_OLDEST_FORMAT_VERSION, SIT_FORMAT_VERSION, SIT_FORMAT_VERSION);
+        printf("sitb " SITB_COMMAND_VERSION "\nReads table formats %d to %d. Writes format %d for "
+                                            "whole tables, and %d for parts.\n",
+               SIT_OLDEST_FORMAT_VERSION, SIT_FORMAT_VERSION, SIT_WHOLE_VERSION, SIT_PARTS_VERSION);
         return CLI_DONE;
     }
     return run_command(argc - 1, argv + 1);

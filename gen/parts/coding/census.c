@@ -1,0 +1,108 @@
+#include "gen/parts/coding/census.h"
+
+#include "tables/codec/bounds.h"
+
+#include <string.h>
+
+static void widen(sit_score range[2], bool is_empty, const sit_score other[2]) {
+    if (is_empty || other[0] < range[0])
+        range[0] = other[0];
+    if (is_empty || other[1] > range[1])
+        range[1] = other[1];
+}
+
+void sit_add_part_census(sit_part_census *sum, const sit_part_census *more) {
+    if (more->placements[SIT_LOST])
+        widen(sum->losses, !sum->placements[SIT_LOST], more->losses);
+    if (more->placements[SIT_WON])
+        widen(sum->wins, !sum->placements[SIT_WON], more->wins);
+    for (int i = 0; i < SIT_DECIDED_RESULTS; i++)
+        sum->placements[i] += more->placements[i];
+    sum->rows += more->rows;
+    sum->slices += more->slices;
+}
+
+sit_part_census sit_take_part_census(const sit_part_scores *scores, const sit_kernels *kernels,
+                                     uint32_t first, uint32_t end) {
+    sit_part_census sum = {0};
+    for (const sit_slice_scores *slice = scores->slice + first; slice < scores->slice + end;
+         slice++) {
+        if (!slice->rows)
+            continue;
+        sit_part_census own = {.rows = (uint64_t)sit_count(slice->rows), .slices = 1};
+        sit_score_tally tally = kernels->tally(slice->scores, 64 * own.rows);
+        own.placements[SIT_LOST] = tally.lost;
+        own.placements[SIT_BLESSED_LOST] = tally.blessed;
+        own.placements[SIT_CURSED_WON] = tally.cursed;
+        own.placements[SIT_WON] = tally.won;
+        memcpy(own.losses, tally.losses, sizeof own.losses);
+        memcpy(own.wins, tally.wins, sizeof own.wins);
+        sit_add_part_census(&sum, &own);
+    }
+    return sum;
+}
+
+/* As the file holds a win or a loss. */
+static void include_mate(sit_score_run runs[SIT_RUNS], sit_part_content content, sit_score score) {
+    int plies = sit_score_plies(score);
+    if (content.metric == SIT_WDL)
+        score = sit_is_win(score) ? SIT_SCORE_WIN : SIT_SCORE_LOSS;
+    else if (content.leaves_results)
+        score = sit_win_in(content.metric == SIT_DTZ ? plies : (plies + 1) / 2);
+    sit_run_include(&runs[sit_is_win(score) ? SIT_WIN_RUN : SIT_LOSS_RUN], score);
+}
+
+sit_coding sit_coding_for_census(const sit_part_census *census, sit_part_content content) {
+    const uint64_t *placements = census->placements;
+    int stride_bits = sit_part_stride_bits(content.metric, content.leaves_results);
+    sit_score_run runs[SIT_RUNS] = {{0, stride_bits, 0}, {0, 0, 0}, {0, stride_bits, 0}};
+    for (int end = 0; end < 2; end++) {
+        if (placements[SIT_LOST])
+            include_mate(runs, content, census->losses[end]);
+        if (placements[SIT_WON])
+            include_mate(runs, content, census->wins[end]);
+    }
+    sit_score_run *draws = &runs[SIT_DRAW_RUN];
+    if (!content.leaves_results && census->rows) {
+        sit_run_include(draws, SIT_SCORE_DRAW - (placements[SIT_BLESSED_LOST] != 0));
+        sit_run_include(draws, SIT_SCORE_DRAW + (placements[SIT_CURSED_WON] != 0));
+    } else if (content.lengths == SIT_MOVES_OF_ALL_MATES &&
+               placements[SIT_BLESSED_LOST] + placements[SIT_CURSED_WON]) {
+        sit_run_include(draws, SIT_SCORE_CURSED);
+    }
+    return sit_coding_for_part(content.metric, content.leaves_results, runs);
+}
+
+bool sit_part_block_is_wanted(const sit_part_scores *scores, int block_bits, uint32_t block) {
+    int slice_bits = block_bits - SIT_MIN_PART_BLOCK_BITS;
+    uint64_t rows = 0;
+    for (uint32_t slice = block << slice_bits; slice < (block + 1) << slice_bits; slice++)
+        rows |= scores->slice[slice].rows;
+    return rows != 0;
+}
+
+static void slice_bounds(const sit_part_scores *scores, const sit_kernels *kernels,
+                         sit_part_content content, uint32_t slice, sit_score *bounds) {
+    const sit_slice_scores *own = &scores->slice[slice];
+    uint64_t legal[64] = {0};
+    sit_position men;
+    if ((own->rows || !content.leaves_results) && sit_slice_men(&scores->index, slice, &men)) {
+        sit_safe_places(&men, sit_opponent(scores->side), legal);
+        kernels->spread_rows(own->rows, own->scores, legal, bounds);
+        if (content.leaves_results && content.metric == SIT_DTM)
+            kernels->to_lengths(bounds, SIT_SLICE_POSITIONS, content.lengths);
+        else if (content.leaves_results || (content.metric == SIT_WDL && own->rows))
+            kernels->to_bounds(bounds, NULL, SIT_SLICE_POSITIONS, content.metric, SIT_MAX_PLIES,
+                               bounds);
+    }
+    kernels->fill_outside(bounds, legal, 64, SIT_BOUND_ANY);
+}
+
+void sit_part_block_bounds(const sit_part_scores *scores, const sit_kernels *kernels,
+                           sit_part_content content, int block_bits, uint32_t block,
+                           sit_score *bounds) {
+    int slice_bits = block_bits - SIT_MIN_PART_BLOCK_BITS;
+    for (uint32_t slice = block << slice_bits; slice < (block + 1) << slice_bits;
+         slice++, bounds += SIT_SLICE_POSITIONS)
+        slice_bounds(scores, kernels, content, slice, bounds);
+}

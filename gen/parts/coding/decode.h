@@ -1,0 +1,19 @@
+/* Reads sides of stored parts into scores. */
+#ifndef SIT_GEN_PARTS_CODING_DECODE_H
+#define SIT_GEN_PARTS_CODING_DECODE_H
+
+#include "gen/parts/coding/coder.h"
+#include "tables/file/part_file.h"
+
+typedef struct {
+    const sit_part_file *file;
+    const sit_styles *styles;
+    const sit_part_entry *entry; /* it leaves no side, and no captures */
+    /* All draws so far; but where the entry leaves results, those. */
+    const sit_part_scores *scores;
+} sit_side_to_read;
+
+sit_status sit_decode_parts(const sit_part_coder *coder, const sit_side_to_read *sides,
+                            size_t count, sit_error *error);
+
+#endif

@@ -1,0 +1,224 @@
+/* The pool first tunes each side, and then codes each span of slices into buffers of its own. One
+ * thread writes those out in order, so no byte depends on the threads. */
+#include "gen/parts/coding/encode.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    sit_part_coding own;
+    sit_buffer head; /* its share of the part's; white's becomes the whole */
+    uint64_t seed;
+} coded_side;
+
+typedef struct {
+    sit_part_census census;
+    sit_buffer shelves, blocks;
+} coded_span;
+
+typedef struct {
+    const sit_part_coder *coder;
+    const sit_side_to_code *sides;
+    size_t count;
+    uint64_t file_seed;
+    coded_side *coded_sides;
+    uint32_t spans;
+    sit_span *span;
+    coded_span *coded;
+} batch;
+
+static sit_status open_batch(batch *work, sit_error *error) {
+    const sit_part_scores **scores = malloc((work->count + 1) * sizeof *scores);
+    for (size_t i = 0; scores && i < work->count; i++)
+        scores[i] = work->sides[i].scores;
+    work->span = scores ? sit_list_spans(scores, work->count, &work->spans) : NULL;
+    free((void *)scores);
+    work->coded = calloc(work->spans + 1, sizeof *work->coded);
+    work->coded_sides = calloc(work->count + 1, sizeof *work->coded_sides);
+    return work->span && work->coded && work->coded_sides
+               ? SIT_OK
+               : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+}
+
+static void close_batch(batch *work) {
+    for (size_t i = 0; work->coded && i < work->spans; i++) {
+        free(work->coded[i].shelves.data);
+        free(work->coded[i].blocks.data);
+    }
+    for (size_t i = 0; work->coded_sides && i < work->count; i++) {
+        sit_part_coding_release(&work->coded_sides[i].own);
+        free(work->coded_sides[i].head.data);
+    }
+    free(work->span);
+    free(work->coded);
+    free(work->coded_sides);
+}
+
+static sit_status count_span(void *context, int worker, uint32_t item, sit_error *error) {
+    (void)worker;
+    (void)error;
+    const batch *work = context;
+    sit_span span = work->span[item];
+    work->coded[item].census = sit_take_part_census(work->sides[span.side].scores,
+                                                    work->coder->kernels, span.first, span.end);
+    return SIT_OK;
+}
+
+sit_status sit_take_censuses(const sit_part_coder *coder, sit_side_to_code *sides, size_t count,
+                             sit_error *error) {
+    batch work = {.coder = coder, .sides = sides, .count = count};
+    sit_status status = open_batch(&work, error);
+    if (status == SIT_OK)
+        status = sit_pool_run(coder->pool, work.spans, count_span, &work, error);
+    for (uint32_t i = 0; i < work.spans && status == SIT_OK; i++)
+        sit_add_part_census(&sides[work.span[i].side].census, &work.coded[i].census);
+    close_batch(&work);
+    return status;
+}
+
+static sit_status describe_side(void *context, int worker, uint32_t item, sit_error *error) {
+    const batch *work = context;
+    const sit_side_to_code *side = &work->sides[item];
+    coded_side *coded = &work->coded_sides[item];
+    if (!sit_tune_part_side(side, work->coder->kernels, &work->coder->scratch[worker], &coded->own))
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_part_coding_put(&coded->own, &coded->head);
+    if (!coded->own.coding.symbols)
+        return SIT_OK;
+    coded->seed = sit_side_seed(sit_part_seed(work->file_seed, &side->scores->index.part),
+                                side->scores->side, coded->head.data, coded->head.size);
+    for (int i = 0; i < SIT_DECIDED_RESULTS && side->content.metric == SIT_WDL; i++)
+        sit_put_number(&coded->head, side->census.placements[i]);
+    return SIT_OK;
+}
+
+/* Takes the blocks that the encoder has made, which are the first of `listed`, out of it. */
+static void file_blocks(const sit_buffer *made, uint64_t seed, uint32_t first, uint64_t *listed,
+                        coded_span *out) {
+    out->blocks.failed |= made->failed;
+    for (sit_reader in = {made->data, made->data + made->size, made->failed};
+         !in.failed && in.at < in.end;) {
+        size_t size = sit_get_fixed(&in, SIT_BLOCK_SIZE_BYTES);
+        const uint8_t *block = sit_get_bytes(&in, size);
+        sit_put_number(&out->shelves, size + SIT_BLOCK_CHECKSUM_BYTES);
+        sit_put_bytes(&out->blocks, block, size);
+        sit_put_fixed(&out->blocks,
+                      sit_block_checksum(seed, first + (uint32_t)sit_pop(listed), block, size),
+                      SIT_BLOCK_CHECKSUM_BYTES);
+    }
+}
+
+/* The encoder gets enough blocks at a time to code votes abreast, and few enough for the cache. */
+static void code_shelf(const batch *work, sit_part_scratch *scratch, uint32_t number,
+                       uint32_t first, uint64_t listed, coded_span *out) {
+    const sit_side_to_code *side = &work->sides[number];
+    const coded_side *coded = &work->coded_sides[number];
+    const sit_coding *coding = &coded->own.coding;
+    uint32_t most = coding->method == SIT_BY_VOTE ? SIT_MOST_ABREAST : 1;
+    sit_put_number(&out->shelves, listed);
+    while (listed && !out->blocks.failed) {
+        uint32_t count = 0;
+        for (uint64_t left = listed; left && count < most; count++) {
+            uint32_t block = first + (uint32_t)sit_pop(&left);
+            if (coding->symbols > 1)
+                sit_part_block_bounds(side->scores, work->coder->kernels, side->content,
+                                      coding->block_bits, block,
+                                      scratch->scores + ((size_t)count << coding->block_bits));
+        }
+        scratch->bytes.size = 0;
+        sit_encode_part_blocks(scratch->encoder, coding, scratch->scores, count, &scratch->bytes);
+        file_blocks(&scratch->bytes, coded->seed, first, &listed, out);
+    }
+}
+
+static sit_status code_span(void *context, int worker, uint32_t item, sit_error *error) {
+    const batch *work = context;
+    sit_span span = work->span[item];
+    const sit_coding *coding = &work->coded_sides[span.side].own.coding;
+    coded_span *out = &work->coded[item];
+    if (!coding->symbols)
+        return SIT_OK;
+    int slice_bits = coding->block_bits - SIT_MIN_PART_BLOCK_BITS;
+    uint32_t end = span.end >> slice_bits;
+    for (uint32_t first = span.first >> slice_bits; first < end; first += SIT_SHELF_BLOCKS) {
+        uint64_t listed = 0;
+        for (uint32_t i = 0; i < SIT_SHELF_BLOCKS && first + i < end; i++)
+            listed |= (uint64_t)sit_part_block_is_wanted(work->sides[span.side].scores,
+                                                         coding->block_bits, first + i)
+                      << i;
+        code_shelf(work, &work->coder->scratch[worker], span.side, first, listed, out);
+    }
+    if (out->shelves.failed || out->blocks.failed)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    /* A buffer grows by doubling, and a large part has thousands. */
+    uint8_t *fitted = out->blocks.size ? realloc(out->blocks.data, out->blocks.size) : NULL;
+    if (fitted)
+        out->blocks = (sit_buffer){fitted, out->blocks.size, out->blocks.size, false};
+    return SIT_OK;
+}
+
+static void append(sit_buffer *out, const sit_buffer *more) {
+    out->failed |= more->failed;
+    if (more->size)
+        sit_put_bytes(out, more->data, more->size);
+}
+
+/* Makes the head of the part whose first side this is, and moves `*span` past its spans. */
+static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffer *list) {
+    const sit_side_to_code *side = &work->sides[white];
+    const sit_part *part = &side->scores->index.part;
+    sit_part_entry entry = {.pawns = {part->pawns[0], part->pawns[1]},
+                            .shade = {part->shade[0], part->shade[1]},
+                            .manner = side->content.leaves_results ? SIT_PART_LEAVES_RESULTS : 0};
+    sit_buffer *head = &work->coded_sides[white].head;
+    for (size_t number = white; number <= white + 1; number++) {
+        if (number > white)
+            append(head, &work->coded_sides[number].head);
+        for (; *span < work->spans && work->span[*span].side == number; ++*span) {
+            append(head, &work->coded[*span].shelves);
+            entry.block_bytes += work->coded[*span].blocks.size;
+        }
+    }
+    if (entry.block_bytes)
+        sit_put_fixed(
+            head,
+            sit_block_checksum(sit_part_seed(work->file_seed, part), 0, head->data, head->size),
+            SIT_BLOCK_CHECKSUM_BYTES);
+    else
+        head->size = 0;
+    entry.head_bytes = (uint32_t)head->size;
+    sit_put_entry(&entry, list);
+}
+
+static sit_status write_batch(const batch *work, sit_part_writer *writer, sit_error *error) {
+    sit_buffer list = {0};
+    uint32_t span = 0;
+    for (size_t white = 0; white < work->count; white += 2)
+        list_part(work, white, &span, &list);
+    sit_status status = sit_part_writer_begin(writer, &list, error);
+    for (uint32_t i = 0; i < work->spans && status == SIT_OK; i++) {
+        if (work->span[i].side % 2 == 0 && work->span[i].first == 0)
+            status =
+                sit_part_writer_put(writer, &work->coded_sides[work->span[i].side].head, error);
+        if (status == SIT_OK)
+            status = sit_part_writer_put(writer, &work->coded[i].blocks, error);
+    }
+    if (status == SIT_OK)
+        status = sit_part_writer_end(writer, &list, error);
+    free(list.data);
+    return status;
+}
+
+sit_status sit_encode_parts(const sit_part_coder *coder, const sit_side_to_code *sides,
+                            size_t count, uint64_t file_seed, sit_part_writer *writer,
+                            sit_error *error) {
+    batch work = {.coder = coder, .sides = sides, .count = count, .file_seed = file_seed};
+    sit_status status = open_batch(&work, error);
+    if (status == SIT_OK)
+        status = sit_pool_run(coder->pool, (uint32_t)count, describe_side, &work, error);
+    if (status == SIT_OK)
+        status = sit_pool_run(coder->pool, work.spans, code_span, &work, error);
+    if (status == SIT_OK)
+        status = write_batch(&work, writer, error);
+    close_batch(&work);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* The styles that a new file offers its small parts (tables/codec/part_coding.h). */
+#ifndef SIT_GEN_PARTS_CODING_STYLES_H
+#define SIT_GEN_PARTS_CODING_STYLES_H
+
+#include "tables/codec/part_coding.h"
+
+/* A vote's blocks have one slice if that is all there is, and else so many positions. */
+enum { SIT_VOTED_PART_BLOCK_BITS = 14 };
+
+/* A palette; and for distances, a vote for each size of block, the smaller first. `out->failed`
+ * tells if memory ran short. */
+void sit_put_usual_styles(sit_metric metric, sit_buffer *out);
+
+#endif

@@ -1,0 +1,19 @@
+/* Chooses how one side of a part is coded. The choice depends on its scores alone. */
+#ifndef SIT_GEN_PARTS_CODING_TUNING_H
+#define SIT_GEN_PARTS_CODING_TUNING_H
+
+#include "gen/parts/coding/census.h"
+#include "gen/parts/coding/coder.h"
+
+typedef struct {
+    const sit_part_scores *scores;
+    sit_part_census census;
+    sit_part_content content;
+    const sit_styles *styles; /* the file's, ready to encode */
+} sit_side_to_code;
+
+/* False if memory is short. Release the coding even then. */
+bool sit_tune_part_side(const sit_side_to_code *side, const sit_kernels *kernels,
+                        sit_part_scratch *scratch, sit_part_coding *own);
+
+#endif

@@ -1,0 +1,65 @@
+/* One open file of parts: a metric of some of an ending's parts. docs/format.md gives the bytes.
+ *
+ * Such a file only grows, and what has been committed never changes. So all that was read from it
+ * stays true, and catching up reads only the batches that are new. One thread at a time may catch
+ * up, while any others find and read parts. */
+#ifndef SIT_TABLES_FILE_PART_FILE_H
+#define SIT_TABLES_FILE_PART_FILE_H
+
+#include "tables/codec/part_coding.h"
+#include "tables/file/damage.h"
+#include "tables/file/part_format.h"
+#include "tables/os/os.h"
+
+typedef struct {
+    sit_part_directory directory;
+    sit_material material;
+    sit_metric metric;
+    sit_rules rules;   /* without its name */
+    sit_buffer styles; /* as sit_styles_get() takes them */
+    uint64_t seed;
+    sit_commit known; /* how far the directory goes */
+    sit_os_file file; /* or SIT_NO_FILE, and then each read opens the path anew */
+    sit_table_label label;
+    char *path;
+} sit_part_file;
+
+/* By its first bytes. False if they cannot be read. */
+bool sit_is_file_of_parts(const char *path);
+
+/* Reads the description, and no parts yet. Fails with SIT_MISSING for a whole table too. With NULL
+ * for the rules, it may be any file of parts. */
+sit_status sit_part_file_open(const char *path, const sit_rules *rules, sit_material material,
+                              sit_metric metric, sit_part_file **file, sit_error *error);
+/* Takes NULL too. `release` is as for sit_part_directory_clear(). */
+void sit_part_file_close(sit_part_file *file, void (*release)(void *kept));
+
+/* Learns of the parts that have been committed since. Fails with SIT_MISSING if the path no longer
+ * has this file. After damage, the directory has the parts that come before it. */
+sit_status sit_part_file_catch_up(sit_part_file *file, sit_error *error);
+
+/* Gives it a descriptor, if it has none, or takes that away. No thread may be reading. */
+sit_status sit_part_file_hold(sit_part_file *file, sit_error *error);
+void sit_part_file_let_go(sit_part_file *file);
+
+/* Takes the entries of a batch's list into the directory, and moves `known` past the batch. */
+sit_status sit_part_file_take_batch(sit_part_file *file, const uint8_t *list, size_t size,
+                                    uint64_t most_end, sit_error *error);
+
+/* Fails as sit_styles_get(), with a message. */
+sit_status sit_part_file_styles(const sit_part_file *file, sit_styles *styles, sit_error *error);
+
+sit_status sit_part_file_read(const sit_part_file *file, uint64_t offset, uint8_t *bytes,
+                              size_t count, sit_error *error);
+
+/* The most files of one ending and metric that are used from a path list. */
+enum { SIT_MAX_PART_FILES = 16 };
+
+/* Opens the files of parts that a path list has, in the order of sit_table_find(), and catches up
+ * with them. They have no descriptors. On failure there are none. */
+sit_status sit_part_files_on_path(const char *path_list, const sit_rules *rules,
+                                  sit_material material, sit_metric metric,
+                                  sit_part_file *files[SIT_MAX_PART_FILES], int *count,
+                                  sit_error *error);
+
+#endif
