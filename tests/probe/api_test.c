@@ -94,8 +94,11 @@ Test(api, positions_that_break_the_rules_are_refused) {
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         cr_assert_eq(sitb_probe_result(set, &bad[i], &result, NULL), SITB_ILLEGAL_POSITION);
     bad[0] = legal;
-    bad[0].reserved[2] = 1;
+    bad[1] = legal;
+    bad[0].reserved[1] = 1;
+    bad[1].may_attack = 1;
     cr_assert_eq(sitb_probe_result(set, &bad[0], &result, NULL), SITB_BAD_ARGUMENT);
+    cr_assert_eq(sitb_probe_result(set, &bad[1], &result, NULL), SITB_BAD_ARGUMENT);
     cr_assert_eq(sitb_probe_result(NULL, &legal, &result, NULL), SITB_BAD_ARGUMENT);
     cr_assert_eq(sitb_probe_result(set, NULL, &result, NULL), SITB_BAD_ARGUMENT);
     cr_assert_eq(sitb_probe_result(set, &legal, NULL, NULL), SITB_BAD_ARGUMENT);
