@@ -27,13 +27,14 @@ static void check_files_of(const sit_ending *ending) {
     }
 }
 
-void sit_set_check_files(sit_set *set) {
+void sit_set_refresh(sit_set *set) {
     for (size_t i = 0; i < set->endings.count; i++)
         check_files_of(&set->endings.endings[i]);
+    atomic_fetch_add(&set->look, 1U);
 }
 
 sit_status sit_set_look_again(sit_set *set, sit_error *error) {
-    sit_set_check_files(set);
+    sit_set_refresh(set);
     int men = 0;
     char hint[SIT_HINT_BYTES] = "";
     sit_status status = sit_survey_files(set->path, &set->rules, note_most_men, &men, error);
@@ -44,7 +45,6 @@ sit_status sit_set_look_again(sit_set *set, sit_error *error) {
     sit_mutex_lock(&set->lock);
     note_men(set, men);
     memcpy(set->hint, hint, sizeof hint);
-    atomic_fetch_add(&set->look, 1U);
     sit_mutex_unlock(&set->lock);
     return SIT_OK;
 }

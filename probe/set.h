@@ -34,9 +34,9 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
 /* Takes NULL too. */
 void sit_set_close(sit_set *set);
 
-/* Retires the files that have been replaced. */
-void sit_set_check_files(sit_set *set);
-/* The same; it also forgets the misses, and lists the directories again. */
+/* Forgets the misses, and retires the files that have been replaced. It reads no other file. */
+void sit_set_refresh(sit_set *set);
+/* The same, and lists the directories again. */
 sit_status sit_set_look_again(sit_set *set, sit_error *error);
 /* sit_survey_hint() as of the last look, while the set has no table. Returns `hint`. */
 char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]);

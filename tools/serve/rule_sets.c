@@ -89,7 +89,7 @@ static sit_status offer_all(const served_rules *served, served_list *list, sit_e
     const char *dirs = served->arguments->path_list;
     for (char dir[SIT_PATH_BYTES]; status == SIT_OK && sit_next_dir(&dirs, dir);)
         status = offer_folders(served, list, dir, error);
-    if (status == SIT_OK)
+    if (status == SIT_OK && list->count > known)
         qsort(list->sets + known, list->count - known, sizeof *list->sets, by_folder);
     return status;
 }
@@ -239,10 +239,10 @@ static void keep_up(served_rules *served) {
     hold_list(served);
     const served_list *list = &served->list;
     for (size_t i = 0; i < list->count && list->sets[i].resident; i++)
-        sit_set_check_files(list->sets[i].set);
+        sit_set_refresh(list->sets[i].set);
     pthread_mutex_lock(&served->guest_lock);
     if (list->guest)
-        sit_set_check_files(list->guest->set);
+        sit_set_refresh(list->guest->set);
     pthread_mutex_unlock(&served->guest_lock);
     pthread_rwlock_unlock(&served->list_lock);
 }

@@ -52,7 +52,9 @@ sit_status uci_tables_open(uci_tables *tables, sit_set **set, sit_error *error) 
     }
     *set = tables->set;
     pthread_mutex_unlock(&tables->lock);
-    return was_open ? sit_set_look_again(*set, error) : status;
+    if (was_open)
+        sit_set_refresh(*set);
+    return status;
 }
 
 typedef struct {
