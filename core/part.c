@@ -125,7 +125,8 @@ static void list_pawn_squares(part_listing *list, const sit_part *part) {
 
 size_t sit_part_list(sit_material material, sit_part *parts, size_t capacity) {
     part_listing list = {parts, 0, capacity};
-    list_pawn_squares(&list, &(sit_part){.material = material});
+    sit_part empty = {.material = material};
+    list_pawn_squares(&list, &empty);
     return list.count;
 }
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static uint64_t default_budget(void) {
+uint64_t sit_default_budget(void) {
     uint64_t available_bytes = sit_available_memory("");
     /* A tenth is left for the page cache and for other programs. A budget of 0 would be none. */
     return available_bytes ? available_bytes - available_bytes / 10 : 1;
@@ -88,7 +88,7 @@ sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan
                              const sit_repair *repairs, sit_forecast *forecast, sit_error *error) {
     sit_generate_options settled = *options;
     if (!settled.memory_bytes)
-        settled.memory_bytes = default_budget();
+        settled.memory_bytes = sit_default_budget();
     *forecast = (sit_forecast){.missing = calloc(plan->count + 1, sizeof *forecast->missing),
                                .jobs = calloc(plan->count + 1, sizeof *forecast->jobs),
                                .count = plan->count,

@@ -9,9 +9,9 @@
 #include "gen/solve/recode.h"
 #include "gen/solve/solver.h"
 #include "gen/solve/sources.h"
+#include "gen/solve/waiting.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 struct sit_generator {
     sit_generate_options options;
@@ -161,22 +161,6 @@ static sit_status run_passes(sit_generator *generator, sit_job job, unsigned rec
     return status;
 }
 
-static sit_status wait_for_lock(const sit_generate_options *options, sit_material material,
-                                sit_lock *lock, sit_error *error) {
-    const sit_work work = {options->dir, options->rules, material};
-    for (;;) {
-        bool taken = false;
-        sit_status status = sit_lock_try(lock, &work, &taken, error);
-        if (status != SIT_OK || taken)
-            return status;
-        if (options->stop && *options->stop)
-            return sit_fail(error, SIT_CANCELLED, "interrupted");
-        if (options->on_progress)
-            options->on_progress(options->context, SIT_STAGE_WAITING, 0);
-        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
-    }
-}
-
 /* The passes that have a checkpoint but no file left to make, whether this run asks for it or not:
  * a run was killed just after finishing them. */
 static unsigned finished_passes(const sit_generate_options *options, const sit_work *work,
@@ -203,7 +187,7 @@ sit_status sit_generator_repair(sit_generator *generator, sit_job job, unsigned 
     if (status != SIT_OK || (!job.metrics && !sit_lock_exists(&work)))
         return status;
     sit_lock lock;
-    status = wait_for_lock(options, job.material, &lock, error);
+    status = sit_wait_for_lock(options, job.material, &lock, error);
     if (status != SIT_OK)
         return status;
     /* Whoever held the lock may have made or mended them. */

@@ -115,3 +115,28 @@ sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, si
     }
     return size;
 }
+
+/* Takes off the man who matters least: a pawn that waits behind a general or another pawn, or else
+ * the weakest man. */
+static sit_material without_least(sit_material material) {
+    for (int spare = 1; spare >= 0; spare--)
+        for (sit_piece piece = SIT_PAWN; piece > (spare ? SIT_GENERAL : SIT_KING); piece--)
+            for (int color = SIT_BLACK; color >= SIT_WHITE; color--) {
+                uint8_t *men = material.men[color];
+                if (men[piece] && men[piece] + men[SIT_GENERAL] > spare) {
+                    men[piece]--;
+                    return sit_material_canonical(material);
+                }
+            }
+    return material;
+}
+
+double sit_share_won(const sit_rules *rules, sit_material material) {
+    enum { MOST_LISTED_MEN = 5 };
+    /* The DTM file of an ending that is mostly won takes this much a position, or more. */
+    const double won_bytes = 0.08;
+    while (sit_material_men(material) > MOST_LISTED_MEN)
+        material = without_least(material);
+    return fmin(1, standard_size(rules, material, SIT_DTM).likely_bytes /
+                       stored_positions(material) / won_bytes);
+}

@@ -15,6 +15,10 @@ typedef struct {
 sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, sit_metric metric,
                                sit_form form);
 
+/* Roughly how much of an ending is won, from 0 for next to none to 1 for most. It goes by the size
+ * of the listed ending that is most like it. */
+double sit_share_won(const sit_rules *rules, sit_material material);
+
 /* The entries of the index that have no man on a square where he cannot be. */
 double sit_possible_positions(sit_material material);
 

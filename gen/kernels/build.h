@@ -30,6 +30,13 @@
     EACH(sign_rows)                                                                                \
     EACH(tally)                                                                                    \
     EACH(search_ply)                                                                               \
+    EACH(find_part_wins)                                                                           \
+    EACH(find_part_losses)                                                                         \
+    EACH(mark_before)                                                                              \
+    EACH(add_exit)                                                                                 \
+    EACH(add_king_exit)                                                                            \
+    EACH(settle_exits)                                                                             \
+    EACH(draw_rows)                                                                                \
     EACH(keep_rows)                                                                                \
     EACH(spread_rows)                                                                              \
     EACH(squeeze)                                                                                  \

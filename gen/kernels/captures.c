@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-enum { PARTS = 64 / SCORE_LANES, MOST_WIDE = SIT_MAX_AXES };
+enum { STRETCHES = 64 / SCORE_LANES, MOST_WIDE = SIT_MAX_AXES };
 
-#define EACH_PART() for (size_t part = 0; part < PARTS; part++)
+#define EACH_STRETCH() for (size_t stretch = 0; stretch < STRETCHES; stretch++)
 
 /* A capture that has the bit man in it. */
 typedef struct {
@@ -24,10 +24,10 @@ INLINE size_t without_axis(const sit_layout *layout, size_t index, int axis) {
 }
 
 INLINE void raise_to_row(sit_score *row, uint64_t where, const sit_score *other) {
-    EACH_PART ()
-        AT(row + part * SCORE_LANES) =
-            greater_where(where, part * SCORE_LANES, AT(row + part * SCORE_LANES),
-                          AT(other + part * SCORE_LANES));
+    EACH_STRETCH ()
+        AT(row + stretch * SCORE_LANES) =
+            greater_where(where, stretch * SCORE_LANES, AT(row + stretch * SCORE_LANES),
+                          AT(other + stretch * SCORE_LANES));
 }
 
 /* What a man attacks from the square of each row. */
@@ -85,21 +85,21 @@ INLINE void widen(const sit_layout *layout, const sit_slice *at, size_t first,
 INLINE void add_wide(const wide_capture *wide, int count, bool by_bit_man, bool afresh,
                      size_t first_row, size_t rows, sit_score *best) {
     for (size_t row = first_row; row < rows; row++) {
-        scores found[PARTS];
-        EACH_PART ()
-            found[part] = afresh ? (scores){0} : AT(best + 64 * row + part * SCORE_LANES);
+        scores found[STRETCHES];
+        EACH_STRETCH ()
+            found[stretch] = afresh ? (scores){0} : AT(best + 64 * row + stretch * SCORE_LANES);
         for (const wide_capture *each = wide; each < wide + count; each++) {
             const sit_score *view = each->view + row * (by_bit_man ? 1 : each->row_stride);
-            EACH_PART () {
+            EACH_STRETCH () {
                 scores worth = (scores){0} + *view;
                 if (!by_bit_man)
-                    worth = AT(view + part * SCORE_LANES);
-                found[part] =
-                    greater_where(each->squares[row], part * SCORE_LANES, found[part], worth);
+                    worth = AT(view + stretch * SCORE_LANES);
+                found[stretch] =
+                    greater_where(each->squares[row], stretch * SCORE_LANES, found[stretch], worth);
             }
         }
-        EACH_PART ()
-            AT(best + 64 * row + part * SCORE_LANES) = found[part];
+        EACH_STRETCH ()
+            AT(best + 64 * row + stretch * SCORE_LANES) = found[stretch];
     }
 }
 
@@ -156,8 +156,8 @@ void KERNEL(best_capture)(const sit_layout *layout, const sit_slice *at, uint32_
         }
         /* The king takes the bit man, each time on another square. */
         for (size_t i = 64 * (size_t)first_row; afresh && i < 64 * rows; i += 64)
-            EACH_PART ()
-                AT(best + i + part * SCORE_LANES) = (scores){0};
+            EACH_STRETCH ()
+                AT(best + i + stretch * SCORE_LANES) = (scores){0};
         afresh = false;
         const sit_score *view = capture->view + first / 64;
         sit_score *column = best + capture->king_target;

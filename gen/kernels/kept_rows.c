@@ -2,6 +2,14 @@
 #include "gen/kernels/build.h"
 #include "gen/kernels/score_lanes.h"
 
+void KERNEL(draw_rows)(uint64_t rows, const uint64_t legal[64], sit_score *slice) {
+    while (rows) {
+        size_t row = (size_t)sit_pop(&rows);
+        EACH_LANES (i, 64)
+            AT(slice + 64 * row + i) = lanes_of(legal[row], i) & SIT_SCORE_DRAW;
+    }
+}
+
 uint64_t KERNEL(keep_rows)(sit_score *slice, const uint64_t legal[64]) {
     uint64_t rows = 0;
     sit_score *kept = slice;
@@ -21,14 +29,10 @@ uint64_t KERNEL(keep_rows)(sit_score *slice, const uint64_t legal[64]) {
 
 void KERNEL(spread_rows)(uint64_t rows, const sit_score *kept, const uint64_t legal[64],
                          sit_score *slice) {
-    for (int row = 0; row < 64; row++, slice += 64) {
-        if (rows >> row & 1) {
-            EACH_LANES (i, 64)
-                AT(slice + i) = AT(kept + i);
-            kept += 64;
-        } else {
-            EACH_LANES (i, 64)
-                AT(slice + i) = lanes_of(legal[row], i) & SIT_SCORE_DRAW;
-        }
+    KERNEL(draw_rows)(~rows, legal, slice);
+    for (; rows; kept += 64) {
+        sit_score *row = slice + 64 * (size_t)sit_pop(&rows);
+        EACH_LANES (i, 64)
+            AT(row + i) = AT(kept + i);
     }
 }

@@ -4,6 +4,7 @@
 #define SIT_GEN_KERNELS_KERNELS_H
 
 #include "gen/kernels/frame.h"
+#include "gen/kernels/part_kernels.h"
 #include "tables/codec/decoder.h"
 #include "tables/index/rearrange.h"
 
@@ -149,7 +150,7 @@ typedef struct {
     /* sit_score_of_exit(), in place; here any count will do. */
     void (*to_exits)(sit_score *slice, size_t count, sit_metric metric, int longest_win_plies);
     /* Sorts the positions of `set` that are not drawn. */
-    void (*sort)(const sit_score *slice, const uint64_t *set, int first_row, int rows,
+    void (*sort)(const sit_score *slice, const uint64_t *set, uint64_t rows,
                  sit_sorted_slice *sorted);
     /* Turns solved scores into the bounds that a file of `metric` must keep. `captures` is NULL if
      * the file leaves none. A distance above `longest_plies` is cursed. */
@@ -169,6 +170,25 @@ typedef struct {
     /* A slice's scores, from its quiet moves and the best of its other ones. */
     void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
 
+    /* The operator for parts: as find_wins() and find_losses(), but all of `found` is written if
+     * there is any. */
+    uint64_t (*find_part_wins)(const sit_part_visit *visit, uint64_t *found);
+    uint64_t (*find_part_losses)(const sit_part_visit *visit, uint64_t *found);
+    /* Marks the open rows from which the visit's mover has a quiet move into its `rows`. */
+    void (*mark_before)(const sit_part_visit *visit, sit_marks marks);
+
+    /* Takes in one zeroing move, which is legal at the places of `legal`. */
+    void (*add_exit)(sit_slice_exits *exits, const uint64_t legal[64], sit_slice_scores after);
+    /* Takes in a king's captures on a square. `legal` is of the places before it, and `safe` after.
+     */
+    void (*add_king_exit)(sit_slice_exits *exits, sit_color mover, int square,
+                          const uint64_t legal[64], const uint64_t safe[64],
+                          sit_slice_scores after);
+    /* Makes `best` the worth of the best exit, for WDL or DTM, in the exits' rows. */
+    void (*settle_exits)(sit_slice_exits *exits, sit_metric metric);
+
+    /* In these rows of a slice, gives the legal positions a draw and the others none. */
+    void (*draw_rows)(uint64_t rows, const uint64_t legal[64], sit_score *slice);
     /* Moves to the front of a slice its rows that have a legal position which is no draw, with none
      * for the illegal ones, and returns those rows. */
     uint64_t (*keep_rows)(sit_score *slice, const uint64_t legal[64]);

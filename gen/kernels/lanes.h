@@ -20,6 +20,12 @@ enum { LANES = SIT_LANES, SCORE_LANES = 4 * LANES };
 typedef uint64_t words __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
 typedef sit_score scores __attribute__((vector_size(8 * LANES), aligned(2), may_alias));
 
+/* Every row of each line that has one of `rows`. */
+INLINE uint64_t whole_lines(uint64_t rows) {
+    const uint64_t low = 0x7F * SIT_FILE_A;
+    return (((((rows & low) + low) | rows) >> 7) & SIT_FILE_A) * 0xFF;
+}
+
 /* lanes_of() is true in the lanes of a set's bits from `first` on, a multiple of SCORE_LANES. */
 #if SIT_LANES == 8
 

@@ -4,40 +4,40 @@
 
 #include <string.h>
 
-enum { PARTS = 8 / LANES, WIDTH = 8 * LANES };
+enum { STRETCHES = 8 / LANES, WIDTH = 8 * LANES };
 
-#define EACH_PART() for (int part = 0; part < PARTS; part++)
+#define EACH_STRETCH() for (int stretch = 0; stretch < STRETCHES; stretch++)
 
 typedef struct {
-    bytes part[PARTS];
+    bytes stretch[STRETCHES];
 } __attribute__((may_alias)) row;
 
 INLINE row row_at(const uint8_t *at) {
     row loaded;
-    EACH_PART ()
-        loaded.part[part] = ((const bytes *)at)[part];
+    EACH_STRETCH ()
+        loaded.stretch[stretch] = ((const bytes *)at)[stretch];
     return loaded;
 }
 
 INLINE row row_of(uint8_t value) {
     row filled;
-    EACH_PART ()
-        filled.part[part] = (bytes){0} + value;
+    EACH_STRETCH ()
+        filled.stretch[stretch] = (bytes){0} + value;
     return filled;
 }
 
 /* No mate on these squares, and 0 on the others. */
 INLINE row barred(sit_bitboard squares) {
     row lanes;
-    EACH_PART ()
-        lanes.part[part] = byte_lanes_of(squares >> WIDTH * part);
+    EACH_STRETCH ()
+        lanes.stretch[stretch] = byte_lanes_of(squares >> WIDTH * stretch);
     return lanes;
 }
 
 INLINE row pick(row a, row b, bool greatest) {
-    EACH_PART ()
-        a.part[part] = greatest ? greater_bytes(a.part[part], b.part[part])
-                                : lesser_bytes(a.part[part], b.part[part]);
+    EACH_STRETCH ()
+        a.stretch[stretch] = greatest ? greater_bytes(a.stretch[stretch], b.stretch[stretch])
+                                      : lesser_bytes(a.stretch[stretch], b.stretch[stretch]);
     return a;
 }
 
@@ -46,8 +46,9 @@ INLINE row most(row a, row b) { return pick(a, b, true); }
 
 INLINE sit_bitboard differing(row a, row b) {
     sit_bitboard squares = 0;
-    EACH_PART ()
-        squares |= byte_bits_of((bytes)(a.part[part] != b.part[part])) << WIDTH * part;
+    EACH_STRETCH ()
+        squares |= byte_bits_of((bytes)(a.stretch[stretch] != b.stretch[stretch]))
+                   << WIDTH * stretch;
     return squares;
 }
 
@@ -279,9 +280,9 @@ INLINE uint64_t move_inner_men(const sit_layer_step *step, sit_bitboard occupied
 
 /* The attacker's row before the first layer, which has no mates yet. */
 INLINE row without_mates(row distances) {
-    EACH_PART () {
-        bytes own = distances.part[part];
-        distances.part[part] = own | (bytes)((own != 0) & (own != SIT_NEVER_MATE));
+    EACH_STRETCH () {
+        bytes own = distances.stretch[stretch];
+        distances.stretch[stretch] = own | (bytes)((own != 0) & (own != SIT_NEVER_MATE));
     }
     return distances;
 }
@@ -314,8 +315,8 @@ uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *dela
         sit_bitboard allowed = step->allowed[i / 8];
         row before = row_at(own + 64 * i);
         row after = least(most(best[i], barred(~allowed)), row_of(SIT_NO_MATE - 1));
-        EACH_PART ()
-            after.part[part] += 1;
+        EACH_STRETCH ()
+            after.stretch[stretch] += 1;
         after = least(after, before);
         memcpy(own + 64 * i, &after, sizeof after);
         sit_bitboard lowered =

@@ -3,12 +3,12 @@
 #include "gen/kernels/score_lanes.h"
 #include "tables/codec/bounds.h"
 
-enum { PARTS = 64 / SCORE_LANES, MAX_SOURCES = 8 + 14 * SIT_MAX_AXES };
+enum { STRETCHES = 64 / SCORE_LANES, MAX_SOURCES = 8 + 14 * SIT_MAX_AXES };
 
-#define EACH_PART() _Pragma("GCC unroll 8") for (int part = 0; part < PARTS; part++)
+#define EACH_STRETCH() _Pragma("GCC unroll 8") for (int stretch = 0; stretch < STRETCHES; stretch++)
 
 typedef struct {
-    scores part[PARTS];
+    scores stretch[STRETCHES];
 } row;
 
 INLINE scores nearest_draw(scores score) {
@@ -68,14 +68,15 @@ void KERNEL(sign_rows)(uint64_t rows, const sit_score *stored, sit_lengths lengt
 }
 
 INLINE void raise_to(row *best, const sit_score *other) {
-    EACH_PART ()
-        best->part[part] = greater(best->part[part], AT(other + part * SCORE_LANES));
+    EACH_STRETCH ()
+        best->stretch[stretch] = greater(best->stretch[stretch], AT(other + stretch * SCORE_LANES));
 }
 
 INLINE void raise_where(row *best, const sit_score *other, sit_bitboard squares) {
-    EACH_PART ()
-        best->part[part] = greater(best->part[part], AT(other + part * SCORE_LANES) &
-                                                         lanes_of(squares, part * SCORE_LANES));
+    EACH_STRETCH ()
+        best->stretch[stretch] =
+            greater(best->stretch[stretch],
+                    AT(other + stretch * SCORE_LANES) & lanes_of(squares, stretch * SCORE_LANES));
 }
 
 /* The slices that the king and the outer men lead to. A move onto another man, or into check,
@@ -174,8 +175,8 @@ void KERNEL(search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *f
         row best = {0};
         row stepped = {0}; /* by a pawn */
         if (!ply->legal[r]) {
-            EACH_PART ()
-                AT(found + at + part * SCORE_LANES) = all(SIT_SCORE_NONE);
+            EACH_STRETCH ()
+                AT(found + at + stretch * SCORE_LANES) = all(SIT_SCORE_NONE);
             continue;
         }
         if (bit_man.color == ply->mover) {
@@ -198,9 +199,9 @@ void KERNEL(search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *f
             move_word_man(slice, word_man, r, ply->at.occupied, &stepped);
         else if (rows > 1 && word_man.color == ply->mover)
             move_word_man(slice, word_man, r, ply->at.occupied, &best);
-        EACH_PART () {
-            int lane = part * SCORE_LANES;
-            AT(found + at + lane) = conclude(ply, best.part[part], stepped.part[part],
+        EACH_STRETCH () {
+            int lane = stretch * SCORE_LANES;
+            AT(found + at + lane) = conclude(ply, best.stretch[stretch], stepped.stretch[stretch],
                                              lanes_of(ply->unchecked[r], lane)) &
                                     lanes_of(ply->legal[r], lane);
         }

@@ -7,9 +7,10 @@
 
 #include <string.h>
 
-enum { PARTS = 8 / LANES, MAX_SOURCES = 8 + 14 * SIT_MAX_AXES, AHEAD_WORDS = 3 * 64 };
+enum { STRETCHES = 8 / LANES, MAX_SOURCES = 8 + 14 * SIT_MAX_AXES, AHEAD_WORDS = 3 * 64 };
 
-#define EACH_PART() for (int part = 0, lane = 0; part < PARTS; part++, lane += LANES)
+#define EACH_STRETCH()                                                                             \
+    for (int stretch = 0, lane = 0; stretch < STRETCHES; stretch++, lane += LANES)
 #define AT(pointer) (*(const words *)(pointer))
 
 /* The other slices that the mover's king and outer men lead to. */
@@ -80,27 +81,27 @@ SLIDE(slide_south, >>, 8, ~0ULL)
 SLIDE(slide_east, <<, 1, ~SIT_FILE_A)
 SLIDE(slide_west, >>, 1, ~(SIT_FILE_A << 7))
 
-INLINE void add_bit_man(words reach[PARTS], sit_man man, const uint64_t *line,
+INLINE void add_bit_man(words reach[STRETCHES], sit_man man, const uint64_t *line,
                         const sit_bitboard *word_man, sit_bitboard occupied) {
     if (sit_slides(man.piece)) {
-        EACH_PART () {
+        EACH_STRETCH () {
             words set = AT(line + lane);
             words empty = ~(AT(word_man + lane) | occupied);
-            reach[part] |= slide_north(set, empty) | slide_south(set, empty) |
-                           slide_east(set, empty) | slide_west(set, empty);
+            reach[stretch] |= slide_north(set, empty) | slide_south(set, empty) |
+                              slide_east(set, empty) | slide_west(set, empty);
         }
         return;
     }
 #define STEP(files, ranks)                                                                         \
-    EACH_PART ()                                                                                   \
-        reach[part] |= SIT_SHIFT(AT(line + lane), -(files), -(ranks));
+    EACH_STRETCH ()                                                                                \
+        reach[stretch] |= SIT_SHIFT(AT(line + lane), -(files), -(ranks));
     FOR_STEPS(man, STEP)
 #undef STEP
 }
 
-INLINE void add_sliding_word_man(words reach[PARTS], const sit_frame *frame, const uint64_t *slice,
-                                 int first_row, sit_bitboard occupied) {
-    EACH_PART () {
+INLINE void add_sliding_word_man(words reach[STRETCHES], const sit_frame *frame,
+                                 const uint64_t *slice, int first_row, sit_bitboard occupied) {
+    EACH_STRETCH () {
         /* Along the file, from each edge inwards: a square passes on what lies beyond it, unless an
          * outer man or the bit man stands there. */
         for (int way = -8; way <= 8; way += 16) {
@@ -110,46 +111,46 @@ INLINE void add_sliding_word_man(words reach[PARTS], const sit_frame *frame, con
                 beyond &= ~square & (words)((square & occupied) == 0);
                 beyond |= AT(slice + row + lane);
             }
-            reach[part] |= beyond;
+            reach[stretch] |= beyond;
         }
         for (int row = first_row; row < first_row + 8; row++) {
             words between = AT(frame->along_rank[row] + lane);
-            reach[part] |= slice[row] & ~between & (words)((between & occupied) == 0);
+            reach[stretch] |= slice[row] & ~between & (words)((between & occupied) == 0);
         }
     }
 }
 
-INLINE void add_stepping_word_man(words reach[PARTS], sit_man man, const uint64_t *slice,
+INLINE void add_stepping_word_man(words reach[STRETCHES], sit_man man, const uint64_t *slice,
                                   int first_row) {
     static const uint64_t on_board[12] = {0,     0,     ~0ULL, ~0ULL, ~0ULL, ~0ULL,
                                           ~0ULL, ~0ULL, ~0ULL, ~0ULL, 0,     0};
 #define STEP(files, ranks)                                                                         \
     if ((unsigned)(first_row + 8 * (ranks)) < 64)                                                  \
-        EACH_PART ()                                                                               \
-            reach[part] |= AT(slice + (first_row + 8 * (ranks) + (files) + lane)) &                \
-                           AT(on_board + 2 + (files) + lane);
+        EACH_STRETCH ()                                                                            \
+            reach[stretch] |= AT(slice + (first_row + 8 * (ranks) + (files) + lane)) &             \
+                              AT(on_board + 2 + (files) + lane);
     FOR_STEPS(man, STEP)
 #undef STEP
 }
 
 /* The analyzer cannot follow the counts of sources, which grow by comparisons and not branches. */
 // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult)
-INLINE void add_turned(words reach[PARTS], const sit_frame *frame, const sources *from,
+INLINE void add_turned(words reach[STRETCHES], const sit_frame *frame, const sources *from,
                        int first_row) {
     for (int i = 0; i < from->turned_count;) {
         int symmetry = from->turned_by[i];
         const uint8_t *image = frame->row_image[symmetry] + first_row;
-        words set[PARTS] = {{0}};
+        words set[STRETCHES] = {{0}};
         for (; i < from->turned_count && from->turned_by[i] == symmetry; i++)
-            EACH_PART () {
+            EACH_STRETCH () {
                 words gathered = {0};
                 for (int k = 0; k < LANES; k++)
                     gathered[k] = from->turned[i][image[lane + k]];
-                set[part] |= gathered;
+                set[stretch] |= gathered;
             }
-        EACH_PART () {
-            TURN_BACK(set[part], symmetry);
-            reach[part] |= set[part];
+        EACH_STRETCH () {
+            TURN_BACK(set[stretch], symmetry);
+            reach[stretch] |= set[stretch];
         }
     }
 }
@@ -209,17 +210,11 @@ INLINE sit_bitboard find_sources(const sit_step *step, sources *from) {
     return occupied;
 }
 
-INLINE bool any_left(const words open[PARTS], const words reach[PARTS]) {
+INLINE bool any_left(const words open[STRETCHES], const words reach[STRETCHES]) {
     words left = {0};
-    EACH_PART ()
-        left |= open[part] & ~reach[part];
+    EACH_STRETCH ()
+        left |= open[stretch] & ~reach[stretch];
     return nonzero_lanes(left) != 0;
-}
-
-/* Every row of each line that has one of `rows`. */
-INLINE uint64_t whole_lines(uint64_t rows) {
-    const uint64_t low = 0x7F * SIT_FILE_A;
-    return (((((rows & low) + low) | rows) >> 7) & SIT_FILE_A) * 0xFF;
 }
 
 INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict found,
@@ -243,18 +238,18 @@ INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict fou
     uint64_t open_rows = 0;
     for (uint64_t lines = step.rows & SIT_FILE_A; lines;) {
         int row = sit_pop(&lines);
-        words open[PARTS];
-        words reach[PARTS] = {{0}};
-        EACH_PART ()
-            open[part] = AT(step.open + row + lane) & step.allowed[row >> 3];
+        words open[STRETCHES];
+        words reach[STRETCHES] = {{0}};
+        EACH_STRETCH ()
+            open[stretch] = AT(step.open + row + lane) & step.allowed[row >> 3];
 
         /* The same line of the next slices is likely to be wanted too. Losses are in the cache. */
         __builtin_prefetch(step.open + row + AHEAD_WORDS, 1);
         for (int i = 0; i < from.plain_count; i++) {
             if (!wanted)
                 __builtin_prefetch(from.plain[i] + row + AHEAD_WORDS);
-            EACH_PART ()
-                reach[part] |= AT(from.plain[i] + row + lane);
+            EACH_STRETCH ()
+                reach[stretch] |= AT(from.plain[i] + row + lane);
         }
         if (bit_man_rows >> row & 1)
             add_bit_man(reach, bit_man, slice + row, frame->word_man + row, occupied);
@@ -265,15 +260,15 @@ INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict fou
             if (word_man_moves && sit_slides(word_man.piece))
                 add_sliding_word_man(reach, frame, slice, row, occupied);
             for (int i = 0; i < from.slid_count; i++)
-                EACH_PART ()
-                    reach[part] |=
+                EACH_STRETCH ()
+                    reach[stretch] |=
                         AT(from.slid[i] + row + lane) & ~from.slid_over[i] &
                         (words)((AT(frame->word_man + row + lane) & from.slid_over[i]) == 0);
             add_turned(reach, frame, &from, row);
         }
 
-        EACH_PART () {
-            words fresh = open[part] & (wanted ? reach[part] : ~reach[part]);
+        EACH_STRETCH () {
+            words fresh = open[stretch] & (wanted ? reach[stretch] : ~reach[stretch]);
             words rest = AT(step.open + row + lane) ^ fresh;
             *(words *)(found + row + lane) = fresh;
             *(words *)(step.open + row + lane) = rest;

@@ -52,12 +52,13 @@ void KERNEL(to_exits)(sit_score *slice, size_t count, sit_metric metric, int lon
 }
 
 /* Takes one score from every row in turn, since the rows need not wait for each other. */
-void KERNEL(sort)(const sit_score *slice, const uint64_t *set, int first_row, int rows,
+void KERNEL(sort)(const sit_score *slice, const uint64_t *set, uint64_t rows,
                   sit_sorted_slice *sorted) {
     uint64_t left[64];
     uint64_t rows_left = 0;
     uint64_t without_score = 0;
-    for (int row = first_row; row < rows; row++) {
+    while (rows) {
+        int row = sit_pop(&rows);
         uint64_t none = sorted->set[0][row] = set[row] & equal_to(slice + 64 * row, SIT_SCORE_NONE);
         left[row] = (set[row] ^ none) & ~equal_to(slice + 64 * row, SIT_SCORE_DRAW);
         without_score |= (uint64_t)(none != 0) << row;

@@ -13,7 +13,16 @@ sit_status sit_part_scores_open(sit_part_scores *scores, const sit_part *part, s
     return scores->slice ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
+static uint64_t rows_bytes(const sit_part_scores *scores) {
+    uint64_t rows = 0;
+    for (uint32_t slice = 0; scores->slice && slice < scores->index.slices; slice++)
+        rows += (uint64_t)sit_count(scores->slice[slice].rows);
+    return rows * ROW_BYTES;
+}
+
 void sit_part_scores_close(sit_part_scores *scores) {
+    if (scores->room)
+        scores->room->free_bytes += (int64_t)rows_bytes(scores);
     for (uint32_t first = 0; scores->slice && first < scores->index.slices;
          first += SIT_GROUP_SLICES)
         free(scores->slice[first].scores);
@@ -29,6 +38,13 @@ sit_status sit_part_scores_reserve(const sit_part_scores *scores, uint32_t group
         count += (size_t)sit_count(rows[i]);
     if (!count)
         return SIT_OK;
+    int64_t bytes = (int64_t)(count * ROW_BYTES);
+    char name[SIT_PART_NAME_BYTES];
+    if (scores->room && atomic_fetch_sub(&scores->room->free_bytes, bytes) < bytes)
+        return sit_fail(error, SIT_NO_MEMORY,
+                        "too many positions are won for the memory budget, at %s; the parts "
+                        "finished so far are kept, so give a larger --memory to go on",
+                        sit_part_name(&scores->index.part, name));
     sit_score *next = aligned_alloc(64, count * ROW_BYTES);
     if (!next)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
@@ -71,8 +87,5 @@ void sit_part_scores_get(const sit_part_scores *scores, const sit_kernels *kerne
 }
 
 uint64_t sit_part_scores_bytes(const sit_part_scores *scores) {
-    uint64_t bytes = scores->index.slices * sizeof *scores->slice;
-    for (uint32_t slice = 0; slice < scores->index.slices; slice++)
-        bytes += (uint64_t)sit_count(scores->slice[slice].rows) * ROW_BYTES;
-    return bytes;
+    return scores->index.slices * sizeof *scores->slice + rows_bytes(scores);
 }

@@ -11,15 +11,16 @@
 
 enum { SIT_GROUP_SLICES = 64, SIT_GROUP_POSITIONS = SIT_GROUP_SLICES * SIT_SLICE_POSITIONS };
 
+/* The memory that the rows of some scores share. */
 typedef struct {
-    uint64_t rows;
-    sit_score *scores; /* 64 for each of `rows`, one row after another */
-} sit_slice_scores;
+    _Atomic int64_t free_bytes;
+} sit_score_room;
 
 typedef struct {
     sit_part_index index;
     sit_color side;
     sit_slice_scores *slice;
+    sit_score_room *room; /* NULL for no limit; it may be set before any group is */
 } sit_part_scores;
 
 static inline uint32_t sit_part_groups(const sit_part_index *index) {
@@ -30,11 +31,6 @@ static inline uint32_t sit_part_groups(const sit_part_index *index) {
 static inline uint32_t sit_group_slices(const sit_part_index *index, uint32_t group) {
     uint32_t left = index->slices - group * SIT_GROUP_SLICES;
     return left < SIT_GROUP_SLICES ? left : SIT_GROUP_SLICES;
-}
-
-/* A row that the slice keeps. */
-static inline const sit_score *sit_kept_row(const sit_slice_scores *slice, int row) {
-    return slice->scores + 64 * (size_t)sit_count(slice->rows & (sit_bit(row) - 1));
 }
 
 /* For a legal position of the part. */
@@ -53,7 +49,8 @@ sit_status sit_part_scores_open(sit_part_scores *scores, const sit_part *part, s
 /* Leaves zeros, and does nothing to zeros. */
 void sit_part_scores_close(sit_part_scores *scores);
 
-/* Makes room for these rows of each slice of a group, and leaves the scores to the caller. */
+/* Makes room for these rows of each slice of a group, and leaves the scores to the caller.
+ * Fails with SIT_NO_MEMORY if the room is used up. */
 sit_status sit_part_scores_reserve(const sit_part_scores *scores, uint32_t group,
                                    const uint64_t *rows, sit_error *error);
 

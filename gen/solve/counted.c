@@ -15,7 +15,7 @@ static bool keep_slice(const sit_pass *pass, sit_scratch *scratch, sit_color sid
     scratch->counts.legal[side] +=
         (uint64_t)kings->weight * pass->kernels->pack(legal, ~0ULL, unused);
     const sit_sorted_slice *sorted = &scratch->sorted;
-    pass->kernels->sort(results, legal, 0, sit_slice_rows(layout), &scratch->sorted);
+    pass->kernels->sort(results, legal, sit_all_rows(layout), &scratch->sorted);
     for (int slot = 0; slot < sorted->count; slot++) {
         sit_score score = sorted->score[slot];
         uint64_t rows = sorted->rows[slot];

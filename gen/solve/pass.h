@@ -24,10 +24,6 @@
 
 typedef enum { SIT_FINDING_EXITS, SIT_SOLVING, SIT_EMITTING } sit_pass_step;
 
-static inline sit_score sit_outcome_score(sit_outcome outcome, int ply) {
-    return (sit_score)(outcome == SIT_WINS ? sit_win_in(ply) : sit_loss_in(ply));
-}
-
 enum { SIT_SCRATCH_CHUNKS = 4 };
 
 /* What one thread has counted. */

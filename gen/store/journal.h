@@ -113,6 +113,10 @@ const sit_record *sit_cursor_next_run_at(sit_cursor *cursor, sit_spill_io *io, i
 /* What a journal holds of a side's positions. */
 typedef enum { SIT_WINS, SIT_LOSSES } sit_outcome;
 
+static inline sit_score sit_outcome_score(sit_outcome outcome, int ply) {
+    return (sit_score)(outcome == SIT_WINS ? sit_win_in(ply) : sit_loss_in(ply));
+}
+
 /* The journals of a whole ending, which share a work file. */
 typedef struct {
     sit_journal *of[2][2]; /* by side to move, outcome and chunk */

@@ -77,6 +77,10 @@ static inline uint64_t sit_chunk_positions(const sit_layout *layout) {
 }
 
 static inline int sit_slice_rows(const sit_layout *layout) { return layout->axes > 1 ? 64 : 1; }
+static inline uint64_t sit_all_rows(const sit_layout *layout) {
+    return ~0ULL >> (64 - sit_slice_rows(layout));
+}
+
 static inline int sit_outer_axes(const sit_layout *layout) {
     return layout->axes > 2 ? layout->axes - 2 : 0;
 }

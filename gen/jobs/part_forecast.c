@@ -1,0 +1,79 @@
+#include "gen/jobs/part_forecast.h"
+
+#include "gen/jobs/sizes.h"
+#include "gen/parts/from_whole.h"
+#include "gen/parts/make.h"
+
+#include <math.h>
+
+/* For a slice with both sides to move, in a part that is mostly drawn and one that is mostly won.
+ */
+static const double thread_microseconds[2] = {5, 90};
+static const double file_bytes[2] = {12, 1500};
+static const double score_bytes[2] = {1500, 14000};
+/* What a part takes whatever its size, and a reading of a whole table for each of its positions. */
+#define PART_MICROSECONDS 40
+#define PART_BYTES 12
+#define READING_NANOSECONDS 1.5
+
+static double blend(const double figures[2], double share) {
+    return figures[0] + share * (figures[1] - figures[0]);
+}
+
+static void raise_to(uint64_t *figure, double bytes) {
+    if (bytes > (double)*figure)
+        *figure = (uint64_t)bytes;
+}
+
+/* The jobs are those of one ending. */
+static void add_ending(sit_part_forecast *forecast, const sit_part_plan *plan, size_t first,
+                       size_t end, int threads) {
+    const sit_part_job *jobs = plan->jobs;
+    sit_part_index index = sit_part_index_of(&jobs[first].part);
+    double won = sit_share_won(plan->options->rules, index.part.material);
+    double solves = 0;
+    size_t parts = 0;
+    for (size_t i = first; i < end; i++) {
+        parts += jobs[i].missing != 0;
+        solves += sit_part_job_cost(plan, &jobs[i]) / index.slices;
+    }
+    if (!parts)
+        return;
+    forecast->parts += parts;
+    forecast->seconds += 1e-6 * solves *
+                         (PART_MICROSECONDS + index.slices * blend(thread_microseconds, won)) /
+                         threads;
+    double bytes = solves * (PART_BYTES + index.slices * blend(file_bytes, won));
+    forecast->file_bytes += (uint64_t)bytes;
+    forecast->safe_file_bytes += (uint64_t)(2 * bytes);
+    /* Beside its own scores a part has its journals, and the scores that its exits lead to. */
+    double working = (double)sit_making_bytes(sit_part_groups(&index), threads);
+    raise_to(&forecast->least_memory_bytes, working + 1.5 * index.slices * blend(score_bytes, won));
+    raise_to(&forecast->memory_bytes, working + 3 * index.slices * blend(score_bytes, won));
+}
+
+static void add_readings(sit_part_forecast *forecast, const sit_part_plan *plan, int threads) {
+    uint64_t reading_bytes = 0;
+    int solves = 0;
+    for (sit_metric solved = SIT_WDL; solved <= SIT_DTM; solved++)
+        solves += (plan->wanted & sit_part_plan_gives(plan, solved)) != 0;
+    for (size_t i = 0; i < plan->whole_count; i++) {
+        sit_material material = plan->whole[i];
+        forecast->seconds +=
+            1e-9 * READING_NANOSECONDS * solves * sit_possible_positions(material) / threads;
+        raise_to(&reading_bytes,
+                 (double)sit_from_whole_bytes(plan->options->rules, material, SIT_DTM, threads));
+    }
+    forecast->least_memory_bytes += reading_bytes;
+    forecast->memory_bytes += reading_bytes;
+}
+
+sit_part_forecast sit_forecast_parts(const sit_part_plan *plan, size_t first, size_t end,
+                                     int threads) {
+    sit_part_forecast forecast = {0};
+    for (size_t at = first, next = 0; at < end; at = next)
+        add_ending(&forecast, plan, at, next = sit_part_plan_ending_end(plan, at), threads);
+    if (forecast.parts && first == 0 && end == plan->count)
+        add_readings(&forecast, plan, threads);
+    return forecast;
+}

@@ -1,0 +1,45 @@
+#include "gen/jobs/part_run.h"
+
+#include "gen/jobs/forecast.h"
+#include "gen/machine/machine.h"
+
+static sit_status start(sit_part_run *run, sit_error *error) {
+    sit_generate_options *options = &run->options;
+    if (!options->threads)
+        options->threads = sit_default_threads();
+    if (!options->memory_bytes)
+        options->memory_bytes = sit_default_budget();
+    sit_status status = sit_kernels_choose(options->isa, &run->kernels, error);
+    if (status == SIT_OK)
+        status = sit_pool_new(options->threads, options->stop, &run->pool, error);
+    return status == SIT_OK
+               ? sit_part_files_open(options, run->kernels, run->pool, &run->files, error)
+               : status;
+}
+
+sit_status sit_part_run_prepare(sit_part_run *run, const sit_part *starts, size_t count,
+                                sit_error *error) {
+    sit_status status = run->files ? SIT_OK : start(run, error);
+    sit_part_plan_free(&run->plan);
+    run->plan = (sit_part_plan){.options = &run->options,
+                                .wanted = run->metrics | 1U << SIT_WDL,
+                                .whole_men = run->whole_men ? run->whole_men : SIT_WHOLE_MEN};
+    if (status == SIT_OK)
+        status = sit_part_plan_make(&run->plan, run->files, starts, count, error);
+    if (status == SIT_OK)
+        run->forecast = sit_forecast_parts(&run->plan, 0, run->plan.count, run->options.threads);
+    return status;
+}
+
+sit_status sit_part_run_make(sit_part_run *run, sit_error *error) {
+    return sit_make_parts(&(sit_part_maker){&run->plan, run->files, run->kernels, run->pool,
+                                            run->options.memory_bytes, run->on_report,
+                                            run->context},
+                          error);
+}
+
+void sit_part_run_free(sit_part_run *run) {
+    sit_part_plan_free(&run->plan);
+    sit_part_files_close(run->files);
+    sit_pool_free(run->pool);
+}

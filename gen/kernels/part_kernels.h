@@ -1,0 +1,57 @@
+/* What the kernels for parts work on. tables/index/part_index.h has the numbering. */
+#ifndef SIT_GEN_KERNELS_PART_KERNELS_H
+#define SIT_GEN_KERNELS_PART_KERNELS_H
+
+#include "tables/index/part_index.h"
+#include "tables/values/score.h"
+
+#include <stdatomic.h>
+
+/* The rows of a slice that have something other than draws. */
+typedef struct {
+    uint64_t rows;
+    sit_score *scores; /* 64 for each of `rows`, one row after another */
+} sit_slice_scores;
+
+static inline const sit_score *sit_kept_row(const sit_slice_scores *slice, int row) {
+    return slice->scores + 64 * (size_t)sit_count(slice->rows & (sit_bit(row) - 1));
+}
+
+/* The zeroing moves of one side from a slice. All zeros but for `best` is none. */
+typedef struct {
+    uint64_t any[64];   /* the places with a legal one */
+    uint64_t drawn[64]; /* those with one into a row of draws, which `best` does not show */
+    uint64_t rows;      /* where `best` has been written */
+    _Alignas(64) sit_score best[SIT_SLICE_POSITIONS];
+} sit_slice_exits;
+
+/* Where a slice's pieces stand, in the order of the index's digits. */
+typedef struct {
+    uint8_t square[SIT_MAX_PART_PIECES];
+} sit_piece_squares;
+
+/* A set of positions: 64 words for each slice, and for each at least its rows that are not empty.
+ * Where that is none, the words may be anything. */
+typedef struct {
+    uint64_t *words, *rows;
+} sit_bitmap;
+
+/* One slice's part in a ply. Parts lie one after another in the bitmaps, and `slice` counts from
+ * the start of those. */
+typedef struct {
+    const sit_part_index *index;
+    sit_color mover;
+    uint32_t slice;
+    sit_piece_squares pieces;
+    uint64_t rows;   /* to look at */
+    sit_bitmap open; /* the mover's undecided positions */
+    sit_bitmap set;  /* where its moves lead */
+} sit_part_visit;
+
+/* What a later sweep is to look at. Any thread may add to it. */
+typedef struct {
+    _Atomic uint64_t *rows; /* by slice */
+    atomic_bool *any;       /* for each 64 slices */
+} sit_marks;
+
+#endif

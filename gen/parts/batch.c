@@ -1,0 +1,122 @@
+#include "gen/parts/batch.h"
+
+#include <stdlib.h>
+
+sit_status sit_batch_open(sit_batch *batch, sit_error *error) {
+    int threads = sit_pool_threads(batch->pool);
+    batch->pages = sit_page_store_new();
+    batch->workers = calloc((size_t)threads, sizeof(sit_batch_worker *));
+    if (!batch->pages || !batch->workers)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (int i = 0; i < threads; i++) {
+        sit_region region;
+        sit_status status = sit_region_new(&region, sizeof(sit_batch_worker), error);
+        if (status != SIT_OK)
+            return status;
+        batch->workers[i] = region.data;
+        batch->workers[i]->region = region;
+        batch->workers[i]->io.kernels = batch->kernels;
+    }
+    return SIT_OK;
+}
+
+static void close_journals(sit_batch *batch) {
+    sit_journals_close(&batch->exits);
+    sit_journals_close(&batch->solved);
+    batch->exits = batch->solved = (sit_journals){0};
+}
+
+void sit_batch_close(sit_batch *batch) {
+    close_journals(batch);
+    for (int i = 0; batch->workers && i < sit_pool_threads(batch->pool) && batch->workers[i]; i++) {
+        sit_batch_worker *worker = batch->workers[i];
+        sit_region region = worker->region;
+        sit_by_ply_release(&worker->by_ply);
+        sit_region_free(&worker->by_slice.room);
+        sit_spill_io_release(&worker->io);
+        sit_region_free(&region);
+    }
+    free(batch->workers);
+    sit_page_store_free(batch->pages);
+    sit_region_free(&batch->room);
+}
+
+/* Hands out a region piece by piece, or with no region only adds up the pieces. */
+typedef struct {
+    char *start;
+    size_t used;
+} carving;
+
+static void *carve(carving *room, size_t count, size_t size) {
+    /* The gap keeps the same slice of each bitmap in different sets of the processor's cache. */
+    enum { LINE_BYTES = 64, GAP_BYTES = 41 * LINE_BYTES };
+    size_t first = room->used;
+    room->used += (count * size + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES + GAP_BYTES;
+    return room->start ? room->start + first : NULL;
+}
+
+static size_t lay_out(sit_batch *batch, size_t groups) {
+    carving room = {batch->room.data, 0};
+    size_t slices = groups * SIT_GROUP_SLICES;
+    sit_bitmap *bitmaps[] = {&batch->unsaved[0], &batch->unsaved[1], &batch->not_won,
+                             &batch->lost[0], &batch->lost[1]};
+    for (size_t i = 0; i < sizeof bitmaps / sizeof *bitmaps; i++) {
+        bitmaps[i]->words = carve(&room, 64 * slices, sizeof(uint64_t));
+        bitmaps[i]->rows = carve(&room, slices, sizeof(uint64_t));
+    }
+    for (int i = 0; i < SIT_MARK_SETS; i++) {
+        batch->marks[i].rows = carve(&room, slices, sizeof *batch->marks[i].rows);
+        batch->marks[i].any = carve(&room, groups, sizeof *batch->marks[i].any);
+    }
+    for (int i = 0; i < 2; i++)
+        batch->next_exit[i] = carve(&room, groups, sizeof(sit_cursor));
+    batch->part_of = carve(&room, groups, sizeof(sit_batch_part *));
+    batch->pieces = carve(&room, slices, sizeof *batch->pieces);
+    return room.used;
+}
+
+uint64_t sit_batch_bytes(uint64_t groups) { return lay_out(&(sit_batch){0}, groups); }
+
+uint64_t sit_batch_worker_bytes(void) {
+    /* A group's exits wait to be sorted by ply, in room that doubles as it grows. */
+    return sizeof(sit_batch_worker) + 2 * (uint64_t)SIT_GROUP_POSITIONS * sizeof(uint64_t);
+}
+
+static sit_status open_journals(const sit_batch *batch, sit_journals *journals, bool by_ply,
+                                const char *work_path, sit_error *error) {
+    return sit_journals_open(journals, batch->groups, batch->pages, by_ply)
+               ? sit_spill_open_nameless(journals->spill, work_path, error)
+               : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+}
+
+sit_status sit_batch_start(sit_batch *batch, sit_metric metric, sit_batch_part *parts, size_t count,
+                           uint64_t journal_bytes, const char *work_path, sit_error *error) {
+    close_journals(batch);
+    batch->metric = metric;
+    batch->parts = parts;
+    batch->count = count;
+    batch->groups = 0;
+    for (sit_batch_part *part = parts; part < parts + count; part++) {
+        part->first_group = batch->groups;
+        batch->groups += sit_part_groups(&part->index);
+    }
+    if (batch->groups > batch->room_groups) {
+        sit_region_free(&batch->room);
+        batch->room_groups = 0;
+        sit_status status = sit_region_new(&batch->room, sit_batch_bytes(batch->groups), error);
+        if (status != SIT_OK)
+            return status;
+        lay_out(batch, batch->room_groups = batch->groups);
+    }
+    for (const sit_batch_part *part = parts; part < parts + count; part++)
+        for (uint32_t i = 0; i < sit_part_groups(&part->index); i++)
+            batch->part_of[part->first_group + i] = part;
+    for (int i = 0; i < sit_pool_threads(batch->pool); i++)
+        batch->workers[i]->io.holding = NULL;
+
+    sit_page_store_keep(batch->pages, journal_bytes);
+    sit_page_store_share(batch->pages, journal_bytes, 8 * (size_t)batch->groups);
+    sit_status status = open_journals(batch, &batch->exits, true, work_path, error);
+    return status == SIT_OK ? open_journals(batch, &batch->solved, false, work_path, error)
+                            : status;
+}

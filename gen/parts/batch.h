@@ -1,0 +1,99 @@
+/* Solving some parts of one ending side by side. None leads to another, and together they are large
+ * enough to keep every thread busy, whatever their own size.
+ *
+ *   exits.h    writes what the zeroing moves are worth into the `exits` journals,
+ *   retro.h    works backwards from the mates and the exits, into the `solved` journals,
+ *   results.h  turns those into scores.
+ *
+ * Each works a group of slices at a time and writes only that group's data, marks apart, so nothing
+ * depends on the number of threads. Every part starts a new group. */
+#ifndef SIT_GEN_PARTS_BATCH_H
+#define SIT_GEN_PARTS_BATCH_H
+
+#include "gen/machine/pool.h"
+#include "gen/parts/scores.h"
+#include "gen/store/by_ply.h"
+#include "gen/store/by_slice.h"
+
+/* An exit, and the scores after it; NULL where only the kings are left. */
+typedef struct {
+    sit_part_exit move;
+    const sit_part_scores *after;
+} sit_scored_exit;
+
+typedef struct {
+    sit_part_index index;
+    uint32_t first_group;
+    int exit_count[2]; /* by side to move */
+    sit_scored_exit *exits[2];
+} sit_batch_part;
+
+/* One thread's working memory. */
+typedef struct {
+    sit_region region;
+    sit_slice_exits exits;
+    uint64_t exit_records[2][2][SIT_CURSED_PLY + 1]; /* by side to move, outcome and ply */
+    sit_by_ply by_ply;
+    sit_by_slice by_slice;
+    sit_spill_io io;
+    sit_sorted_slice sorted;
+} sit_batch_worker;
+
+/* What a sweep of each outcome looks at. Wins have marks for even and odd plies. */
+enum { SIT_LOSS_MARKS = 2, SIT_MARK_SETS };
+
+typedef struct {
+    /* The caller's to fill, and the rest zeros. What they point to must outlive the batch. */
+    const sit_rules *rules;
+    const sit_kernels *kernels;
+    sit_pool *pool;
+
+    sit_page_store *pages;
+    sit_batch_worker **workers;
+    sit_region room; /* for all that has a size in groups */
+    uint32_t room_groups;
+
+    /* From sit_batch_start() on. */
+    sit_metric metric; /* WDL, which under a move rule gives DTZ, or DTM */
+    sit_batch_part *parts;
+    size_t count;
+    uint32_t groups;
+    const sit_batch_part **part_of; /* by group */
+    sit_piece_squares *pieces;      /* by slice */
+    /* By side to move: the positions that are not yet lost, and that no exit saves any longer. */
+    sit_bitmap unsaved[2];
+    sit_bitmap not_won; /* the winner's legal positions that are not yet won */
+    sit_bitmap lost[2]; /* what the latest even and odd plies found */
+    sit_marks marks[SIT_MARK_SETS];
+    sit_cursor *next_exit[2]; /* by outcome and group */
+    /* An exit that wins is marked with the ply of that win, and a position whose exits all lose
+     * with the ply before which it cannot be lost. */
+    sit_journals exits, solved;
+} sit_batch;
+
+/* Close it even if this fails. */
+sit_status sit_batch_open(sit_batch *batch, sit_error *error);
+void sit_batch_close(sit_batch *batch);
+
+/* The memory that so many groups take beside their journals and scores, and that a thread takes. */
+uint64_t sit_batch_bytes(uint64_t groups);
+uint64_t sit_batch_worker_bytes(void);
+
+/* Takes the next parts, with their index and exits, in place of the last. Journals of over
+ * `journal_bytes` go to nameless files at `work_path`. */
+sit_status sit_batch_start(sit_batch *batch, sit_metric metric, sit_batch_part *parts, size_t count,
+                           uint64_t journal_bytes, const char *work_path, sit_error *error);
+
+/* A group's slices, as its part numbers them. */
+typedef struct {
+    const sit_batch_part *part;
+    uint32_t first, count;
+} sit_group;
+
+static inline sit_group sit_batch_group(const sit_batch *batch, uint32_t group) {
+    const sit_batch_part *part = batch->part_of[group];
+    uint32_t own = group - part->first_group;
+    return (sit_group){part, own * SIT_GROUP_SLICES, sit_group_slices(&part->index, own)};
+}
+
+#endif

@@ -1,0 +1,188 @@
+/* Within a slice only the kings' squares vary, so a piece's or a pawn's move is one move for the
+ * whole slice, and leads to the same places of a slice of another part. */
+#include "gen/parts/exits.h"
+
+#include "core/clocks.h"
+#include "core/promotion.h"
+
+#include <string.h>
+
+/* One side's moves from one slice. */
+typedef struct {
+    const sit_batch *batch;
+    sit_position men; /* with that side to move */
+    uint64_t legal[64];
+    sit_slice_exits *found;
+} slice_search;
+
+static sit_slice_scores scores_after(const sit_scored_exit *exit, const sit_position *after) {
+    return exit->after ? exit->after->slice[sit_slice_of(&exit->after->index, after)]
+                       : (sit_slice_scores){0};
+}
+
+static void keep_within(uint64_t set[64], const uint64_t other[64]) {
+    for (int row = 0; row < 64; row++)
+        set[row] &= other[row];
+}
+
+/* Keeps the places where neither king stands on these squares. */
+static void keep_clear(uint64_t set[64], sit_bitboard squares) {
+    for (int row = 0; row < 64; row++)
+        set[row] &= ~squares;
+    while (squares)
+        set[sit_pop(&squares)] = 0;
+}
+
+static void add_move(const slice_search *search, const sit_scored_exit *exit, sit_move move) {
+    const sit_position *men = &search->men;
+    sit_position after = *men;
+    sit_play(&after, move);
+    bool may_not_attack =
+        move.promotes && !(sit_free_targets(men->may_attack, move.from) >> move.to & 1);
+    if (may_not_attack && sit_promoted_reach(move.to) & men->by_color[after.to_move])
+        return;
+    uint64_t legal[64];
+    sit_safe_places(&after, men->to_move, legal);
+    keep_within(legal, search->legal);
+    if (may_not_attack) {
+        uint64_t unchecked[64];
+        sit_safe_places(&after, after.to_move, unchecked);
+        keep_within(legal, unchecked);
+    }
+    if (sit_slides(sit_piece_at(men, move.from)))
+        keep_clear(legal, sit_between(move.from, move.to));
+    search->batch->kernels->add_exit(search->found, legal, scores_after(exit, &after));
+}
+
+static void add_king_capture(const slice_search *search, const sit_scored_exit *exit, int to) {
+    sit_position after = search->men;
+    sit_remove(&after, sit_bit(to));
+    uint64_t safe[64];
+    sit_safe_places(&after, after.to_move, safe);
+    search->batch->kernels->add_king_exit(search->found, after.to_move, to, search->legal, safe,
+                                          scores_after(exit, &after));
+}
+
+static void add_exit(const slice_search *search, const sit_scored_exit *exit) {
+    const sit_position *men = &search->men;
+    const sit_part_exit *way = &exit->move;
+    sit_bitboard occupied = sit_occupied(men);
+    sit_bitboard targets = way->to & (way->victim == SIT_PIECE_KINDS
+                                          ? ~occupied | sit_bit(way->pawn)
+                                          : sit_men(men, sit_opponent(men->to_move), way->victim));
+    while (targets) {
+        int to = sit_pop(&targets);
+        sit_bitboard movers = way->pawn >= 0 ? sit_bit(way->pawn)
+                                             : sit_attackers(men, men->to_move, to, occupied) &
+                                                   ~men->by_piece[SIT_PAWN];
+        while (movers)
+            add_move(search, exit,
+                     (sit_move){(uint8_t)sit_pop(&movers), (uint8_t)to, way->promotes});
+        if (way->pawn < 0)
+            add_king_capture(search, exit, to);
+    }
+}
+
+/* The places of a row from which the mover's king has no quiet move. */
+static uint64_t king_stuck(sit_color mover, const uint64_t safe[64], int row) {
+    uint64_t free = 0;
+#define STEP(files, ranks) free |= SIT_SHIFT(safe[row], files, ranks);
+    if (mover == SIT_WHITE) {
+        SIT_KING_STEPS(STEP)
+        return ~free;
+    }
+#undef STEP
+    for (sit_bitboard rows = sit_open_attacks[mover][SIT_KING][row]; rows;)
+        free |= safe[sit_pop(&rows)];
+    return ~free;
+}
+
+/* Few positions leave a king no quiet move, and only those are put to the rules one by one. */
+static void add_promotion_stalemates(const slice_search *search) {
+    const sit_rules *rules = search->batch->rules;
+    sit_slice_exits *found = search->found;
+    uint64_t safe[64];
+    sit_safe_places(&search->men, search->men.to_move, safe);
+    for (uint64_t rows = found->rows; rows;) {
+        int row = sit_pop(&rows);
+        for (uint64_t stuck = found->any[row] & king_stuck(search->men.to_move, safe, row);
+             stuck;) {
+            int white = sit_pop(&stuck);
+            sit_score *best = &found->best[64 * row + white];
+            if (*best == SIT_SCORE_DRAW)
+                continue;
+            sit_position position = search->men;
+            sit_put(&position, SIT_WHITE, SIT_KING, white);
+            sit_put(&position, SIT_BLACK, SIT_KING, row);
+            if (sit_is_promotion_stalemate(rules, &position) ||
+                (*best < SIT_SCORE_DRAW && sit_may_claim_draw(rules, &position)))
+                *best = SIT_SCORE_DRAW;
+        }
+    }
+}
+
+static sit_piece_squares squares_of(const sit_part_index *index, const sit_position *men) {
+    sit_piece_squares pieces = {{0}};
+    int count = 0;
+    for (const sit_digit *digit = index->digit; digit < index->digit + index->digits; digit++)
+        for (sit_bitboard own = sit_men(men, digit->color, digit->piece); own;)
+            pieces.square[count++] = (uint8_t)sit_pop(&own);
+    return pieces;
+}
+
+/* Leaves the positions with no exit in `unsaved`, and returns their rows. */
+static uint64_t search_slice(slice_search *search, const sit_batch_part *part, bool stalemates,
+                             uint64_t *restrict unsaved) {
+    sit_color side = search->men.to_move;
+    sit_slice_exits *found = search->found;
+    sit_safe_places(&search->men, sit_opponent(side), search->legal);
+    memset(found, 0, offsetof(sit_slice_exits, best));
+    for (int i = 0; i < part->exit_count[side]; i++)
+        add_exit(search, &part->exits[side][i]);
+    search->batch->kernels->settle_exits(found, search->batch->metric);
+    if (stalemates && found->rows)
+        add_promotion_stalemates(search);
+    uint64_t any = 0;
+    for (int row = 0; row < 64; row++)
+        any |= unsaved[row] = search->legal[row] & ~found->any[row];
+    return any ? ~0ULL : 0;
+}
+
+static sit_status find_in_group(void *context, int number, uint32_t item, sit_error *error) {
+    const sit_batch *batch = context;
+    sit_batch_worker *worker = batch->workers[number];
+    sit_color side = item / batch->groups;
+    uint32_t at = item % batch->groups;
+    sit_group group = sit_batch_group(batch, at);
+    const sit_part_index *index = &group.part->index;
+    bool stalemates = sit_rules_promotion_stalemate(batch->rules, index->part.material, side);
+    slice_search search = {.batch = batch, .found = &worker->exits};
+    bool kept = true;
+    for (uint32_t i = 0; i < SIT_GROUP_SLICES && kept; i++) {
+        size_t slice = (size_t)at * SIT_GROUP_SLICES + i;
+        batch->unsaved[side].rows[slice] = 0;
+        if (i >= group.count || !sit_slice_men(index, group.first + i, &search.men))
+            continue;
+        search.men = sit_position_under(batch->rules, search.men);
+        search.men.to_move = side;
+        if (side == SIT_WHITE)
+            batch->pieces[slice] = squares_of(index, &search.men);
+        batch->unsaved[side].rows[slice] =
+            search_slice(&search, group.part, stalemates, batch->unsaved[side].words + 64 * slice);
+        batch->kernels->sort(search.found->best, search.found->any, search.found->rows,
+                             &worker->sorted);
+        kept = sit_by_ply_add(&worker->by_ply, batch->kernels, &worker->sorted, i);
+    }
+    if (!kept ||
+        !sit_by_ply_write(&worker->by_ply, &batch->exits, side, at, worker->exit_records[side]))
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
+        sit_journals_settle(&batch->exits, &worker->io, side, outcome, at);
+    return sit_spill_status(&worker->io, error);
+}
+
+sit_status sit_batch_find_exits(sit_batch *batch, sit_error *error) {
+    for (int i = 0; i < sit_pool_threads(batch->pool); i++)
+        memset(batch->workers[i]->exit_records, 0, sizeof batch->workers[i]->exit_records);
+    return sit_pool_run(batch->pool, 2 * batch->groups, find_in_group, batch, error);
+}

@@ -1,0 +1,173 @@
+#include "gen/parts/plan.h"
+
+#include "gen/parts/part_map.h"
+#include "tables/file/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    sit_part_plan *plan;
+    sit_part_map parts;
+    sit_part_map endings; /* those met so far, as parts with only their material */
+} planner;
+
+static sit_status out_of_memory(sit_error *error) {
+    return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+}
+
+unsigned sit_part_plan_metrics(const sit_part_plan *plan, sit_material material) {
+    return sit_metrics_of(plan->options->rules, material, plan->wanted & SIT_DEFAULT_METRICS);
+}
+
+unsigned sit_part_plan_gives(const sit_part_plan *plan, sit_metric solved) {
+    bool results_from_dtm = plan->wanted >> SIT_DTM & 1 && !plan->options->rules->move_rule_plies;
+    unsigned results = 1U << SIT_WDL | 1U << SIT_DTZ;
+    return (solved == SIT_DTM ? 1U << SIT_DTM : 0) |
+           ((solved == SIT_DTM) == results_from_dtm ? results : 0);
+}
+
+bool sit_part_plan_is_whole(const sit_part_plan *plan, sit_material material) {
+    material = sit_material_canonical(material);
+    for (size_t i = 0; i < plan->whole_count; i++)
+        if (sit_material_equal(plan->whole[i], material))
+            return true;
+    return false;
+}
+
+size_t sit_part_plan_ending_end(const sit_part_plan *plan, size_t first) {
+    size_t end = first;
+    while (end < plan->count &&
+           sit_material_equal(plan->jobs[end].part.material, plan->jobs[first].part.material))
+        end++;
+    return end;
+}
+
+/* One whole file will do, as it would hide any parts of its metric. */
+static bool has_whole_file(const sit_part_plan *plan, sit_material material) {
+    const sit_generate_options *options = plan->options;
+    sit_table *table = NULL;
+    sit_status status = SIT_MISSING;
+    for (sit_metric metric = SIT_WDL; metric <= SIT_DTZ && status == SIT_MISSING; metric++)
+        status =
+            sit_table_find(sit_read_dirs(options), options->rules, material, metric, &table, NULL);
+    sit_table_close(table);
+    return status == SIT_OK;
+}
+
+/* Decides, the first time that an ending is met, whether it is to be whole. */
+static sit_status meet_ending(planner *self, sit_material material, sit_error *error) {
+    sit_part_plan *plan = self->plan;
+    uint32_t known = self->endings.count;
+    if (sit_part_map_add(&self->endings, &(sit_part){.material = material}) == SIT_NO_PART)
+        return out_of_memory(error);
+    if (self->endings.count == known)
+        return SIT_OK;
+    int men = sit_material_men(material);
+    bool counts = sit_rules_count_can_run(plan->options->rules, material);
+    char name[SIT_MATERIAL_NAME_BYTES];
+    if (counts && men > SIT_MAX_TABLE_MEN)
+        return sit_fail(
+            error, SIT_BAD_INPUT,
+            "out of reach: a count can run in %s, so it needs its whole table, and those "
+            "stop at %d men",
+            sit_material_name(material, name), SIT_MAX_TABLE_MEN);
+    if (men > plan->whole_men && !counts &&
+        (men > SIT_MAX_TABLE_MEN || !has_whole_file(plan, material)))
+        return SIT_OK;
+    sit_material *whole = realloc(plan->whole, (plan->whole_count + 1) * sizeof *whole);
+    if (!whole)
+        return out_of_memory(error);
+    plan->whole = whole;
+    whole[plan->whole_count++] = material;
+    return SIT_OK;
+}
+
+static sit_status meet_part(planner *self, const sit_part *given, sit_error *error) {
+    int men = sit_material_men(given->material);
+    int pieces = men - 2 - sit_material_pawns(given->material);
+    if (men > SIT_MAX_PART_MEN || pieces > SIT_MAX_PART_PIECES)
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "out of reach: it needs positions of %d men, %d of them neither kings nor "
+                        "pawns, and the most that can be solved is %d and %d",
+                        men, pieces, SIT_MAX_PART_MEN, SIT_MAX_PART_PIECES);
+    if (men == 2)
+        return SIT_OK;
+    sit_part part = sit_part_canonical(given);
+    if (sit_part_map_find(&self->parts, &part) != SIT_NO_PART)
+        return SIT_OK;
+    sit_status status = meet_ending(self, part.material, error);
+    if (status != SIT_OK || sit_part_plan_is_whole(self->plan, part.material))
+        return status;
+    if (self->parts.count == SIT_MAX_PLANNED_PARTS)
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "out of reach: it needs more than the %d parts that one run can make",
+                        SIT_MAX_PLANNED_PARTS);
+    return sit_part_map_add(&self->parts, &part) == SIT_NO_PART ? out_of_memory(error) : SIT_OK;
+}
+
+static sit_status meet_followers(planner *self, sit_part part, sit_error *error) {
+    sit_status status = SIT_OK;
+    for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++) {
+        sit_part_exit exits[SIT_MAX_PART_EXITS];
+        for (int i = sit_part_exits(&part, mover, exits); i-- > 0 && status == SIT_OK;)
+            status = meet_part(self, &exits[i].after, error);
+    }
+    return status;
+}
+
+/* A capture leaves fewer men, a promotion fewer pawns, and any other exit less depth. */
+static int compare_jobs(const void *first, const void *second) {
+    const sit_part_job *a = first;
+    const sit_part_job *b = second;
+    int order = memcmp(&a->part.material, &b->part.material, sizeof a->part.material);
+    if (!order)
+        return a->depth != b->depth ? a->depth - b->depth : sit_part_compare(&a->part, &b->part);
+    int men = sit_material_men(a->part.material) - sit_material_men(b->part.material);
+    int pawns = sit_material_pawns(a->part.material) - sit_material_pawns(b->part.material);
+    return men ? men : pawns ? pawns : order;
+}
+
+static sit_status list_jobs(sit_part_plan *plan, const sit_part_map *parts, sit_part_files *files,
+                            sit_error *error) {
+    plan->jobs = calloc((size_t)parts->count + 1, sizeof *plan->jobs);
+    if (!plan->jobs)
+        return out_of_memory(error);
+    for (; plan->count < parts->count; plan->count++) {
+        const sit_part *part = &parts->parts[plan->count];
+        plan->jobs[plan->count] = (sit_part_job){*part, sit_part_depth(part), 0};
+    }
+    qsort(plan->jobs, plan->count, sizeof *plan->jobs, compare_jobs);
+    sit_status status = SIT_OK;
+    for (size_t first = 0, end = 0; first < plan->count && status == SIT_OK; first = end) {
+        unsigned metrics = sit_part_plan_metrics(plan, plan->jobs[first].part.material);
+        end = sit_part_plan_ending_end(plan, first);
+        for (sit_part_job *job = plan->jobs + first; job < plan->jobs + end && status == SIT_OK;
+             job++) {
+            unsigned found = 0;
+            status = sit_part_files_find(files, &job->part, metrics, &found, error);
+            job->missing = metrics & ~found;
+        }
+    }
+    return status;
+}
+
+sit_status sit_part_plan_make(sit_part_plan *plan, sit_part_files *files, const sit_part *starts,
+                              size_t count, sit_error *error) {
+    planner self = {.plan = plan};
+    sit_status status = SIT_OK;
+    for (size_t i = 0; i < count && status == SIT_OK; i++)
+        status = meet_part(&self, &starts[i], error);
+    for (uint32_t i = 0; i < self.parts.count && status == SIT_OK; i++)
+        status = meet_followers(&self, self.parts.parts[i], error);
+    if (status == SIT_OK)
+        status = list_jobs(plan, &self.parts, files, error);
+    sit_part_map_free(&self.parts);
+    sit_part_map_free(&self.endings);
+    return status;
+}
+
+void sit_part_plan_free(sit_part_plan *plan) {
+    free(plan->jobs);
+    free(plan->whole);
+}

@@ -1,0 +1,52 @@
+/* Which parts to make, and in what order. */
+#ifndef SIT_GEN_PARTS_PLAN_H
+#define SIT_GEN_PARTS_PLAN_H
+
+#include "gen/parts/files.h"
+
+enum {
+    /* Endings of up to so many men are cheap, and are made whole. */
+    SIT_WHOLE_MEN = 5,
+    SIT_MAX_PLANNED_PARTS = 1000000
+};
+
+typedef struct {
+    sit_part part;    /* canonical */
+    int depth;        /* sit_part_depth() */
+    unsigned missing; /* the metrics that no file has for it */
+} sit_part_job;
+
+typedef struct {
+    /* The caller's to fill, and the rest zeros. */
+    const sit_generate_options *options;
+    unsigned wanted; /* metrics */
+    int whole_men;
+
+    /* Every part that can follow, finished or not, each after all that it leads to. An ending's
+     * parts lie together, by rising depth. */
+    sit_part_job *jobs;
+    size_t count;
+    /* The canonical endings that those lead to and that are read from whole tables: the small ones,
+     * those in which a count can run, and any whose whole tables are there. */
+    sit_material *whole;
+    size_t whole_count;
+} sit_part_plan;
+
+/* Plans for all that can follow these parts. Fails with SIT_BAD_INPUT, and says by how much, if
+ * that is past a limit of core/part.h or the one above. Free the plan even then. */
+sit_status sit_part_plan_make(sit_part_plan *plan, sit_part_files *files, const sit_part *starts,
+                              size_t count, sit_error *error);
+void sit_part_plan_free(sit_part_plan *plan);
+
+/* Whether an ending that the plan leads to, with either side first, is among its whole ones. */
+bool sit_part_plan_is_whole(const sit_part_plan *plan, sit_material material);
+
+/* The metrics that a part of this ending gets. */
+unsigned sit_part_plan_metrics(const sit_part_plan *plan, sit_material material);
+/* Those of them that come from solving for `solved`, which is WDL or DTM. */
+unsigned sit_part_plan_gives(const sit_part_plan *plan, sit_metric solved);
+
+/* The end of the jobs that have the same ending as the one at `first`. */
+size_t sit_part_plan_ending_end(const sit_part_plan *plan, size_t first);
+
+#endif

@@ -1,0 +1,286 @@
+/* One winner is solved at a time. After ply n, every win and loss of n plies or fewer is final.
+ *
+ * Each ply finds the losses first, from the wins of the ply before, and then the wins, from the
+ * losses of the ply before. Once the true results are final, the cursed exits come in and the plies
+ * go on without a limit. What they find is cursed, and has no distance.
+ *
+ * Invariants, for the winner in hand:
+ * - `not_won` is exactly the legal positions with the winner to move that are not yet won. So a
+ *   loser's move that leads outside it loses, or is illegal.
+ * - A position leaves its open set when it is found, and goes into the solved journal just then.
+ * - Every open position that has a quiet move into one just found is in a marked row. A sweep looks
+ *   at no other row, but for those that its exits open.
+ * - A sweep reads the other side's sets, in any group, and writes the mover's in its own. It adds
+ *   to other marks than those that it takes. So groups need no order and no lock. */
+#include "gen/parts/retro.h"
+
+#include <string.h>
+
+typedef struct {
+    sit_batch *batch;
+    sit_color winner;
+    int ply;
+    bool cursed;
+    sit_outcome outcome; /* of the sweep in hand */
+    atomic_bool found_any;
+} retro;
+
+/* One group's share of a sweep. */
+typedef struct {
+    const retro *self;
+    uint32_t group;
+    sit_part_visit visit;
+    sit_marks own_marks;
+    sit_part_visit back; /* for the other side's moves into what is found */
+    sit_marks next_marks;
+    uint64_t found_rows[SIT_GROUP_SLICES];
+    bool out_of_memory;
+} group_sweep;
+
+static int marked_ply(const retro *self) { return self->cursed ? SIT_CURSED_PLY : self->ply; }
+
+static sit_color mover_of(const retro *self, sit_outcome outcome) {
+    return outcome == SIT_WINS ? self->winner : sit_opponent(self->winner);
+}
+
+static sit_bitmap open_set(const retro *self, sit_outcome outcome) {
+    return outcome == SIT_WINS ? self->batch->not_won : self->batch->unsaved[!self->winner];
+}
+
+static sit_marks marks_of(const retro *self, sit_outcome outcome, int ply) {
+    return self->batch->marks[outcome == SIT_WINS ? ply % 2 : SIT_LOSS_MARKS];
+}
+
+static void keep(group_sweep *here, uint32_t own, const uint64_t found[64], uint64_t rows) {
+    const sit_batch *batch = here->self->batch;
+    sit_record *record =
+        sit_journal_add(&batch->solved.of[here->visit.mover][here->self->outcome][here->group],
+                        batch->pages, own, marked_ply(here->self), rows, sit_count(rows));
+    here->out_of_memory |= !record;
+    if (record)
+        batch->kernels->pack(found, rows, record->set);
+    here->found_rows[own] |= rows;
+}
+
+/* A winning exit wins at once. A losing one opens its position, which is then looked at. */
+static void apply_exit(group_sweep *here, const sit_record *exit) {
+    size_t slice = (size_t)here->group * SIT_GROUP_SLICES + exit->slice;
+    uint64_t *open = here->visit.open.words + 64 * slice;
+    const uint64_t *set = exit->set;
+    if (here->self->outcome == SIT_LOSSES) {
+        for (uint64_t rows = exit->rows; rows;)
+            open[sit_pop(&rows)] |= *set++;
+        here->visit.open.rows[slice] |= exit->rows;
+        _Atomic uint64_t *marked = &here->own_marks.rows[slice];
+        atomic_store_explicit(marked,
+                              atomic_load_explicit(marked, memory_order_relaxed) | exit->rows,
+                              memory_order_relaxed);
+        return;
+    }
+    uint64_t found[64];
+    uint64_t found_rows = 0;
+    for (uint64_t rows = exit->rows; rows;) {
+        int row = sit_pop(&rows);
+        found[row] = *set++ & open[row];
+        open[row] ^= found[row];
+        found_rows |= (uint64_t)(found[row] != 0) << row;
+    }
+    if (found_rows)
+        keep(here, exit->slice, found, found_rows);
+}
+
+static uint64_t drop_stalemates(const group_sweep *here, uint32_t own, uint64_t found[64],
+                                uint64_t rows) {
+    sit_group group = sit_batch_group(here->self->batch, here->group);
+    sit_position men;
+    uint64_t safe[64];
+    sit_slice_men(&group.part->index, group.first + own, &men);
+    sit_safe_places(&men, here->visit.mover, safe);
+    for (uint64_t left = rows; left;) {
+        int row = sit_pop(&left);
+        found[row] &= ~safe[row];
+        rows ^= (uint64_t)!found[row] << row;
+    }
+    return rows;
+}
+
+static void look(group_sweep *here, uint32_t own) {
+    const retro *self = here->self;
+    const sit_batch *batch = self->batch;
+    sit_part_visit *visit = &here->visit;
+    visit->slice = here->group * SIT_GROUP_SLICES + own;
+    _Atomic uint64_t *marked = &here->own_marks.rows[visit->slice];
+    visit->rows =
+        atomic_load_explicit(marked, memory_order_relaxed) & visit->open.rows[visit->slice];
+    atomic_store_explicit(marked, 0, memory_order_relaxed);
+    if (!visit->rows)
+        return;
+    visit->pieces = batch->pieces[visit->slice];
+    _Alignas(64) uint64_t won[64];
+    uint64_t *found = won;
+    uint64_t rows = 0;
+    if (self->outcome == SIT_WINS) {
+        rows = batch->kernels->find_part_wins(visit, found);
+    } else {
+        found = batch->lost[self->ply % 2].words + 64 * (size_t)visit->slice;
+        rows = batch->kernels->find_part_losses(visit, found);
+    }
+    if (rows && self->ply == 0)
+        rows = drop_stalemates(here, own, found, rows);
+    if (rows)
+        keep(here, own, found, rows);
+}
+
+/* Returns whether anything was found. */
+static bool pass_on(group_sweep *here) {
+    const sit_batch *batch = here->self->batch;
+    size_t first = (size_t)here->group * SIT_GROUP_SLICES;
+    if (here->self->outcome == SIT_LOSSES)
+        memcpy(batch->lost[here->self->ply % 2].rows + first, here->found_rows,
+               sizeof here->found_rows);
+    bool any = false;
+    for (uint32_t own = 0; own < SIT_GROUP_SLICES; own++) {
+        if (!(here->back.rows = here->found_rows[own]))
+            continue;
+        here->back.slice = (uint32_t)first + own;
+        here->back.pieces = batch->pieces[here->back.slice];
+        batch->kernels->mark_before(&here->back, here->next_marks);
+        any = true;
+    }
+    return any;
+}
+
+/* A group that a sweep of losses passes over keeps some earlier ones as its latest. That does no
+ * harm, as every move into those has been found to win. */
+static sit_status sweep_group(void *context, int worker, uint32_t group, sit_error *error) {
+    retro *self = context;
+    const sit_batch *batch = self->batch;
+    sit_outcome outcome = self->outcome;
+    sit_marks marks = marks_of(self, outcome, self->ply);
+    sit_cursor *exits = &batch->next_exit[outcome][group];
+    bool is_marked = atomic_load_explicit(&marks.any[group], memory_order_relaxed);
+    sit_spill_io *io = &batch->workers[worker]->io;
+    const sit_record *end = NULL;
+    const sit_record *exit = sit_cursor_next_run_at(exits, io, marked_ply(self), &end);
+    if (!is_marked && !exit)
+        return sit_spill_status(io, error);
+    atomic_store_explicit(&marks.any[group], false, memory_order_relaxed);
+
+    const sit_part_index *index = &batch->part_of[group]->index;
+    sit_color mover = mover_of(self, outcome);
+    group_sweep here = {
+        .self = self,
+        .group = group,
+        .visit = {.index = index,
+                  .mover = mover,
+                  .open = open_set(self, outcome),
+                  .set = outcome == SIT_WINS ? batch->lost[(self->ply + 1) % 2] : batch->not_won},
+        .own_marks = marks,
+        .back = {.index = index, .mover = sit_opponent(mover), .open = open_set(self, !outcome)},
+        .next_marks = marks_of(self, !outcome, self->ply + 1)};
+    for (; exit; exit = sit_cursor_next_run_at(exits, io, marked_ply(self), &end))
+        for (; exit < end; exit = sit_record_after(exit))
+            apply_exit(&here, exit);
+    for (uint32_t own = 0; own < SIT_GROUP_SLICES; own++)
+        look(&here, own);
+    if (here.out_of_memory)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    if (pass_on(&here) && !self->found_any)
+        self->found_any = true;
+    sit_journals_settle(&batch->solved, io, mover, outcome, group);
+    return sit_spill_status(io, error);
+}
+
+/* Opens the winner's legal positions, and marks all the loser's for the search for mates. */
+static sit_status reset_group(void *context, int worker, uint32_t at, sit_error *error) {
+    (void)worker, (void)error;
+    const retro *self = context;
+    const sit_batch *batch = self->batch;
+    sit_group group = sit_batch_group(batch, at);
+    for (uint32_t i = 0; i < SIT_GROUP_SLICES; i++) {
+        size_t slice = (size_t)at * SIT_GROUP_SLICES + i;
+        sit_position men;
+        bool possible = i < group.count && sit_slice_men(&group.part->index, group.first + i, &men);
+        if (possible)
+            sit_safe_places(&men, sit_opponent(self->winner), batch->not_won.words + 64 * slice);
+        batch->not_won.rows[slice] = possible ? ~0ULL : 0;
+        batch->lost[0].rows[slice] = batch->lost[1].rows[slice] = 0;
+        for (int set = 0; set < SIT_MARK_SETS; set++)
+            atomic_init(&batch->marks[set].rows[slice], set == SIT_LOSS_MARKS ? ~0ULL : 0);
+    }
+    for (int set = 0; set < SIT_MARK_SETS; set++)
+        atomic_init(&batch->marks[set].any[at], set == SIT_LOSS_MARKS);
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
+        batch->next_exit[outcome][at] =
+            sit_journals_start(&batch->exits, mover_of(self, outcome), outcome, at);
+    return SIT_OK;
+}
+
+static bool has_exits(const retro *self, sit_outcome outcome, int ply) {
+    for (int i = 0; i < sit_pool_threads(self->batch->pool); i++)
+        if (self->batch->workers[i]->exit_records[mover_of(self, outcome)][outcome][ply])
+            return true;
+    return false;
+}
+
+static int last_exit_ply(const retro *self) {
+    int last = 0;
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
+        for (uint32_t group = 0; group < self->batch->groups; group++) {
+            int ply = self->batch->exits.of[mover_of(self, outcome)][outcome][group].longest_plies;
+            last = ply > last ? ply : last;
+        }
+    return last;
+}
+
+/* `found` has whether the ply before found anything of each outcome, and gets this one's. */
+static sit_status do_ply(retro *self, bool found[2], bool with_exits, sit_error *error) {
+    const bool has_cause[2] = {[SIT_WINS] = found[SIT_LOSSES], [SIT_LOSSES] = found[SIT_WINS]};
+    sit_status status = SIT_OK;
+    for (int outcome = SIT_LOSSES; outcome >= SIT_WINS && status == SIT_OK; outcome--) {
+        self->outcome = (sit_outcome)outcome;
+        self->found_any = false;
+        if (has_cause[outcome] || (with_exits && has_exits(self, self->outcome, marked_ply(self))))
+            status = sit_pool_run(self->batch->pool, self->batch->groups, sweep_group, self, error);
+        found[outcome] = self->found_any;
+    }
+    return status;
+}
+
+static sit_status solve_for(sit_batch *batch, sit_color winner, sit_error *error) {
+    retro self = {.batch = batch, .winner = winner};
+    bool found[2] = {[SIT_WINS] = true};
+    sit_status status = sit_pool_run(batch->pool, batch->groups, reset_group, &self, error);
+    if (status == SIT_OK)
+        status = do_ply(&self, found, false, error);
+    if (sit_rules_drawn_by_material(batch->rules, batch->parts->index.part.material))
+        return status;
+
+    int limit = batch->metric == SIT_WDL ? batch->rules->move_rule_plies : 0;
+    for (int last_exit = last_exit_ply(&self); status == SIT_OK &&
+                                               (found[0] || found[1] || self.ply < last_exit) &&
+                                               !(limit && self.ply == limit);) {
+        if (self.ply++ == SIT_MAX_PLIES)
+            return sit_fail(error, SIT_SYSTEM, "a mate is longer than the format's %d plies",
+                            SIT_MAX_PLIES);
+        status = do_ply(&self, found, true, error);
+    }
+    self.cursed = true;
+    for (bool first = true; status == SIT_OK && (first || found[0] || found[1]); first = false) {
+        self.ply++;
+        status = do_ply(&self, found, first, error);
+    }
+    return status;
+}
+
+sit_status sit_batch_solve(sit_batch *batch, sit_error *error) {
+    sit_status status = SIT_OK;
+    for (sit_color winner = SIT_WHITE; winner <= SIT_BLACK && status == SIT_OK; winner++) {
+        status = solve_for(batch, winner, error);
+        for (uint32_t group = 0; group < batch->groups; group++) {
+            sit_journal_clear(&batch->exits.of[winner][SIT_WINS][group], batch->pages);
+            sit_journal_clear(&batch->exits.of[!winner][SIT_LOSSES][group], batch->pages);
+        }
+    }
+    return status;
+}
