@@ -39,6 +39,7 @@ static inline sitb_status probe_result(sitb_set *set, const sitb_position *posit
     if (refusal != SITB_OK)
         return refusal;
     c.prober.cached_only = cached_only;
+    c.prober.in_search = set->remember_misses;
     const sit_state *state = &c.game.state;
     sit_status status = sit_probe_result(&c.prober, &state->position, &state->clocks, result);
     return status == SIT_OK ? SITB_OK : fail(&c, status, error);

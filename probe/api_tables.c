@@ -14,6 +14,10 @@ int sitb_most_men(const sitb_set *set) {
     return set ? atomic_load_explicit(&set->most_men, memory_order_relaxed) : 0;
 }
 
+int sitb_most_men_with_parts(const sitb_set *set) {
+    return set ? atomic_load_explicit(&set->most_part_men, memory_order_relaxed) : 0;
+}
+
 sitb_status sitb_look_again(sitb_set *set, sitb_error *error) {
     if (!set)
         return sit_api_fail_null(error);

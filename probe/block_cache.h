@@ -91,9 +91,14 @@ static inline void sit_block_cache_prefetch(const sit_block_cache *cache, uint64
     sit_table_prefetch(table, sit_block_cache_record(cache, entry) + 1, offset);
 }
 
+/* Takes a score from a block's words, as sit_table_block_score() does. */
+typedef sit_score sit_block_scorer(const void *context, const _Atomic(uint64_t) *words,
+                                   uint32_t offset);
+
 /* The stored score at `offset` of the block, if it is cached and decoded. */
-static inline bool sit_block_cache_get(const sit_block_cache *cache, uint64_t key,
-                                       const sit_table *table, uint32_t offset, sit_score *score) {
+static SIT_ALWAYS_INLINE bool sit_block_cache_read(const sit_block_cache *cache, uint64_t key,
+                                                   sit_block_scorer *scorer, const void *context,
+                                                   uint32_t offset, sit_score *score) {
     for (int choice = 0; choice < 2; choice++) {
         uint64_t entry =
             atomic_load_explicit(sit_block_cache_slot(cache, key, choice), memory_order_acquire);
@@ -104,7 +109,7 @@ static inline bool sit_block_cache_get(const sit_block_cache *cache, uint64_t ke
         const _Atomic(uint64_t) *record = sit_block_cache_record(cache, entry);
         if (atomic_load_explicit(record, memory_order_relaxed) != key)
             continue;
-        sit_score found = sit_table_block_score(table, record + 1, offset);
+        sit_score found = scorer(context, record + 1, offset);
         atomic_thread_fence(memory_order_acquire);
         if (found != SIT_SCORE_NONE && sit_block_cache_age(cache, entry) <= cache->lap) {
             *score = found;
@@ -112,6 +117,16 @@ static inline bool sit_block_cache_get(const sit_block_cache *cache, uint64_t ke
         }
     }
     return false;
+}
+
+static inline sit_score sit_whole_block_score(const void *table, const _Atomic(uint64_t) *words,
+                                              uint32_t offset) {
+    return sit_table_block_score((const sit_table *)table, words, offset);
+}
+
+static inline bool sit_block_cache_get(const sit_block_cache *cache, uint64_t key,
+                                       const sit_table *table, uint32_t offset, sit_score *score) {
+    return sit_block_cache_read(cache, key, sit_whole_block_score, table, offset, score);
 }
 
 #endif

@@ -297,9 +297,19 @@ static inline sit_status judge_by_files(sit_subject *s, const sit_clocks *clocks
     return as_stored(found, s->scores[SIT_WDL]);
 }
 
+/* A search asks about every position of a size that has any parts, and most of those have none. */
+static bool is_among_parts(const sit_subject *s) {
+    const sit_set *set = s->prober->set;
+    int men = sit_count(sit_occupied(s->position));
+    return (men > atomic_load(&set->most_men) && men <= atomic_load(&set->most_part_men)) ||
+           (s->slot->ending && atomic_load(&s->slot->ending->parts[SIT_WDL].first));
+}
+
 /* Without the position's own files, a move that is known to win still settles it. */
 SIT_RARE static sit_status judge_without_files(sit_subject *s, const sit_clocks *clocks,
                                                sit_judgement *found) {
+    if (s->prober->in_search && is_among_parts(s))
+        return SIT_MISSING;
     sitb_result best = SITB_LOSS;
     sit_status status = SIT_OK;
     if (!sit_game_over(s->rules, s->position, clocks, NULL))

@@ -20,7 +20,7 @@ typedef struct {
     /* SIT_SCORE_WIN if the side to move is known to be the one that mates, as the WDL file would
      * say; else none. */
     sit_score result;
-    sit_table_file *file; /* bounded_mate() finds it */
+    sit_table_file *file; /* bounded_mate() finds it, or else a part */
 } mate_question;
 
 static sit_status bounded_mate(sit_prober *prober, mate_question *question, sit_score *score);
@@ -55,7 +55,9 @@ static sit_status weigh_move(sit_prober *prober, const mate_question *before, si
     if (move.promotes || sit_is_capture(before->position, move)) {
         next.slot = sit_endings_find(&prober->set->endings, &after);
         const sit_ending *reached = next.slot->ending;
-        if (before->metric == SIT_DTR || ending->count_limit_plies)
+        if (!reached)
+            next.metric = SIT_DTM;
+        else if (before->metric == SIT_DTR || ending->count_limit_plies)
             next.metric = reached->running_metric;
         else if (reached->promotion_changes_limit && !sit_is_lone_king(&after, after.to_move))
             looks_ahead = true;
@@ -171,6 +173,21 @@ static sit_score mate_of_length(sit_score stored, sit_score result) {
     return (sit_score)(wins ? sit_win_in(plies) : sit_loss_in(plies));
 }
 
+static inline sit_status weigh_stored(sit_prober *prober, const mate_question *question,
+                                      sit_score stored, bool leaves_results, bool leaves_captures,
+                                      sit_score *best) {
+    if (leaves_results)
+        stored = mate_of_length(stored, question->result);
+    if (stored == SIT_SCORE_NONE)
+        return sit_fail_inconsistent(prober, question->slot->ending, question->metric);
+    *best = (sit_score)(stored > *best ? stored : *best);
+    if (!leaves_captures || *best >= question->enough)
+        return SIT_OK;
+    sit_move_list captures;
+    sit_legal_captures(question->position, &captures);
+    return weigh_moves(prober, question, captures.moves, captures.count, best);
+}
+
 static inline sit_status read_mate(sit_prober *prober, const mate_question *question, bool swapped,
                                    sit_score *best) {
     sit_table_file *file = question->file;
@@ -179,16 +196,20 @@ static inline sit_status read_mate(sit_prober *prober, const mate_question *ques
         prober, file, sit_table_locate(file->table, question->position, swapped), &stored);
     if (status != SIT_OK)
         return status;
-    if (file->leaves_results)
-        stored = mate_of_length(stored, question->result);
-    if (stored == SIT_SCORE_NONE)
-        return sit_fail_inconsistent(prober, question->slot->ending, question->metric);
-    *best = (sit_score)(stored > *best ? stored : *best);
-    if (!file->leaves_captures || *best >= question->enough)
-        return SIT_OK;
-    sit_move_list captures;
-    sit_legal_captures(question->position, &captures);
-    return weigh_moves(prober, question, captures.moves, captures.count, best);
+    return weigh_stored(prober, question, stored, file->leaves_results, file->leaves_captures,
+                        best);
+}
+
+SIT_RARE static sit_status mate_from_part(sit_prober *prober, const mate_question *question,
+                                          const sit_in_part *part, sit_score *best) {
+    if (!sit_part_stores_side(part))
+        return search_mate(prober, question, best);
+    sit_score stored = SIT_SCORE_NONE;
+    sit_status status = sit_read_in_part(prober, part, &stored);
+    if (status != SIT_OK)
+        return status;
+    return weigh_stored(prober, question, stored, sit_part_leaves(part, SIT_PART_LEAVES_RESULTS),
+                        sit_part_leaves(part, SIT_PART_LEAVES_CAPTURES), best);
 }
 
 /* Narrows the question by the WDL file, and gives the least score that is left. The move rule may
@@ -216,18 +237,20 @@ static inline bool leaves_nothing(const sit_table_file *file) {
     return !file->leaves_captures && !file->leaves_results;
 }
 
-static inline sit_status mate_from_file(sit_prober *prober, mate_question *question,
-                                        sit_score *best) {
+static inline sit_status mate_from_source(sit_prober *prober, mate_question *question,
+                                          const sit_in_part *part, sit_score *best) {
     const sit_position *position = question->position;
     sit_table_file *file = question->file;
     sit_status status = SIT_OK;
-    if (file->leaves_results) {
+    if (file ? file->leaves_results : sit_part_leaves(part, SIT_PART_LEAVES_RESULTS)) {
         status = narrow_by_result(prober, question, best);
         if (status != SIT_OK || *best >= question->enough)
             return status;
     }
     bool swapped = false;
-    if (sit_find_stored_side(question->slot, file, position, &swapped))
+    if (!file)
+        status = mate_from_part(prober, question, part, best);
+    else if (sit_find_stored_side(question->slot, file, position, &swapped))
         status = read_mate(prober, question, swapped, best);
     else if (sit_is_lone_king(position, position->to_move) && leaves_nothing(file))
         status = search_lone_king(prober, question, best);
@@ -254,11 +277,14 @@ SIT_FLATTEN static sit_status bounded_mate(sit_prober *prober, mate_question *qu
     }
     sit_score found = SIT_SCORE_NONE;
     sit_status status = SIT_OK;
+    sit_in_part part;
     do {
         found = SIT_SCORE_NONE;
-        if ((status = sit_prober_need(prober, ending, question->metric, &question->file)) == SIT_OK)
-            status = mate_from_file(prober, question, &found);
-    } while (sit_prober_retries(prober, ending, question->metric, question->file, status));
+        status = sit_need_source(prober, ending, question->position, question->metric,
+                                 &question->file, &part);
+        if (status == SIT_OK)
+            status = mate_from_source(prober, question, &part, &found);
+    } while (sit_retries_source(prober, ending, question->metric, question->file, &part, status));
     if (status == SIT_OK)
         *score = found;
     return status == SIT_MISSING

@@ -124,3 +124,22 @@ sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares, s
         return SIT_OK;
     return status;
 }
+
+sit_status sit_read_missed_part(sit_block_cache *cache, sit_spare_decoders *spares,
+                                const sit_held_part *part, sit_color side, sit_location location,
+                                sit_score *score, sit_error *error) {
+    sit_spare_decoder *spare = borrow(spares);
+    if (!spare)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory to decode a block");
+    const uint64_t *words = spare->decoder->words;
+    size_t word_count = 0;
+    sit_status status = sit_stored_part_read_block(&part->stored, side, location.block,
+                                                   spare->decoder, &word_count, error);
+    if (status == SIT_OK) {
+        *score = sit_part_block_score(&part->stored.side[side].own.coding,
+                                      (const _Atomic(uint64_t) *)words, location.offset);
+        sit_block_cache_put(cache, part->first_key[side] + location.block, words, word_count);
+    }
+    give_back(spares, spare);
+    return status;
+}

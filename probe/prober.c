@@ -2,11 +2,7 @@
 
 #include "tables/file/paths.h"
 
-/* Enough for every file to be replaced during one probe. It ends one whose files never hold still.
- */
-enum { MOST_RETRIES = 4096 };
-
-static bool is_listed_missing(const sit_prober *prober, const sit_ending *ending,
+bool sit_prober_lists_missing(const sit_prober *prober, const sit_ending *ending,
                               sit_metric metric) {
     for (int i = 0; i < prober->missing_count; i++)
         if (prober->missing[i].ending == ending && prober->missing[i].metric == metric)
@@ -14,25 +10,27 @@ static bool is_listed_missing(const sit_prober *prober, const sit_ending *ending
     return false;
 }
 
-static sit_status list_as_missing(sit_prober *prober, const sit_ending *ending, sit_metric metric) {
+sit_status sit_prober_note_missing(sit_prober *prober, const sit_ending *ending,
+                                   sit_metric metric) {
     sit_missing_file file = {ending, metric};
-    if (prober->missing_count < SIT_MAX_MISSING)
+    if (prober->missing_count < SIT_MAX_MISSING &&
+        !sit_prober_lists_missing(prober, ending, metric))
         prober->missing[prober->missing_count++] = file;
     return SIT_MISSING;
 }
 
 sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric,
                            sit_table_file **file) {
-    if (prober->cached_only || is_listed_missing(prober, ending, metric))
+    if (prober->cached_only || sit_prober_lists_missing(prober, ending, metric))
         return SIT_MISSING;
     sit_status status =
         ending ? sit_set_open_file(prober->set, ending, metric, file, prober->error) : SIT_MISSING;
-    return status == SIT_MISSING ? list_as_missing(prober, ending, metric) : status;
+    return status == SIT_MISSING ? sit_prober_note_missing(prober, ending, metric) : status;
 }
 
 bool sit_prober_retries_failure(sit_prober *prober, sit_ending *ending, sit_metric metric,
                                 sit_table_file *file, sit_status failure) {
-    if (!file || prober->cached_only || prober->retries == MOST_RETRIES ||
+    if (!file || prober->cached_only || prober->retries == SIT_MOST_RETRIES ||
         !sit_set_has_moved_on(prober->set, ending, metric, file, failure))
         return false;
     prober->retries++;
@@ -54,8 +52,17 @@ sit_status sit_prober_fail_missing(const sit_prober *prober, sit_error *error) {
         return sit_fail(error, SIT_MISSING, "the answer is not in the cache");
     const sit_missing_file *file = &prober->missing[0];
     if (!file->ending)
-        return sit_fail(error, SIT_MISSING, "no table can hold more than %d men",
-                        SIT_MAX_TABLE_MEN);
+        return sit_fail(
+            error, SIT_MISSING,
+            "no table can hold more than %d men, or %d with at most %d beside kings and pawns",
+            SIT_MAX_TABLE_MEN, SIT_MAX_PART_MEN, SIT_MAX_PART_PIECES);
+    const sit_open_parts *some = file->metric < SIT_PART_METRICS
+                                     ? atomic_load(&file->ending->parts[file->metric].first)
+                                     : NULL;
+    if (some)
+        return sit_fail(error, SIT_MISSING,
+                        "%s has parts of its ending, but not the one that is needed",
+                        some->file->path);
     sit_set *set = prober->set;
     char hint[SIT_HINT_BYTES];
     char folder[SIT_FOLDER_BYTES];

@@ -10,6 +10,10 @@
 
 #define SIT_MAX_MISSING 24
 
+/* Enough for every file to be replaced during one probe. It ends one whose files never hold still.
+ */
+enum { SIT_MOST_RETRIES = 4096 };
+
 typedef struct {
     const sit_ending *ending; /* NULL for too many men */
     sit_metric metric;
@@ -19,6 +23,7 @@ typedef struct {
     sit_set *set;
     sit_error *error; /* may be NULL */
     bool cached_only; /* whatever is not in memory counts as missing, and is not listed */
+    bool in_search;   /* a position whose part is missing is not tried move by move */
     int retries;
     int missing_count;
     sit_missing_file missing[SIT_MAX_MISSING]; /* in the order met */
@@ -28,11 +33,16 @@ typedef struct {
 static inline void sit_prober_init(sit_prober *prober, sit_set *set, sit_error *error) {
     prober->set = set;
     prober->error = error;
-    prober->cached_only = false;
+    prober->cached_only = prober->in_search = false;
     prober->retries = prober->missing_count = 0;
 }
 
-/* Opens a file that is not open yet. `ending` may be NULL, which is missing. */
+bool sit_prober_lists_missing(const sit_prober *prober, const sit_ending *ending,
+                              sit_metric metric);
+/* Lists the file, and returns SIT_MISSING. */
+sit_status sit_prober_note_missing(sit_prober *prober, const sit_ending *ending, sit_metric metric);
+
+/* Opens a whole table that is not open yet. `ending` may be NULL, which is missing. */
 SIT_RARE sit_status sit_prober_open(sit_prober *prober, sit_ending *ending, sit_metric metric,
                                     sit_table_file **file);
 

@@ -34,6 +34,15 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
     return captures != SIT_OK || *score >= enough ? captures : status;
 }
 
+SIT_RARE static sit_status score_from_part(sit_prober *prober, const sit_ending_slot *slot,
+                                           const sit_in_part *part, const sit_position *position,
+                                           sit_score enough, sit_score *score) {
+    sit_status status = sit_read_in_part(prober, part, score);
+    if (status != SIT_OK || *score >= enough || !sit_part_leaves(part, SIT_PART_LEAVES_CAPTURES))
+        return status;
+    return try_captures(prober, slot, position, sit_attacked_men(position), enough, score);
+}
+
 /* The position's score, or any that it is sure to reach and that is at least `enough`. */
 static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot *slot,
                                        const sit_position *position, sit_score enough,
@@ -50,10 +59,12 @@ static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot
     sit_score found = SIT_SCORE_NONE;
     sit_table_file *file = NULL;
     sit_status status = SIT_OK;
+    sit_in_part part;
     do {
-        if ((status = sit_prober_need(prober, ending, SIT_WDL, &file)) == SIT_OK)
-            status = score_from_file(prober, slot, file, position, enough, &found);
-    } while (sit_prober_retries(prober, ending, SIT_WDL, file, status));
+        if ((status = sit_need_source(prober, ending, position, SIT_WDL, &file, &part)) == SIT_OK)
+            status = file ? score_from_file(prober, slot, file, position, enough, &found)
+                          : score_from_part(prober, slot, &part, position, enough, &found);
+    } while (sit_retries_source(prober, ending, SIT_WDL, file, &part, status));
     if (status != SIT_OK)
         return status == SIT_MISSING ? sit_score_without_file(position, SIT_WDL, score) : status;
     if (found == SIT_SCORE_NONE)

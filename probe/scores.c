@@ -86,19 +86,23 @@ static sit_status search_loss_dtz(sit_prober *prober, const sit_ending_slot *slo
     return SIT_OK;
 }
 
-static sit_status dtz_from_file(sit_prober *prober, const sit_ending_slot *slot,
-                                sit_table_file *file, const sit_position *position, sit_score wdl,
-                                int *plies) {
+/* From the file, or if that is NULL from the part. */
+static sit_status dtz_from_source(sit_prober *prober, const sit_ending_slot *slot,
+                                  sit_table_file *file, const sit_in_part *part,
+                                  const sit_position *position, sit_score wdl, int *plies) {
     bool swapped = false;
-    if (!sit_find_stored_side(slot, file, position, &swapped))
+    if (file ? !sit_find_stored_side(slot, file, position, &swapped) : !sit_part_stores_side(part))
         return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)
                                : search_loss_dtz(prober, slot, position, plies);
     sit_score stored = SIT_SCORE_NONE;
     sit_status status =
-        sit_read_stored(prober, file, sit_table_locate(file->table, position, swapped), &stored);
+        file ? sit_read_stored(prober, file, sit_table_locate(file->table, position, swapped),
+                               &stored)
+             : sit_read_in_part(prober, part, &stored);
     if (status != SIT_OK)
         return status;
-    if (!sit_is_win(stored))
+    bool has_sign = !file && !sit_part_leaves(part, SIT_PART_LEAVES_RESULTS);
+    if (has_sign && sit_is_loss(wdl) ? !sit_is_loss(stored) : !sit_is_win(stored))
         return sit_fail_inconsistent(prober, slot->ending, SIT_DTZ);
     *plies = sit_score_plies(stored);
     return SIT_OK;
@@ -122,9 +126,10 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     if (status != SIT_OK)
         return status;
     sit_table_file *file = NULL;
+    sit_in_part part;
     do {
-        if ((status = sit_prober_need(prober, ending, SIT_DTZ, &file)) == SIT_OK)
-            status = dtz_from_file(prober, slot, file, position, wdl, plies);
-    } while (sit_prober_retries(prober, ending, SIT_DTZ, file, status));
+        if ((status = sit_need_source(prober, ending, position, SIT_DTZ, &file, &part)) == SIT_OK)
+            status = dtz_from_source(prober, slot, file, &part, position, wdl, plies);
+    } while (sit_retries_source(prober, ending, SIT_DTZ, file, &part, status));
     return status;
 }

@@ -5,21 +5,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Under the lock. */
-static void note_men(sit_set *set, int men) {
-    if (men > atomic_load(&set->most_men))
-        atomic_store(&set->most_men, men);
+typedef struct {
+    int whole, any;
+} most_men_seen;
+
+static void note_men(sit_set *set, most_men_seen men) {
+    sit_mutex_lock(&set->lock);
+    if (men.whole > atomic_load(&set->most_men))
+        atomic_store(&set->most_men, men.whole);
+    if (men.any > atomic_load(&set->most_part_men))
+        atomic_store(&set->most_part_men, men.any);
+    sit_mutex_unlock(&set->lock);
 }
 
 static void note_most_men(void *context, const char *path, sit_material material,
                           sit_metric metric) {
-    int *most = (int *)context;
+    most_men_seen *most = (most_men_seen *)context;
+    int men = sit_material_men(material);
     (void)metric;
-    if (sit_material_men(material) > *most && sit_is_whole_table(path, material))
-        *most = sit_material_men(material);
+    if (men > most->any)
+        most->any = men;
+    if (men > most->whole && sit_is_whole_table(path, material))
+        most->whole = men;
 }
 
-static void check_files_of(const sit_ending *ending) {
+static void check_files_of(sit_ending *ending) {
     for (int metric = 0; metric < SIT_METRICS; metric++) {
         sit_table_file *file = sit_file_in(&ending->files[metric]);
         if (file)
@@ -28,22 +38,21 @@ static void check_files_of(const sit_ending *ending) {
 }
 
 void sit_set_refresh(sit_set *set) {
-    for (size_t i = 0; i < set->endings.count; i++)
-        check_files_of(&set->endings.endings[i]);
+    sit_endings_visit(&set->endings, check_files_of);
     atomic_fetch_add(&set->look, 1U);
 }
 
 sit_status sit_set_look_again(sit_set *set, sit_error *error) {
     sit_set_refresh(set);
-    int men = 0;
+    most_men_seen men = {0, 0};
     char hint[SIT_HINT_BYTES] = "";
     sit_status status = sit_survey_files(set->path, &set->rules, note_most_men, &men, error);
     if (status != SIT_OK)
         return status;
-    if (!men)
+    if (!men.any)
         sit_survey_hint(set->path, &set->rules, hint);
-    sit_mutex_lock(&set->lock);
     note_men(set, men);
+    sit_mutex_lock(&set->lock);
     memcpy(set->hint, hint, sizeof hint);
     sit_mutex_unlock(&set->lock);
     return SIT_OK;
@@ -51,7 +60,7 @@ sit_status sit_set_look_again(sit_set *set, sit_error *error) {
 
 char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]) {
     *hint = '\0';
-    if (atomic_load(&set->most_men))
+    if (atomic_load(&set->most_part_men))
         return hint;
     sit_mutex_lock(&set->lock);
     memcpy(hint, set->hint, SIT_HINT_BYTES);
@@ -62,9 +71,7 @@ char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]) {
 static sit_status prepare_search(sit_set *set, const char *path, sit_error *error) {
     size_t path_bytes = strlen(path) + 1;
     set->path = (char *)malloc(path_bytes);
-    set->missed_in_look =
-        (_Atomic(uint32_t) *)calloc(set->endings.count * SIT_METRICS, sizeof *set->missed_in_look);
-    if (!set->path || !set->missed_in_look)
+    if (!set->path)
         return sit_fail(error, SIT_NO_MEMORY, "no memory for a table set");
     memcpy(set->path, path, path_bytes);
     return sit_set_look_again(set, error);
@@ -83,7 +90,7 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
         free(set);
         return status;
     }
-    status = sit_endings_init(&set->endings, rules, error);
+    status = sit_endings_init(&set->endings, &set->rules, error);
     if (status == SIT_OK)
         status = prepare_search(set, path, error);
     if (status == SIT_OK)
@@ -98,35 +105,60 @@ void sit_set_close(sit_set *set) {
         return;
     sit_spare_decoders_free(&set->decoders);
     free(set->path);
-    free((void *)set->missed_in_look);
     sit_endings_destroy(&set->endings);
     sit_block_cache_destroy(&set->cache);
     free(set);
 }
 
-sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric,
-                             sit_table_file **file, sit_error *error) {
-    size_t number = (size_t)(ending - set->endings.endings) * SIT_METRICS + metric;
-    /* Read before looking, so that a miss from before a new look does not count for that. */
-    uint32_t look = atomic_load(&set->look);
-    if (set->remember_misses && atomic_load(&set->missed_in_look[number]) == look)
+static sit_status open_whole_table(sit_set *set, sit_ending *ending, sit_metric metric,
+                                   sit_table_file **file, sit_error *error) {
+    int men = sit_material_men(ending->material);
+    if (men > SIT_MAX_TABLE_MEN)
         return SIT_MISSING;
     sit_table *table = NULL;
     sit_error cause;
     sit_status status =
         sit_table_find(set->path, &set->rules, ending->material, metric, &table, &cause);
-    if (status == SIT_MISSING)
-        atomic_store(&set->missed_in_look[number], look);
-    else if (status != SIT_OK && error)
+    if (status != SIT_OK && status != SIT_MISSING && error)
         *error = cause;
     if (status != SIT_OK)
         return status;
     if (!(*file = sit_file_publish(&set->files, &ending->files[metric], table)))
         return sit_fail(error, SIT_NO_MEMORY, "no memory for a table");
-    sit_mutex_lock(&set->lock);
-    note_men(set, sit_material_men(ending->material));
-    sit_mutex_unlock(&set->lock);
+    note_men(set, (most_men_seen){men, men});
     return SIT_OK;
+}
+
+sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric,
+                             sit_table_file **file, sit_error *error) {
+    /* Read before looking, so that a miss from before a new look does not count for that. */
+    uint32_t look = atomic_load(&set->look);
+    if (set->remember_misses && atomic_load(&ending->missed_in_look[metric]) == look)
+        return SIT_MISSING;
+    sit_status status = open_whole_table(set, ending, metric, file, error);
+    if (status == SIT_MISSING)
+        atomic_store(&ending->missed_in_look[metric], look);
+    return status;
+}
+
+sit_status sit_set_open_source(sit_set *set, sit_ending *ending, sit_metric metric,
+                               sit_table_file **file, sit_error *error) {
+    sit_parts_place *place = &ending->parts[metric];
+    uint32_t look = atomic_load(&set->look);
+    bool had_parts = atomic_load(&place->first) != NULL;
+    sit_status status = open_whole_table(set, ending, metric, file, error);
+    if (status != SIT_MISSING)
+        return status;
+    sit_parts_search search = {set->path, &set->rules, ending->material, metric, &set->parts_lock};
+    if ((status = sit_parts_place_refresh(place, &search, error)) != SIT_OK)
+        return status;
+    atomic_store(&place->look, look);
+    if (atomic_load(&place->first))
+        note_men(set, (most_men_seen){0, sit_material_men(ending->material)});
+    /* The whole table may have taken their name a moment ago. */
+    else if (had_parts)
+        return open_whole_table(set, ending, metric, file, error);
+    return SIT_MISSING;
 }
 
 /* A sound copy may have come into an earlier directory, or onto a host that keeps no stamps. */

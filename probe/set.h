@@ -10,21 +10,20 @@
 typedef struct sitb_set {
     sit_block_cache cache;
     sit_endings endings;
-    _Atomic(int) most_men;
+    _Atomic(int) most_men;      /* of any whole table */
+    _Atomic(int) most_part_men; /* of any file, whole or of parts */
     sit_rules rules;
     char *path;
 
-    /* For each ending and metric, the last look in which its file was missing. Looks count from 1.
-     */
-    _Atomic(uint32_t) *missed_in_look;
-    _Atomic(uint32_t) look;
-    bool remember_misses; /* set it, if at all, before the first probe */
+    _Atomic(uint32_t) look; /* counts from 1 */
+    bool remember_misses;   /* set it, if at all, before the first probe */
 
     sit_spare_decoders decoders;
 
     sit_open_files files;
+    sit_mutex parts_lock;
 
-    sit_mutex lock; /* guards the hint, and changes to most_men */
+    sit_mutex lock; /* guards the hint, and changes to the most men */
     char hint[SIT_HINT_BYTES];
 } sit_set;
 
@@ -34,7 +33,8 @@ sit_status sit_set_open(const char *path, const sit_rules *rules, size_t cache_b
 /* Takes NULL too. */
 void sit_set_close(sit_set *set);
 
-/* Forgets the misses, and retires the files that have been replaced. It reads no other file. */
+/* Forgets the misses, and retires the files that have been replaced. It reads no other file: those
+ * of parts catch up when they are next used. */
 void sit_set_refresh(sit_set *set);
 /* The same, and lists the directories again. */
 sit_status sit_set_look_again(sit_set *set, sit_error *error);
@@ -45,6 +45,11 @@ char *sit_set_hint(sit_set *set, char hint[SIT_HINT_BYTES]);
  * remembered. */
 sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric,
                              sit_table_file **file, sit_error *error);
+
+/* The same; but where there is no whole table, it brings ending->parts[metric] up to date before it
+ * gives SIT_MISSING. */
+sit_status sit_set_open_source(sit_set *set, sit_ending *ending, sit_metric metric,
+                               sit_table_file **file, sit_error *error);
 
 /* After a probe of `file` has failed with `failure`: whether the path list now has another in its
  * place, or none. It is then retired. */

@@ -149,12 +149,18 @@ SITB_API void sitb_close(sitb_set *set);
 /* The rule set's name, which lasts as long as the set. */
 SITB_API const char *sitb_rules_name(const sitb_set *set);
 
-/* The most men, kings included, of any table that has been listed or opened; 0 if there is none. It
- * costs one load, so a search may ask before each probe. */
+/* The most men, kings included, of any whole table that has been listed or opened; 0 if there is
+ * none. It costs one load, so a search may ask before each probe. */
 SITB_API int sitb_most_men(const sitb_set *set);
 
-/* Forgets the remembered misses, closes the files that have been replaced, and lists the
- * directories again for sitb_most_men(). */
+/* The same, counting the files that have only some parts of their ending, as `sitb generate --from`
+ * makes them. A position whose part is not there is answered like one whose table is missing. But
+ * with SITB_REMEMBER_MISSES, sitb_probe_result() does not try its moves for one that is known to
+ * win, and so costs no more than from the cache, if `error` is NULL. */
+SITB_API int sitb_most_men_with_parts(const sitb_set *set);
+
+/* Forgets the remembered misses, of parts too, closes the files that have been replaced, and lists
+ * the directories again for the most men. */
 SITB_API sitb_status sitb_look_again(sitb_set *set, sitb_error *error);
 
 /* The kinds of file. The generator adds the last two wherever a game's running count needs them. */
@@ -170,7 +176,7 @@ typedef struct sitb_ending {
     uint32_t reserved[2];
 } sitb_ending;
 
-/* The endings that have files on the path now, fewest men first; the files are not checked.
+/* The endings that have whole tables on the path now, fewest men first; the files are not checked.
  * `*count` gets how many there are, and `endings` up to `capacity` of them. It may be NULL if that
  * is 0. */
 SITB_API sitb_status sitb_list_tables(const sitb_set *set, sitb_ending *endings, size_t capacity,

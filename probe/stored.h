@@ -3,7 +3,7 @@
 #define SIT_PROBE_STORED_H
 
 #include "core/moves.h"
-#include "probe/prober.h"
+#include "probe/sources.h"
 
 /* Whether the file holds the position's side to move, and if so with which colours. */
 static inline bool sit_find_stored_side(const sit_ending_slot *slot, const sit_table_file *file,

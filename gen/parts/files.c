@@ -14,19 +14,18 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { PART_METRICS = SIT_DTZ + 1, ENDING_BUCKETS = 1024 };
+enum { ENDING_BUCKETS = 1024 };
 
-/* For one metric of an ending. The file that is written has the first place, or that is NULL. */
+/* For one metric of an ending. Any file may be NULL; the first is the one that is written. */
 typedef struct {
-    bool is_open;
-    int count;
-    sit_part_file *file[1 + SIT_MAX_PART_FILES];
+    int count; /* 0 until it has been opened */
+    sit_part_file **file;
 } file_list;
 
 typedef struct ending_files {
     struct ending_files *next;
     sit_material material;
-    file_list of[PART_METRICS];
+    file_list of[SIT_PART_METRICS];
 } ending_files;
 
 typedef struct known_styles {
@@ -40,11 +39,11 @@ struct sit_part_files {
     sit_part_coder coder;
     ending_files *bucket[ENDING_BUCKETS];
     known_styles *styles;
-    sit_buffer usual_styles[PART_METRICS];
+    sit_buffer usual_styles[SIT_PART_METRICS];
 
     ending_files *begun;
     unsigned whole; /* its metrics whose file is a whole table, and so gets nothing */
-    sit_part_writer *writer[PART_METRICS];
+    sit_part_writer *writer[SIT_PART_METRICS];
     double committed_at; /* in seconds */
 };
 
@@ -64,7 +63,8 @@ sit_status sit_part_files_open(const sit_generate_options *options, const sit_ke
 static void close_list(file_list *list) {
     while (list->count)
         sit_part_file_close(list->file[--list->count], NULL);
-    *list = (file_list){0};
+    free((void *)list->file);
+    list->file = NULL;
 }
 
 void sit_part_files_close(sit_part_files *files) {
@@ -74,7 +74,7 @@ void sit_part_files_close(sit_part_files *files) {
     for (int i = 0; i < ENDING_BUCKETS; i++)
         for (ending_files *ending; (ending = files->bucket[i]); free(ending)) {
             files->bucket[i] = ending->next;
-            for (int metric = 0; metric < PART_METRICS; metric++)
+            for (int metric = 0; metric < SIT_PART_METRICS; metric++)
                 close_list(&ending->of[metric]);
         }
     for (known_styles *known; (known = files->styles); free(known)) {
@@ -82,7 +82,7 @@ void sit_part_files_close(sit_part_files *files) {
         free(known->bytes.data);
         sit_styles_release(&known->styles);
     }
-    for (int metric = 0; metric < PART_METRICS; metric++)
+    for (int metric = 0; metric < SIT_PART_METRICS; metric++)
         free(files->usual_styles[metric].data);
     sit_part_coder_close(&files->coder);
     free(files);
@@ -101,16 +101,36 @@ static ending_files *ending_of(sit_part_files *files, sit_material material) {
     return *place;
 }
 
+/* It takes the file over. */
+static sit_status add_to_list(file_list *list, sit_part_file *file, sit_error *error) {
+    sit_part_file **more = realloc((void *)list->file, ((size_t)list->count + 1) * sizeof *more);
+    if (!more) {
+        sit_part_file_close(file, NULL);
+        return out_of_memory(error);
+    }
+    list->file = more;
+    list->file[list->count++] = file;
+    return SIT_OK;
+}
+
 static sit_status open_list(const sit_part_files *files, ending_files *ending, sit_metric metric,
                             sit_error *error) {
     file_list *list = &ending->of[metric];
-    if (list->is_open)
+    if (list->count)
         return SIT_OK;
-    sit_status status =
-        sit_part_files_on_path(sit_read_dirs(files->options), files->options->rules,
-                               ending->material, metric, list->file + 1, &list->count, error);
-    list->is_open = status == SIT_OK;
-    list->count += list->is_open;
+    const sit_rules *rules = files->options->rules;
+    sit_path_walk walk;
+    sit_path_walk_start(&walk, sit_read_dirs(files->options), ending->material, metric);
+    sit_status status = add_to_list(list, NULL, error);
+    while (status == SIT_OK && (status = sit_path_walk_on(&walk, rules, error)) == SIT_OK) {
+        sit_part_file *file = NULL;
+        status = sit_part_file_try(&walk, rules, &file, error);
+        if (status == SIT_OK || status == SIT_MISSING)
+            status = file ? add_to_list(list, file, error) : SIT_OK;
+    }
+    if (status == SIT_MISSING)
+        return SIT_OK;
+    close_list(list);
     return status;
 }
 
@@ -195,7 +215,7 @@ static sit_status commit(sit_part_files *files, bool last, sit_error *error) {
     if (!files->begun || (!last && seconds_now() < files->committed_at + 1))
         return SIT_OK;
     sit_status status = SIT_OK;
-    for (int metric = 0; metric < PART_METRICS && status == SIT_OK; metric++)
+    for (int metric = 0; metric < SIT_PART_METRICS && status == SIT_OK; metric++)
         if (files->writer[metric])
             status = sit_part_writer_commit(files->writer[metric], last, error);
     files->committed_at = seconds_now();
@@ -259,14 +279,14 @@ sit_status sit_part_files_begin(sit_part_files *files, sit_material material, si
         return out_of_memory(error);
     files->whole = 0;
     files->committed_at = seconds_now();
-    for (int metric = 0; metric < PART_METRICS; metric++)
+    for (int metric = 0; metric < SIT_PART_METRICS; metric++)
         close_list(&files->begun->of[metric]);
     return SIT_OK;
 }
 
 sit_status sit_part_files_end(sit_part_files *files, sit_error *error) {
     sit_status status = commit(files, true, error);
-    for (int metric = 0; files->begun && metric < PART_METRICS; metric++) {
+    for (int metric = 0; files->begun && metric < SIT_PART_METRICS; metric++) {
         file_list *list = &files->begun->of[metric];
         sit_part_writer_close(files->writer[metric]);
         if (files->writer[metric])
@@ -310,7 +330,7 @@ static sit_status open_writer(sit_part_files *files, sit_metric metric, sit_erro
     }
     file_list *list = &ending->of[metric];
     for (int i = 1; i < list->count; i++)
-        if (strcmp(list->file[i]->path, path) == 0) {
+        if (list->file[i] && strcmp(list->file[i]->path, path) == 0) {
             sit_part_file_close(list->file[i], NULL);
             list->file[i] = NULL;
         }

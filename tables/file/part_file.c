@@ -70,7 +70,7 @@ static sit_status take_description(sit_part_file *file, const uint8_t *bytes, si
         return fail_part_file(file, "the header fails its checksum", error);
     sit_reader in = {bytes, bytes + size, false};
     if (!sit_get_subject(&in, &file->rules, &file->material, &file->metric) ||
-        file->metric > SIT_DTZ || !sit_material_has_parts(file->material))
+        file->metric >= SIT_PART_METRICS || !sit_material_has_parts(file->material))
         return fail_part_file(file, "the header makes no sense", error);
     sit_put_bytes(&file->styles, in.at, (size_t)(in.end - in.at));
     file->known = (sit_commit){SIT_DESCRIPTION_OFFSET + size, file->seed};
@@ -165,36 +165,53 @@ sit_status sit_part_file_take_batch(sit_part_file *file, const uint8_t *list, si
     return SIT_OK;
 }
 
-/* Most lists are short, and come with their frame in one read. */
-static sit_status read_batch(sit_part_file *file, sit_os_file from, uint64_t most_end,
-                             sit_buffer *buffer, sit_error *error) {
-    enum { FIRST_READ_BYTES = 1024 };
-    uint64_t left = most_end - file->known.end;
-    size_t first = left < FIRST_READ_BYTES ? (size_t)left : (size_t)FIRST_READ_BYTES;
-    buffer->size = 0;
-    if (!sit_buffer_room(buffer, first))
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_status status = read_from(file, from, file->known.end, buffer->data, first, error);
-    if (status != SIT_OK)
-        return status;
-    sit_reader in = {buffer->data, buffer->data + first, false};
+/* Some committed bytes of a file. Small batches lie close together, and come in one read. */
+typedef struct {
+    sit_os_file from;
+    uint64_t offset, most_end;
+    sit_buffer bytes;
+} list_window;
+
+/* Has the window hold the `count` bytes that follow what is known. */
+static sit_status slide_window(const sit_part_file *file, list_window *window, size_t count,
+                               sit_reader *in, sit_error *error) {
+    enum { LEAST_READ_BYTES = 1 << 15 };
+    uint64_t start = file->known.end;
+    uint64_t left = window->most_end - start;
+    if (count > left)
+        return fail_part_file(file, "the list of its parts fails its checksum", error);
+    if (start + count > window->offset + window->bytes.size) {
+        size_t size = count > LEAST_READ_BYTES ? count : (size_t)LEAST_READ_BYTES;
+        size = size < left ? size : (size_t)left;
+        window->bytes.size = 0;
+        if (!sit_buffer_room(&window->bytes, size))
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        sit_status status = read_from(file, window->from, start, window->bytes.data, size, error);
+        /* The lists before the place where a file is cut short can still be had. */
+        if (status == SIT_CORRUPT)
+            status = read_from(file, window->from, start, window->bytes.data, size = count, error);
+        if (status != SIT_OK)
+            return status;
+        window->offset = start;
+        window->bytes.size = size;
+    }
+    const uint8_t *at = window->bytes.data + (start - window->offset);
+    *in = (sit_reader){at, at + count, false};
+    return SIT_OK;
+}
+
+static sit_status read_batch(sit_part_file *file, list_window *window, sit_error *error) {
+    sit_reader in = {NULL, NULL, true};
+    sit_status status = slide_window(file, window, SIT_BATCH_FRAME_BYTES, &in, error);
     size_t size = (size_t)sit_get_fixed(&in, 4);
     uint64_t link = sit_get_fixed(&in, 8);
-    if (in.failed || size > SIT_MAX_LIST_BYTES || SIT_BATCH_FRAME_BYTES + size > left)
-        return fail_part_file(file, "the list of its parts fails its checksum", error);
-    buffer->size = first;
-    if (SIT_BATCH_FRAME_BYTES + size > first) {
-        size_t more = SIT_BATCH_FRAME_BYTES + size - first;
-        uint8_t *rest = sit_buffer_room(buffer, more);
-        status = rest ? read_from(file, from, file->known.end + first, rest, more, error)
-                      : sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    }
+    if (status == SIT_OK && size <= SIT_MAX_LIST_BYTES)
+        status = slide_window(file, window, SIT_BATCH_FRAME_BYTES + size, &in, error);
     if (status != SIT_OK)
         return status;
-    const uint8_t *list = buffer->data + SIT_BATCH_FRAME_BYTES;
-    if (sit_link_after(file->known.link, list, size) != link)
+    if (size > SIT_MAX_LIST_BYTES || sit_link_after(file->known.link, in.end - size, size) != link)
         return fail_part_file(file, "the list of its parts fails its checksum", error);
-    return sit_part_file_take_batch(file, list, size, most_end, error);
+    return sit_part_file_take_batch(file, in.end - size, size, window->most_end, error);
 }
 
 static sit_status fail_as_replaced(const sit_part_file *file, sit_error *error) {
@@ -224,12 +241,12 @@ static sit_status read_batches(sit_part_file *file, sit_os_file from, sit_error 
     if (status != SIT_OK)
         return status;
     sit_commit before = file->known;
-    sit_buffer buffer = {0};
+    list_window window = {from, 0, commit.end, {0}};
     while (status == SIT_OK && file->known.end < commit.end)
-        status = read_batch(file, from, commit.end, &buffer, error);
+        status = read_batch(file, &window, error);
     if (status == SIT_OK && (file->known.end != commit.end || file->known.link != commit.link))
         status = fail_part_file(file, "the list of its parts fails its checksum", error);
-    free(buffer.data);
+    free(window.bytes.data);
     /* Another file of the same ending does not go on from where this one was. */
     if (status == SIT_CORRUPT && before.link != file->seed && file->known.end == before.end)
         return fail_as_replaced(file, error);
@@ -248,39 +265,16 @@ sit_status sit_part_file_catch_up(sit_part_file *file, sit_error *error) {
     return status;
 }
 
-static sit_status add_file_at(const char *path, const sit_rules *rules, sit_material material,
-                              sit_metric metric, sit_part_file **files, int *count,
-                              sit_error *error) {
-    if (*count == SIT_MAX_PART_FILES)
-        return SIT_OK;
-    sit_part_file *file = NULL;
-    sit_status status = sit_part_file_open(path, rules, material, metric, &file, error);
+sit_status sit_part_file_try(const sit_path_walk *walk, const sit_rules *rules,
+                             sit_part_file **file, sit_error *error) {
+    sit_part_file *opened = NULL;
+    sit_status status =
+        sit_part_file_open(walk->path, rules, walk->material, walk->metric, &opened, error);
+    if (opened)
+        status = sit_part_file_catch_up(opened, error);
     if (status == SIT_OK)
-        status = sit_part_file_catch_up(file, error);
-    if (status == SIT_OK)
-        files[(*count)++] = file;
+        *file = opened;
     else
-        sit_part_file_close(file, NULL);
-    return status == SIT_MISSING ? SIT_OK : status;
-}
-
-sit_status sit_part_files_on_path(const char *path_list, const sit_rules *rules,
-                                  sit_material material, sit_metric metric,
-                                  sit_part_file *files[SIT_MAX_PART_FILES], int *count,
-                                  sit_error *error) {
-    *count = 0;
-    sit_status status = SIT_OK;
-    for (char dir[SIT_PATH_BYTES]; status == SIT_OK && sit_next_dir(&path_list, dir);) {
-        char path[SIT_PATH_BYTES];
-        if ((status = sit_table_path(dir, rules, material, metric, path, error)) != SIT_OK ||
-            (status = add_file_at(path, rules, material, metric, files, count, error)) != SIT_OK ||
-            (status = sit_flat_table_path(dir, material, metric, path, error)) != SIT_OK)
-            break;
-        /* A file that lies in no rule set's folder makes no claim to be ours. */
-        status = add_file_at(path, rules, material, metric, files, count, error);
-        status = status == SIT_WRONG_RULES ? SIT_OK : status;
-    }
-    while (status != SIT_OK && *count)
-        sit_part_file_close(files[--*count], NULL);
-    return status;
+        sit_part_file_close(opened, NULL);
+    return sit_path_walk_verdict(walk, status);
 }

@@ -27,8 +27,8 @@ typedef struct {
 /* By its first bytes. False if they cannot be read. */
 bool sit_is_file_of_parts(const char *path);
 
-/* Reads the description, and no parts yet. Fails with SIT_MISSING for a whole table too. With NULL
- * for the rules, it may be any file of parts. */
+/* Reads the description, and no parts yet. It keeps no descriptor. Fails with SIT_MISSING for a
+ * whole table too. With NULL for the rules, it may be any file of parts. */
 sit_status sit_part_file_open(const char *path, const sit_rules *rules, sit_material material,
                               sit_metric metric, sit_part_file **file, sit_error *error);
 /* Takes NULL too. `release` is as for sit_part_directory_clear(). */
@@ -52,14 +52,8 @@ sit_status sit_part_file_styles(const sit_part_file *file, sit_styles *styles, s
 sit_status sit_part_file_read(const sit_part_file *file, uint64_t offset, uint8_t *bytes,
                               size_t count, sit_error *error);
 
-/* The most files of one ending and metric that are used from a path list. */
-enum { SIT_MAX_PART_FILES = 16 };
-
-/* Opens the files of parts that a path list has, in the order of sit_table_find(), and catches up
- * with them. They have no descriptors. On failure there are none. */
-sit_status sit_part_files_on_path(const char *path_list, const sit_rules *rules,
-                                  sit_material material, sit_metric metric,
-                                  sit_part_file *files[SIT_MAX_PART_FILES], int *count,
-                                  sit_error *error);
+/* Opens the file at a place on a path list, and catches up with it. */
+sit_status sit_part_file_try(const sit_path_walk *walk, const sit_rules *rules,
+                             sit_part_file **file, sit_error *error);
 
 #endif

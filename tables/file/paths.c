@@ -64,3 +64,19 @@ size_t sit_last_name(const char *path, size_t length) {
         length--;
     return length;
 }
+
+void sit_path_walk_start(sit_path_walk *walk, const char *path_list, sit_material material,
+                         sit_metric metric) {
+    walk->rest = path_list;
+    walk->material = material;
+    walk->metric = metric;
+    walk->rank = -1;
+}
+
+sit_status sit_path_walk_on(sit_path_walk *walk, const sit_rules *rules, sit_error *error) {
+    if (++walk->rank % 2)
+        return sit_flat_table_path(walk->dir, walk->material, walk->metric, walk->path, error);
+    if (!sit_next_dir(&walk->rest, walk->dir))
+        return SIT_MISSING;
+    return sit_table_path(walk->dir, rules, walk->material, walk->metric, walk->path, error);
+}

@@ -28,4 +28,26 @@ bool sit_next_dir(const char **path_list, char dir[SIT_PATH_BYTES]);
 /* Where the last name starts in `length` bytes of a path. */
 size_t sit_last_name(const char *path, size_t length);
 
+/* The places where a path list may have one file, in the order in which they are tried: in each
+ * directory the rule set's folder, and then the directory itself. */
+typedef struct {
+    const char *rest;
+    sit_material material;
+    sit_metric metric;
+    int rank; /* of `path`, from 0 */
+    char dir[SIT_PATH_BYTES];
+    char path[SIT_PATH_BYTES];
+} sit_path_walk;
+
+void sit_path_walk_start(sit_path_walk *walk, const char *path_list, sit_material material,
+                         sit_metric metric);
+/* Goes to the next place. After the last it gives SIT_MISSING, and no message. */
+sit_status sit_path_walk_on(sit_path_walk *walk, const sit_rules *rules, sit_error *error);
+
+/* For what came of opening the place's file. One that lies in no rule set's folder makes no claim
+ * to be ours. */
+static inline sit_status sit_path_walk_verdict(const sit_path_walk *walk, sit_status status) {
+    return status == SIT_WRONG_RULES && walk->rank % 2 ? SIT_MISSING : status;
+}
+
 #endif

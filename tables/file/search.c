@@ -98,41 +98,26 @@ static sit_status open_current(const char *path_list, const char *path, const si
     return status;
 }
 
-static sit_status open_in_folder(const char *path_list, const char *dir, const sit_rules *rules,
-                                 sit_material material, sit_metric metric, sit_table **table,
-                                 sit_error *error) {
-    char path[SIT_PATH_BYTES];
-    sit_status status = sit_table_path(dir, rules, material, metric, path, error);
-    return status == SIT_OK ? open_current(path_list, path, rules, material, metric, table, error)
-                            : status;
-}
-
 sit_status sit_table_open_in(const char *dir, const sit_rules *rules, sit_material material,
                              sit_metric metric, sit_table **table, sit_error *error) {
-    return open_in_folder(dir, dir, rules, material, metric, table, error);
-}
-
-/* A file that lies in no rule set's folder makes no claim to be ours. */
-static sit_status open_flat(const char *path_list, const char *dir, const sit_rules *rules,
-                            sit_material material, sit_metric metric, sit_table **table,
-                            sit_error *error) {
     char path[SIT_PATH_BYTES];
-    sit_status status = sit_flat_table_path(dir, material, metric, path, error);
-    if (status == SIT_OK)
-        status = open_current(path_list, path, rules, material, metric, table, error);
-    return status == SIT_WRONG_RULES ? SIT_MISSING : status;
+    sit_status status = sit_table_path(dir, rules, material, metric, path, error);
+    return status == SIT_OK ? open_current(dir, path, rules, material, metric, table, error)
+                            : status;
 }
 
 sit_status sit_table_find(const char *path_list, const sit_rules *rules, sit_material material,
                           sit_metric metric, sit_table **table, sit_error *error) {
-    const char *rest = path_list;
-    for (char dir[SIT_PATH_BYTES]; sit_next_dir(&rest, dir);) {
-        sit_status status = open_in_folder(path_list, dir, rules, material, metric, table, error);
-        if (status == SIT_MISSING)
-            status = open_flat(path_list, dir, rules, material, metric, table, error);
-        if (status != SIT_MISSING)
+    sit_path_walk walk;
+    sit_path_walk_start(&walk, path_list, material, metric);
+    sit_status status = SIT_OK;
+    while ((status = sit_path_walk_on(&walk, rules, error)) == SIT_OK) {
+        status = open_current(path_list, walk.path, rules, material, metric, table, error);
+        if (sit_path_walk_verdict(&walk, status) != SIT_MISSING)
             return status;
     }
+    if (status != SIT_MISSING)
+        return status;
     char name[SIT_MATERIAL_NAME_BYTES];
     return sit_fail(error, SIT_MISSING, "there is no table %s.%s for the rules %s",
                     sit_material_name(material, name), sit_metric_name(metric), rules->name);

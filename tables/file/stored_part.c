@@ -1,5 +1,7 @@
 #include "tables/file/stored_part.h"
 
+#include "tables/codec/packed_block.h"
+
 #include <stdlib.h>
 
 enum { MOST_LISTED_BYTES = SIT_MAX_BLOCK_BYTES + SIT_BLOCK_CHECKSUM_BYTES };
@@ -122,6 +124,27 @@ sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, ui
         blocks[i] = (sit_reader){bytes, bytes + size[i] - SIT_BLOCK_CHECKSUM_BYTES, false};
     }
     return status;
+}
+
+sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_color side, uint32_t block,
+                                      sit_decoder *decoder, size_t *word_count, sit_error *error) {
+    const sit_coding *coding = &part->side[side].own.coding;
+    sit_reader bytes = {0};
+    sit_status status =
+        sit_stored_part_fetch(part, side, block / SIT_SHELF_BLOCKS,
+                              1ULL << block % SIT_SHELF_BLOCKS, &decoder->input, &bytes, error);
+    if (status != SIT_OK)
+        return status;
+    if (!sit_decode_to_pack(decoder, coding, side, block, bytes))
+        return sit_fail_decoding_part(part, decoder, error);
+    *word_count = sit_pack_block(decoder, coding);
+    return SIT_OK;
+}
+
+sit_score sit_part_block_score(const void *coding, const _Atomic(uint64_t) *words,
+                               uint32_t offset) {
+    const sit_coding *own = (const sit_coding *)coding;
+    return sit_packed_symbol_score(own, sit_packed_symbol(own, words, offset));
 }
 
 sit_status sit_stored_part_check(const sit_stored_part *part, sit_error *error) {

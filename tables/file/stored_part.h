@@ -59,6 +59,12 @@ sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, ui
                                  uint64_t wanted, sit_buffer *buffer, sit_reader *blocks,
                                  sit_error *error);
 
+/* Reads and checks a listed block, which the decoder then holds as words for a cache. */
+sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_color side, uint32_t block,
+                                      sit_decoder *decoder, size_t *word_count, sit_error *error);
+/* As sit_table_block_score(), for such words and their side's sit_coding. */
+sit_score sit_part_block_score(const void *coding, const _Atomic(uint64_t) *words, uint32_t offset);
+
 /* Checks the checksum of every block, and so of every byte that opening did not check. */
 sit_status sit_stored_part_check(const sit_stored_part *part, sit_error *error);
 

@@ -3,6 +3,7 @@ target_link_libraries(sit_test_sets PUBLIC sit_test_support)
 
 sit_add_test(probe TABLES LIBRARIES sit_test_sets
              SOURCES api_test.c cache_test.c finding_test.c fork_test.c missing_test.c
+                     parts_test.c
                      structs_test.c play_test.c repetition_test.c replaced_test.c
                      truth_test.c)
 

@@ -70,7 +70,7 @@ static bool is_worth_reporting(sitb_status status) {
 
 /* The probe inside the search. An engine with a board of its own fills a sitb_position here. */
 static bool probe(engine *e, const sitb_position *p, int depth, int ply, int *score) {
-    if (count(p->white | p->black) > sitb_most_men(e->tables))
+    if (count(p->white | p->black) > sitb_most_men_with_parts(e->tables))
         return false;
     if (p->halfmove_clock != 0 && !p->count_limit_plies)
         return false;

@@ -9,6 +9,7 @@ import { SitbError } from "./errors.js";
 
 /** The part of a file that the library reads first. It says where the file ends. */
 const PREFIX_BYTES = 32;
+const PARTS_VERSION = 3;
 /** From a server that ignores ranges, a file up to this size is taken whole, and kept. */
 const MOST_WHOLE_BYTES = 4 << 20;
 /** More would wait in the browser's queue, with their time running. */
@@ -48,6 +49,17 @@ function recordedSize(prefix) {
   const view = new DataView(prefix.buffer, prefix.byteOffset);
   const size = view.getUint32(12, true) + Number(view.getBigUint64(16, true));
   return Math.min(Math.max(size, PREFIX_BYTES), Number.MAX_SAFE_INTEGER);
+}
+
+/**
+ * Whether these bytes are all of a file. A file of parts records where its committed bytes end.
+ * @param {Uint8Array} bytes
+ */
+function isAllThere(bytes) {
+  if (bytes.length < PREFIX_BYTES + 8) return false;
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  if (view.getUint32(8, true) !== PARTS_VERSION) return recordedSize(bytes) === bytes.length;
+  return view.getBigUint64(PREFIX_BYTES, true) <= bytes.length;
 }
 
 export class Server {
@@ -185,8 +197,7 @@ export class Server {
           `the server ignores ranges, and the file is over ${MOST_WHOLE_BYTES} bytes`,
         );
       // Nor is a short reply kept, or a page that stands in for every missing file.
-      if (recordedSize(whole) === whole.length && whole.length > PREFIX_BYTES)
-        this.#wholeFiles.set(url, whole);
+      if (isAllThere(whole)) this.#wholeFiles.set(url, whole);
       return { bytes: whole.subarray(offset, offset + count), size: whole.length };
     }
     await response.body?.cancel();

@@ -1,5 +1,6 @@
 #include "tools/verify/strays.h"
 
+#include "core/part.h"
 #include "core/text.h"
 #include "tables/file/survey.h"
 #include "tables/file/table.h"
@@ -17,7 +18,7 @@ static bool names_table(const sit_rules *rules, const char *name) {
     char stem[SIT_MATERIAL_NAME_BYTES];
     snprintf(stem, sizeof stem, "%.*s", (int)strcspn(name, "."), name);
     if (sit_material_parse(stem, &material, NULL) != SIT_OK || sit_material_men(material) < 3 ||
-        sit_material_men(material) > SIT_MAX_TABLE_MEN)
+        (sit_material_men(material) > SIT_MAX_TABLE_MEN && !sit_material_has_parts(material)))
         return false;
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
         char proper[SIT_MATERIAL_NAME_BYTES + 4];

@@ -1,0 +1,94 @@
+#include "probe/sources.h"
+
+static bool look_up_part(const sit_parts_place *place, const sit_position *position,
+                         sit_in_part *found) {
+    found->changes = atomic_load(&place->changes);
+    const sit_open_parts *open = atomic_load(&place->first);
+    if (!open)
+        return false;
+    sit_part part = sit_part_of(position);
+    int turn = sit_part_canonical_turn(&part);
+    if (turn)
+        part = sit_part_turned(&part, turn);
+    for (; open; open = atomic_load(&open->next))
+        if ((found->entry = sit_part_directory_find(&open->file->directory, &part))) {
+            found->from = open;
+            found->position = sit_position_turned(position, turn);
+            return true;
+        }
+    return false;
+}
+
+sit_status sit_find_source(sit_prober *prober, sit_ending *ending, const sit_position *position,
+                           sit_metric metric, sit_table_file **file, sit_in_part *part) {
+    part->from = NULL;
+    if (metric >= SIT_PART_METRICS || !ending->has_parts)
+        return sit_prober_open(prober, ending, metric, file);
+    sit_set *set = prober->set;
+    const sit_parts_place *place = &ending->parts[metric];
+    bool looked = atomic_load(&place->look) == atomic_load(&set->look);
+    if ((looked || prober->cached_only) && look_up_part(place, position, part))
+        return SIT_OK;
+    if (prober->cached_only || (looked && sit_prober_lists_missing(prober, ending, metric)))
+        return SIT_MISSING;
+    if (!looked || !set->remember_misses) {
+        sit_status status = sit_set_open_source(set, ending, metric, file, prober->error);
+        if (status != SIT_MISSING || look_up_part(place, position, part))
+            return status == SIT_MISSING ? SIT_OK : status;
+    }
+    return sit_prober_note_missing(prober, ending, metric);
+}
+
+bool sit_retries_part(sit_prober *prober, sit_ending *ending, sit_metric metric,
+                      const sit_in_part *part, sit_status failure) {
+    uint64_t stamp = 0;
+    if (!part->from || prober->cached_only || prober->retries == SIT_MOST_RETRIES ||
+        (failure != SIT_CORRUPT && sit_os_stamp(part->from->file->path, &stamp) != SIT_MISSING &&
+         atomic_load(&ending->parts[metric].changes) == part->changes))
+        return false;
+    sit_table_file *whole = NULL;
+    sit_set_open_source(prober->set, ending, metric, &whole, NULL);
+    bool moved_on = whole || atomic_load(&ending->parts[metric].changes) != part->changes;
+    prober->retries += moved_on;
+    return moved_on;
+}
+
+/* To the callers, SIT_MISSING would mean that there is nothing to try again. */
+static sit_status unless_part_is_gone(const sit_prober *prober, const sit_in_part *part,
+                                      sit_status status) {
+    if (status != SIT_MISSING || prober->cached_only)
+        return status;
+    return sit_fail(prober->error, SIT_SYSTEM, "cannot read %s: it keeps changing",
+                    part->from->file->path);
+}
+
+sit_status sit_read_in_part(sit_prober *prober, const sit_in_part *part, sit_score *score) {
+    *score = SIT_SCORE_DRAW;
+    if (!part->entry->head_bytes)
+        return SIT_OK;
+    sit_set *set = prober->set;
+    const sit_held_part *held = (const sit_held_part *)atomic_load(&part->entry->kept);
+    if (!held) {
+        sit_status status = prober->cached_only ? SIT_MISSING
+                                                : sit_hold_part(&set->files, part->from,
+                                                                part->entry, &held, prober->error);
+        if (status != SIT_OK)
+            return unless_part_is_gone(prober, part, status);
+    }
+    sit_color side = part->position.to_move;
+    const sit_coding *coding = &held->stored.side[side].own.coding;
+    uint64_t index =
+        (uint64_t)sit_slice_of(&held->stored.index, &part->position) * SIT_SLICE_POSITIONS +
+        sit_place_of_kings(&part->position);
+    sit_location location = {(uint32_t)(index >> coding->block_bits),
+                             (uint32_t)index & ((1U << coding->block_bits) - 1)};
+    if (!sit_block_is_listed(&held->stored.side[side], location.block) ||
+        sit_block_cache_read(&set->cache, held->first_key[side] + location.block,
+                             sit_part_block_score, coding, location.offset, score))
+        return SIT_OK;
+    if (prober->cached_only)
+        return SIT_MISSING;
+    return unless_part_is_gone(prober, part,
+                               sit_read_missed_part(&set->cache, &set->decoders, held, side,
+                                                    location, score, prober->error));
+}
