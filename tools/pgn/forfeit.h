@@ -11,7 +11,8 @@ typedef enum {
     PGN_FORFEIT_BY_ABSENCE     /* the loser left, lost the connection or never came */
 } pgn_forfeit;
 
-/* By the Termination tag, or without one by a comment after the last move. */
+/* By the Termination tag, or without one by a comment after the last move. The game has no fault.
+ */
 pgn_forfeit pgn_game_forfeit(const pgn_game *game);
 
 #endif

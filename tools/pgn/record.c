@@ -98,12 +98,12 @@ sit_status record_read(const pgn_game *game, const sit_rules *rules, game_record
                        sit_error *error) {
     record->plies = -1;
     record->result = pgn_game_result(game);
-    record->forfeit = *record->result == '*' ? PGN_NO_FORFEIT : pgn_game_forfeit(game);
     if (game->fault.status != SIT_OK)
         return sit_fail(error, SIT_BAD_INPUT, "%s", game->fault.message);
     if (read_start(game, rules, &record->start, error) != SIT_OK)
         return SIT_BAD_INPUT;
     record->plies = 0;
+    record->forfeit = *record->result == '*' ? PGN_NO_FORFEIT : pgn_game_forfeit(game);
     sit_setup setup = record->start;
     int depth = 0;
     for (sit_token token = sit_token_at(game->first_move ? game->first_move : game->end);

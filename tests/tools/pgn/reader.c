@@ -85,7 +85,7 @@ Test(pgn_reader, a_bad_game_gets_its_line_and_cause_and_the_rest_go_on) {
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         expect_outline(test_format(GAME "%s\n" GAME, rows[i][0]),
                        test_format("2 1-0|%s|2 1-0|", rows[i][1]));
-    static const char zero[] = TAGS "1. Rb1 \0 Kc2 *\n" GAME;
+    static const char zero[] = TAGS "1. Rb1 \0 1-0\n" GAME;
     cr_expect_str_eq(outline_of(zero, sizeof zero - 1),
                      "line 3: it holds a zero byte, as UTF-16 does; save it as UTF-8|2 1-0|");
 }
