@@ -92,7 +92,7 @@ sit_fault sit_fault_of_length(const sit_round *round, const sit_position *positi
 
 static sit_score score_at(const sit_clock_step *list, int plies_left, bool wins) {
     int plies = sit_steps_plies(list, plies_left);
-    if (plies == SIT_NO_MATE)
+    if (plies == SIT_MATELESS)
         return SIT_SCORE_DRAW;
     return (sit_score)(wins ? sit_win_in(plies) : sit_loss_in(plies));
 }

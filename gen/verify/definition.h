@@ -140,7 +140,7 @@ static inline sit_score sit_result_due(const sit_round *round, sit_score score,
         plies = steps->fresh_plies;
     } else if (attacker) {
         int least = sit_lesser(moves->least_after_quiet, moves->least_after_pawn_step);
-        plies = least < SIT_SCORE_BLESSED ? sit_score_plies((sit_score)least) + 1 : SIT_NO_MATE;
+        plies = least < SIT_SCORE_BLESSED ? sit_score_plies((sit_score)least) + 1 : SIT_MATELESS;
     }
     if (plies > round->count_plies + attacker)
         return attacker ? SIT_SCORE_CURSED : SIT_SCORE_BLESSED;

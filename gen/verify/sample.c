@@ -61,7 +61,7 @@ static sit_status probe_plies(step_search *search, sit_clock_step *step) {
     search->question.plies_left = step->needs;
     sit_status status =
         sit_probe_mate_at_clock(search->prober, &search->question, SIT_NO_LIMIT, &plies);
-    step->plies = (uint16_t)sit_lesser(plies, SIT_NO_MATE);
+    step->plies = (uint16_t)sit_lesser(plies, SIT_MATELESS);
     return status;
 }
 
@@ -94,7 +94,7 @@ static sit_status probe_steps(sit_prober *prober, const sit_round *round,
     sit_clock_step fresh = {.needs = (uint16_t)round->move_rule_plies};
     sit_status status = probe_plies(&search, &fresh);
     if (status == SIT_OK)
-        status = find_steps(&search, (sit_clock_step){0, SIT_NO_MATE}, fresh);
+        status = find_steps(&search, (sit_clock_step){0, SIT_MATELESS}, fresh);
     list[search.count] = SIT_LAST_STEP;
     return status;
 }

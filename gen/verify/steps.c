@@ -12,7 +12,7 @@ void sit_steps_start(sit_step_merge *merge, bool attacker, int move_rule_plies) 
     merge->attacker = attacker;
     merge->move_rule_plies = move_rule_plies;
     /* Any move is at least as good as these. */
-    merge->zeroing_plies = merge->promotion_plies = attacker ? SIT_NO_MATE : 0;
+    merge->zeroing_plies = merge->promotion_plies = attacker ? SIT_MATELESS : 0;
     merge->best = merge->lists[0];
     merge->best[0] = attacker ? SIT_LAST_STEP : (sit_clock_step){0, 0};
     merge->best[1] = SIT_LAST_STEP;
@@ -23,10 +23,10 @@ void sit_steps_start(sit_step_merge *merge, bool attacker, int move_rule_plies) 
 static inline void merge_lists(bool attacker, const sit_clock_step *a, const sit_clock_step *b,
                                sit_clock_step *out) {
     const sit_clock_step *end = out + SIT_STEP_LIST_ROOM - 1;
-    int of_a = SIT_NO_MATE;
-    int of_b = SIT_NO_MATE;
-    int so_far = SIT_NO_MATE;
-    for (int needs; (needs = lesser(a->needs, b->needs)) != SIT_NO_MATE && out < end;) {
+    int of_a = SIT_MATELESS;
+    int of_b = SIT_MATELESS;
+    int so_far = SIT_MATELESS;
+    for (int needs; (needs = lesser(a->needs, b->needs)) != SIT_MATELESS && out < end;) {
         if (a->needs == needs)
             of_a = a++->plies;
         if (b->needs == needs)
@@ -41,7 +41,7 @@ static inline void merge_lists(bool attacker, const sit_clock_step *a, const sit
 
 /* Whether `a` is nowhere above `b`. */
 static inline bool is_as_quick(const sit_clock_step *a, const sit_clock_step *b) {
-    for (int plies = SIT_NO_MATE; b->needs != SIT_NO_MATE; b++) {
+    for (int plies = SIT_MATELESS; b->needs != SIT_MATELESS; b++) {
         while (a->needs <= b->needs)
             plies = a++->plies;
         if (plies > b->plies)
@@ -69,7 +69,7 @@ const sit_clock_step *sit_steps_finish(sit_step_merge *merge, sit_score dtm) {
         return sit_steps_of_dtm(dtm, merge->move_rule_plies, due);
     int fresh = better(merge->attacker, merge->zeroing_plies,
                        sit_steps_plies(merge->best, merge->move_rule_plies - 1));
-    merge->fresh_plies = fresh + (fresh != SIT_NO_MATE);
+    merge->fresh_plies = fresh + (fresh != SIT_MATELESS);
 
     /* A zeroing move is as good as a quiet one to a position that needs no ply left. */
     int plies = better(merge->attacker, merge->zeroing_plies, merge->promotion_plies);

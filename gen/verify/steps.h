@@ -20,8 +20,8 @@ typedef struct {
 } sit_clock_step;
 
 /* A list's room includes its end. */
-enum { SIT_NO_MATE = UINT16_MAX, SIT_STEP_LIST_ROOM = 512 };
-#define SIT_LAST_STEP ((sit_clock_step){SIT_NO_MATE, SIT_NO_MATE})
+enum { SIT_MATELESS = UINT16_MAX, SIT_STEP_LIST_ROOM = 512 };
+#define SIT_LAST_STEP ((sit_clock_step){SIT_MATELESS, SIT_MATELESS})
 
 /* The list of a position where nothing restarts the move rule. Returns `list`. */
 static inline const sit_clock_step *sit_steps_of_dtm(sit_score dtm, int move_rule_plies,
@@ -34,22 +34,22 @@ static inline const sit_clock_step *sit_steps_of_dtm(sit_score dtm, int move_rul
 }
 
 static inline int sit_steps_plies(const sit_clock_step *list, int plies_left) {
-    int plies = SIT_NO_MATE;
-    for (; list->needs != SIT_NO_MATE && list->needs <= plies_left; list++)
+    int plies = SIT_MATELESS;
+    for (; list->needs != SIT_MATELESS && list->needs <= plies_left; list++)
         plies = list->plies;
     return plies;
 }
 
 static inline size_t sit_steps_count(const sit_clock_step *list) {
     size_t count = 0;
-    while (list[count].needs != SIT_NO_MATE)
+    while (list[count].needs != SIT_MATELESS)
         count++;
     return count;
 }
 
 static inline bool sit_steps_equal(const sit_clock_step *a, const sit_clock_step *b) {
     for (; a->needs == b->needs && a->plies == b->plies; a++, b++)
-        if (a->needs == SIT_NO_MATE)
+        if (a->needs == SIT_MATELESS)
             return true;
     return false;
 }

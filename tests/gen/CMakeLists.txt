@@ -18,6 +18,7 @@ if(NOT SITB_SANITIZE)
 endif()
 
 add_subdirectory(forms)
+add_subdirectory(parts)
 add_subdirectory(study)
 add_subdirectory(verify)
 

@@ -1,0 +1,69 @@
+/* A file of parts has the same bytes, however it was made. */
+#include "tests/gen/parts/made.h"
+
+#include <stdio.h>
+
+/* It has long mates, and parts that are read back turned. */
+#define FEN "7k/8/8/8/8/8/1p6/3RK3 w"
+
+static void expect_same_files(scene at, scene other) {
+    run_result run =
+        run_program(NULL, (const char *const[]){"diff", "-r", at.dir, other.dir, NULL});
+    expect_status(run, 0);
+}
+
+static sit_status make_with(scene at, int threads, const char *isa, uint64_t memory_bytes) {
+    sit_part_run *run = parts_run(at, 2);
+    run->options.threads = threads;
+    run->options.isa = isa;
+    run->options.memory_bytes = memory_bytes;
+    plan_parts(run, FEN);
+    sit_status status = sit_part_run_make(run, NULL);
+    sit_part_run_free(run);
+    return status;
+}
+
+Test(bytes, for_any_threads_and_instruction_set) {
+    scene at = scene_new("unlimited");
+    cr_assert_eq(make_with(at, 1, "portable", 0), SIT_OK);
+    const char *const sets[] = {"avx2", "avx512"};
+    for (int i = 0; i < 2; i++) {
+        const sit_kernels *kernels = NULL;
+        bool usable = sit_kernels_choose(sets[i], &kernels, NULL) == SIT_OK;
+        scene other = scene_beside(at);
+        cr_assert_eq(make_with(other, 2 + 3 * i, usable ? sets[i] : NULL, 0), SIT_OK);
+        expect_same_files(at, other);
+    }
+}
+
+static long long bytes_written(void) {
+    long long bytes = -1;
+    FILE *counts = fopen("/proc/self/io", "r");
+    if (!counts)
+        cr_skip_test("the system does not count what a process writes");
+    char line[80];
+    while (fgets(line, sizeof line, counts))
+        if (strncmp(line, "wchar:", 6) == 0)
+            bytes = strtoll(line + 6, NULL, 10);
+    fclose(counts);
+    return bytes;
+}
+
+Test(bytes, for_a_budget_that_spills_and_after_one_that_is_too_small) {
+    const uint64_t fixed_bytes = sit_making_bytes(1, 2);
+    scene at = scene_new("unlimited");
+    long long before = bytes_written();
+    cr_assert_eq(make_with(at, 2, NULL, 0), SIT_OK);
+    long long file_bytes = bytes_written() - before;
+
+    scene tight = scene_beside(at);
+    before = bytes_written();
+    cr_assert_eq(make_with(tight, 2, NULL, fixed_bytes + (48 << 20)), SIT_OK);
+    cr_expect_gt(bytes_written() - before, 2 * file_bytes, "nothing was spilled");
+    expect_same_files(at, tight);
+
+    scene starved = scene_beside(at);
+    cr_assert_eq(make_with(starved, 2, NULL, fixed_bytes + (4 << 20)), SIT_NO_MEMORY);
+    cr_assert_eq(make_with(starved, 2, NULL, 0), SIT_OK);
+    expect_same_files(at, starved);
+}
