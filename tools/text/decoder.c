@@ -177,7 +177,7 @@ sit_status text_decoder_read(text_decoder *decoder, char *text, size_t room, siz
 char *text_of_file_bytes(const char *bytes, size_t size, size_t *length) {
     size_t room = MOST_TEXT_BYTES_A_BYTE * size + 1;
     text_decoder *decoder = text_decoder_of_bytes(bytes, size);
-    char *text = decoder ? malloc(room) : NULL;
+    char *text = decoder ? calloc(room, 1) : NULL;
     bool decoded = text && text_decoder_read(decoder, text, room, length, NULL) == SIT_OK;
     text_decoder_free(decoder);
     if (!decoded) {
