@@ -33,6 +33,7 @@ USES = {
     "tools/answer": f"{GEN} tools/text tools/cli",
     "tools/pgn": f"{TABLES} probe tools/text tools/answer",
     "tools/review": f"{GEN} tools/cli tools/answer tools/pgn",
+    "tools/generate": f"{GEN} tools/text tools/cli tools/answer tools/pgn",
     "tools/uci": f"{GEN} tools/cli tools/answer",
     "tools/bench": f"{GEN} tools/cli",
     "tools/verify": f"{GEN} tools/cli",
@@ -40,7 +41,7 @@ USES = {
     "tools/audit": f"{GEN} tools/cli tools/answer tools/pgn tools/review tools/serve",
     "tools/find": f"{GEN} tools/cli tools/answer tools/pgn tools/audit",
     "tools/cli/commands": f"{GEN} tools/cli tools/answer tools/pgn tools/review tools/uci "
-    "tools/bench tools/serve tools/audit tools/find tools/verify tools/text",
+    "tools/bench tools/serve tools/audit tools/find tools/verify tools/text tools/generate",
     "tools/example": "",
     "tools/binding": f"{TABLES} probe tools/answer",
     "tools/npm": f"{TABLES} probe tools/binding",

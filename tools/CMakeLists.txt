@@ -14,7 +14,7 @@ embed(serve web_files "${web_files}" -DLIST=web_files)
 embed(audit style ${CMAKE_CURRENT_SOURCE_DIR}/audit/audit.css)
 
 # What the subcommands share. The tests link it too.
-file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c bench/*.c cli/*.c find/*.c pgn/*.c review/*.c text/*.c uci/*.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS answer/*.c audit/*.c bench/*.c cli/*.c find/*.c generate/*.c pgn/*.c review/*.c text/*.c uci/*.c)
 add_library(sit_tools STATIC ${shared_sources} style.c web_files.c)
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::ICU PkgConfig::INIH
                       PkgConfig::JANSSON m)

@@ -96,7 +96,7 @@ sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan
                                .budget_is_machines = !options->memory_bytes};
     if (!forecast->missing || !forecast->jobs)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    int processors = sit_default_threads();
+    int processors = options->processors ? options->processors : sit_default_threads();
     for (size_t i = 0; i < plan->count; i++) {
         sit_job *job = &forecast->missing[i];
         *job = plan->jobs[i];

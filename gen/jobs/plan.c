@@ -68,23 +68,38 @@ static void drop_unwanted(sit_plan *plan) {
     plan->count = kept;
 }
 
-sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
-                         unsigned wanted, sit_plan *plan, sit_error *error) {
+sit_status sit_plan_make_jobs(const sit_rules *rules, const sit_job *wanted, size_t count,
+                              sit_plan *plan, sit_error *error) {
     int most_men = 3;
     for (size_t i = 0; i < count; i++)
-        if (sit_material_men(endings[i]) > most_men)
-            most_men = sit_material_men(endings[i]);
+        if (sit_material_men(wanted[i].material) > most_men)
+            most_men = sit_material_men(wanted[i].material);
     sit_material *all = NULL;
     sit_status status = list_endings(most_men, &all, plan, error);
     if (status != SIT_OK)
         return status;
-    for (size_t i = 0; i < plan->count; i++)
-        if (place_of(endings, count, all[i]) < count)
-            plan->jobs[i].metrics = wanted | 1U << SIT_WDL;
+    for (size_t i = 0; i < count; i++) {
+        size_t place = place_of(all, plan->count, wanted[i].material);
+        if (place < plan->count)
+            plan->jobs[place].metrics |= wanted[i].metrics | 1U << SIT_WDL;
+    }
     add_dependencies(rules, all, plan);
     drop_unwanted(plan);
     free(all);
     return SIT_OK;
+}
+
+sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
+                         unsigned wanted, sit_plan *plan, sit_error *error) {
+    *plan = (sit_plan){0};
+    sit_job *jobs = calloc(count + 1, sizeof *jobs);
+    if (!jobs)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (size_t i = 0; i < count; i++)
+        jobs[i] = (sit_job){endings[i], wanted};
+    sit_status status = sit_plan_make_jobs(rules, jobs, count, plan, error);
+    free(jobs);
+    return status;
 }
 
 sit_status sit_plan_add_files(sit_plan *plan, const sit_rules *rules, sit_job files,

@@ -18,6 +18,10 @@ unsigned sit_pass_files(const sit_rules *rules, sit_job job, sit_metric pass);
 sit_status sit_plan_make(const sit_rules *rules, const sit_material *endings, size_t count,
                          unsigned wanted, sit_plan *plan, sit_error *error);
 
+/* The same where each ending has its own metrics. One may be listed more than once. */
+sit_status sit_plan_make_jobs(const sit_rules *rules, const sit_job *wanted, size_t count,
+                              sit_plan *plan, sit_error *error);
+
 /* Adds files of an ending that the plan has, and those that they depend on. */
 sit_status sit_plan_add_files(sit_plan *plan, const sit_rules *rules, sit_job files,
                               sit_error *error);

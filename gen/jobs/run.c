@@ -25,7 +25,7 @@ static sit_status find_damage(sit_run *run, sit_error *error) {
 static sit_status make_forecast(sit_run *run, sit_error *error) {
     sit_generate_options options = run->options;
     uint64_t available_bytes = sit_available_memory("");
-    if (options.memory_bytes > available_bytes && !run->overcommit)
+    if (options.memory_bytes > available_bytes && !run->overcommit && !run->only_plans)
         options.memory_bytes = available_bytes ? available_bytes : 1;
     sit_forecast *forecast = &run->forecast;
     sit_status status = sit_forecast_make(&options, &run->plan, run->repairs, forecast, error);
@@ -35,22 +35,29 @@ static sit_status make_forecast(sit_run *run, sit_error *error) {
     return status;
 }
 
-sit_status sit_run_prepare(sit_run *run, const sit_material *endings, size_t count,
-                           unsigned metrics, sit_error *error) {
+static sit_status prepare_plan(sit_run *run, sit_error *error) {
     run->options.on_progress = NULL;
-    sit_status status =
-        sit_plan_make(run->options.rules, endings, count, metrics, &run->plan, error);
-    if (status != SIT_OK)
-        return status;
     sit_plan_add_recoded(&run->plan, &run->options);
     run->repairs = calloc(run->plan.count + 1, sizeof *run->repairs);
     if (!run->repairs)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (size_t i = 0; i < run->plan.count; i++)
         run->repairs[i].form = run->options.form;
-    if (run->repair)
-        status = find_damage(run, error);
+    sit_status status = run->repair ? find_damage(run, error) : SIT_OK;
     return status == SIT_OK ? make_forecast(run, error) : status;
+}
+
+sit_status sit_run_prepare(sit_run *run, const sit_material *endings, size_t count,
+                           unsigned metrics, sit_error *error) {
+    sit_status status =
+        sit_plan_make(run->options.rules, endings, count, metrics, &run->plan, error);
+    return status == SIT_OK ? prepare_plan(run, error) : status;
+}
+
+sit_status sit_run_prepare_jobs(sit_run *run, const sit_job *wanted, size_t count,
+                                sit_error *error) {
+    sit_status status = sit_plan_make_jobs(run->options.rules, wanted, count, &run->plan, error);
+    return status == SIT_OK ? prepare_plan(run, error) : status;
 }
 
 sit_status sit_run_check_dependencies(const sit_run *run, sit_error *error) {

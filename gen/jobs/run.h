@@ -31,6 +31,7 @@ typedef struct {
     sit_generate_options options;
     bool repair;     /* check every checksum, and make damaged files again */
     bool overcommit; /* do not ask what the machine has */
+    bool only_plans; /* so the budget stands as given, since it may be another machine's */
     void (*on_report)(void *context, const sit_run_report *report);
     void *context;
 
@@ -43,6 +44,9 @@ typedef struct {
  * failure. */
 sit_status sit_run_prepare(sit_run *run, const sit_material *endings, size_t count,
                            unsigned metrics, sit_error *error);
+/* The same where each ending has its own metrics. */
+sit_status sit_run_prepare_jobs(sit_run *run, const sit_job *wanted, size_t count,
+                                sit_error *error);
 /* Call these two only if the forecast fits the memory. The first finds damage in what the jobs will
  * build on, unless `repair` has looked already. */
 sit_status sit_run_check_dependencies(const sit_run *run, sit_error *error);

@@ -109,6 +109,8 @@ sit_file_size sit_file_size_of(const sit_rules *rules, sit_material material, si
     sit_file_size size = standard_size(rules, material, metric);
     if (form == SIT_FORM_SMALLEST) {
         size.likely_bytes *= share_when_smallest[metric];
+        /* One ending may gain only half as much as the average. */
+        size.safe_bytes *= (1 + share_when_smallest[metric]) / 2;
     } else if (form == SIT_FORM_BOTH_SIDES) {
         size.likely_bytes *= share_with_both_sides[metric];
         size.safe_bytes *= safe_share_with_both_sides[metric];

@@ -55,6 +55,12 @@ static bool has_whole_file(const sit_part_plan *plan, sit_material material) {
     return status == SIT_OK;
 }
 
+bool sit_part_plan_takes_whole(const sit_part_plan *plan, sit_material material) {
+    int men = sit_material_men(material);
+    return men <= plan->whole_men || sit_rules_count_can_run(plan->options->rules, material) ||
+           (men <= SIT_MAX_TABLE_MEN && has_whole_file(plan, material));
+}
+
 /* Decides, the first time that an ending is met, whether it is to be whole. */
 static sit_status meet_ending(planner *self, sit_material material, sit_error *error) {
     sit_part_plan *plan = self->plan;
@@ -72,8 +78,7 @@ static sit_status meet_ending(planner *self, sit_material material, sit_error *e
             "out of reach: a count can run in %s, so it needs its whole table, and those "
             "stop at %d men",
             sit_material_name(material, name), SIT_MAX_TABLE_MEN);
-    if (men > plan->whole_men && !counts &&
-        (men > SIT_MAX_TABLE_MEN || !has_whole_file(plan, material)))
+    if (!sit_part_plan_takes_whole(plan, material))
         return SIT_OK;
     sit_material *whole = realloc(plan->whole, (plan->whole_count + 1) * sizeof *whole);
     if (!whole)

@@ -38,6 +38,8 @@ sit_status sit_part_plan_make(sit_part_plan *plan, sit_part_files *files, const 
                               size_t count, sit_error *error);
 void sit_part_plan_free(sit_part_plan *plan);
 
+/* Whether a plan with these options would read a canonical ending from its whole tables. */
+bool sit_part_plan_takes_whole(const sit_part_plan *plan, sit_material material);
 /* Whether an ending that the plan leads to, with either side first, is among its whole ones. */
 bool sit_part_plan_is_whole(const sit_part_plan *plan, sit_material material);
 

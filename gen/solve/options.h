@@ -20,6 +20,7 @@ typedef struct {
     const char *path_list; /* where they are read, `dir` first; NULL for `dir` alone */
     const sit_rules *rules;
     int threads;
+    int processors;              /* of the machine that is planned for, or 0 for this one */
     uint64_t memory_bytes;       /* the budget, or 0 for none; see gen/solve/budget.h */
     int checkpoint_milliseconds; /* between checkpoints, or 0 for eight minutes */
     const char *isa;             /* see sit_kernels_choose() */

@@ -1,21 +1,13 @@
 #include "tools/cli/generation.h"
 
 #include "core/text.h"
-#include "tools/cli/endings.h"
-#include "tools/cli/progress.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
-
-/* A larger ending's DTH file takes tens of gigabytes. */
-static unsigned default_metrics(const cli_arguments *arguments, const sit_material *endings,
-                                size_t count) {
-    bool with_delays = !arguments->men;
-    for (size_t i = 0; i < count; i++)
-        with_delays &= sit_material_men(endings[i]) <= 5 || !sit_material_is_lone_king(endings[i]);
-    return with_delays ? SIT_ALL_METRICS : SIT_DEFAULT_METRICS;
-}
+#include <sys/time.h>
 
 sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *error) {
     const char *const between = ", \t\r\n";
@@ -38,39 +30,35 @@ sit_status cli_parse_metrics(const char *text, unsigned *metrics, sit_error *err
                     : sit_fail(error, SIT_BAD_INPUT, "--metrics needs one of wdl, dtm and dtz");
 }
 
-sit_status cli_wanted(const cli_arguments *arguments, const char *metrics_text,
-                      sit_material **endings, size_t *count, unsigned *metrics, sit_error *error) {
-    sit_status status = metrics_text ? cli_parse_metrics(metrics_text, metrics, error) : SIT_OK;
-    if (status == SIT_OK)
-        status = cli_endings(arguments, endings, count, error);
-    if (status == SIT_OK && !metrics_text)
-        *metrics = default_metrics(arguments, *endings, *count);
-    return status;
-}
-
-sit_status cli_form(bool both_sides, bool smallest, sit_form *form, sit_error *error) {
-    if (both_sides && smallest)
-        return sit_fail(error, SIT_BAD_INPUT, "give --both-sides or --smallest, not both");
-    *form = both_sides ? SIT_FORM_BOTH_SIDES : smallest ? SIT_FORM_SMALLEST : SIT_FORM_STANDARD;
-    return SIT_OK;
-}
-
 static atomic_bool stop_asked;
 static volatile sig_atomic_t stop_signal;
 
+/* SIGALRM is the limit's, and no interruption. */
 static void ask_to_stop(int number) {
-    stop_signal = number;
+    if (number != SIGALRM)
+        stop_signal = number;
     stop_asked = true;
+}
+
+static void name_remedy(const sit_forecast *forecast, uint64_t least_bytes, char remedy[128]) {
+    if (forecast->budget_is_machines)
+        snprintf(remedy, 128,
+                 "free some memory, or start regardless with 'sitb generate --overcommit'");
+    else
+        snprintf(remedy, 128, "give --memory %" PRIu64 "M or more",
+                 (least_bytes + (1 << 20) - 1) >> 20);
+}
+
+static const char *budget_words(const sit_forecast *forecast) {
+    return forecast->budget_is_machines ? "what this machine can spare" : "the budget";
 }
 
 sit_status cli_check_memory(const sit_forecast *forecast, sit_error *error) {
     if (sit_forecast_fits_memory(forecast))
         return SIT_OK;
     uint64_t least_bytes = forecast->total.least_memory_bytes;
-    char remedy[128] = "free some memory, or start regardless with 'sitb generate --overcommit'";
-    if (!forecast->budget_is_machines)
-        snprintf(remedy, sizeof remedy, "give --memory %" PRIu64 "M or more",
-                 (least_bytes + (1 << 20) - 1) >> 20);
+    char remedy[128];
+    name_remedy(forecast, least_bytes, remedy);
     char fewer[32] = "";
     if (forecast->threads_that_fit)
         snprintf(fewer, sizeof fewer, "give --threads %d, or ", forecast->threads_that_fit);
@@ -78,12 +66,11 @@ sit_status cli_check_memory(const sit_forecast *forecast, sit_error *error) {
     char name[SIT_MATERIAL_NAME_BYTES];
     char needed[32];
     char budget[32];
-    return sit_fail(error, SIT_NO_MEMORY,
-                    "%s needs %s of memory with %d thread%s, but %s is %s; %s%s",
-                    sit_material_name(forecast->missing[forecast->largest].material, name),
-                    cli_size((double)least_bytes, needed), threads, threads == 1 ? "" : "s",
-                    forecast->budget_is_machines ? "what this machine can spare" : "the budget",
-                    cli_size((double)forecast->budget_bytes, budget), fewer, remedy);
+    return sit_fail(
+        error, SIT_NO_MEMORY, "%s needs %s of memory with %d thread%s, but %s is %s; %s%s",
+        sit_material_name(forecast->missing[forecast->largest].material, name),
+        cli_size((double)least_bytes, needed), threads, threads == 1 ? "" : "s",
+        budget_words(forecast), cli_size((double)forecast->budget_bytes, budget), fewer, remedy);
 }
 
 sit_status cli_check_disk(const sit_forecast *forecast, const char *dir, sit_error *error) {
@@ -98,12 +85,50 @@ sit_status cli_check_disk(const sit_forecast *forecast, const char *dir, sit_err
                     cli_size((double)forecast->free_disk_bytes, available), dir);
 }
 
+sit_status cli_check_goal_memory(const sit_goal_run *run, sit_error *error) {
+    const sit_forecast *tables = &run->tables.forecast;
+    if (run->least_memory_bytes <= tables->budget_bytes || !run->parts.forecast.parts)
+        return cli_check_memory(tables, error);
+    char remedy[128];
+    name_remedy(tables, run->least_memory_bytes, remedy);
+    char text[4][32];
+    return sit_fail(error, SIT_NO_MEMORY,
+                    "out of reach: it needs %s of memory, but %s is %s, and it would take about %s "
+                    "and %s of disk; %s",
+                    cli_size((double)run->least_memory_bytes, text[0]), budget_words(tables),
+                    cli_size((double)tables->budget_bytes, text[1]),
+                    cli_duration(run->seconds, text[2]), cli_size((double)run->file_bytes, text[3]),
+                    remedy);
+}
+
+sit_status cli_check_goal_disk(const sit_goal_run *run, sit_error *error) {
+    sit_forecast both = run->tables.forecast;
+    both.disk_bytes = run->disk_bytes;
+    return cli_check_disk(&both, run->tables.options.dir, error);
+}
+
 typedef struct {
+    cli_making *making;
     const sit_run *run;
     cli_progress progress;
     double job_started_seconds;
-    double file_bytes;
+    size_t endings_done, endings_left; /* of those with parts to make */
+    uint64_t ending_bytes;             /* counted so far, of the one in hand */
 } display;
+
+static const char *const doing[SIT_STAGES] = {"waiting for another run", "loading", "solving",
+                                              "compressing", "writing"};
+
+sit_cost cli_making_spent(const cli_making *making) {
+    return (sit_cost){cli_seconds() - making->started_seconds,
+                      making->tables.bytes + making->parts.bytes};
+}
+
+static void add_bytes(const cli_making *making, sit_cost *cost, uint64_t bytes) {
+    cost->bytes += (double)bytes;
+    if (making->limit.bytes > 0 && cli_making_spent(making).bytes >= making->limit.bytes)
+        stop_asked = true;
+}
 
 static void show_damaged(const display *shown, sit_job job) {
     const sit_generate_options *options = &shown->run->options;
@@ -120,7 +145,8 @@ static void show_damaged(const display *shown, sit_job job) {
 static void show_finished(display *shown, const sit_run_report *report, const char *name) {
     char time[32];
     char size[32];
-    shown->file_bytes += (double)report->file_bytes;
+    add_bytes(shown->making, &shown->making->tables, report->file_bytes);
+    shown->making->tables_made++;
     fprintf(stderr, "[%zu/%zu] %-8s %10s  %s", report->number, shown->run->forecast.jobs_left, name,
             cli_size((double)report->file_bytes, size),
             cli_duration(cli_seconds() - shown->job_started_seconds, time));
@@ -130,8 +156,6 @@ static void show_finished(display *shown, const sit_run_report *report, const ch
 }
 
 static void show(void *context, const sit_run_report *report) {
-    static const char *const doing[SIT_STAGES] = {"waiting for another run", "loading", "solving",
-                                                  "compressing", "writing"};
     display *shown = context;
     char name[SIT_MATERIAL_NAME_BYTES];
     sit_material_name(report->job.material, name);
@@ -160,61 +184,163 @@ static void show(void *context, const sit_run_report *report) {
     }
 }
 
-static void show_total(const display *shown) {
-    const sit_run *run = shown->run;
-    char folder[SIT_FOLDER_BYTES];
+static void show_parts(void *context, const sit_part_report *report) {
+    display *shown = context;
+    cli_making *making = shown->making;
+    add_bytes(making, &making->parts, report->file_bytes - shown->ending_bytes);
+    shown->ending_bytes = report->finished ? 0 : report->file_bytes;
+    char name[SIT_MATERIAL_NAME_BYTES];
+    sit_material_name(report->material, name);
+    if (!report->finished) {
+        cli_progress_update(&shown->progress, report->done, "parts of %s (%zu of %zu) %s", name,
+                            shown->endings_done + 1, shown->endings_left, doing[report->stage]);
+        return;
+    }
     char time[32];
     char size[32];
-    fprintf(stderr, "Endings in %s/%s: %zu made%s (%s in %s), %zu already there.\n",
-            run->options.dir, sit_rules_folder(run->options.rules, folder), run->forecast.jobs_left,
-            run->options.recode ? " or recoded" : "", cli_size(shown->file_bytes, size),
-            cli_duration(cli_seconds() - shown->progress.started_seconds, time),
-            run->plan.count - run->forecast.jobs_left);
+    making->parts_made += report->parts;
+    cli_progress_clear(&shown->progress);
+    fprintf(stderr, "[%zu/%zu] %-13s %10s  %s, %zu part%s\n", ++shown->endings_done,
+            shown->endings_left, name, cli_size((double)report->file_bytes, size),
+            cli_duration(cli_seconds() - shown->job_started_seconds, time), report->parts,
+            report->parts == 1 ? "" : "s");
+    shown->job_started_seconds = cli_seconds();
 }
 
-static sit_status run_until_signal(display *shown, sit_error *error) {
-    const int signals[] = {SIGINT, SIGTERM};
-    struct sigaction before[2];
-    for (int i = 0; i < 2; i++) {
-        sigaction(signals[i], NULL, &before[i]);
-        if (before[i].sa_handler != SIG_IGN)
-            sigaction(signals[i], &(struct sigaction){.sa_handler = ask_to_stop}, NULL);
+static size_t endings_with_parts_left(const sit_part_plan *plan) {
+    size_t endings = 0;
+    for (size_t first = 0, end = 0; first < plan->count; first = end) {
+        end = sit_part_plan_ending_end(plan, first);
+        while (first < end && !plan->jobs[first].missing)
+            first++;
+        endings += first < end;
     }
+    return endings;
+}
+
+static sit_status run_both(display *shown, sit_goal_run *run, sit_error *error) {
+    cli_making *making = shown->making;
     shown->progress = cli_progress_start();
-    sit_status status = sit_run_jobs(shown->run, error);
+    sit_status status = sit_run_jobs(&run->tables, error);
     cli_progress_clear(&shown->progress);
-    if (status == SIT_OK)
-        show_total(shown);
-    for (int i = 0; i < 2; i++)
+    making->tables.seconds += cli_seconds() - shown->progress.started_seconds;
+    if (status != SIT_OK || !run->parts.forecast.parts)
+        return status;
+    shown->endings_left = endings_with_parts_left(&run->parts.plan);
+    shown->progress = cli_progress_start();
+    shown->job_started_seconds = cli_seconds();
+    status = sit_part_run_make(&run->parts, error);
+    cli_progress_clear(&shown->progress);
+    making->parts.seconds += cli_seconds() - shown->progress.started_seconds;
+    return status;
+}
+
+/* 0 takes it back. */
+static void set_alarm(double seconds) {
+    struct timeval when = {(time_t)seconds, (suseconds_t)(1e6 * fmod(seconds, 1))};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = when}, NULL);
+}
+
+static sit_status run_until_signal(display *shown, sit_goal_run *run, sit_error *error) {
+    cli_making *making = shown->making;
+    bool timed = making->limit.seconds > 0;
+    const int signals[] = {SIGINT, SIGTERM, SIGALRM};
+    struct sigaction before[3];
+    for (int i = 0; i < 2 + timed; i++) {
+        bool is_alarm = signals[i] == SIGALRM;
+        sigaction(signals[i], NULL, &before[i]);
+        if (before[i].sa_handler != SIG_IGN || is_alarm)
+            sigaction(signals[i],
+                      &(struct sigaction){.sa_handler = ask_to_stop,
+                                          .sa_flags = is_alarm ? SA_RESTART : 0},
+                      NULL);
+    }
+    if (timed)
+        set_alarm(fmax(1e-3, making->limit.seconds - cli_making_spent(making).seconds));
+    sit_status status = run_both(shown, run, error);
+    if (timed)
+        set_alarm(0);
+    for (int i = 0; i < 2 + timed; i++)
         sigaction(signals[i], &before[i], NULL);
     if (stop_signal) {
         cli_fail(CLI_FAILED, "interrupted; finished tables are kept, and the same command goes on");
         raise(stop_signal);
+        return status;
     }
+    making->at_limit = atomic_exchange(&stop_asked, false);
+    return making->at_limit && status == SIT_CANCELLED ? SIT_OK : status;
+}
+
+/* Nobody can tell from a position how long it will take. */
+static void show_forecast(const sit_goal_run *run) {
+    char time[32];
+    char size[32];
+    fprintf(stderr, "To make: %zu whole tables and %zu parts, about %s and %s.\n",
+            run->tables.forecast.jobs_left, run->parts.forecast.parts,
+            cli_duration(run->seconds, time), cli_size((double)run->file_bytes, size));
+}
+
+sit_status cli_make(cli_making *making, const sit_goal *goals, size_t count, unsigned metrics,
+                    sit_error *error) {
+    sit_goal_run run = {.tables = making->settings, .parts.on_report = show_parts};
+    display shown = {.making = making, .run = &run.tables, .progress = cli_progress_start()};
+    run.tables.options.stop = &stop_asked;
+    run.tables.on_report = show;
+    run.tables.context = run.parts.context = &shown;
+    sit_status status = sit_goal_run_prepare(&run, goals, count, metrics, error);
+    cli_progress_clear(&shown.progress);
+    if (status == SIT_OK)
+        status = cli_check_goal_memory(&run, error);
+    if (status == SIT_OK && !run.tables.overcommit)
+        status = cli_check_goal_disk(&run, error);
+    if (status == SIT_OK && run.parts.forecast.parts)
+        show_forecast(&run);
+    if (status == SIT_OK && !making->runs++) {
+        making->tables_there = run.tables.plan.count - run.tables.forecast.jobs_left;
+        making->parts_there = run.parts.plan.count - run.parts.forecast.parts;
+    }
+    if (status == SIT_OK)
+        status = sit_run_check_dependencies(&run.tables, error);
+    if (status == SIT_OK)
+        status = run_until_signal(&shown, &run, error);
+    sit_goal_run_free(&run);
     return status;
 }
 
-sit_status cli_run(sit_run run, const sit_material *endings, size_t count, unsigned metrics,
-                   sit_error *error) {
-    display shown = {.run = &run, .progress = cli_progress_start()};
-    run.options.stop = &stop_asked;
-    run.on_report = show;
-    run.context = &shown;
-    sit_status status = sit_run_prepare(&run, endings, count, metrics, error);
-    cli_progress_clear(&shown.progress);
-    if (status == SIT_OK)
-        status = cli_check_memory(&run.forecast, error);
-    if (status == SIT_OK && !run.overcommit)
-        status = cli_check_disk(&run.forecast, run.options.dir, error);
-    if (status == SIT_OK)
-        status = sit_run_check_dependencies(&run, error);
-    if (status == SIT_OK)
-        status = run_until_signal(&shown, error);
-    sit_run_free(&run);
-    return status;
+void cli_making_tell(const cli_making *making) {
+    const sit_generate_options *options = &making->settings.options;
+    char folder[SIT_FOLDER_BYTES];
+    char time[32];
+    char size[32];
+    sit_cost spent = cli_making_spent(making);
+    bool has_parts = making->parts.bytes > 0 || making->parts_there;
+    fprintf(stderr, "Endings in %s/%s: %zu made%s", options->dir,
+            sit_rules_folder(options->rules, folder), making->tables_made,
+            options->recode ? " or recoded" : "");
+    if (has_parts)
+        fprintf(stderr, " whole, and %zu parts of others", making->parts_made);
+    fprintf(stderr, " (%s in %s)", cli_size(spent.bytes, size), cli_duration(spent.seconds, time));
+    /* Under a limit, what was there is no part of the work. */
+    if (making->limit.seconds > 0 || making->limit.bytes > 0)
+        fputs(making->at_limit ? ", stopped at the limit.\n" : ".\n", stderr);
+    else if (has_parts)
+        fprintf(stderr, ", %zu and %zu already there.\n", making->tables_there,
+                making->parts_there);
+    else
+        fprintf(stderr, ", %zu already there.\n", making->tables_there);
 }
 
 sit_status cli_generate(sit_generate_options options, const sit_material *endings, size_t count,
                         unsigned metrics, sit_error *error) {
-    return cli_run((sit_run){.options = options}, endings, count, metrics, error);
+    sit_goal *goals = calloc(count + 1, sizeof *goals);
+    if (!goals)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (size_t i = 0; i < count; i++)
+        goals[i] = sit_whole_goal(endings[i]);
+    cli_making making = {.settings.options = options, .started_seconds = cli_seconds()};
+    sit_status status = cli_make(&making, goals, count, metrics, error);
+    if (status == SIT_OK)
+        cli_making_tell(&making);
+    free(goals);
+    return status;
 }

@@ -38,7 +38,9 @@ static sit_status store(const cli_option *option, const char *value, sit_error *
         return cli_parse_number(name, value, option->least, option->most, option->number, error);
     if (option->bytes)
         return cli_parse_size(name, value, option->bytes, error);
-    if (option->text)
+    if (option->texts)
+        option->texts->items[option->texts->count++] = value;
+    else if (option->text)
         *option->text = value;
     else
         *option->flag = true;
@@ -106,10 +108,12 @@ bool cli_parse(int argc, char **argv, const cli_spec *spec, cli_arguments *argum
 
     cli_option options[MAX_OPTIONS + 1] = {0};
     int count = 0;
-    for (; spec->options && spec->options[count].name; count++) {
-        assert(count + 4 < MAX_OPTIONS);
-        options[count] = spec->options[count];
-    }
+    const cli_option *lists[] = {spec->options, spec->more_options};
+    for (int list = 0; list < 2; list++)
+        for (const cli_option *option = lists[list]; option && option->name; option++) {
+            assert(count + 4 < MAX_OPTIONS);
+            options[count++] = *option;
+        }
     if (spec->operands == CLI_ENDINGS || spec->operands == CLI_OPTIONAL_ENDINGS)
         options[count++] = (cli_option){.name = "men",
                                         .value_name = "N",

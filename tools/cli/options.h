@@ -20,13 +20,20 @@
 #include "tools/cli/numbers.h"
 #include "tools/cli/report.h"
 
-/* One of the four targets is set. It keeps its value unless the option is given. */
+/* The values of an option that may be given several times. `items` has room for argc of them. */
+typedef struct {
+    const char **items;
+    int count;
+} cli_texts;
+
+/* One of the five targets is set. It keeps its value unless the option is given. */
 typedef struct {
     const char *name;
     const char *value_name; /* for the help; NULL for a flag */
     const char *help;       /* may have several lines */
     bool *flag;
     const char **text;
+    cli_texts *texts;
     uint64_t *bytes;
     int *number;
     int least, most; /* for `number` */
@@ -40,10 +47,11 @@ typedef enum {
 } cli_operands;
 
 typedef struct {
-    const char *program;       /* its name, if it is no subcommand of sitb */
-    const char *usage;         /* what follows "sitb NAME" */
-    const char *about;         /* a paragraph */
-    const cli_option *options; /* ends with {0}; may be NULL */
+    const char *program;            /* its name, if it is no subcommand of sitb */
+    const char *usage;              /* what follows "sitb NAME" */
+    const char *about;              /* a paragraph */
+    const cli_option *options;      /* ends with {0}; may be NULL */
+    const cli_option *more_options; /* the same, for those that it shares with another */
     cli_operands operands;
     const char *default_rules; /* NULL for classic */
     bool writes_tables;        /* so the user's data directory is made, if it is the one in use */

@@ -1,0 +1,69 @@
+#include "gen/jobs/goal.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool clocks_can_meet(const sit_rules *rules, sit_material material, sit_clocks clocks) {
+    if (!sit_rules_can_restart_clock(rules, material))
+        return false;
+    if (!clocks.count_limit_plies)
+        clocks = sit_clocks_counting_from_next_ply(&clocks,
+                                                   sit_rules_count_limit_plies(rules, material));
+    return clocks.count_limit_plies &&
+           !sit_mate_fits(rules, &clocks, sit_count_plies_left(&clocks));
+}
+
+sit_goal sit_goal_of(const sit_rules *rules, const sit_state *state) {
+    sit_part part = sit_part_of(&state->position);
+    return (sit_goal){part, .needs_dth = clocks_can_meet(rules, part.material, state->clocks)};
+}
+
+sit_status sit_check_reach(sit_material material, int in_hand, sit_error *error) {
+    if (!in_hand && sit_material_has_parts(material))
+        return SIT_OK;
+    int men = sit_material_men(material);
+    int pieces = men - 2 - sit_material_pawns(material);
+    if (sit_material_has_parts(material))
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "there are men in hand, and tables begin only after the set-up phase");
+    char hand[32] = "";
+    if (in_hand)
+        snprintf(hand, sizeof hand, " (%d in hand)", in_hand);
+    char size[96] = "";
+    if (pieces > SIT_MAX_PART_PIECES)
+        snprintf(size, sizeof size, "; even with no pawn moving, it has about 10^%.0f positions",
+                 (pieces + 2) * log10(64 - men / 2.0));
+    return sit_fail(error, SIT_BAD_INPUT,
+                    "out of reach: it has %d men%s, %d of them neither kings nor pawns, and the "
+                    "most that can be solved is %d men with %d such%s",
+                    men, hand, pieces, SIT_MAX_PART_MEN, SIT_MAX_PART_PIECES, size);
+}
+
+sit_status sit_demand_add(sit_demand *demand, sit_goal goal, sit_error *error) {
+    demand->plies++;
+    if (!goal.whole && !sit_material_has_parts(goal.part.material))
+        return SIT_OK;
+    sit_demand_step *last = demand->count ? &demand->steps[demand->count - 1] : NULL;
+    if (last && !last->ends_game && sit_part_equal(&last->goal.part, &goal.part)) {
+        last->plies++;
+        last->goal.needs_dth |= goal.needs_dth;
+        return SIT_OK;
+    }
+    if (demand->count == demand->capacity) {
+        size_t capacity = 2 * demand->capacity + 64;
+        sit_demand_step *steps = realloc(demand->steps, capacity * sizeof *steps);
+        if (!steps)
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        demand->steps = steps;
+        demand->capacity = capacity;
+    }
+    demand->steps[demand->count++] = (sit_demand_step){goal, .plies = 1};
+    return SIT_OK;
+}
+
+void sit_demand_end_game(sit_demand *demand) {
+    demand->games++;
+    if (demand->count)
+        demand->steps[demand->count - 1].ends_game = true;
+}

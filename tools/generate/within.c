@@ -1,0 +1,107 @@
+/* A run makes small endings first, so one that is cut short lacks the very parts that were wanted,
+ * and a forecast can be well off. The limit is therefore spent in a few runs, each chosen at the
+ * pace of those before it. More would waste time, since each reads its whole tables anew. */
+#include "tools/generate/within.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* The shares of what is left that a run is chosen for. */
+#define UNTRIED_SHARE 0.5
+#define TRIED_SHARE 0.85
+/* A pace starts as if this share of the limit had gone exactly as forecast. */
+#define PRIOR_SHARE 0.02
+
+sit_status within_allowance(const generate_request *request, uint64_t free_disk_bytes,
+                            sit_allowance *allowance, sit_error *error) {
+    sit_run empty = request->settings;
+    sit_status status = sit_run_prepare_jobs(&empty, NULL, 0, error);
+    *allowance =
+        request_allowance(request, empty.forecast.budget_bytes,
+                          free_disk_bytes ? free_disk_bytes : empty.forecast.free_disk_bytes);
+    sit_run_free(&empty);
+    return status;
+}
+
+static double measure(const sit_allowance *allowance, sit_cost cost) {
+    return allowance->by_bytes ? cost.bytes : cost.seconds;
+}
+
+static double *measured(const sit_allowance *allowance, sit_cost *cost) {
+    return allowance->by_bytes ? &cost->bytes : &cost->seconds;
+}
+
+typedef struct {
+    const generate_request *request;
+    cli_making *making;
+    sit_chooser chooser;
+    double tables_forecast, parts_forecast; /* of the runs so far, in the limit's unit */
+} spending;
+
+static sit_status choose_run(spending *self, sit_error *error) {
+    const cli_making *making = self->making;
+    sit_allowance allowance;
+    sit_status status = within_allowance(self->request, 0, &allowance, error);
+    double limit = measure(&allowance, self->request->within);
+    double prior = PRIOR_SHARE * limit;
+    *measured(&allowance, &allowance.tables_pace) =
+        (measure(&allowance, making->tables) + prior) / (self->tables_forecast + prior);
+    *measured(&allowance, &allowance.parts_pace) =
+        (measure(&allowance, making->parts) + prior) / (self->parts_forecast + prior);
+    double *most = measured(&allowance, &allowance.most);
+    double left = fmin(*most, limit - measure(&allowance, cli_making_spent(making)));
+    /* Sizes vary more from one ending to the next than times do, and cannot be taken back. */
+    bool tried = self->tables_forecast + self->parts_forecast > 0 && !allowance.by_bytes;
+    const double shares[] = {tried ? TRIED_SHARE : UNTRIED_SHARE, allowance.by_bytes ? 0.9 : 1};
+    self->chooser.count = 0;
+    for (int i = 0; i < 2 && status == SIT_OK && !self->chooser.count; i++) {
+        *most = shares[i] * left;
+        status = sit_choose(&self->chooser, &allowance, error);
+    }
+    self->tables_forecast += measure(&allowance, self->chooser.tables);
+    self->parts_forecast += measure(&allowance, self->chooser.parts);
+    return status;
+}
+
+static sit_status open_chooser(const generate_request *request, sit_chooser *chooser,
+                               sit_error *error) {
+    return sit_chooser_open(chooser, &request->demand, &request->settings.options, request->metrics,
+                            0, error);
+}
+
+sit_status within_make(const generate_request *request, cli_making *making, sit_error *error) {
+    spending self = {.request = request, .making = making};
+    making->limit = request->within;
+    sit_status status = open_chooser(request, &self.chooser, error);
+    while (status == SIT_OK && !making->at_limit && (status = choose_run(&self, error)) == SIT_OK &&
+           self.chooser.count)
+        status = cli_make(making, self.chooser.goals, self.chooser.count, request->metrics, error);
+    /* Only the files can tell how far the last run came. */
+    if (status == SIT_OK && making->at_limit) {
+        sit_chooser_close(&self.chooser);
+        status = open_chooser(request, &self.chooser, error);
+    }
+    if (status == SIT_OK)
+        within_tell(stderr, request, &self.chooser);
+    sit_chooser_close(&self.chooser);
+    return status;
+}
+
+void within_tell(FILE *stream, const generate_request *request, const sit_chooser *chooser) {
+    uint64_t covered = sit_chooser_coverage(chooser, SIT_STEP_THERE, NULL).plies +
+                       sit_chooser_coverage(chooser, SIT_STEP_CHOSEN, NULL).plies;
+    char limit[32];
+    if (request->within.bytes > 0)
+        cli_size(request->within.bytes, limit);
+    else
+        cli_duration(request->within.seconds, limit);
+    fprintf(stream, "Within %s, the tables cover %" PRIu64 " of %" PRIu64 " %s", limit, covered,
+            request->demand.plies,
+            request->of_endings  ? "endings"
+            : request->has_games ? "plies"
+                                 : "positions");
+    if (request->has_games)
+        fprintf(stream, ", in %" PRIu64 " of %" PRIu64 " games", sit_chooser_games_reached(chooser),
+                request->demand.games);
+    fputs(".\n", stream);
+}
