@@ -4,7 +4,8 @@
 
 #include "tables/codec/part_coding.h"
 
-/* A vote's blocks have one slice if that is all there is, and else so many positions. */
+/* The blocks of a shared vote have one slice if that is all there is, and else so many positions.
+ */
 enum { SIT_VOTED_PART_BLOCK_BITS = 14 };
 
 /* A palette; and for distances, a vote for each size of block, the smaller first. `out->failed`

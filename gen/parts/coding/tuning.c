@@ -51,36 +51,63 @@ static bool choose_jury(const sampler *from, sit_coding *coding) {
                          1 + JURY_SAMPLES * SIT_SAMPLED_WAVES / blocks, &hits[i % JURY_SAMPLES]);
     }
     if (hits)
-        sit_choose_jury(coding, hits, JURY_SAMPLES, 3);
+        sit_choose_jury(coding, hits, JURY_SAMPLES, 0);
     free(hits);
     return hits != NULL;
 }
 
-static bool fit_model(const sampler *from, sit_coding *coding) {
-    sit_trial *trial = calloc(1, sizeof *trial);
-    if (!trial)
-        return false;
-    uint32_t blocks = sample_blocks(from, coding);
+/* What so many sampled blocks take, or 0 if memory is short. It leaves their counts in `trial`. */
+static uint64_t try_sample(const sampler *from, const sit_coding *coding, uint32_t blocks,
+                           sit_trial *trial) {
+    memset(trial, 0, sizeof *trial);
     for (uint32_t i = 0; i < blocks; i++) {
         take_sample(from, coding, i);
         sit_try_part_blocks(from->scratch->encoder, coding, from->scratch->scores, 1, trial);
     }
-    int contexts = sit_coding_contexts(coding);
-    if (!trial->failed)
-        coding->model = sit_model_fit(&trial->counts, contexts, SIT_MIN_STATE_BITS);
-    uint64_t bytes = (trial->other_bytes + sit_counted_bits(&trial->counts, contexts) / 8) / blocks;
+    uint64_t bits = sit_counted_bits(&trial->counts, sit_coding_contexts(coding));
+    return trial->failed ? 0 : trial->other_bytes + bits / 8;
+}
+
+/* A palette is several times quicker to code and to read, so a vote must be clearly smaller. Both
+ * are tried on the same blocks. */
+static bool palette_will_do(const sampler *from, const sit_coding *voted, sit_trial *trial) {
+    sit_coding listed = *voted;
+    listed.method = SIT_BY_PALETTE;
+    uint32_t blocks = 1 + sample_blocks(from, voted) / 8;
+    return 3 * try_sample(from, &listed, blocks, trial) <=
+           4 * try_sample(from, voted, blocks, trial);
+}
+
+static bool fit_model(const sampler *from, sit_coding *coding, sit_trial *trial) {
+    uint32_t blocks = sample_blocks(from, coding);
+    uint64_t bytes = try_sample(from, coding, blocks, trial) / blocks;
+    if (bytes)
+        coding->model =
+            sit_model_fit(&trial->counts, sit_coding_contexts(coding), SIT_MIN_STATE_BITS);
     for (; coding->method == SIT_BY_PALETTE && bytes / 2 >= PALETTE_GOAL_BYTES &&
            coding->block_bits > SIT_MIN_PART_BLOCK_BITS + 1;
          bytes /= 2)
         coding->block_bits--;
-    free(trial);
     return coding->model != NULL;
 }
 
-static sit_method method_for(const sit_side_to_code *side, const sit_coding *coding) {
-    const sit_part_census *census = &side->census;
+static bool make_own_style(const sampler *from, sit_coding *coding) {
+    sit_trial *trial = malloc(sizeof *trial);
+    bool enough = trial && (coding->method != SIT_BY_VOTE || choose_jury(from, coding));
+    if (enough && coding->method == SIT_BY_VOTE && palette_will_do(from, coding, trial)) {
+        coding->method = SIT_BY_PALETTE;
+        coding->block_bits += coding->block_bits == SIT_VOTED_PART_BLOCK_BITS + 1;
+    }
+    enough = enough && fit_model(from, coding, trial);
+    free(trial);
+    return enough;
+}
+
+/* Without a trial, it takes many mates of many lengths to be worth a vote. */
+static sit_method method_for(const sit_part_census *census, const sit_coding *coding,
+                             bool is_large) {
     uint64_t mates = census->placements[SIT_LOST] + census->placements[SIT_WON];
-    if (coding->metric == SIT_WDL || coding->symbols == 1 ||
+    if (coding->metric == SIT_WDL || coding->symbols <= (is_large ? 1 : 8) ||
         mates < (uint64_t)census->slices * SIT_SLICE_POSITIONS / 16)
         return SIT_BY_PALETTE;
     return coding->symbols <= SIT_MAX_VOTED_SYMBOLS ? SIT_BY_VOTE : SIT_BY_PREDICTION;
@@ -102,22 +129,24 @@ bool sit_tune_part_side(const sit_side_to_code *side, const sit_kernels *kernels
     sit_coding *coding = &own->coding;
     if (!coding->symbols)
         return true;
-    sit_coding_set_style(coding, &(sit_style){.method = method_for(side, coding)});
+    bool is_large = side->census.rows >= ROWS_WORTH_A_MODEL && coding->symbols > 1;
+    sit_coding_set_style(coding,
+                         &(sit_style){.method = method_for(&side->census, coding, is_large)});
+    /* Twice the block saves a tenth of a vote's bytes, and a root reads dozens of blocks. */
     if (coding->method != SIT_BY_PALETTE)
-        coding->block_bits = SIT_VOTED_PART_BLOCK_BITS;
+        coding->block_bits =
+            SIT_VOTED_PART_BLOCK_BITS + (is_large && coding->method == SIT_BY_VOTE);
     if (side->scores->index.slices == 1)
         coding->block_bits = SIT_MIN_PART_BLOCK_BITS;
-    if (side->census.rows < ROWS_WORTH_A_MODEL || coding->symbols == 1)
-        own->style = style_for(side->styles, coding);
+    own->style = is_large ? 0 : style_for(side->styles, coding);
     if (own->style) {
         coding->jury = side->styles->style[own->style - 1].jury;
         coding->model = side->styles->style[own->style - 1].model;
         return true;
     }
+    /* This method needs no model. */
     if (coding->symbols == 1)
         coding->method = SIT_BY_PREDICTION;
-    sampler from = {side, kernels, scratch};
     return coding->method == SIT_BY_PREDICTION ||
-           ((coding->method != SIT_BY_VOTE || choose_jury(&from, coding)) &&
-            fit_model(&from, coding));
+           make_own_style(&(sampler){side, kernels, scratch}, coding);
 }
