@@ -4,6 +4,7 @@ add_library(sit_test_support STATIC
   support/files.c
   support/parts.c
   support/positions.c
+  support/reseal.c
   support/run.c
   support/scene.c
   support/tsv.c

@@ -8,7 +8,7 @@ seconds=$2
 shift 2
 here=$(dirname "$0")
 export SITB_TEST_TABLES=${SITB_TEST_TABLES:-$build/test-tables}
-[ $# -gt 0 ] || set -- table fen moves names pgn rule_file uci
+[ $# -gt 0 ] || set -- table parts fen moves names pgn rule_file uci
 
 # A line of a seed file is one input, with the escapes of printf.
 write_seeds() {
@@ -27,11 +27,14 @@ for target in "$@"; do
         # Only five men have blocks of the largest sizes.
         five=$build/corpus/five-men
         "${SITB:-$build/sitb}" generate --dir "$five:$SITB_TEST_TABLES" --rules fairy KNNvKR 2>/dev/null
-        "$build/tests/fuzz_table_seeds" "$corpus" "$five"/fairy/KNNvKR.* "$here"/../fixtures/v*/*/K* \
+        "$build/tests/fuzz_table_seeds" "$corpus" "$five"/fairy/KNNvKR.* "$here"/../fixtures/v[12]/*/K* \
             "$SITB_TEST_TABLES"/fairy/{KRvK,KSvK,KPvK,KRRvK,KRvKR,KRvKP,KSSvK}.{wdl,dtm} \
             "$SITB_TEST_TABLES"/fairy/{KRvKR,KRvKP}.dtz \
             "$SITB_TEST_TABLES"/federation/{KPvK,KRRvK,KSFvK}.dth "$SITB_TEST_TABLES"/federation/KSPvK.dtr
         longest=32768
+    elif [ "$target" = parts ]; then
+        cp "$here"/../fixtures/v3/*/K*P* "$corpus"
+        longest=131072
     else
         write_seeds "$target" "$corpus"
         longest=8192

@@ -10,15 +10,21 @@ import random
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 
-from board import KING, LETTERS, Man, attacked, is_legal
+from board import GENERAL, KING, LETTERS, PAWN, Man, attacked, is_legal
+from parts import Part, PartFile, shade
 from table import DTH, DTR, DTZ, WDL, Table
 
 BLESSED, DRAW, CURSED, TOP = 16383, 16384, 16385, 32767
 CHUNKS, POSITIONS = 2, 200
+SLICES, MOST_DECIDED, DECIDED_IN_SLICE = 200, 40, 10
 LONG_COUNT = "8000 200 1"
 
-open_table = functools.cache(Table)
+
+@functools.cache
+def open_table(path: pathlib.Path) -> Table | PartFile:
+    return PartFile(path) if path.read_bytes()[8] == 3 else Table(path)
 
 
 def placement(men: list[Man]) -> str:
@@ -32,7 +38,7 @@ def placement(men: list[Man]) -> str:
 def mate_plies(path: pathlib.Path, men: list[Man], side: int) -> int | None:
     """Negative for the loser."""
     score = open_table(path).score(men, side)
-    if open_table(path).leaves_results:
+    if open_table(path).leaves_results(men):
         result = open_table(path.with_suffix(".wdl")).score(men, side)
         has_rule = open_table(path).move_rule_plies
         if result == DRAW or score == CURSED or (result in (BLESSED, CURSED) and not has_rule):
@@ -57,8 +63,12 @@ def expectation(
         return "- 0 1", "category", names[table.score(men, side)]
     if table.metric == DTZ:
         sign = {2: -1, TOP - 1: 1}.get(open_table(path.with_suffix(".wdl")).score(men, side))
-        return "- 0 1", "dtz", sign and sign * (TOP - table.score(men, side))
-    if table.metric != DTH:
+        return (
+            "- 0 1",
+            "dtz",
+            sign and sign * min(TOP - (score := table.score(men, side)), score - 1),
+        )
+    if isinstance(table, PartFile) or table.metric != DTH:
         return LONG_COUNT if table.metric == DTR else "- 0 1", "dtm", mate_plies(path, men, side)
     running = path.with_suffix(".dtr" if path.with_suffix(".dtr").exists() else ".dtm")
     mate = mate_plies(running, men, side)
@@ -70,9 +80,7 @@ def expectation(
     return f"{LONG_COUNT} hmvc {halfmove};", "dtm_at_clocks", mate
 
 
-def questions(path: pathlib.Path) -> list[tuple[str, str, object]]:
-    table, draw = open_table(path), random.Random(path.name)
-    found = []
+def whole_positions(table: Table, draw: random.Random) -> Iterator[tuple[list[Man], int]]:
     for side in [0] if table.metric == DTH else table.codings:
         for _ in range(CHUNKS):
             kings: list[Man] = []
@@ -82,13 +90,49 @@ def questions(path: pathlib.Path) -> list[tuple[str, str, object]]:
                 men = kings + [
                     Man(colour, piece, draw.randrange(64)) for colour, piece in table.men
                 ]
-                if not is_legal(men, side) or (table.leaves_captures and attacked(men, side)):
-                    continue
-                halfmove = draw.randrange(table.move_rule_plies or 1)
-                clocks, field, value = expectation(path, men, side, halfmove)
-                swap = draw.randrange(2)
-                shown = [Man(m.colour ^ swap, m.piece, m.square ^ 56 * swap) for m in men]
-                found.append((f"{placement(shown)} {'wb'[side ^ swap]} - {clocks}", field, value))
+                if is_legal(men, side) and not (table.leaves_captures and attacked(men, side)):
+                    yield men, side
+
+
+def placed_pieces(table: PartFile, part: Part, draw: random.Random) -> list[Man]:
+    men = [Man(colour, PAWN, s) for colour in (0, 1) for s in range(64) if part[colour] >> s & 1]
+    for colour, piece in table.digits:
+        squares = [s for s in range(64) if piece != GENERAL or shade(s) == part[2 + colour]]
+        count = table.men.count((colour, piece))
+        men += [Man(colour, piece, square) for square in draw.sample(squares, count)]
+    return men
+
+
+def part_positions(path: pathlib.Path, draw: random.Random) -> Iterator[tuple[list[Man], int]]:
+    """Most positions are drawn, and few of those are taken."""
+    results = PartFile(path.with_suffix(".wdl"))
+    left = MOST_DECIDED
+    for _ in range(SLICES):
+        pieces = placed_pieces(results, draw.choice(list(results.entries)), draw)
+        side = draw.randrange(2)
+        scores = results.slice_scores(pieces, side)
+        decided = [at for at in range(4096) if scores[at] != DRAW]
+        places = draw.sample(decided, min(len(decided), DECIDED_IN_SLICE))
+        for at in [*places, draw.randrange(4096)]:
+            men = [Man(0, KING, at % 64), Man(1, KING, at // 64), *pieces]
+            if is_legal(men, side) and not attacked(men, side):
+                left -= scores[at] != DRAW
+                files = draw.choice((0, 7))
+                yield [man._replace(square=man.square ^ files) for man in men], side
+        if left <= 0:
+            return
+
+
+def questions(path: pathlib.Path) -> list[tuple[str, str, object]]:
+    table, draw = open_table(path), random.Random(path.name)
+    found = []
+    whole = isinstance(table, Table)
+    for men, side in whole_positions(Table(path), draw) if whole else part_positions(path, draw):
+        halfmove = draw.randrange(table.move_rule_plies or 1)
+        clocks, field, value = expectation(path, men, side, halfmove)
+        swap = draw.randrange(2)
+        shown = [Man(m.colour ^ swap, m.piece, m.square ^ 56 * swap) for m in men]
+        found.append((f"{placement(shown)} {'wb'[side ^ swap]} - {clocks}", field, value))
     return found
 
 

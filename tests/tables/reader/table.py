@@ -11,6 +11,12 @@ WDL, DTM, DTZ, DTR, DTH = range(5)
 OLD_PALETTE, PREDICTION, PALETTE, VOTE = range(4)
 
 
+def read_jury(source: Bytes) -> blocks.Jury:
+    fine = source.number() == 1
+    voters = [(source.number(), source.number()) for _ in range(24 if fine else 6)]
+    return blocks.Jury(fine, voters, [source.number() for _ in range(9 if fine else 3)])
+
+
 class Coding:
     def __init__(self, source: Bytes, axes: int, metric: int):
         self.axes = [divmod(source.number(), 2) for _ in range(axes)]
@@ -26,12 +32,8 @@ class Coding:
             self.same_colour = source.number()
         contexts = 17
         if self.method == VOTE:
-            fine = source.number() == 1
-            voters = [(source.number(), source.number()) for _ in range(24 if fine else 6)]
-            self.jury = blocks.Jury(
-                fine, voters, [source.number() for _ in range(9 if fine else 3)]
-            )
-            contexts = 128 if fine else 26
+            self.jury = read_jury(source)
+            contexts = 128 if self.jury.fine else 26
         if self.method in (PALETTE, VOTE) and len(self.scores) > 1:
             self.model = Model(source, contexts)
 
@@ -51,7 +53,7 @@ class Table:
         self.metric = header.number()
         self.move_rule_plies = Bytes(header.span()).fixed(2)
         flags = header.number()
-        self.leaves_captures, self.leaves_results = bool(flags & 1), bool(flags & 2)
+        self.leaves_captures, self._leaves_results = bool(flags & 1), bool(flags & 2)
         self.codings = {
             side: Coding(header, len(self.men), self.metric) for side in (0, 1) if header.number()
         }
@@ -59,6 +61,9 @@ class Table:
         self.width = header.number()
         self.eightfold = all(piece not in (ELEPHANT, PAWN) for _, piece in self.men)
         self.index_at = offset - self.width * (self._blocks_before(2) + 1)
+
+    def leaves_results(self, _men: list[Man]) -> bool:
+        return self._leaves_results
 
     def _blocks_before(self, side: int) -> int:
         positions = len(king_pairs(self.eightfold)) << 6 * len(self.men)
