@@ -107,7 +107,7 @@ static uint32_t block_in_side(const forgery *f) {
     return f->block - sit_header_blocks_before(&f->header, (int)f->side);
 }
 
-static void read_steps(const forgery *f, const sit_table *table, const _Atomic uint64_t *cached) {
+static void read_delays(const forgery *f, const sit_table *table, const _Atomic uint64_t *cached) {
     const sit_coding *coding = &f->header.coding[f->side];
     sit_chunk_delays lists = {0};
     if (coding->layout.axes > MOST_CHUNK_AXES)
@@ -172,7 +172,7 @@ static void read_block(const forgery *f, const sit_table *table) {
         /* A copy with no room to spare, as in the cache. */
         REQUIRE((cached = malloc(count * sizeof *cached)));
         memcpy(cached, decoder->words, count * sizeof *cached);
-        (f->header.metric == SIT_DTH ? read_steps : read_scores)(f, table, cached);
+        (f->header.metric == SIT_DTH ? read_delays : read_scores)(f, table, cached);
     }
     if (f->header.coding[f->side].method == SIT_BY_PALETTE)
         read_coded(f, table, cached);

@@ -17,7 +17,7 @@ static void take_lines(uci_queue *queue) {
 }
 
 static void answer(uci_session *session) {
-    while (uci_session_step(session)) {
+    while (uci_session_advance(session)) {
         take_lines(&session->to_gui);
         take_lines(&session->to_engine);
     }

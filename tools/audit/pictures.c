@@ -55,10 +55,10 @@ static void draw_axes(FILE *out, scale at) {
             fprintf(out, "<text class=end x=%d y=%.1f>%s</text>", LEFT - 8, y + 4,
                     phrase_number(positions).text);
     }
-    int step = 1;
-    for (int i = 0; at.bars > 16 * step; i++)
-        step = i % 3 == 1 ? step * 5 / 2 : step * 2;
-    for (int moves = 0; moves < at.bars; moves += step)
+    int stride = 1;
+    for (int i = 0; at.bars > 16 * stride; i++)
+        stride = i % 3 == 1 ? stride * 5 / 2 : stride * 2;
+    for (int moves = 0; moves < at.bars; moves += stride)
         fprintf(out, "<text x=%.1f y=%d>%d</text>", x_of(at, moves + 0.5), BOTTOM + 17, moves);
     fprintf(out, "<text class=end x=%d y=%d>positions</text>", LEFT - 8, TOP - 14);
     fprintf(out, "<text x=%d y=%d>moves to mate, from the start of the count</text>",

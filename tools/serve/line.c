@@ -68,7 +68,7 @@ static json_t *mistake_json(const review_mistake *mistake) {
 }
 
 /* A damaged table ends the marks. It is reported once a position that needs it is shown. */
-static bool mark_mistakes(const served_rule_set *chosen, const move_line *line, json_t *steps) {
+static bool mark_mistakes(const served_rule_set *chosen, const move_line *line, json_t *listed) {
     game_record *record = malloc(sizeof *record);
     if (!record)
         return false;
@@ -82,28 +82,28 @@ static bool mark_mistakes(const served_rule_set *chosen, const move_line *line, 
     sit_error error;
     bool marked = review_game(chosen->set, record, &review, NULL, &error) != SIT_NO_MEMORY;
     for (int i = 0; i < review.mistake_count && marked; i++)
-        marked = json_object_set_new(json_array_get(steps, (size_t)review.mistakes[i].ply - 1),
+        marked = json_object_set_new(json_array_get(listed, (size_t)review.mistakes[i].ply - 1),
                                      "mistake", mistake_json(&review.mistakes[i])) == 0;
     review_free(&review);
     free(record);
     return marked;
 }
 
-json_t *line_steps_json(const served_rule_set *chosen, const move_line *line) {
-    json_t *steps = json_array();
+json_t *line_moves_json(const served_rule_set *chosen, const move_line *line) {
+    json_t *listed = json_array();
     sit_state state = line->start;
     for (int i = 0; i < line->length; i++) {
         char uci[SIT_MOVE_TEXT_BYTES];
         char san[SIT_MOVE_TEXT_BYTES];
         sit_move move = line->moves[i];
-        json_array_append_new(steps, json_pack("{ss ss ss si}", "uci", sit_move_uci(move, uci),
-                                               "san", sit_move_san(&state.position, move, san),
-                                               "side", serve_side_letter(state.position.to_move),
-                                               "number", state.fullmove));
+        json_array_append_new(listed, json_pack("{ss ss ss si}", "uci", sit_move_uci(move, uci),
+                                                "san", sit_move_san(&state.position, move, san),
+                                                "side", serve_side_letter(state.position.to_move),
+                                                "number", state.fullmove));
         sit_state_play(&state, &chosen->rules, move);
     }
-    if (mark_mistakes(chosen, line, steps))
-        return steps;
-    json_decref(steps);
+    if (mark_mistakes(chosen, line, listed))
+        return listed;
+    json_decref(listed);
     return NULL;
 }

@@ -22,6 +22,6 @@ sit_status line_replay(const serve_query *query, const move_line *line, sit_game
                        sit_error *error);
 
 /* Each move as text, with what `sitb review` says of those that change the outcome. */
-json_t *line_steps_json(const served_rule_set *chosen, const move_line *line);
+json_t *line_moves_json(const served_rule_set *chosen, const move_line *line);
 
 #endif

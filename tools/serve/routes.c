@@ -84,22 +84,22 @@ static sit_status line_json(const served_rule_set *chosen, sit_game *game, const
                             size_t length, json_t **body, sit_error *error) {
     const sit_position *position = &game->state.position;
     json_t *line = json_object();
-    json_t *steps = json_array();
+    json_t *mainline = json_array();
     sit_status status = add_values(chosen, game, line, error);
     for (size_t i = 0; i < length && status == SIT_OK; i++) {
         sit_move move = sit_move_of(moves[i]);
         char uci[SIT_MOVE_TEXT_BYTES];
         char san[SIT_MOVE_TEXT_BYTES];
-        json_t *step = json_pack("{ss ss}", "uci", sit_move_uci(move, uci), "san",
-                                 sit_move_san(position, move, san));
-        status = json_array_append_new(steps, step) == 0
+        json_t *entry = json_pack("{ss ss}", "uci", sit_move_uci(move, uci), "san",
+                                  sit_move_san(position, move, san));
+        status = json_array_append_new(mainline, entry) == 0
                      ? sit_game_play(game, &chosen->rules, move, error)
                      : sit_fail(error, SIT_NO_MEMORY, "no memory for the line");
         if (status == SIT_OK)
-            status = add_values(chosen, game, step, error);
+            status = add_values(chosen, game, entry, error);
     }
     const char *mover = serve_side_letter(sit_opponent(position->to_move));
-    json_t *rest = json_pack("{so ss?}", "mainline", steps, "winner",
+    json_t *rest = json_pack("{so ss?}", "mainline", mainline, "winner",
                              sit_is_checkmate(position) ? mover : NULL);
     if (json_object_update_new(line, rest) == 0 && status == SIT_OK)
         *body = json_incref(line);
@@ -253,7 +253,7 @@ sit_status serve_rule_sets(const serve_query *query, json_t **body, sit_error *e
     json_t *sets = json_array();
     for (size_t i = 0; i < query->served->list.count; i++)
         json_array_append_new(sets, rule_set_json(&query->served->list.sets[i]));
-    *body = json_pack("{so so}", "default", text_json(query->served->list.by_default->id), "rule_sets",
-                      sets);
+    *body = json_pack("{so so}", "default", text_json(query->served->list.by_default->id),
+                      "rule_sets", sets);
     return SIT_OK;
 }

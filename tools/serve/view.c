@@ -70,7 +70,7 @@ sit_status serve_view(const serve_query *query, json_t **body, sit_error *error)
         status = position_report_make(query->chosen->set, &game, false, &report, error);
     if (status == SIT_OK) {
         json_t *view = json_pack("{so so si so? so}", "rules", text_json(query->chosen->id), "line",
-                                 line_steps_json(query->chosen, &line), "ply", ply, "stopped",
+                                 line_moves_json(query->chosen, &line), "ply", ply, "stopped",
                                  line.stopped ? text_json(line.cause.message) : NULL, "comparisons",
                                  comparisons_json(query, &line));
         if (json_object_update_new(view, position_json(query, &game, &report)) == 0)

@@ -17,9 +17,9 @@ static void let_go(uci_job *job) {
     free(job);
 }
 
-static bool make_step(uci_job *job) {
+static bool run_task(uci_job *job) {
     uci_queue text = {0};
-    bool more = job->step(job, &text);
+    bool more = job->task(job, &text);
     pthread_mutex_lock(&job->lock);
     if (job->publish)
         job->publish(job);
@@ -34,7 +34,7 @@ static bool make_step(uci_job *job) {
 static void *run(void *argument) {
     uci_job *job = argument;
     for (bool more = true; more && !job->dropped;) {
-        more = make_step(job);
+        more = run_task(job);
         eventfd_write(job->wake, 1);
     }
     let_go(job);
@@ -69,7 +69,7 @@ bool uci_job_start(uci_job *job, int wake) {
 bool uci_job_look(uci_job *job, uci_queue *out, bool *done, void (*copy)(uci_job *job, void *to),
                   void *to) {
     if (!job->threaded && !job->done)
-        make_step(job);
+        run_task(job);
     pthread_mutex_lock(&job->lock);
     bool has_news = job->has_news;
     if (has_news) {

@@ -11,7 +11,7 @@
 
 enum {
     READ_BYTES = 65536,
-    STEPS_BETWEEN_POLLS = 256,
+    ROUNDS_BETWEEN_POLLS = 256,
     /* A side whose bytes pile up this high is not read until they have gone. */
     BACKLOG_BYTES = 16 << 20,
     /* How long the engine gets to exit, after `quit` or after closing a pipe. A search that holds
@@ -144,9 +144,9 @@ static void exchange(pump *p, int timeout_ms) {
         channels[ENGINE_OUT].fd = p->engine->output;
     if (poll(channels, CHANNELS, timeout_ms) <= 0)
         return;
-    eventfd_t steps = 0;
+    eventfd_t tasks = 0;
     if (channels[JOBS].revents)
-        eventfd_read(session->turn.wake, &steps);
+        eventfd_read(session->turn.wake, &tasks);
     if (channels[GUI_OUT].revents)
         write_gui(p);
     if (channels[GUI_IN].revents)
@@ -174,8 +174,8 @@ static void report_failure(pump *p) {
 static bool work(pump *p) {
     uci_session *session = p->session;
     bool busy = true;
-    for (int steps = 0; busy && steps < STEPS_BETWEEN_POLLS; steps++) {
-        busy = has_room(&session->to_gui) && uci_session_step(session);
+    for (int rounds = 0; busy && rounds < ROUNDS_BETWEEN_POLLS; rounds++) {
+        busy = has_room(&session->to_gui) && uci_session_advance(session);
         report_failure(p);
     }
     return busy;

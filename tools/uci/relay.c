@@ -22,7 +22,8 @@ static bool accept_bestmove(uci_turn *turn, const uci_settings *settings, uci_wo
 }
 
 /* Returns whether the line should go to the GUI. */
-static bool hear(uci_relay *relay, uci_turn *turn, uci_settings *settings, uci_word word) {
+static bool note_engine_line(uci_relay *relay, uci_turn *turn, uci_settings *settings,
+                             uci_word word) {
     uci_word second = uci_next_word(word);
     if (uci_word_is(word, "bestmove"))
         return accept_bestmove(turn, settings, second);
@@ -47,7 +48,7 @@ bool uci_relay_line(uci_relay *relay, uci_queue *from_engine, uci_turn *turn,
     if (line->too_long)
         uci_queue_remark(turn->to_gui, "left out an engine's line of over %d bytes",
                          UCI_MAX_LINE_BYTES);
-    else if (hear(relay, turn, settings, uci_first_word(line->text)))
+    else if (note_engine_line(relay, turn, settings, uci_first_word(line->text)))
         uci_queue_print(turn->to_gui, "%s\n", line->text);
     uci_line_release(line);
     return true;

@@ -1,5 +1,5 @@
 /* What is known so far of the answer to one `go`, and how it is told. It is a plain value that a
- * search hands over after each step, so the answer can be given at any moment with no disk. */
+ * search hands over after each task, so the answer can be given at any moment with no disk. */
 #ifndef SIT_TOOLS_UCI_REPLY_H
 #define SIT_TOOLS_UCI_REPLY_H
 

@@ -1,5 +1,5 @@
-/* A step reads for one position or one ranking, and leaves a reply that could be played. Once that
- * is known to keep the result, no later step gives it up. The ranking reads again what the stages
+/* A task reads for one position or one ranking, and leaves a reply that could be played. Once that
+ * is known to keep the result, no later task gives it up. The ranking reads again what the stages
  * before it have read, but from the cache. */
 #include "tools/uci/search.h"
 
@@ -327,7 +327,7 @@ static stage follow_line(search *s, uci_queue *out) {
 
 /* ---- The job ---- */
 
-static bool step(uci_job *job, uci_queue *out) {
+static bool next_task(uci_job *job, uci_queue *out) {
     static stage (*const stages[DONE])(search *,
                                        uci_queue *) = {[STORED_RESULT] = read_stored_result,
                                                        [STORED_MOVE] = find_stored_move,
@@ -358,7 +358,7 @@ uci_job *uci_search_start(const uci_question *question, int wake) {
     search *s = malloc(sizeof *s);
     if (!s)
         return NULL;
-    *s = (search){.job = {.step = step, .publish = publish, .clean_up = clean_up},
+    *s = (search){.job = {.task = next_task, .publish = publish, .clean_up = clean_up},
                   .go = *question->go,
                   .multipv = question->multipv,
                   .now_ms = question->now_ms,

@@ -337,7 +337,7 @@ void uci_session_end_engine(uci_session *session) {
     take_engine_line(session);
 }
 
-bool uci_session_step(uci_session *session) {
+bool uci_session_advance(uci_session *session) {
     uci_turn *turn = &session->turn;
     bool searching = turn->activity == UCI_WE_SEARCH;
     bool busy = take_engine_line(session) || take_gui_line(session) || advance_survey(session) ||

@@ -1,6 +1,6 @@
-/* A UCI conversation, on memory alone: add bytes to the two `from` queues, call uci_session_step()
- * until it returns false, and take what is in the two `to` queues. With threads, step again also
- * when `wake` is signalled, and at uci_session_deadline_ms().
+/* A UCI conversation, on memory alone: add bytes to the two `from` queues, call
+ * uci_session_advance() until it returns false, and take what is in the two `to` queues. With
+ * threads, call it again also when `wake` is signalled, and at uci_session_deadline_ms().
  *
  * Answers come in the order of the questions. A `go` waits, and all that follows it, until the
  * engine has answered everything before it, so at most one search is ever open, ours or the
@@ -18,7 +18,7 @@ typedef struct {
     uint64_t cache_bytes;
     int64_t (*now_ms)(void); /* a clock that never goes back, and that any thread may read */
     bool has_engine;
-    bool threaded; /* else the tables are read inside uci_session_step() */
+    bool threaded; /* else the tables are read inside uci_session_advance() */
     int wake;      /* if so, an eventfd that is never closed */
 } uci_context;
 
@@ -51,8 +51,8 @@ uci_session *uci_session_new(const uci_context *context);
 /* Takes NULL too. */
 void uci_session_free(uci_session *session);
 
-/* Handles one line or one step of a job. Returns false if there was nothing to do. */
-bool uci_session_step(uci_session *session);
+/* Handles one line or one task of a job. Returns false if there was nothing to do. */
+bool uci_session_advance(uci_session *session);
 /* When there will be something to do with no new input, or UCI_NO_DEADLINE. */
 int64_t uci_session_deadline_ms(const uci_session *session);
 

@@ -115,6 +115,6 @@ uci_job *uci_tables_survey(uci_tables *tables, int wake) {
     survey *made = malloc(sizeof *made);
     if (!made)
         return NULL;
-    *made = (survey){{.step = make_survey, .clean_up = end_survey}, uci_tables_hold(tables)};
+    *made = (survey){{.task = make_survey, .clean_up = end_survey}, uci_tables_hold(tables)};
     return uci_job_start(&made->job, wake) ? &made->job : NULL;
 }

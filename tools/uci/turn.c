@@ -1,7 +1,7 @@
 #include "tools/uci/turn.h"
 
 enum {
-    /* A search with no clock is given up after this long in one step, if a command waits for it. */
+    /* A search with no clock is given up after this long in one task, if a command waits for it. */
     STALL_MS = 3000,
     /* Less than this is not taken off the engine's clock. */
     LEAST_SPENT_MS = 10
@@ -30,7 +30,7 @@ static void read_go(uci_turn *turn, const char *arguments, const uci_position *p
     turn->activity = UCI_WE_SEARCH;
     turn->stopped = turn->ponder_hit = turn->awaited = false;
     turn->move_deadline_ms = turn->line_deadline_ms = UCI_NO_DEADLINE;
-    turn->stepped_ms = turn->now_ms();
+    turn->progress_ms = turn->now_ms();
     if (!uci_turn_waits_for_gui(turn))
         start_clock(turn);
 }
@@ -76,7 +76,7 @@ void uci_turn_begin(uci_turn *turn, const char *arguments, const uci_position *p
     else
         uci_reply_begin(reply, &settings->tables->arguments.rules, position, &turn->go,
                         settings->most_men, settings->has_engine, turn->to_gui);
-    reply->started_ms = turn->stepped_ms;
+    reply->started_ms = turn->progress_ms;
     if (reply->decider == UCI_UNDECIDED)
         turn->search = uci_search_start(&(uci_question){settings->tables, reply, &position->game,
                                                         &turn->go, settings->multipv, turn->now_ms},
@@ -90,7 +90,7 @@ void uci_turn_begin(uci_turn *turn, const char *arguments, const uci_position *p
 void uci_turn_begin_without_move(uci_turn *turn, const char *arguments,
                                  const uci_position *position) {
     read_go(turn, arguments, position);
-    turn->reply = (uci_reply){.decider = UCI_BY_TABLES, .started_ms = turn->stepped_ms};
+    turn->reply = (uci_reply){.decider = UCI_BY_TABLES, .started_ms = turn->progress_ms};
 }
 
 int64_t uci_turn_deadline_ms(const uci_turn *turn) {
@@ -100,7 +100,7 @@ int64_t uci_turn_deadline_ms(const uci_turn *turn) {
     if (turn->reply.decider != UCI_UNDECIDED && turn->line_deadline_ms < deadline_ms)
         deadline_ms = turn->line_deadline_ms;
     if (turn->awaited)
-        shorten(&deadline_ms, turn->stepped_ms, STALL_MS);
+        shorten(&deadline_ms, turn->progress_ms, STALL_MS);
     return deadline_ms;
 }
 
@@ -117,7 +117,7 @@ bool uci_turn_advance(uci_turn *turn) {
     bool further = look_at_search(turn);
     int64_t now = turn->now_ms();
     if (further)
-        turn->stepped_ms = now;
+        turn->progress_ms = now;
     if (now < uci_turn_deadline_ms(turn))
         return further;
     conclude(turn, "the tables were too slow");

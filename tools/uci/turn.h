@@ -24,8 +24,8 @@ typedef struct {
     uci_job *search; /* NULL once the reply is concluded */
     bool stopped, ponder_hit;
     int64_t move_deadline_ms, line_deadline_ms;
-    int64_t stepped_ms; /* when the search began, or last ended a step */
-    bool awaited;       /* a command waits for the answer */
+    int64_t progress_ms; /* when the search began, or last ended a task */
+    bool awaited;        /* a command waits for the answer */
 } uci_turn;
 
 void uci_turn_free(uci_turn *turn);

@@ -33,8 +33,8 @@ static uci_session *start(const char *stalling_part, bool has_engine) {
     sem_init(&resumed, 0, 0);
     wake = eventfd(0, 0);
     uci_session *session = talk_start_in(test_tables_dir(), has_engine, wake);
-    for (eventfd_t steps; !*gui_says(session, "").gui;)
-        eventfd_read(wake, &steps);
+    for (eventfd_t tasks; !*gui_says(session, "").gui;)
+        eventfd_read(wake, &tasks);
     stalling = stalling_part;
     return session;
 }
@@ -43,7 +43,7 @@ static uci_session *start(const char *stalling_part, bool has_engine) {
 static sent say_and_wait(uci_session *session, const char *text) {
     int before = stalled;
     sent all = {"", ""};
-    for (eventfd_t steps;; text = "", eventfd_read(wake, &steps)) {
+    for (eventfd_t tasks;; text = "", eventfd_read(wake, &tasks)) {
         bool hangs = stalled > before;
         sent more = gui_says(session, text);
         all = (sent){test_format("%s%s", all.gui, more.gui),

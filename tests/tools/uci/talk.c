@@ -57,7 +57,7 @@ static const char *take_all(uci_queue *queue) {
 
 static sent say(uci_session *session, uci_queue *queue, const char *text) {
     uci_queue_add(queue, text, strlen(text));
-    while (uci_session_step(session))
+    while (uci_session_advance(session))
         continue;
     cr_assert_not(uci_session_failed(session));
     return (sent){take_all(&session->to_gui), take_all(&session->to_engine)};

@@ -22,7 +22,7 @@ static const struct {
     {"probe", probe_command, "say who wins a position, and list its moves best first"},
     {"review", review_command, "judge games in PGN, and show the moves that changed the outcome"},
     {"verify", verify_command, "check that tables are whole and right"},
-    {"find", find_command, "list zugzwangs, only moves and other telling positions"},
+    {"find", find_command, "list zugzwangs, only moves and other notable positions"},
     {"audit", audit_command, "show which wins the drawing rules take away"},
     {"serve", serve_command, "serve the tables over HTTP, with a board"},
     {"uci", uci_command, "play from the tables, alone or in front of a UCI engine"},
@@ -67,7 +67,7 @@ static int run(int argc, char **argv) {
     }
     if (strcmp(argv[1], "--version") == 0) {
         printf("sitb " SITB_COMMAND_VERSION "\nReads table formats %d to %d. Writes format %d for "
-                                            "whole tables, and %d for parts.\n",
+               "whole tables, and %d for parts.\n",
                SIT_OLDEST_FORMAT_VERSION, SIT_FORMAT_VERSION, SIT_WHOLE_VERSION, SIT_PARTS_VERSION);
         return CLI_DONE;
     }
