@@ -298,6 +298,13 @@ sit_status sit_probe_mate(sit_prober *prober, const sit_ending_slot *slot,
     return bounded_mate(prober, &question, score);
 }
 
+sit_status sit_probe_mate_below(sit_prober *prober, const sit_ending_slot *slot,
+                                const sit_position *position, sit_metric metric, sit_score enough,
+                                sit_score *score) {
+    mate_question question = {slot, position, metric, enough, SIT_SCORE_NONE, NULL};
+    return bounded_mate(prober, &question, score);
+}
+
 sit_status sit_probe_mate_before_count(sit_prober *prober, const sit_position *position,
                                        sit_score *score) {
     sit_move_list list;

@@ -93,15 +93,15 @@ static void sort_moves(ranking *r) {
     }
 }
 
-static sit_status probe_moves(sit_prober *prober, const sit_state *state, ranking *r) {
-    sit_move_list list;
-    r->count = r->answer.game_over ? 0 : sit_legal_moves(&state->position, &list);
+static sit_status probe_moves(sit_prober *prober, const sit_state *state, const sit_move_list *list,
+                              ranking *r) {
+    r->count = r->answer.game_over ? 0 : list->count;
     for (int i = 0; i < r->count; i++) {
         sit_state after = *state;
-        sit_state_play(&after, r->rules, list.moves[i]);
+        sit_state_play(&after, r->rules, list->moves[i]);
         sitb_root_move *entry = &r->moves[i].entry;
-        *entry = (sitb_root_move){.move = sit_public_move(list.moves[i]),
-                                  .zeroing = sit_is_zeroing(&state->position, list.moves[i])};
+        *entry = (sitb_root_move){.move = sit_public_move(list->moves[i]),
+                                  .zeroing = sit_is_zeroing(&state->position, list->moves[i])};
         sit_status status = sit_probe_after_move(prober, &after.position, &after.clocks,
                                                  &entry->after, &r->moves[i].mate_plies);
         if (status != SIT_OK)
@@ -166,9 +166,11 @@ static sit_status mark_repetitions(sit_prober *prober, const sit_game *game, ran
 sit_status sit_probe_root(sit_prober *prober, const sit_game *game, sitb_root *root) {
     ranking r;
     r.rules = &prober->set->rules;
+    sit_move_list list;
+    sit_legal_moves(&game->state.position, &list);
     sit_status status = sit_probe_game_answer(prober, game, &r.answer);
     if (status == SIT_OK)
-        status = probe_moves(prober, &game->state, &r);
+        status = probe_moves(prober, &game->state, &list, &r);
     if (status != SIT_OK)
         return status;
     sort_moves(&r);
@@ -191,6 +193,21 @@ sit_status sit_probe_root(sit_prober *prober, const sit_game *game, sitb_root *r
         bool tied = i > 0 && r.merits[r.order[i]] >> 1 == r.merits[r.order[i - 1]] >> 1;
         root->moves[i].rank = tied ? root->moves[i - 1].rank : i + 1;
     }
+    return SIT_OK;
+}
+
+sit_status sit_keep_first_moves(sit_prober *prober, const sit_state *state,
+                                const sitb_answer *answer, sit_move_list *list) {
+    ranking r;
+    r.rules = &prober->set->rules;
+    r.answer = *answer;
+    sit_status status = probe_moves(prober, state, list, &r);
+    if (status != SIT_OK)
+        return status;
+    sort_moves(&r);
+    list->count = 0;
+    for (int i = 0; i < r.count && r.merits[r.order[i]] >> 1 == r.merits[r.order[0]] >> 1; i++)
+        list->moves[list->count++] = sit_move_of(r.moves[r.order[i]].entry.move);
     return SIT_OK;
 }
 

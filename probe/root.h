@@ -10,6 +10,11 @@
  * leaves `root` untouched. */
 sit_status sit_probe_root(sit_prober *prober, const sit_game *game, sitb_root *root);
 
+/* Narrows a list of legal moves to those of them that rank first, in a game with no history.
+ * `answer` is the position's. */
+sit_status sit_keep_first_moves(sit_prober *prober, const sit_state *state,
+                                const sitb_answer *answer, sit_move_list *list);
+
 /* Plays the line of sitb_probe_line() in `game`. Where a step is not guided it fails with
  * SIT_MISSING, and `moves` and `*length` hold the line so far. */
 sit_status sit_probe_line(sit_prober *prober, sit_game *game, sitb_move *moves, size_t capacity,
