@@ -168,20 +168,35 @@ holds.
 *--threads* _N_
 	Use _N_ threads.
 
-## sitb find kind [option]... material...
+## sitb find kind [option]... endings
 
 Lists the positions of a kind as EPD, at fresh clocks and without symmetric
-twins. The kinds are *zugzwang*, *only-move*, *only-promotion*, *spoiled*,
-*longest* and *detour*.
+twins. The kinds are *any*, *zugzwang*, *only-move*, *only-promotion*,
+*spoiled*, *longest* and *detour*.
 
 *--count*
 	Print only the number of placements, twins included.
 
 *--limit* _N_
-	Stop after _N_ positions.
+	Stop after the first _N_ positions, which are much alike.
+
+*--sample* _N_
+	Draw _N_ positions evenly at random, over all the endings.
+
+*--seed* _N_
+	Draw another sample. A seed gives the same one on any machine.
 
 *--pgn*
 	Print each as a game, with its solution.
+
+*--json*
+	Print each as a line of JSON, with its result, DTM and best moves.
+
+*--mate* _range_
+	Only wins that mate in so many moves. A range is *3*, *3-5* or *3-*.
+
+*--keeping* _range_
+	Only wins and draws that so many moves keep.
 
 *--to-move* *white*|*black*
 	Only positions with that side to move.

@@ -10,15 +10,15 @@ sit_state sit_fresh_state(const sit_rules *rules, const sit_position *position) 
     return state;
 }
 
-sit_status sit_outcome_of_move(sit_prober *prober, const sit_state *state, sit_move move,
-                               int *outcome) {
+sit_status sit_result_of_move(sit_prober *prober, const sit_state *state, sit_move move,
+                              sitb_result *result) {
     sit_state after = *state;
     sit_state_play(&after, &prober->set->rules, move);
-    sitb_result result = SITB_UNKNOWN;
-    sit_status status = sit_probe_result(prober, &after.position, &after.clocks, &result);
-    if (status == SIT_MISSING || result == SITB_MAYBE_WIN || result == SITB_MAYBE_LOSS)
+    sitb_result theirs = SITB_UNKNOWN;
+    sit_status status = sit_probe_result(prober, &after.position, &after.clocks, &theirs);
+    if (status == SIT_MISSING || theirs == SITB_MAYBE_WIN || theirs == SITB_MAYBE_LOSS)
         return sit_prober_fail_missing(prober, prober->error);
-    *outcome = (result == SITB_LOSS) - (result == SITB_WIN);
+    *result = sit_result_negated(theirs);
     return status;
 }
 

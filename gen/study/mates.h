@@ -9,9 +9,14 @@
 /* The position at fresh clocks and move 1. */
 sit_state sit_fresh_state(const sit_rules *rules, const sit_position *position);
 
-/* What a move leaves the side that plays it: 1 for a win, -1 for a loss, and 0 for the rest. */
-sit_status sit_outcome_of_move(sit_prober *prober, const sit_state *state, sit_move move,
-                               int *outcome);
+/* 1 for a win, -1 for a loss, and 0 for the rest. */
+static inline int sit_outcome(sitb_result result) {
+    return (result == SITB_WIN) - (result == SITB_LOSS);
+}
+
+/* What a move leaves the side that plays it. */
+sit_status sit_result_of_move(sit_prober *prober, const sit_state *state, sit_move move,
+                              sitb_result *result);
 
 /* Greater than any distance. */
 enum { SIT_NEVER_IN_TIME = SIT_MAX_CLOCK };

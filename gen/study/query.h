@@ -2,9 +2,10 @@
 #ifndef SIT_GEN_STUDY_QUERY_H
 #define SIT_GEN_STUDY_QUERY_H
 
-#include "gen/study/scan.h"
+#include "gen/study/sample.h"
 
 typedef enum {
+    SIT_ANY,
     SIT_ZUGZWANG,
     SIT_ONLY_MOVE,
     SIT_ONLY_PROMOTION,
@@ -26,7 +27,11 @@ typedef struct {
     bool quiet;
     bool by_distance; /* only positions with a DTM in this range */
     int least_plies, most_plies;
+    /* Unless these are 0, only wins and draws that so many moves keep. */
+    int least_keeping, most_keeping;
 
+    /* If not NULL, this is offered the positions in place of `on_position`. */
+    sit_sample *sample;
     /* Gets one of each set of symmetric twins, on the calling thread and in a fixed order, until it
      * fails or sets `*enough`. May be NULL. */
     sit_status (*on_position)(void *context, const sit_position *position, bool *enough,

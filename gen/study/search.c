@@ -15,12 +15,12 @@ typedef struct {
     sit_color side;
     uint32_t first, batch_chunks;
     uint64_t *found; /* a set for each chunk of the batch */
-    bool enough;
+    bool like_forces, enough;
 } searching;
 
 const char *sit_search_kind_name(sit_search_kind kind) {
-    static const char *const names[SIT_SEARCH_KINDS] = {"zugzwang", "only-move", "only-promotion",
-                                                        "spoiled",  "longest",   "detour"};
+    static const char *const names[SIT_SEARCH_KINDS] = {
+        "any", "zugzwang", "only-move", "only-promotion", "spoiled", "longest", "detour"};
     return names[kind];
 }
 
@@ -45,21 +45,33 @@ static uint64_t earliest_twin(const searching *job, const sit_position *position
     return other < place ? other : place;
 }
 
-static bool is_first_of_its_twins(const searching *job, const sit_position *position,
-                                  uint64_t place) {
+static bool is_first_of_its_twins(const searching *job, const sit_scan_chunk *chunk, size_t index) {
     const sit_search *search = job->sieve.search;
-    sit_material material = job->sieve.scan.layout.material;
-    if (earliest_twin(job, position) < place)
+    if (!chunk->layout->eightfold && !job->like_forces)
+        return true;
+    uint64_t place = sit_scan_place(chunk, index);
+    sit_position position = sit_position_at(chunk->layout, chunk->king, index, job->side);
+    if (earliest_twin(job, &position) < place)
         return false;
-    if (!sit_material_equal(material, sit_material_swapped(material)))
+    if (!job->like_forces)
         return true;
     /* With like forces, the colours may trade places too. */
     if (search->kind != SIT_ZUGZWANG)
         return job->side == SIT_WHITE || !search->to_move[SIT_WHITE];
     /* That twin of a zugzwang shows its other side to move, which a filter may have dropped. */
-    sit_position swapped = sit_position_color_swapped(position);
-    return search->results != SIT_EVERY_RESULT || search->by_distance ||
+    sit_position swapped = sit_position_color_swapped(&position);
+    return search->results != SIT_EVERY_RESULT || search->by_distance || search->most_keeping ||
            earliest_twin(job, &swapped) >= place;
+}
+
+static sit_status hand_over(searching *job, const sit_scan_chunk *chunk, size_t index,
+                            sit_error *error) {
+    const sit_search *search = job->sieve.search;
+    if (search->sample)
+        return sit_sample_offer(search->sample, job->side, sit_scan_place(chunk, index), error);
+    sit_position position = sit_position_under(
+        &search->set->rules, sit_position_at(chunk->layout, chunk->king, index, job->side));
+    return search->on_position(search->context, &position, &job->enough, error);
 }
 
 static sit_status hand_out(searching *job, uint32_t item, uint64_t *placements, sit_error *error) {
@@ -70,12 +82,10 @@ static sit_status hand_out(searching *job, uint32_t item, uint64_t *placements, 
     for (size_t row = 0; row < chunk.rows; row++) {
         if (found[row])
             *placements += chunk.weight * (uint64_t)sit_count(found[row]);
-        for (uint64_t left = search->on_position ? found[row] : 0; left;) {
+        for (uint64_t left = search->sample || search->on_position ? found[row] : 0; left;) {
             size_t index = 64 * row + (size_t)sit_pop(&left);
-            sit_position position = sit_position_under(
-                &search->set->rules, sit_position_at(chunk.layout, chunk.king, index, job->side));
-            if (is_first_of_its_twins(job, &position, sit_scan_place(&chunk, index)))
-                status = search->on_position(search->context, &position, &job->enough, error);
+            if (is_first_of_its_twins(job, &chunk, index))
+                status = hand_over(job, &chunk, index, error);
             if (status != SIT_OK || job->enough)
                 return status;
         }
@@ -90,12 +100,14 @@ static sit_status search_side(searching *job, double done, double share, uint64_
     uint32_t chunks = job->sieve.scan.layout.chunks;
     bool possible = false;
     sit_status status = sit_sieve_turn_to(&job->sieve, job->side, &possible, error);
+    uint32_t items = 0;
     for (job->first = 0; job->first < chunks && possible && status == SIT_OK && !job->enough;
-         job->first += job->batch_chunks) {
+         job->first += items) {
         if (search->on_progress)
             search->on_progress(search->context, done + share * job->first / chunks);
-        uint32_t items =
-            chunks - job->first < job->batch_chunks ? chunks - job->first : job->batch_chunks;
+        /* The first batches are small, since what they find may spare the rest much work. */
+        items = job->first < job->batch_chunks ? job->first + 1 : job->batch_chunks;
+        items = chunks - job->first < items ? chunks - job->first : items;
         status = sit_pool_run(search->pool, items, sift_chunk, job, error);
         for (uint32_t item = 0; item < items && status == SIT_OK && !job->enough; item++)
             status = hand_out(job, item, placements, error);
@@ -123,8 +135,10 @@ static sit_status search_sides(searching *job, uint64_t *placements, sit_error *
 
 sit_status sit_search_run(const sit_search *search, sit_material material, uint64_t *placements,
                           sit_error *error) {
-    searching job = {.enough = false};
+    searching job = {.like_forces = sit_material_equal(material, sit_material_swapped(material))};
     *placements = 0;
+    if (search->sample)
+        sit_sample_turn_to(search->sample, material);
     sit_status status = sit_sieve_open(&job.sieve, search, material, error);
     if (status == SIT_OK)
         status = search_sides(&job, placements, error);

@@ -16,30 +16,36 @@ enum {
     DRAWN = CURSED | 1 << SIT_STORED_DRAW
 };
 
-static const unsigned results_of_kind[SIT_SEARCH_KINDS] = {
-    [SIT_ZUGZWANG] = LOST | DRAWN, [SIT_ONLY_MOVE] = DRAWN | WON,       [SIT_ONLY_PROMOTION] = WON,
-    [SIT_SPOILED] = CURSED,        [SIT_LONGEST] = LOST | CURSED | WON, [SIT_DETOUR] = WON};
+static const unsigned results_of_kind[SIT_SEARCH_KINDS] = {[SIT_ANY] = SIT_EVERY_RESULT,
+                                                           [SIT_ZUGZWANG] = LOST | DRAWN,
+                                                           [SIT_ONLY_MOVE] = DRAWN | WON,
+                                                           [SIT_ONLY_PROMOTION] = WON,
+                                                           [SIT_SPOILED] = CURSED,
+                                                           [SIT_LONGEST] = LOST | CURSED | WON,
+                                                           [SIT_DETOUR] = WON};
 
 static sit_status read_chunk(const sit_bulk *bulk, const sit_scan_chunk *chunk, sit_color side,
                              const sit_score **scores, sit_error *error) {
     return sit_bulk_read(bulk, chunk->worker, side, chunk->number, scores, error);
 }
 
-/* Fills `found` with the positions that have a result of the kind and of the filter. The chunk's
- * first set gets those of them that have the result `marked`. */
-static sit_status start(const sit_sieve *sieve, const sit_scan_chunk *chunk, sit_color side,
-                        unsigned marked, uint64_t *found, sit_error *error) {
+/* Narrows `found` to the results of the kind and of the filter. Where later steps need them, the
+ * chunk's first set gets the wins among these, or for zugzwangs the losses. */
+static sit_status keep_results(const sit_sieve *sieve, const sit_scan_chunk *chunk, sit_color side,
+                               uint64_t *found, sit_error *error) {
+    const sit_search *search = sieve->search;
+    unsigned results = results_of_kind[search->kind] & search->results;
+    if (search->most_keeping)
+        results &= DRAWN | WON;
+    if (results == SIT_EVERY_RESULT || sit_scan_is_empty(chunk, found))
+        return SIT_OK;
     const sit_score *wdl = NULL;
     sit_status status = read_chunk(sieve->wdl, chunk, side, &wdl, error);
     if (status != SIT_OK)
         return status;
-    sit_scan_placements(chunk, side, found);
-    sit_scan_keep_results(chunk, wdl, results_of_kind[sieve->search->kind] & sieve->search->results,
-                          found);
-    if (marked) {
-        memcpy(chunk->set[0], found, chunk->rows * sizeof *found);
-        sit_scan_keep_results(chunk, wdl, marked, chunk->set[0]);
-    }
+    sit_scan_keep_results(chunk, wdl, results, found);
+    memcpy(chunk->set[0], found, chunk->rows * sizeof *found);
+    sit_scan_keep_results(chunk, wdl, search->kind == SIT_ZUGZWANG ? LOST : WON, chunk->set[0]);
     return SIT_OK;
 }
 
@@ -119,29 +125,48 @@ static sit_status rule_out_plain_wins(const sit_sieve *sieve, const sit_scan_chu
     return status;
 }
 
+static bool has_one_keeping_move(const sit_search *search) {
+    return search->kind == SIT_ONLY_MOVE || search->kind == SIT_ONLY_PROMOTION ||
+           search->most_keeping == 1;
+}
+
+static sit_status judge(const sit_search *search, const sit_position *position, bool wins,
+                        bool *passes, sit_error *error) {
+    sit_prober prober;
+    sit_prober unlimited;
+    sit_prober_init(&prober, search->set, error);
+    sit_prober_init(&unlimited, search->unlimited, error);
+    sit_status status = SIT_OK;
+    *passes = true;
+    if (search->kind == SIT_DETOUR)
+        status = sit_is_detour(&prober, &unlimited, position, passes);
+    else if (search->kind == SIT_ONLY_MOVE || search->kind == SIT_ONLY_PROMOTION)
+        status =
+            sit_has_only_move(&prober, position, wins, search->kind == SIT_ONLY_PROMOTION, passes);
+    if (status != SIT_OK || !*passes || !search->most_keeping)
+        return status;
+    return sit_is_kept_by(&prober, position, wins, search->least_keeping, search->most_keeping,
+                          passes);
+}
+
 /* The chunk's first set says which candidates are wins. */
 static sit_status judge_candidates(const sit_sieve *sieve, const sit_scan_chunk *chunk,
                                    sit_color side, uint64_t *found, sit_error *error) {
     const sit_search *search = sieve->search;
+    if (!has_one_keeping_move(search) && search->kind != SIT_DETOUR && !search->most_keeping)
+        return SIT_OK;
     for (size_t row = 0; row < chunk->rows; row++)
         for (uint64_t left = found[row]; left;) {
             int bit = sit_pop(&left);
             sit_position position = sit_position_under(
                 &search->set->rules,
                 sit_position_at(chunk->layout, chunk->king, 64 * row + (size_t)bit, side));
-            sit_prober prober;
-            sit_prober unlimited;
-            sit_prober_init(&prober, search->set, error);
-            sit_prober_init(&unlimited, search->unlimited, error);
-            bool telling = false;
+            bool passes = false;
             sit_status status =
-                search->kind == SIT_DETOUR
-                    ? sit_is_detour(&prober, &unlimited, &position, &telling)
-                    : sit_has_only_move(&prober, &position, chunk->set[0][row] >> bit & 1,
-                                        search->kind == SIT_ONLY_PROMOTION, &telling);
+                judge(search, &position, chunk->set[0][row] >> bit & 1, &passes, error);
             if (status != SIT_OK)
                 return status;
-            found[row] ^= (uint64_t)!telling << bit;
+            found[row] ^= (uint64_t)!passes << bit;
         }
     return SIT_OK;
 }
@@ -157,10 +182,13 @@ sit_status sit_sieve_sift(const sit_sieve *sieve, const sit_scan_chunk *chunk, s
         memset(found, 0, chunk->rows * sizeof *found);
         return SIT_OK;
     }
-    sit_status status = start(sieve, chunk, side, kind == SIT_ZUGZWANG ? LOST : WON, found, error);
+    sit_scan_placements(chunk, side, found);
+    if (sieve->search->sample)
+        sit_sample_thin(sieve->search->sample, chunk, side, found);
+    sit_status status = keep_results(sieve, chunk, side, found, error);
     if (status == SIT_OK && kind == SIT_ZUGZWANG)
         status = keep_zugzwangs(sieve, chunk, side, found, error);
-    if (status == SIT_OK && (kind == SIT_ONLY_MOVE || kind == SIT_ONLY_PROMOTION))
+    if (status == SIT_OK && has_one_keeping_move(sieve->search))
         rule_out_by_keeping_moves(sieve, chunk, found);
     const sit_score *dtm = NULL;
     if (status == SIT_OK)
@@ -169,10 +197,7 @@ sit_status sit_sieve_sift(const sit_sieve *sieve, const sit_scan_chunk *chunk, s
         sit_scan_keep_distances(chunk, dtm, sieve->longest_plies, sieve->longest_plies, found);
     if (status == SIT_OK && kind == SIT_DETOUR && dtm)
         status = rule_out_plain_wins(sieve, chunk, side, dtm, found, error);
-    if (status == SIT_OK &&
-        (kind == SIT_ONLY_MOVE || kind == SIT_ONLY_PROMOTION || kind == SIT_DETOUR))
-        status = judge_candidates(sieve, chunk, side, found, error);
-    return status;
+    return status == SIT_OK ? judge_candidates(sieve, chunk, side, found, error) : status;
 }
 
 static sit_status measure_chunk(void *context, int worker, uint32_t item, sit_error *error) {
@@ -186,9 +211,12 @@ static sit_status measure_chunk(void *context, int worker, uint32_t item, sit_er
         return SIT_OK;
     uint64_t *found = chunk.set[1];
     const sit_score *dtm = NULL;
-    sit_status status = start(sieve, &chunk, side, 0, found, error);
+    sit_scan_placements(&chunk, side, found);
+    sit_status status = keep_results(sieve, &chunk, side, found, error);
     if (status == SIT_OK)
         status = filter(sieve, &chunk, side, found, &dtm, error);
+    if (status == SIT_OK)
+        status = judge_candidates(sieve, &chunk, side, found, error);
     int most = -1;
     for (size_t row = 0; row < chunk.rows && dtm && status == SIT_OK; row++) {
         const sit_score *scores = dtm + 64 * row;
@@ -247,7 +275,7 @@ sit_status sit_sieve_turn_to(sit_sieve *sieve, sit_color side, bool *possible, s
     sit_search_kind kind = sieve->search->kind;
     *possible =
         kind != SIT_ONLY_PROMOTION || sit_material_can_promote(sieve->scan.layout.material, side);
-    if (!*possible || (kind != SIT_ONLY_MOVE && kind != SIT_ONLY_PROMOTION))
+    if (!*possible || !has_one_keeping_move(sieve->search))
         return SIT_OK;
     sit_keeping_moves_free(&sieve->keeping);
     return sit_keeping_moves_load(&sieve->keeping, sieve->search->set, &sieve->scan, sieve->wdl,

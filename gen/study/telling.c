@@ -16,16 +16,35 @@ sit_status sit_has_only_move(sit_prober *prober, const sit_position *position, b
     if (rivals < 2 || sit_game_over(rules, position, &state.clocks, NULL))
         return SIT_OK;
     for (int i = 0; i < list.count; i++) {
-        int outcome = 0;
-        sit_status status = sit_outcome_of_move(prober, &state, list.moves[i], &outcome);
+        sitb_result result = SITB_UNKNOWN;
+        sit_status status = sit_result_of_move(prober, &state, list.moves[i], &result);
         if (status != SIT_OK)
             return status;
-        if (outcome < wins)
+        if (sit_outcome(result) < wins)
             continue;
         *found = !*found && (!promotion || list.moves[i].promotes);
         if (!*found)
             break;
     }
+    return SIT_OK;
+}
+
+sit_status sit_is_kept_by(sit_prober *prober, const sit_position *position, bool wins, int least,
+                          int most, bool *found) {
+    const sit_rules *rules = &prober->set->rules;
+    sit_state state = sit_fresh_state(rules, position);
+    sit_move_list list;
+    int moves =
+        sit_game_over(rules, position, &state.clocks, NULL) ? 0 : sit_legal_moves(position, &list);
+    int keeping = 0;
+    for (int i = 0; i < moves && keeping <= most; i++) {
+        sitb_result result = SITB_UNKNOWN;
+        sit_status status = sit_result_of_move(prober, &state, list.moves[i], &result);
+        if (status != SIT_OK)
+            return status;
+        keeping += sit_outcome(result) == wins;
+    }
+    *found = least <= keeping && keeping <= most;
     return SIT_OK;
 }
 
@@ -63,9 +82,9 @@ sit_status sit_is_detour(sit_prober *prober, sit_prober *unlimited, const sit_po
     sit_status status = sit_fastest_moves(unlimited, position, &fastest, &plies);
     *found = status == SIT_OK && fastest.count > 0;
     for (int i = 0; *found && i < fastest.count && status == SIT_OK; i++) {
-        int outcome = 0;
-        status = sit_outcome_of_move(prober, &state, fastest.moves[i], &outcome);
-        *found = outcome < 1;
+        sitb_result result = SITB_UNKNOWN;
+        status = sit_result_of_move(prober, &state, fastest.moves[i], &result);
+        *found = result != SITB_WIN;
     }
     return status;
 }

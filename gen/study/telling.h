@@ -11,6 +11,10 @@
 sit_status sit_has_only_move(sit_prober *prober, const sit_position *position, bool wins,
                              bool promotion, bool *found);
 
+/* Whether from `least` to `most` moves keep the position's win or draw. */
+sit_status sit_is_kept_by(sit_prober *prober, const sit_position *position, bool wins, int least,
+                          int most, bool *found);
+
 /* For a position that `unlimited` probes as won: the moves that mate fastest under those rules. */
 sit_status sit_fastest_moves(sit_prober *unlimited, const sit_position *position,
                              sit_move_list *fastest, int *mate_plies);

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* In any letter case, and with '_' for '-'. */
@@ -37,4 +38,18 @@ bool find_read_results(const char *text, unsigned *results) {
         *results |= 1U << result;
     }
     return *results;
+}
+
+bool find_read_range(const char *text, int ceiling, int *least, int *most) {
+    char *rest = NULL;
+    long first = strtol(text, &rest, 10);
+    long last = first;
+    rest += strspn(rest, " ");
+    if (*rest == '-')
+        last = *++rest ? strtol(rest, &rest, 10) : ceiling;
+    if (*rest || first < 1 || first > ceiling || last < first)
+        return false;
+    *least = (int)first;
+    *most = last < ceiling ? (int)last : ceiling;
+    return true;
 }

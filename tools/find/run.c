@@ -7,11 +7,13 @@
 #include "tools/cli/progress.h"
 #include "tools/cli/report.h"
 #include "tools/cli/scratch.h"
-#include "tools/find/found.h"
+#include "tools/find/batch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { PROGRESS_POSITIONS = 4096 };
 
 typedef struct {
     find_request request;
@@ -20,14 +22,14 @@ typedef struct {
     size_t ending, endings;
     char name[SIT_MATERIAL_NAME_BYTES];
     found_writer writer;
-    uint64_t written;
+    find_batch *batch;
+    uint64_t written, placements;
 } finding;
 
 static sit_status write_position(void *context, const sit_position *position, bool *enough,
                                  sit_error *error) {
     finding *job = context;
-    cli_progress_clear(&job->progress);
-    sit_status status = found_write(&job->writer, position, error);
+    sit_status status = find_batch_add(job->batch, position, error);
     *enough = ++job->written == (uint64_t)job->request.limit || ferror(stdout);
     return status;
 }
@@ -66,37 +68,79 @@ static int longest_margin(const finding *job, sit_material material) {
     return sit_material_men(material) <= 5 ? SIT_MAX_LIMIT_MOVES : 0;
 }
 
-/* A count is printed only if it is whole. */
-static int search_endings(const cli_arguments *arguments, finding *job,
-                          const sit_material *endings) {
+static sit_status search_ending(finding *job, sit_material material, sit_error *error) {
+    uint64_t placements = 0;
+    sit_status status = sit_search_run(&job->request.search, material, &placements, error);
+    job->placements += placements;
+    return status;
+}
+
+static sit_status write_drawn(finding *job, sit_material material, sit_error *error) {
+    const sit_search *search = &job->request.search;
+    sit_layout layout;
+    sit_layout_init(&layout, material);
+    sit_status status = SIT_OK;
+    sit_color side = SIT_WHITE;
+    uint64_t place = 0;
+    for (bool enough = false; status == SIT_OK && !enough &&
+                              sit_sample_next(search->sample, job->ending, &side, &place);) {
+        sit_position position =
+            sit_position_under(&search->set->rules, sit_scan_position(&layout, place, side));
+        if (job->written % PROGRESS_POSITIONS == 0)
+            cli_progress_update(&job->progress, (double)job->written / job->request.sample,
+                                "labelling %s", job->name);
+        status = write_position(job, &position, &enough, error);
+    }
+    return status;
+}
+
+typedef sit_status ending_step(finding *job, sit_material material, sit_error *error);
+
+/* One ending's failure does not stop the others. */
+static int for_each_ending(const cli_arguments *arguments, finding *job,
+                           const sit_material *endings, ending_step *step) {
     int exit_status = CLI_DONE;
-    uint64_t total = 0;
     job->progress = cli_progress_start();
-    for (; job->ending < job->endings && !ferror(stdout); job->ending++) {
-        sit_material_name(endings[job->ending], job->name);
-        job->writer = (found_writer){
-            .out = stdout,
-            .search = &job->request.search,
-            .as_pgn = job->request.as_pgn,
-            .rule_margins = {&arguments->rules, job->scratch, job->request.threads,
-                             longest_margin(job, endings[job->ending]), &job->progress, NULL}};
-        uint64_t placements = 0;
+    for (job->ending = 0; job->ending < job->endings && !ferror(stdout); job->ending++) {
+        sit_material material = endings[job->ending];
+        sit_material_name(material, job->name);
+        job->writer =
+            (found_writer){.out = stdout,
+                           .search = &job->request.search,
+                           .form = job->request.form,
+                           .rule_margins = {&arguments->rules, job->scratch, job->request.threads,
+                                            longest_margin(job, material), &job->progress, NULL}};
         sit_error error;
-        sit_status status =
-            sit_search_run(&job->request.search, endings[job->ending], &placements, &error);
+        sit_error later;
+        sit_status status = step(job, material, &error);
+        sit_status flushed = find_batch_flush(job->batch, status == SIT_OK ? &error : &later);
+        status = status == SIT_OK ? flushed : status;
         cli_progress_clear(&job->progress);
         found_writer_close(&job->writer);
-        total += placements;
         if (status != SIT_OK)
-            exit_status = cli_merge_status(
-                exit_status, status == SIT_MISSING
-                                 ? report_missing(arguments, job, endings[job->ending], &error)
-                                 : cli_report(&error));
+            exit_status =
+                cli_merge_status(exit_status, status == SIT_MISSING
+                                                  ? report_missing(arguments, job, material, &error)
+                                                  : cli_report(&error));
         if (job->request.limit && job->written == (uint64_t)job->request.limit)
             break;
     }
-    if (job->request.count && exit_status == CLI_DONE)
-        printf("%" PRIu64 "\n", total);
+    return exit_status;
+}
+
+/* A count or a sample is printed only if it is of all the endings. */
+static int search_endings(const cli_arguments *arguments, finding *job,
+                          const sit_material *endings) {
+    int exit_status = for_each_ending(arguments, job, endings, search_ending);
+    if (exit_status == CLI_DONE && job->request.count)
+        printf("%" PRIu64 "\n", job->placements);
+    if (exit_status != CLI_DONE || !job->request.sample)
+        return exit_status;
+    sit_sample_draw(job->request.search.sample);
+    exit_status = for_each_ending(arguments, job, endings, write_drawn);
+    if (exit_status == CLI_DONE && !ferror(stdout) && job->written < (uint64_t)job->request.sample)
+        fprintf(stderr, "The sample is short of %d: only %" PRIu64 " match.\n", job->request.sample,
+                job->written);
     return exit_status;
 }
 
@@ -117,8 +161,15 @@ static int open_and_search(const cli_arguments *arguments, finding *job) {
     if (status == SIT_OK)
         status = sit_pool_new(job->request.threads ? job->request.threads : sit_default_threads(),
                               NULL, &search->pool, &error);
+    if (status == SIT_OK && job->request.sample)
+        status = sit_sample_new((size_t)job->request.sample, (uint64_t)job->request.seed,
+                                &search->sample, &error);
+    if (status == SIT_OK && !(job->batch = find_batch_new(&job->writer)))
+        status = sit_fail(&error, SIT_NO_MEMORY, "out of memory");
     int exit_status =
         status == SIT_OK ? search_endings(arguments, job, endings) : cli_report(&error);
+    free(job->batch);
+    sit_sample_free(search->sample);
     sit_pool_free(search->pool);
     sit_set_close(search->unlimited);
     sit_set_close(search->set);
@@ -129,7 +180,7 @@ static int open_and_search(const cli_arguments *arguments, finding *job) {
 int find_run(const cli_arguments *arguments, const find_request *request) {
     finding job = {.request = *request};
     bool may_solve = request->search.kind == SIT_SPOILED && !request->count && request->margin &&
-                     arguments->rules.move_rule_plies;
+                     request->form != FOUND_JSON && arguments->rules.move_rule_plies;
     int exit_status = CLI_DONE;
     if (may_solve && !cli_enter_scratch(NULL, job.scratch, &exit_status))
         return exit_status;

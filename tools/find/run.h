@@ -2,12 +2,14 @@
 #ifndef SIT_TOOLS_FIND_RUN_H
 #define SIT_TOOLS_FIND_RUN_H
 
-#include "gen/study/search.h"
 #include "tools/cli/arguments.h"
+#include "tools/find/found.h"
 
 typedef struct {
-    bool count, as_pgn;
-    int limit;         /* 0 for none */
+    bool count;
+    found_form form;
+    int limit, sample; /* 0 for none */
+    int seed;
     int threads;       /* 0 for as many as suit the machine */
     int margin;        /* the longest to look for, or -1 if none is given */
     sit_search search; /* only its kind and filters */

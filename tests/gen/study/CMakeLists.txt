@@ -1,1 +1,1 @@
-sit_add_test(study TABLES SOURCES census.c quiet.c search.c)
+sit_add_test(study TABLES SOURCES census.c label.c quiet.c search.c)
