@@ -2,7 +2,7 @@
  * move first, and each side in the order of the index. */
 #include "gen/study/search.h"
 
-#include "gen/study/sieve.h"
+#include "gen/study/filter.h"
 #include "tables/index/locator.h"
 
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 enum { BATCH_CHUNKS_A_THREAD = 8 };
 
 typedef struct {
-    sit_sieve sieve;
+    sit_filter filter;
     sit_locator locator;
     sit_color side;
     uint32_t first, batch_chunks;
@@ -26,14 +26,14 @@ const char *sit_search_kind_name(sit_search_kind kind) {
 
 static sit_status sift_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     const searching *job = context;
-    sit_scan_chunk chunk = sit_scan_chunk_at(&job->sieve.scan, worker, job->first + item);
-    return sit_sieve_sift(&job->sieve, &chunk, job->side, job->found + item * chunk.rows, error);
+    sit_scan_chunk chunk = sit_scan_chunk_at(&job->filter.scan, worker, job->first + item);
+    return sit_filter_chunk(&job->filter, &chunk, job->side, job->found + item * chunk.rows, error);
 }
 
 /* The index folds every symmetry but the diagonal that both kings may stand on. */
 static uint64_t earliest_twin(const searching *job, const sit_position *position) {
     uint64_t place = sit_locate(&job->locator, position, false);
-    if (!job->sieve.scan.layout.eightfold)
+    if (!job->filter.scan.layout.eightfold)
         return place;
     sit_position turned = {.to_move = position->to_move};
     for (sit_bitboard men = sit_occupied(position); men;) {
@@ -46,7 +46,7 @@ static uint64_t earliest_twin(const searching *job, const sit_position *position
 }
 
 static bool is_first_of_its_twins(const searching *job, const sit_scan_chunk *chunk, size_t index) {
-    const sit_search *search = job->sieve.search;
+    const sit_search *search = job->filter.search;
     if (!chunk->layout->eightfold && !job->like_forces)
         return true;
     uint64_t place = sit_scan_place(chunk, index);
@@ -66,7 +66,7 @@ static bool is_first_of_its_twins(const searching *job, const sit_scan_chunk *ch
 
 static sit_status hand_over(searching *job, const sit_scan_chunk *chunk, size_t index,
                             sit_error *error) {
-    const sit_search *search = job->sieve.search;
+    const sit_search *search = job->filter.search;
     if (search->sample)
         return sit_sample_offer(search->sample, job->side, sit_scan_place(chunk, index), error);
     sit_position position = sit_position_under(
@@ -75,8 +75,8 @@ static sit_status hand_over(searching *job, const sit_scan_chunk *chunk, size_t 
 }
 
 static sit_status hand_out(searching *job, uint32_t item, uint64_t *placements, sit_error *error) {
-    const sit_search *search = job->sieve.search;
-    sit_scan_chunk chunk = sit_scan_chunk_at(&job->sieve.scan, 0, job->first + item);
+    const sit_search *search = job->filter.search;
+    sit_scan_chunk chunk = sit_scan_chunk_at(&job->filter.scan, 0, job->first + item);
     const uint64_t *found = job->found + item * chunk.rows;
     sit_status status = SIT_OK;
     for (size_t row = 0; row < chunk.rows; row++) {
@@ -96,10 +96,10 @@ static sit_status hand_out(searching *job, uint32_t item, uint64_t *placements, 
 /* `done` and `share` place this side in the whole search's progress. */
 static sit_status search_side(searching *job, double done, double share, uint64_t *placements,
                               sit_error *error) {
-    const sit_search *search = job->sieve.search;
-    uint32_t chunks = job->sieve.scan.layout.chunks;
+    const sit_search *search = job->filter.search;
+    uint32_t chunks = job->filter.scan.layout.chunks;
     bool possible = false;
-    sit_status status = sit_sieve_turn_to(&job->sieve, job->side, &possible, error);
+    sit_status status = sit_filter_turn_to(&job->filter, job->side, &possible, error);
     uint32_t items = 0;
     for (job->first = 0; job->first < chunks && possible && status == SIT_OK && !job->enough;
          job->first += items) {
@@ -116,12 +116,12 @@ static sit_status search_side(searching *job, double done, double share, uint64_
 }
 
 static sit_status search_sides(searching *job, uint64_t *placements, sit_error *error) {
-    const sit_search *search = job->sieve.search;
+    const sit_search *search = job->filter.search;
     job->batch_chunks = BATCH_CHUNKS_A_THREAD * (uint32_t)sit_pool_threads(search->pool);
-    job->found = calloc(job->batch_chunks * job->sieve.scan.rows, sizeof *job->found);
+    job->found = calloc(job->batch_chunks * job->filter.scan.rows, sizeof *job->found);
     if (!job->found)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_locator_init(&job->locator, &job->sieve.scan.layout, &job->sieve.scan.layout);
+    sit_locator_init(&job->locator, &job->filter.scan.layout, &job->filter.scan.layout);
     bool both =
         search->to_move[SIT_WHITE] && search->to_move[SIT_BLACK] && search->kind != SIT_ZUGZWANG;
     job->side = search->to_move[SIT_WHITE] ? SIT_WHITE : SIT_BLACK;
@@ -139,9 +139,9 @@ sit_status sit_search_run(const sit_search *search, sit_material material, uint6
     *placements = 0;
     if (search->sample)
         sit_sample_turn_to(search->sample, material);
-    sit_status status = sit_sieve_open(&job.sieve, search, material, error);
+    sit_status status = sit_filter_open(&job.filter, search, material, error);
     if (status == SIT_OK)
         status = search_sides(&job, placements, error);
-    sit_sieve_close(&job.sieve);
+    sit_filter_close(&job.filter);
     return status;
 }

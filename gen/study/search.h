@@ -1,4 +1,4 @@
-/* Finding the telling positions of an ending. */
+/* Finding an ending's positions of some kind, such as its zugzwangs. */
 #ifndef SIT_GEN_STUDY_SEARCH_H
 #define SIT_GEN_STUDY_SEARCH_H
 

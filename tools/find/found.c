@@ -2,8 +2,8 @@
 
 #include "core/fen.h"
 #include "core/notation.h"
+#include "gen/study/key_moves.h"
 #include "gen/study/mates.h"
-#include "gen/study/telling.h"
 #include "tools/answer/words.h"
 #include "tools/audit/words.h"
 #include "tools/pgn/line.h"

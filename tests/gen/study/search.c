@@ -3,7 +3,7 @@
  */
 #include "gen/study/search.h"
 #include "core/fen.h"
-#include "gen/study/sieve.h"
+#include "gen/study/filter.h"
 #include "probe/root.h"
 #include "tests/gen/study/tables.h"
 
@@ -78,20 +78,20 @@ static void expect_as_defined(sit_search_kind kind, const char *rules, const cha
                          .unlimited = set_of("unlimited", name),
                          .pool = pool_of(2),
                          .results = SIT_EVERY_RESULT};
-    sit_sieve sieve;
-    cr_assert_eq(sit_sieve_open(&sieve, &search, material, NULL), SIT_OK);
+    sit_filter filter;
+    cr_assert_eq(sit_filter_open(&filter, &search, material, NULL), SIT_OK);
     sit_placing placing =
-        sit_layout_place(&sieve.scan.layout, sit_king_square(&state.position, SIT_WHITE),
+        sit_layout_place(&filter.scan.layout, sit_king_square(&state.position, SIT_WHITE),
                          sit_king_square(&state.position, SIT_BLACK));
-    sit_scan_chunk chunk = sit_scan_chunk_at(&sieve.scan, 0, placing.chunk);
+    sit_scan_chunk chunk = sit_scan_chunk_at(&filter.scan, 0, placing.chunk);
     int hits = 0;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
         uint64_t found[64] = {0};
         uint64_t legal[64] = {0};
         bool possible = false;
-        cr_assert_eq(sit_sieve_turn_to(&sieve, side, &possible, NULL), SIT_OK);
+        cr_assert_eq(sit_filter_turn_to(&filter, side, &possible, NULL), SIT_OK);
         if (possible)
-            cr_assert_eq(sit_sieve_sift(&sieve, &chunk, side, found, NULL), SIT_OK);
+            cr_assert_eq(sit_filter_chunk(&filter, &chunk, side, found, NULL), SIT_OK);
         sit_scan_placements(&chunk, side, legal);
         for (size_t row = 0; row < chunk.rows; row++)
             while (legal[row]) {
@@ -107,7 +107,7 @@ static void expect_as_defined(sit_search_kind kind, const char *rules, const cha
             }
     }
     cr_expect_gt(hits, 0, "%s under %s near %s", sit_search_kind_name(kind), rules, fen);
-    sit_sieve_close(&sieve);
+    sit_filter_close(&filter);
     sit_pool_free(search.pool);
     sit_set_close(search.set);
     sit_set_close(search.unlimited);

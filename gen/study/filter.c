@@ -1,10 +1,10 @@
-/* Each step narrows a set of the chunk's positions, the cheapest first. Zugzwangs, spoiled wins and
+/* Each test narrows a set of the chunk's positions, the cheapest first. Zugzwangs, spoiled wins and
  * longest mates are settled on bitmaps alone. For the other kinds the bitmaps leave candidates,
- * which gen/study/telling.h judges by the definition. */
-#include "gen/study/sieve.h"
+ * which gen/study/key_moves.h judges by the definition. */
+#include "gen/study/filter.h"
 
+#include "gen/study/key_moves.h"
 #include "gen/study/quiet.h"
-#include "gen/study/telling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,18 +29,18 @@ static sit_status read_chunk(const sit_bulk *bulk, const sit_scan_chunk *chunk, 
     return sit_bulk_read(bulk, chunk->worker, side, chunk->number, scores, error);
 }
 
-/* Narrows `found` to the results of the kind and of the filter. Where later steps need them, the
- * chunk's first set gets the wins among these, or for zugzwangs the losses. */
-static sit_status keep_results(const sit_sieve *sieve, const sit_scan_chunk *chunk, sit_color side,
-                               uint64_t *found, sit_error *error) {
-    const sit_search *search = sieve->search;
+/* Narrows `found` to the results of the kind and of those asked for. Where later steps need them,
+ * the chunk's first set gets the wins among these, or for zugzwangs the losses. */
+static sit_status keep_results(const sit_filter *filter, const sit_scan_chunk *chunk,
+                               sit_color side, uint64_t *found, sit_error *error) {
+    const sit_search *search = filter->search;
     unsigned results = results_of_kind[search->kind] & search->results;
     if (search->most_keeping)
         results &= DRAWN | WON;
     if (results == SIT_EVERY_RESULT || sit_scan_is_empty(chunk, found))
         return SIT_OK;
     const sit_score *wdl = NULL;
-    sit_status status = read_chunk(sieve->wdl, chunk, side, &wdl, error);
+    sit_status status = read_chunk(filter->wdl, chunk, side, &wdl, error);
     if (status != SIT_OK)
         return status;
     sit_scan_keep_results(chunk, wdl, results, found);
@@ -50,15 +50,16 @@ static sit_status keep_results(const sit_sieve *sieve, const sit_scan_chunk *chu
 }
 
 /* `*dtm` is NULL if the search has no use for it, or nothing was left to look up. */
-static sit_status filter(const sit_sieve *sieve, const sit_scan_chunk *chunk, sit_color side,
-                         uint64_t *found, const sit_score **dtm, sit_error *error) {
-    const sit_search *search = sieve->search;
+static sit_status apply_options(const sit_filter *filter, const sit_scan_chunk *chunk,
+                                sit_color side, uint64_t *found, const sit_score **dtm,
+                                sit_error *error) {
+    const sit_search *search = filter->search;
     *dtm = NULL;
     if (search->quiet)
         sit_scan_keep_quiet(chunk, found);
-    if (!sieve->dtm || sit_scan_is_empty(chunk, found))
+    if (!filter->dtm || sit_scan_is_empty(chunk, found))
         return SIT_OK;
-    sit_status status = read_chunk(sieve->dtm, chunk, side, dtm, error);
+    sit_status status = read_chunk(filter->dtm, chunk, side, dtm, error);
     if (status == SIT_OK && search->by_distance)
         sit_scan_keep_distances(chunk, *dtm, search->least_plies, search->most_plies, found);
     return status;
@@ -66,11 +67,11 @@ static sit_status filter(const sit_sieve *sieve, const sit_scan_chunk *chunk, si
 
 /* Each side does better with the other to move just if neither wins with the move, and one loses.
  */
-static sit_status keep_zugzwangs(const sit_sieve *sieve, const sit_scan_chunk *chunk,
+static sit_status keep_zugzwangs(const sit_filter *filter, const sit_scan_chunk *chunk,
                                  sit_color side, uint64_t *found, sit_error *error) {
     const uint64_t *lost = chunk->set[0];
     const sit_score *other = NULL;
-    sit_status status = read_chunk(sieve->wdl, chunk, sit_opponent(side), &other, error);
+    sit_status status = read_chunk(filter->wdl, chunk, sit_opponent(side), &other, error);
     for (size_t row = 0; row < chunk->rows && status == SIT_OK; row++) {
         if (!found[row])
             continue;
@@ -82,26 +83,26 @@ static sit_status keep_zugzwangs(const sit_sieve *sieve, const sit_scan_chunk *c
     return status;
 }
 
-static void rule_out_by_keeping_moves(const sit_sieve *sieve, const sit_scan_chunk *chunk,
+static void rule_out_by_keeping_moves(const sit_filter *filter, const sit_scan_chunk *chunk,
                                       uint64_t *found) {
     uint64_t *won = chunk->set[0];
     for (size_t row = 0; row < chunk->rows; row++) {
         won[row] &= found[row];
         found[row] ^= won[row];
     }
-    sit_keeping_moves_rule_out(&sieve->keeping, chunk, true,
-                               sieve->search->kind == SIT_ONLY_PROMOTION, won);
-    sit_keeping_moves_rule_out(&sieve->keeping, chunk, false, false, found);
+    sit_keeping_moves_rule_out(&filter->keeping, chunk, true,
+                               filter->search->kind == SIT_ONLY_PROMOTION, won);
+    sit_keeping_moves_rule_out(&filter->keeping, chunk, false, false, found);
     for (size_t row = 0; row < chunk->rows; row++)
         found[row] |= won[row];
 }
 
 /* Where the mate is as fast as with no limits, and short enough to be played just as DTM has it,
  * its first move is one of the fastest and keeps the win. */
-static sit_status rule_out_plain_wins(const sit_sieve *sieve, const sit_scan_chunk *chunk,
+static sit_status rule_out_plain_wins(const sit_filter *filter, const sit_scan_chunk *chunk,
                                       sit_color side, const sit_score *dtm, uint64_t *found,
                                       sit_error *error) {
-    const sit_rules *rules = &sieve->search->set->rules;
+    const sit_rules *rules = &filter->search->set->rules;
     sit_material material = chunk->layout->material;
     int safe_plies = sit_rules_longest_fitting_mate_plies(rules, material);
     if (!safe_plies)
@@ -112,7 +113,7 @@ static sit_status rule_out_plain_wins(const sit_sieve *sieve, const sit_scan_chu
         safe_plies = promoted < safe_plies ? promoted : safe_plies;
     }
     const sit_score *unlimited = NULL;
-    sit_status status = read_chunk(sieve->unlimited_dtm, chunk, side, &unlimited, error);
+    sit_status status = read_chunk(filter->unlimited_dtm, chunk, side, &unlimited, error);
     for (size_t row = 0; row < chunk->rows && status == SIT_OK; row++) {
         if (!found[row])
             continue;
@@ -150,9 +151,9 @@ static sit_status judge(const sit_search *search, const sit_position *position, 
 }
 
 /* The chunk's first set says which candidates are wins. */
-static sit_status judge_candidates(const sit_sieve *sieve, const sit_scan_chunk *chunk,
+static sit_status judge_candidates(const sit_filter *filter, const sit_scan_chunk *chunk,
                                    sit_color side, uint64_t *found, sit_error *error) {
-    const sit_search *search = sieve->search;
+    const sit_search *search = filter->search;
     if (!has_one_keeping_move(search) && search->kind != SIT_DETOUR && !search->most_keeping)
         return SIT_OK;
     for (size_t row = 0; row < chunk->rows; row++)
@@ -171,52 +172,52 @@ static sit_status judge_candidates(const sit_sieve *sieve, const sit_scan_chunk 
     return SIT_OK;
 }
 
-static int *longest_in(const sit_sieve *sieve, sit_color side, uint32_t chunk) {
-    return &sieve->longest_in_chunk[side * sieve->scan.layout.chunks + chunk];
+static int *longest_in(const sit_filter *filter, sit_color side, uint32_t chunk) {
+    return &filter->longest_in_chunk[side * filter->scan.layout.chunks + chunk];
 }
 
-sit_status sit_sieve_sift(const sit_sieve *sieve, const sit_scan_chunk *chunk, sit_color side,
-                          uint64_t *found, sit_error *error) {
-    sit_search_kind kind = sieve->search->kind;
-    if (kind == SIT_LONGEST && *longest_in(sieve, side, chunk->number) != sieve->longest_plies) {
+sit_status sit_filter_chunk(const sit_filter *filter, const sit_scan_chunk *chunk, sit_color side,
+                            uint64_t *found, sit_error *error) {
+    sit_search_kind kind = filter->search->kind;
+    if (kind == SIT_LONGEST && *longest_in(filter, side, chunk->number) != filter->longest_plies) {
         memset(found, 0, chunk->rows * sizeof *found);
         return SIT_OK;
     }
     sit_scan_placements(chunk, side, found);
-    if (sieve->search->sample)
-        sit_sample_thin(sieve->search->sample, chunk, side, found);
-    sit_status status = keep_results(sieve, chunk, side, found, error);
+    if (filter->search->sample)
+        sit_sample_thin(filter->search->sample, chunk, side, found);
+    sit_status status = keep_results(filter, chunk, side, found, error);
     if (status == SIT_OK && kind == SIT_ZUGZWANG)
-        status = keep_zugzwangs(sieve, chunk, side, found, error);
-    if (status == SIT_OK && has_one_keeping_move(sieve->search))
-        rule_out_by_keeping_moves(sieve, chunk, found);
+        status = keep_zugzwangs(filter, chunk, side, found, error);
+    if (status == SIT_OK && has_one_keeping_move(filter->search))
+        rule_out_by_keeping_moves(filter, chunk, found);
     const sit_score *dtm = NULL;
     if (status == SIT_OK)
-        status = filter(sieve, chunk, side, found, &dtm, error);
+        status = apply_options(filter, chunk, side, found, &dtm, error);
     if (status == SIT_OK && kind == SIT_LONGEST && dtm)
-        sit_scan_keep_distances(chunk, dtm, sieve->longest_plies, sieve->longest_plies, found);
+        sit_scan_keep_distances(chunk, dtm, filter->longest_plies, filter->longest_plies, found);
     if (status == SIT_OK && kind == SIT_DETOUR && dtm)
-        status = rule_out_plain_wins(sieve, chunk, side, dtm, found, error);
-    return status == SIT_OK ? judge_candidates(sieve, chunk, side, found, error) : status;
+        status = rule_out_plain_wins(filter, chunk, side, dtm, found, error);
+    return status == SIT_OK ? judge_candidates(filter, chunk, side, found, error) : status;
 }
 
 static sit_status measure_chunk(void *context, int worker, uint32_t item, sit_error *error) {
-    const sit_sieve *sieve = context;
+    const sit_filter *filter = context;
     sit_color side = item % 2;
     sit_scan_chunk chunk = sit_scan_chunk_at(
-        &sieve->scan, worker, sieve->dtm ? sit_bulk_chunk(sieve->dtm, item / 2) : item / 2);
-    int *longest = longest_in(sieve, side, chunk.number);
+        &filter->scan, worker, filter->dtm ? sit_bulk_chunk(filter->dtm, item / 2) : item / 2);
+    int *longest = longest_in(filter, side, chunk.number);
     *longest = -1;
-    if (!sieve->search->to_move[side])
+    if (!filter->search->to_move[side])
         return SIT_OK;
     uint64_t *found = chunk.set[1];
     const sit_score *dtm = NULL;
     sit_scan_placements(&chunk, side, found);
-    sit_status status = keep_results(sieve, &chunk, side, found, error);
+    sit_status status = keep_results(filter, &chunk, side, found, error);
     if (status == SIT_OK)
-        status = filter(sieve, &chunk, side, found, &dtm, error);
+        status = apply_options(filter, &chunk, side, found, &dtm, error);
     if (status == SIT_OK)
-        status = judge_candidates(sieve, &chunk, side, found, error);
+        status = judge_candidates(filter, &chunk, side, found, error);
     int most = -1;
     for (size_t row = 0; row < chunk.rows && dtm && status == SIT_OK; row++) {
         const sit_score *scores = dtm + 64 * row;
@@ -233,51 +234,54 @@ static sit_status measure_chunk(void *context, int worker, uint32_t item, sit_er
     return status;
 }
 
-static sit_status find_longest(sit_sieve *sieve, sit_error *error) {
-    uint32_t items = 2 * sieve->scan.layout.chunks;
-    sieve->longest_in_chunk = calloc(items, sizeof *sieve->longest_in_chunk);
-    if (!sieve->longest_in_chunk)
+static sit_status find_longest(sit_filter *filter, sit_error *error) {
+    uint32_t items = 2 * filter->scan.layout.chunks;
+    filter->longest_in_chunk = calloc(items, sizeof *filter->longest_in_chunk);
+    if (!filter->longest_in_chunk)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_status status = sit_pool_run(sieve->scan.pool, items, measure_chunk, sieve, error);
+    sit_status status = sit_pool_run(filter->scan.pool, items, measure_chunk, filter, error);
     for (uint32_t i = 0; i < items; i++)
-        if (sieve->longest_in_chunk[i] > sieve->longest_plies)
-            sieve->longest_plies = sieve->longest_in_chunk[i];
+        if (filter->longest_in_chunk[i] > filter->longest_plies)
+            filter->longest_plies = filter->longest_in_chunk[i];
     return status;
 }
 
-sit_status sit_sieve_open(sit_sieve *sieve, const sit_search *search, sit_material material,
-                          sit_error *error) {
-    *sieve = (sit_sieve){.search = search};
+sit_status sit_filter_open(sit_filter *filter, const sit_search *search, sit_material material,
+                           sit_error *error) {
+    *filter = (sit_filter){.search = search};
     const sit_set *set = search->set;
     sit_pool *pool = search->pool;
     bool detour = search->kind == SIT_DETOUR;
-    sit_status status = sit_scan_open(&sieve->scan, material, pool, error);
+    sit_status status = sit_scan_open(&filter->scan, material, pool, error);
     if (status == SIT_OK)
-        status = sit_bulk_open(set->path, &set->rules, material, SIT_WDL, pool, &sieve->wdl, error);
+        status =
+            sit_bulk_open(set->path, &set->rules, material, SIT_WDL, pool, &filter->wdl, error);
     if (status == SIT_OK && (search->by_distance || search->kind == SIT_LONGEST || detour))
-        status = sit_bulk_open(set->path, &set->rules, material, SIT_DTM, pool, &sieve->dtm, error);
+        status =
+            sit_bulk_open(set->path, &set->rules, material, SIT_DTM, pool, &filter->dtm, error);
     if (status == SIT_OK && detour)
         status = sit_bulk_open(search->unlimited->path, &search->unlimited->rules, material,
-                               SIT_DTM, pool, &sieve->unlimited_dtm, error);
-    return status == SIT_OK && search->kind == SIT_LONGEST ? find_longest(sieve, error) : status;
+                               SIT_DTM, pool, &filter->unlimited_dtm, error);
+    return status == SIT_OK && search->kind == SIT_LONGEST ? find_longest(filter, error) : status;
 }
 
-void sit_sieve_close(sit_sieve *sieve) {
-    free(sieve->longest_in_chunk);
-    sit_keeping_moves_free(&sieve->keeping);
-    sit_bulk_close(sieve->wdl);
-    sit_bulk_close(sieve->dtm);
-    sit_bulk_close(sieve->unlimited_dtm);
-    sit_scan_close(&sieve->scan);
+void sit_filter_close(sit_filter *filter) {
+    free(filter->longest_in_chunk);
+    sit_keeping_moves_free(&filter->keeping);
+    sit_bulk_close(filter->wdl);
+    sit_bulk_close(filter->dtm);
+    sit_bulk_close(filter->unlimited_dtm);
+    sit_scan_close(&filter->scan);
 }
 
-sit_status sit_sieve_turn_to(sit_sieve *sieve, sit_color side, bool *possible, sit_error *error) {
-    sit_search_kind kind = sieve->search->kind;
+sit_status sit_filter_turn_to(sit_filter *filter, sit_color side, bool *possible,
+                              sit_error *error) {
+    sit_search_kind kind = filter->search->kind;
     *possible =
-        kind != SIT_ONLY_PROMOTION || sit_material_can_promote(sieve->scan.layout.material, side);
-    if (!*possible || !has_one_keeping_move(sieve->search))
+        kind != SIT_ONLY_PROMOTION || sit_material_can_promote(filter->scan.layout.material, side);
+    if (!*possible || !has_one_keeping_move(filter->search))
         return SIT_OK;
-    sit_keeping_moves_free(&sieve->keeping);
-    return sit_keeping_moves_load(&sieve->keeping, sieve->search->set, &sieve->scan, sieve->wdl,
+    sit_keeping_moves_free(&filter->keeping);
+    return sit_keeping_moves_load(&filter->keeping, filter->search->set, &filter->scan, filter->wdl,
                                   side, error);
 }

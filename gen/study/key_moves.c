@@ -1,4 +1,4 @@
-#include "gen/study/telling.h"
+#include "gen/study/key_moves.h"
 
 #include "gen/study/mates.h"
 #include "probe/scores.h"

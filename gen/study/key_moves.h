@@ -1,7 +1,7 @@
-/* What makes a single position telling, worked out from its moves. All are at fresh clocks.
+/* Only moves and detours, worked out from the moves of a single position. All are at fresh clocks.
  * Failures are as in gen/study/mates.h. */
-#ifndef SIT_GEN_STUDY_TELLING_H
-#define SIT_GEN_STUDY_TELLING_H
+#ifndef SIT_GEN_STUDY_KEY_MOVES_H
+#define SIT_GEN_STUDY_KEY_MOVES_H
 
 #include "core/moves.h"
 #include "probe/prober.h"
