@@ -13,17 +13,19 @@ struct sit_bulk {
     uint16_t order[SIT_MAX_CHUNKS];
 };
 
-sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
-                         sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
+/* `sides` has a bit for each, in place of the source's own. */
+static sit_status open_sides(const char *path_list, const sit_rules *rules, sit_source source,
+                             unsigned sides, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
     sit_bulk *made = *bulk = calloc(1, sizeof *made);
     if (!made)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     made->exact = (sit_exact){.path_list = path_list,
                               .rules = rules,
                               .pool = pool,
-                              .material = material,
-                              .metric = metric};
-    sit_layout_init(&made->layout, material);
+                              .material = source.material,
+                              .metric = source.metric,
+                              .treatment = source.treatment};
+    sit_layout_init(&made->layout, source.material);
     size_t scores = 2 * (size_t)sit_pool_threads(pool) * sit_chunk_positions(&made->layout);
     sit_status status = sit_kernels_choose(NULL, &made->exact.kernels, error);
     if (status == SIT_OK)
@@ -31,9 +33,21 @@ sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_mate
     if (status == SIT_OK)
         status = sit_exact_open(&made->exact, error);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
-        status = sit_exact_load(&made->exact, material, side, error);
+        if (sides >> side & 1)
+            status = sit_exact_load(&made->exact, source.material, side, error);
     sit_roaming_order(&made->layout, sit_exact_roaming(&made->exact), made->order);
     return status;
+}
+
+sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
+                         sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
+    return open_sides(path_list, rules, (sit_source){.material = material, .metric = metric},
+                      1U << SIT_WHITE | 1U << SIT_BLACK, pool, bulk, error);
+}
+
+sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, sit_source source,
+                                sit_pool *pool, sit_bulk **bulk, sit_error *error) {
+    return open_sides(path_list, rules, source, 1U << source.side, pool, bulk, error);
 }
 
 uint32_t sit_bulk_chunk(const sit_bulk *bulk, uint32_t item) { return bulk->order[item]; }

@@ -2,7 +2,7 @@
 #ifndef SIT_GEN_BULK_BULK_H
 #define SIT_GEN_BULK_BULK_H
 
-#include "core/rules.h"
+#include "gen/bulk/source.h"
 #include "gen/machine/pool.h"
 #include "tables/values/score.h"
 
@@ -12,6 +12,9 @@ typedef struct sit_bulk sit_bulk;
  * the reader. Close it even if this fails. */
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error);
+/* The same for one side to move, with its scores as the source has them. */
+sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, sit_source source,
+                                sit_pool *pool, sit_bulk **bulk, sit_error *error);
 void sit_bulk_close(sit_bulk *bulk);
 
 /* The chunk to read as the `item`th, for speed where the file lacks a side. Any order will do. */

@@ -382,8 +382,7 @@ sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_ex
 
 static const sit_exact_table *table_in_hand(const sit_exact *exact, sit_material material,
                                             sit_color side) {
-    const sit_exact_table *table =
-        sit_exact_find(exact, sit_source_of(sit_exact_origin(exact), material, side));
+    const sit_exact_table *table = sit_exact_find(exact, sit_exact_source(exact, material, side));
     assert(table);
     return table;
 }

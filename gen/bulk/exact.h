@@ -34,6 +34,7 @@ typedef struct {
     sit_pool *pool;
     sit_material material; /* the ending in hand */
     sit_metric metric; /* as in sit_origin; DTZ scores have their signs, and results beside them */
+    sit_treatment treatment; /* of the ending in hand */
     /* NULL, or where to make the nameless files that hold whole tables in place of memory. A
      * failure of those stays in the worker's `io`. */
     const char *work_path;

@@ -204,8 +204,7 @@ static sit_status open_table(sit_exact *exact, sit_source source, sit_exact_tabl
 sit_status sit_exact_load(sit_exact *exact, sit_material material, sit_color side,
                           sit_error *error) {
     sit_exact_table *unused = NULL;
-    return open_table(exact, sit_source_of(sit_exact_origin(exact), material, side), &unused,
-                      error);
+    return open_table(exact, sit_exact_source(exact, material, side), &unused, error);
 }
 
 static sit_exact_table *own_search(const sit_exact *exact) {

@@ -49,6 +49,15 @@ static inline sit_origin sit_exact_origin(const sit_exact *exact) {
     return (sit_origin){exact->rules, exact->material, exact->metric};
 }
 
+/* The ending in hand, or one that a promotion leads to. */
+static inline sit_source sit_exact_source(const sit_exact *exact, sit_material material,
+                                          sit_color side) {
+    sit_source source = sit_source_of(sit_exact_origin(exact), material, side);
+    if (sit_material_equal(source.material, exact->material))
+        source.treatment = exact->treatment;
+    return source;
+}
+
 static inline sit_origin sit_table_origin(const sit_exact *exact, const sit_exact_table *table) {
     return (sit_origin){exact->rules, table->source.material, table->source.metric};
 }

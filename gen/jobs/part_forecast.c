@@ -33,8 +33,10 @@ static void add_ending(sit_part_forecast *forecast, const sit_part_plan *plan, s
     double won = sit_share_won(plan->options->rules, index.part.material);
     double solves = 0;
     size_t parts = 0;
+    unsigned missing = 0;
     for (size_t i = first; i < end; i++) {
         parts += jobs[i].missing != 0;
+        missing |= jobs[i].missing;
         solves += sit_part_job_cost(plan, &jobs[i]) / index.slices;
     }
     if (!parts)
@@ -47,16 +49,15 @@ static void add_ending(sit_part_forecast *forecast, const sit_part_plan *plan, s
     forecast->file_bytes += (uint64_t)bytes;
     forecast->safe_file_bytes += (uint64_t)(2 * bytes);
     /* Beside its own scores a part has its journals, and the scores that its exits lead to. */
-    double working = (double)sit_making_bytes(sit_part_groups(&index), threads);
+    double working = (double)sit_making_bytes(missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM,
+                                              sit_part_groups(&index), threads);
     raise_to(&forecast->least_memory_bytes, working + 1.5 * index.slices * blend(score_bytes, won));
     raise_to(&forecast->memory_bytes, working + 3 * index.slices * blend(score_bytes, won));
 }
 
 static void add_readings(sit_part_forecast *forecast, const sit_part_plan *plan, int threads) {
     uint64_t reading_bytes = 0;
-    int solves = 0;
-    for (sit_metric solved = SIT_WDL; solved <= SIT_DTM; solved++)
-        solves += (plan->wanted & sit_part_plan_gives(plan, solved)) != 0;
+    int solves = 1 + (plan->wanted >> SIT_DTM & 1 && plan->options->rules->move_rule_plies);
     for (size_t i = 0; i < plan->whole_count; i++) {
         sit_material material = plan->whole[i];
         forecast->seconds +=

@@ -33,6 +33,8 @@
     EACH(find_part_wins)                                                                           \
     EACH(find_part_losses)                                                                         \
     EACH(mark_before)                                                                              \
+    EACH(attack_in_part)                                                                           \
+    EACH(defend_in_part)                                                                           \
     EACH(add_exit)                                                                                 \
     EACH(add_king_exit)                                                                            \
     EACH(settle_exits)                                                                             \

@@ -177,6 +177,12 @@ typedef struct {
     /* Marks the open rows from which the visit's mover has a quiet move into its `rows`. */
     void (*mark_before)(const sit_part_visit *visit, sit_marks marks);
 
+    /* As attack() and defend(). The second has white's slice, and its rows that changed. */
+    uint64_t (*attack_in_part)(const sit_part_visit *visit, const sit_part_layer *layer,
+                               uint64_t *delay_rows, uint64_t delays[64]);
+    uint64_t (*defend_in_part)(const sit_part_layer *layer, uint32_t slice, const uint8_t *white,
+                               uint64_t changed);
+
     /* Takes in one zeroing move, which is legal at the places of `legal`. */
     void (*add_exit)(sit_slice_exits *exits, const uint64_t legal[64], sit_slice_scores after);
     /* Takes in a king's captures on a square. `legal` is of the places before it, and `safe` after.
@@ -184,7 +190,8 @@ typedef struct {
     void (*add_king_exit)(sit_slice_exits *exits, sit_color mover, int square,
                           const uint64_t legal[64], const uint64_t safe[64],
                           sit_slice_scores after);
-    /* Makes `best` the worth of the best exit, for WDL or DTM, in the exits' rows. */
+    /* Makes `best` the worth of the best exit, for WDL or a distance to mate, in the exits' rows.
+     */
     void (*settle_exits)(sit_slice_exits *exits, sit_metric metric);
 
     /* In these rows of a slice, gives the legal positions a draw and the others none. */

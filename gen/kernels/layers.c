@@ -1,56 +1,6 @@
-/* One slice of one layer of mate distances: see gen/solve/layers.h. A distance is a byte, so a row
- * is a cache line, and a move is the least or greatest of two rows. */
+/* One slice of one layer of mate distances: see gen/solve/layers.h. */
 #include "gen/kernels/build.h"
-
-#include <string.h>
-
-enum { STRETCHES = 8 / LANES, WIDTH = 8 * LANES };
-
-#define EACH_STRETCH() for (int stretch = 0; stretch < STRETCHES; stretch++)
-
-typedef struct {
-    bytes stretch[STRETCHES];
-} __attribute__((may_alias)) row;
-
-INLINE row row_at(const uint8_t *at) {
-    row loaded;
-    EACH_STRETCH ()
-        loaded.stretch[stretch] = ((const bytes *)at)[stretch];
-    return loaded;
-}
-
-INLINE row row_of(uint8_t value) {
-    row filled;
-    EACH_STRETCH ()
-        filled.stretch[stretch] = (bytes){0} + value;
-    return filled;
-}
-
-/* No mate on these squares, and 0 on the others. */
-INLINE row barred(sit_bitboard squares) {
-    row lanes;
-    EACH_STRETCH ()
-        lanes.stretch[stretch] = byte_lanes_of(squares >> WIDTH * stretch);
-    return lanes;
-}
-
-INLINE row pick(row a, row b, bool greatest) {
-    EACH_STRETCH ()
-        a.stretch[stretch] = greatest ? greater_bytes(a.stretch[stretch], b.stretch[stretch])
-                                      : lesser_bytes(a.stretch[stretch], b.stretch[stretch]);
-    return a;
-}
-
-INLINE row least(row a, row b) { return pick(a, b, false); }
-INLINE row most(row a, row b) { return pick(a, b, true); }
-
-INLINE sit_bitboard differing(row a, row b) {
-    sit_bitboard squares = 0;
-    EACH_STRETCH ()
-        squares |= byte_bits_of((bytes)(a.stretch[stretch] != b.stretch[stretch]))
-                   << WIDTH * stretch;
-    return squares;
-}
+#include "gen/kernels/byte_rows.h"
 
 /* Eight words of eight bytes, as a matrix. */
 INLINE void transpose_bytes(uint64_t word[8]) {
@@ -285,11 +235,6 @@ INLINE row without_mates(row distances) {
         distances.stretch[stretch] = own | (bytes)((own != 0) & (own != SIT_NEVER_MATE));
     }
     return distances;
-}
-
-INLINE sit_bitboard above(row distances, int moves) {
-    row limit = row_of((uint8_t)(moves < SIT_NO_MATE ? moves : SIT_NO_MATE));
-    return differing(most(distances, limit), limit);
 }
 
 uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *delay_rows,

@@ -5,15 +5,26 @@
 #include "gen/kernels/build.h"
 #include "gen/kernels/score_lanes.h"
 
+/* A mate that comes too late for the count that the exit starts is cursed. */
+INLINE scores within_limit(scores after, int limit_plies) {
+    scores nearest = lesser(greater(after, all(SIT_SCORE_BLESSED)), all(SIT_SCORE_CURSED));
+    return choose((after > sit_loss_in(limit_plies)) & (after < sit_win_in(limit_plies)), nearest,
+                  after);
+}
+
 /* `after` has a row of scores, or one for the whole row if it is not `spread`. */
 INLINE void raise_row(sit_slice_exits *exits, int row, uint64_t where, const sit_score *after,
                       bool spread) {
     sit_score *best = exits->best + 64 * row;
     scores written = all(-(int)(exits->rows >> row & 1));
+    int limit_plies = exits->limit_plies;
     exits->rows |= sit_bit(row);
-    EACH_LANES (i, 64)
-        AT(best + i) = greater_where(where, i, AT(best + i) & written,
-                                     (spread ? AT(after + i) : all(*after)) ^ SIT_SCORE_TOP);
+    EACH_LANES (i, 64) {
+        scores score = spread ? AT(after + i) : all(*after);
+        if (limit_plies)
+            score = within_limit(score, limit_plies);
+        AT(best + i) = greater_where(where, i, AT(best + i) & written, score ^ SIT_SCORE_TOP);
+    }
 }
 
 /* A move that is legal at the places of `legal`, and leads to a draw but in the `kept` rows.

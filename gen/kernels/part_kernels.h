@@ -22,6 +22,7 @@ typedef struct {
     uint64_t any[64];   /* the places with a legal one */
     uint64_t drawn[64]; /* those with one into a row of draws, which `best` does not show */
     uint64_t rows;      /* where `best` has been written */
+    int limit_plies;    /* for the exit in hand, as in sit_score_of_exit() */
     _Alignas(64) sit_score best[SIT_SLICE_POSITIONS];
 } sit_slice_exits;
 
@@ -47,6 +48,15 @@ typedef struct {
     sit_bitmap open; /* the mover's undecided positions */
     sit_bitmap set;  /* where its moves lead */
 } sit_part_visit;
+
+/* The arrays that the layers of gen/parts/layers.h share. */
+typedef struct {
+    int number; /* of the layer in hand */
+    /* A byte for each position. Black's floor is what his captures and his DTM allow. */
+    uint8_t *white, *white_dtm, *black, *black_next, *black_floor;
+    /* Rows, for each slice: those that the layer before lowered, and those in `black_next`. */
+    uint64_t *white_open, *black_open, *white_changed, *black_changed, *black_waiting;
+} sit_part_layer;
 
 /* What a later sweep is to look at. Any thread may add to it. */
 typedef struct {

@@ -5,47 +5,13 @@
  * test. The work goes by lines of eight rows, which are a cache line, and one rank of the black
  * king. */
 #include "gen/kernels/build.h"
-
-#include <string.h>
+#include "gen/kernels/part_pieces.h"
 
 enum { STRETCHES = 8 / LANES, MOST_MOVES = 14 * SIT_MAX_PART_PIECES, AHEAD_WORDS = 2 * 64 };
 
 #define EACH_STRETCH()                                                                             \
     for (int stretch = 0, lane = 0; stretch < STRETCHES; stretch++, lane += LANES)
 #define AT(pointer) (*(const words *)(pointer))
-
-/* One piece of the side to move. */
-typedef struct {
-    const sit_digit *digit;
-    int square;
-    sit_bitboard like;  /* the other man of his digit, if there is one */
-    uint32_t elsewhere; /* the slice's number, less his digit */
-} piece_at;
-
-/* Lists the mover's pieces, and gives the squares of all the men but the kings. */
-INLINE int list_pieces(const sit_part_visit *visit, piece_at *pieces, sit_bitboard *occupied) {
-    const sit_part_index *index = visit->index;
-    const uint8_t *square = visit->pieces.square;
-    int count = 0;
-    *occupied = index->part.pawns[SIT_WHITE] | index->part.pawns[SIT_BLACK];
-    for (const sit_digit *digit = index->digit; digit < index->digit + index->digits; digit++) {
-        sit_bitboard men = sit_bit(*square++);
-        if (digit->values == SIT_PAIR_VALUES)
-            men |= sit_bit(*square++);
-        *occupied |= men;
-        uint32_t elsewhere = visit->slice - digit->stride * sit_digit_value(digit, men);
-        for (sit_bitboard left = digit->color == visit->mover ? men : 0; left;) {
-            int own = sit_pop(&left);
-            pieces[count++] = (piece_at){digit, own, men ^ sit_bit(own), elsewhere};
-        }
-    }
-    return count;
-}
-
-INLINE uint32_t slice_with(const piece_at *piece, int square) {
-    return piece->elsewhere +
-           piece->digit->stride * sit_digit_value(piece->digit, piece->like | sit_bit(square));
-}
 
 /* The slices that the pieces' moves lead to. Those over empty squares come from the end. */
 typedef struct {

@@ -55,27 +55,48 @@ static void *carve(carving *room, size_t count, size_t size) {
     return room->start ? room->start + first : NULL;
 }
 
-static size_t lay_out(sit_batch *batch, size_t groups) {
-    carving room = {batch->room.data, 0};
-    size_t slices = groups * SIT_GROUP_SLICES;
+static void lay_out_bitmaps(sit_batch *batch, carving *room) {
+    size_t slices = (size_t)batch->groups * SIT_GROUP_SLICES;
     sit_bitmap *bitmaps[] = {&batch->unsaved[0], &batch->unsaved[1], &batch->not_won,
                              &batch->lost[0], &batch->lost[1]};
     for (size_t i = 0; i < sizeof bitmaps / sizeof *bitmaps; i++) {
-        bitmaps[i]->words = carve(&room, 64 * slices, sizeof(uint64_t));
-        bitmaps[i]->rows = carve(&room, slices, sizeof(uint64_t));
+        bitmaps[i]->words = carve(room, 64 * slices, sizeof(uint64_t));
+        bitmaps[i]->rows = carve(room, slices, sizeof(uint64_t));
     }
     for (int i = 0; i < SIT_MARK_SETS; i++) {
-        batch->marks[i].rows = carve(&room, slices, sizeof *batch->marks[i].rows);
-        batch->marks[i].any = carve(&room, groups, sizeof *batch->marks[i].any);
+        batch->marks[i].rows = carve(room, slices, sizeof *batch->marks[i].rows);
+        batch->marks[i].any = carve(room, batch->groups, sizeof *batch->marks[i].any);
     }
     for (int i = 0; i < 2; i++)
-        batch->next_exit[i] = carve(&room, groups, sizeof(sit_cursor));
-    batch->part_of = carve(&room, groups, sizeof(sit_batch_part *));
+        batch->next_exit[i] = carve(room, batch->groups, sizeof(sit_cursor));
+}
+
+static void lay_out_layers(sit_part_layer *layer, size_t slices, carving *room) {
+    uint8_t **arrays[] = {&layer->white, &layer->white_dtm, &layer->black, &layer->black_next,
+                          &layer->black_floor};
+    uint64_t **rows[] = {&layer->white_open, &layer->black_open, &layer->white_changed,
+                         &layer->black_changed, &layer->black_waiting};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        *arrays[i] = carve(room, slices, SIT_SLICE_POSITIONS);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        *rows[i] = carve(room, slices, sizeof(uint64_t));
+}
+
+static size_t lay_out(sit_batch *batch) {
+    carving room = {batch->room.data, 0};
+    size_t slices = (size_t)batch->groups * SIT_GROUP_SLICES;
+    batch->part_of = carve(&room, batch->groups, sizeof(sit_batch_part *));
     batch->pieces = carve(&room, slices, sizeof *batch->pieces);
+    if (batch->metric == SIT_DTH)
+        lay_out_layers(&batch->layer, slices, &room);
+    else
+        lay_out_bitmaps(batch, &room);
     return room.used;
 }
 
-uint64_t sit_batch_bytes(uint64_t groups) { return lay_out(&(sit_batch){0}, groups); }
+uint64_t sit_batch_bytes(sit_metric metric, uint32_t groups) {
+    return lay_out(&(sit_batch){.metric = metric, .groups = groups});
+}
 
 uint64_t sit_batch_worker_bytes(void) {
     /* A group's exits wait to be sorted by ply, in room that doubles as it grows. */
@@ -100,14 +121,14 @@ sit_status sit_batch_start(sit_batch *batch, sit_metric metric, sit_batch_part *
         part->first_group = batch->groups;
         batch->groups += sit_part_groups(&part->index);
     }
-    if (batch->groups > batch->room_groups) {
+    size_t bytes = sit_batch_bytes(metric, batch->groups);
+    if (bytes > batch->room.bytes) {
         sit_region_free(&batch->room);
-        batch->room_groups = 0;
-        sit_status status = sit_region_new(&batch->room, sit_batch_bytes(batch->groups), error);
+        sit_status status = sit_region_new(&batch->room, bytes, error);
         if (status != SIT_OK)
             return status;
-        lay_out(batch, batch->room_groups = batch->groups);
     }
+    lay_out(batch);
     for (const sit_batch_part *part = parts; part < parts + count; part++)
         for (uint32_t i = 0; i < sit_part_groups(&part->index); i++)
             batch->part_of[part->first_group + i] = part;

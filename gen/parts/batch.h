@@ -5,6 +5,9 @@
  *   retro.h    works backwards from the mates and the exits, into the `solved` journals,
  *   results.h  turns those into scores.
  *
+ * Two kinds of solve build on the parts' own DTM, and take the place of those three: layers.h for
+ * DTH, and counted.h for the results of a counted ending.
+ *
  * Each works a group of slices at a time and writes only that group's data, marks apart, so nothing
  * depends on the number of threads. Every part starts a new group. */
 #ifndef SIT_GEN_PARTS_BATCH_H
@@ -19,6 +22,7 @@
 typedef struct {
     sit_part_exit move;
     const sit_part_scores *after;
+    int limit_plies; /* as in sit_score_of_exit() */
 } sit_scored_exit;
 
 typedef struct {
@@ -26,6 +30,9 @@ typedef struct {
     uint32_t first_group;
     int exit_count[2]; /* by side to move */
     sit_scored_exit *exits[2];
+    /* By side to move, for what builds on them: the part's DTM while a count runs, and the fastest
+     * mates that the move rule allows from a halfmove clock of 0. */
+    const sit_part_scores *own_dtm[2], *own_fastest[2];
 } sit_batch_part;
 
 /* One thread's working memory. */
@@ -33,6 +40,7 @@ typedef struct {
     sit_region region;
     sit_slice_exits exits;
     uint64_t exit_records[2][2][SIT_CURSED_PLY + 1]; /* by side to move, outcome and ply */
+    _Alignas(64) sit_score group_scores[SIT_GROUP_POSITIONS];
     sit_by_ply by_ply;
     sit_by_slice by_slice;
     sit_spill_io io;
@@ -51,10 +59,9 @@ typedef struct {
     sit_page_store *pages;
     sit_batch_worker **workers;
     sit_region room; /* for all that has a size in groups */
-    uint32_t room_groups;
 
     /* From sit_batch_start() on. */
-    sit_metric metric; /* WDL, which under a move rule gives DTZ, or DTM */
+    sit_metric metric; /* any but DTZ, which comes from solving for WDL */
     sit_batch_part *parts;
     size_t count;
     uint32_t groups;
@@ -66,6 +73,7 @@ typedef struct {
     sit_bitmap lost[2]; /* what the latest even and odd plies found */
     sit_marks marks[SIT_MARK_SETS];
     sit_cursor *next_exit[2]; /* by outcome and group */
+    sit_part_layer layer;     /* for DTH, in place of the bitmaps */
     /* An exit that wins is marked with the ply of that win, and a position whose exits all lose
      * with the ply before which it cannot be lost. */
     sit_journals exits, solved;
@@ -76,7 +84,7 @@ sit_status sit_batch_open(sit_batch *batch, sit_error *error);
 void sit_batch_close(sit_batch *batch);
 
 /* The memory that so many groups take beside their journals and scores, and that a thread takes. */
-uint64_t sit_batch_bytes(uint64_t groups);
+uint64_t sit_batch_bytes(sit_metric metric, uint32_t groups);
 uint64_t sit_batch_worker_bytes(void);
 
 /* Takes the next parts, with their index and exits, in place of the last. Journals of over

@@ -11,7 +11,7 @@
 typedef struct {
     const sit_batch *batch;
     sit_position men; /* with that side to move */
-    uint64_t legal[64];
+    const uint64_t *legal;
     sit_slice_exits *found;
 } slice_search;
 
@@ -66,6 +66,7 @@ static void add_king_capture(const slice_search *search, const sit_scored_exit *
 static void add_exit(const slice_search *search, const sit_scored_exit *exit) {
     const sit_position *men = &search->men;
     const sit_part_exit *way = &exit->move;
+    search->found->limit_plies = exit->limit_plies;
     sit_bitboard occupied = sit_occupied(men);
     sit_bitboard targets = way->to & (way->victim == SIT_PIECE_KINDS
                                           ? ~occupied | sit_bit(way->pawn)
@@ -121,7 +122,7 @@ static void add_promotion_stalemates(const slice_search *search) {
     }
 }
 
-static sit_piece_squares squares_of(const sit_part_index *index, const sit_position *men) {
+sit_piece_squares sit_piece_squares_of(const sit_part_index *index, const sit_position *men) {
     sit_piece_squares pieces = {{0}};
     int count = 0;
     for (const sit_digit *digit = index->digit; digit < index->digit + index->digits; digit++)
@@ -130,47 +131,47 @@ static sit_piece_squares squares_of(const sit_part_index *index, const sit_posit
     return pieces;
 }
 
-/* Leaves the positions with no exit in `unsaved`, and returns their rows. */
-static uint64_t search_slice(slice_search *search, const sit_batch_part *part, bool stalemates,
-                             uint64_t *restrict unsaved) {
-    sit_color side = search->men.to_move;
-    sit_slice_exits *found = search->found;
-    sit_safe_places(&search->men, sit_opponent(side), search->legal);
+void sit_find_slice_exits(const sit_batch *batch, const sit_batch_part *part,
+                          const sit_position *men, sit_slice_exits *found, uint64_t legal[64]) {
+    sit_color side = men->to_move;
+    const slice_search search = {batch, sit_position_under(batch->rules, *men), legal, found};
+    sit_safe_places(men, sit_opponent(side), legal);
     memset(found, 0, offsetof(sit_slice_exits, best));
     for (int i = 0; i < part->exit_count[side]; i++)
-        add_exit(search, &part->exits[side][i]);
-    search->batch->kernels->settle_exits(found, search->batch->metric);
-    if (stalemates && found->rows)
-        add_promotion_stalemates(search);
-    uint64_t any = 0;
-    for (int row = 0; row < 64; row++)
-        any |= unsaved[row] = search->legal[row] & ~found->any[row];
-    return any ? ~0ULL : 0;
+        add_exit(&search, &part->exits[side][i]);
+    if (!found->rows)
+        return;
+    batch->kernels->settle_exits(found, batch->metric);
+    if (sit_rules_promotion_stalemate(batch->rules, part->index.part.material, side))
+        add_promotion_stalemates(&search);
 }
 
 static sit_status find_in_group(void *context, int number, uint32_t item, sit_error *error) {
     const sit_batch *batch = context;
     sit_batch_worker *worker = batch->workers[number];
+    const sit_slice_exits *found = &worker->exits;
     sit_color side = item / batch->groups;
     uint32_t at = item % batch->groups;
     sit_group group = sit_batch_group(batch, at);
-    const sit_part_index *index = &group.part->index;
-    bool stalemates = sit_rules_promotion_stalemate(batch->rules, index->part.material, side);
-    slice_search search = {.batch = batch, .found = &worker->exits};
     bool kept = true;
     for (uint32_t i = 0; i < SIT_GROUP_SLICES && kept; i++) {
         size_t slice = (size_t)at * SIT_GROUP_SLICES + i;
-        batch->unsaved[side].rows[slice] = 0;
-        if (i >= group.count || !sit_slice_men(index, group.first + i, &search.men))
+        sit_position men;
+        bool possible = i < group.count && sit_slice_men(&group.part->index, group.first + i, &men);
+        batch->unsaved[side].rows[slice] = possible ? ~0ULL : 0;
+        if (!possible)
             continue;
-        search.men = sit_position_under(batch->rules, search.men);
-        search.men.to_move = side;
+        men.to_move = side;
         if (side == SIT_WHITE)
-            batch->pieces[slice] = squares_of(index, &search.men);
-        batch->unsaved[side].rows[slice] =
-            search_slice(&search, group.part, stalemates, batch->unsaved[side].words + 64 * slice);
-        batch->kernels->sort(search.found->best, search.found->any, search.found->rows,
-                             &worker->sorted);
+            batch->pieces[slice] = sit_piece_squares_of(&group.part->index, &men);
+        uint64_t legal[64];
+        sit_find_slice_exits(batch, group.part, &men, &worker->exits, legal);
+        uint64_t *restrict unsaved = batch->unsaved[side].words + 64 * slice;
+        for (int row = 0; row < 64; row++)
+            unsaved[row] = legal[row] & ~found->any[row];
+        if (!found->rows)
+            continue;
+        batch->kernels->sort(found->best, found->any, found->rows, &worker->sorted);
         kept = sit_by_ply_add(&worker->by_ply, batch->kernels, &worker->sorted, i);
     }
     if (!kept ||

@@ -4,8 +4,11 @@
  *   WDL  the result, with every win and loss "in 1".
  *   DTZ  the result, with DTZ as the distance of a win or a loss.
  *   DTM  the distance to mate; else a draw, or cursed or blessed where the count forbids the mate.
+ *   DTR  the same while a count runs, where the ending has that file.
+ *   DTH  the fastest mate that the move rule allows from a halfmove clock of 0 while a count runs,
+ *        or else a draw. It is read from the running count's DTM and the delays.
  *
- * No count can run in these endings, so they have no other metric. One thread makes the calls, and
+ * One thread makes the calls, and
  * they share out their work on the pool. */
 #ifndef SIT_GEN_PARTS_FILES_H
 #define SIT_GEN_PARTS_FILES_H
@@ -13,6 +16,7 @@
 #include "gen/machine/pool.h"
 #include "gen/parts/scores.h"
 #include "gen/solve/options.h"
+#include "tables/values/mate_delays.h"
 
 typedef struct sit_part_files sit_part_files;
 
@@ -46,5 +50,23 @@ typedef struct {
 sit_status sit_part_files_add(sit_part_files *files, sit_metric solved,
                               const sit_solved_part *parts, size_t count, uint64_t *bytes,
                               sit_error *error);
+
+/* One group of one side of the `part`th of the parts that are being added. */
+typedef struct {
+    size_t part;
+    sit_color side;
+    uint32_t group;
+} sit_delay_request;
+
+/* Gives a list for every place of the group's slices, with what docs/format.md has each side store.
+ * Returns SIT_MISSING, and leaves `error` alone, if all are empty. Any worker of the pool may call
+ * it, any number of times. */
+typedef sit_status sit_delay_lister(void *context, int worker, sit_delay_request request,
+                                    sit_chunk_delays *lists, sit_error *error);
+
+/* As sit_part_files_add(), for DTH. The parts' scores only say which parts they are. */
+sit_status sit_part_files_add_delays(sit_part_files *files, const sit_solved_part *parts,
+                                     size_t count, sit_delay_lister *list, void *context,
+                                     uint64_t *bytes, sit_error *error);
 
 #endif

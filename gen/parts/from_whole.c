@@ -35,8 +35,6 @@ typedef struct {
     sit_layout layout;
     sit_color side;
     chunk_images images[SIT_MAX_CHUNKS];
-    bool has_limit;
-    sit_score entered[SIT_SCORE_TOP + 1]; /* each score, under that limit */
 
     uint32_t tile_count;
     tile tiles[SIT_GROUPS_A_READING];
@@ -60,15 +58,6 @@ static void find_images(reading *self) {
             images->king[images->count][SIT_BLACK] = (uint8_t)black;
             images->symmetry[images->count++] = (uint8_t)placing.symmetry;
         }
-}
-
-static void apply_limit(reading *self) {
-    int limit = sit_rules_longest_counted_win_plies(self->reader->rules, self->layout.material);
-    self->has_limit = limit && self->reader->metric == SIT_DTM;
-    for (int score = SIT_SCORE_MATED; score <= SIT_SCORE_TOP && self->has_limit; score++) {
-        sit_score worth = sit_score_of_exit(SIT_DTM, (sit_score)score, limit);
-        self->entered[score] = (sit_score)(sit_has_plies(worth) ? score : sit_score_negated(worth));
-    }
 }
 
 static void place_slice(const reading *self, const sit_part_index *index, uint32_t slice, tile *in,
@@ -127,8 +116,6 @@ static sit_status read_chunk(void *context, int worker, uint32_t item, sit_error
             sit_score *row = room_of(self, number) + SIT_GROUP_SLICES * place[own->swapped];
             for (int slot = 0; slot < SIT_GROUP_SLICES; slot++)
                 row[slot] = scores[index[slot]];
-            for (int slot = 0; slot < SIT_GROUP_SLICES && self->has_limit; slot++)
-                row[slot] = self->entered[row[slot] & SIT_SCORE_TOP];
         }
     }
     return status;
@@ -177,8 +164,8 @@ static sit_status read_tiles(reading *self, sit_error *error) {
     return status;
 }
 
-sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_part_scores *const *scores,
-                               size_t count, sit_error *error) {
+sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_source source,
+                               sit_part_scores *const *scores, size_t count, sit_error *error) {
     reading *self = calloc(1, sizeof *self);
     wanted_group *wanted = calloc((size_t)SIT_GROUPS_A_READING * SIT_GROUP_SLICES, sizeof *wanted);
     if (!self || !wanted) {
@@ -186,15 +173,13 @@ sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_part_scores *
         free(self);
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
-    sit_material material = scores[0]->index.part.material;
     self->reader = reader;
     self->wanted = wanted;
-    self->side = sit_side_in_table(material, scores[0]->side);
-    sit_layout_init(&self->layout, sit_material_canonical(material));
+    self->side = source.side;
+    sit_layout_init(&self->layout, source.material);
     find_images(self);
-    apply_limit(self);
-    sit_status status = sit_bulk_open(reader->path_list, reader->rules, self->layout.material,
-                                      reader->metric, reader->pool, &self->bulk, error);
+    sit_status status = sit_bulk_open_source(reader->path_list, reader->rules, source, reader->pool,
+                                             &self->bulk, error);
     for (size_t i = 0; i < count; i++)
         for (uint32_t group = 0; group < sit_part_groups(&scores[i]->index); group++)
             while (status == SIT_OK && !add_group(self, scores[i], group))

@@ -3,6 +3,7 @@
 #ifndef SIT_GEN_PARTS_FROM_WHOLE_H
 #define SIT_GEN_PARTS_FROM_WHOLE_H
 
+#include "gen/bulk/source.h"
 #include "gen/machine/pool.h"
 #include "gen/parts/scores.h"
 
@@ -14,19 +15,12 @@ typedef struct {
     const sit_rules *rules;
     const sit_kernels *kernels;
     sit_pool *pool;
-    sit_metric metric; /* WDL or DTM */
 } sit_whole_reader;
 
-/* The side to move in the table's own colours. */
-static inline sit_color sit_side_in_table(sit_material material, sit_color side) {
-    return sit_material_is_canonical(material) ? side : sit_opponent(side);
-}
-
-/* Fills scores that have just been opened. They are of one ending and one side of its table, with
- * either colours. They are to be entered from an ending without a count, so a mate that comes too
- * late for the count that starts there is cursed. */
-sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_part_scores *const *scores,
-                               size_t count, sit_error *error);
+/* Fills scores that have just been opened. They are of the source's ending and side, with either
+ * colours. */
+sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_source source,
+                               sit_part_scores *const *scores, size_t count, sit_error *error);
 
 /* The most memory that it takes beside the scores. */
 uint64_t sit_from_whole_bytes(const sit_rules *rules, sit_material material, sit_metric metric,

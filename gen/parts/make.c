@@ -4,7 +4,9 @@
  * the rest to scores: those that the batch needs or makes, and a few kept for later ones. */
 #include "gen/parts/make.h"
 
+#include "gen/parts/counted.h"
 #include "gen/parts/exits.h"
+#include "gen/parts/layers.h"
 #include "gen/parts/results.h"
 #include "gen/parts/retro.h"
 #include "gen/parts/sources.h"
@@ -16,18 +18,16 @@
 /* Scores that are let go can be read again, which costs a fraction of solving them. */
 #define MOST_KEPT_BYTES (640 * MIB)
 
-enum {
-    /* Few enough for the processor's last cache to hold most of the bitmaps, and enough that the
-     * threads seldom wait for one another. */
-    BATCH_GROUPS = 128,
-    SOLVES = SIT_DTM + 1
-};
+/* The layers take eight times the memory of the bitmaps. */
+enum { LAYERED_BATCH_GROUPS = SIT_BATCH_GROUPS / 4 };
 
 typedef struct {
     const sit_part_maker *maker;
     sit_part_plan *plan;
+    sit_part_task *tasks;
+    size_t task_count;
     sit_batch batch;
-    sit_part_sources *sources[SOLVES];
+    sit_part_sources *sources;
     sit_score_room room;
     uint64_t journal_bytes, kept_bytes;
     double total_cost, done_cost;
@@ -35,23 +35,39 @@ typedef struct {
 
     /* The batch in hand. */
     size_t count;
-    sit_batch_part parts[BATCH_GROUPS];
-    sit_scored_exit exits[BATCH_GROUPS][2][SIT_MAX_PART_EXITS];
-    sit_solved_part solved[BATCH_GROUPS];
+    sit_batch_part parts[SIT_BATCH_GROUPS];
+    sit_scored_exit exits[SIT_BATCH_GROUPS][2][SIT_MAX_PART_EXITS];
+    sit_solved_part solved[SIT_BATCH_GROUPS];
 } making;
 
-uint64_t sit_making_bytes(uint32_t groups, int threads) {
+static uint32_t batch_groups(sit_metric solved) {
+    return solved == SIT_DTH ? LAYERED_BATCH_GROUPS : SIT_BATCH_GROUPS;
+}
+
+uint64_t sit_making_bytes(sit_metric solved, uint32_t groups, int threads) {
     /* The program, a plan's lists, and the codecs' state. */
     const uint64_t other_bytes = 64 * MIB + 16 * MIB * (uint64_t)threads;
-    return sizeof(making) + sit_batch_bytes(groups > BATCH_GROUPS ? groups : BATCH_GROUPS) +
+    return sizeof(making) +
+           sit_batch_bytes(solved, groups > batch_groups(solved) ? groups : batch_groups(solved)) +
            (uint64_t)threads * sit_batch_worker_bytes() + other_bytes;
 }
 
+static unsigned files_of(const sit_part_plan *plan, sit_part_task task) {
+    return task.job->missing & sit_part_plan_gives(plan, task.job->part.material, task.solved);
+}
+
+static double cost_of(sit_part_task task) {
+    enum { LAYERS_COST = 5 };
+    return (double)sit_part_index_of(&task.job->part).slices *
+           (task.solved == SIT_DTH ? LAYERS_COST : 1);
+}
+
 double sit_part_job_cost(const sit_part_plan *plan, const sit_part_job *job) {
-    int solves = 0;
-    for (sit_metric solved = SIT_WDL; solved <= SIT_DTM; solved++)
-        solves += (job->missing & sit_part_plan_gives(plan, solved)) != 0;
-    return (double)solves * sit_part_index_of(&job->part).slices;
+    sit_part_job own = *job;
+    double cost = 0;
+    for (sit_part_task task = {&own, 0}; task.solved < SIT_METRICS; task.solved++)
+        cost += files_of(plan, task) ? cost_of(task) : 0;
+    return cost;
 }
 
 static void report(making *self, sit_stage stage) {
@@ -60,73 +76,87 @@ static void report(making *self, sit_stage stage) {
     self->maker->on_report(self->maker->context, &self->report);
 }
 
-static void add_to_batch(making *self, const sit_part_job *job, sit_metric solved) {
-    sit_batch_part *part = &self->parts[self->count];
-    part->index = sit_part_index_of(&job->part);
-    for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++) {
-        sit_part_exit moves[SIT_MAX_PART_EXITS];
-        part->exit_count[mover] = sit_part_exits(&job->part, mover, moves);
-        part->exits[mover] = self->exits[self->count][mover];
-        for (int i = 0; i < part->exit_count[mover]; i++)
-            part->exits[mover][i].move = moves[i];
-    }
-    self->solved[self->count++] =
-        (sit_solved_part){.metrics = job->missing & sit_part_plan_gives(self->plan, solved)};
-}
-
-/* Takes jobs from `first` on, and returns where the next batch starts. */
-static size_t fill_batch(making *self, size_t first, size_t end, sit_metric solved) {
-    const sit_part_job *jobs = self->plan->jobs;
-    sit_part_index index = sit_part_index_of(&jobs[first].part);
-    size_t most = BATCH_GROUPS / sit_part_groups(&index);
+/* Takes tasks from `first` on, and returns where the next batch starts. */
+static size_t fill_batch(making *self, size_t first, size_t end) {
+    const sit_part_task *tasks = self->tasks;
+    sit_part_index index = sit_part_index_of(&tasks[first].job->part);
+    size_t most = batch_groups(tasks[first].solved) / sit_part_groups(&index);
     size_t next = first;
-    for (self->count = 0; next < end && jobs[next].depth == jobs[first].depth &&
-                          (self->count < most || !self->count);
-         next++)
-        if (jobs[next].missing & sit_part_plan_gives(self->plan, solved))
-            add_to_batch(self, &jobs[next], solved);
+    for (self->count = 0;
+         next < end && tasks[next].solved == tasks[first].solved &&
+         tasks[next].job->depth == tasks[first].job->depth && (self->count < most || !self->count);
+         next++) {
+        size_t at = self->count;
+        self->parts[at] = (sit_batch_part){.index = sit_part_index_of(&tasks[next].job->part),
+                                           .exits = {self->exits[at][0], self->exits[at][1]}};
+        self->solved[at] = (sit_solved_part){.metrics = files_of(self->plan, tasks[next])};
+        self->count += self->solved[at].metrics != 0;
+    }
     return next;
 }
 
-static sit_status solve_batch(making *self, sit_metric solved, size_t next_job, sit_error *error) {
+static sit_status start_batch(making *self, sit_metric solved, sit_error *error) {
     const sit_generate_options *options = self->plan->options;
     char work_path[SIT_WORK_PATH_BYTES];
-    report(self, SIT_STAGE_DEPENDENCIES);
     sit_status status =
-        sit_part_sources_load(self->sources[solved], self->parts, self->count, error);
+        sit_part_sources_load(self->sources, solved, self->parts, self->count, error);
     if (status == SIT_OK)
         status = sit_work_path(&(sit_work){options->dir, options->rules, self->report.material},
                                solved, SIT_NAMELESS_FILE, work_path, error);
     if (status == SIT_OK)
         status = sit_batch_start(&self->batch, solved, self->parts, self->count,
                                  self->journal_bytes, work_path, error);
-    if (status == SIT_OK)
-        status = sit_batch_find_exits(&self->batch, error);
-    if (status != SIT_OK)
-        return status;
-    sit_part_sources_trim(self->sources[solved], next_job, self->kept_bytes);
-    report(self, SIT_STAGE_SOLVING);
-    status = sit_batch_solve(&self->batch, error);
-    return status == SIT_OK ? sit_batch_results(&self->batch, &self->room, self->solved, error)
-                            : status;
+    for (size_t i = 0; i < 2 * self->count && status == SIT_OK; i++) {
+        sit_part_scores *scores = &self->solved[i / 2].side[i % 2];
+        status = sit_part_scores_open(scores, &self->parts[i / 2].index.part, i % 2, error);
+        scores->room = &self->room;
+    }
+    return status;
 }
 
-static sit_status make_batch(making *self, sit_metric solved, size_t next_job, sit_error *error) {
-    sit_status status = solve_batch(self, solved, next_job, error);
+static sit_status solve_batch(making *self, size_t next_task, sit_error *error) {
+    sit_batch *batch = &self->batch;
+    if (batch->metric == SIT_DTH)
+        return sit_batch_solve_layers(batch, self->solved, error);
+    if (batch->parts->own_fastest[SIT_WHITE])
+        return sit_batch_counted_results(batch, self->solved, error);
+    sit_status status = sit_batch_find_exits(batch, error);
+    sit_part_sources_trim(self->sources, next_task, self->kept_bytes);
+    if (status == SIT_OK)
+        status = sit_batch_solve(batch, error);
+    return status == SIT_OK ? sit_batch_results(batch, self->solved, error) : status;
+}
+
+static sit_status file_batch(making *self, sit_error *error) {
+    sit_part_files *files = self->maker->files;
+    sit_metric metric = self->batch.metric;
+    if (metric == SIT_DTH)
+        return sit_part_files_add_delays(files, self->solved, self->count, sit_batch_list_delays,
+                                         &self->batch, &self->report.file_bytes, error);
+    if (metric == SIT_WDL && sit_rules_has_dtz(self->batch.rules, self->report.material))
+        metric = SIT_DTZ;
+    return sit_part_files_add(files, metric, self->solved, self->count, &self->report.file_bytes,
+                              error);
+}
+
+static sit_status make_batch(making *self, sit_metric solved, size_t next_task, sit_error *error) {
+    report(self, SIT_STAGE_DEPENDENCIES);
+    sit_status status = start_batch(self, solved, error);
     if (status == SIT_OK) {
-        self->done_cost += (double)self->count * self->parts->index.slices;
+        report(self, SIT_STAGE_SOLVING);
+        status = solve_batch(self, next_task, error);
+    }
+    if (status == SIT_OK) {
         report(self, SIT_STAGE_COMPRESSING);
-        bool gives_dtz = solved == SIT_WDL && self->plan->options->rules->move_rule_plies;
-        status = sit_part_files_add(self->maker->files, gives_dtz ? SIT_DTZ : solved, self->solved,
-                                    self->count, &self->report.file_bytes, error);
+        status = file_batch(self, error);
     }
     for (size_t i = 0; i < 2 * self->count; i++) {
         sit_part_scores *scores = &self->solved[i / 2].side[i % 2];
         if (status == SIT_OK)
-            sit_part_sources_offer(self->sources[solved], scores);
+            sit_part_sources_offer(self->sources, solved, scores);
         sit_part_scores_close(scores);
     }
-    sit_part_sources_trim(self->sources[solved], next_job, self->kept_bytes);
+    sit_part_sources_trim(self->sources, next_task, self->kept_bytes);
     return status;
 }
 
@@ -139,22 +169,30 @@ static sit_status drop_finished(making *self, size_t first, size_t end, sit_erro
         if (job->missing)
             status =
                 sit_part_files_find(self->maker->files, &job->part, job->missing, &found, error);
-        self->total_cost -= sit_part_job_cost(self->plan, job);
         job->missing &= ~found;
-        self->total_cost += sit_part_job_cost(self->plan, job);
         self->report.parts += job->missing != 0;
     }
     return status;
 }
 
-static sit_status make_locked(making *self, size_t first, size_t end, sit_error *error) {
-    sit_status status = drop_finished(self, first, end, error);
-    for (sit_metric solved = SIT_WDL; solved <= SIT_DTM; solved++)
-        for (size_t next = first; next < end && status == SIT_OK;) {
-            next = fill_batch(self, next, end, solved);
-            if (self->count)
-                status = make_batch(self, solved, next, error);
-        }
+/* Does the ending's tasks, which are those from `*next` on, and moves that past them. */
+static sit_status make_locked(making *self, size_t *next, sit_error *error) {
+    size_t first_job = (size_t)(self->tasks[*next].job - self->plan->jobs);
+    while (first_job &&
+           sit_material_equal(self->plan->jobs[first_job - 1].part.material, self->report.material))
+        first_job--;
+    size_t end_job = sit_part_plan_ending_end(self->plan, first_job);
+    size_t end = *next;
+    while (end < self->task_count && self->tasks[end].job < self->plan->jobs + end_job)
+        end++;
+    sit_status status = drop_finished(self, first_job, end_job, error);
+    while (*next < end && status == SIT_OK) {
+        size_t first = *next;
+        *next = fill_batch(self, first, end);
+        if (self->count)
+            status = make_batch(self, self->tasks[first].solved, *next, error);
+        self->done_cost += (double)(*next - first) * cost_of(self->tasks[first]);
+    }
     return status;
 }
 
@@ -163,8 +201,8 @@ static void on_waiting(void *context, sit_stage stage, double done) {
     report(context, stage);
 }
 
-static sit_status make_ending(making *self, size_t first, size_t end, sit_error *error) {
-    sit_material material = self->plan->jobs[first].part.material;
+static sit_status make_ending(making *self, size_t *next, sit_error *error) {
+    sit_material material = self->tasks[*next].job->part.material;
     sit_generate_options options = *self->plan->options;
     options.on_progress = on_waiting;
     options.context = self;
@@ -175,7 +213,7 @@ static sit_status make_ending(making *self, size_t first, size_t end, sit_error 
         return status;
     status = sit_part_files_begin(self->maker->files, material, error);
     if (status == SIT_OK)
-        status = make_locked(self, first, end, error);
+        status = make_locked(self, next, error);
     sit_status ended = sit_part_files_end(self->maker->files, status == SIT_OK ? error : NULL);
     sit_lock_release(&lock);
     status = status == SIT_OK ? ended : status;
@@ -186,55 +224,81 @@ static sit_status make_ending(making *self, size_t first, size_t end, sit_error 
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
+/* Each solve of an ending is done for all its parts before the next, which may build on it. */
+static bool list_tasks(making *self) {
+    enum { SOLVES = 4 };
+    static const sit_metric orders[2][SOLVES] = {{SIT_WDL, SIT_DTM, SIT_DTR, SIT_DTH},
+                                                 {SIT_DTM, SIT_DTR, SIT_DTH, SIT_WDL}};
+    const sit_part_plan *plan = self->plan;
+    self->tasks = calloc(SOLVES * plan->count + 1, sizeof *self->tasks);
+    for (size_t first = 0, end = 0; first < plan->count && self->tasks; first = end) {
+        bool counted = sit_rules_count_row(plan->options->rules, plan->jobs[first].part.material);
+        end = sit_part_plan_ending_end(plan, first);
+        for (size_t i = 0; i < SOLVES * (end - first); i++) {
+            sit_part_task task = {&plan->jobs[first + i % (end - first)],
+                                  orders[counted][i / (end - first)]};
+            self->tasks[self->task_count] = task;
+            self->task_count += files_of(plan, task) != 0;
+        }
+    }
+    return self->tasks;
+}
+
+static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
 static void share_memory(making *self) {
     /* Enough for all but the most intricate parts, which spill a little. */
-    enum { JOURNAL_BYTES_A_POSITION = 4 };
-    uint32_t groups = BATCH_GROUPS;
-    for (const sit_part_job *job = self->plan->jobs; job < self->plan->jobs + self->plan->count;
-         job++) {
-        sit_part_index index = sit_part_index_of(&job->part);
-        if (job->missing && sit_part_groups(&index) > groups)
-            groups = sit_part_groups(&index);
-        self->total_cost += sit_part_job_cost(self->plan, job);
+    enum { JOURNAL_BYTES_A_POSITION = 4, DELAY_BYTES_A_POSITION = 18 };
+    int threads = sit_pool_threads(self->maker->pool);
+    uint64_t working_bytes = 0;
+    uint64_t useful_bytes = 0;
+    for (const sit_part_task *task = self->tasks; task < self->tasks + self->task_count; task++) {
+        sit_part_index index = sit_part_index_of(&task->job->part);
+        uint32_t groups = (uint32_t)most(sit_part_groups(&index), batch_groups(task->solved));
+        working_bytes = most(working_bytes, sit_making_bytes(task->solved, groups, threads));
+        useful_bytes = most(useful_bytes, (uint64_t)groups * SIT_GROUP_POSITIONS *
+                                              (task->solved == SIT_DTH ? DELAY_BYTES_A_POSITION
+                                                                       : JOURNAL_BYTES_A_POSITION));
+        self->total_cost += cost_of(*task);
     }
-    uint64_t left = self->maker->memory_bytes;
-    left -= least(left, sit_making_bytes(groups, sit_pool_threads(self->maker->pool)));
-    self->journal_bytes =
-        least(left / 4, (uint64_t)groups * SIT_GROUP_POSITIONS * JOURNAL_BYTES_A_POSITION);
-    self->kept_bytes = least(left / 12, MOST_KEPT_BYTES);
+    uint64_t left = self->maker->memory_bytes - least(self->maker->memory_bytes, working_bytes);
+    self->journal_bytes = least(left / 4, useful_bytes);
+    self->kept_bytes = least(left / 6, MOST_KEPT_BYTES);
     self->room.free_bytes = (int64_t)least(left - self->journal_bytes, INT64_MAX);
 }
 
-static bool lacks_any(const sit_part_job *first, const sit_part_job *end) {
-    while (first < end && !first->missing)
-        first++;
-    return first < end;
+static sit_status make_tasks(making *self, sit_error *error) {
+    const sit_part_maker *maker = self->maker;
+    const sit_generate_options *options = self->plan->options;
+    sit_source_options sources = {
+        .plan = self->plan,
+        .tasks = self->tasks,
+        .task_count = self->task_count,
+        .files = maker->files,
+        .whole = {sit_read_dirs(options), options->rules, maker->kernels, maker->pool},
+        .room = &self->room};
+    share_memory(self);
+    sit_status status = sit_batch_open(&self->batch, error);
+    if (status == SIT_OK)
+        status = sit_part_sources_open(&sources, &self->sources, error);
+    for (size_t next = 0; next < self->task_count && status == SIT_OK;)
+        status = make_ending(self, &next, error);
+    sit_part_sources_close(self->sources);
+    sit_batch_close(&self->batch);
+    return status;
 }
 
 sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error) {
     making *self = calloc(1, sizeof *self);
     if (!self)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_part_plan *plan = self->plan = maker->plan;
     self->maker = maker;
-    self->batch =
-        (sit_batch){.rules = plan->options->rules, .kernels = maker->kernels, .pool = maker->pool};
-    share_memory(self);
-    sit_status status = sit_batch_open(&self->batch, error);
-    for (sit_metric solved = SIT_WDL; solved <= SIT_DTM && status == SIT_OK; solved++)
-        status = sit_part_sources_open(plan, maker->files,
-                                       (sit_whole_reader){sit_read_dirs(plan->options),
-                                                          plan->options->rules, maker->kernels,
-                                                          maker->pool, solved},
-                                       &self->room, &self->sources[solved], error);
-    for (size_t first = 0, end = 0; first < plan->count && status == SIT_OK; first = end) {
-        end = sit_part_plan_ending_end(plan, first);
-        if (lacks_any(plan->jobs + first, plan->jobs + end))
-            status = make_ending(self, first, end, error);
-    }
-    for (int i = 0; i < SOLVES; i++)
-        sit_part_sources_close(self->sources[i]);
-    sit_batch_close(&self->batch);
+    self->plan = maker->plan;
+    self->batch = (sit_batch){
+        .rules = maker->plan->options->rules, .kernels = maker->kernels, .pool = maker->pool};
+    sit_status status = list_tasks(self) ? make_tasks(self, error)
+                                         : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    free(self->tasks);
     free(self);
     return status;
 }

@@ -29,10 +29,10 @@ typedef struct {
  * more decided positions than the memory can hold. */
 sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error);
 
-/* The memory that making parts of so many groups takes before any score is held. */
-uint64_t sit_making_bytes(uint32_t groups, int threads);
+/* The memory that solving parts of so many groups for a metric takes before any score is held. */
+uint64_t sit_making_bytes(sit_metric solved, uint32_t groups, int threads);
 
-/* A job's share of the work: its slices, once for each solve. */
+/* A job's share of the work: its slices, once for each solve, and more for DTH. */
 double sit_part_job_cost(const sit_part_plan *plan, const sit_part_job *job);
 
 #endif

@@ -17,14 +17,17 @@ static sit_status out_of_memory(sit_error *error) {
 }
 
 unsigned sit_part_plan_metrics(const sit_part_plan *plan, sit_material material) {
-    return sit_metrics_of(plan->options->rules, material, plan->wanted & SIT_DEFAULT_METRICS);
+    return sit_metrics_of(plan->options->rules, material, plan->wanted);
 }
 
-unsigned sit_part_plan_gives(const sit_part_plan *plan, sit_metric solved) {
-    bool results_from_dtm = plan->wanted >> SIT_DTM & 1 && !plan->options->rules->move_rule_plies;
-    unsigned results = 1U << SIT_WDL | 1U << SIT_DTZ;
-    return (solved == SIT_DTM ? 1U << SIT_DTM : 0) |
-           ((solved == SIT_DTM) == results_from_dtm ? results : 0);
+unsigned sit_part_plan_gives(const sit_part_plan *plan, sit_material material, sit_metric solved) {
+    const sit_rules *rules = plan->options->rules;
+    bool has_dtm = plan->wanted >> SIT_DTM & 1 || sit_rules_count_can_run(rules, material);
+    bool results_from_dtm =
+        has_dtm && !rules->move_rule_plies && !sit_rules_count_row(rules, material);
+    unsigned files = solved == SIT_WDL || solved == SIT_DTZ ? 0 : 1U << solved;
+    return solved == (results_from_dtm ? SIT_DTM : SIT_WDL) ? files | 1U << SIT_WDL | 1U << SIT_DTZ
+                                                            : files;
 }
 
 bool sit_part_plan_is_whole(const sit_part_plan *plan, sit_material material) {
@@ -57,7 +60,8 @@ static bool has_whole_file(const sit_part_plan *plan, sit_material material) {
 
 bool sit_part_plan_takes_whole(const sit_part_plan *plan, sit_material material) {
     int men = sit_material_men(material);
-    return men <= plan->whole_men || sit_rules_count_can_run(plan->options->rules, material) ||
+    return men <= plan->whole_men ||
+           sit_rules_promotion_changes_limit(plan->options->rules, material) ||
            (men <= SIT_MAX_TABLE_MEN && has_whole_file(plan, material));
 }
 
@@ -70,14 +74,13 @@ static sit_status meet_ending(planner *self, sit_material material, sit_error *e
     if (self->endings.count == known)
         return SIT_OK;
     int men = sit_material_men(material);
-    bool counts = sit_rules_count_can_run(plan->options->rules, material);
+    bool changes_limit = sit_rules_promotion_changes_limit(plan->options->rules, material);
     char name[SIT_MATERIAL_NAME_BYTES];
-    if (counts && men > SIT_MAX_TABLE_MEN)
-        return sit_fail(
-            error, SIT_BAD_INPUT,
-            "out of reach: a count can run in %s, so it needs its whole table, and those "
-            "stop at %d men",
-            sit_material_name(material, name), SIT_MAX_TABLE_MEN);
+    if (changes_limit && men > SIT_MAX_TABLE_MEN)
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "out of reach: a promotion can change the count's limit in %s, so it needs "
+                        "its whole table, and those stop at %d men",
+                        sit_material_name(material, name), SIT_MAX_TABLE_MEN);
     if (!sit_part_plan_takes_whole(plan, material))
         return SIT_OK;
     sit_material *whole = realloc(plan->whole, (plan->whole_count + 1) * sizeof *whole);
@@ -121,11 +124,29 @@ static sit_status meet_followers(planner *self, sit_part part, sit_error *error)
     return status;
 }
 
+/* Within an ending only a pawn's step leads from part to part, and that keeps the pawns' files and
+ * the generals' shades. Large parts go by those, so that each follows soon after the ones that it
+ * needs. Small ones all go together, to fill the batches. */
+static uint64_t family_of(const sit_part *part) {
+    uint64_t least =
+        sit_part_index_of(part).slices < SIT_BATCH_GROUPS * SIT_GROUP_SLICES ? 0 : UINT64_MAX;
+    for (int turn = 0; turn < SIT_TURNS && least; turn++) {
+        sit_part turned = sit_part_turned(part, turn);
+        uint64_t family = (uint64_t)(2 * turned.shade[0] + turned.shade[1]);
+        for (int i = 0; i < 16; i++)
+            family = 7 * family + (uint64_t)sit_count(turned.pawns[i / 8] & SIT_FILE_A << i % 8);
+        least = family < least ? family : least;
+    }
+    return least;
+}
+
 /* A capture leaves fewer men, a promotion fewer pawns, and any other exit less depth. */
 static int compare_jobs(const void *first, const void *second) {
     const sit_part_job *a = first;
     const sit_part_job *b = second;
     int order = memcmp(&a->part.material, &b->part.material, sizeof a->part.material);
+    if (!order && a->family != b->family)
+        return a->family < b->family ? -1 : 1;
     if (!order)
         return a->depth != b->depth ? a->depth - b->depth : sit_part_compare(&a->part, &b->part);
     int men = sit_material_men(a->part.material) - sit_material_men(b->part.material);
@@ -140,7 +161,7 @@ static sit_status list_jobs(sit_part_plan *plan, const sit_part_map *parts, sit_
         return out_of_memory(error);
     for (; plan->count < parts->count; plan->count++) {
         const sit_part *part = &parts->parts[plan->count];
-        plan->jobs[plan->count] = (sit_part_job){*part, sit_part_depth(part), 0};
+        plan->jobs[plan->count] = (sit_part_job){*part, family_of(part), sit_part_depth(part), 0};
     }
     qsort(plan->jobs, plan->count, sizeof *plan->jobs, compare_jobs);
     sit_status status = SIT_OK;

@@ -7,12 +7,18 @@
 enum {
     /* Endings of up to so many men are cheap, and are made whole. */
     SIT_WHOLE_MEN = 5,
+    /* Small parts are solved together, up to so many groups: few enough for the processor's last
+     * cache to hold most of the bitmaps, and enough that the threads seldom wait for one another.
+     */
+    SIT_BATCH_GROUPS = 128,
     SIT_MAX_PLANNED_PARTS = 1000000
 };
 
 typedef struct {
-    sit_part part;    /* canonical */
-    int depth;        /* sit_part_depth() */
+    sit_part part; /* canonical */
+    uint64_t
+        family; /* parts lead only to those of the same ending and family, or to other endings */
+    int depth;  /* sit_part_depth() */
     unsigned missing; /* the metrics that no file has for it */
 } sit_part_job;
 
@@ -23,11 +29,12 @@ typedef struct {
     int whole_men;
 
     /* Every part that can follow, finished or not, each after all that it leads to. An ending's
-     * parts lie together, by rising depth. */
+     * parts lie together, and so do a family's, by rising depth. */
     sit_part_job *jobs;
     size_t count;
     /* The canonical endings that those lead to and that are read from whole tables: the small ones,
-     * those in which a count can run, and any whose whole tables are there. */
+     * those in which a promotion can change the count's limit, and any whose whole tables are
+     * there. */
     sit_material *whole;
     size_t whole_count;
 } sit_part_plan;
@@ -45,8 +52,8 @@ bool sit_part_plan_is_whole(const sit_part_plan *plan, sit_material material);
 
 /* The metrics that a part of this ending gets. */
 unsigned sit_part_plan_metrics(const sit_part_plan *plan, sit_material material);
-/* Those of them that come from solving for `solved`, which is WDL or DTM. */
-unsigned sit_part_plan_gives(const sit_part_plan *plan, sit_metric solved);
+/* Those of them that come from solving for `solved`, if it has them. DTZ comes with the results. */
+unsigned sit_part_plan_gives(const sit_part_plan *plan, sit_material material, sit_metric solved);
 
 /* The end of the jobs that have the same ending as the one at `first`. */
 size_t sit_part_plan_ending_end(const sit_part_plan *plan, size_t first);

@@ -53,15 +53,8 @@ static sit_status gather_group(void *context, int number, uint32_t item, sit_err
     return status;
 }
 
-sit_status sit_batch_results(sit_batch *batch, sit_score_room *room, sit_solved_part *solved,
+sit_status sit_batch_results(const sit_batch *batch, const sit_solved_part *solved,
                              sit_error *error) {
-    sit_status status = SIT_OK;
-    for (size_t i = 0; i < 2 * batch->count && status == SIT_OK; i++) {
-        sit_part_scores *scores = &solved[i / 2].side[i % 2];
-        status = sit_part_scores_open(scores, &batch->parts[i / 2].index.part, i % 2, error);
-        scores->room = room;
-    }
-    return status == SIT_OK ? sit_pool_run(batch->pool, 2 * batch->groups, gather_group,
-                                           &(gathering){batch, solved}, error)
-                            : status;
+    return sit_pool_run(batch->pool, 2 * batch->groups, gather_group, &(gathering){batch, solved},
+                        error);
 }

@@ -5,9 +5,8 @@
 #include "gen/parts/batch.h"
 #include "gen/parts/files.h"
 
-/* Opens and fills both sides of each of `solved`, which has an entry for every part, and empties
- * the journals. Close the scores even if this fails. */
-sit_status sit_batch_results(sit_batch *batch, sit_score_room *room, sit_solved_part *solved,
+/* Fills both sides of each of `solved`, which have just been opened, and empties the journals. */
+sit_status sit_batch_results(const sit_batch *batch, const sit_solved_part *solved,
                              sit_error *error);
 
 #endif

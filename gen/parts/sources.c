@@ -1,36 +1,36 @@
 #include "gen/parts/sources.h"
 
+#include "gen/parts/needs.h"
 #include "gen/parts/part_map.h"
 #include "gen/parts/turning.h"
 
 #include <stdlib.h>
 
-/* A part with one side to move. */
-typedef struct {
-    sit_part_scores *scores; /* NULL unless it is held */
+/* Some scores of a part. The others of the same part are chained to them. */
+typedef struct source {
+    struct source *next;
+    sit_need what;
+    bool is_whole; /* they come from a whole table */
+    bool is_held;
+    sit_part_scores scores;
     uint64_t bytes;
-    uint32_t needed_until; /* one past the last job that needs it */
-    uint32_t used_at;      /* the latest load that asked for it */
-    bool is_whole;         /* it comes from a whole table */
+    size_t needed_until; /* one past the last task that needs them */
+    size_t used_at;      /* the latest load that asked for them */
 } source;
 
 struct sit_part_sources {
-    const sit_part_plan *plan;
-    sit_part_files *files;
-    sit_whole_reader reader;
-    sit_score_room *room;
+    sit_source_options options;
     sit_part_map parts;
-    source *all; /* twice a part's number, plus the side */
-    size_t capacity;
+    source **of_part; /* by its number */
+    size_t capacity, count;
     source **held;
     size_t held_count;
     uint64_t held_bytes;
-    size_t next_job;
-    uint32_t loads;
-    /* What the load in hand has yet to fill, by where it comes from. */
-    sit_part_scores **filed, **whole;
+    size_t next_task, loads;
+    /* Room for the lists of one load. */
+    sit_part_scores **to_read;
     sit_turning *turnings;
-    size_t filed_count, turning_count;
+    size_t turning_count;
 };
 
 static sit_status out_of_memory(sit_error *error) {
@@ -38,215 +38,223 @@ static sit_status out_of_memory(sit_error *error) {
     return SIT_NO_MEMORY;
 }
 
-static sit_color side_turned(sit_color side, int turn) {
-    return turn & SIT_TURN_COLORS ? sit_opponent(side) : side;
+static bool same_values(const sit_need *a, const sit_need *b) {
+    return a->metric == b->metric && a->treatment == b->treatment;
 }
 
-/* NULL if no job needs the part. */
-static source *source_of(const sit_part_sources *self, const sit_part *part, sit_color side) {
-    int32_t number = sit_part_map_find(&self->parts, part);
-    return number == SIT_NO_PART ? NULL : &self->all[2 * (size_t)number + side];
+/* NULL if no task needs them. */
+static source *source_of(const sit_part_sources *self, const sit_need *need) {
+    int32_t number = sit_part_map_find(&self->parts, &need->part);
+    source *own = number == SIT_NO_PART ? NULL : self->of_part[number];
+    while (own && !(own->what.side == need->side && same_values(&own->what, need)))
+        own = own->next;
+    return own;
 }
 
-static const sit_part *part_of(const sit_part_sources *self, const source *own) {
-    return &self->parts.parts[(own - self->all) / 2];
+static sit_need turned(sit_need need, int turn) {
+    need.part = sit_part_turned(&need.part, turn);
+    need.side = turn & SIT_TURN_COLORS ? sit_opponent(need.side) : need.side;
+    return need;
 }
 
-static sit_color side_of(const sit_part_sources *self, const source *own) {
-    return (own - self->all) % 2;
-}
-
-static bool note_use(sit_part_sources *self, const sit_part *part, sit_color side, size_t job) {
+/* NULL if memory is short. */
+static source *add_source(sit_part_sources *self, const sit_need *need) {
     size_t known = self->parts.count;
     if (known == self->capacity) {
-        source *all = realloc(self->all, 2 * (2 * known + 64) * sizeof *all);
-        if (!all)
-            return false;
-        self->all = all;
+        source **of_part = realloc(self->of_part, (2 * known + 64) * sizeof(source *));
+        if (!of_part)
+            return NULL;
+        self->of_part = of_part;
         self->capacity = 2 * known + 64;
     }
-    int32_t number = sit_part_map_add(&self->parts, part);
-    if (number == SIT_NO_PART)
-        return false;
-    source *both = &self->all[2 * (size_t)number];
-    if (self->parts.count > known)
-        both[0] = both[1] =
-            (source){.is_whole = sit_part_plan_is_whole(self->plan, part->material)};
-    both[side].needed_until = (uint32_t)job + 1;
-    int turn = both->is_whole ? 0 : sit_part_canonical_turn(part);
-    sit_part canonical = turn ? sit_part_turned(part, turn) : *part;
-    return !turn || note_use(self, &canonical, side_turned(side, turn), job);
+    self->of_part[known] = NULL;
+    int32_t number = sit_part_map_add(&self->parts, &need->part);
+    source *own = number == SIT_NO_PART ? NULL : malloc(sizeof *own);
+    if (!own)
+        return NULL;
+    *own = (source){.next = self->of_part[number],
+                    .what = *need,
+                    .is_whole = sit_part_plan_is_whole(self->options.plan, need->part.material)};
+    self->count++;
+    return self->of_part[number] = own;
 }
 
-static bool note_uses(sit_part_sources *self, size_t job) {
-    for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++) {
-        sit_part_exit exits[SIT_MAX_PART_EXITS];
-        for (int i = sit_part_exits(&self->plan->jobs[job].part, mover, exits); i-- > 0;)
-            if (sit_material_men(exits[i].after.material) > 2 &&
-                !note_use(self, &exits[i].after, sit_opponent(mover), job))
-                return false;
-    }
+static bool note_need(sit_part_sources *self, const sit_need *need, size_t task) {
+    source *own = source_of(self, need);
+    if (!own && !(own = add_source(self, need)))
+        return false;
+    own->needed_until = task + 1;
+    int turn = own->is_whole ? 0 : sit_part_canonical_turn(&need->part);
+    sit_need canonical = turn ? turned(*need, turn) : *need;
+    return !turn || note_need(self, &canonical, task);
+}
+
+static bool note_needs(sit_part_sources *self, size_t number) {
+    const sit_part_task *task = &self->options.tasks[number];
+    sit_scored_exit exits[2][SIT_MAX_PART_EXITS];
+    sit_batch_part part = {.index = sit_part_index_of(&task->job->part),
+                           .exits = {exits[0], exits[1]}};
+    sit_need needs[SIT_MAX_NEEDS];
+    for (int i = sit_list_needs(self->options.whole.rules, task->solved, &part, needs); i-- > 0;)
+        if (!note_need(self, &needs[i], number))
+            return false;
     return true;
 }
 
-sit_status sit_part_sources_open(const sit_part_plan *plan, sit_part_files *files,
-                                 sit_whole_reader reader, sit_score_room *room,
-                                 sit_part_sources **sources, sit_error *error) {
+sit_status sit_part_sources_open(const sit_source_options *options, sit_part_sources **sources,
+                                 sit_error *error) {
     sit_part_sources *self = *sources = calloc(1, sizeof *self);
     if (!self)
         return out_of_memory(error);
-    self->plan = plan;
-    self->files = files;
-    self->reader = reader;
-    self->room = room;
-    for (size_t job = 0; job < plan->count; job++)
-        if (plan->jobs[job].missing & sit_part_plan_gives(plan, reader.metric) &&
-            !note_uses(self, job))
+    self->options = *options;
+    for (size_t task = 0; task < options->task_count; task++)
+        if (!note_needs(self, task))
             return out_of_memory(error);
-    size_t most = 2 * (size_t)self->parts.count + 1;
-    self->held = malloc(most * sizeof(source *));
-    self->filed = malloc(most * sizeof(sit_part_scores *));
-    self->whole = malloc(most * sizeof(sit_part_scores *));
-    self->turnings = malloc(most * sizeof *self->turnings);
-    return self->held && self->filed && self->whole && self->turnings ? SIT_OK
-                                                                      : out_of_memory(error);
-}
-
-static void let_go(sit_part_sources *self, source *own) {
-    sit_part_scores_close(own->scores);
-    free(own->scores);
-    own->scores = NULL;
-    self->held_bytes -= own->bytes;
-    own->bytes = 0;
+    self->held = malloc((self->count + 1) * sizeof(source *));
+    self->to_read = malloc((self->count + 1) * sizeof(sit_part_scores *));
+    self->turnings = malloc((self->count + 1) * sizeof *self->turnings);
+    return self->held && self->to_read && self->turnings ? SIT_OK : out_of_memory(error);
 }
 
 void sit_part_sources_close(sit_part_sources *sources) {
     if (!sources)
         return;
-    for (size_t i = 0; i < sources->held_count; i++)
-        let_go(sources, sources->held[i]);
+    for (uint32_t i = 0; i < sources->parts.count; i++)
+        for (source *own; (own = sources->of_part[i]); free(own)) {
+            sources->of_part[i] = own->next;
+            sit_part_scores_close(&own->scores);
+        }
     sit_part_map_free(&sources->parts);
-    free(sources->all);
+    free(sources->of_part);
     free(sources->held);
-    free(sources->filed);
-    free(sources->whole);
+    free(sources->to_read);
     free(sources->turnings);
     free(sources);
 }
 
-static bool hold(sit_part_sources *self, source *own) {
+static void hold(sit_part_sources *self, source *own) {
     own->used_at = self->loads;
-    if ((own->scores = calloc(1, sizeof *own->scores)))
-        self->held[self->held_count++] = own;
-    return own->scores;
+    own->is_held = true;
+    self->held[self->held_count++] = own;
 }
 
 static sit_status hold_empty(sit_part_sources *self, source *own, sit_error *error) {
-    if (!hold(self, own))
-        return out_of_memory(error);
-    sit_status status =
-        sit_part_scores_open(own->scores, part_of(self, own), side_of(self, own), error);
-    own->scores->room = self->room;
+    hold(self, own);
+    sit_status status = sit_part_scores_open(&own->scores, &own->what.part, own->what.side, error);
+    own->scores.room = self->options.room;
     return status;
 }
 
 static void weigh(sit_part_sources *self, source *own) {
-    own->bytes = sizeof *own->scores + sit_part_scores_bytes(own->scores);
-    self->held_bytes += own->bytes;
+    self->held_bytes += own->bytes = sit_part_scores_bytes(&own->scores);
 }
 
-static bool shares_table(const sit_part_sources *self, const source *a, const source *b) {
-    sit_material first = part_of(self, a)->material;
-    sit_material second = part_of(self, b)->material;
-    return sit_material_equal(sit_material_canonical(first), sit_material_canonical(second)) &&
-           sit_side_in_table(first, side_of(self, a)) ==
-               sit_side_in_table(second, side_of(self, b));
+static void let_go(sit_part_sources *self, source *own) {
+    sit_part_scores_close(&own->scores);
+    own->is_held = false;
+    self->held_bytes -= own->bytes;
 }
 
-/* A reading costs much the same for one part as for many, so it takes in those that later jobs will
- * want from the table, the soonest first. */
+static sit_source table_of(const sit_need *need) {
+    sit_material material = need->part.material;
+    return (sit_source){sit_material_canonical(material),
+                        sit_material_is_canonical(material) ? need->side : sit_opponent(need->side),
+                        need->metric, need->treatment};
+}
+
+/* A reading costs much the same for one part as for many, so it takes in those that later tasks
+ * will want from the table, the soonest first. */
 static sit_status read_whole(sit_part_sources *self, source *wanted, sit_error *error) {
-    const uint64_t most_slices = (uint64_t)SIT_GROUPS_A_READING * SIT_GROUP_SLICES;
+    sit_source table = table_of(&wanted->what);
     sit_status status = hold_empty(self, wanted, error);
-    if (status != SIT_OK)
-        return status;
+    size_t most = (size_t)SIT_GROUPS_A_READING * SIT_GROUP_SLICES / wanted->scores.index.slices;
     size_t count = 0;
-    self->whole[count++] = wanted->scores;
-    uint64_t slices = wanted->scores->index.slices;
-    for (source *own = self->all; own < self->all + 2 * (size_t)self->parts.count &&
-                                  slices + wanted->scores->index.slices <= most_slices;
-         own++) {
-        if (!own->is_whole || own->scores || own->needed_until <= self->next_job ||
-            !shares_table(self, own, wanted))
-            continue;
-        if ((status = hold_empty(self, own, error)) != SIT_OK)
-            return status;
-        self->whole[count++] = own->scores;
-        slices += own->scores->index.slices;
-    }
-    return sit_read_from_whole(&self->reader, self->whole, count, error);
+    self->to_read[count++] = &wanted->scores;
+    for (uint32_t i = 0; i < self->parts.count && count < most; i++)
+        for (source *own = self->of_part[i]; own && own->is_whole && status == SIT_OK;
+             own = own->next)
+            if (!own->is_held && own->needed_until > self->next_task &&
+                sit_source_equal(table_of(&own->what), table)) {
+                status = hold_empty(self, own, error);
+                self->to_read[count++] = &own->scores;
+            }
+    return status == SIT_OK
+               ? sit_read_from_whole(&self->options.whole, table, self->to_read, count, error)
+               : status;
 }
 
-/* Has the source held, though it may still wait to be filled. */
+/* Has the source held, though it may still wait to be read or turned. */
 static sit_status ask_for(sit_part_sources *self, source *own, sit_error *error) {
     own->used_at = self->loads;
-    if (own->scores)
+    if (own->is_held)
         return SIT_OK;
     if (own->is_whole)
         return read_whole(self, own, error);
     sit_status status = hold_empty(self, own, error);
-    if (status != SIT_OK)
+    int turn = sit_part_canonical_turn(&own->what.part);
+    if (status != SIT_OK || !turn)
         return status;
-    int turn = sit_part_canonical_turn(part_of(self, own));
-    if (!turn) {
-        self->filed[self->filed_count++] = own->scores;
-        return SIT_OK;
+    sit_need canonical = turned(own->what, turn);
+    source *original = source_of(self, &canonical);
+    self->turnings[self->turning_count++] = (sit_turning){&original->scores, turn, &own->scores};
+    return ask_for(self, original, error);
+}
+
+/* The metric under which the files of parts give these scores. */
+static sit_metric filed_as(const sit_need *need) {
+    return need->treatment == SIT_AT_CLOCK ? SIT_DTH : need->metric;
+}
+
+static sit_status read_filed(sit_part_sources *self, size_t first_new, sit_metric metric,
+                             sit_error *error) {
+    size_t count = 0;
+    for (size_t i = first_new; i < self->held_count; i++) {
+        source *own = self->held[i];
+        if (!own->is_whole && filed_as(&own->what) == metric &&
+            !sit_part_canonical_turn(&own->what.part))
+            self->to_read[count++] = &own->scores;
     }
-    sit_part canonical = sit_part_turned(part_of(self, own), turn);
-    source *original = source_of(self, &canonical, side_turned(side_of(self, own), turn));
-    status = ask_for(self, original, error);
-    self->turnings[self->turning_count++] = (sit_turning){original->scores, turn, own->scores};
-    return status;
+    return count ? sit_part_files_read(self->options.files, metric, self->to_read, count, error)
+                 : SIT_OK;
 }
 
-static sit_status ask_for_exits(sit_part_sources *self, const sit_batch_part *part,
-                                sit_error *error) {
-    sit_status status = SIT_OK;
-    for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++)
-        for (int i = 0; i < part->exit_count[mover] && status == SIT_OK; i++) {
-            sit_scored_exit *exit = &part->exits[mover][i];
-            source *own = source_of(self, &exit->move.after, sit_opponent(mover));
-            status = own ? ask_for(self, own, error) : SIT_OK;
-            exit->after = own ? own->scores : NULL;
-        }
-    return status;
-}
-
-sit_status sit_part_sources_load(sit_part_sources *sources, const sit_batch_part *parts,
-                                 size_t count, sit_error *error) {
-    const sit_whole_reader *reader = &sources->reader;
+sit_status sit_part_sources_load(sit_part_sources *sources, sit_metric solved,
+                                 sit_batch_part *parts, size_t count, sit_error *error) {
+    const sit_whole_reader *whole = &sources->options.whole;
     size_t first_new = sources->held_count;
     sources->loads++;
-    sources->filed_count = sources->turning_count = 0;
+    sources->turning_count = 0;
     sit_status status = SIT_OK;
-    for (size_t i = 0; i < count && status == SIT_OK; i++)
-        status = ask_for_exits(sources, &parts[i], error);
-    if (status == SIT_OK && sources->filed_count)
-        status = sit_part_files_read(sources->files, reader->metric, sources->filed,
-                                     sources->filed_count, error);
+    for (sit_batch_part *part = parts; part < parts + count; part++) {
+        sit_need needs[SIT_MAX_NEEDS];
+        for (int i = sit_list_needs(whole->rules, solved, part, needs);
+             i-- > 0 && status == SIT_OK;) {
+            source *own = source_of(sources, &needs[i]);
+            *needs[i].place = &own->scores;
+            status = ask_for(sources, own, error);
+        }
+    }
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++)
+        status = read_filed(sources, first_new, metric, error);
     if (status == SIT_OK && sources->turning_count)
-        status = sit_turn_scores(reader->kernels, reader->pool, sources->turnings,
+        status = sit_turn_scores(whole->kernels, whole->pool, sources->turnings,
                                  sources->turning_count, error);
     for (size_t i = first_new; i < sources->held_count && status == SIT_OK; i++)
         weigh(sources, sources->held[i]);
     return status;
 }
 
-void sit_part_sources_offer(sit_part_sources *sources, sit_part_scores *scores) {
-    source *own = source_of(sources, &scores->index.part, scores->side);
-    if (!own || own->scores || !hold(sources, own))
+void sit_part_sources_offer(sit_part_sources *sources, sit_metric solved, sit_part_scores *scores) {
+    sit_need what = {scores->index.part, scores->side, solved, SIT_AS_FILED, NULL};
+    if (solved == SIT_DTH) {
+        what.metric = sit_running_metric(sources->options.whole.rules, what.part.material);
+        what.treatment = SIT_AT_CLOCK;
+    }
+    source *own = source_of(sources, &what);
+    if (!own || own->is_held)
         return;
-    *own->scores = *scores;
+    hold(sources, own);
+    own->scores = *scores;
     *scores = (sit_part_scores){0};
     weigh(sources, own);
 }
@@ -260,11 +268,11 @@ static int compare_worth(const void *first, const void *second) {
     return (a->used_at < b->used_at) - (a->used_at > b->used_at);
 }
 
-void sit_part_sources_trim(sit_part_sources *sources, size_t next_job, uint64_t most_bytes) {
-    sources->next_job = next_job;
+void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, uint64_t most_bytes) {
+    sources->next_task = next_task;
     size_t kept = 0;
     for (size_t i = 0; i < sources->held_count; i++)
-        if (sources->held[i]->needed_until > next_job)
+        if (sources->held[i]->needed_until > next_task)
             sources->held[kept++] = sources->held[i];
         else
             let_go(sources, sources->held[i]);

@@ -1,5 +1,6 @@
-/* The scores that a plan's exits lead to, for one metric. They come from the parts just solved,
- * from files of parts, or from whole tables, and are kept for as long as they are wanted and fit.
+/* The scores that a plan's tasks build on: those after their exits, and for some the part's own.
+ * They come from the parts just solved, from files of parts, or from whole tables, and are kept for
+ * as long as they are wanted and fit.
  *
  * Invariants:
  * - Scores are held as the exit leaves the board, so the same part may be there in several turns.
@@ -14,21 +15,36 @@
 
 typedef struct sit_part_sources sit_part_sources;
 
-/* For the plan's jobs that lack something which solving for the reader's metric gives. Close them
- * even if this fails. */
-sit_status sit_part_sources_open(const sit_part_plan *plan, sit_part_files *files,
-                                 sit_whole_reader reader, sit_score_room *room,
-                                 sit_part_sources **sources, sit_error *error);
+/* One solve of one part. */
+typedef struct {
+    sit_part_job *job;
+    sit_metric solved;
+} sit_part_task;
+
+/* What the pointers point to must outlive the sources. */
+typedef struct {
+    const sit_part_plan *plan;
+    const sit_part_task *tasks; /* in the order in which they are done */
+    size_t task_count;
+    sit_part_files *files;
+    sit_whole_reader whole;
+    sit_score_room *room;
+} sit_source_options;
+
+/* Close them even if this fails. */
+sit_status sit_part_sources_open(const sit_source_options *options, sit_part_sources **sources,
+                                 sit_error *error);
 void sit_part_sources_close(sit_part_sources *sources);
 
-/* Gives the exits of these parts their scores, which last until the next trim. */
-sit_status sit_part_sources_load(sit_part_sources *sources, const sit_batch_part *parts,
-                                 size_t count, sit_error *error);
+/* Gives these parts, which have their index and room for their exits, all that solving them for the
+ * metric needs. It lasts until the next trim. */
+sit_status sit_part_sources_load(sit_part_sources *sources, sit_metric solved,
+                                 sit_batch_part *parts, size_t count, sit_error *error);
 
-/* If a job needs them, takes over the scores of a part that has been filed, and leaves zeros. */
-void sit_part_sources_offer(sit_part_sources *sources, sit_part_scores *scores);
+/* If a task needs them, takes over the scores of a part that has been filed, and leaves zeros. */
+void sit_part_sources_offer(sit_part_sources *sources, sit_metric solved, sit_part_scores *scores);
 
-/* Lets go of what no job from `next_job` on needs, and of more until `most_bytes` are left. */
-void sit_part_sources_trim(sit_part_sources *sources, size_t next_job, uint64_t most_bytes);
+/* Lets go of what no task from `next_task` on needs, and of more until `most_bytes` are left. */
+void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, uint64_t most_bytes);
 
 #endif

@@ -4,18 +4,10 @@
 #include "tables/codec/delays.h"
 #include "tables/index/slice_sets.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { PART_BITS = 10, PART_ROWS = (1 << PART_BITS) / 64, SLICE_PARTS = 64 / PART_ROWS };
-/* Four such records fill a page. */
-enum {
-    DELAY_BYTES = 3,
-    RECORD_DELAYS = (SIT_PAGE_WORDS / 4 - SIT_RECORD_HEAD_WORDS) * 8 / DELAY_BYTES
-};
-
-typedef uint16_t __attribute__((may_alias)) place;
 
 static size_t parts_of(const sit_layout *layout) {
     return (size_t)layout->chunks * sit_chunk_slices(layout) * SLICE_PARTS;
@@ -45,22 +37,6 @@ int sit_delay_counts_block_bits(const sit_delay_counts *counts) {
     return SIT_MIN_DELAY_BLOCK_BITS;
 }
 
-static sit_status add_record(const sit_pass *pass, const sit_found_delays *found,
-                             const uint16_t *places, size_t count, sit_error *error) {
-    int words = (int)(DELAY_BYTES * count + 7) / 8;
-    sit_record *record = sit_journal_add(&pass->solved.of[found->side][SIT_WINS][found->chunk],
-                                         pass->pages, found->slice, found->layer, count, words);
-    if (!record)
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    record->set[words - 1] = 0;
-    memcpy(record->set, places, count * sizeof *places);
-    uint8_t *restrict moves = (uint8_t *)record->set + count * sizeof *places;
-    const uint8_t *restrict layer = found->moves;
-    for (size_t i = 0; i < count; i++)
-        moves[i] = layer[places[i]];
-    return memchr(moves, SIT_NEVER_MATE, count) ? sit_layer_fail_too_long(error) : SIT_OK;
-}
-
 sit_status sit_delays_keep(const sit_pass *pass, const sit_delay_counts *counts,
                            const sit_found_delays *found, sit_error *error) {
     const sit_layout *layout = &pass->frame->layout;
@@ -77,11 +53,7 @@ sit_status sit_delays_keep(const sit_pass *pass, const sit_delay_counts *counts,
             totals[part] += (uint16_t)listed;
         count += listed;
     }
-    sit_status status = SIT_OK;
-    for (size_t done = 0; done < count && status == SIT_OK; done += RECORD_DELAYS)
-        status = add_record(pass, found, places + done,
-                            count - done < RECORD_DELAYS ? count - done : RECORD_DELAYS, error);
-    return status;
+    return sit_record_delays(&pass->solved, found, places, count, error);
 }
 
 uint64_t sit_delays_worker_bytes(const sit_layout *layout) {
@@ -103,52 +75,6 @@ static sit_status find_dtm(const sit_pass *pass, sit_scratch *scratch, sit_color
     sit_layer_moves(scratch->chunk[0], positions, (uint8_t *)scratch->chunk[1]);
     *dtm = (const uint8_t *)scratch->chunk[1];
     return status;
-}
-
-/* A slice's records, the last layer's first. */
-typedef struct {
-    const sit_record **first, **end;
-    sit_color side;
-    const uint8_t *dtm;
-} slice_records;
-
-static void fill_lists(slice_records slice, uint32_t *next, sit_mate_delay *delays) {
-    for (const sit_record **each = slice.first; each < slice.end; each++) {
-        const sit_record *record = *each;
-        size_t count = record->rows;
-        const place *places = (const place *)record->set;
-        const uint8_t *moves = (const uint8_t *)(places + count);
-        int fitting_plies = record->ply + (slice.side == SIT_WHITE);
-        for (size_t i = 0; i < count; i++) {
-            int dtm = slice.dtm[places[i]];
-            assert(2 * dtm > fitting_plies && moves[i] >= dtm);
-            delays[next[places[i]]++] =
-                (sit_mate_delay){(uint16_t)(2 * dtm - fitting_plies), (uint16_t)(moves[i] - dtm)};
-        }
-    }
-}
-
-/* Adds the lists of the `positions` from `start` on. False if memory is short. */
-static bool gather_slice(slice_records slice, size_t start, size_t positions,
-                         sit_chunk_delays *lists) {
-    uint8_t counts[64 * 64] = {0};
-    for (const sit_record **each = slice.first; each < slice.end; each++) {
-        const place *places = (const place *)(*each)->set;
-        for (size_t i = 0, count = (*each)->rows; i < count; i++)
-            counts[places[i]]++;
-    }
-    uint32_t next[64 * 64];
-    uint32_t total = lists->first[start];
-    for (size_t i = 0; i < positions; i++) {
-        next[i] = total;
-        total += counts[i];
-    }
-    memcpy(lists->first + start, next, positions * sizeof *next);
-    lists->first[start + positions] = total;
-    if (!sit_chunk_delays_reserve(lists, lists->positions, total))
-        return false;
-    fill_lists(slice, next, lists->delays);
-    return true;
 }
 
 /* Lists are coded as soon as they fill whole blocks, while the processor's cache still has them. */
@@ -175,11 +101,9 @@ static sit_status code_journal(const sit_pass *pass, sit_scratch *scratch, const
         status = sit_spill_status(&scratch->io, error);
     lists->first[0] = 0;
     for (size_t slice = 0; slice < slices && status == SIT_OK; slice++) {
-        const size_t *first = &sorted->first[2 * slice + SIT_WINS];
-        slice_records records = {sorted->records + first[0], sorted->records + first[1], side,
-                                 dtm + slice * positions};
+        sit_slice_delays records = {sorted, slice, side, dtm + slice * positions};
         size_t start = slice * positions % together;
-        if (!gather_slice(records, start, positions, lists))
+        if (!sit_gather_delays(records, start, positions, lists))
             status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
         else if (start + positions == together)
             sit_encode_delays(scratch->encoder, coding, lists, (uint32_t)(together / block), out);

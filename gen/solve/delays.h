@@ -1,8 +1,4 @@
-/* The delays of a DTH file, from the layers that find them to the lists that are coded.
- *
- * They wait in the journals of wins, in the order of the layers. A record's ply is its layer, and
- * its `rows` the number of its delays. Its words are each delay's place in the slice, in 16 bits,
- * and then a byte for each: the mate's distance in moves. */
+/* The delays of a whole DTH file: which are kept, the size of their blocks, and their coding. */
 #ifndef SIT_GEN_SOLVE_DELAYS_H
 #define SIT_GEN_SOLVE_DELAYS_H
 
@@ -20,16 +16,7 @@ bool sit_delay_counts_open(sit_delay_counts *counts, const sit_layout *layout);
 /* The largest blocks that hold their delays. */
 int sit_delay_counts_block_bits(const sit_delay_counts *counts);
 
-/* The positions of a slice whose mate a layer has made shorter, but not so short as to fit it. */
-typedef struct {
-    sit_color side;
-    uint32_t chunk, slice;
-    int layer;
-    uint64_t rows;
-    uint64_t *set; /* by row; it is written over */
-    const uint8_t *moves;
-} sit_found_delays;
-
+/* It writes over the set. */
 sit_status sit_delays_keep(const sit_pass *pass, const sit_delay_counts *counts,
                            const sit_found_delays *found, sit_error *error);
 

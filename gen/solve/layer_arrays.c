@@ -43,13 +43,6 @@ void sit_layer_arrays_put_away_after(const sit_layer_arrays *arrays, sit_layer_a
         put_away(arrays, array, own->after[mover][i].chunk);
 }
 
-void sit_layer_moves(const sit_score *restrict scores, size_t count, uint8_t *restrict moves) {
-    for (size_t i = 0; i < count; i++) {
-        int16_t half = (int16_t)((int16_t)(sit_plies_or_beyond(scores[i]) + 1) >> 1);
-        moves[i] = (uint8_t)(half < SIT_NO_MATE ? half : SIT_NO_MATE);
-    }
-}
-
 bool sit_layer_has_longer(const uint8_t *distances, size_t count, int moves) {
     /* Two more, so that both kinds of no mate come round to the least. */
     enum { TURN = 256 - SIT_NEVER_MATE };
@@ -59,9 +52,4 @@ bool sit_layer_has_longer(const uint8_t *distances, size_t count, int moves) {
         longest = turned > longest ? turned : longest;
     }
     return longest - TURN > moves;
-}
-
-sit_status sit_layer_fail_too_long(sit_error *error) {
-    return sit_fail(error, SIT_SYSTEM, "a lone king's mate is longer than the format's %d moves",
-                    SIT_NEVER_MATE - 1);
 }

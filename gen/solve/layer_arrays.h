@@ -4,6 +4,7 @@
 
 #include "gen/kernels/kernels.h"
 #include "gen/machine/region.h"
+#include "gen/store/delay_records.h"
 
 /* The first two are by side to move. The floor is what the lone king's captures and DTM allow. */
 typedef enum {
@@ -42,12 +43,7 @@ void sit_layer_arrays_put_away(const sit_layer_arrays *arrays, uint32_t chunk);
 void sit_layer_arrays_put_away_after(const sit_layer_arrays *arrays, sit_layer_array array,
                                      uint32_t chunk, sit_color mover);
 
-/* DTM scores in the attacker's moves: 0 for none, and SIT_NO_MATE for a draw. */
-void sit_layer_moves(const sit_score *restrict scores, size_t count, uint8_t *restrict moves);
-
 /* Whether a mate among these takes over `moves`. SIT_NEVER_MATE is no mate. */
 bool sit_layer_has_longer(const uint8_t *distances, size_t count, int moves);
-
-sit_status sit_layer_fail_too_long(sit_error *error);
 
 #endif

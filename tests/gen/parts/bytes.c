@@ -50,7 +50,7 @@ static long long bytes_written(void) {
 }
 
 Test(bytes, for_a_budget_that_spills_and_after_one_that_is_too_small) {
-    const uint64_t fixed_bytes = sit_making_bytes(1, 2);
+    const uint64_t fixed_bytes = sit_making_bytes(SIT_DTM, 1, 2);
     scene at = scene_new("unlimited");
     long long before = bytes_written();
     cr_assert_eq(make_with(at, 2, NULL, 0), SIT_OK);

@@ -1,0 +1,23 @@
+/* Which scores one solve of a part builds on. */
+#ifndef SIT_GEN_PARTS_NEEDS_H
+#define SIT_GEN_PARTS_NEEDS_H
+
+#include "gen/bulk/source.h"
+#include "gen/parts/batch.h"
+
+typedef struct {
+    sit_part part; /* as the exit leaves the board */
+    sit_color side;
+    sit_metric metric;
+    sit_treatment treatment;
+    const sit_part_scores **place; /* in the batch's part, for the scores */
+} sit_need;
+
+enum { SIT_MAX_NEEDS = 2 * SIT_MAX_PART_EXITS + 4 };
+
+/* Lists the exits of a part that has its index and room for them, with no scores yet. Returns how
+ * many scores it needs. */
+int sit_list_needs(const sit_rules *rules, sit_metric solved, sit_batch_part *part,
+                   sit_need needs[SIT_MAX_NEEDS]);
+
+#endif
