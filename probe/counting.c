@@ -2,8 +2,10 @@
 
 #include "core/clocks.h"
 #include "probe/scores.h"
+#include "probe/sources.h"
 
-/* Whether the attacker's men, less some one of them, form an ending that has wins. */
+/* Whether the attacker's men, less some one of them, form an ending that has wins. Some of its
+ * parts cannot show that it has none. */
 static sit_status lesser_force_wins(sit_prober *prober, sit_material material, bool *wins) {
     sit_material lesser[SIT_MAX_SUCCESSORS];
     int count = sit_material_successors(material, lesser);
@@ -11,6 +13,8 @@ static sit_status lesser_force_wins(sit_prober *prober, sit_material material, b
     *wins = false;
     for (int i = 0; i < count && !*wins; i++) {
         sit_ending *ending = sit_endings_find_material(&prober->set->endings, lesser[i])->ending;
+        if ((*wins = sit_has_only_parts(prober, ending, SIT_DTM)))
+            break;
         sit_table_file *file = NULL;
         sit_status status = sit_prober_need(prober, ending, SIT_DTM, &file);
         if (status == SIT_OK)
@@ -75,7 +79,8 @@ sit_status sit_probe_mate_at_clock(sit_prober *prober, const sit_mate_question *
     if (!question->plies_left || !ending->can_restart_clock)
         return SIT_OK;
     sit_table_file *file = NULL;
-    sit_status status = sit_prober_need(prober, ending, SIT_DTH, &file);
+    sit_in_part part;
+    sit_status status = sit_need_source(prober, ending, question->position, SIT_DTH, &file, &part);
     if (status != SIT_OK)
         return status == SIT_MISSING ? mate_without_delays(prober, ending, plies) : status;
     if (sit_is_lone_king(question->position, question->position->to_move) &&

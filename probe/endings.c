@@ -131,7 +131,7 @@ void sit_endings_visit(const sit_endings *index, void (*visit)(sit_ending *endin
 static void close_files_of(sit_ending *ending) {
     for (int metric = 0; metric < SIT_METRICS; metric++)
         sit_file_place_clear(&ending->files[metric]);
-    for (int metric = 0; metric < SIT_PART_METRICS; metric++)
+    for (int metric = 0; metric < SIT_METRICS; metric++)
         sit_parts_place_clear(&ending->parts[metric]);
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     sit_metric running_metric;
     sit_file_place files[SIT_METRICS];
     _Atomic(uint32_t) missed_in_look[SIT_METRICS]; /* the set's last look that found no such file */
-    sit_parts_place parts[SIT_PART_METRICS];
+    sit_parts_place parts[SIT_METRICS];
 } sit_ending;
 
 /* An ending with its colours one way round. */

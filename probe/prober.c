@@ -56,9 +56,7 @@ sit_status sit_prober_fail_missing(const sit_prober *prober, sit_error *error) {
             error, SIT_MISSING,
             "no table can hold more than %d men, or %d with at most %d beside kings and pawns",
             SIT_MAX_TABLE_MEN, SIT_MAX_PART_MEN, SIT_MAX_PART_PIECES);
-    const sit_open_parts *some = file->metric < SIT_PART_METRICS
-                                     ? atomic_load(&file->ending->parts[file->metric].first)
-                                     : NULL;
+    const sit_open_parts *some = atomic_load(&file->ending->parts[file->metric].first);
     if (some)
         return sit_fail(error, SIT_MISSING,
                         "%s has parts of its ending, but not the one that is needed",

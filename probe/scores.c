@@ -10,13 +10,17 @@ sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot
     sit_score stored = sit_loss_in(SIT_TOO_LATE);
     sit_table_file *file = NULL;
     sit_status status = SIT_OK;
+    sit_in_part part;
     do {
-        if ((status = sit_prober_need(prober, slot->ending, SIT_DTH, &file)) != SIT_OK)
-            break;
-        sit_location location = sit_table_locate(file->table, position, slot->swapped);
-        status = sit_read_stored(prober, file,
-                                 sit_location_with_shortfall(location, shortfall_plies), &stored);
-    } while (sit_prober_retries(prober, slot->ending, SIT_DTH, file, status));
+        status = sit_need_source(prober, slot->ending, position, SIT_DTH, &file, &part);
+        if (status == SIT_OK && file) {
+            sit_location location = sit_table_locate(file->table, position, slot->swapped);
+            status = sit_read_stored(
+                prober, file, sit_location_with_shortfall(location, shortfall_plies), &stored);
+        } else if (status == SIT_OK) {
+            status = sit_read_delay_in_part(prober, &part, shortfall_plies, &stored);
+        }
+    } while (sit_retries_source(prober, slot->ending, SIT_DTH, file, &part, status));
     *moves = sit_score_plies(stored);
     return status;
 }

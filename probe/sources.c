@@ -1,5 +1,7 @@
 #include "probe/sources.h"
 
+#include "tables/values/mate_delays.h"
+
 static bool look_up_part(const sit_parts_place *place, const sit_position *position,
                          sit_in_part *found) {
     found->changes = atomic_load(&place->changes);
@@ -22,7 +24,7 @@ static bool look_up_part(const sit_parts_place *place, const sit_position *posit
 sit_status sit_find_source(sit_prober *prober, sit_ending *ending, const sit_position *position,
                            sit_metric metric, sit_table_file **file, sit_in_part *part) {
     part->from = NULL;
-    if (metric >= SIT_PART_METRICS || !ending->has_parts)
+    if (!ending->has_parts)
         return sit_prober_open(prober, ending, metric, file);
     sit_set *set = prober->set;
     const sit_parts_place *place = &ending->parts[metric];
@@ -37,6 +39,15 @@ sit_status sit_find_source(sit_prober *prober, sit_ending *ending, const sit_pos
             return status == SIT_MISSING ? SIT_OK : status;
     }
     return sit_prober_note_missing(prober, ending, metric);
+}
+
+bool sit_has_only_parts(sit_prober *prober, sit_ending *ending, sit_metric metric) {
+    const sit_parts_place *place = &ending->parts[metric];
+    sit_table_file *file = sit_file_in(&ending->files[metric]);
+    if (!file && ending->has_parts && !prober->cached_only &&
+        atomic_load(&place->look) != atomic_load(&prober->set->look))
+        sit_set_open_source(prober->set, ending, metric, &file, NULL);
+    return !file && atomic_load(&place->first);
 }
 
 bool sit_retries_part(sit_prober *prober, sit_ending *ending, sit_metric metric,
@@ -62,8 +73,9 @@ static sit_status unless_part_is_gone(const sit_prober *prober, const sit_in_par
                     part->from->file->path);
 }
 
-sit_status sit_read_in_part(sit_prober *prober, const sit_in_part *part, sit_score *score) {
-    *score = SIT_SCORE_DRAW;
+/* `asked` goes above the place in the block. It leaves `*score` alone where there is no block. */
+static sit_status read_part_block(sit_prober *prober, const sit_in_part *part, uint32_t asked,
+                                  sit_score *score) {
     if (!part->entry->head_bytes)
         return SIT_OK;
     sit_set *set = prober->set;
@@ -81,7 +93,7 @@ sit_status sit_read_in_part(sit_prober *prober, const sit_in_part *part, sit_sco
         (uint64_t)sit_slice_of(&held->stored.index, &part->position) * SIT_SLICE_POSITIONS +
         sit_place_of_kings(&part->position);
     sit_location location = {(uint32_t)(index >> coding->block_bits),
-                             (uint32_t)index & ((1U << coding->block_bits) - 1)};
+                             ((uint32_t)index & ((1U << coding->block_bits) - 1)) | asked};
     if (!sit_block_is_listed(&held->stored.side[side], location.block) ||
         sit_block_cache_read(&set->cache, held->first_key[side] + location.block,
                              sit_part_block_score, coding, location.offset, score))
@@ -91,4 +103,16 @@ sit_status sit_read_in_part(sit_prober *prober, const sit_in_part *part, sit_sco
     return unless_part_is_gone(prober, part,
                                sit_read_missed_part(&set->cache, &set->decoders, held, side,
                                                     location, score, prober->error));
+}
+
+sit_status sit_read_in_part(sit_prober *prober, const sit_in_part *part, sit_score *score) {
+    *score = SIT_SCORE_DRAW;
+    return read_part_block(prober, part, 0, score);
+}
+
+sit_status sit_read_delay_in_part(sit_prober *prober, const sit_in_part *part, int shortfall_plies,
+                                  sit_score *score) {
+    *score = sit_loss_in(SIT_TOO_LATE);
+    return read_part_block(prober, part, (uint32_t)shortfall_plies << SIT_MAX_DELAY_BLOCK_BITS,
+                           score);
 }

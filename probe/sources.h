@@ -32,6 +32,9 @@ static inline sit_status sit_need_source(sit_prober *prober, sit_ending *ending,
     return status;
 }
 
+/* Whether there is a file of parts and no whole table. It notes nothing as missing. */
+SIT_RARE bool sit_has_only_parts(sit_prober *prober, sit_ending *ending, sit_metric metric);
+
 SIT_RARE bool sit_retries_part(sit_prober *prober, sit_ending *ending, sit_metric metric,
                                const sit_in_part *part, sit_status failure);
 
@@ -56,5 +59,8 @@ static inline bool sit_part_stores_side(const sit_in_part *part) {
 
 /* The stored score, of a side that is stored. It is a draw where the part has no block. */
 sit_status sit_read_in_part(sit_prober *prober, const sit_in_part *part, sit_score *score);
+/* The same for DTH, whose extra moves read as a loss in that many. */
+sit_status sit_read_delay_in_part(sit_prober *prober, const sit_in_part *part, int shortfall_plies,
+                                  sit_score *score);
 
 #endif

@@ -2,7 +2,7 @@
  * They have descriptors only during a read, or while the ending is being added to. Nearly all files
  * have the same few styles, so those are kept once.
  *
- * Results are added and committed before distances, which need them. */
+ * Results are added and committed before the distances that leave results to them. */
 #include "gen/parts/files.h"
 
 #include "gen/parts/coding/decode.h"
@@ -25,7 +25,7 @@ typedef struct {
 typedef struct ending_files {
     struct ending_files *next;
     sit_material material;
-    file_list of[SIT_PART_METRICS];
+    file_list of[SIT_METRICS];
 } ending_files;
 
 typedef struct known_styles {
@@ -39,11 +39,11 @@ struct sit_part_files {
     sit_part_coder coder;
     ending_files *bucket[ENDING_BUCKETS];
     known_styles *styles;
-    sit_buffer usual_styles[SIT_PART_METRICS];
+    sit_buffer usual_styles[SIT_METRICS];
 
     ending_files *begun;
     unsigned whole; /* its metrics whose file is a whole table, and so gets nothing */
-    sit_part_writer *writer[SIT_PART_METRICS];
+    sit_part_writer *writer[SIT_METRICS];
     double committed_at; /* in seconds */
 };
 
@@ -74,7 +74,7 @@ void sit_part_files_close(sit_part_files *files) {
     for (int i = 0; i < ENDING_BUCKETS; i++)
         for (ending_files *ending; (ending = files->bucket[i]); free(ending)) {
             files->bucket[i] = ending->next;
-            for (int metric = 0; metric < SIT_PART_METRICS; metric++)
+            for (int metric = 0; metric < SIT_METRICS; metric++)
                 close_list(&ending->of[metric]);
         }
     for (known_styles *known; (known = files->styles); free(known)) {
@@ -82,7 +82,7 @@ void sit_part_files_close(sit_part_files *files) {
         free(known->bytes.data);
         sit_styles_release(&known->styles);
     }
-    for (int metric = 0; metric < SIT_PART_METRICS; metric++)
+    for (int metric = 0; metric < SIT_METRICS; metric++)
         free(files->usual_styles[metric].data);
     sit_part_coder_close(&files->coder);
     free(files);
@@ -196,7 +196,7 @@ sit_status sit_part_files_find(sit_part_files *files, const sit_part *part, unsi
                                unsigned *found, sit_error *error) {
     *found = 0;
     sit_status status = SIT_OK;
-    for (sit_metric metric = 0; metric <= SIT_DTZ && status == SIT_OK; metric++) {
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
         found_part place = {0};
         if (wanted >> metric & 1)
             status = find_part(files, part, metric, &place, error);
@@ -215,14 +215,14 @@ static sit_status commit(sit_part_files *files, bool last, sit_error *error) {
     if (!files->begun || (!last && seconds_now() < files->committed_at + 1))
         return SIT_OK;
     sit_status status = SIT_OK;
-    for (int metric = 0; metric < SIT_PART_METRICS && status == SIT_OK; metric++)
+    for (int metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++)
         if (files->writer[metric])
             status = sit_part_writer_commit(files->writer[metric], last, error);
     files->committed_at = seconds_now();
     return status;
 }
 
-/* The sides of one read: first those that stand alone, then those that leave results. */
+/* The sides of one read: first those that stand alone, then those that amend them. */
 typedef struct {
     sit_side_to_read *side[2];
     size_t count[2];
@@ -243,7 +243,11 @@ static sit_status list_side(sit_part_files *files, sit_metric metric, const sit_
     bool leaves_results = found.entry->manner;
     if (leaves_results)
         status = list_side(files, SIT_WDL, scores, work, error);
-    if (status != SIT_OK || !found.entry->head_bytes)
+    if (metric == SIT_DTH)
+        status =
+            list_side(files, sit_running_metric(files->options->rules, scores->index.part.material),
+                      scores, work, error);
+    if (status != SIT_OK || (!found.entry->head_bytes && metric != SIT_DTH))
         return status;
     /* Past these, a file is opened for each read. */
     enum { MOST_HELD = 64 };
@@ -251,7 +255,8 @@ static sit_status list_side(sit_part_files *files, sit_metric metric, const sit_
         work->held[work->held_count++] = found.file;
         status = sit_part_file_hold(found.file, error);
     }
-    sit_side_to_read *side = &work->side[leaves_results][work->count[leaves_results]++];
+    bool round = leaves_results || metric == SIT_DTH;
+    sit_side_to_read *side = &work->side[round][work->count[round]++];
     *side = (sit_side_to_read){found.file, NULL, found.entry, scores};
     return status == SIT_OK ? styles_of(files, found.file, &side->styles, error) : status;
 }
@@ -279,14 +284,14 @@ sit_status sit_part_files_begin(sit_part_files *files, sit_material material, si
         return out_of_memory(error);
     files->whole = 0;
     files->committed_at = seconds_now();
-    for (int metric = 0; metric < SIT_PART_METRICS; metric++)
+    for (int metric = 0; metric < SIT_METRICS; metric++)
         close_list(&files->begun->of[metric]);
     return SIT_OK;
 }
 
 sit_status sit_part_files_end(sit_part_files *files, sit_error *error) {
     sit_status status = commit(files, true, error);
-    for (int metric = 0; files->begun && metric < SIT_PART_METRICS; metric++) {
+    for (int metric = 0; files->begun && metric < SIT_METRICS; metric++) {
         file_list *list = &files->begun->of[metric];
         sit_part_writer_close(files->writer[metric]);
         if (files->writer[metric])
@@ -317,7 +322,7 @@ static sit_status open_writer(sit_part_files *files, sit_metric metric, sit_erro
     if (status != SIT_OK || (status = open_list(files, ending, metric, error)) != SIT_OK)
         return status;
     sit_buffer *styles = &files->usual_styles[metric];
-    if (!styles->size)
+    if (!styles->size && metric != SIT_DTH)
         sit_put_usual_styles(metric, styles);
     sit_part_writer *writer = NULL;
     sit_part_file *file = NULL;
@@ -355,7 +360,9 @@ static sit_status add_to_file(sit_part_files *files, sit_metric metric,
         if (!(parts[i].metrics >> metric & 1))
             continue;
         found_part results = {0};
-        if (metric != SIT_WDL)
+        /* Where a count can run, the results may come later, or be those of another clock. */
+        if (metric == SIT_DTZ ||
+            (metric == SIT_DTM && !sit_rules_count_can_run(&file->rules, file->material)))
             status = find_part(files, &parts[i].side[0].index.part, SIT_WDL, &results, error);
         for (size_t side = 2 * i; side < 2 * i + 2; side++, sides++) {
             chosen[sides] = all[side];
@@ -391,6 +398,23 @@ sit_status sit_part_files_add(sit_part_files *files, sit_metric solved,
         if (metrics >> metric & 1)
             status =
                 add_to_file(files, metric, parts, count, sides, sides + 2 * count, bytes, error);
+    free(sides);
+    return status == SIT_OK ? commit(files, false, error) : status;
+}
+
+sit_status sit_part_files_add_delays(sit_part_files *files, const sit_solved_part *parts,
+                                     size_t count, sit_delay_lister *list, void *context,
+                                     uint64_t *bytes, sit_error *error) {
+    sit_side_to_code *sides = calloc(4 * count + 1, sizeof *sides);
+    if (!sides)
+        return out_of_memory(error);
+    for (size_t i = 0; i < 2 * count; i++) {
+        sides[i].scores = &parts[i / 2].side[i % 2];
+        sides[i].delays = (sit_delay_source){list, context, i / 2};
+    }
+    sit_status status = sit_take_censuses(&files->coder, sides, 2 * count, error);
+    if (status == SIT_OK)
+        status = add_to_file(files, SIT_DTH, parts, count, sides, sides + 2 * count, bytes, error);
     free(sides);
     return status == SIT_OK ? commit(files, false, error) : status;
 }

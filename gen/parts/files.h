@@ -8,15 +8,14 @@
  *   DTH  the fastest mate that the move rule allows from a halfmove clock of 0 while a count runs,
  *        or else a draw. It is read from the running count's DTM and the delays.
  *
- * One thread makes the calls, and
- * they share out their work on the pool. */
+ * One thread makes the calls, and they share out their work on the pool. */
 #ifndef SIT_GEN_PARTS_FILES_H
 #define SIT_GEN_PARTS_FILES_H
 
 #include "gen/machine/pool.h"
+#include "gen/parts/coding/delay_lists.h"
 #include "gen/parts/scores.h"
 #include "gen/solve/options.h"
-#include "tables/values/mate_delays.h"
 
 typedef struct sit_part_files sit_part_files;
 
@@ -50,19 +49,6 @@ typedef struct {
 sit_status sit_part_files_add(sit_part_files *files, sit_metric solved,
                               const sit_solved_part *parts, size_t count, uint64_t *bytes,
                               sit_error *error);
-
-/* One group of one side of the `part`th of the parts that are being added. */
-typedef struct {
-    size_t part;
-    sit_color side;
-    uint32_t group;
-} sit_delay_request;
-
-/* Gives a list for every place of the group's slices, with what docs/format.md has each side store.
- * Returns SIT_MISSING, and leaves `error` alone, if all are empty. Any worker of the pool may call
- * it, any number of times. */
-typedef sit_status sit_delay_lister(void *context, int worker, sit_delay_request request,
-                                    sit_chunk_delays *lists, sit_error *error);
 
 /* As sit_part_files_add(), for DTH. The parts' scores only say which parts they are. */
 sit_status sit_part_files_add_delays(sit_part_files *files, const sit_solved_part *parts,

@@ -45,6 +45,13 @@ void sit_styles_release(sit_styles *styles) {
         sit_model_free(styles->style[--styles->count].model);
 }
 
+sit_coding sit_coding_for_part_delays(int block_bits) {
+    sit_layout layout = {.axes = 3};
+    sit_coding coding = sit_coding_for_delays(&layout, block_bits);
+    coding.of_part = true;
+    return coding;
+}
+
 void sit_coding_set_style(sit_coding *coding, const sit_style *style) {
     sit_coding_set_method(coding, style->method);
     coding->jury = style->jury;
@@ -80,7 +87,7 @@ static sit_score_run get_part_run(sit_reader *in, int which, sit_metric metric, 
 void sit_part_coding_put(const sit_part_coding *own, sit_buffer *out) {
     const sit_coding *coding = &own->coding;
     sit_put_number(out, coding->symbols ? (uint64_t)coding->block_bits : 0);
-    if (!coding->symbols)
+    if (!coding->symbols || coding->method == SIT_BY_DELAYS)
         return;
     for (int i = 0; i < SIT_RUNS; i++) {
         sit_put_number(out, (uint64_t)coding->runs[i].count);
@@ -98,6 +105,12 @@ sit_status sit_part_coding_get(sit_reader *in, sit_metric metric, bool lengths_a
     int block_bits = (int)sit_get_number(in, SIT_MAX_PART_BLOCK_BITS);
     if (!block_bits)
         return in->failed ? SIT_CORRUPT : SIT_OK;
+    if (metric == SIT_DTH) {
+        own->coding = sit_coding_for_part_delays(block_bits);
+        bool fits =
+            block_bits >= SIT_MIN_DELAY_BLOCK_BITS && block_bits <= SIT_MAX_DELAY_BLOCK_BITS;
+        return fits ? SIT_OK : SIT_CORRUPT;
+    }
     sit_score_run runs[SIT_RUNS];
     for (int i = 0; i < SIT_RUNS; i++)
         runs[i] = get_part_run(in, i, metric, sit_part_stride_bits(metric, lengths_alone));

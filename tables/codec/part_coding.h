@@ -33,8 +33,11 @@ typedef struct {
 
 /* The stride of the runs of wins and losses. */
 static inline int sit_part_stride_bits(sit_metric metric, bool lengths_alone) {
-    return metric == SIT_DTM && !lengths_alone;
+    return (metric == SIT_DTM || metric == SIT_DTR) && !lengths_alone;
 }
+
+/* That of DTH, whose blocks may be smaller than a slice. */
+sit_coding sit_coding_for_part_delays(int block_bits);
 
 /* Gives the coding that style, with the largest blocks that it allows. */
 void sit_coding_set_style(sit_coding *coding, const sit_style *style);

@@ -70,7 +70,7 @@ static sit_status take_description(sit_part_file *file, const uint8_t *bytes, si
         return fail_part_file(file, "the header fails its checksum", error);
     sit_reader in = {bytes, bytes + size, false};
     if (!sit_get_subject(&in, &file->rules, &file->material, &file->metric) ||
-        file->metric >= SIT_PART_METRICS || !sit_material_has_parts(file->material))
+        !sit_material_has_parts(file->material))
         return fail_part_file(file, "the header makes no sense", error);
     sit_put_bytes(&file->styles, in.at, (size_t)(in.end - in.at));
     file->known = (sit_commit){SIT_DESCRIPTION_OFFSET + size, file->seed};
@@ -145,6 +145,8 @@ sit_status sit_part_file_styles(const sit_part_file *file, sit_styles *styles, s
 
 /* Which of a part's burdens a metric can leave to its reader. */
 static bool suits_metric(const sit_part_entry *entry, sit_metric metric) {
+    if (metric == SIT_DTR || metric == SIT_DTH)
+        return !entry->manner;
     return metric != SIT_WDL || !(entry->manner & ~SIT_PART_LEAVES_CAPTURES);
 }
 

@@ -5,9 +5,6 @@
 #include "tables/file/header.h"
 #include "tables/file/part_directory.h"
 
-/* Files of parts have only the metrics below this. */
-#define SIT_PART_METRICS (SIT_DTZ + 1)
-
 enum {
     SIT_COMMIT_BYTES = 24,
     SIT_COMMIT_COPIES = 2,

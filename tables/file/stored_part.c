@@ -52,7 +52,10 @@ static sit_status get_stored_side(sit_stored_part *part, sit_color color, const 
     for (int i = 0; i < SIT_DECIDED_RESULTS && part->file->metric == SIT_WDL; i++)
         side->placements[i] =
             sit_get_number(in, (uint64_t)part->index.slices * SIT_SLICE_POSITIONS);
-    side->blocks = sit_part_blocks(&part->index, side->own.coding.block_bits);
+    uint64_t blocks = sit_blocks_of_slices(part->index.slices, side->own.coding.block_bits);
+    if (blocks > INT32_MAX)
+        return SIT_CORRUPT;
+    side->blocks = (uint32_t)blocks;
     return get_shelves(in, side, offset);
 }
 

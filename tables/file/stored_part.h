@@ -1,7 +1,8 @@
 /* One part of a file, with its head in memory: its codings, and where its blocks lie.
  *
  * A side lists only the blocks that have something to say. The others are all draws; or where the
- * part leaves results, they have no distance. Blocks are listed 64 at a time, which is a shelf. */
+ * part leaves results, they have no distance; or in DTH, no delays. Blocks are listed 64 at a time,
+ * which is a shelf. */
 #ifndef SIT_TABLES_FILE_STORED_PART_H
 #define SIT_TABLES_FILE_STORED_PART_H
 
@@ -37,8 +38,13 @@ typedef struct {
     const uint8_t *head_end;
 } sit_stored_part;
 
+static inline uint64_t sit_blocks_of_slices(uint32_t slices, int block_bits) {
+    return ((uint64_t)slices * SIT_SLICE_POSITIONS + (1U << block_bits) - 1) >> block_bits;
+}
+
+/* For blocks of scores, which have a slice or more. */
 static inline uint32_t sit_part_blocks(const sit_part_index *index, int block_bits) {
-    return ((index->slices - 1) >> (block_bits - SIT_MIN_PART_BLOCK_BITS)) + 1;
+    return (uint32_t)sit_blocks_of_slices(index->slices, block_bits);
 }
 
 static inline bool sit_block_is_listed(const sit_stored_side *side, uint32_t block) {

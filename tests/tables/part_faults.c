@@ -250,7 +250,7 @@ Test(part_faults, a_probe_restores_the_captures_and_the_side_that_a_part_leaves)
     options.rules = sit_rules_builtin("fairy");
     sit_part part = test_part_of("4k3/8/8/8/8/8/8/p3K2R w");
     test_part_files *opened = test_open_part_files(options);
-    sit_solved_part truth[SIT_PART_METRICS];
+    sit_solved_part truth[SIT_DTZ + 1];
     for (sit_metric metric = SIT_WDL; metric <= SIT_DTZ; metric++) {
         truth[metric] =
             test_true_part(test_tables_dir(), options.rules, &part, metric, 1U << metric);

@@ -20,6 +20,8 @@ void sit_add_part_census(sit_part_census *sum, const sit_part_census *more) {
         sum->placements[i] += more->placements[i];
     sum->rows += more->rows;
     sum->slices += more->slices;
+    sum->delays += more->delays;
+    sum->halvings = more->halvings > sum->halvings ? more->halvings : sum->halvings;
 }
 
 sit_part_census sit_take_part_census(const sit_part_scores *scores, const sit_kernels *kernels,

@@ -12,6 +12,9 @@ typedef struct {
     uint64_t placements[SIT_DECIDED_RESULTS];
     /* The least and the greatest score, if there are such placements. */
     sit_score losses[2], wins[2];
+    /* DTH has only its delays, and how often the largest block must be halved to hold them. */
+    uint64_t delays;
+    int halvings;
 } sit_part_census;
 
 sit_part_census sit_take_part_census(const sit_part_scores *scores, const sit_kernels *kernels,

@@ -23,20 +23,21 @@ void sit_part_coder_close(sit_part_coder *coder) {
         sit_decoder_free(coder->scratch[i].decoder);
         free(coder->scratch[i].bytes.data);
         free(coder->scratch[i].scores);
+        sit_chunk_delays_free(&coder->scratch[i].delays);
     }
     free(coder->scratch);
 }
 
-sit_span *sit_list_spans(const sit_part_scores *const *sides, size_t count, uint32_t *spans) {
+sit_side_span *sit_list_spans(const sit_part_scores *const *sides, size_t count, uint32_t *spans) {
     size_t most = 1;
     for (size_t i = 0; i < count; i++)
         most += 1 + sides[i]->index.slices / SIT_SPAN_SLICES;
-    sit_span *list = malloc(most * sizeof *list);
+    sit_side_span *list = malloc(most * sizeof *list);
     *spans = 0;
     for (uint32_t i = 0; list && i < count; i++)
         for (uint32_t first = 0, slices = sides[i]->index.slices; first < slices;
              first += SIT_SPAN_SLICES)
-            list[(*spans)++] = (sit_span){
+            list[(*spans)++] = (sit_side_span){
                 i, first, slices - first < SIT_SPAN_SLICES ? slices : first + SIT_SPAN_SLICES};
     return list;
 }

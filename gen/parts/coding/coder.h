@@ -15,6 +15,7 @@ typedef struct {
     sit_decoder *decoder;
     sit_buffer bytes;
     sit_score *scores; /* a group's */
+    sit_chunk_delays delays;
 } sit_part_scratch;
 
 typedef struct {
@@ -31,9 +32,9 @@ void sit_part_coder_close(sit_part_coder *coder);
 typedef struct {
     uint32_t side; /* its number in a list */
     uint32_t first, end;
-} sit_span;
+} sit_side_span;
 
 /* The spans of each side in turn. NULL if memory is short. */
-sit_span *sit_list_spans(const sit_part_scores *const *sides, size_t count, uint32_t *spans);
+sit_side_span *sit_list_spans(const sit_part_scores *const *sides, size_t count, uint32_t *spans);
 
 #endif

@@ -1,6 +1,6 @@
 #include "gen/parts/coding/decode.h"
 
-#include "tables/file/stored_part.h"
+#include "gen/parts/coding/fresh_clock.h"
 
 #include <stdlib.h>
 
@@ -10,7 +10,7 @@ typedef struct {
     const sit_part_coder *coder;
     const sit_side_to_read *sides;
     sit_stored_part *stored; /* by side */
-    sit_span *span;
+    sit_side_span *span;
 } batch;
 
 /* One group on its way into the scores. Its rows gather at the front of the scratch. */
@@ -96,7 +96,10 @@ static sit_status read_group(const batch *work, sit_part_scratch *scratch, uint3
 
 static sit_status read_span(void *context, int worker, uint32_t item, sit_error *error) {
     const batch *work = context;
-    sit_span span = work->span[item];
+    sit_side_span span = work->span[item];
+    if (work->sides[span.side].file->metric == SIT_DTH)
+        return sit_delay_mates(&work->stored[span.side], work->sides[span.side].scores, span,
+                               work->coder->scratch[worker].decoder, error);
     if (!work->stored[span.side].side[work->sides[span.side].scores->side].blocks)
         return SIT_OK;
     sit_status status = SIT_OK;

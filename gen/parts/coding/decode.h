@@ -9,7 +9,8 @@ typedef struct {
     const sit_part_file *file;
     const sit_styles *styles;
     const sit_part_entry *entry; /* it leaves no side, and no captures */
-    /* All draws so far; but where the entry leaves results, those. */
+    /* All draws so far; but where the entry leaves results, those; and for DTH, the DTM
+     * of a running count. */
     const sit_part_scores *scores;
 } sit_side_to_read;
 

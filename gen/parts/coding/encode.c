@@ -22,7 +22,7 @@ typedef struct {
     uint64_t file_seed;
     coded_side *coded_sides;
     uint32_t spans;
-    sit_span *span;
+    sit_side_span *span;
     coded_span *coded;
 } batch;
 
@@ -53,11 +53,19 @@ static void close_batch(batch *work) {
     free(work->coded_sides);
 }
 
+static sit_delay_walk delay_walk(const batch *work, int worker, sit_side_span span) {
+    const sit_side_to_code *side = &work->sides[span.side];
+    return (sit_delay_walk){&side->delays, side->scores, worker,
+                            .scratch = &work->coder->scratch[worker]};
+}
+
 static sit_status count_span(void *context, int worker, uint32_t item, sit_error *error) {
-    (void)worker;
-    (void)error;
     const batch *work = context;
-    sit_span span = work->span[item];
+    sit_side_span span = work->span[item];
+    if (work->sides[span.side].delays.list) {
+        sit_delay_walk walk = delay_walk(work, worker, span);
+        return sit_take_delay_census(&walk, span, &work->coded[item].census, error);
+    }
     work->coded[item].census = sit_take_part_census(work->sides[span.side].scores,
                                                     work->coder->kernels, span.first, span.end);
     return SIT_OK;
@@ -130,13 +138,29 @@ static void code_shelf(const batch *work, sit_part_scratch *scratch, uint32_t nu
     }
 }
 
-static sit_status code_span(void *context, int worker, uint32_t item, sit_error *error) {
-    const batch *work = context;
-    sit_span span = work->span[item];
+static sit_status code_delays(const batch *work, int worker, sit_side_span span, coded_span *out,
+                              sit_error *error) {
+    const coded_side *coded = &work->coded_sides[span.side];
+    const sit_coding *coding = &coded->own.coding;
+    sit_delay_walk walk = delay_walk(work, worker, span);
+    uint32_t end = (uint32_t)sit_blocks_of_slices(span.end, coding->block_bits);
+    for (uint32_t first = (uint32_t)sit_blocks_of_slices(span.first, coding->block_bits);
+         first < end; first += SIT_SHELF_BLOCKS) {
+        uint32_t count = end - first < SIT_SHELF_BLOCKS ? end - first : SIT_SHELF_BLOCKS;
+        uint64_t listed = 0;
+        walk.scratch->bytes.size = 0;
+        sit_status status = sit_code_delay_blocks(&walk, coding, first, count, &listed, error);
+        if (status != SIT_OK)
+            return status;
+        sit_put_number(&out->shelves, listed);
+        if (listed)
+            file_blocks(&walk.scratch->bytes, coded->seed, first, &listed, out);
+    }
+    return SIT_OK;
+}
+
+static void code_scores(const batch *work, int worker, sit_side_span span, coded_span *out) {
     const sit_coding *coding = &work->coded_sides[span.side].own.coding;
-    coded_span *out = &work->coded[item];
-    if (!coding->symbols)
-        return SIT_OK;
     int slice_bits = coding->block_bits - SIT_MIN_PART_BLOCK_BITS;
     uint32_t end = span.end >> slice_bits;
     for (uint32_t first = span.first >> slice_bits; first < end; first += SIT_SHELF_BLOCKS) {
@@ -147,6 +171,22 @@ static sit_status code_span(void *context, int worker, uint32_t item, sit_error 
                       << i;
         code_shelf(work, &work->coder->scratch[worker], span.side, first, listed, out);
     }
+}
+
+static sit_status code_span(void *context, int worker, uint32_t item, sit_error *error) {
+    const batch *work = context;
+    sit_side_span span = work->span[item];
+    const sit_coding *coding = &work->coded_sides[span.side].own.coding;
+    coded_span *out = &work->coded[item];
+    if (!coding->symbols)
+        return SIT_OK;
+    sit_status status = SIT_OK;
+    if (coding->method == SIT_BY_DELAYS)
+        status = code_delays(work, worker, span, out, error);
+    else
+        code_scores(work, worker, span, out);
+    if (status != SIT_OK)
+        return status;
     if (out->shelves.failed || out->blocks.failed)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     /* A buffer grows by doubling, and a large part has thousands. */

@@ -5,7 +5,7 @@
 #include "gen/parts/coding/tuning.h"
 #include "tables/file/part_writer.h"
 
-/* Fills in each side's census, from its scores. */
+/* Fills in each side's census, from its scores or its delays. */
 sit_status sit_take_censuses(const sit_part_coder *coder, sit_side_to_code *sides, size_t count,
                              sit_error *error);
 

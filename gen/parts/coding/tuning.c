@@ -125,6 +125,11 @@ static int style_for(const sit_styles *styles, const sit_coding *coding) {
 
 bool sit_tune_part_side(const sit_side_to_code *side, const sit_kernels *kernels,
                         sit_part_scratch *scratch, sit_part_coding *own) {
+    if (side->content.metric == SIT_DTH) {
+        *own =
+            (sit_part_coding){sit_coding_for_delay_census(&side->census, &side->scores->index), 0};
+        return true;
+    }
     *own = (sit_part_coding){sit_coding_for_census(&side->census, side->content), 0};
     sit_coding *coding = &own->coding;
     if (!coding->symbols)

@@ -2,14 +2,14 @@
 #ifndef SIT_GEN_PARTS_CODING_TUNING_H
 #define SIT_GEN_PARTS_CODING_TUNING_H
 
-#include "gen/parts/coding/census.h"
-#include "gen/parts/coding/coder.h"
+#include "gen/parts/coding/delay_lists.h"
 
 typedef struct {
     const sit_part_scores *scores;
     sit_part_census census;
     sit_part_content content;
     const sit_styles *styles; /* the file's, ready to encode */
+    sit_delay_source delays;  /* for DTH, whose scores only say which side it is */
 } sit_side_to_code;
 
 /* False if memory is short. Release the coding even then. */

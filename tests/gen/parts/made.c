@@ -28,16 +28,20 @@ sit_part_run *parts_run(scene at, int whole_men) {
     return run;
 }
 
-void plan_parts(sit_part_run *run, const char *fen) {
-    sit_part start = test_part_of(fen);
+void plan_from_parts(sit_part_run *run, const sit_part *starts, size_t count) {
     sit_error error;
-    SUCCEED(sit_part_run_prepare(run, &start, 1, &error));
+    SUCCEED(sit_part_run_prepare(run, starts, count, &error));
     if (!run->plan.whole_count)
         return;
     sit_run whole = {.options = run->options, .overcommit = true, .on_report = ignore_whole};
     SUCCEED(sit_run_prepare(&whole, run->plan.whole, run->plan.whole_count, run->metrics, &error));
     SUCCEED(sit_run_jobs(&whole, &error));
     sit_run_free(&whole);
+}
+
+void plan_parts(sit_part_run *run, const char *fen) {
+    sit_part start = test_part_of(fen);
+    plan_from_parts(run, &start, 1);
 }
 
 sit_part_run *make_parts(scene at, int whole_men, const char *fen) {

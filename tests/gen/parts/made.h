@@ -10,6 +10,7 @@
 sit_part_run *parts_run(scene at, int whole_men);
 /* Plans for what can follow the position, and makes the whole tables that this needs. */
 void plan_parts(sit_part_run *run, const char *fen);
+void plan_from_parts(sit_part_run *run, const sit_part *starts, size_t count);
 /* Both of those, and the parts too. */
 sit_part_run *make_parts(scene at, int whole_men, const char *fen);
 
