@@ -65,6 +65,15 @@ bool sit_part_plan_takes_whole(const sit_part_plan *plan, sit_material material)
            (men <= SIT_MAX_TABLE_MEN && has_whole_file(plan, material));
 }
 
+static sit_status add_whole(sit_part_plan *plan, sit_material material, sit_error *error) {
+    sit_material *whole = realloc(plan->whole, (plan->whole_count + 1) * sizeof *whole);
+    if (!whole)
+        return out_of_memory(error);
+    plan->whole = whole;
+    whole[plan->whole_count++] = material;
+    return SIT_OK;
+}
+
 /* Decides, the first time that an ending is met, whether it is to be whole. */
 static sit_status meet_ending(planner *self, sit_material material, sit_error *error) {
     sit_part_plan *plan = self->plan;
@@ -81,14 +90,24 @@ static sit_status meet_ending(planner *self, sit_material material, sit_error *e
                         "out of reach: a promotion can change the count's limit in %s, so it needs "
                         "its whole table, and those stop at %d men",
                         sit_material_name(material, name), SIT_MAX_TABLE_MEN);
-    if (!sit_part_plan_takes_whole(plan, material))
-        return SIT_OK;
-    sit_material *whole = realloc(plan->whole, (plan->whole_count + 1) * sizeof *whole);
-    if (!whole)
-        return out_of_memory(error);
-    plan->whole = whole;
-    whole[plan->whole_count++] = material;
-    return SIT_OK;
+    return sit_part_plan_takes_whole(plan, material) ? add_whole(plan, material, error) : SIT_OK;
+}
+
+/* A whole table is made from whole tables, and those would hide the parts of their endings. */
+static sit_status add_whole_dependencies(const planner *self, sit_error *error) {
+    sit_part_plan *plan = self->plan;
+    sit_status status = SIT_OK;
+    for (size_t i = 0, count = plan->whole_count; i < count; i++) {
+        if (!sit_rules_promotion_changes_limit(plan->options->rules, plan->whole[i]))
+            continue;
+        for (uint32_t j = 0; j < self->endings.count && status == SIT_OK; j++) {
+            sit_material material = self->endings.parts[j].material;
+            if (sit_material_leads_to(plan->whole[i], material) &&
+                !sit_part_plan_is_whole(plan, material))
+                status = add_whole(plan, material, error);
+        }
+    }
+    return status;
 }
 
 static sit_status meet_part(planner *self, const sit_part *given, sit_error *error) {
@@ -159,9 +178,11 @@ static sit_status list_jobs(sit_part_plan *plan, const sit_part_map *parts, sit_
     plan->jobs = calloc((size_t)parts->count + 1, sizeof *plan->jobs);
     if (!plan->jobs)
         return out_of_memory(error);
-    for (; plan->count < parts->count; plan->count++) {
-        const sit_part *part = &parts->parts[plan->count];
-        plan->jobs[plan->count] = (sit_part_job){*part, family_of(part), sit_part_depth(part), 0};
+    for (uint32_t i = 0; i < parts->count; i++) {
+        const sit_part *part = &parts->parts[i];
+        if (!sit_part_plan_is_whole(plan, part->material))
+            plan->jobs[plan->count++] =
+                (sit_part_job){*part, family_of(part), sit_part_depth(part), 0};
     }
     qsort(plan->jobs, plan->count, sizeof *plan->jobs, compare_jobs);
     sit_status status = SIT_OK;
@@ -186,6 +207,8 @@ sit_status sit_part_plan_make(sit_part_plan *plan, sit_part_files *files, const 
         status = meet_part(&self, &starts[i], error);
     for (uint32_t i = 0; i < self.parts.count && status == SIT_OK; i++)
         status = meet_followers(&self, self.parts.parts[i], error);
+    if (status == SIT_OK)
+        status = add_whole_dependencies(&self, error);
     if (status == SIT_OK)
         status = list_jobs(plan, &self.parts, files, error);
     sit_part_map_free(&self.parts);

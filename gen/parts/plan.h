@@ -33,8 +33,8 @@ typedef struct {
     sit_part_job *jobs;
     size_t count;
     /* The canonical endings that those lead to and that are read from whole tables: the small ones,
-     * those in which a promotion can change the count's limit, and any whose whole tables are
-     * there. */
+     * those in which a promotion can change the count's limit with all that they lead to, and any
+     * whose whole tables are there. */
     sit_material *whole;
     size_t whole_count;
 } sit_part_plan;
