@@ -91,8 +91,10 @@ static uint64_t compare_run(const sit_part_run *run, const char *whole_dir) {
     test_part_files *opened = test_open_part_files(run->options);
     for (size_t i = 0; i < run->plan.count; i++) {
         const sit_part_job *job = &run->plan.jobs[i];
-        cr_assert_eq(test_found_metrics(opened, &job->part),
-                     sit_metrics_of(run->options.rules, job->part.material, run->metrics));
+        char name[SIT_PART_NAME_BYTES];
+        unsigned found = test_found_metrics(opened, &job->part);
+        cr_assert_eq(found, sit_metrics_of(run->options.rules, job->part.material, run->metrics),
+                     "%s has the metrics %#x", sit_part_name(&job->part, name), found);
         for (self.metric = SIT_WDL; self.metric <= SIT_DTZ; self.metric++)
             for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
                 if (job->missing >> self.metric & 1)
