@@ -130,6 +130,32 @@ size_t sit_part_list(sit_material material, sit_part *parts, size_t capacity) {
     return list.count;
 }
 
+uint64_t sit_least_parts(sit_material material) {
+    uint64_t parts = 1;
+    int taken = 0;
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
+        int squares = sit_count(sit_allowed_squares(color, SIT_PAWN));
+        for (int pawn = 1; pawn <= material.men[color][SIT_PAWN]; pawn++)
+            parts = parts * (uint64_t)(squares - taken++) / (uint64_t)pawn;
+        parts <<= material.men[color][SIT_GENERAL];
+    }
+    return parts / (sit_sides_are_alike(material) ? SIT_TURNS : 2);
+}
+
+uint64_t sit_part_family(const sit_part *part) {
+    uint64_t least = UINT64_MAX;
+    for (int turn = 0; turn < SIT_TURNS; turn++) {
+        sit_part turned = sit_part_turned(part, turn);
+        if (!sit_material_is_canonical(turned.material))
+            continue;
+        uint64_t family = (uint64_t)(2 * turned.shade[0] + turned.shade[1]);
+        for (int i = 0; i < 16; i++)
+            family = 7 * family + (uint64_t)sit_count(turned.pawns[i / 8] & SIT_FILE_A << i % 8);
+        least = family < least ? family : least;
+    }
+    return least;
+}
+
 char *sit_part_name(const sit_part *part, char name[SIT_PART_NAME_BYTES]) {
     size_t length = strlen(sit_material_name(part->material, name));
     const char *before = " with ";

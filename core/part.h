@@ -56,6 +56,13 @@ sit_part sit_part_canonical(const sit_part *part);
  * there are. */
 size_t sit_part_list(sit_material material, sit_part *parts, size_t capacity);
 
+/* No more than that number, and close to it for an ending with pawns. It takes no time. */
+uint64_t sit_least_parts(sit_material material);
+
+/* Within an ending only a pawn's step leads from part to part, and that keeps the pawns' files and
+ * the generals' shades. So it keeps this number, which is the same for every turn of a part. */
+uint64_t sit_part_family(const sit_part *part);
+
 /* Writes such as "KNFvKFP with F on light, pa3, f on dark", and returns `name`. */
 enum { SIT_PART_NAME_BYTES = 128 };
 char *sit_part_name(const sit_part *part, char name[SIT_PART_NAME_BYTES]);

@@ -88,6 +88,15 @@ not do for any of the rest.
 	again, and each new file replaces the old only once it is whole. Tables of any
 	forms work together.
 
+*--share* _k_/_n_
+	Make only the _k_th of _n_ shares of one ending that is made by parts. Runs on
+	different shares can work side by side in one directory, and the table is
+	finished when the last of them is.
+
+*--whole-men* _n_
+	Make endings of up to _n_ men as whole tables. The default is 5; most larger
+	endings with pawns are made by parts, which takes far less memory.
+
 *--isa* _name_
 	Use the kernels for *avx512*, *avx2* or *portable* in place of the best.
 
@@ -259,7 +268,7 @@ error, and the status is still 0.
 	Plan for these options of *sitb generate*. They may describe a larger machine
 	than this one.
 
-*--both-sides*, *--smallest*, *--recode*
+*--both-sides*, *--smallest*, *--recode*, *--share* _k_/_n_, *--whole-men* _n_
 	Plan for these too.
 
 ## sitb uci [option]...

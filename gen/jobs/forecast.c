@@ -1,5 +1,7 @@
 #include "gen/jobs/forecast.h"
 
+#include "gen/jobs/by_parts.h"
+#include "gen/jobs/route.h"
 #include "gen/machine/machine.h"
 #include "gen/store/checkpoint.h"
 
@@ -14,7 +16,17 @@ uint64_t sit_default_budget(void) {
 
 static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
-static sit_job_forecast forecast_on(const sit_generate_options *options, sit_job job, int threads) {
+/* A job's files, or its parts if it has any. */
+typedef struct {
+    sit_job files;
+    const sit_parts_left *parts;
+} job_work;
+
+static sit_job_forecast forecast_on(const sit_generate_options *options, job_work work,
+                                    int threads) {
+    if (work.parts)
+        return sit_forecast_by_parts(work.parts, threads, options->memory_bytes);
+    sit_job job = work.files;
     sit_job_forecast forecast =
         sit_forecast_job(options->rules, job, options->form, threads, options->memory_bytes);
     if (options->recode)
@@ -23,13 +35,13 @@ static sit_job_forecast forecast_on(const sit_generate_options *options, sit_job
 }
 
 /* The most threads, up to `threads`, with which the job fits the budget; 0 if one is too many. */
-static int threads_that_fit(const sit_generate_options *options, sit_job job, int threads) {
+static int threads_that_fit(const sit_generate_options *options, job_work job, int threads) {
     while (threads && forecast_on(options, job, threads).least_memory_bytes > options->memory_bytes)
         threads--;
     return threads;
 }
 
-static sit_job_forecast forecast_job(const sit_generate_options *options, sit_job job,
+static sit_job_forecast forecast_job(const sit_generate_options *options, job_work job,
                                      int processors) {
     int threads = options->threads ? options->threads : threads_that_fit(options, job, processors);
     /* Where none would fit, giving some up gains nothing. */
@@ -57,7 +69,6 @@ static void add_up(sit_forecast *forecast, const sit_generate_options *options,
                    const sit_repair *repairs) {
     sit_job_forecast *total = &forecast->total;
     uint64_t left_bytes = 0;
-    forecast->threads_that_fit = options->threads;
     for (size_t i = 0; i < forecast->count; i++) {
         sit_job missing = forecast->missing[i];
         if (!missing.metrics)
@@ -68,7 +79,6 @@ static void add_up(sit_forecast *forecast, const sit_generate_options *options,
             total->least_memory_bytes = job->least_memory_bytes;
             forecast->largest = i;
         }
-        forecast->threads_that_fit = threads_that_fit(options, missing, forecast->threads_that_fit);
         total->memory_bytes = most(total->memory_bytes, job->memory_bytes);
         total->spill_bytes = most(total->spill_bytes, job->spill_bytes);
         total->file_bytes += job->file_bytes;
@@ -80,8 +90,33 @@ static void add_up(sit_forecast *forecast, const sit_generate_options *options,
         uint64_t added = most(total->safe_file_bytes + work_bytes, left_bytes) - left_bytes;
         forecast->disk_bytes = most(forecast->disk_bytes, added);
         /* A recoded or mended file takes the place of its old self. */
-        left_bytes += sit_job_file_bytes(options, missing);
+        left_bytes += forecast->by_parts[i] ? 0 : sit_job_file_bytes(options, missing);
     }
+}
+
+static sit_status look_at_job(const sit_generate_options *options, sit_job job, unsigned damaged,
+                              sit_forecast *forecast, size_t index, sit_error *error) {
+    sit_job *missing = &forecast->missing[index];
+    sit_parts_left parts = {.missing = job};
+    bool by_parts = forecast->by_parts[index];
+    sit_status status = by_parts ? sit_parts_left_find(&parts, options, job, error)
+                                 : sit_job_drop_finished(&parts.missing, options, damaged, error);
+    *missing = parts.missing;
+    job_work work = {missing->metrics ? *missing : job, by_parts ? &parts : NULL};
+    if (status == SIT_OK)
+        forecast->jobs[index] = forecast_job(options, work, options->processors);
+    if (status == SIT_OK && missing->metrics)
+        forecast->threads_that_fit = threads_that_fit(options, work, forecast->threads_that_fit);
+    sit_parts_left_free(&parts);
+    return status;
+}
+
+static sit_status refuse_share(sit_material material, sit_error *error) {
+    char name[SIT_MATERIAL_NAME_BYTES];
+    return sit_fail(error, SIT_BAD_INPUT,
+                    "%s is made as a whole table, and only an ending that is made by parts has "
+                    "shares",
+                    sit_material_name(material, name));
 }
 
 sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan *plan,
@@ -91,22 +126,26 @@ sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan
         settled.memory_bytes = sit_default_budget();
     *forecast = (sit_forecast){.missing = calloc(plan->count + 1, sizeof *forecast->missing),
                                .jobs = calloc(plan->count + 1, sizeof *forecast->jobs),
+                               .by_parts = calloc(plan->count + 1, sizeof *forecast->by_parts),
                                .count = plan->count,
+                               .threads_that_fit = options->threads,
                                .budget_bytes = settled.memory_bytes,
                                .budget_is_machines = !options->memory_bytes};
-    if (!forecast->missing || !forecast->jobs)
+    if (!forecast->missing || !forecast->jobs || !forecast->by_parts)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    int processors = options->processors ? options->processors : sit_default_threads();
+    if (!settled.processors)
+        settled.processors = sit_default_threads();
+    sit_route(options, plan, forecast->by_parts);
+    if (options->share.count && plan->count && !forecast->by_parts[plan->count - 1])
+        return refuse_share(plan->jobs[plan->count - 1].material, error);
     for (size_t i = 0; i < plan->count; i++) {
-        sit_job *job = &forecast->missing[i];
-        *job = plan->jobs[i];
-        sit_status status =
-            sit_job_drop_finished(job, options, repairs ? repairs[i].damaged : 0, error);
-        if (status != SIT_OK)
-            return status;
         sit_generate_options own = settled;
         own.form = repairs ? repairs[i].form : options->form;
-        forecast->jobs[i] = forecast_job(&own, job->metrics ? *job : plan->jobs[i], processors);
+        own.share = i + 1 == plan->count ? options->share : (sit_share){0};
+        sit_status status =
+            look_at_job(&own, plan->jobs[i], repairs ? repairs[i].damaged : 0, forecast, i, error);
+        if (status != SIT_OK)
+            return status;
     }
     add_up(forecast, &settled, repairs);
     char name[SIT_FOLDER_BYTES];
@@ -119,4 +158,5 @@ sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan
 void sit_forecast_free(sit_forecast *forecast) {
     free(forecast->missing);
     free(forecast->jobs);
+    free(forecast->by_parts);
 }

@@ -9,6 +9,7 @@ typedef struct {
     /* For each job of the plan. */
     sit_job *missing;       /* with only the metrics that have no file yet */
     sit_job_forecast *jobs; /* for the missing files; for all of them if the job is finished */
+    bool *by_parts;
     size_t count;
 
     size_t jobs_left;

@@ -6,6 +6,7 @@
 
 typedef struct {
     int threads;
+    size_t parts, shares; /* see gen/jobs/by_parts.h; zeros for a whole table */
     /* Limits that the generator keeps to. */
     uint64_t least_memory_bytes; /* under a smaller budget the job is refused */
     uint64_t memory_bytes;       /* the peak under this budget */

@@ -1,5 +1,6 @@
 #include "gen/jobs/run.h"
 
+#include "gen/jobs/by_parts.h"
 #include "gen/jobs/generate.h"
 #include "gen/machine/machine.h"
 
@@ -80,6 +81,17 @@ typedef struct {
     double total_cost, done_cost, job_cost;
 } runner;
 
+static double cost_of(const sit_run *run, size_t index) {
+    sit_job missing = run->forecast.missing[index];
+    const sit_job_forecast *figures = &run->forecast.jobs[index];
+    double cost = sit_job_cost(run->options.rules, missing);
+    if (!run->forecast.by_parts[index])
+        return cost;
+    return cost * figures->seconds /
+           sit_forecast_job(run->options.rules, missing, SIT_FORM_STANDARD, figures->threads, 0)
+               .seconds;
+}
+
 static void tell(runner *self, sit_run_event event, double of_job) {
     if (!self->report.job.metrics)
         return;
@@ -105,27 +117,54 @@ static sit_status set_generator(runner *self, int threads, sit_form form, sit_er
     return sit_generator_new(&self->options, &self->generator, error);
 }
 
+static sit_status make_whole(runner *self, size_t index, sit_error *error) {
+    const sit_run *run = self->run;
+    sit_status status = SIT_OK;
+    if (self->report.job.metrics)
+        status =
+            set_generator(self, run->forecast.jobs[index].threads, run->repairs[index].form, error);
+    if (status == SIT_OK && !self->generator)
+        status = set_generator(self, 1, run->options.form, error);
+    if (status == SIT_OK)
+        status = sit_generator_repair(self->generator, run->plan.jobs[index],
+                                      run->repairs[index].damaged, error);
+    if (status != SIT_OK)
+        return status;
+    self->report.file_bytes = sit_job_file_bytes(&self->options, self->report.job);
+    self->report.spilled_bytes = sit_generator_spilled_bytes(self->generator);
+    return SIT_OK;
+}
+
+static sit_status make_by_parts(runner *self, size_t index, sit_error *error) {
+    const sit_run *run = self->run;
+    sit_generate_options options = self->options;
+    options.threads = run->forecast.jobs[index].threads;
+    options.share = index + 1 == run->plan.count ? options.share : (sit_share){0};
+    if (!self->report.job.metrics)
+        return sit_tidy_by_parts(&options, run->plan.jobs[index], error);
+    /* The pages that it keeps would count against the budget. */
+    sit_generator_free(self->generator);
+    self->generator = NULL;
+    self->report.spilled_bytes = 0;
+    return sit_make_by_parts(&options, run->plan.jobs[index], &self->report.file_bytes, error);
+}
+
 /* A finished job is run too, in silence, to clear away what a killed run has left. */
 static sit_status run_job(runner *self, size_t index, sit_error *error) {
     const sit_run *run = self->run;
     sit_job missing = self->report.job = run->forecast.missing[index];
-    sit_status status = SIT_OK;
+    bool by_parts = run->forecast.by_parts[index];
     if (missing.metrics) {
-        self->job_cost = sit_job_cost(self->options.rules, missing);
+        self->job_cost = cost_of(run, index);
         self->report.number++;
         self->report.resumed =
+            !by_parts &&
             sit_work_saved(&(sit_work){self->options.dir, self->options.rules, missing.material});
         tell(self, SIT_RUN_STARTED, 0);
-        status =
-            set_generator(self, run->forecast.jobs[index].threads, run->repairs[index].form, error);
     }
-    if (status == SIT_OK)
-        status = sit_generator_repair(self->generator, run->plan.jobs[index],
-                                      run->repairs[index].damaged, error);
+    sit_status status = (by_parts ? make_by_parts : make_whole)(self, index, error);
     if (status != SIT_OK || !missing.metrics)
         return status;
-    self->report.file_bytes = sit_job_file_bytes(&self->options, missing);
-    self->report.spilled_bytes = sit_generator_spilled_bytes(self->generator);
     tell(self, SIT_RUN_FINISHED, 1);
     self->done_cost += self->job_cost;
     return SIT_OK;
@@ -138,7 +177,7 @@ sit_status sit_run_jobs(const sit_run *run, sit_error *error) {
     self.options.context = &self;
     for (size_t i = 0; i < run->plan.count; i++)
         if (run->forecast.missing[i].metrics)
-            self.total_cost += sit_job_cost(run->options.rules, run->forecast.missing[i]);
+            self.total_cost += cost_of(run, i);
     sit_status status = set_generator(&self, 1, run->options.form, error);
     for (size_t i = 0; i < run->plan.count && status == SIT_OK; i++)
         status = run_job(&self, i, error);

@@ -15,6 +15,11 @@ typedef enum {
     SIT_STAGES
 } sit_stage;
 
+/* The `number`th of `count` shares of an ending, from 1. Zeros are all of it. */
+typedef struct {
+    int number, count;
+} sit_share;
+
 typedef struct {
     const char *dir;       /* where files are written */
     const char *path_list; /* where they are read, `dir` first; NULL for `dir` alone */
@@ -26,6 +31,8 @@ typedef struct {
     const char *isa;             /* see sit_kernels_choose() */
     sit_form form;
     bool recode;             /* a file in another form, or of version 1, is not finished */
+    int whole_men;           /* 0 for the usual; see gen/jobs/route.h */
+    sit_share share;         /* of a plan's last ending, which must go by parts */
     const atomic_bool *stop; /* may be NULL; see sit_pool_new() */
     /* May be NULL. Called on the calling thread at each change of stage and often in between, with
      * a rough share of the ending's work that is done. Stages come round more than once. */

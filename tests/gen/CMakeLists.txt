@@ -10,6 +10,7 @@ sit_add_test(generate TABLES SOURCES
   store/squeeze.c
 )
 sit_add_test(plan SOURCES jobs/plan.c machine/machine.c)
+sit_add_test(route SOURCES jobs/route.c)
 # A sanitizer takes memory of its own.
 if(NOT SITB_SANITIZE)
   sit_add_test(peaks TABLES SOURCES jobs/peaks.c)

@@ -60,10 +60,11 @@ static json_t *table_json(const sit_run *work, size_t index) {
     }
     const sit_job_forecast *figures = &work->forecast.jobs[index];
     json_t *table = json_pack(
-        "{so si sI so so so sb si}", "material", failed ? NULL : name_json(job.material), "men",
-        sit_material_men(job.material), "positions", (json_int_t)sit_ending_positions(job.material),
-        "depends", depends, "files", files, "missing", missing, "finished", !missing_metrics,
-        "threads", figures->threads);
+        "{so si sI so so so sb si sI sI}", "material", failed ? NULL : name_json(job.material),
+        "men", sit_material_men(job.material), "positions",
+        (json_int_t)sit_ending_positions(job.material), "depends", depends, "files", files,
+        "missing", missing, "finished", !missing_metrics, "threads", figures->threads, "parts",
+        (json_int_t)figures->parts, "shares", (json_int_t)figures->shares);
     return with_forecast(table, figures);
 }
 

@@ -14,7 +14,7 @@
 /* As they stand on the command line. */
 typedef struct {
     cli_texts from;
-    const char *within, *metrics, *checkpoint;
+    const char *within, *metrics, *checkpoint, *share;
     bool both_sides, smallest;
 } given_options;
 
@@ -27,6 +27,22 @@ static sit_status parse_checkpoint(const char *text, int *milliseconds, sit_erro
                         "--checkpoint takes seconds from 0.001 to 1000000, not '%s'",
                         sit_excerpt(text, strlen(text), excerpt));
     *milliseconds = (int)lround(seconds * 1000);
+    return SIT_OK;
+}
+
+static sit_status parse_share(const char *text, sit_share *share, sit_error *error) {
+    enum { MOST_SHARES = 1000000 };
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    const char *slash = sit_skip_blanks(end);
+    long count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    char excerpt[SIT_EXCERPT_BYTES];
+    if (*sit_skip_blanks(end) || number < 1 || number > count || count > MOST_SHARES)
+        return sit_fail(
+            error, SIT_BAD_INPUT,
+            "--share takes K/N, such as 3/8, with K from 1 to N and N up to %d, not '%s'",
+            MOST_SHARES, sit_excerpt(text, strlen(text), excerpt));
+    *share = (sit_share){(int)number, (int)count};
     return SIT_OK;
 }
 
@@ -47,6 +63,8 @@ static sit_status read_settings(generate_request *request, const given_options *
         given->metrics ? cli_parse_metrics(given->metrics, &request->metrics, error) : SIT_OK;
     if (status == SIT_OK && given->checkpoint)
         status = parse_checkpoint(given->checkpoint, &options->checkpoint_milliseconds, error);
+    if (status == SIT_OK && given->share)
+        status = parse_share(given->share, &options->share, error);
     if (status == SIT_OK && given->within)
         status = cli_parse_time_or_size("--within", given->within, &request->within.seconds,
                                         &request->within.bytes, error);
@@ -117,6 +135,11 @@ static int read_request(generate_request *request, const given_options *given) {
         (arguments->men || !continues_fen(arguments, &given->from)))
         return cli_usage_error(arguments, "give --from or endings, not both; each FEN or file "
                                           "takes a --from of its own, and a FEN takes quotes");
+    if (given->share && (given->from.count || given->within || arguments->operand_count != 1))
+        return cli_usage_error(arguments,
+                               "--share takes one ending, and no --men, --from or --within");
+    if (given->from.count && request->settings.options.whole_men)
+        return cli_usage_error(arguments, "give --from or --whole-men, not both");
     sit_error error;
     sit_status status = read_settings(request, given, &error);
     if (status == SIT_OK && given->within && request->settings.repair)
@@ -170,6 +193,13 @@ bool request_parse(int argc, char **argv, cli_spec spec, generate_request *reque
         {"recode",
          .help = "rewrite finished tables in the form asked for,\nwithout solving them again",
          .flag = &run->options.recode},
+        {"share", "K/N",
+         "make only the Kth of N shares of an ending that is made\n"
+         "by parts; runs on different shares can work side by side",
+         .text = &given.share},
+        {"whole-men", "N",
+         "make endings of up to N men as whole tables, and never\nby parts (default: 5)",
+         .number = &run->options.whole_men, .least = 3, .most = SIT_MAX_TABLE_MEN},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &run->options.isa},
         {0},

@@ -1,0 +1,57 @@
+#include "gen/jobs/route.h"
+
+#include "gen/parts/plan.h"
+#include "tables/file/part_file.h"
+#include "tables/file/table.h"
+
+#include <unistd.h>
+
+/* With more, one part is too much of the ending to hold its scores in memory. */
+enum { MOST_PIECES = 3 };
+
+int sit_whole_men(const sit_generate_options *options) {
+    return options->whole_men ? options->whole_men : SIT_WHOLE_MEN;
+}
+
+bool sit_suits_parts(const sit_rules *rules, sit_material material, int whole_men) {
+    int men = sit_material_men(material);
+    int pawns = sit_material_pawns(material);
+    /* The endings that it leads to have fewer parts between them than it has. */
+    bool suits = men > whole_men && pawns && men - 2 - pawns <= MOST_PIECES &&
+                 !sit_rules_promotion_changes_limit(rules, material) &&
+                 sit_least_parts(material) <= SIT_MAX_PLANNED_PARTS / 2;
+    sit_material successors[SIT_MAX_SUCCESSORS];
+    for (int i = suits ? sit_material_successors(material, successors) : 0; suits && i-- > 0;)
+        suits = sit_material_men(successors[i]) <= whole_men ||
+                sit_suits_parts(rules, successors[i], whole_men);
+    return suits;
+}
+
+/* Beside what a plan of parts would read, there may be a whole table that is damaged, or one that
+ * is outdated and has the name that the parts would take. */
+static bool has_whole_table(const sit_generate_options *options, sit_material material) {
+    bool has_other_file = false;
+    bool has_parts = false;
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
+        char path[SIT_PATH_BYTES];
+        if (sit_table_path(options->dir, options->rules, material, metric, path, NULL) != SIT_OK ||
+            access(path, F_OK) != 0)
+            continue;
+        *(sit_is_file_of_parts(path) ? &has_parts : &has_other_file) = true;
+    }
+    return (has_other_file && !has_parts) ||
+           sit_part_plan_takes_whole(
+               &(sit_part_plan){.options = options, .whole_men = sit_whole_men(options)}, material);
+}
+
+void sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts) {
+    for (size_t i = plan->count; i-- > 0;) {
+        sit_material material = plan->jobs[i].material;
+        by_parts[i] = options->form == SIT_FORM_STANDARD &&
+                      sit_suits_parts(options->rules, material, sit_whole_men(options)) &&
+                      !has_whole_table(options, material);
+        for (size_t later = i + 1; later < plan->count && by_parts[i]; later++)
+            by_parts[i] =
+                by_parts[later] || !sit_material_leads_to(plan->jobs[later].material, material);
+    }
+}

@@ -1,0 +1,17 @@
+/* Which of a plan's endings are made by parts, all of them, and which as whole tables. */
+#ifndef SIT_GEN_JOBS_ROUTE_H
+#define SIT_GEN_JOBS_ROUTE_H
+
+#include "gen/jobs/plan.h"
+
+/* Endings of up to so many men are made whole. */
+int sit_whole_men(const sit_generate_options *options);
+
+/* Whether an ending is of the kind that goes by parts, whatever is on the disk. */
+bool sit_suits_parts(const sit_rules *rules, sit_material material, int whole_men);
+
+/* Sets a flag for each job. Such an ending is whole all the same if the options ask for a form, if
+ * it has a whole table already, or if a whole table of the plan is built on it. */
+void sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts);
+
+#endif
