@@ -8,12 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-uint64_t sit_default_budget(void) {
-    uint64_t available_bytes = sit_available_memory("");
-    /* A tenth is left for the page cache and for other programs. A budget of 0 would be none. */
-    return available_bytes ? available_bytes - available_bytes / 10 : 1;
-}
-
 static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 /* A job's files, or its parts if it has any. */

@@ -28,9 +28,6 @@ typedef struct {
     uint64_t free_disk_bytes; /* may be SIT_UNLIMITED_BYTES */
 } sit_forecast;
 
-/* Most of the memory available. */
-uint64_t sit_default_budget(void);
-
 /* With 0 threads each job gets one for each processor, or as many as make the best use of its
  * memory. With no budget it is most of the memory available. `repairs` is NULL, or has one for each
  * job. Free the forecast even after failure. */

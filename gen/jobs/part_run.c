@@ -1,6 +1,5 @@
 #include "gen/jobs/part_run.h"
 
-#include "gen/jobs/forecast.h"
 #include "gen/machine/machine.h"
 
 static sit_status start(sit_part_run *run, sit_error *error) {

@@ -205,3 +205,9 @@ uint64_t sit_free_disk(const char *dir) {
     /* Some network and FUSE file systems report no size at all. */
     return disk.f_blocks ? (uint64_t)disk.f_bavail * disk.f_frsize : SIT_UNLIMITED_BYTES;
 }
+
+uint64_t sit_default_budget(void) {
+    uint64_t available_bytes = sit_available_memory("");
+    /* A tenth is left for the page cache and for other programs. A budget of 0 would be none. */
+    return available_bytes ? available_bytes - available_bytes / 10 : 1;
+}

@@ -21,4 +21,7 @@ int sit_default_threads(void);
 /* The bytes that a user may still write under `dir`, which need not exist yet. */
 uint64_t sit_free_disk(const char *dir);
 
+/* Most of the memory available. */
+uint64_t sit_default_budget(void);
+
 #endif
