@@ -203,6 +203,7 @@ sit_status sit_choose(sit_chooser *chooser, const sit_allowance *allowance, sit_
             }
     }
     free(self.too_dear);
+    chooser->least_memory_bytes = sit_least_memory_bytes(self.memory);
     note_taken(chooser, SIT_STEP_CHOSEN);
     return status;
 }

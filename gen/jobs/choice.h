@@ -32,6 +32,7 @@ typedef struct {
     sit_goal *goals;
     size_t count;
     sit_cost tables, parts;
+    double least_memory_bytes;
 } sit_chooser;
 
 /* Finds the steps that are there already. The demand must outlive the chooser, and the rest is as

@@ -302,8 +302,15 @@ static sit_status expand(sit_closure *self, uint32_t number, sit_error *error) {
     return SIT_OK;
 }
 
-bool sit_closure_is_whole(const sit_closure *closure, uint32_t node) {
-    return kind_of(&closure->keys.parts[node]) != PART;
+bool sit_closure_has_node(const sit_closure *closure, const sit_goal *goal, uint32_t *node) {
+    sit_part key = sit_part_canonical(&goal->part);
+    int32_t own = sit_part_map_find(&closure->ending_keys, &(sit_part){.material = key.material});
+    if (goal->whole || (own != SIT_NO_PART && closure->endings[own].whole))
+        key = key_of(key.material, goal->needs_dth ? DTH_TABLE : TABLES);
+    int32_t found = sit_part_map_find(&closure->keys, &key);
+    if (found != SIT_NO_PART)
+        *node = (uint32_t)found;
+    return found != SIT_NO_PART;
 }
 
 void sit_closure_weigh(sit_closure *closure, uint32_t node, uint32_t plies) {

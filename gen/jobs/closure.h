@@ -49,8 +49,8 @@ void sit_closure_close(sit_closure *closure);
 
 sit_status sit_closure_node(sit_closure *closure, const sit_goal *goal, uint32_t *node,
                             sit_error *error);
-/* Whether the node is a whole table. */
-bool sit_closure_is_whole(const sit_closure *closure, uint32_t node);
+/* The same if it has been built, which touches no file. */
+bool sit_closure_has_node(const sit_closure *closure, const sit_goal *goal, uint32_t *node);
 /* Credits a node with plies that it would judge. */
 void sit_closure_weigh(sit_closure *closure, uint32_t node, uint32_t plies);
 /* The nodes that have been built, which is a measure of the time and memory spent. */

@@ -40,6 +40,22 @@ sit_status sit_check_reach(sit_material material, int in_hand, sit_error *error)
                     men, hand, pieces, SIT_MAX_PART_MEN, SIT_MAX_PART_PIECES, size);
 }
 
+double sit_rough_followers(const sit_part *part) {
+    double parts = 1;
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
+        /* A man is gone, or is on one of the squares or shades that are left to him. */
+        for (sit_bitboard pawns = part->pawns[color]; pawns;)
+            parts *= 2 + sit_most_steps(SIT_PAWN) -
+                     sit_steps_made(color, SIT_PAWN, sit_pop(&pawns) >> 3);
+        for (sit_piece piece = 0; piece < SIT_PIECE_KINDS; piece++)
+            if (sit_is_piece(piece))
+                parts *= sit_keeps_shade(piece) && part->pawns[color]
+                             ? 3
+                             : 1 + part->material.men[color][piece];
+    }
+    return parts;
+}
+
 sit_status sit_demand_add(sit_demand *demand, sit_goal goal, sit_error *error) {
     demand->plies++;
     if (!goal.whole && !sit_material_has_parts(goal.part.material))

@@ -22,6 +22,9 @@ static inline sit_goal sit_whole_goal(sit_material material) {
  * more are still to be dropped, and are counted in `material`. */
 sit_status sit_check_reach(sit_material material, int in_hand, sit_error *error);
 
+/* The parts that can follow one, to within a factor of ten or so. It takes no time. */
+double sit_rough_followers(const sit_part *part);
+
 /* Goals in the order in which games meet them, so each follows from the one before in its game. A
  * lone position or ending is a game of one ply. */
 typedef struct {

@@ -1,6 +1,42 @@
 #include "gen/jobs/goal_run.h"
 
+#include "gen/jobs/closure.h"
+
 #include <stdlib.h>
+
+/* Adds to the refusal of too many parts what they would take, going by a sample of them. */
+static void tell_how_far(const sit_part_run *run, const sit_part *starts, size_t count,
+                         sit_error *error) {
+    enum { SAMPLE_NODES = 50000 };
+    const sit_part *largest = starts;
+    for (size_t i = 0; i < count; i++)
+        if (sit_rough_followers(&starts[i]) > sit_rough_followers(largest))
+            largest = &starts[i];
+    double parts = sit_rough_followers(largest);
+    if (parts < SIT_MAX_PLANNED_PARTS)
+        return;
+    sit_closure *closure = NULL;
+    uint32_t node = 0;
+    sit_error cause;
+    sit_status status =
+        sit_closure_open(&run->options, run->metrics, run->whole_men, &closure, &cause);
+    if (status == SIT_OK)
+        status = sit_closure_node(closure, &(sit_goal){.part = *largest}, &node, &cause);
+    if (status == SIT_OK) {
+        const sit_bill *bill = sit_closure_begin(closure);
+        sit_closure_enter(closure, node);
+        while (status == SIT_OK && bill->nodes < SAMPLE_NODES && !sit_closure_is_complete(closure))
+            status = sit_closure_step(closure, &cause);
+        cause = *error;
+        double scale = parts / (double)bill->nodes;
+        if (bill->nodes >= SAMPLE_NODES && !bill->out_of_reach)
+            sit_fail(error, cause.status,
+                     "%s; there may be some %.0f million, which would take %.1f hours and %.0f GB",
+                     cause.message, parts / 1e6, scale * bill->parts.seconds / 3600,
+                     ceil(scale * bill->parts.bytes / 1e9));
+    }
+    sit_closure_close(closure);
+}
 
 static sit_status prepare_parts(sit_goal_run *run, const sit_goal *goals, size_t count,
                                 unsigned metrics, sit_error *error) {
@@ -16,6 +52,8 @@ static sit_status prepare_parts(sit_goal_run *run, const sit_goal *goals, size_t
     options->threads = options->threads ? options->threads : options->processors;
     run->parts.metrics = metrics;
     sit_status status = listed ? sit_part_run_prepare(&run->parts, starts, listed, error) : SIT_OK;
+    if (status == SIT_BAD_INPUT)
+        tell_how_far(&run->parts, starts, listed, error);
     free(starts);
     return status;
 }

@@ -35,7 +35,7 @@ static void review_one(sit_set *set, const pgn_game *game) {
         return;
     }
     game_review review = {0};
-    REQUIRE(review_game(set, &record, &review, NULL, &error) == SIT_OK);
+    REQUIRE(review_game(set, &record, &review, &error) == SIT_OK);
     json_t *json = review_json(1, game, &record, &review);
     REQUIRE(json);
     json_decref(json);

@@ -9,6 +9,7 @@ sit_add_test(generate TABLES SOURCES
   store/journal.c
   store/squeeze.c
 )
+sit_add_test(choice TABLES SOURCES jobs/choice.c)
 sit_add_test(plan SOURCES jobs/plan.c machine/machine.c)
 sit_add_test(route SOURCES jobs/route.c)
 # A sanitizer takes memory of its own.

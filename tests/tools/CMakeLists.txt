@@ -1,6 +1,7 @@
 sit_add_test(command SOURCES cli/options.c cli/progress.c cli/rule_file.c)
 sit_add_test(decoder SOURCES text/decoder.c)
 sit_add_test(probe_command TABLES LIBRARIES sit_test_sets SOURCES cli/probe.c)
+sit_add_test(from TABLES LIBRARIES sit_test_sets SOURCES generate/advice.c generate/command.c)
 sit_add_test(pgn SOURCES pgn/forfeit.c pgn/reader.c)
 
 add_subdirectory(audit)

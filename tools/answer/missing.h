@@ -1,22 +1,24 @@
-/* The endings whose files were missed, gathered so that one command can make them all. */
+/* What to ask of `sitb generate`, so that it makes the files that a probe has missed. */
 #ifndef SIT_TOOLS_ANSWER_MISSING_H
 #define SIT_TOOLS_ANSWER_MISSING_H
 
+#include "core/clocks.h"
 #include "probe/prober.h"
-#include "tools/cli/options.h"
 
-/* More than there are endings of up to six men. */
-#define MISSING_MOST_ENDINGS 512
+enum { MISSING_WHAT_BYTES = 256 };
 
 /* Start one as zeros. */
 typedef struct {
-    int count;
-    sit_material endings[MISSING_MOST_ENDINGS]; /* each once, fewest men first */
-} missing_endings;
+    int count;                             /* 0 if `what` has a position */
+    sit_material endings[SIT_MAX_MISSING]; /* each once, fewest men first */
+    char what[MISSING_WHAT_BYTES];         /* the end of the command, as a shell reads it */
+} missing_tables;
 
-/* Adds those of the prober's list that have at most `most_men` men. */
-void missing_add(missing_endings *missing, const sit_prober *prober, int most_men);
-/* Prints the command on standard error, after `lead`; nothing if no ending is listed. */
-void missing_tell(const missing_endings *missing, const cli_arguments *arguments, const char *lead);
+/* Lists a canonical ending. False if --from would be cheaper than naming it, or the list is full.
+ */
+bool missing_add_ending(missing_tables *missing, const sit_rules *rules, sit_material ending);
+
+/* For a probe of `state`. False if it missed nothing that can be made. */
+bool missing_of_probe(const sit_prober *prober, const sit_state *state, missing_tables *missing);
 
 #endif

@@ -5,10 +5,12 @@
 #include "probe/api.h"
 #include "probe/repetition.h"
 #include "tools/answer/game_text.h"
+#include "tools/answer/missing.h"
 #include "tools/answer/position_report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 _Static_assert(sizeof((binding_report *)0)->entries / sizeof(binding_entry) > SITB_MAX_MOVES &&
                    sizeof((binding_report *)0)->missing >
@@ -61,9 +63,24 @@ static sitb_status read_game(const sitb_set *set, const binding_game *given, sit
     return SITB_OK;
 }
 
-static sitb_status fail(sit_prober *prober, sit_status status, sitb_error *error) {
-    if (status == SIT_MISSING)
+/* Writes `lead` and the command that makes what was missed, or nothing if they do not fit. */
+static void write_command(const binding_game *game, const sit_prober *prober,
+                          const sit_state *state, const char *lead, char *text, size_t room) {
+    missing_tables missing;
+    if (!game->generate || !missing_of_probe(prober, state, &missing) ||
+        (size_t)snprintf(text, room, "%s%s %s", lead, game->generate, missing.what) >= room)
+        *text = '\0';
+}
+
+static sitb_status fail(const binding_game *game, sit_prober *prober, const sit_state *state,
+                        sit_status status, sitb_error *error) {
+    if (status == SIT_MISSING) {
         sit_prober_fail_missing(prober, prober->error);
+        char *message = prober->error->message;
+        size_t length = strlen(message);
+        write_command(game, prober, state, "; to make it, run: ", message + length,
+                      sizeof prober->error->message - length);
+    }
     return sit_api_report(prober->error, SITB_BAD_ARGUMENT, error);
 }
 
@@ -152,10 +169,13 @@ sitb_status binding_probe(sitb_set *set, const binding_game *game, bool brief,
     position_report found;
     sit_error cause;
     sit_status status = position_report_make(set, &played, brief, &found, &cause);
-    if (status == SIT_OK)
+    if (status == SIT_OK) {
         fill_report(report, &found);
-    else if (game->survey && !brief)
+        write_command(game, &found.prober, &found.state, "", report->command,
+                      sizeof report->command);
+    } else if (game->survey && !brief) {
         survey_moves(set, &played.state);
+    }
     sit_game_free(&played);
     return status == SIT_OK ? SITB_OK : sit_api_report(&cause, SITB_BAD_ARGUMENT, error);
 }
@@ -169,11 +189,12 @@ sitb_status binding_result(sitb_set *set, const binding_game *game, const char *
     sit_prober prober;
     sit_error cause;
     sit_prober_init(&prober, set, &cause);
+    sit_state state = played.state;
     sitb_result result = SITB_UNKNOWN;
     sit_status status = sit_probe_game_result(&prober, &played, &result);
     sit_game_free(&played);
     *category = sitb_result_name(result);
-    return status == SIT_OK ? SITB_OK : fail(&prober, status, error);
+    return status == SIT_OK ? SITB_OK : fail(game, &prober, &state, status, error);
 }
 
 sitb_status binding_line(sitb_set *set, const binding_game *game, binding_move *moves,
@@ -195,5 +216,5 @@ sitb_status binding_line(sitb_set *set, const binding_game *game, binding_move *
         survey_moves(set, &played.state);
     free(line);
     sit_game_free(&played);
-    return status == SIT_OK ? SITB_OK : fail(&prober, status, error);
+    return status == SIT_OK ? SITB_OK : fail(game, &prober, &state, status, error);
 }

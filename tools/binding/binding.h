@@ -32,6 +32,7 @@ typedef struct {
     int32_t move_count;
     int32_t complete;           /* no table was lacking; with too many men, none can be named */
     char missing[1024];         /* file names, each followed by a blank */
+    char command[2048];         /* that makes them, or empty */
     binding_entry entries[129]; /* the position, then its moves best first */
 } binding_report;
 
@@ -39,6 +40,7 @@ typedef struct {
     const char *fen;
     const char *halfmove; /* in digits; NULL to go by the FEN */
     const char *moves;    /* to be played first; may be NULL */
+    const char *generate; /* `sitb generate` with the set's rules and directory; may be NULL */
     /* When a read fails, probe every move all the same before giving up. A host that fetches what
      * was asked for and calls again so learns of many blocks at once. */
     int32_t survey;

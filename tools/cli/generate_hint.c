@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *generate_command(const cli_arguments *arguments, const char *endings) {
+char *cli_generate_what_command(const cli_arguments *arguments, const char *what) {
     char *command = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&command, &length);
@@ -20,7 +20,7 @@ static char *generate_command(const cli_arguments *arguments, const char *ending
         fputs(" --dir ", stream);
         cli_write_quoted(stream, arguments->path_list);
     }
-    fprintf(stream, " %s", endings);
+    fprintf(stream, " %s", what);
     if (fclose(stream) == 0)
         return command;
     free(command);
@@ -29,11 +29,12 @@ static char *generate_command(const cli_arguments *arguments, const char *ending
 
 char *cli_generate_command(const cli_arguments *arguments, sit_material material) {
     char name[SIT_MATERIAL_NAME_BYTES];
-    return generate_command(arguments, sit_material_name(sit_material_canonical(material), name));
+    return cli_generate_what_command(arguments,
+                                     sit_material_name(sit_material_canonical(material), name));
 }
 
 char *cli_generate_men_command(const cli_arguments *arguments, int men) {
     char endings[32];
     snprintf(endings, sizeof endings, "--men %d", men);
-    return generate_command(arguments, endings);
+    return cli_generate_what_command(arguments, endings);
 }

@@ -9,5 +9,7 @@
 char *cli_generate_command(const cli_arguments *arguments, sit_material material);
 /* The same for every ending of up to that many men. */
 char *cli_generate_men_command(const cli_arguments *arguments, int men);
+/* The same for any arguments, written as a shell reads them. */
+char *cli_generate_what_command(const cli_arguments *arguments, const char *what);
 
 #endif

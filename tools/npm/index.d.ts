@@ -115,6 +115,8 @@ export interface BriefAnswer extends Values {
   rules: string;
   /** The files that left something unknown, such as "KRvK.dtm". Empty with too many men. */
   missing?: string[];
+  /** The command that makes them. Only `sitb probe` can tell what it would take. */
+  advice?: { command: string; seconds: null; bytes: null; memory_bytes: null };
 }
 
 export interface Answer extends BriefAnswer {

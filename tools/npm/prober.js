@@ -13,14 +13,14 @@ import { SitbError } from "./errors.js";
  * @property {(path: string, offset: number, into: Uint8Array) => void} read
  * @property {(path: string) => string[] | null} list
  *
- * @typedef {{ fen: string, halfmove?: string, moves?: string, survey: boolean }} Game
+ * @typedef {{ fen: string, halfmove?: string, moves?: string, generate: string, survey: boolean }} Game
  */
 
 const NULL = 0x7fffffff;
 const ERROR = { bytes: 1056, message: 4 };
 const MOVE = { bytes: 32, san: 16 };
 const ENTRY = { bytes: 220, move: 60, fen: 92 };
-const REPORT = { bytes: 1032 + 129 * ENTRY.bytes, missing: 8, entries: 1032 };
+const REPORT = { bytes: 3080 + 129 * ENTRY.bytes, missing: 8, command: 1032, entries: 3080 };
 /** @type {Partial<Record<ErrorKind, number>>} */
 const OUTCOMES = { missing: 1, corrupt: 2 };
 const FAILED = 3;
@@ -143,8 +143,9 @@ export class Prober {
   }
 
   /** @param {Game} game */
-  #putGame({ fen, halfmove, moves, survey }) {
-    const words = [...[fen, halfmove, moves].map((text) => this.#putText(text)), Number(survey)];
+  #putGame({ fen, halfmove, moves, generate, survey }) {
+    const texts = [fen, halfmove, moves, generate].map((text) => this.#putText(text));
+    const words = [...texts, Number(survey)];
     const pointer = this.#allocate(4 * words.length);
     this.#words(pointer, words.length).set(words);
     return pointer;
@@ -272,10 +273,12 @@ export class Prober {
       const { values, zeroing, repeats } = this.#entry(entry);
       return { ...this.#move(entry + ENTRY.move), zeroing, ...values, ...(repeats && { repeats }) };
     });
+    const command = this.#text(report + REPORT.command);
     return {
       rules: this.#rules(),
       ...this.#entry(report + REPORT.entries).values,
       ...(!complete && { missing: this.#names(report + REPORT.missing) }),
+      ...(command && { advice: { command, seconds: null, bytes: null, memory_bytes: null } }),
       ...(!brief && { moves }),
     };
   }

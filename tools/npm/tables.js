@@ -97,21 +97,31 @@ async function findPlace({ path, url, fetch = globalThis.fetch, timeoutMs = 30_0
   return { directories: directories(path), place: { run: async (attempt) => attempt(files) } };
 }
 
+/** @param {string} word */
+function shellWord(word) {
+  return /^[\w+.,:/@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** @implements {api.Tables} */
 class Tables {
   /** @type {Prober | null} */
   #prober;
   #place;
+  #generate;
 
   /**
    * @param {Prober} prober
    * @param {Place} place
    * @param {string} rules
+   * @param {string[]} directories
    */
-  constructor(prober, place, rules) {
+  constructor(prober, place, rules, directories) {
     this.#prober = prober;
     this.#place = place;
     this.rules = rules;
+    const words = ["sitb", "generate", ...(rules === "classic" ? [] : ["--rules", rules])];
+    if (!(place instanceof Server)) words.push("--dir", directories.join(":"));
+    this.#generate = words.map(shellWord).join(" ");
   }
 
   #openProber() {
@@ -140,6 +150,7 @@ class Tables {
       fen: checkedText(isBoard ? position.fen() : position, "the FEN", "illegal-position"),
       halfmove: halfmove?.toString(),
       moves: checkedText(list, "the moves", "illegal-move") || undefined,
+      generate: this.#generate,
       survey: this.#place instanceof Server,
     };
   }
@@ -213,5 +224,5 @@ export async function open(options) {
   const name = await place.run((source) =>
     prober.using(source, () => prober.open(directories, rules, cacheBytes, rememberMisses)),
   );
-  return new Tables(prober, place, name);
+  return new Tables(prober, place, name, directories);
 }

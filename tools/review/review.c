@@ -8,34 +8,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every whole game passes through larger endings, whose tables nobody would make. */
-enum { MOST_MEN_TO_NAME = 6 };
-
 typedef struct {
     const sit_rules *rules;
     game_review *review;
-    missing_endings *missing;
     sit_game game;
     /* It lasts while the material does, so that a missing file is not looked for at every ply. */
     sit_prober prober;
-    bool lacked_a_result;
 } judge;
 
-static void renew_prober(judge *j) {
-    if (j->lacked_a_result && j->missing)
-        missing_add(j->missing, &j->prober, MOST_MEN_TO_NAME);
-    j->lacked_a_result = false;
-    sit_prober_init(&j->prober, j->prober.set, j->prober.error);
-}
+static void renew_prober(judge *j) { sit_prober_init(&j->prober, j->prober.set, j->prober.error); }
 
 /* For white, and SITB_UNKNOWN unless the outcome is known. */
 static sit_status probe_result(judge *j, const sit_state *state, sitb_result *result) {
     sitb_result found = SITB_UNKNOWN;
     sit_status status = sit_probe_result(&j->prober, &state->position, &state->clocks, &found);
     bool known = outcome_of(found) != SITB_UNKNOWN;
-    j->lacked_a_result |= !known;
     *result = known ? result_for_white(found, state->position.to_move) : SITB_UNKNOWN;
-    return status == SIT_MISSING ? SIT_OK : status;
+    if (status != SIT_OK && status != SIT_MISSING)
+        return status;
+    return known || !j->prober.missing_count
+               ? SIT_OK
+               : sit_demand_add(&j->review->unknown, sit_goal_of(j->rules, state), j->prober.error);
 }
 
 static review_mistake *new_mistake(game_review *review) {
@@ -131,14 +124,16 @@ static sit_status judge_move(judge *j, int ply, sit_move move) {
 }
 
 sit_status review_game(sit_set *set, const game_record *record, game_review *review,
-                       missing_endings *missing, sit_error *error) {
-    *review = (game_review){.entered_ply = REVIEW_NEVER,
-                            .table_ply = REVIEW_NEVER,
-                            .count_ply = REVIEW_NEVER,
-                            .ended_ply = REVIEW_NEVER,
-                            .last_result = SITB_UNKNOWN,
-                            .mistakes = review->mistakes,
-                            .mistake_capacity = review->mistake_capacity};
+                       sit_error *error) {
+    *review =
+        (game_review){.entered_ply = REVIEW_NEVER,
+                      .table_ply = REVIEW_NEVER,
+                      .count_ply = REVIEW_NEVER,
+                      .ended_ply = REVIEW_NEVER,
+                      .last_result = SITB_UNKNOWN,
+                      .unknown = {review->unknown.steps, .capacity = review->unknown.capacity},
+                      .mistakes = review->mistakes,
+                      .mistake_capacity = review->mistake_capacity};
     sit_setup setup = record->start;
     int ply = 0;
     while (ply < record->plies && !sit_setup_is_over(&setup))
@@ -146,8 +141,7 @@ sit_status review_game(sit_set *set, const game_record *record, game_review *rev
     if (!sit_setup_is_over(&setup))
         return SIT_OK;
 
-    judge j = {
-        .rules = &set->rules, .review = review, .missing = missing, .game.state = setup.state};
+    judge j = {.rules = &set->rules, .review = review, .game.state = setup.state};
     sit_prober_init(&j.prober, set, error);
     sitb_result result = SITB_UNKNOWN;
     sit_status status = probe_result(&j, &j.game.state, &result);
@@ -155,13 +149,13 @@ sit_status review_game(sit_set *set, const game_record *record, game_review *rev
         note_position(&j, ply, result);
     for (; status == SIT_OK && ply < record->plies && review->ended_ply == REVIEW_NEVER; ply++)
         status = judge_move(&j, ply + 1, record->moves[ply].move);
-    renew_prober(&j);
     sit_game_free(&j.game);
     return status;
 }
 
 void review_free(game_review *review) {
     free(review->mistakes);
+    free(review->unknown.steps);
     *review = (game_review){0};
 }
 

@@ -3,8 +3,8 @@
 #ifndef SIT_TOOLS_REVIEW_REVIEW_H
 #define SIT_TOOLS_REVIEW_REVIEW_H
 
+#include "gen/jobs/goal.h"
 #include "probe/answer.h"
-#include "tools/answer/missing.h"
 #include "tools/pgn/record.h"
 
 /* The ply of something that did not happen. */
@@ -40,16 +40,17 @@ typedef struct {
 
     /* Of the last position judged, or SITB_UNKNOWN. It takes no account of a repetition. */
     sitb_result last_result;
-    int judged_plies; /* the moves whose outcome is known both before and after */
+    int judged_plies;   /* the moves whose outcome is known both before and after */
+    sit_demand unknown; /* the positions whose outcome is not */
 
     review_mistake *mistakes;
     int mistake_count;
     int mistake_capacity;
 } game_review;
 
-/* A missing table is no failure, and is added to `missing`, which may be NULL. A damaged one is. */
+/* A missing table is no failure. A damaged one is. */
 sit_status review_game(sit_set *set, const game_record *record, game_review *review,
-                       missing_endings *missing, sit_error *error);
+                       sit_error *error);
 void review_free(game_review *review);
 
 /* "checkmate" or a draw rule's name; NULL if the rules did not end the game. */

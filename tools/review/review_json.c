@@ -4,6 +4,7 @@
 #include "tools/answer/json.h"
 #include "tools/answer/position_report.h"
 #include "tools/pgn/outcome.h"
+#include "tools/review/unknown.h"
 
 static json_t *entered_json(const game_review *review) {
     char fen[SIT_FEN_BYTES];
@@ -58,11 +59,13 @@ json_t *review_json(unsigned long long number, const pgn_game *game, const game_
     review_agreement agreement = review_compare(record, review);
     json_t *agrees =
         agreement == REVIEW_NO_COMPARISON ? json_null() : json_boolean(agreement == REVIEW_AGREES);
-    return json_pack("{sI si ss so so si so ss? so sb so so so}", "game", (json_int_t)number,
-                     "plies", record->plies, "result", record->result, "entered",
-                     entered_json(review), "mistakes", mistakes, "judged_plies",
-                     review->judged_plies, "ended", ended_json(review), "adjudicated",
-                     review_adjudicated(record, review), "agrees", agrees, "forfeit",
-                     review_is_forfeit(record, review), "count_started", count_json(review),
-                     "white", player_json(game, "White"), "black", player_json(game, "Black"));
+    json_t *object = json_pack(
+        "{sI si ss so so si so ss? so sb so so so}", "game", (json_int_t)number, "plies",
+        record->plies, "result", record->result, "entered", entered_json(review), "mistakes",
+        mistakes, "judged_plies", review->judged_plies, "ended", ended_json(review), "adjudicated",
+        review_adjudicated(record, review), "agrees", agrees, "forfeit",
+        review_is_forfeit(record, review), "count_started", count_json(review), "white",
+        player_json(game, "White"), "black", player_json(game, "Black"));
+    unknown_put_endings(&object, &review->unknown);
+    return object;
 }

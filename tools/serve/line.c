@@ -80,7 +80,7 @@ static bool mark_mistakes(const served_rule_set *chosen, const move_line *line, 
         record->moves[i] = (sit_setup_move){.dropped = SIT_PIECE_KINDS, .move = line->moves[i]};
     game_review review = {0};
     sit_error error;
-    bool marked = review_game(chosen->set, record, &review, NULL, &error) != SIT_NO_MEMORY;
+    bool marked = review_game(chosen->set, record, &review, &error) != SIT_NO_MEMORY;
     for (int i = 0; i < review.mistake_count && marked; i++)
         marked = json_object_set_new(json_array_get(listed, (size_t)review.mistakes[i].ply - 1),
                                      "mistake", mistake_json(&review.mistakes[i])) == 0;

@@ -6,7 +6,6 @@
 #include "probe/repetition.h"
 #include "tools/answer/answer_json.h"
 #include "tools/answer/json.h"
-#include "tools/answer/missing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,26 +33,26 @@ sit_status serve_brief_answer(const served_rule_set *chosen, const sit_game *gam
     return status;
 }
 
-static json_t *command_json(const serve_query *query, const sit_material *endings, int count) {
-    char *command = served_rules_command(query->served, query->chosen, endings[0]);
-    json_t *text = command ? text_json(command) : NULL;
+/* Takes over `command`, which may be NULL. */
+static json_t *command_json(char *command) {
+    json_t *text = command ? text_json(command) : json_null();
     free(command);
-    for (int i = 1; i < count && text; i++) {
-        char name[SIT_MATERIAL_NAME_BYTES];
-        json_t *longer =
-            json_sprintf("%s %s", json_string_value(text), sit_material_name(endings[i], name));
-        json_decref(text);
-        text = longer;
-    }
     return text;
 }
 
-json_t *serve_command_json(const serve_query *query, const sit_prober *prober,
-                           const sit_position *position) {
-    missing_endings missing = {0};
-    if (sit_material_men(sit_position_material(position)) <= SIT_MAX_TABLE_MEN)
-        missing_add(&missing, prober, SIT_MAX_TABLE_MEN);
-    return missing.count ? command_json(query, missing.endings, missing.count) : json_null();
+json_t *serve_answer_json(const serve_query *query, const position_report *report, json_t **view) {
+    table_advice advice =
+        served_rules_advice(query->served, query->chosen, &report->prober, &report->state);
+    json_t *answer = answer_json(report);
+    advice_put(&answer, &advice);
+    char cost[ADVICE_WORDS_BYTES];
+    if (view) {
+        json_put(view, "cost", json_string(advice_cost_words(&advice.estimate, cost)));
+        json_put(view, "command", command_json(advice.command));
+    } else {
+        free(advice.command);
+    }
+    return answer;
 }
 
 sit_status serve_probe(const serve_query *query, json_t **body, sit_error *error) {
@@ -63,7 +62,7 @@ sit_status serve_probe(const serve_query *query, json_t **body, sit_error *error
     if (status == SIT_OK)
         status = position_report_make(query->chosen->set, &game, false, &report, error);
     sit_game_free(&game);
-    *body = status == SIT_OK ? answer_json(&report) : NULL;
+    *body = status == SIT_OK ? serve_answer_json(query, &report, NULL) : NULL;
     return status;
 }
 
@@ -125,8 +124,11 @@ sit_status serve_mainline(const serve_query *query, json_t **body, sit_error *er
         status = sit_probe_line(&prober, &played, moves, GAME_TEXT_MOST_PLIES, &length);
     sit_game_free(&played);
     if (status == SIT_MISSING) {
-        *body =
-            json_pack("{so}", "command", serve_command_json(query, &prober, &game.state.position));
+        table_advice advice =
+            served_rules_advice(query->served, query->chosen, &prober, &game.state);
+        *body = json_object();
+        advice_put(body, &advice);
+        json_put(body, "command", command_json(advice.command));
         status = sit_prober_fail_missing(&prober, error);
     } else if (status == SIT_OK) {
         status = line_json(query->chosen, &game, moves, length, body, error);
@@ -149,7 +151,9 @@ sit_status serve_stats(const serve_query *query, json_t **body, sit_error *error
     status = ending_stats_json(query->served->arguments->path_list, &query->chosen->rules, material,
                                body, error);
     if (status == SIT_MISSING)
-        *body = json_pack("{so}", "command", command_json(query, &material, 1));
+        *body =
+            json_pack("{so}", "command",
+                      command_json(served_rules_command(query->served, query->chosen, material)));
     return status;
 }
 

@@ -4,6 +4,7 @@
 
 #include "probe/prober.h"
 #include "tools/answer/game_text.h"
+#include "tools/answer/position_report.h"
 #include "tools/serve/rule_sets.h"
 
 #include <jansson.h>
@@ -43,9 +44,8 @@ sit_status serve_read_game(const serve_query *query, const char *moves, sit_game
 /* The object that `sitb probe --brief` prints. */
 sit_status serve_brief_answer(const served_rule_set *chosen, const sit_game *game, json_t **answer,
                               sit_error *error);
-/* The command that makes the files that a probe of `position` has missed. Null if it missed none,
- * or if no table can hold so many men. */
-json_t *serve_command_json(const serve_query *query, const sit_prober *prober,
-                           const sit_position *position);
+/* The object that `sitb probe` prints, with its advice. Unless `view` is NULL, that gets the advice
+ * too, as "command" and in words as "cost". */
+json_t *serve_answer_json(const serve_query *query, const position_report *report, json_t **view);
 
 #endif

@@ -200,6 +200,7 @@ sit_status served_rules_open(const cli_arguments *arguments, uint64_t cache_byte
                              served_rules *served, sit_error *error) {
     *served = (served_rules){.arguments = arguments,
                              .cache_bytes = cache_bytes,
+                             .estimator = sit_estimator_new(SIT_PATIENT_STEPS),
                              .list_lock = PTHREAD_RWLOCK_INITIALIZER,
                              .gate = PTHREAD_MUTEX_INITIALIZER,
                              .guest_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -209,6 +210,7 @@ sit_status served_rules_open(const cli_arguments *arguments, uint64_t cache_byte
 
 void served_rules_close(served_rules *served) {
     close_list(&served->list);
+    sit_estimator_free(served->estimator);
     pthread_rwlock_destroy(&served->list_lock);
     pthread_mutex_destroy(&served->gate);
     pthread_mutex_destroy(&served->guest_lock);
@@ -316,13 +318,34 @@ void served_rules_release(served_rules *served, const served_rule_set *taken) {
     pthread_rwlock_unlock(&served->list_lock);
 }
 
-char *served_rules_command(const served_rules *served, const served_rule_set *chosen,
-                           sit_material material) {
+enum { RULE_FILE_BYTES = SIT_RULES_NAME_BYTES + sizeof ".ini" };
+
+/* They may point into `file`. */
+static cli_arguments arguments_for(const served_rules *served, const served_rule_set *chosen,
+                                   char file[RULE_FILE_BYTES]) {
     cli_arguments arguments = *served->arguments;
     /* Tables record their rules and the name of the rule file, but not where that is. */
-    char file[SIT_RULES_NAME_BYTES + sizeof ".ini"];
-    snprintf(file, sizeof file, "%s.ini", chosen->rules.name);
+    snprintf(file, RULE_FILE_BYTES, "%s.ini", chosen->rules.name);
     if (chosen != served->list.by_default)
         arguments.rules_argument = sit_rules_builtin(chosen->folder) ? chosen->folder : file;
+    return arguments;
+}
+
+char *served_rules_command(const served_rules *served, const served_rule_set *chosen,
+                           sit_material material) {
+    char file[RULE_FILE_BYTES];
+    cli_arguments arguments = arguments_for(served, chosen, file);
     return cli_generate_command(&arguments, material);
+}
+
+table_advice served_rules_advice(const served_rules *served, const served_rule_set *chosen,
+                                 const sit_prober *prober, const sit_state *state) {
+    if (!prober->missing_count)
+        return (table_advice){0};
+    char file[RULE_FILE_BYTES];
+    cli_arguments arguments = arguments_for(served, chosen, file);
+    table_advice advice = advice_for_probe(served->estimator, &arguments, prober, state);
+    /* The machine is not the visitor's business. */
+    advice.estimate.exceeds_memory = false;
+    return advice;
 }

@@ -10,6 +10,7 @@
 #define SIT_TOOLS_SERVE_RULE_SETS_H
 
 #include "probe/set.h"
+#include "tools/answer/advice.h"
 #include "tools/cli/options.h"
 
 #include <pthread.h>
@@ -37,6 +38,7 @@ typedef struct {
 typedef struct {
     const cli_arguments *arguments;
     uint64_t cache_bytes;
+    sit_estimator *estimator; /* may be NULL */
     served_list list;
     pthread_rwlock_t list_lock; /* read from served_rules_take() to _release() */
     pthread_mutex_t gate; /* taken before list_lock, so that requests cannot starve a new list */
@@ -61,8 +63,10 @@ sit_status served_rules_take(served_rules *served, const char *name, const serve
                              sit_error *error);
 void served_rules_release(served_rules *served, const served_rule_set *taken);
 
-/* As cli_generate_command(), for any of the rule sets. */
+/* As cli_generate_command() and advice_for_probe(), for any of the rule sets. */
 char *served_rules_command(const served_rules *served, const served_rule_set *chosen,
                            sit_material material);
+table_advice served_rules_advice(const served_rules *served, const served_rule_set *chosen,
+                                 const sit_prober *prober, const sit_state *state);
 
 #endif

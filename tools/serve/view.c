@@ -1,5 +1,4 @@
 /* The page's own route. tools/serve/page/types.js describes what it sends. */
-#include "tools/answer/answer_json.h"
 #include "tools/answer/json.h"
 #include "tools/answer/words.h"
 #include "tools/serve/clocks.h"
@@ -50,12 +49,13 @@ static json_t *position_json(const serve_query *query, const sit_game *game,
     const sit_state *state = &game->state;
     const sitb_answer *answer = &report->root.answer;
     char words[WORDS_BYTES];
-    return json_pack("{so sb so ss so so so}", "answer", answer_json(report), "check",
-                     sit_in_check(&state->position), "count", count_json(rules, state),
-                     "count_words", count_words(rules, state, words), "move_rule",
-                     move_rule_json(rules, state, answer), "ending",
-                     ending_json(query, state, answer), "command",
-                     serve_command_json(query, &report->prober, &state->position));
+    json_t *view = json_pack(
+        "{sb so ss so so}", "check", sit_in_check(&state->position), "count",
+        count_json(rules, state), "count_words", count_words(rules, state, words), "move_rule",
+        move_rule_json(rules, state, answer), "ending", ending_json(query, state, answer));
+    json_t *advised = serve_answer_json(query, report, &view);
+    json_put(&view, "answer", advised);
+    return view;
 }
 
 sit_status serve_view(const serve_query *query, json_t **body, sit_error *error) {

@@ -5,8 +5,8 @@
 
 #include "probe/repetition.h"
 #include "probe/scores.h"
+#include "tools/answer/advice.h"
 #include "tools/answer/position_report.h"
-#include "tools/cli/generate_hint.h"
 
 #include <stdlib.h>
 
@@ -187,10 +187,15 @@ static void report_missing(const search *s, const sit_prober *prober, const char
     }
     sit_error error;
     sit_prober_fail_missing(prober, &error);
-    char *command = cli_generate_command(&s->tables->arguments, ending->material);
-    uci_queue_remark(out, "%s: %s%s%s", effect, error.message, command ? "; to make it, run: " : "",
-                     command ? command : "");
-    free(command);
+    table_advice advice =
+        advice_for_probe(s->tables->estimator, &s->tables->arguments, prober, &s->game.state);
+    char lead[ADVICE_WORDS_BYTES];
+    if (advice.command)
+        uci_queue_remark(out, "%s: %s; %s%s", effect, error.message,
+                         advice_lead(&advice.estimate, lead), advice.command);
+    else
+        uci_queue_remark(out, "%s: %s", effect, error.message);
+    free(advice.command);
 }
 
 static void keep_allowed_moves(sitb_root *root, const uci_go *go) {

@@ -18,6 +18,7 @@ uci_tables *uci_tables_new(const cli_arguments *arguments, uint64_t cache_bytes,
     if (arguments->rules.file)
         tables->arguments.rules.file = tables->rules_argument;
     tables->cache_bytes = cache_bytes;
+    tables->estimator = sit_estimator_new(SIT_BRIEF_STEPS);
     tables->holders = 1;
     tables->set = set;
     tables->borrowed = set != NULL;
@@ -35,6 +36,7 @@ void uci_tables_release(uci_tables *tables) {
         return;
     if (!tables->borrowed)
         sit_set_close(tables->set);
+    sit_estimator_free(tables->estimator);
     pthread_mutex_destroy(&tables->lock);
     free(tables);
 }

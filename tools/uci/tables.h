@@ -3,6 +3,7 @@
 #ifndef SIT_TOOLS_UCI_TABLES_H
 #define SIT_TOOLS_UCI_TABLES_H
 
+#include "gen/jobs/estimate.h"
 #include "probe/set.h"
 #include "tools/cli/options.h"
 #include "tools/uci/job.h"
@@ -12,6 +13,7 @@ typedef struct {
     char rules_argument[SIT_PATH_BYTES];
     uint64_t cache_bytes;
 
+    sit_estimator *estimator; /* may be NULL */
     atomic_int holders;
     pthread_mutex_t lock; /* held while `set` is opened, so only jobs take it */
     sit_set *set;

@@ -70,6 +70,8 @@ test("what is missing is named, and remembered only on request", async (t) => {
   copy(dir, ["KRvK.dtm"]);
   assert.equal((await plain.probe(ROOK)).missing, undefined);
   assert.deepEqual((await remembering.probe(ROOK)).missing, ["KRvK.dtm"]);
+  const { advice } = await remembering.probe(ROOK);
+  assert.match(advice.command, /^sitb generate --dir '.*' KRvK$/);
   await remembering.lookAgain();
   assert.equal((await remembering.probe(ROOK)).missing, undefined);
 });

@@ -32,6 +32,12 @@ class Opening(WithFolder):
         answer = tables.probe(ROOK, brief=True)
         self.assertEqual((answer.category, answer.dtm), ("win", None))
         self.assertEqual(answer.missing, ("KRvK.dtm",))
+        generate = f"sitb generate --dir '{self.folder}'"
+        self.assertEqual(answer.command, f"{generate} KRvK")
+        self.assertEqual(answer.to_dict()["advice"]["command"], answer.command)
+        six = "8/5k2/8/4KN2/4F3/p7/8/f7[] b - - 0 1"
+        self.assertEqual(tables.probe(six).command, f"{generate} --from '{six}'")
+        self.assertRaisesRegex(sitb.MissingTableError, "run: sitb .* --from", tables.result, six)
         self.assertRaisesRegex(sitb.MissingTableError, "KRvK.dtm", tables.line, ROOK)
         self.assertRaisesRegex(LookupError, "KSvK", tables.result, ROOK.replace("R", "S"))
 

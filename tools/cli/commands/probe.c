@@ -1,9 +1,9 @@
 /* sitb probe: one position, or a batch of them. */
 #include "core/fen.h"
+#include "tools/answer/advice.h"
 #include "tools/answer/answer_json.h"
 #include "tools/answer/game_text.h"
 #include "tools/answer/json.h"
-#include "tools/answer/missing.h"
 #include "tools/answer/text.h"
 #include "tools/answer/words.h"
 #include "tools/cli/commands/commands.h"
@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,6 +28,7 @@ typedef struct {
     const char *batch;
     game_text game;
     sit_set *set;
+    sit_estimator *estimator;
     int messages;
     sit_missing_file last_missing;
 } probe_run;
@@ -37,7 +39,7 @@ static bool may_tell(probe_run *run) {
     return run->messages <= MOST_BATCH_MESSAGES && run->messages++ < MOST_BATCH_MESSAGES;
 }
 
-static void tell_missing(probe_run *run, const sit_prober *prober) {
+static void tell_missing(probe_run *run, const sit_prober *prober, const table_advice *advice) {
     const sit_missing_file *first = &prober->missing[0];
     if ((first->ending == run->last_missing.ending && first->metric == run->last_missing.metric) ||
         !may_tell(run))
@@ -46,9 +48,9 @@ static void tell_missing(probe_run *run, const sit_prober *prober) {
     sit_error error;
     sit_prober_fail_missing(prober, &error);
     cli_report(&error);
-    missing_endings missing = {0};
-    missing_add(&missing, prober, SIT_MAX_TABLE_MEN);
-    missing_tell(&missing, &run->arguments, "to make it");
+    char lead[ADVICE_WORDS_BYTES];
+    if (advice->command)
+        cli_fail(CLI_DONE, "%s%s", advice_lead(&advice->estimate, lead), advice->command);
 }
 
 /* The game is headed by the verdict. */
@@ -76,17 +78,26 @@ static sit_status answer_game(probe_run *run, sit_error *error) {
     status = position_report_make(run->set, &game, run->brief || run->pgn, &report, error);
     if (status == SIT_OK && run->pgn)
         status = print_best_line(&game, &report);
-    else if (status == SIT_OK && run->json)
-        status = json_print_line(answer_json(&report), error);
-    else if (status == SIT_OK)
-        answer_text_print(&report);
     sit_game_free(&game);
     if (status != SIT_OK)
         return status;
-    if (report.lacks_table || report.inexact || (!run->json && report.prober.missing_count)) {
-        fflush(stdout);
-        tell_missing(run, &report.prober);
+    table_advice advice =
+        advice_for_probe(run->estimator, &run->arguments, &report.prober, &report.state);
+    if (run->json && !run->pgn) {
+        json_t *answer = answer_json(&report);
+        advice_put(&answer, &advice);
+        status = json_print_line(answer, error);
+    } else if (!run->pgn) {
+        answer_text_print(&report);
     }
+    if (status == SIT_OK &&
+        (report.lacks_table || report.inexact || (!run->json && report.prober.missing_count))) {
+        fflush(stdout);
+        tell_missing(run, &report.prober, &advice);
+    }
+    free(advice.command);
+    if (status != SIT_OK)
+        return status;
     return report.lacks_table ? SIT_MISSING : SIT_OK;
 }
 
@@ -202,7 +213,9 @@ int probe_command(int argc, char **argv) {
         return cli_report(&error);
     if (sit_set_open(run.arguments.path_list, &run.arguments.rules, cache_bytes, &run.set, &error))
         return cli_report(&error);
+    run.estimator = sit_estimator_new(SIT_PATIENT_STEPS);
     status = run.batch ? probe_batch(&run) : probe_operands(&run);
+    sit_estimator_free(run.estimator);
     sit_set_close(run.set);
     return status;
 }

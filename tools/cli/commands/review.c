@@ -1,12 +1,15 @@
 /* sitb review: games in, verdicts out. */
 #include "tools/answer/json.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/options.h"
 #include "tools/pgn/reader.h"
 #include "tools/review/annotate.h"
 #include "tools/review/review_json.h"
 #include "tools/review/summary.h"
+#include "tools/review/unknown.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,7 +24,7 @@ typedef struct {
     game_record record;
     game_review review;
     review_summary summary;
-    missing_endings missing;
+    sit_demand unknown;
 } review_run;
 
 /* Prints what stands for a game that has no review, with the reason under `key` in JSON. */
@@ -57,7 +60,8 @@ static int review_one(review_run *run, const pgn_game *game) {
     }
     sit_error error;
     if (record_read(game, rules, &run->record, &error) != SIT_OK ||
-        review_game(run->set, &run->record, &run->review, &run->missing, &error) != SIT_OK)
+        review_game(run->set, &run->record, &run->review, &error) != SIT_OK ||
+        unknown_add_game(&run->unknown, &run->review.unknown, &error) != SIT_OK)
         return fail_game(run, game, &error);
     if (pgn_game_check_result(game, &error) != SIT_OK)
         cli_fail(CLI_DONE, "%s: game %llu: %s", run->file, run->games, error.message);
@@ -123,16 +127,21 @@ static int review_file(review_run *run, const char *path) {
 
 static int finish(const review_run *run) {
     const sit_rules *rules = &run->arguments.rules;
+    review_advice advice = unknown_advise(&run->unknown, &run->arguments);
     sit_error error;
+    sit_status status = SIT_OK;
     if (run->only_summary && run->json) {
-        if (json_print_line(summary_json(&run->summary, rules), &error) != SIT_OK)
-            return cli_report(&error);
+        json_t *summary = summary_json(&run->summary, rules);
+        unknown_put_endings(&summary, &run->unknown);
+        advice_put(&summary, &advice.advice);
+        status = json_print_line(summary, &error);
     } else if (run->only_summary || run->games) {
         summary_print(run->only_summary ? stdout : stderr, &run->summary, rules);
     }
-    missing_tell(&run->missing, &run->arguments,
-                 "some plies are unknown for want of tables; to make those");
-    return CLI_DONE;
+    fflush(stdout);
+    unknown_tell(&advice);
+    free(advice.advice.command);
+    return status == SIT_OK ? CLI_DONE : cli_report(&error);
 }
 
 int review_command(int argc, char **argv) {
@@ -164,6 +173,7 @@ int review_command(int argc, char **argv) {
     if (!run.output_closed)
         status = cli_merge_status(status, finish(&run));
     review_free(&run.review);
+    free(run.unknown.steps);
     sit_set_close(run.set);
     return status;
 }

@@ -75,17 +75,22 @@ class RankedMove(_Values, Move):
 class Answer(_Values):
     """All that the tables say of a position. `moves` is best first, and empty if `brief`.
 
-    Unless `complete`, a table was lacking, and `missing` names it if there can be one."""
+    Unless `complete`, a table was lacking, and `missing` names it if there can be one.
+    `command` is the one that makes it."""
 
     rules: str
     complete: bool
     missing: tuple[str, ...]
+    command: str | None
     moves: tuple[RankedMove, ...]
     brief: bool
 
     def to_dict(self) -> dict[str, Any]:
         fields = super().to_dict()
         del fields["complete"], fields["missing"], fields["moves"], fields["brief"]
+        if fields.pop("command"):
+            costs = {"seconds": None, "bytes": None, "memory_bytes": None}
+            fields["advice"] = {"command": self.command, **costs}
         if not self.complete:
             fields["missing"] = list(self.missing)
         if not self.brief:
@@ -138,6 +143,7 @@ def read_answer(report: Any, rules: str, brief: bool) -> Answer:
         rules=rules,
         complete=bool(report.complete),
         missing=tuple(read_text(report.missing).split()),
+        command=read_text(report.command) or None,
         moves=moves,
         brief=brief,
         **_read_values(report.entries[0]),

@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import operator
 import os
+import shlex
 import sys
 from typing import Any, Iterable, Iterator, Protocol, Union
 
@@ -55,7 +56,7 @@ def _in_range(number: int, what: str, least: int, most: int) -> int:
 class _Game:
     """A binding_game, and the texts that it points to."""
 
-    def __init__(self, position: Position, halfmove: int | None, moves: Moves) -> None:
+    def __init__(self, position: Position, halfmove: int | None, moves: Moves, generate: Any) -> None:
         if not isinstance(position, str):
             if not callable(getattr(position, "fen", None)):
                 raise TypeError(f"a position is a FEN or has .fen(), unlike {type(position)}")
@@ -67,6 +68,7 @@ class _Game:
             self.texts["halfmove"] = ffi.new("char[]", b"%d" % operator.index(halfmove))
         if moves:
             self.texts["moves"] = _c_text(moves, "the moves", IllegalMoveError)
+        self.texts["generate"] = generate
         self.pointer = ffi.new("binding_game *", self.texts)
 
 
@@ -113,6 +115,9 @@ class Tables:
         self._set = ffi.gc(opened[0], lib.sitb_close)
         self._arguments = (directories, rules, cache_bytes, remember_misses)
         self.rules: str = read_text(lib.sitb_rules_name(self._set))
+        words = ["sitb", "generate"] + (["--rules", rules] if self.rules != "classic" else [])
+        words += ["--dir", os.pathsep.join(directories)] if directories else []
+        self._generate = ffi.new("char[]", os.fsencode(shlex.join(words)))
 
     def _open_set(self) -> Any:
         handle = self._set
@@ -170,7 +175,7 @@ class Tables:
         """The result, the distances and, unless `brief`, the moves best first.
 
         A missing table is no error: what needs it is "unknown" or None, and `missing` names it."""
-        game = _Game(position, halfmove, moves)
+        game = _Game(position, halfmove, moves, self._generate)
         report = ffi.new("binding_report *")
         _call(lib.binding_probe, self._open_set(), game.pointer, bool(brief), report)
         return read_answer(report, self.rules, bool(brief))
@@ -179,7 +184,7 @@ class Tables:
         self, position: Position, *, halfmove: int | None = None, moves: Moves = ()
     ) -> Category:
         """The category alone, which reads the least. Raises MissingTableError if it is unknown."""
-        game = _Game(position, halfmove, moves)
+        game = _Game(position, halfmove, moves, self._generate)
         category = ffi.new("const char **")
         _call(lib.binding_result, self._open_set(), game.pointer, category)
         name: Category = read_text(category[0])
@@ -195,7 +200,7 @@ class Tables:
     ) -> list[Move]:
         """Best play by both sides, to the game's end, a claim or a repetition; in a plain draw, one
         move. Raises MissingTableError if the tables cannot guide every step."""
-        game = _Game(position, halfmove, moves)
+        game = _Game(position, halfmove, moves, self._generate)
         line = ffi.new("binding_move[]", _in_range(max_plies, "max_plies", 0, MOST_LINE_PLIES))
         length = ffi.new("size_t *")
         _call(lib.binding_line, self._open_set(), game.pointer, line, max_plies, length)

@@ -35,11 +35,10 @@ export function showVerdict({ game, view, refusal }) {
   const practising = game.practice && !last?.mistake && bestMove(view);
   if (practising && game.practice) return say(tone, practiceWords(view, game.practice));
   const [title, detail] = verdictWords(view);
-  const { missing = [] } = view.answer;
   const command = view.command ?? "";
   const parts = [
     last?.mistake ? mistakeWords(last) : detail,
-    command && `To make ${missing.join(", ")}, run:`,
+    command && `To make what is missing${view.cost && `, in ${view.cost}`}, run:`,
   ];
   return say(tone, [title, parts.join(" ").trim()], command);
 }

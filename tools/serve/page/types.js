@@ -80,6 +80,7 @@
  * @property {{plies: number, mate_fits: boolean} | null} move_rule as it applies here
  * @property {Ending | null} ending
  * @property {string | null} command the one that makes the files that the answer lacks
+ * @property {string} cost what that would take, in words; empty if it is not known
  * @property {{id: string, answer: Value | null}[]} comparisons not with every rule set, if many
  */
 
