@@ -1,6 +1,6 @@
 #include "gen/jobs/estimate.h"
 
-#include "gen/jobs/forecast.h"
+#include "gen/machine/machine.h"
 #include "tables/file/paths.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "tools/review/unknown.h"
 
 #include "gen/jobs/choice.h"
-#include "gen/jobs/forecast.h"
+#include "gen/machine/machine.h"
 #include "gen/parts/part_map.h"
 #include "tools/answer/json.h"
 #include "tools/cli/generate_hint.h"
