@@ -145,9 +145,11 @@ rest go on. A missing table is no error.
 *--cache* _size_
 	The most memory for decoded blocks.
 
-## sitb stats [--json] endings
+## sitb stats [--json] [--quiet] endings
 
 Counts the wins, draws and losses of each ending, and gives its longest mates.
+*--quiet* counts only the positions where nobody is in check and neither side
+could capture.
 
 ## sitb verify [option]... [endings]
 
@@ -230,8 +232,9 @@ twins. The kinds are *any*, *zugzwang*, *only-move*, *only-promotion*,
 
 ## sitb audit [option]... [endings]
 
-Shows which wins the rule set's limits turn into draws. It first makes the
-tables that are missing. The default is *--men 4*.
+Shows which wins the rule set's limits turn into draws, what each limit that it
+proposes would leave to the move rule, and which endings are mostly drawn. It
+first makes the tables that are missing. The default is *--men 4*.
 
 *--json*
 	Print JSON.

@@ -50,20 +50,35 @@ static json_int_t positions(const sit_census_side *side, bool quiet) {
     return sum;
 }
 
-static json_t *spoiled_json(const sit_census_side *side, bool quiet) {
-    json_int_t all = positions(side, quiet);
-    return json_pack("{sI sI sI sI}", "positions", all, "forced_mates",
-                     all - share(side->results[SIT_STORED_DRAW], quiet), "spoiled_by_count",
-                     share(side->spoiled[SIT_SPOILED_BY_COUNT], quiet), "spoiled_by_move_rule",
-                     share(side->spoiled[SIT_SPOILED_BY_MOVE_RULE], quiet));
+/* A cursed result is a draw. */
+static json_int_t draws(const sit_census_side *side, bool quiet) {
+    return positions(side, quiet) - share(side->results[SIT_STORED_WIN], quiet) -
+           share(side->results[SIT_STORED_LOSS], quiet);
 }
 
-static json_t *sides_json(const ending *it, json_t *examples) {
+static json_t *outcomes_json(const sit_census_side *side, bool quiet) {
+    return json_pack("{sI sI sI}", "positions", positions(side, quiet), "wins",
+                     share(side->results[SIT_STORED_WIN], quiet), "draws", draws(side, quiet));
+}
+
+static json_t *spoiled_json(const sit_census_side *side, bool quiet) {
+    return joined(outcomes_json(side, quiet),
+                  json_pack("{sI sI sI}", "forced_mates",
+                            positions(side, quiet) - share(side->results[SIT_STORED_DRAW], quiet),
+                            "spoiled_by_count", share(side->spoiled[SIT_SPOILED_BY_COUNT], quiet),
+                            "spoiled_by_move_rule",
+                            share(side->spoiled[SIT_SPOILED_BY_MOVE_RULE], quiet)));
+}
+
+static json_t *sides_json(const ending *it, json_t *(*figures)(const sit_census_side *, bool)) {
     const sit_census_side *side = it->census->side;
-    return json_pack("{ss so so so}", "material", it->name, "white",
-                     with_quiet(spoiled_json(side, false), spoiled_json(side, true)), "black",
-                     with_quiet(spoiled_json(side + 1, false), spoiled_json(side + 1, true)),
-                     "examples", examples);
+    return json_pack("{ss so so}", "material", it->name, "white",
+                     with_quiet(figures(side, false), figures(side, true)), "black",
+                     with_quiet(figures(side + 1, false), figures(side + 1, true)));
+}
+
+static json_t *with_examples(const ending *it, json_t *examples) {
+    return joined(sides_json(it, spoiled_json), json_pack("{so}", "examples", examples));
 }
 
 /* -1 if there is none. */
@@ -123,6 +138,14 @@ static json_t *limits_json(const ending *it, bool quiet) {
                             "spoiled_by_limit", spoiled));
 }
 
+static json_t *under_limit_json(const ending *it, int limit, bool quiet) {
+    json_int_t wins = 0;
+    for (int plies = 1; plies <= 2 * limit + 1 && plies <= SIT_MAX_PLIES; plies += 2)
+        wins += share(it->census->side[SIT_WHITE].mates[plies], quiet);
+    return json_pack("{sI sI}", "spoiled_by_count", needing_more(it, limit, quiet),
+                     "wins_with_move", wins);
+}
+
 /* Without pawns the mates are the same under every built-in rule set, and only the row differs. */
 static json_t *builtin_counts_json(const ending *it) {
     if (sit_material_pawns(it->material))
@@ -132,10 +155,10 @@ static json_t *builtin_counts_json(const ending *it) {
     for (size_t i = 0; (rules = sit_rules_builtin_at(i)); i++) {
         const sit_count_row *row = sit_rules_count_row(rules, it->material);
         int limit = row ? row->limit_moves : SIT_MAX_PLIES;
-        counts = appended(counts, json_pack("{ss so sI s{sI}}", "rules", rules->name, "limit_moves",
-                                            number_or_null(row ? limit : -1), "spoiled_by_count",
-                                            needing_more(it, limit, false), "quiet",
-                                            "spoiled_by_count", needing_more(it, limit, true)));
+        json_t *count = json_pack("{ss so}", "rules", rules->name, "limit_moves",
+                                  number_or_null(row ? limit : -1));
+        counts = appended(counts, joined(count, with_quiet(under_limit_json(it, limit, false),
+                                                           under_limit_json(it, limit, true))));
     }
     return counts;
 }
@@ -197,7 +220,7 @@ static sit_status add_lone_king(const ending *it, json_t *list, sit_error *error
     const sit_count_row *row = sit_rules_count_row(&it->set->rules, it->material);
     json_t *examples = json_array();
     json_t *entry = joined(
-        sides_json(it, examples),
+        with_examples(it, examples),
         json_pack("{sb so so so}", "promotion_changes_limit",
                   sit_rules_promotion_changes_limit(&it->set->rules, it->material), "limit_moves",
                   number_or_null(row ? row->limit_moves : -1), "longest_mate_ends_in", ends_in,
@@ -211,7 +234,7 @@ static sit_status add_lone_king(const ending *it, json_t *list, sit_error *error
 static sit_status add_uncounted(const ending *it, json_t *list, sit_error *error) {
     static const char *const kinds[SIT_SPOILERS] = {"spoiled-by-count", "spoiled-by-move-rule"};
     json_t *examples = json_array();
-    sit_status status = sit_audit_append(list, sides_json(it, examples), error);
+    sit_status status = sit_audit_append(list, with_examples(it, examples), error);
     const sit_census_side *side = it->census->side;
     for (int by = 0; by < SIT_SPOILERS && status == SIT_OK; by++) {
         sit_color to_move = side[SIT_BLACK].spoiled[by].quiet || side[SIT_WHITE].spoiled[by].quiet
@@ -318,6 +341,25 @@ static sit_status add_ending(ending *it, sit_pool *pool, json_t *report, sit_err
     return status;
 }
 
+/* White's men are never fewer, so it leads if its strongest outmatch Black's one by one. */
+static bool white_leads(sit_material material) {
+    int spare = 0;
+    for (sit_piece piece = SIT_ROOK; piece < SIT_PIECE_KINDS && spare >= 0; piece++)
+        spare += material.men[SIT_WHITE][piece] - material.men[SIT_BLACK][piece];
+    return spare >= 0 && !sit_material_equal(material, sit_material_swapped(material));
+}
+
+static sit_status add_if_mostly_drawn(ending *it, sit_pool *pool, json_t *list, sit_error *error) {
+    sit_status status = sit_census_take_results(it->set, pool, it->material, &it->census, error);
+    if (status != SIT_OK)
+        return status;
+    const sit_census_side *white = &it->census->side[SIT_WHITE];
+    if (2 * draws(white, true) > positions(white, true))
+        status = sit_audit_append(list, sides_json(it, outcomes_json), error);
+    free(it->census);
+    return status;
+}
+
 sit_status sit_audit_ending(const char *path_list, const sit_rules *rules, sit_pool *pool,
                             sit_material material, json_t *report, sit_error *error) {
     bool drawn = sit_rules_drawn_by_material(rules, material);
@@ -329,6 +371,23 @@ sit_status sit_audit_ending(const char *path_list, const sit_rules *rules, sit_p
         status = drawn ? add_census(&it, pool, SIT_DTM, add_drawn,
                                     json_object_get(report, "drawn_by_material"), error)
                        : add_ending(&it, pool, report, error);
+    if (status == SIT_OK && !drawn && white_leads(material))
+        status = add_if_mostly_drawn(&it, pool, json_object_get(report, "mostly_drawn"), error);
+    sit_set_close(it.set);
+    return status;
+}
+
+static sit_status add_spoiled(const ending *it, json_t *list, sit_error *error) {
+    return sit_audit_append(list, sides_json(it, spoiled_json), error);
+}
+
+sit_status sit_audit_spoiled(const char *path_list, const sit_rules *rules, sit_pool *pool,
+                             sit_material material, json_t *endings, sit_error *error) {
+    ending it = {.material = material};
+    sit_material_name(material, it.name);
+    sit_status status = sit_set_open(path_list, rules, 0, &it.set, error);
+    if (status == SIT_OK)
+        status = add_census(&it, pool, SIT_WDL, add_spoiled, endings, error);
     sit_set_close(it.set);
     return status;
 }

@@ -14,7 +14,7 @@ typedef struct {
     sit_scan scan;
     sit_bulk *wdl, *dtm; /* the second is NULL where no distance is needed */
     bool runs_on_dtr;    /* its distances then say nothing of a count to come */
-    bool counts_mates;
+    bool counts_mates, parts_spoiled;
     int longest_counted_win_plies;
     bool row_may_change;
     sit_census_side (*found)[2]; /* by worker */
@@ -102,10 +102,12 @@ static sit_status count_side(const counting *job, const sit_scan_chunk *chunk, s
     sit_status status = sit_bulk_read(job->wdl, chunk->worker, side, chunk->number, &wdl, error);
     if (status != SIT_OK)
         return status;
+    add_quiet_results(chunk, quiet, wdl, found);
+    if (!job->parts_spoiled)
+        return SIT_OK;
     uint64_t *cursed = chunk->set[1];
     sit_scan_placements(chunk, side, cursed);
     sit_scan_keep_results(chunk, wdl, CURSED_RESULTS, cursed);
-    add_quiet_results(chunk, quiet, wdl, found);
 
     const sit_score *dtm = NULL;
     if (job->dtm && (job->counts_mates || !sit_scan_is_empty(chunk, cursed)))
@@ -166,7 +168,7 @@ static sit_status scan_ending(counting *job, sit_pool *pool, sit_material materi
     sit_status status = sit_scan_open(&job->scan, material, pool, error);
     if (status == SIT_OK)
         status = sit_bulk_open(set->path, &set->rules, material, SIT_WDL, pool, &job->wdl, error);
-    if (status == SIT_OK && (job->counts_mates || both_limits))
+    if (status == SIT_OK && (job->counts_mates || (both_limits && job->parts_spoiled)))
         status = sit_bulk_open(set->path, &set->rules, material,
                                job->counts_mates ? mates : SIT_DTM, pool, &job->dtm, error);
     if (status == SIT_OK)
@@ -177,11 +179,12 @@ static sit_status scan_ending(counting *job, sit_pool *pool, sit_material materi
     return status;
 }
 
-sit_status sit_census_take(sit_set *set, sit_pool *pool, sit_material material, sit_metric mates,
-                           sit_census **census, sit_error *error) {
+static sit_status take(sit_set *set, sit_pool *pool, sit_material material, sit_metric mates,
+                       bool parts_spoiled, sit_census **census, sit_error *error) {
     int threads = sit_pool_threads(pool);
     counting job = {.set = set,
                     .counts_mates = mates != SIT_WDL,
+                    .parts_spoiled = parts_spoiled,
                     .runs_on_dtr = mates == SIT_DTR,
                     .longest_counted_win_plies =
                         sit_rules_longest_counted_win_plies(&set->rules, material),
@@ -208,4 +211,14 @@ sit_status sit_census_take(sit_set *set, sit_pool *pool, sit_material material, 
     else
         free(made);
     return status;
+}
+
+sit_status sit_census_take(sit_set *set, sit_pool *pool, sit_material material, sit_metric mates,
+                           sit_census **census, sit_error *error) {
+    return take(set, pool, material, mates, true, census, error);
+}
+
+sit_status sit_census_take_results(sit_set *set, sit_pool *pool, sit_material material,
+                                   sit_census **census, sit_error *error) {
+    return take(set, pool, material, SIT_WDL, false, census, error);
 }

@@ -27,5 +27,8 @@ typedef struct {
  * Release the census with free(). */
 sit_status sit_census_take(sit_set *set, sit_pool *pool, sit_material material, sit_metric mates,
                            sit_census **census, sit_error *error);
+/* The same with only `results` filled, for which no DTM is needed. */
+sit_status sit_census_take_results(sit_set *set, sit_pool *pool, sit_material material,
+                                   sit_census **census, sit_error *error);
 
 #endif

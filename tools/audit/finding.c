@@ -24,13 +24,13 @@ static void say_coverage(finding_writer *out, const json_t *covered) {
         finding_say(out, " This covers %s.", phrase_scope(out->report).text);
         return;
     }
-    finding_say(out, " This covers");
+    finding_say(out, field_number(out->report, "men") ? " This finding is about" : " This covers");
     const json_t *name = NULL;
     EACH_ITEM (name, covered)
         finding_say(out, "%s%s", name_number ? list_joint(name_number, covered) : " ",
                     json_string_value(name));
     if (field_number(out->report, "men"))
-        finding_say(out, ", out of %s.", phrase_scope(out->report).text);
+        finding_say(out, "; the audit covers %s.", phrase_scope(out->report).text);
     else
         finding_say(out, " only.");
 }

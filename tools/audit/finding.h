@@ -10,7 +10,7 @@ typedef struct {
     bool failed; /* memory ran short */
     /* Of the finding in hand. */
     json_t *covered;
-    char detail[8192];
+    char detail[32768];
 } finding_writer;
 
 void finding_say(finding_writer *out, const char *format, ...)

@@ -1,5 +1,6 @@
 #include "tools/audit/findings.h"
 
+#include "tools/audit/advice.h"
 #include "tools/audit/limit_findings.h"
 
 /* A share too small to show is given as a number. */
@@ -91,6 +92,25 @@ static void judge_count_to_come(finding_writer *out) {
                                sum.endings == 1 ? "s" : ""));
 }
 
+/* Wins that a count spoils first are not laid to the move rule, until the count is longer. */
+static bool say_left_by_longer_counts(finding_writer *out) {
+    bool any = false;
+    const json_t *proposal = NULL;
+    EACH_ITEM (proposal, field(out->report, "proposals")) {
+        json_int_t old = field_number(proposal, "replaces_moves");
+        if (!old || old >= field_number(proposal, "limit_moves") ||
+            !field_number(proposal, "spoiled_by_move_rule"))
+            continue;
+        any = true;
+        finding_say(
+            out,
+            " If the count of %d were raised to %d, the move rule would draw %s in its endings.",
+            (int)old, (int)field_number(proposal, "limit_moves"),
+            phrase_positions(proposal, "spoiled_by_move_rule").text);
+    }
+    return any;
+}
+
 static void judge_move_rule(finding_writer *out) {
     losses sum = {.key = "spoiled_by_move_rule"};
     add_losses(&sum, field(out->report, "counted"));
@@ -98,16 +118,32 @@ static void judge_move_rule(finding_writer *out) {
     phrase rule = phrase_of("the %d-move rule", (int)field_number(out->report, "move_rule_moves"));
     if (!sum.endings) {
         finding_say(out, "Every win that the count allows can also be had under the move rule.");
+        bool would = say_left_by_longer_counts(out);
         finding_conclude(out, "move-rule", false,
-                         phrase_of("%s spoils no further win in the endings audited.", rule.text));
+                         phrase_of("%s spoils no further win in the endings audited%s.", rule.text,
+                                   would ? ", but would under a longer count" : ""));
         return;
     }
     finding_say(out, "Some wins that no count spoils need too long a run without a capture, a pawn "
                      "move or a promotion. ");
     say_losses(out, &sum);
+    say_left_by_longer_counts(out);
     finding_conclude(
         out, "move-rule", true,
         phrase_of("%s spoils wins in %s.", rule.text, phrase_counted(sum.endings, "ending").text));
+}
+
+static void judge_mostly_drawn(finding_writer *out, const json_t *endings) {
+    finding_say(out, "Even with the move, the side that leads can only draw most quiet "
+                     "positions. " AUDIT_LEAD_MEANS);
+    const json_t *ending = NULL;
+    EACH_ITEM (ending, endings)
+        finding_cover(out, field_text(ending, "material"));
+    size_t count = json_array_size(endings);
+    finding_conclude(out, "mostly-drawn", false,
+                     phrase_of("%s %s mostly drawn despite a lead in material.",
+                               phrase_counted((json_int_t)count, "ending").text,
+                               count == 1 ? "is" : "are"));
 }
 
 static void judge_against(finding_writer *out) {
@@ -161,6 +197,8 @@ json_t *audit_findings(const json_t *report) {
         finding_say(&out, "No count, move rule or draw by material applies to these endings.");
         finding_conclude(&out, "none", false, phrase_of("These rules set no limit on a win."));
     }
+    if (json_array_size(field(report, "mostly_drawn")))
+        judge_mostly_drawn(&out, field(report, "mostly_drawn"));
     if (json_is_object(field(report, "against")))
         judge_against(&out);
     if (!out.failed)

@@ -1,13 +1,11 @@
 #include "tools/audit/html.h"
 
 #include "core/text.h"
+#include "tools/audit/advice.h"
 #include "tools/audit/html_parts.h"
 #include "tools/audit/pictures.h"
 #include "tools/audit/style.h"
 #include "tools/serve/web_files.h"
-
-#define TABLE "<div class=scroll><table><thead><tr>"
-#define END_TABLE "</table></div>\n"
 
 static void write_title(FILE *out, const json_t *ending) {
     const char *material = field_text(ending, "material");
@@ -15,12 +13,14 @@ static void write_title(FILE *out, const json_t *ending) {
             phrase_capital(phrase_ending(material)).text, material);
 }
 
-static void write_spoiled_head(const audit_page *page, const char *first_cells) {
-    fprintf(page->out,
-            TABLE "%s<th>Drawn by the count, White to move<th>Drawn by the count, Black to move%s"
-                  "<th>Share of forced mates<tbody>\n",
-            first_cells,
-            field_number(page->report, "move_rule_moves") ? "<th>Drawn by the move rule" : "");
+static void write_spoiled_head(const audit_page *page, const char *first_titles) {
+    html_table(
+        page->out,
+        phrase_of("%s|Drawn by the count, White to move|Drawn by the count, Black to move%s"
+                  "|Share of forced mates",
+                  first_titles,
+                  field_number(page->report, "move_rule_moves") ? "|Drawn by the move rule" : "")
+            .text);
 }
 
 static phrase share_spoiled(const json_t *ending, const char *prefix) {
@@ -50,6 +50,12 @@ static phrase number_or_dash(const json_t *object, const char *key) {
 static void write_moves_cell(FILE *out, const json_t *object, const char *key) {
     html_both_cell(out, number_or_dash(field(object, "quiet"), key), number_or_dash(object, key),
                    false);
+}
+
+/* With White to move. */
+static void write_share_cell(FILE *out, const json_t *ending, const char *key) {
+    html_both_cell(out, phrase_share(field(ending, "white.quiet"), key),
+                   phrase_share(field(ending, "white"), key), false);
 }
 
 static void write_force_cell(FILE *out, const json_t *ending) {
@@ -90,6 +96,8 @@ static void write_lone_king_endings(const audit_page *page, const json_t *ending
         audit_draw_histogram(page->out, ending, (int)field_number(page->report, "move_rule_moves"));
         if (*phrase_promotion_into_row(ending).text)
             html_element(page->out, "p", phrase_promotion_into_row(ending).text);
+        if (*phrase_move_rule_aside(page->report, ending).text)
+            html_element(page->out, "p", phrase_move_rule_aside(page->report, ending).text);
         write_limits(page->out, ending);
         html_examples(page, ending);
     }
@@ -103,16 +111,17 @@ static void write_counted(const audit_page *page, const json_t *endings) {
             "the won positions that become draws.</p>\n",
             json_is_true(field(page->report, "with_pawns")) ? "even with pawns on the board"
                                                             : "with no pawn on the board");
-    write_spoiled_head(page, "<th>Attacker<th>Limit<th>Longest mate<th>Limit needed");
+    write_spoiled_head(page, "Attacker|Limit|Won with the move|Longest mate|Limit needed");
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
         write_force_cell(out, ending);
         fprintf(out, "<td>%s", number_or_dash(ending, "limit_moves").text);
+        write_share_cell(out, ending, "wins");
         write_moves_cell(out, ending, "longest_mate_moves");
         write_moves_cell(out, ending, "least_limit_moves");
         write_spoiled_cells(page, ending);
     }
-    fputs(END_TABLE, out);
+    fputs(HTML_END_TABLE, out);
     write_lone_king_endings(page, endings);
 }
 
@@ -120,18 +129,19 @@ static void write_no_limit(const audit_page *page, const json_t *endings) {
     FILE *out = page->out;
     fputs(
         "<h2>Forces with no count</h2>\n<p>These men can force mate on a lone king, and no row of "
-        "the count applies to them.</p>\n" TABLE
-        "<th>Attacker<th>Won positions<th>Longest mate<th>Limit needed<tbody>",
+        "the count applies to them.</p>\n",
         out);
+    html_table(out, "Attacker|Won with the move|Won positions|Longest mate|Limit needed");
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
         write_force_cell(out, ending);
+        write_share_cell(out, ending, "wins");
         html_both_cell(out, phrase_number(field_of_both(ending, "quiet.forced_mates")),
                        phrase_number(field_of_both(ending, "forced_mates")), false);
         write_moves_cell(out, ending, "longest_mate_moves");
         write_moves_cell(out, ending, "least_limit_moves");
     }
-    fputs(END_TABLE, out);
+    fputs(HTML_END_TABLE, out);
     write_lone_king_endings(page, endings);
 }
 
@@ -149,9 +159,7 @@ static void write_drawn(const audit_page *page, const json_t *endings) {
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
         write_title(out, ending);
-        fputs(TABLE "<th>Side<th>Wins with the move<th>Wins without it<th>Longest mate, in moves"
-                    "<tbody>",
-              out);
+        html_table(out, "Side|Wins with the move|Wins without it|Longest mate, in moves");
         for (int black = 0; black < 2; black++) {
             const json_t *side = field(ending, black ? "black" : "white");
             fprintf(out, "\n<tr><td>%s: %s", black ? "Black" : "White",
@@ -163,7 +171,7 @@ static void write_drawn(const audit_page *page, const json_t *endings) {
             }
             write_moves_cell(out, side, "longest_mate_moves");
         }
-        fputs(END_TABLE, out);
+        fputs(HTML_END_TABLE, out);
         html_examples(page, ending);
     }
 }
@@ -179,13 +187,13 @@ static void write_uncounted(const audit_page *page, const json_t *endings) {
           "positions counted here mate can be forced, but not before a limit ends the game. White "
           "has the men named first.</p>\n",
           page->out);
-    write_spoiled_head(page, "<th>Ending");
+    write_spoiled_head(page, "Ending");
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
         write_ending_cell(page->out, ending);
         write_spoiled_cells(page, ending);
     }
-    fputs(END_TABLE, page->out);
+    fputs(HTML_END_TABLE, page->out);
     html_fold(page->out, "Examples from each");
     const json_t *example = NULL;
     EACH_ITEM (ending, endings)
@@ -196,15 +204,29 @@ static void write_uncounted(const audit_page *page, const json_t *endings) {
     fputs("</div>\n", page->out);
 }
 
+static void write_mostly_drawn(const audit_page *page, const json_t *endings) {
+    fputs("<h2>Mostly drawn despite a lead in material</h2>\n<p>" AUDIT_LEAD_MEANS
+          " Here the side named first leads, and has the move.</p>\n",
+          page->out);
+    html_table(page->out, "Ending|Drawn|Won");
+    const json_t *ending = NULL;
+    EACH_ITEM (ending, endings) {
+        write_ending_cell(page->out, ending);
+        write_share_cell(page->out, ending, "draws");
+        write_share_cell(page->out, ending, "wins");
+    }
+    fputs(HTML_END_TABLE, page->out);
+}
+
 static void write_against(const audit_page *page, const json_t *endings) {
     FILE *out = page->out;
     html_element(
         out, "h2",
         phrase_of("Results that differ under %s", field_text(page->report, "against.rules")).text);
     fputs("<p>A cursed win, or a blessed loss, is a forced mate that a limit turns into a draw. "
-          "White has the men named first.</p>\n" TABLE
-          "<th>Ending<th>Positions that differ<th>Share<tbody>",
+          "White has the men named first.</p>\n",
           out);
+    html_table(out, "Ending|Positions that differ|Share");
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
         json_int_t quiet = field_quiet(ending, "differ");
@@ -214,7 +236,7 @@ static void write_against(const audit_page *page, const json_t *endings) {
         html_both_cell(out, phrase_percent(quiet, field_quiet(ending, "positions")),
                        phrase_percent(all, field_number(ending, "positions")), false);
     }
-    fputs(END_TABLE, out);
+    fputs(HTML_END_TABLE, out);
     EACH_ITEM (ending, endings) {
         html_fold(out, phrase_of("Examples from %s", field_text(ending, "material")).text);
         const json_t *change = NULL;
@@ -224,12 +246,12 @@ static void write_against(const audit_page *page, const json_t *endings) {
     }
 }
 
-static void write_builtin_head(const audit_page *page, const char *first_cell) {
-    fprintf(page->out, TABLE "<th>%s", first_cell);
+static void write_builtin_head(const audit_page *page, const char *first_title) {
+    phrase titles = phrase_of("%s", first_title);
     const json_t *rules = NULL;
     EACH_ITEM (rules, field(page->report, "builtin_rules"))
-        fprintf(page->out, "<th>%s", field_text(rules, "rules"));
-    fputs("<tbody>", page->out);
+        titles = phrase_of("%s|%s", titles.text, field_text(rules, "rules"));
+    html_table(page->out, titles.text);
 }
 
 static void write_builtin_counts(FILE *out, const json_t *endings) {
@@ -244,11 +266,13 @@ static void write_builtin_counts(FILE *out, const json_t *endings) {
             if (limit)
                 html_both_cell(
                     out,
-                    phrase_of("<span class=limit>limit %d</span>%s", (int)limit,
+                    phrase_of("<span class=limit>limit %d, %s won</span>%s", (int)limit,
+                              phrase_won_under(ending, count).text,
                               phrase_number(field_quiet(count, "spoiled_by_count")).text),
                     phrase_number(all), all > 0);
             else
-                fputs("<td><span class=limit>no count</span>", out);
+                fprintf(out, "<td><span class=limit>no count, %s won</span>",
+                        phrase_won_under(ending, count).text);
         }
     }
 }
@@ -263,17 +287,18 @@ static void write_builtin_rules(const audit_page *page) {
         EACH_ITEM (rules, field(page->report, "builtin_rules"))
             fprintf(out, "<td>%s", phrase_rule_aspect(rules, aspect).text);
     }
-    fputs(END_TABLE, out);
+    fputs(HTML_END_TABLE, out);
     if (!has_builtin_counts(page->report))
         return;
     fputs("<p>The wins against a lone king that each one's count would spoil, where no pawn is on "
-          "the board. A move rule may spoil more: <code>sitb audit --against</code> compares two "
+          "the board. Beside each limit is the share of quiet positions won inside it with the "
+          "move. A move rule may spoil more: <code>sitb audit --against</code> compares two "
           "rule sets in full.</p>\n",
           out);
     write_builtin_head(page, "Attacker");
     write_builtin_counts(out, field(page->report, "counted"));
     write_builtin_counts(out, field(page->report, "no_limit"));
-    fputs(END_TABLE, out);
+    fputs(HTML_END_TABLE, out);
 }
 
 static void write_opening(FILE *out, const json_t *report) {
@@ -332,11 +357,9 @@ void audit_write_html(FILE *out, const json_t *report, const char *board) {
     static const struct {
         const char *path;
         void (*write)(const audit_page *page, const json_t *endings);
-    } sections[] = {{"counted", write_counted},
-                    {"no_limit", write_no_limit},
-                    {"drawn_by_material", write_drawn},
-                    {"uncounted", write_uncounted},
-                    {"against.endings", write_against}};
+    } sections[] = {{"counted", write_counted},         {"no_limit", write_no_limit},
+                    {"drawn_by_material", write_drawn}, {"uncounted", write_uncounted},
+                    {"against.endings", write_against}, {"mostly_drawn", write_mostly_drawn}};
     const audit_page page = {out, report, board};
     write_opening(out, report);
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++)

@@ -30,6 +30,21 @@ void html_fold(FILE *out, const char *summary) {
             summary, summary);
 }
 
+/* On a narrow screen each row becomes a card, whose cells take their titles from the style. */
+void html_table(FILE *out, const char *titles) {
+    fputs("<table style=\"", out);
+    int column = 1;
+    for (const char *at = titles; (at = strchr(at, '|')); at++)
+        fprintf(out, "--title%d:'%.*s';", ++column, (int)strcspn(at + 1, "|"), at + 1);
+    fputs("\"><thead><tr><th>", out);
+    for (; *titles; titles++)
+        if (*titles == '|')
+            fputs("<th>", out);
+        else
+            fputc(*titles, out);
+    fputs("<tbody>", out);
+}
+
 void html_both_cell(FILE *out, phrase quiet, phrase all, bool lost) {
     fprintf(out, "<td%s>%s<small>%s</small>", lost ? " class=lost" : "", quiet.text, all.text);
 }

@@ -19,6 +19,10 @@ void html_element(FILE *out, const char *tag, const char *text);
 /* What follows is folded away on a screen, up to "</div>". In print it is always there. */
 void html_fold(FILE *out, const char *summary);
 
+/* Opens a table, up to its first row. `titles` is our own, with '|' between the columns. */
+void html_table(FILE *out, const char *titles);
+#define HTML_END_TABLE "</table>\n"
+
 /* A cell with the quiet figure, and under it that for all positions. */
 void html_both_cell(FILE *out, phrase quiet, phrase all, bool lost);
 void html_count_cell(FILE *out, json_int_t quiet, json_int_t all);

@@ -1,5 +1,8 @@
 #include "tools/audit/limit_findings.h"
 
+#include "tools/audit/advice.h"
+#include "tools/audit/proposals.h"
+
 #include <string.h>
 
 static phrase attackers(const json_t *ending) {
@@ -12,7 +15,9 @@ static void say_counted_ending(finding_writer *out, const json_t *ending) {
         finding_say(out, "With %s, mate can never be forced.", attackers(ending).text);
         return;
     }
-    finding_say(out, "With %s, the longest forced mate takes %s.", attackers(ending).text,
+    finding_say(out,
+                "With %s and the move, the attacker wins %s. The longest forced mate takes %s.",
+                attackers(ending).text, phrase_share_won(ending).text,
                 phrase_moves(ending, "longest_mate_moves").text);
     if (field_of_both(ending, "spoiled_by_count"))
         finding_say(out,
@@ -78,24 +83,37 @@ static void say_group(finding_writer *out, const limit_group *group) {
         if (group->spoiled)
             finding_say(out, "; the count draws %s",
                         phrase_share_spoiled(group->slowest, "spoiled_by_count").text);
-        finding_say(out, ".");
+        finding_say(out, ". With the move it wins %s.", phrase_share_won(group->slowest).text);
     }
     if (group->spoiled)
         say_inherited(out, group->slowest);
+}
+
+static void say_least_limit(finding_writer *out, const limit_group *group) {
+    const char *material = field_text(group->first, "material");
+    const json_t *for_all = audit_proposal_for(out->report, material, false);
+    const json_t *for_quiet = audit_proposal_for(out->report, material, true);
     json_int_t quiet = field_number(group->slowest_quiet, "quiet.least_limit_moves");
     json_int_t all = field_number(group->slowest, "least_limit_moves");
-    if (all && quiet == all)
-        finding_say(out, " The least limit that spoils no win, quiet or not, is %s.",
-                    phrase_counted(all, "move").text);
-    else if (all)
-        finding_say(out, " The least limit that spoils no quiet win is %s, and no win at all, %s.",
-                    phrase_counted(quiet, "move").text, phrase_number(all).text);
+    if (!all)
+        return;
+    finding_say(out, " The least limit that %s is %s",
+                leaves_wins(for_all) ? "is as long as every mate" : "spoils no win",
+                phrase_counted(all, "move").text);
+    if (quiet == all)
+        finding_say(out, ", even for quiet positions alone");
+    finding_say(out, ".%s", phrase_left_by(out->report, for_all).text);
+    if (for_quiet)
+        finding_say(out, " For quiet positions alone it is %s.%s",
+                    phrase_counted(quiet, "move").text,
+                    phrase_left_by(out->report, for_quiet).text);
 }
 
 static void judge_limit(finding_writer *out, const json_t *any) {
     limit_group group = gather(out, any);
     const json_t *first = group.first;
     say_group(out, &group);
+    say_least_limit(out, &group);
     const json_t *ending = NULL;
     EACH_ITEM (ending, field(out->report, "counted"))
         if (field_number(ending, "limit_moves") == field_number(first, "limit_moves"))
@@ -110,25 +128,48 @@ static void judge_limit(finding_writer *out, const json_t *any) {
         verdict = phrase_of("enough in the %d endings audited that have it", group.endings);
     else if (!field_of_both(first, "spoiled_by_count") && field_of_both(first, "forced_mates"))
         verdict = phrase_of("enough for the %s, but not for every force that has it", force.text);
+    phrase caution = phrase_of("%s", "");
+    if (field_of_both(first, "forced_mates") && is_seldom_won(first))
+        caution = phrase_of(" With the move, the %s can win only %s of quiet positions.",
+                            force.text, phrase_share(field(first, "white.quiet"), "wins").text);
     finding_conclude(out, "count", group.spoiled > 0,
-                     phrase_of("a count of %s is %s.",
+                     phrase_of("a count of %s is %s.%s",
                                phrase_counted(field_number(first, "limit_moves"), "move").text,
-                               verdict.text));
+                               verdict.text, caution.text));
+}
+
+static void say_uncounted_force(finding_writer *out, const json_t *ending) {
+    const char *material = field_text(ending, "material");
+    finding_say(out, " With %s and the move, the attacker wins %s", attackers(ending).text,
+                phrase_share_won(ending).text);
+    if (!field_number(ending, "least_limit_moves")) {
+        finding_say(out, ", and only by a mate in one, which no limit spoils.");
+        return;
+    }
+    /* Only a pawn keeps a force from having a row. */
+    bool waits = !audit_proposal_for(out->report, material, false);
+    finding_say(out,
+                waits ? ", and would need a limit of %s if the count ran with pawns."
+                      : ", and needs a limit of %s.",
+                phrase_moves(ending, "least_limit_moves").text);
+    for (int quiet = 0; quiet < 2; quiet++) {
+        const json_t *proposal = audit_proposal_for(out->report, material, quiet);
+        if (leaves_wins(proposal))
+            finding_say(out, "%s", phrase_left_by(out->report, proposal).text);
+    }
 }
 
 static void judge_no_limit(finding_writer *out, const json_t *endings) {
-    finding_say(out, "No row of the count applies to these men against a lone king. The least "
-                     "limit that would spoil no win is:");
+    finding_say(out, "No row of the count applies to these men against a lone king.");
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
         finding_cover(out, field_text(ending, "material"));
-        finding_say(out, "%s for %s, %s", ending_number ? ";" : "", attackers(ending).text,
-                    field_number(ending, "least_limit_moves")
-                        ? phrase_moves(ending, "least_limit_moves").text
-                        : "any at all");
+        say_uncounted_force(out, ending);
     }
-    finding_say(out, ".");
     size_t count = json_array_size(endings);
+    if (count > 1)
+        finding_say(out,
+                    " Each limit is for just those men, so put the rows of larger forces first.");
     finding_conclude(out, "no-limit", false,
                      phrase_of("%s that can force mate %s no count.",
                                phrase_counted((json_int_t)count, "force").text,

@@ -31,7 +31,9 @@ void audit_draw_board(FILE *out, const char *fen) {
     fputs("</svg>\n", out);
 }
 
-enum { WIDTH = 860, HEIGHT = 250, LEFT = 120, RIGHT = 848, TOP = 28, BOTTOM = 204 };
+/* Across, a chart is measured in percent, and down in pixels. So it fits any screen while its
+ * labels keep their size. Those of the scale stand in the margin that the style leaves. */
+enum { HEIGHT = 250, TOP = 44, BOTTOM = 204, MOST_TICKS = 10 };
 
 /* Heights are logarithmic, as the tail is what matters and is a millionth of the peak. */
 typedef struct {
@@ -39,7 +41,7 @@ typedef struct {
     int decades;
 } scale;
 
-static double x_of(scale at, double moves) { return LEFT + (RIGHT - LEFT) * moves / at.bars; }
+static double x_of(scale at, double moves) { return 100 * moves / at.bars; }
 
 static double y_of(scale at, double positions) {
     const double below_one = 0.3;
@@ -47,30 +49,30 @@ static double y_of(scale at, double positions) {
 }
 
 static void draw_axes(FILE *out, scale at) {
-    json_int_t positions = 1;
-    for (int decade = 0; decade <= at.decades; decade++, positions *= 10) {
-        double y = y_of(at, (double)positions);
-        fprintf(out, "<path class=grid d='M%d %.1fH%d'/>", LEFT, y, RIGHT);
-        if (decade % 2 == 0)
-            fprintf(out, "<text class=end x=%d y=%.1f>%s</text>", LEFT - 8, y + 4,
-                    phrase_number(positions).text);
+    static const char *const powers[] = {"1", "100", "10k", "1M", "100M", "10G", "1T"};
+    for (int decade = 0; decade <= at.decades; decade++) {
+        double y = y_of(at, pow(10, decade));
+        fprintf(out, "<line class=grid x2=100%% y1=%.1f y2=%.1f />", y, y);
+        if (decade % 2 == 0 && (size_t)decade / 2 < sizeof powers / sizeof *powers)
+            fprintf(out, "<text class=end x=-6 y=%.1f>%s</text>", y + 4, powers[decade / 2]);
     }
-    int stride = 1;
-    for (int i = 0; at.bars > 16 * stride; i++)
-        stride = i % 3 == 1 ? stride * 5 / 2 : stride * 2;
-    for (int moves = 0; moves < at.bars; moves += stride)
-        fprintf(out, "<text x=%.1f y=%d>%d</text>", x_of(at, moves + 0.5), BOTTOM + 17, moves);
-    fprintf(out, "<text class=end x=%d y=%d>positions</text>", LEFT - 8, TOP - 14);
-    fprintf(out, "<text x=%d y=%d>moves to mate, from the start of the count</text>",
-            (LEFT + RIGHT) / 2, HEIGHT - 8);
+    int every = 1;
+    for (int i = 0; at.bars > MOST_TICKS * every; i++)
+        every = i % 3 == 1 ? every * 5 / 2 : every * 2;
+    for (int moves = 0; moves < at.bars; moves += every)
+        fprintf(out, "<text x=%.2f%% y=%d>%d</text>", x_of(at, moves + 0.5), BOTTOM + 17, moves);
+    fprintf(out, "<text class=start x=-40 y=%d>positions</text>", TOP - 10);
+    fprintf(out, "<text x=50%% dx=-20 y=%d>moves to mate, from the start of the count</text>",
+            HEIGHT - 8);
 }
 
 static void draw_limit(FILE *out, scale at, int moves, const char *name, int y) {
     double x = x_of(at, moves + 1);
-    fprintf(out, "<path class=limit d='M%.1f %dV%d'/>", x, y - 12, BOTTOM);
-    bool leftwards = x > RIGHT - 150;
-    fprintf(out, "<text class='limit %s' x=%.1f y=%d>%s: %s</text>", leftwards ? "end" : "start",
-            x + (leftwards ? -6 : 6), y, name, phrase_counted(moves, "move").text);
+    fprintf(out, "<line class=limit x1=%.2f%% x2=%.2f%% y1=%d y2=%d />", x, x, y - 12, BOTTOM);
+    bool leftwards = x > 50;
+    fprintf(out, "<text class='limit %s' x=%.2f%% dx=%d y=%d>%s: %s</text>",
+            leftwards ? "end" : "start", x, leftwards ? -6 : 6, y, name,
+            phrase_counted(moves, "move").text);
 }
 
 static void draw_bars(FILE *out, scale at, const json_t *histogram, int in_time, bool quiet) {
@@ -81,12 +83,13 @@ static void draw_bars(FILE *out, scale at, const json_t *histogram, int in_time,
         if (!positions)
             continue;
         double y = y_of(at, (double)positions);
-        fprintf(
-            out,
-            "<rect class=%s%s x=%.1f y=%.1f width=%.2f height=%.1f><title>%s: %s</title></rect>",
-            moves > in_time ? "late" : "timely", quiet ? "" : " opacity=.35", x_of(at, moves + 0.1),
-            y, x_of(at, 0.8) - LEFT, BOTTOM - y, phrase_counted(moves, "move").text,
-            phrase_counted(positions, quiet ? "quiet position" : "position").text);
+        fprintf(out,
+                "<rect class=%s%s x=%.2f%% y=%.1f width=%.2f%% height=%.1f><title>%s: "
+                "%s</title></rect>",
+                moves > in_time ? "late" : "timely", quiet ? "" : " opacity=.35",
+                x_of(at, moves + 0.1), y, x_of(at, 0.8), BOTTOM - y,
+                phrase_counted(moves, "move").text,
+                phrase_counted(positions, quiet ? "quiet position" : "position").text);
     }
 }
 
@@ -99,15 +102,15 @@ void audit_draw_histogram(FILE *out, const json_t *ending, int move_rule_moves) 
     EACH_ITEM (bar, histogram)
         while (json_number_value(bar) > pow(10, at.decades))
             at.decades++;
-    fprintf(out, "<svg class=chart viewBox='0 0 %d %d' role=img aria-label='Mate lengths in %s'>",
-            WIDTH, HEIGHT, field_text(ending, "material"));
+    fprintf(out, "<svg class=chart height=%d role=img aria-label='Mate lengths in %s'>", HEIGHT,
+            field_text(ending, "material"));
     draw_axes(out, at);
     int in_time = limit ? limit : lengths;
     draw_bars(out, at, histogram, in_time, false);
     draw_bars(out, at, field(ending, "quiet.histogram"), in_time, true);
     if (limit)
-        draw_limit(out, at, limit, "limit", TOP - 12);
+        draw_limit(out, at, limit, "limit", TOP - 28);
     if (move_rule_moves && move_rule_moves < in_time)
-        draw_limit(out, at, move_rule_moves, "move rule", TOP + 16);
+        draw_limit(out, at, move_rule_moves, "move rule", TOP - 10);
     fputs("</svg>\n", out);
 }

@@ -3,64 +3,24 @@
 #include "gen/machine/machine.h"
 #include "gen/study/audit.h"
 #include "tables/file/paths.h"
-#include "tables/file/table.h"
 #include "tools/answer/json.h"
 #include "tools/audit/findings.h"
-#include "tools/cli/generation.h"
+#include "tools/audit/missing_tables.h"
+#include "tools/audit/proposals.h"
 #include "tools/cli/progress.h"
 
-#include <stdlib.h>
-
-enum { WITH_DTM = 1U << SIT_WDL | 1U << SIT_DTM };
-
-/* Tables in any directory of the path will do, and those that the audit does not read may be
- * absent. What is made is made with every metric, as `sitb generate` would. */
-static sit_status make_missing(const audit_request *request, const sit_rules *rules,
-                               const sit_material *endings, size_t count, unsigned metrics,
-                               sit_error *error) {
-    sit_plan plan;
-    sit_status status = sit_plan_make(rules, endings, count, metrics, &plan, error);
-    if (status != SIT_OK)
-        return status;
-    sit_material *missing = calloc(plan.count + 1, sizeof *missing);
-    size_t missing_count = 0;
-    if (!missing)
-        status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    for (size_t i = 0; missing && i < plan.count && status == SIT_OK; i++) {
-        for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
-            sit_table *table = NULL;
-            if (plan.jobs[i].metrics >> metric & 1)
-                status = sit_table_find(request->path_list, rules, plan.jobs[i].material, metric,
-                                        &table, error);
-            sit_table_close(table);
-        }
-        if (status == SIT_MISSING) {
-            missing[missing_count++] = plan.jobs[i].material;
-            status = SIT_OK;
-        }
-    }
-    sit_generate_options options = {.dir = request->dir,
-                                    .path_list = request->path_list,
-                                    .rules = rules,
-                                    .threads = request->threads};
-    if (status == SIT_OK && missing_count)
-        status = cli_generate(options, missing, missing_count, SIT_DEFAULT_METRICS, error);
-    free(missing);
-    free(plan.jobs);
-    return status;
-}
-
 static sit_status make_tables(const audit_request *request, sit_error *error) {
-    sit_status status =
-        make_missing(request, request->rules, request->endings, request->count, WITH_DTM, error);
+    sit_status status = audit_make_missing(request, request->rules, request->endings,
+                                           request->count, AUDIT_WITH_DTM, error);
     for (size_t i = 0; i < request->count && status == SIT_OK; i++)
         if (sit_rules_drawn_by_material(request->rules, request->endings[i])) {
             sit_rules derived = sit_rules_without_draw(request->rules, request->endings[i]);
-            status = make_missing(request, &derived, &request->endings[i], 1, WITH_DTM, error);
+            status = audit_make_missing(request, &derived, &request->endings[i], 1, AUDIT_WITH_DTM,
+                                        error);
         }
     if (status == SIT_OK && request->against)
-        status = make_missing(request, request->against, request->endings, request->count,
-                              1U << SIT_WDL, error);
+        status = audit_make_missing(request, request->against, request->endings, request->count,
+                                    1U << SIT_WDL, error);
     return status;
 }
 
@@ -125,7 +85,7 @@ static json_t *folder_json(const sit_rules *rules) {
 static json_t *empty_report(const audit_request *request) {
     const sit_rules *rules = request->rules;
     const sit_rules *other = request->against;
-    return json_pack("{so so sb sb so so so sn s[] s[] s[] so s[] so so}", "rules",
+    return json_pack("{so so sb sb so so so sn s[] s[] s[] so s[] s[] s[] so so}", "rules",
                      text_json(rules->name), "rules_folder", folder_json(rules), "has_count",
                      rules->count_rows > 0, "with_pawns", rules->with_pawns, "move_rule_moves",
                      move_rule_json(rules), "men",
@@ -133,7 +93,7 @@ static json_t *empty_report(const audit_request *request) {
                      names_json(request->endings, request->count, NULL), "findings", "counted",
                      "no_limit", "drawn_by_material", "drawn_not_audited",
                      names_json(rules->drawn, (size_t)rules->drawn_endings, request), "uncounted",
-                     "builtin_rules", builtin_rules_json(), "against",
+                     "mostly_drawn", "proposals", "builtin_rules", builtin_rules_json(), "against",
                      other ? json_pack("{so so s[]}", "rules", text_json(other->name),
                                        "rules_folder", folder_json(other), "endings")
                            : json_null());
@@ -166,6 +126,8 @@ sit_status audit_report_make(const audit_request *request, json_t **report, sit_
         status = add_ending(request, pool, request->endings[i], made, error);
     }
     cli_progress_clear(&progress);
+    if (status == SIT_OK)
+        status = audit_propose(request, pool, made, error);
     sit_pool_free(pool);
     if (status == SIT_OK && json_object_set_new(made, "findings", audit_findings(made)) != 0)
         status = sit_fail(error, SIT_NO_MEMORY, "out of memory");

@@ -1,6 +1,6 @@
 #include "tools/audit/text.h"
 
-#include "tools/audit/words.h"
+#include "tools/audit/advice.h"
 
 #include <string.h>
 
@@ -93,14 +93,17 @@ static void write_lone_king(FILE *out, const json_t *report, const json_t *endin
         fprintf(out, "  %s Mate can never be forced.\n", has.text);
         return;
     }
-    write_paragraph(out, 2,
-                    phrase_of("%s Longest mate: %s. Least limit that spoils no win: %s.%s",
-                              has.text, phrase_moves(ending, "longest_mate_moves").text,
-                              phrase_moves(ending, "least_limit_moves").text,
-                              phrase_promotion_into_row(ending).text)
-                        .text);
+    write_paragraph(
+        out, 2,
+        phrase_of(
+            "%s Won with the move: %s. Longest mate: %s. Limit that it needs: %s.%s", has.text,
+            phrase_share_won(ending).text, phrase_moves(ending, "longest_mate_moves").text,
+            phrase_moves(ending, "least_limit_moves").text, phrase_promotion_into_row(ending).text)
+            .text);
     write_spoiled(out, report, ending);
     write_limits(out, ending);
+    if (*phrase_move_rule_aside(report, ending).text)
+        write_paragraph(out, 2, phrase_move_rule_aside(report, ending).text);
 }
 
 static void write_drawn(FILE *out, const json_t *report, const json_t *ending) {
@@ -133,20 +136,40 @@ static void write_changes(FILE *out, const json_t *report, const json_t *ending)
     }
 }
 
+static void write_mostly_drawn(FILE *out, const json_t *endings) {
+    if (!json_array_size(endings))
+        return;
+    fprintf(out,
+            "\n\nMOSTLY DRAWN DESPITE A LEAD IN MATERIAL\nWhite leads, and has the move.\n\n"
+            "  %-8s %25s %25s\n  %-8s %12s %12s %12s %12s\n",
+            "", "drawn", "won", "", "quiet", "all", "quiet", "all");
+    const json_t *ending = NULL;
+    EACH_ITEM (ending, endings) {
+        fprintf(out, "  %-8s", field_text(ending, "material"));
+        for (int i = 0; i < 4; i++)
+            fprintf(out, " %12s",
+                    phrase_share(field(ending, i % 2 ? "white" : "white.quiet"),
+                                 i / 2 ? "wins" : "draws")
+                        .text);
+        fputc('\n', out);
+    }
+}
+
 static void write_builtin_counts(FILE *out, const json_t *endings) {
     const json_t *ending = NULL;
     EACH_ITEM (ending, endings) {
         const json_t *counts = field(ending, "builtin_counts");
         const json_t *count = NULL;
-        for (int line = 0; json_is_array(counts) && line < 3; line++) {
-            static const char *const titles[] = {"limit", "quiet", "all"};
+        for (int line = 0; json_is_array(counts) && line < 4; line++) {
+            static const char *const titles[] = {"limit", "won", "quiet", "all"};
             fprintf(out, "  %-8s %-6s", line ? "" : field_text(ending, "material"), titles[line]);
             EACH_ITEM (count, counts) {
-                json_int_t values[] = {field_number(count, "limit_moves"),
-                                       field_quiet(count, "spoiled_by_count"),
-                                       field_number(count, "spoiled_by_count")};
-                fprintf(out, " %14s",
-                        line || values[0] ? phrase_number(values[line]).text : "none");
+                json_int_t limit = field_number(count, "limit_moves");
+                const phrase cells[] = {limit ? phrase_number(limit) : phrase_of("none"),
+                                        phrase_won_under(ending, count),
+                                        phrase_number(field_quiet(count, "spoiled_by_count")),
+                                        phrase_number(field_number(count, "spoiled_by_count"))};
+                fprintf(out, " %14s", cells[line].text);
             }
             fputc('\n', out);
         }
@@ -168,7 +191,10 @@ static void write_builtin_rules(FILE *out, const json_t *report) {
     }
     if (!has_builtin_counts(report))
         return;
-    fprintf(out, "\n  Each one's limit, and the wins that its count would spoil:\n%17s", "");
+    fprintf(out,
+            "\n  Each one's limit, the share of quiet positions won inside it with the move, and "
+            "the\n  wins that it would spoil. A move rule may spoil more.\n%17s",
+            "");
     EACH_ITEM (rules, field(report, "builtin_rules"))
         fprintf(out, " %14s", field_text(rules, "rules"));
     fputc('\n', out);
@@ -212,5 +238,6 @@ void audit_write_text(FILE *out, const json_t *report) {
             write_examples(out, item);
         }
     }
+    write_mostly_drawn(out, field(report, "mostly_drawn"));
     write_builtin_rules(out, report);
 }

@@ -74,6 +74,10 @@ phrase phrase_percent(json_int_t part, json_int_t whole) {
     return phrase_of("%.*f%%", percent < 1 ? 2 : 1, percent);
 }
 
+phrase phrase_share(const json_t *object, const char *key) {
+    return phrase_percent(field_number(object, key), field_number(object, "positions"));
+}
+
 phrase phrase_quiet_and_all(json_int_t quiet, json_int_t all) {
     return phrase_of("%s (%s in all)", phrase_counted(quiet, "quiet position").text,
                      phrase_number(all).text);

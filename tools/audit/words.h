@@ -22,6 +22,8 @@ phrase phrase_number(json_int_t number);
 phrase phrase_counted(json_int_t number, const char *noun);
 /* "48.3%", "0.24%", "under 0.01%", "0%" */
 phrase phrase_percent(json_int_t part, json_int_t whole);
+/* An object's number, as a share of its "positions". */
+phrase phrase_share(const json_t *object, const char *key);
 /* A number that an object has both itself and under "quiet": "20,156 quiet positions (25,130 in
  * all)", and "16 moves from a quiet position (57 from any)". */
 phrase phrase_quiet_and_all(json_int_t quiet, json_int_t all);

@@ -80,3 +80,20 @@ Test(page, what_is_folded_stands_outside_its_fold) {
     for (const char *at = page; (at = strstr(at, "</summary>")); at++)
         cr_expect_eq(strncmp(at, "</summary></details>", 20), 0);
 }
+
+/* On a phone the head of a table is hidden, and the style gives each cell its title. */
+Test(page, every_column_has_a_title_for_narrow_screens) {
+    const char *page = scene_run(shared(), "audit", "--html", "-", "KNFvK", "KSvK", "KSPvK").out;
+    int tables = 0;
+    for (const char *at = page; (at = strstr(at, "<table")); at++, tables++) {
+        const char *head = strstr(at, "<th>");
+        for (int column = 2; (head = strstr(head + 1, "<th>")) && head < strstr(at, "<tbody>");
+             column++) {
+            const char *title = strstr(
+                at, test_format("--title%d:'%.*s'", column, (int)strcspn(head + 4, "<"), head + 4));
+            cr_expect(title && title < head);
+            expect_text(page, test_format("var(--title%d)", column));
+        }
+    }
+    cr_expect_eq(tables, 6);
+}

@@ -1,4 +1,6 @@
+#include "gen/machine/machine.h"
 #include "gen/study/ending_stats.h"
+#include "gen/study/quiet_stats.h"
 #include "tables/file/survey.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/endings.h"
@@ -81,6 +83,8 @@ static void print_text(json_t *ending, const sit_rules *rules) {
     json_int_t limit_plies = json_integer_value(json_object_get(ending, "count_limit"));
     if (limit_plies)
         printf(", counted to %d moves", (int)limit_plies / 2);
+    if (json_is_true(json_object_get(ending, "quiet")))
+        fputs(", quiet positions only", stdout);
     puts(json_is_true(json_object_get(ending, "drawn_by_material")) ? ", drawn by material" : "");
     print_count(ending, rules);
     print_results(ending);
@@ -100,11 +104,29 @@ static void print_text(json_t *ending, const sit_rules *rules) {
     puts("\n");
 }
 
-static int print_ending(const cli_arguments *arguments, sit_material material, bool as_json) {
+static sit_status keep_quiet(const cli_arguments *arguments, sit_material material, json_t *ending,
+                             sit_error *error) {
+    sit_set *set = NULL;
+    sit_pool *pool = NULL;
+    sit_status status = sit_set_open(arguments->path_list, &arguments->rules, 0, &set, error);
+    if (status == SIT_OK)
+        status = sit_pool_new(sit_default_threads(), NULL, &pool, error);
+    if (status == SIT_OK)
+        status = sit_stats_keep_quiet(set, pool, material, ending, error);
+    sit_pool_free(pool);
+    sit_set_close(set);
+    return status;
+}
+
+static int print_ending(const cli_arguments *arguments, sit_material material, bool quiet,
+                        bool as_json) {
     sit_error error;
     json_t *ending = NULL;
     sit_status status =
         ending_stats_json(arguments->path_list, &arguments->rules, material, &ending, &error);
+    if (status == SIT_OK && quiet &&
+        (status = keep_quiet(arguments, material, ending, &error)) != SIT_OK)
+        json_decref(ending);
     if (status == SIT_MISSING) {
         char *command = cli_generate_command(arguments, material);
         char hint[SIT_HINT_BYTES];
@@ -128,8 +150,11 @@ static int print_ending(const cli_arguments *arguments, sit_material material, b
 
 int stats_command(int argc, char **argv) {
     bool as_json = false;
+    bool quiet = false;
     const cli_option options[] = {
         {"json", .help = "print a line of JSON for each ending", .flag = &as_json},
+        {"quiet", .help = "count only where nobody is in check and neither side could capture",
+         .flag = &quiet},
         {0},
     };
     const cli_spec spec = {
@@ -147,7 +172,8 @@ int stats_command(int argc, char **argv) {
     if (cli_endings(&arguments, &endings, &count, &error) != SIT_OK)
         return cli_report(&error);
     for (size_t i = 0; i < count; i++)
-        exit_status = cli_merge_status(exit_status, print_ending(&arguments, endings[i], as_json));
+        exit_status =
+            cli_merge_status(exit_status, print_ending(&arguments, endings[i], quiet, as_json));
     free(endings);
     return exit_status;
 }
