@@ -1,6 +1,6 @@
 #include "tables/codec/decoder.h"
 
-#include "tables/codec/delays.h"
+#include "tables/codec/part_delays.h"
 
 #include <stdlib.h>
 #include <zstd.h>
@@ -212,7 +212,8 @@ static bool decode(sit_decoder *decoder, const sit_coding *coding, sit_reader by
     sit_reader plain = {decoder->plain, decoder->plain + size, false};
     if (coding->method == SIT_BY_DELAYS) {
         decoder->kind = SIT_DELAYS_BLOCK;
-        return sit_decode_delays(coding, plain, decoder->words, &decoder->entries);
+        return (coding->of_part ? sit_decode_part_delays : sit_decode_delays)(
+            coding, plain, decoder->words, &decoder->entries);
     }
     return coding->method == SIT_BY_OLD_PALETTE ? decode_old_palette(decoder, coding, plain)
                                                 : decode_prediction(decoder, coding, plain);

@@ -1,5 +1,6 @@
 #include "tables/codec/encoder.h"
 
+#include "tables/codec/part_delays_encoder.h"
 #include "tables/codec/prediction_encoder.h"
 
 #include <assert.h>
@@ -23,6 +24,7 @@ struct sit_encoder {
     sit_palette_work palette;
     sit_prediction_work prediction;
     sit_vote_work vote;
+    sit_part_delays_work part_delays;
     sit_streams streams;
     uint8_t bytes[SIT_STREAM_BYTES(SIT_MAX_ITEMS)];
     sit_buffer tried;
@@ -290,16 +292,36 @@ static void put_delays(sit_encoder *encoder, const uint32_t *first, size_t posit
     put_frame(encoder, extras + total, (size_t)(shortfalls - extras) - total, NO_REPEATS, out);
 }
 
+/* Each kind of byte has a frame, and so a code, of its own, unless it has too few. */
+static void put_part_delays(sit_encoder *encoder, const sit_chunk_delays *block, size_t positions,
+                            sit_buffer *out) {
+    sit_part_delays_work *work = &encoder->part_delays;
+    sit_transform_part_delays(block, positions, work);
+    size_t total = work->end[SIT_DELAY_SPANS];
+    bool sparse = block->first[positions] - block->first[0] < positions / 2;
+    for (size_t i = 0, start = 0; start < total; i++) {
+        size_t end = total - work->end[i] < SHARED_FRAME_BYTES / 4 ? total : work->end[i];
+        if (end < total && end - start < SHARED_FRAME_BYTES / 4)
+            continue;
+        put_frame(encoder, work->plain + start, end - start,
+                  !i && sparse ? FEW_REPEATS : NO_REPEATS, out);
+        start = end;
+    }
+}
+
 void sit_encode_delays(sit_encoder *encoder, const sit_coding *coding,
                        const sit_chunk_delays *chunk, uint32_t blocks, sit_buffer *out) {
     size_t positions = (size_t)1 << coding->block_bits;
     for (uint32_t i = 0; i < blocks && !out->failed; i++) {
-        const uint32_t *first = chunk->first + i * positions;
+        uint32_t *first = chunk->first + i * positions;
         assert(first[positions] - first[0] <= SIT_MAX_BLOCK_DELAYS);
         size_t start = out->size;
         sit_put_fixed(out, 0, SIT_BLOCK_SIZE_BYTES);
         if (first[positions] == first[0])
             sit_put_fixed(out, SIT_TOO_LATE, SIT_CONSTANT_BLOCK_BYTES);
+        else if (coding->of_part)
+            put_part_delays(encoder, &(sit_chunk_delays){.first = first, .delays = chunk->delays},
+                            positions, out);
         else
             put_delays(encoder, first, positions, chunk->delays, out);
         end_block(start, out);

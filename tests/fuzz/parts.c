@@ -68,6 +68,14 @@ static void probe_side(sit_set *set, const sit_stored_part *part, sit_color side
     }
 }
 
+/* So that reading DTH decodes the blocks of the first group. */
+static bool set_long_mates(const sit_part_scores *scores) {
+    sit_score *every = coder.scratch->scores;
+    for (int i = 0; i < SIT_GROUP_POSITIONS; i++)
+        every[i] = sit_win_in(1 + 2 * (i % 256));
+    return sit_part_scores_set(scores, coder.kernels, 0, every, NULL) == SIT_OK;
+}
+
 static void read_part(sit_set *set, const sit_part_file *file, const sit_styles *styles,
                       const sit_part_entry *entry) {
     sit_stored_part part;
@@ -79,11 +87,12 @@ static void read_part(sit_set *set, const sit_part_file *file, const sit_styles 
         bool whole =
             part.index.slices <= MOST_SLICES &&
             sit_part_scores_open(&scores, &part.index.part, side, NULL) == SIT_OK &&
+            (file->metric != SIT_DTH || set_long_mates(&scores)) &&
             sound(sit_decode_parts(&coder, &(sit_side_to_read){file, styles, entry, &scores}, 1,
                                    &error),
                   &error);
-        probe_side(set, &part, side,
-                   whole && !(entry->manner & SIT_PART_LEAVES_RESULTS) ? &scores : NULL,
+        bool stands_alone = file->metric != SIT_DTH && !(entry->manner & SIT_PART_LEAVES_RESULTS);
+        probe_side(set, &part, side, whole && stands_alone ? &scores : NULL,
                    coder.scratch->decoder);
         sit_part_scores_close(&scores);
     }

@@ -6,7 +6,8 @@
 #include <criterion/criterion.h>
 #include <malloc.h>
 
-/* One position in `rarity` has a list, whose numbers rise by up to `most_rise` a delay. */
+/* One position in `rarity` has a list, whose numbers rise by up to `most_rise` a delay. Half of
+ * those start as an earlier one does. */
 static sit_chunk_delays random_lists(size_t positions, uint32_t rarity, uint32_t most_rise,
                                      uint64_t *seed) {
     sit_chunk_delays lists = {0};
@@ -15,8 +16,20 @@ static sit_chunk_delays random_lists(size_t positions, uint32_t rarity, uint32_t
         cr_assert(sit_chunk_delays_reserve(&lists, positions, count + SIT_TOO_LATE));
         uint32_t shortfall = 0;
         uint32_t extra = test_random(seed, most_rise);
-        for (bool listed = test_random(seed, rarity) == 0; listed;
-             extra += 1 + test_random(seed, most_rise)) {
+        bool listed = test_random(seed, rarity) == 0;
+        size_t back = (size_t)1 << 3 * test_random(seed, 4);
+        if (listed && back <= i && test_random(seed, 2)) {
+            const uint32_t *other = lists.first + i - back;
+            uint32_t end =
+                other[1] - test_random(seed, 2) * test_random(seed, other[1] - other[0] + 1);
+            for (uint32_t at = other[0]; at < end; at++) {
+                lists.delays[count++] = lists.delays[at];
+                shortfall = lists.delays[at].shortfall_plies;
+                extra = lists.delays[at].extra_moves + 1U;
+            }
+            listed = test_random(seed, 2);
+        }
+        for (; listed; extra += 1 + test_random(seed, most_rise)) {
             shortfall += 1 + test_random(seed, 2 * most_rise);
             if (shortfall > SIT_MAX_SHORTFALL_PLIES || extra > SIT_MAX_EXTRA_MOVES)
                 break;
@@ -27,10 +40,11 @@ static sit_chunk_delays random_lists(size_t positions, uint32_t rarity, uint32_t
     return lists;
 }
 
-static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
+static void round_trip_as(bool of_part, int block_bits, uint32_t rarity, uint32_t most_rise) {
     sit_layout layout;
     sit_layout_init(&layout, test_material("KRNvK"));
     sit_coding coding = sit_coding_for_delays(&layout, block_bits);
+    coding.of_part = of_part;
     size_t positions = sit_chunk_positions(&layout);
     uint64_t seed = rarity;
     sit_chunk_delays lists = random_lists(positions, rarity, most_rise, &seed);
@@ -69,6 +83,11 @@ static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
     free(coded.data);
     sit_decoder_free(decoder);
     sit_encoder_free(encoder);
+}
+
+static void round_trip(int block_bits, uint32_t rarity, uint32_t most_rise) {
+    round_trip_as(false, block_bits, rarity, most_rise);
+    round_trip_as(true, block_bits, rarity, most_rise);
 }
 
 Test(delays, the_longest_lists_fit_the_smallest_blocks) {

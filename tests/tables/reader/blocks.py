@@ -235,3 +235,31 @@ def mate_delays(data: bytes, size: int) -> list[list[tuple[int, int]]]:
         lists.append(delays[1:])
     assert source.ended()
     return lists
+
+
+def part_delays(data: bytes, size: int) -> list[list[tuple[int, int]]]:
+    if len(data) == 2:
+        return [[]] * size
+    source = frames(data)
+    codes = source.take(size)
+    shortfalls, extras, long_rises, rises = spans = [Bytes(source.span()) for _ in range(4)]
+    lists: list[list[tuple[int, int]]] = []
+    for code in codes:
+        taken, neighbour = divmod(code, 8)
+        if code == 0:
+            delays, ended = [], 1
+        elif code == 1:
+            extra, ended = divmod(extras.number(), 2)
+            delays = [(1 + shortfalls.number(), extra)]
+        else:
+            ended = taken == 31
+            delays = lists[-(8**neighbour)][: None if ended else taken]
+        while not ended:
+            ended, rise = divmod(rises.fixed(1), 128)
+            extra, shortfall = divmod(rise, 16)
+            shortfall += long_rises.number() if shortfall == 15 else 0
+            extra += long_rises.number() if extra == 7 else 0
+            delays.append((delays[-1][0] + 1 + shortfall, delays[-1][1] + 1 + extra))
+        lists.append(delays)
+    assert all(span.ended() for span in [source, *spans])
+    return lists

@@ -68,7 +68,7 @@ def expectation(
             "dtz",
             sign and sign * min(TOP - (score := table.score(men, side)), score - 1),
         )
-    if isinstance(table, PartFile) or table.metric != DTH:
+    if table.metric != DTH:
         return LONG_COUNT if table.metric == DTR else "- 0 1", "dtm", mate_plies(path, men, side)
     running = path.with_suffix(".dtr" if path.with_suffix(".dtr").exists() else ".dtm")
     mate = mate_plies(running, men, side)
@@ -109,7 +109,7 @@ def part_positions(path: pathlib.Path, draw: random.Random) -> Iterator[tuple[li
     left = MOST_DECIDED
     for _ in range(SLICES):
         pieces = placed_pieces(results, draw.choice(list(results.entries)), draw)
-        side = draw.randrange(2)
+        side = 0 if open_table(path).metric == DTH else draw.randrange(2)
         scores = results.slice_scores(pieces, side)
         decided = [at for at in range(4096) if scores[at] != DRAW]
         places = draw.sample(decided, min(len(decided), DECIDED_IN_SLICE))

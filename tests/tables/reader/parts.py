@@ -8,7 +8,7 @@ from typing import NamedTuple
 import blocks
 from board import ELEPHANT, GENERAL, KING, KNIGHT, LETTERS, PAWN, ROOK, Man, is_legal
 from streams import Bytes, Model, xxh3
-from table import DTM, PALETTE, VOTE, WDL, read_jury
+from table import DTH, DTM, DTR, PALETTE, VOTE, WDL, read_jury
 
 BLESSED, DRAW, TOP = 16383, 16384, 32767
 
@@ -34,6 +34,11 @@ def part_of(men: list[Man]) -> Part:
     return Part(white, black, *(sum(map(shade, squares(colour, GENERAL))) for colour in (0, 1)))
 
 
+def place_of_kings(men: list[Man]) -> int:
+    white, black = sorted(man for man in men if man.piece == KING)
+    return 64 * black.square + white.square
+
+
 def checked(data: bytes, seed: int) -> bytes:
     assert xxh3(data[:-4], seed % 2**64) % 2**32 == Bytes(data[-4:]).fixed(4)
     return data[:-4]
@@ -56,18 +61,22 @@ class Side:
         self.size = 1 << head.number()
         if self.size == 1:
             return
-        stride = 2 if file.metric == DTM and not leaves_results else 1
+        if file.metric != DTH:
+            self._take_coding(head, file, leaves_results)
+        self.seed = xxh3(head.data[start : head.at], seed % 2**64)
+        self.placements = [head.number() for _ in range(4 if file.metric == WDL else 0)]
+        for first in range(0, math.ceil(4096 * file.slices / self.size), 64):
+            listed = head.number()
+            self.sizes |= {first + i: head.number() for i in range(64) if listed >> i & 1}
+
+    def _take_coding(self, head: Bytes, file: "PartFile", leaves_results: bool) -> None:
+        stride = 2 if file.metric in (DTM, DTR) and not leaves_results else 1
         self.scores: list[int] = []
         for end, step in (1, stride), (BLESSED, 1), (TOP, -stride):
             if length := head.number():
                 first = end + head.number() * (1 if step > 0 else -1)
                 self.scores += sorted(range(first, first + step * length, step))
         self.style = file.styles[number - 1] if (number := head.number()) else Style(head)
-        self.seed = xxh3(head.data[start : head.at], seed % 2**64)
-        self.placements = [head.number() for _ in range(4 if file.metric == WDL else 0)]
-        for first in range(0, math.ceil(4096 * file.slices / self.size), 64):
-            listed = head.number()
-            self.sizes |= {first + i: head.number() for i in range(64) if listed >> i & 1}
 
 
 class PartFile:
@@ -144,12 +153,19 @@ class PartFile:
         source = Bytes(checked(head, seed))
         return [Side(source, self, bool(manner & 2), seed + side) for side in (0, 1)]
 
-    @functools.cache
-    def _symbols(self, part: Part, side: int, block: int) -> list[int]:
+    def _bytes(self, part: Part, side: int, block: int) -> bytes:
         own = self.sides(part)[side]
         at = side * sum(self.sides(part)[0].sizes.values())
         at += sum(size for earlier, size in own.sizes.items() if earlier < block)
-        data = checked(self.entries[part][2][at : at + own.sizes[block]], own.seed + block)
+        return checked(self.entries[part][2][at : at + own.sizes[block]], own.seed + block)
+
+    @functools.cache
+    def _delays(self, part: Part, side: int, block: int) -> list[list[tuple[int, int]]]:
+        return blocks.part_delays(self._bytes(part, side, block), self.sides(part)[side].size)
+
+    @functools.cache
+    def _symbols(self, part: Part, side: int, block: int) -> list[int]:
+        own, data = self.sides(part)[side], self._bytes(part, side, block)
         if len(data) == 2:
             return [Bytes(data).fixed(2)] * own.size
         if own.style.method == PALETTE:
@@ -161,14 +177,17 @@ class PartFile:
             return blocks.by_vote(data, counts, own.style.model, own.style.jury)
         return blocks.by_prediction(data, counts, 0)
 
-    def slice_scores(self, men: list[Man], side: int) -> list[int]:
-        """For each place of the kings, where the other men stand so in a canonical part."""
+    def _slice(self, men: list[Man]) -> int:
         number = 0
         for kind, values in self.digits.items():
             low, *high = sorted(man.square for man in men if man[:2] == kind)
             number = values * number + (math.comb(high[0], 2) + low if high else low * values // 64)
+        return number
+
+    def slice_scores(self, men: list[Man], side: int) -> list[int]:
+        """For each place of the kings, where the other men stand so in a canonical part."""
         sides = self.sides(part_of(men))
-        block, at = divmod(4096 * number, sides[side].size if sides else 1)
+        block, at = divmod(4096 * self._slice(men), sides[side].size if sides else 1)
         if not sides or block not in sides[side].sizes:
             return [DRAW] * 4096
         scores, symbols = sides[side].scores, self._symbols(part_of(men), side, block)
@@ -176,5 +195,13 @@ class PartFile:
 
     def score(self, men: list[Man], side: int) -> int:
         men, side = self.turned(men, side)
-        white, black = sorted(man for man in men if man.piece == KING)
-        return self.slice_scores(men, side)[64 * black.square + white.square]
+        return self.slice_scores(men, side)[place_of_kings(men)]
+
+    def delays(self, men: list[Man], side: int) -> list[tuple[int, int]]:
+        men, side = self.turned(men, side)
+        sides = self.sides(part_of(men))
+        index = 4096 * self._slice(men) + place_of_kings(men)
+        block, at = divmod(index, sides[side].size if sides else 1)
+        if not sides or block not in sides[side].sizes:
+            return []
+        return self._delays(part_of(men), side, block)[at]
