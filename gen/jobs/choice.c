@@ -51,7 +51,7 @@ static sit_status take_if_there(sit_closure *closure, uint32_t node, sit_error *
 }
 
 sit_status sit_chooser_open(sit_chooser *chooser, const sit_demand *demand,
-                            const sit_generate_options *options, unsigned metrics, int whole_men,
+                            const sit_generate_options *options, unsigned metrics,
                             sit_error *error) {
     *chooser = (sit_chooser){.demand = demand,
                              .nodes = calloc(demand->count + 1, sizeof *chooser->nodes),
@@ -59,7 +59,8 @@ sit_status sit_chooser_open(sit_chooser *chooser, const sit_demand *demand,
                              .goals = calloc(demand->count + 1, sizeof *chooser->goals)};
     if (!chooser->nodes || !chooser->states || !chooser->goals)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_status status = sit_closure_open(options, metrics, whole_men, &chooser->closure, error);
+    metrics |= sit_demand_metrics(demand);
+    sit_status status = sit_closure_open(options, metrics, &chooser->closure, error);
     for (size_t i = demand->count; i-- > 0 && status == SIT_OK;) {
         const sit_demand_step *step = &demand->steps[i];
         status = sit_closure_node(chooser->closure, &step->goal, &chooser->nodes[i], error);

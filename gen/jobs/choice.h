@@ -38,7 +38,7 @@ typedef struct {
 /* Finds the steps that are there already. The demand must outlive the chooser, and the rest is as
  * for sit_closure_open(). Close it even if this fails. */
 sit_status sit_chooser_open(sit_chooser *chooser, const sit_demand *demand,
-                            const sit_generate_options *options, unsigned metrics, int whole_men,
+                            const sit_generate_options *options, unsigned metrics,
                             sit_error *error);
 void sit_chooser_close(sit_chooser *chooser);
 

@@ -16,7 +16,7 @@ typedef enum {
     READING /* of those files, which a run does once for all its parts */
 } node_kind;
 
-enum { PART_METRIC_SETS = 1 << (SIT_DTZ + 1), MOST_EDGES = 2 * SIT_MAX_PART_EXITS };
+enum { PART_METRIC_SETS = 1 << SIT_METRICS, MOST_EDGES = 2 * SIT_MAX_PART_EXITS };
 
 typedef struct {
     float seconds, bytes;
@@ -84,7 +84,7 @@ static bool reserve(node_list *list, size_t count) {
     return items;
 }
 
-sit_status sit_closure_open(const sit_generate_options *options, unsigned metrics, int whole_men,
+sit_status sit_closure_open(const sit_generate_options *options, unsigned metrics,
                             sit_closure **closure, sit_error *error) {
     sit_closure *self = *closure = calloc(1, sizeof *self);
     if (!self)
@@ -95,9 +95,8 @@ sit_status sit_closure_open(const sit_generate_options *options, unsigned metric
     if (!options->memory_bytes)
         self->options.memory_bytes = sit_default_budget();
     self->threads = options->threads ? options->threads : self->options.processors;
-    self->plan = (sit_part_plan){.options = &self->options,
-                                 .wanted = metrics | 1U << SIT_WDL,
-                                 .whole_men = whole_men ? whole_men : SIT_WHOLE_MEN};
+    self->plan = (sit_part_plan){
+        .options = &self->options, .wanted = metrics | 1U << SIT_WDL, .whole_men = SIT_WHOLE_MEN};
     const sit_kernels *kernels = NULL;
     sit_status status = sit_kernels_choose(options->isa, &kernels, error);
     if (status == SIT_OK)

@@ -42,8 +42,8 @@ typedef struct {
 typedef struct sit_closure sit_closure;
 
 /* Threads and memory of 0 are the machine's to settle. What `options` points to must outlive the
- * closure. `whole_men` is 0 outside tests. Close it even if this fails. */
-sit_status sit_closure_open(const sit_generate_options *options, unsigned metrics, int whole_men,
+ * closure. Close it even if this fails. */
+sit_status sit_closure_open(const sit_generate_options *options, unsigned metrics,
                             sit_closure **closure, sit_error *error);
 void sit_closure_close(sit_closure *closure);
 

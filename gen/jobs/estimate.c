@@ -29,6 +29,7 @@ struct sit_estimator {
     sit_closure *closure; /* may be NULL */
     double opened_seconds;
     sit_rules rules;
+    unsigned metrics;
     char dir[SIT_PATH_BYTES];
     uint64_t budget_bytes;
     kept_estimate kept[KEPT_ESTIMATES]; /* of lone goals, by their node */
@@ -61,8 +62,10 @@ static void refill(sit_estimator *self) {
 }
 
 /* Returns whether the closure is fit for use. */
-static bool freshen(sit_estimator *self, const char *path_list, const sit_rules *rules) {
-    if (self->closure && self->counted_seconds < self->opened_seconds + FRESH_SECONDS &&
+static bool freshen(sit_estimator *self, const char *path_list, const sit_rules *rules,
+                    unsigned metrics) {
+    if (self->closure && metrics == self->metrics &&
+        self->counted_seconds < self->opened_seconds + FRESH_SECONDS &&
         !strcmp(rules->name, self->rules.name) && sit_rules_equal(rules, &self->rules))
         return true;
     if (self->steps < 2 * LEAST_STEPS)
@@ -73,6 +76,7 @@ static bool freshen(sit_estimator *self, const char *path_list, const sit_rules 
     self->opened_seconds = self->counted_seconds;
     self->rules = *rules;
     self->rules.file = NULL;
+    self->metrics = metrics;
     self->budget_bytes = sit_default_budget();
     const char *dirs = path_list;
     sit_next_dir(&dirs, self->dir);
@@ -81,7 +85,7 @@ static bool freshen(sit_estimator *self, const char *path_list, const sit_rules 
                                           .rules = &self->rules,
                                           .memory_bytes = self->budget_bytes};
     sit_error error;
-    if (sit_closure_open(&options, SIT_DEFAULT_METRICS, 0, &self->closure, &error) == SIT_OK)
+    if (sit_closure_open(&options, metrics, &self->closure, &error) == SIT_OK)
         return true;
     sit_closure_close(self->closure);
     self->closure = NULL;
@@ -131,7 +135,10 @@ sit_estimate sit_estimate_goals(sit_estimator *estimator, const char *path_list,
     if (!estimator || pthread_mutex_trylock(&estimator->lock) != 0)
         return estimate;
     refill(estimator);
-    if (freshen(estimator, path_list, rules))
+    unsigned metrics = SIT_DEFAULT_METRICS;
+    for (size_t i = 0; i < count; i++)
+        metrics |= sit_goal_metrics(&goals[i]);
+    if (freshen(estimator, path_list, rules, metrics))
         estimate = estimate_goals(estimator, goals, count);
     pthread_mutex_unlock(&estimator->lock);
     return estimate;

@@ -1,5 +1,7 @@
 #include "gen/jobs/goal.h"
 
+#include "gen/parts/plan.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +18,14 @@ static bool clocks_can_meet(const sit_rules *rules, sit_material material, sit_c
 
 sit_goal sit_goal_of(const sit_rules *rules, const sit_state *state) {
     sit_part part = sit_part_of(&state->position);
-    return (sit_goal){part, .needs_dth = clocks_can_meet(rules, part.material, state->clocks)};
+    bool needs_dth = clocks_can_meet(rules, part.material, state->clocks) &&
+                     !(sit_metrics_of(rules, part.material, 0) >> SIT_DTH & 1);
+    return (sit_goal){part, .needs_dth = needs_dth};
+}
+
+unsigned sit_goal_metrics(const sit_goal *goal) {
+    return goal->needs_dth && sit_material_men(goal->part.material) > SIT_WHOLE_MEN ? 1U << SIT_DTH
+                                                                                    : 0;
 }
 
 sit_status sit_check_reach(sit_material material, int in_hand, sit_error *error) {
@@ -82,4 +91,11 @@ void sit_demand_end_game(sit_demand *demand) {
     demand->games++;
     if (demand->count)
         demand->steps[demand->count - 1].ends_game = true;
+}
+
+unsigned sit_demand_metrics(const sit_demand *demand) {
+    unsigned metrics = 0;
+    for (size_t i = 0; i < demand->count; i++)
+        metrics |= sit_goal_metrics(&demand->steps[i].goal);
+    return metrics;
 }

@@ -9,10 +9,14 @@
 typedef struct {
     sit_part part; /* only its material, which is canonical, if the goal is whole */
     bool whole;
-    bool needs_dth; /* its count may outlast the move rule */
+    bool needs_dth; /* its count may outlast the move rule, and the ending gets none unasked */
 } sit_goal;
 
 sit_goal sit_goal_of(const sit_rules *rules, const sit_state *state);
+
+/* The metrics that a goal adds to its whole run. A table can have DTH by itself, but a run's parts
+ * all have the same metrics. */
+unsigned sit_goal_metrics(const sit_goal *goal);
 
 static inline sit_goal sit_whole_goal(sit_material material) {
     return (sit_goal){.part.material = material, .whole = true};
@@ -43,5 +47,7 @@ typedef struct {
 /* Adds a ply to the game in hand. */
 sit_status sit_demand_add(sit_demand *demand, sit_goal goal, sit_error *error);
 void sit_demand_end_game(sit_demand *demand);
+/* sit_goal_metrics() of all its steps. */
+unsigned sit_demand_metrics(const sit_demand *demand);
 
 #endif

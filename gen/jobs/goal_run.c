@@ -18,8 +18,7 @@ static void tell_how_far(const sit_part_run *run, const sit_part *starts, size_t
     sit_closure *closure = NULL;
     uint32_t node = 0;
     sit_error cause;
-    sit_status status =
-        sit_closure_open(&run->options, run->metrics, run->whole_men, &closure, &cause);
+    sit_status status = sit_closure_open(&run->options, run->metrics, &closure, &cause);
     if (status == SIT_OK)
         status = sit_closure_node(closure, &(sit_goal){.part = *largest}, &node, &cause);
     if (status == SIT_OK) {
@@ -68,7 +67,7 @@ static sit_status prepare_tables(sit_goal_run *run, const sit_goal *goals, size_
     for (; listed < plan->whole_count; listed++)
         wanted[listed] = (sit_job){plan->whole[listed], metrics};
     for (const sit_goal *goal = goals; goal < goals + count; goal++)
-        if (goal->whole || goal->needs_dth)
+        if (goal->whole || (goal->needs_dth && !sit_goal_metrics(goal)))
             wanted[listed++] = (sit_job){sit_material_canonical(goal->part.material),
                                          metrics | (unsigned)goal->needs_dth << SIT_DTH};
     sit_status status = sit_run_prepare_jobs(&run->tables, wanted, listed, error);
@@ -80,6 +79,8 @@ static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 sit_status sit_goal_run_prepare(sit_goal_run *run, const sit_goal *goals, size_t count,
                                 unsigned metrics, sit_error *error) {
+    for (size_t i = 0; i < count; i++)
+        metrics |= sit_goal_metrics(&goals[i]);
     sit_status status = prepare_parts(run, goals, count, metrics, error);
     if (status == SIT_OK)
         status = prepare_tables(run, goals, count, metrics, error);

@@ -8,7 +8,7 @@
 
 typedef struct {
     sit_run tables;     /* the caller's to fill, as that header says */
-    sit_part_run parts; /* zeros, but for its reports and `whole_men` */
+    sit_part_run parts; /* zeros, but for its reports */
 
     /* For both. The budget and the free disk are those of `tables.forecast`. */
     uint64_t least_memory_bytes, memory_bytes;

@@ -53,5 +53,5 @@ bool missing_of_probe(const sit_prober *prober, const sit_state *state, missing_
     sit_material material = sit_position_material(&state->position);
     return sit_material_has_parts(material) &&
            (sit_material_men(material) <= SIT_MAX_TABLE_MEN ||
-            !sit_rules_count_can_run(&prober->set->rules, material));
+            !sit_rules_promotion_changes_limit(&prober->set->rules, material));
 }

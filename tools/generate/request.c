@@ -112,6 +112,7 @@ static sit_status read_positions(generate_request *request, const given_options 
         request->within.seconds = SIT_GAMES_SECONDS;
     for (size_t i = 0; i < request->demand.count && given->metrics; i++)
         request->demand.steps[i].goal.needs_dth = false;
+    request->metrics |= sit_demand_metrics(&request->demand);
     /* A limit leaves such positions out, unless there is nothing else. */
     if (status == SIT_OK && sources.out_of_reach.status != SIT_OK &&
         (!request_is_limited(request) || !request->demand.count))

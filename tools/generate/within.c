@@ -66,7 +66,7 @@ static sit_status choose_run(spending *self, sit_error *error) {
 static sit_status open_chooser(const generate_request *request, sit_chooser *chooser,
                                sit_error *error) {
     return sit_chooser_open(chooser, &request->demand, &request->settings.options, request->metrics,
-                            0, error);
+                            error);
 }
 
 sit_status within_make(const generate_request *request, cli_making *making, sit_error *error) {

@@ -101,8 +101,7 @@ static review_advice advise_games(const sit_demand *unknown, const cli_arguments
     review_advice found = {.reads_input = !can_name_files(arguments)};
     sit_chooser chooser;
     sit_error error;
-    sit_status status =
-        sit_chooser_open(&chooser, unknown, &options, SIT_DEFAULT_METRICS, 0, &error);
+    sit_status status = sit_chooser_open(&chooser, unknown, &options, SIT_DEFAULT_METRICS, &error);
     sit_allowance allowance = sit_allowance_of(sit_default_budget());
     allowance.most_nodes = MOST_NODES;
     for (size_t i = 0; i < sizeof limits / sizeof *limits && status == SIT_OK && !found.plies;

@@ -30,23 +30,26 @@ static void expect_near(double found, double wanted, const char *what) {
 }
 
 Test(choice, a_walk_prices_a_goal_as_its_plan_does) {
-    const char *const fens[] = {SIX_MEN, BLOCKED, ROOKS, "8/8/8/8/8/2k5/8/R3KRN1 w - 200 3 50"};
+    const char *const fens[] = {SIX_MEN, BLOCKED, ROOKS, "8/8/8/8/8/2k5/8/R3KRN1 w - 200 3 50",
+                                "8/8/8/8/8/2k5/8/RF2KSN1 w - 200 3 50"};
     const char *const rules[] = {"classic", "fairy", "federation", "cutechess"};
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 20; i++) {
         sit_goal_run run = {
-            .tables = {.options = options_for(rules[i / 4], NULL), .only_plans = true}};
+            .tables = {.options = options_for(rules[i / 5], NULL), .only_plans = true}};
         const sit_generate_options *options = &run.tables.options;
-        sit_goal goal = goal_of(options->rules, fens[i % 4]);
+        sit_goal goal = goal_of(options->rules, fens[i % 5]);
         sit_error error;
         cr_assert_eq(sit_goal_run_prepare(&run, &goal, 1, SIT_DEFAULT_METRICS, &error), SIT_OK);
         sit_closure *closure = NULL;
         uint32_t node = 0;
-        cr_assert_eq(sit_closure_open(options, SIT_DEFAULT_METRICS, 0, &closure, &error), SIT_OK);
+        cr_assert_eq(sit_closure_open(options, SIT_DEFAULT_METRICS | sit_goal_metrics(&goal),
+                                      &closure, &error),
+                     SIT_OK);
         cr_assert_eq(sit_closure_node(closure, &goal, &node, &error), SIT_OK);
         const sit_bill *bill = sit_closure_begin(closure);
         for (sit_closure_enter(closure, node); !sit_closure_is_complete(closure);)
             cr_assert_eq(sit_closure_step(closure, &error), SIT_OK);
-        const char *what = test_format("%s %s", rules[i / 4], fens[i % 4]);
+        const char *what = test_format("%s %s", rules[i / 5], fens[i % 5]);
         expect_near(bill->tables.seconds + bill->parts.seconds, run.seconds, what);
         expect_near(bill->tables.bytes + bill->parts.bytes, (double)run.file_bytes, what);
         expect_near(sit_least_memory_bytes(bill->memory), (double)run.least_memory_bytes, what);
@@ -78,8 +81,7 @@ static const char *choose(const sit_demand *demand, double seconds, uint64_t mem
     sit_error error;
     sit_allowance allowance = sit_allowance_of(memory_bytes);
     allowance.most.seconds = seconds;
-    cr_assert_eq(sit_chooser_open(&chooser, demand, &options, SIT_DEFAULT_METRICS, 0, &error),
-                 SIT_OK);
+    cr_assert_eq(sit_chooser_open(&chooser, demand, &options, SIT_DEFAULT_METRICS, &error), SIT_OK);
     cr_assert_eq(sit_choose(&chooser, &allowance, &error), SIT_OK);
     cr_expect_leq(chooser.tables.seconds + chooser.parts.seconds, seconds);
     char *letters = test_keep(calloc(demand->count + 1, 1));
@@ -121,9 +123,13 @@ Test(choice, dth_is_needed_only_where_the_count_can_outlast_the_move_rule) {
     const struct {
         const char *rules, *clocks;
         bool needed;
-    } rows[] = {{"cutechess", "w - 200 3 50", true},         {"cutechess", "w - 32 3 50", false},
-                {"cutechess", "w - 32 3 50 hmvc 90;", true}, {"cutechess", "w - - 90 50", true},
-                {"cutechess", "w - - 0 50", false},          {"classic", "w - 200 3 50", false}};
+    } rows[] = {{"fairy", "w - 200 3 50", true},
+                {"fairy", "w - 32 3 50", false},
+                {"fairy", "w - 32 3 50 hmvc 90;", true},
+                {"fairy", "w - - 90 50", true},
+                {"fairy", "w - - 0 50", false},
+                {"cutechess", "w - 200 3 50", false}, /* has it unasked */
+                {"classic", "w - 200 3 50", false}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         cr_expect_eq(goal_of(sit_rules_builtin(rows[i].rules),
                              test_format("8/8/8/8/8/2k5/8/R3KRN1 %s", rows[i].clocks))

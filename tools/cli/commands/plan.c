@@ -54,7 +54,7 @@ static sit_status list_choice(const planning *work, sit_error *error) {
     sit_allowance allowance;
     sit_chooser chooser;
     sit_status status = sit_chooser_open(&chooser, &request->demand, &request->settings.options,
-                                         request->metrics, 0, error);
+                                         request->metrics, error);
     if (status == SIT_OK)
         status = within_allowance(request, work->free_disk_bytes, &allowance, error);
     if (status == SIT_OK)
