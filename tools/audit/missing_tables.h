@@ -3,7 +3,7 @@
 #define SIT_TOOLS_AUDIT_MISSING_TABLES_H
 
 #include "tables/values/metrics.h"
-#include "tools/audit/report.h"
+#include "tools/audit/request.h"
 
 enum { AUDIT_WITH_DTM = 1U << SIT_WDL | 1U << SIT_DTM };
 

@@ -3,7 +3,9 @@
 #define SIT_TOOLS_AUDIT_PROPOSALS_H
 
 #include "gen/machine/pool.h"
-#include "tools/audit/report.h"
+#include "tools/audit/request.h"
+
+#include <jansson.h>
 
 /* Fills the report's "proposals" from its "counted" and "no_limit". It may make tables. */
 sit_status audit_propose(const audit_request *request, sit_pool *pool, json_t *report,
