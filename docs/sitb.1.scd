@@ -142,6 +142,13 @@ rest go on. A missing table is no error.
 *--summary*
 	Print only the summary, on standard output.
 
+*--against* _rules_
+	List the games whose result these rules change, with the ply and the rule, and
+	sum them up. With *--json* or *--summary*, add the same to those.
+
+*--puzzles*
+	Print each mistake as a puzzle in PGN, with its solution.
+
 *--cache* _size_
 	The most memory for decoded blocks.
 

@@ -214,3 +214,13 @@ char *move_rule_words(const sit_rules *rules, const sit_state *state, const sitb
     }
     return text;
 }
+
+char *grade_words(int mate_moves, int keeping_moves, int legal_moves, bool wins,
+                  char text[WORDS_BYTES]) {
+    snprintf(text, WORDS_BYTES, "Grade: ");
+    if (mate_moves)
+        words_append(text, WORDS_BYTES, "mate in %d, and ", mate_moves);
+    words_append(text, WORDS_BYTES, "%d of %d move%s keep%s the %s.", keeping_moves, legal_moves,
+                 legal_moves == 1 ? "" : "s", keeping_moves == 1 ? "s" : "", wins ? "win" : "draw");
+    return text;
+}

@@ -25,5 +25,8 @@ char *count_words(const sit_rules *rules, const sit_state *state, char text[WORD
 /* Where the move rule stands. Empty if the rules have none. */
 char *move_rule_words(const sit_rules *rules, const sit_state *state, const sitb_answer *answer,
                       char text[WORDS_BYTES]);
+/* How hard a win or a draw is to find. `mate_moves` is 0 where there is no mate to tell of. */
+char *grade_words(int mate_moves, int keeping_moves, int legal_moves, bool wins,
+                  char text[WORDS_BYTES]);
 
 #endif

@@ -122,15 +122,13 @@ static sit_status explain(found *it, found_writer *writer) {
     return SIT_OK;
 }
 
-/* How hard a win or a draw is to find. Empty for any other position. */
+/* Empty if the position is lost, or the game over. */
 static phrase grade_of(const sit_label *label) {
-    if (!label->keeping_moves)
-        return phrase_of("%s", "");
-    phrase mate = phrase_of("mate in %d, and ", label->mate_moves);
-    return phrase_of("Grade: %s%d of %s keep%s the %s.", label->mate_moves ? mate.text : "",
-                     label->keeping_moves, phrase_counted(label->legal_moves, "move").text,
-                     label->keeping_moves == 1 ? "s" : "",
-                     label->answer.result == SITB_WIN ? "win" : "draw");
+    char text[WORDS_BYTES] = "";
+    if (label->keeping_moves)
+        grade_words(label->mate_moves, label->keeping_moves, label->legal_moves,
+                    label->answer.result == SITB_WIN, text);
+    return phrase_of("%s", text);
 }
 
 static void write_moves(FILE *out, const char *opcode, const sit_position *position,

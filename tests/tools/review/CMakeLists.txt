@@ -1,4 +1,4 @@
-sit_add_test(review TABLES LIBRARIES sit_test_sets SOURCES command.c samples.c)
+sit_add_test(review TABLES LIBRARIES sit_test_sets SOURCES command.c samples.c uses.c)
 
 add_executable(make_games make_games.c)
 target_link_libraries(make_games PRIVATE sitb_static)
