@@ -95,8 +95,9 @@ void sit_part_coding_put(const sit_part_coding *own, sit_buffer *out) {
             sit_put_number(out, (uint64_t)run_offset(i, &coding->runs[i]));
     }
     sit_put_number(out, (uint64_t)own->style);
+    sit_style style = {coding->method, coding->jury, coding->model};
     if (!own->style)
-        put_style(&(sit_style){coding->method, coding->jury, coding->model}, out);
+        put_style(&style, out);
 }
 
 sit_status sit_part_coding_get(sit_reader *in, sit_metric metric, bool lengths_alone,
