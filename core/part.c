@@ -95,6 +95,29 @@ sit_part sit_part_canonical(const sit_part *part) {
     return sit_part_turned(part, sit_part_canonical_turn(part));
 }
 
+int sit_canonical_part_of(const sit_position *position, const sit_material *material, bool swapped,
+                          sit_part *part) {
+    int first = swapped ? SIT_TURN_COLORS : 0;
+    bool alike = memcmp(material->men[0], material->men[1], sizeof material->men[0]) == 0;
+    int chosen = first;
+    for (int turn = first; turn < (alike ? SIT_TURNS : first + 2); turn++) {
+        sit_part turned;
+        turned.material = *material;
+        for (int color = 0; color < 2; color++) {
+            sit_bitboard own = position->by_color[color ^ turn / SIT_TURN_COLORS];
+            sit_bitboard general = own & position->by_piece[SIT_GENERAL];
+            turned.pawns[color] = sit_squares_turned(own & position->by_piece[SIT_PAWN], turn);
+            turned.shade[color] =
+                (uint8_t)(general && sit_shade(sit_square_turned(sit_first(general), turn)));
+        }
+        if (turn == first || sit_part_compare(&turned, part) < 0) {
+            *part = turned;
+            chosen = turn;
+        }
+    }
+    return chosen;
+}
+
 typedef struct {
     sit_part *parts;
     size_t count, capacity;

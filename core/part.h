@@ -43,6 +43,11 @@ static inline int sit_square_turned(int square, int turn) {
     return square ^ (turn & SIT_TURN_FILES ? 7 : 0) ^ (turn & SIT_TURN_COLORS ? 56 : 0);
 }
 
+static inline sit_bitboard sit_squares_turned(sit_bitboard squares, int turn) {
+    squares = turn & SIT_TURN_FILES ? sit_mirrored_squares(squares) : squares;
+    return turn & SIT_TURN_COLORS ? sit_swap_bytes(squares) : squares;
+}
+
 sit_position sit_position_turned(const sit_position *position, int turn);
 sit_part sit_part_turned(const sit_part *part, int turn);
 
@@ -51,6 +56,10 @@ int sit_part_compare(const sit_part *a, const sit_part *b);
 /* The least turn that gives the canonical part: the first in that order with canonical material. */
 int sit_part_canonical_turn(const sit_part *part);
 sit_part sit_part_canonical(const sit_part *part);
+/* Both at once for a position, and quicker, given its canonical material. `swapped` says that the
+ * position has that with the colours the other way round. */
+int sit_canonical_part_of(const sit_position *position, const sit_material *material, bool swapped,
+                          sit_part *part);
 
 /* The canonical parts of canonical material. Stores the first `capacity`, and returns how many
  * there are. */

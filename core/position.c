@@ -16,18 +16,12 @@ bool sit_position_equal(const sit_position *a, const sit_position *b) {
            memcmp(a->by_piece, b->by_piece, sizeof a->by_piece) == 0;
 }
 
-static sit_bitboard mirrored(sit_bitboard set) {
-    set = (set >> 1 & SIT_FILE_A * 0x55) | (set & SIT_FILE_A * 0x55) << 1;
-    set = (set >> 2 & SIT_FILE_A * 0x33) | (set & SIT_FILE_A * 0x33) << 2;
-    return (set >> 4 & SIT_FILE_A * 0x0F) | (set & SIT_FILE_A * 0x0F) << 4;
-}
-
 sit_position sit_position_mirrored(const sit_position *position) {
     sit_position result = {.to_move = position->to_move, .may_attack = position->may_attack};
     for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++)
-        result.by_color[color] = mirrored(position->by_color[color]);
+        result.by_color[color] = sit_mirrored_squares(position->by_color[color]);
     for (sit_piece piece = SIT_KING; piece < SIT_PIECE_KINDS; piece++)
-        result.by_piece[piece] = mirrored(position->by_piece[piece]);
+        result.by_piece[piece] = sit_mirrored_squares(position->by_piece[piece]);
     return result;
 }
 

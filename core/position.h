@@ -91,4 +91,11 @@ bool sit_position_equal(const sit_position *a, const sit_position *b);
 sit_position sit_position_mirrored(const sit_position *position);
 sit_position sit_position_color_swapped(const sit_position *position);
 
+/* Left for right. */
+static inline sit_bitboard sit_mirrored_squares(sit_bitboard set) {
+    set = (set >> 1 & SIT_FILE_A * 0x55) | (set & SIT_FILE_A * 0x55) << 1;
+    set = (set >> 2 & SIT_FILE_A * 0x33) | (set & SIT_FILE_A * 0x33) << 2;
+    return (set >> 4 & SIT_FILE_A * 0x0F) | (set & SIT_FILE_A * 0x0F) << 4;
+}
+
 #endif

@@ -80,7 +80,8 @@ sit_status sit_probe_mate_at_clock(sit_prober *prober, const sit_mate_question *
         return SIT_OK;
     sit_table_file *file = NULL;
     sit_in_part part;
-    sit_status status = sit_need_source(prober, ending, question->position, SIT_DTH, &file, &part);
+    sit_status status =
+        sit_need_source(prober, question->slot, question->position, SIT_DTH, &file, &part);
     if (status != SIT_OK)
         return status == SIT_MISSING ? mate_without_delays(prober, ending, plies) : status;
     if (sit_is_lone_king(question->position, question->position->to_move) &&

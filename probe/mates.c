@@ -280,7 +280,7 @@ SIT_FLATTEN static sit_status bounded_mate(sit_prober *prober, mate_question *qu
     sit_in_part part;
     do {
         found = SIT_SCORE_NONE;
-        status = sit_need_source(prober, ending, question->position, question->metric,
+        status = sit_need_source(prober, question->slot, question->position, question->metric,
                                  &question->file, &part);
         if (status == SIT_OK)
             status = mate_from_source(prober, question, &part, &found);

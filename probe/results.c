@@ -61,7 +61,7 @@ static inline sit_status bounded_score(sit_prober *prober, const sit_ending_slot
     sit_status status = SIT_OK;
     sit_in_part part;
     do {
-        if ((status = sit_need_source(prober, ending, position, SIT_WDL, &file, &part)) == SIT_OK)
+        if ((status = sit_need_source(prober, slot, position, SIT_WDL, &file, &part)) == SIT_OK)
             status = file ? score_from_file(prober, slot, file, position, enough, &found)
                           : score_from_part(prober, slot, &part, position, enough, &found);
     } while (sit_retries_source(prober, ending, SIT_WDL, file, &part, status));

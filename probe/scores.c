@@ -12,7 +12,7 @@ sit_status sit_probe_extra_moves(sit_prober *prober, const sit_ending_slot *slot
     sit_status status = SIT_OK;
     sit_in_part part;
     do {
-        status = sit_need_source(prober, slot->ending, position, SIT_DTH, &file, &part);
+        status = sit_need_source(prober, slot, position, SIT_DTH, &file, &part);
         if (status == SIT_OK && file) {
             sit_location location = sit_table_locate(file->table, position, slot->swapped);
             status = sit_read_stored(
@@ -132,7 +132,7 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     sit_table_file *file = NULL;
     sit_in_part part;
     do {
-        if ((status = sit_need_source(prober, ending, position, SIT_DTZ, &file, &part)) == SIT_OK)
+        if ((status = sit_need_source(prober, slot, position, SIT_DTZ, &file, &part)) == SIT_OK)
             status = dtz_from_source(prober, slot, file, &part, position, wdl, plies);
     } while (sit_retries_source(prober, ending, SIT_DTZ, file, &part, status));
     return status;

@@ -11,23 +11,25 @@
 typedef struct {
     const sit_open_parts *from; /* NULL if no part was found */
     sit_part_entry *entry;
-    sit_position position; /* turned as the part is */
-    uint32_t changes;      /* of its place, before it was looked for */
+    const sit_position *position;
+    int turn;         /* which takes that into the part */
+    sit_color side;   /* to move, after that */
+    uint32_t changes; /* of its place, before it was looked for */
 } sit_in_part;
 
-SIT_RARE sit_status sit_find_source(sit_prober *prober, sit_ending *ending,
+SIT_RARE sit_status sit_find_source(sit_prober *prober, const sit_ending_slot *slot,
                                     const sit_position *position, sit_metric metric,
                                     sit_table_file **file, sit_in_part *part);
 
 /* Gives the ending's file. Where it leaves that NULL and succeeds, it has filled `part`. */
-static inline sit_status sit_need_source(sit_prober *prober, sit_ending *ending,
+static inline sit_status sit_need_source(sit_prober *prober, const sit_ending_slot *slot,
                                          const sit_position *position, sit_metric metric,
                                          sit_table_file **file, sit_in_part *part) {
-    if ((*file = sit_file_in(&ending->files[metric])))
+    if ((*file = sit_file_in(&slot->ending->files[metric])))
         return SIT_OK;
     /* A variable of its own lets the caller's stay in a register. */
     sit_table_file *opened = NULL;
-    sit_status status = sit_find_source(prober, ending, position, metric, &opened, part);
+    sit_status status = sit_find_source(prober, slot, position, metric, &opened, part);
     *file = opened;
     return status;
 }
@@ -54,7 +56,7 @@ static inline bool sit_part_leaves(const sit_in_part *part, unsigned burden) {
 }
 
 static inline bool sit_part_stores_side(const sit_in_part *part) {
-    return !sit_part_leaves(part, (unsigned)SIT_PART_LEAVES_SIDE << part->position.to_move);
+    return !sit_part_leaves(part, (unsigned)SIT_PART_LEAVES_SIDE << part->side);
 }
 
 /* The stored score, of a side that is stored. It is a draw where the part has no block. */

@@ -249,3 +249,19 @@ Test(parts, threads_read_a_file_while_it_grows) {
     cr_expect_eq(shared.faults, 0);
     sitb_close(shared.set);
 }
+
+Test(parts, the_quick_way_to_a_canonical_part_agrees_with_the_plain_one) {
+    const char *const endings[] = {"KFPvKFP", "KFvKF", "KPPvKPP", "KRFPvKP", "KRvKR", "KNFPPvKFP"};
+    uint64_t seed = 9;
+    for (size_t i = 0; i < 6000; i++) {
+        sit_material material = test_material(endings[i % COUNT_OF(endings)]);
+        bool swapped = test_random(&seed, 2) && !sit_sides_are_alike(material);
+        sit_position position =
+            test_random_position(&seed, swapped ? sit_material_swapped(material) : material);
+        sit_part plain = sit_part_of(&position);
+        sit_part canonical = sit_part_canonical(&plain);
+        sit_part quick;
+        int turn = sit_canonical_part_of(&position, &material, swapped, &quick);
+        cr_assert(turn == sit_part_canonical_turn(&plain) && sit_part_equal(&quick, &canonical));
+    }
+}
