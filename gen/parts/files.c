@@ -103,7 +103,8 @@ static ending_files *ending_of(sit_part_files *files, sit_material material) {
 
 /* It takes the file over. */
 static sit_status add_to_list(file_list *list, sit_part_file *file, sit_error *error) {
-    sit_part_file **more = realloc((void *)list->file, ((size_t)list->count + 1) * sizeof *more);
+    sit_part_file **more =
+        realloc((void *)list->file, ((size_t)list->count + 1) * sizeof(sit_part_file *));
     if (!more) {
         sit_part_file_close(file, NULL);
         return out_of_memory(error);
@@ -264,7 +265,7 @@ static sit_status list_side(sit_part_files *files, sit_metric metric, const sit_
 sit_status sit_part_files_read(sit_part_files *files, sit_metric metric,
                                sit_part_scores *const *scores, size_t count, sit_error *error) {
     sit_side_to_read *sides = malloc((2 * count + 1) * sizeof *sides);
-    sit_part_file **held = malloc((2 * count + 1) * sizeof *held);
+    sit_part_file **held = malloc((2 * count + 1) * sizeof(sit_part_file *));
     sit_status status = sides && held ? commit(files, false, error) : out_of_memory(error);
     reading work = {{sides, sides ? sides + count : NULL}, {0, 0}, held, 0};
     for (size_t i = 0; i < count && status == SIT_OK; i++)

@@ -138,7 +138,7 @@ sit_status sit_decode_parts(const sit_part_coder *coder, const sit_side_to_read 
     if (!count)
         return SIT_OK;
     batch work = {coder, sides, calloc(count, sizeof *work.stored), NULL};
-    const sit_part_scores **scores = malloc(count * sizeof *scores);
+    const sit_part_scores **scores = malloc(count * sizeof(const sit_part_scores *));
     sit_status status = work.stored && scores ? read_sides(&work, count, scores, error)
                                               : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     free((void *)scores);

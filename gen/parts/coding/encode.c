@@ -27,7 +27,7 @@ typedef struct {
 } batch;
 
 static sit_status open_batch(batch *work, sit_error *error) {
-    const sit_part_scores **scores = malloc((work->count + 1) * sizeof *scores);
+    const sit_part_scores **scores = malloc((work->count + 1) * sizeof(const sit_part_scores *));
     for (size_t i = 0; scores && i < work->count; i++)
         scores[i] = work->sides[i].scores;
     work->span = scores ? sit_list_spans(scores, work->count, &work->spans) : NULL;
