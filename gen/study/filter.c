@@ -29,7 +29,7 @@ static sit_status read_chunk(const sit_bulk *bulk, const sit_scan_chunk *chunk, 
     return sit_bulk_read(bulk, chunk->worker, side, chunk->number, scores, error);
 }
 
-/* Narrows `found` to the results of the kind and of those asked for. Where later steps need them,
+/* Narrows `found` to the results of the kind and of those asked for. Where later tests need them,
  * the chunk's first set gets the wins among these, or for zugzwangs the losses. */
 static sit_status keep_results(const sit_filter *filter, const sit_scan_chunk *chunk,
                                sit_color side, uint64_t *found, sit_error *error) {

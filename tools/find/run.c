@@ -94,11 +94,11 @@ static sit_status write_drawn(finding *job, sit_material material, sit_error *er
     return status;
 }
 
-typedef sit_status ending_step(finding *job, sit_material material, sit_error *error);
+typedef sit_status ending_work(finding *job, sit_material material, sit_error *error);
 
 /* One ending's failure does not stop the others. */
 static int for_each_ending(const cli_arguments *arguments, finding *job,
-                           const sit_material *endings, ending_step *step) {
+                           const sit_material *endings, ending_work *work) {
     int exit_status = CLI_DONE;
     job->progress = cli_progress_start();
     for (job->ending = 0; job->ending < job->endings && !ferror(stdout); job->ending++) {
@@ -112,7 +112,7 @@ static int for_each_ending(const cli_arguments *arguments, finding *job,
                                             longest_margin(job, material), &job->progress, NULL}};
         sit_error error;
         sit_error later;
-        sit_status status = step(job, material, &error);
+        sit_status status = work(job, material, &error);
         sit_status flushed = find_batch_flush(job->batch, status == SIT_OK ? &error : &later);
         status = status == SIT_OK ? flushed : status;
         cli_progress_clear(&job->progress);
