@@ -47,6 +47,9 @@ typedef struct {
     uint64_t rows;   /* to look at */
     sit_bitmap open; /* the mover's undecided positions */
     sit_bitmap set;  /* where its moves lead */
+    /* By slice, at least the open rows in which a piece's move can matter. For the loser those have
+     * a position that no king's move saves, and finding losses keeps them so. */
+    uint64_t *piece_rows;
 } sit_part_visit;
 
 /* The arrays that the layers of gen/parts/layers.h share. */

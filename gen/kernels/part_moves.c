@@ -81,13 +81,6 @@ INLINE void add_king(words reach[STRETCHES], sit_color mover, const uint64_t *sl
 #undef ACROSS_ROWS
 }
 
-INLINE bool any_left(const words open[STRETCHES], const words reach[STRETCHES]) {
-    words left = {0};
-    EACH_STRETCH ()
-        left |= open[stretch] & ~reach[stretch];
-    return nonzero_lanes(left) != 0;
-}
-
 INLINE uint64_t apply(const sit_part_visit *visit, bool wanted, uint64_t *restrict found) {
     uint64_t looked_at = whole_lines(visit->rows);
     uint64_t *own = visit->open.words + 64 * (size_t)visit->slice;
@@ -97,6 +90,7 @@ INLINE uint64_t apply(const sit_part_visit *visit, bool wanted, uint64_t *restri
     to.plain_count = to.first_slid = -1; /* until they are needed */
     uint64_t found_rows = 0;
     uint64_t open_rows = 0;
+    uint64_t piece_rows = 0;
     _Alignas(64) uint64_t fresh[64] = {0};
     for (uint64_t lines = looked_at & SIT_FILE_A; lines;) {
         int row = sit_pop(&lines);
@@ -110,7 +104,11 @@ INLINE uint64_t apply(const sit_part_visit *visit, bool wanted, uint64_t *restri
         if (king_moves)
             add_king(reach, visit->mover, set, row);
         /* The king's moves are the cheapest, and most often save the loser. */
-        if (wanted || any_left(open, reach)) {
+        uint64_t cornered = 0;
+        EACH_STRETCH ()
+            cornered |= (uint64_t)nonzero_lanes(open[stretch] & ~reach[stretch]) << (row + lane);
+        piece_rows |= cornered;
+        if (wanted || cornered) {
             if (to.plain_count < 0)
                 find_neighbours(visit, looked_at, &to);
             add_pieces(reach, &to, row);
@@ -124,6 +122,9 @@ INLINE uint64_t apply(const sit_part_visit *visit, bool wanted, uint64_t *restri
         }
     }
     visit->open.rows[visit->slice] = (visit->open.rows[visit->slice] & ~looked_at) | open_rows;
+    if (!wanted)
+        visit->piece_rows[visit->slice] =
+            (visit->piece_rows[visit->slice] & ~looked_at) | (piece_rows & open_rows);
     for (int row = 0; row < 64 && found_rows; row += LANES)
         *(words *)(found + row) = AT(fresh + row);
     return found_rows;
@@ -137,8 +138,9 @@ uint64_t KERNEL(find_part_losses)(const sit_part_visit *visit, uint64_t *found) 
     return apply(visit, false, found);
 }
 
-INLINE void mark(const sit_part_visit *visit, sit_marks marks, uint32_t slice, uint64_t rows) {
-    rows &= visit->open.rows[slice];
+INLINE void mark(sit_marks marks, const uint64_t *open_rows, uint32_t slice, uint64_t rows) {
+    if (!(rows &= open_rows[slice]))
+        return;
     uint64_t marked = atomic_load_explicit(&marks.rows[slice], memory_order_relaxed);
     if (!(rows & ~marked))
         return;
@@ -154,7 +156,7 @@ void KERNEL(mark_before)(const sit_part_visit *visit, sit_marks marks) {
 #define STEP(files, ranks) beside |= SIT_SHIFT(rows, files, ranks);
     SIT_KING_STEPS(STEP)
 #undef STEP
-    mark(visit, marks, visit->slice, visit->mover == SIT_BLACK ? beside : rows);
+    mark(marks, visit->open.rows, visit->slice, visit->mover == SIT_BLACK ? beside : rows);
 
     piece_at pieces[SIT_MAX_PART_PIECES];
     sit_bitboard occupied = 0;
@@ -163,5 +165,5 @@ void KERNEL(mark_before)(const sit_part_visit *visit, sit_marks marks) {
                  ~occupied & sit_attack_sources(visit->mover, pieces[i].digit->piece,
                                                 pieces[i].square, occupied);
              from;)
-            mark(visit, marks, slice_with(&pieces[i], sit_pop(&from)), rows);
+            mark(marks, visit->piece_rows, slice_with(&pieces[i], sit_pop(&from)), rows);
 }

@@ -63,6 +63,7 @@ static void lay_out_bitmaps(sit_batch *batch, carving *room) {
         bitmaps[i]->words = carve(room, 64 * slices, sizeof(uint64_t));
         bitmaps[i]->rows = carve(room, slices, sizeof(uint64_t));
     }
+    batch->cornered = carve(room, slices, sizeof(uint64_t));
     for (int i = 0; i < SIT_MARK_SETS; i++) {
         batch->marks[i].rows = carve(room, slices, sizeof *batch->marks[i].rows);
         batch->marks[i].any = carve(room, batch->groups, sizeof *batch->marks[i].any);

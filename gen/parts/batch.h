@@ -69,6 +69,7 @@ typedef struct {
     sit_piece_squares *pieces;      /* by slice */
     /* By side to move: the positions that are not yet lost, and that no exit saves any longer. */
     sit_bitmap unsaved[2];
+    uint64_t *cornered; /* the loser's `piece_rows`, as in sit_part_visit */
     sit_bitmap not_won; /* the winner's legal positions that are not yet won */
     sit_bitmap lost[2]; /* what the latest even and odd plies found */
     sit_marks marks[SIT_MARK_SETS];

@@ -8,8 +8,9 @@
  * - `not_won` is exactly the legal positions with the winner to move that are not yet won. So a
  *   loser's move that leads outside it loses, or is illegal.
  * - A position leaves its open set when it is found, and goes into the solved journal just then.
- * - Every open position that has a quiet move into one just found is in a marked row. A sweep looks
- *   at no other row, but for those that its exits open.
+ * - Every open position that has a quiet move into one just found is in a marked row, unless it is
+ *   the loser's and a king's move saves it. A sweep looks at no other row, but for those that its
+ * exits open.
  * - A sweep reads the other side's sets, in any group, and writes the mover's in its own. It adds
  *   to other marks than those that it takes. So groups need no order and no lock. */
 #include "gen/parts/retro.h"
@@ -43,8 +44,14 @@ static sit_color mover_of(const retro *self, sit_outcome outcome) {
     return outcome == SIT_WINS ? self->winner : sit_opponent(self->winner);
 }
 
-static sit_bitmap open_set(const retro *self, sit_outcome outcome) {
-    return outcome == SIT_WINS ? self->batch->not_won : self->batch->unsaved[!self->winner];
+static sit_part_visit visit_for(const retro *self, sit_outcome outcome, uint32_t group) {
+    const sit_batch *batch = self->batch;
+    bool wins = outcome == SIT_WINS;
+    return (sit_part_visit){.index = &batch->part_of[group]->index,
+                            .mover = mover_of(self, outcome),
+                            .open = wins ? batch->not_won : batch->unsaved[!self->winner],
+                            .set = wins ? batch->lost[(self->ply + 1) % 2] : batch->not_won,
+                            .piece_rows = wins ? batch->not_won.rows : batch->cornered};
 }
 
 static sit_marks marks_of(const retro *self, sit_outcome outcome, int ply) {
@@ -166,18 +173,12 @@ static sit_status sweep_group(void *context, int worker, uint32_t group, sit_err
         return sit_spill_status(io, error);
     atomic_store_explicit(&marks.any[group], false, memory_order_relaxed);
 
-    const sit_part_index *index = &batch->part_of[group]->index;
-    sit_color mover = mover_of(self, outcome);
-    group_sweep here = {
-        .self = self,
-        .group = group,
-        .visit = {.index = index,
-                  .mover = mover,
-                  .open = open_set(self, outcome),
-                  .set = outcome == SIT_WINS ? batch->lost[(self->ply + 1) % 2] : batch->not_won},
-        .own_marks = marks,
-        .back = {.index = index, .mover = sit_opponent(mover), .open = open_set(self, !outcome)},
-        .next_marks = marks_of(self, !outcome, self->ply + 1)};
+    group_sweep here = {.self = self,
+                        .group = group,
+                        .visit = visit_for(self, outcome, group),
+                        .own_marks = marks,
+                        .back = visit_for(self, !outcome, group),
+                        .next_marks = marks_of(self, !outcome, self->ply + 1)};
     for (; exit; exit = sit_cursor_next_run_at(exits, io, marked_ply(self), &end))
         for (; exit < end; exit = sit_record_after(exit))
             apply_exit(&here, exit);
@@ -187,7 +188,7 @@ static sit_status sweep_group(void *context, int worker, uint32_t group, sit_err
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     if (pass_on(&here) && !self->found_any)
         self->found_any = true;
-    sit_journals_settle(&batch->solved, io, mover, outcome, group);
+    sit_journals_settle(&batch->solved, io, here.visit.mover, outcome, group);
     return sit_spill_status(io, error);
 }
 
@@ -204,7 +205,7 @@ static sit_status reset_group(void *context, int worker, uint32_t at, sit_error 
         if (possible)
             sit_safe_places(&men, sit_opponent(self->winner), batch->not_won.words + 64 * slice);
         batch->not_won.rows[slice] = possible ? ~0ULL : 0;
-        batch->lost[0].rows[slice] = batch->lost[1].rows[slice] = 0;
+        batch->lost[0].rows[slice] = batch->lost[1].rows[slice] = batch->cornered[slice] = 0;
         for (int set = 0; set < SIT_MARK_SETS; set++)
             atomic_init(&batch->marks[set].rows[slice], set == SIT_LOSS_MARKS ? ~0ULL : 0);
     }

@@ -94,6 +94,7 @@ typedef struct {
     uint32_t next, stride, end;
     sit_buffer *out;
     sit_trial *trial;
+    const sit_sparse_rows *sparse;
 } errand;
 
 /* A transformed block. One by prediction is in the encoder. */
@@ -148,10 +149,12 @@ static void deliver(const errand *job, transformed block) {
 }
 
 static void take_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
-                       uint32_t block, const sit_score *bounds) {
+                       uint32_t block, const sit_score *bounds, const sit_sparse_rows *sparse) {
     encoder->block.coding = coding;
     encoder->block.bounds = bounds;
-    sit_block_stored(coding, side, block, encoder->block.stored);
+    encoder->block.sparse = sparse;
+    if (!sparse)
+        sit_block_stored(coding, side, block, encoder->block.stored);
 }
 
 static bool has_more(const errand *job) { return job->next < job->end; }
@@ -159,7 +162,7 @@ static bool has_more(const errand *job) { return job->next < job->end; }
 static const sit_block_bounds *take_next(errand *job) {
     const sit_coding *coding = job->coding;
     take_block(job->encoder, coding, job->side, job->chunk * sit_chunk_blocks(coding) + job->next,
-               job->bounds + ((size_t)job->next << coding->block_bits));
+               job->bounds + ((size_t)job->next << coding->block_bits), job->sparse);
     job->next += job->stride;
     return &job->encoder->block;
 }
@@ -212,32 +215,34 @@ static bool code_blocks(errand job) {
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out) {
     if (!code_blocks((errand){encoder, coding, side, chunk, bounds, 0, 1, sit_chunk_blocks(coding),
-                              out, NULL}))
+                              out, NULL, NULL}))
         out->failed = true;
 }
 
 void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t chunk,
                    const sit_score *bounds, uint32_t first, uint32_t stride, sit_trial *trial) {
     if (!code_blocks((errand){encoder, coding, side, chunk, bounds, first, stride,
-                              sit_chunk_blocks(coding), NULL, trial}))
+                              sit_chunk_blocks(coding), NULL, trial, NULL}))
         trial->failed = true;
 }
 
 void sit_encode_part_blocks(sit_encoder *encoder, const sit_coding *coding, const sit_score *bounds,
-                            uint32_t blocks, sit_buffer *out) {
-    if (!code_blocks((errand){encoder, coding, SIT_WHITE, 0, bounds, 0, 1, blocks, out, NULL}))
+                            const sit_sparse_rows *sparse, uint32_t blocks, sit_buffer *out) {
+    if (!code_blocks(
+            (errand){encoder, coding, SIT_WHITE, 0, bounds, 0, 1, blocks, out, NULL, sparse}))
         out->failed = true;
 }
 
 void sit_try_part_blocks(sit_encoder *encoder, const sit_coding *coding, const sit_score *bounds,
-                         uint32_t blocks, sit_trial *trial) {
-    if (!code_blocks((errand){encoder, coding, SIT_WHITE, 0, bounds, 0, 1, blocks, NULL, trial}))
+                         const sit_sparse_rows *sparse, uint32_t blocks, sit_trial *trial) {
+    if (!code_blocks(
+            (errand){encoder, coding, SIT_WHITE, 0, bounds, 0, 1, blocks, NULL, trial, sparse}))
         trial->failed = true;
 }
 
 void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t block, const sit_score *bounds, size_t waves, sit_voter_hits *hits) {
-    take_block(encoder, coding, side, block, bounds);
+    take_block(encoder, coding, side, block, bounds, NULL);
     sit_add_voter_hits(&encoder->block, &encoder->vote, waves, hits);
 }
 

@@ -33,11 +33,12 @@ typedef struct {
 void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t chunk,
                    const sit_score *bounds, uint32_t first, uint32_t stride, sit_trial *trial);
 
-/* The same two for any blocks of a part, whose bounds follow one another. */
+/* The same two for any blocks of a part, whose bounds follow one another. A palette takes one
+ * block at a time, which is `sparse`; for any other method that is NULL. */
 void sit_encode_part_blocks(sit_encoder *encoder, const sit_coding *coding, const sit_score *bounds,
-                            uint32_t blocks, sit_buffer *out);
+                            const sit_sparse_rows *sparse, uint32_t blocks, sit_buffer *out);
 void sit_try_part_blocks(sit_encoder *encoder, const sit_coding *coding, const sit_score *bounds,
-                         uint32_t blocks, sit_trial *trial);
+                         const sit_sparse_rows *sparse, uint32_t blocks, sit_trial *trial);
 
 /* Adds a block of a side to the hits, from its own bounds, as sit_add_voter_hits(). */
 void sit_sample_block(sit_encoder *encoder, const sit_coding *coding, sit_color side,

@@ -59,6 +59,12 @@ static SIT_ALWAYS_INLINE void demand_distances(const sit_coding *coding, const s
     }
 }
 
+/* Where draws are free most rows of a part demand nothing. Those get no demands, but for the first.
+ */
+static inline bool skips_void_rows(const sit_block_bounds *block) {
+    return block->sparse && block->coding->lengths_alone;
+}
+
 static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size_t padded,
                                              uint64_t *row) {
     const sit_coding coding = *block->coding; /* a copy, which the stores cannot be changing */
@@ -68,22 +74,31 @@ static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size
         thresholds[plane] = sit_stretch_of(sit_symbol_score(&coding, plane + 1));
     int draw = sit_stretch_symbols(coding.runs, sit_stretch_of(SIT_SCORE_DRAW))[0];
     const sit_stretch *bounds = (const sit_stretch *)block->bounds;
-    memset(row, 0, sit_block_rows(&coding) * 2 * padded * sizeof *row);
-    for (size_t i = 0; i < sit_block_rows(&coding);
-         i++, bounds += SIT_ROW_STRETCHES, row += 2 * padded) {
-        if (!block->stored[i])
-            continue;
-        if (coding.metric == SIT_WDL)
-            demand_results(bounds, block->stored[i], planes, thresholds, row, row + padded);
-        else
-            demand_distances(&coding, bounds, block->stored[i], sit_gray_code(draw), row,
-                             row + padded);
+    const sit_sparse_rows *sparse = block->sparse;
+    const uint64_t *stored = sparse ? sparse->stored : block->stored;
+    /* The planes that a draw has set. */
+    unsigned ones = coding.metric == SIT_WDL ? (1U << draw) - 1 : (unsigned)sit_gray_code(draw);
+    memset(row, 0,
+           (skips_void_rows(block) ? 1 : sit_block_rows(&coding)) * 2 * padded * sizeof *row);
+    for (size_t i = 0; i < sit_block_rows(&coding); i++, row += 2 * padded) {
+        bool has_bounds = !sparse || sparse->kept[i / 64] >> i % 64 & 1;
+        if (stored[i] && skips_void_rows(block))
+            memset(row, 0, 2 * padded * sizeof *row);
+        if (stored[i] && !has_bounds)
+            for (int plane = 0; plane < planes; plane++)
+                row[(ones >> plane & 1 ? 0 : padded) + (size_t)plane] = stored[i];
+        else if (stored[i] && coding.metric == SIT_WDL)
+            demand_results(bounds, stored[i], planes, thresholds, row, row + padded);
+        else if (stored[i])
+            demand_distances(&coding, bounds, stored[i], sit_gray_code(draw), row, row + padded);
+        bounds += has_bounds ? SIT_ROW_STRETCHES : 0;
     }
 }
 
 /* What is known while rows are given their entries. */
 typedef struct {
     const uint64_t *row_demands;
+    const uint64_t *stored; /* NULL unless void rows are skipped */
     uint64_t *entry_demands;
     uint16_t *entry_of_row;
     size_t planes, rows, entries; /* the planes as padded */
@@ -130,9 +145,12 @@ static SIT_ALWAYS_INLINE size_t copy_run(const assigning *at, size_t row, size_t
                                          bool joining) {
     const uint16_t *source = at->entry_of_row - sit_copy_distance(kind);
     size_t next = row;
-    for (; next < end && fits(at, next, source[next]); next++) {
+    for (; next < end; next++) {
+        bool demands = !at->stored || at->stored[next];
+        if (demands && !fits(at, next, source[next]))
+            break;
         at->entry_of_row[next] = source[next];
-        if (joining)
+        if (demands && joining)
             join(at, next, source[next]);
     }
     return next - row;
@@ -197,6 +215,7 @@ static SIT_ALWAYS_INLINE size_t assign_entries(const sit_block_bounds *block, si
                                                sit_palette_work *work, sit_streams *out) {
     gather_demands(block, planes, work->rows);
     assigning at = {.row_demands = work->rows,
+                    .stored = skips_void_rows(block) ? block->sparse->stored : NULL,
                     .entry_demands = work->entries,
                     .entry_of_row = work->chosen + SIT_LEAD_ROWS,
                     .planes = planes,

@@ -5,9 +5,17 @@
 #include "tables/codec/bound_lanes.h"
 #include "tables/codec/model_encoder.h"
 
+/* For a palette of a part, which is mostly draws. Only some rows of a block then have bounds, one
+ * after another, and the other positions are drawn. */
+typedef struct {
+    uint64_t kept[SIT_MAX_BLOCK_ROWS / 64];
+    uint64_t stored[SIT_MAX_BLOCK_ROWS];
+} sit_sparse_rows;
+
 typedef struct {
     const sit_coding *coding;
-    const sit_score *bounds; /* only those of stored positions mean anything */
+    const sit_score *bounds;       /* only those of stored positions mean anything */
+    const sit_sparse_rows *sparse; /* or NULL; it takes the place of the next */
     uint64_t stored[SIT_MAX_BLOCK_ROWS];
 } sit_block_bounds;
 

@@ -83,28 +83,49 @@ bool sit_part_block_is_wanted(const sit_part_scores *scores, int block_bits, uin
     return rows != 0;
 }
 
-static void slice_bounds(const sit_part_scores *scores, const sit_kernels *kernels,
-                         sit_part_content content, uint32_t slice, sit_score *bounds) {
-    const sit_slice_scores *own = &scores->slice[slice];
-    uint64_t legal[64] = {0};
-    sit_position men;
-    if ((own->rows || !content.leaves_results) && sit_slice_men(&scores->index, slice, &men)) {
-        sit_safe_places(&men, sit_opponent(scores->side), legal);
-        kernels->spread_rows(own->rows, own->scores, legal, bounds);
-        if (content.leaves_results && content.metric == SIT_DTM)
-            kernels->to_lengths(bounds, SIT_SLICE_POSITIONS, content.lengths);
-        else if (content.leaves_results || (content.metric == SIT_WDL && own->rows))
-            kernels->to_bounds(bounds, NULL, SIT_SLICE_POSITIONS, content.metric, SIT_MAX_PLIES,
-                               bounds);
-    }
-    kernels->fill_outside(bounds, legal, 64, SIT_BOUND_ANY);
+static void to_bounds(const sit_kernels *kernels, sit_part_content content, sit_score *scores,
+                      size_t count) {
+    if (content.leaves_results && content.metric == SIT_DTM)
+        kernels->to_lengths(scores, count, content.lengths);
+    else if (content.leaves_results || content.metric == SIT_WDL)
+        kernels->to_bounds(scores, NULL, count, content.metric, SIT_MAX_PLIES, scores);
 }
 
-void sit_part_block_bounds(const sit_part_scores *scores, const sit_kernels *kernels,
-                           sit_part_content content, int block_bits, uint32_t block,
-                           sit_score *bounds) {
-    int slice_bits = block_bits - SIT_MIN_PART_BLOCK_BITS;
-    for (uint32_t slice = block << slice_bits; slice < (block + 1) << slice_bits;
-         slice++, bounds += SIT_SLICE_POSITIONS)
-        slice_bounds(scores, kernels, content, slice, bounds);
+/* The positions that the file must answer for, but that draws may be free. */
+static void find_stored(const sit_part_scores *scores, sit_part_content content, uint32_t slice,
+                        uint64_t stored[64]) {
+    uint64_t rows = content.leaves_results ? scores->slice[slice].rows : ~0ULL;
+    sit_position men;
+    if (!rows || !sit_slice_men(&scores->index, slice, &men)) {
+        memset(stored, 0, 64 * sizeof *stored);
+        return;
+    }
+    sit_safe_places(&men, sit_opponent(scores->side), stored);
+    for (int row = 0; row < 64 && ~rows; row++)
+        stored[row] &= -(rows >> row & 1);
+}
+
+const sit_sparse_rows *sit_part_block_bounds(const sit_part_scores *scores,
+                                             const sit_kernels *kernels, sit_part_content content,
+                                             const sit_coding *coding, uint32_t block,
+                                             sit_score *bounds, sit_sparse_rows *sparse) {
+    bool is_sparse = coding->method == SIT_BY_PALETTE;
+    uint32_t slices = 1U << (coding->block_bits - SIT_MIN_PART_BLOCK_BITS);
+    for (size_t i = 0; i < slices; i++) {
+        uint32_t slice = block * slices + (uint32_t)i;
+        const sit_slice_scores *own = &scores->slice[slice];
+        uint64_t *stored = sparse->stored + 64 * i;
+        size_t count = is_sparse ? 64 * (size_t)sit_count(own->rows) : SIT_SLICE_POSITIONS;
+        sparse->kept[i] = own->rows;
+        find_stored(scores, content, slice, stored);
+        if (!is_sparse)
+            kernels->spread_rows(own->rows, own->scores, stored, bounds);
+        else if (count)
+            memcpy(bounds, own->scores, count * sizeof *bounds);
+        to_bounds(kernels, content, bounds, count);
+        if (!is_sparse)
+            kernels->fill_outside(bounds, stored, 64, SIT_BOUND_ANY);
+        bounds += count;
+    }
+    return is_sparse ? sparse : NULL;
 }

@@ -3,6 +3,7 @@
 #define SIT_GEN_PARTS_CODING_CENSUS_H
 
 #include "gen/parts/scores.h"
+#include "tables/codec/transform.h"
 #include "tables/file/stored_part.h"
 
 /* All zeros is that of no slices. */
@@ -33,9 +34,10 @@ sit_coding sit_coding_for_census(const sit_part_census *census, sit_part_content
 
 /* Whether any of the block's slices keeps a row. */
 bool sit_part_block_is_wanted(const sit_part_scores *scores, int block_bits, uint32_t block);
-/* The block's bounds, as an encoder takes them. */
-void sit_part_block_bounds(const sit_part_scores *scores, const sit_kernels *kernels,
-                           sit_part_content content, int block_bits, uint32_t block,
-                           sit_score *bounds);
+/* The block's bounds, as an encoder takes them. Returns `sparse` if they are, and else NULL. */
+const sit_sparse_rows *sit_part_block_bounds(const sit_part_scores *scores,
+                                             const sit_kernels *kernels, sit_part_content content,
+                                             const sit_coding *coding, uint32_t block,
+                                             sit_score *bounds, sit_sparse_rows *sparse);
 
 #endif

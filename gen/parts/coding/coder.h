@@ -16,6 +16,7 @@ typedef struct {
     sit_buffer bytes;
     sit_score *scores; /* a group's */
     sit_chunk_delays delays;
+    sit_sparse_rows sparse;
 } sit_part_scratch;
 
 typedef struct {

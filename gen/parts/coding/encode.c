@@ -125,15 +125,17 @@ static void code_shelf(const batch *work, sit_part_scratch *scratch, uint32_t nu
     sit_put_number(&out->shelves, listed);
     while (listed && !out->blocks.failed) {
         uint32_t count = 0;
+        const sit_sparse_rows *sparse = NULL;
         for (uint64_t left = listed; left && count < most; count++) {
             uint32_t block = first + (uint32_t)sit_pop(&left);
             if (coding->symbols > 1)
-                sit_part_block_bounds(side->scores, work->coder->kernels, side->content,
-                                      coding->block_bits, block,
-                                      scratch->scores + ((size_t)count << coding->block_bits));
+                sparse = sit_part_block_bounds(
+                    side->scores, work->coder->kernels, side->content, coding, block,
+                    scratch->scores + ((size_t)count << coding->block_bits), &scratch->sparse);
         }
         scratch->bytes.size = 0;
-        sit_encode_part_blocks(scratch->encoder, coding, scratch->scores, count, &scratch->bytes);
+        sit_encode_part_blocks(scratch->encoder, coding, scratch->scores, sparse, count,
+                               &scratch->bytes);
         file_blocks(&scratch->bytes, coded->seed, first, &listed, out);
     }
 }

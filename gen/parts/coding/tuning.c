@@ -24,14 +24,15 @@ typedef struct {
 } sampler;
 
 /* Makes the bounds of a block that keeps rows. Steps of the golden section spread the samples. */
-static void take_sample(const sampler *from, const sit_coding *coding, uint32_t number) {
+static const sit_sparse_rows *take_sample(const sampler *from, const sit_coding *coding,
+                                          uint32_t number) {
     const sit_part_scores *scores = from->side->scores;
     uint32_t blocks = sit_part_blocks(&scores->index, coding->block_bits);
     uint32_t block = (uint32_t)((uint64_t)((number + 1) * 0x9E3779B9U) * blocks >> 32);
     while (!sit_part_block_is_wanted(scores, coding->block_bits, block))
         block = (block + 1) % blocks;
-    sit_part_block_bounds(scores, from->kernels, from->side->content, coding->block_bits, block,
-                          from->scratch->scores);
+    return sit_part_block_bounds(scores, from->kernels, from->side->content, coding, block,
+                                 from->scratch->scores, &from->scratch->sparse);
 }
 
 static uint32_t sample_blocks(const sampler *from, const sit_coding *coding) {
@@ -61,8 +62,9 @@ static uint64_t try_sample(const sampler *from, const sit_coding *coding, uint32
                            sit_trial *trial) {
     memset(trial, 0, sizeof *trial);
     for (uint32_t i = 0; i < blocks; i++) {
-        take_sample(from, coding, i);
-        sit_try_part_blocks(from->scratch->encoder, coding, from->scratch->scores, 1, trial);
+        const sit_sparse_rows *sparse = take_sample(from, coding, i);
+        sit_try_part_blocks(from->scratch->encoder, coding, from->scratch->scores, sparse, 1,
+                            trial);
     }
     uint64_t bits = sit_counted_bits(&trial->counts, sit_coding_contexts(coding));
     return trial->failed ? 0 : trial->other_bytes + bits / 8;
