@@ -170,10 +170,13 @@ typedef struct {
     /* A slice's scores, from its quiet moves and the best of its other ones. */
     void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
 
-    /* The operator for parts: as find_wins() and find_losses(), but all of `found` is written if
-     * there is any. */
-    uint64_t (*find_part_wins)(const sit_part_visit *visit, uint64_t *found);
-    uint64_t (*find_part_losses)(const sit_part_visit *visit, uint64_t *found);
+    /* The operator for parts, as find_wins() and find_losses(). A visit is prepared a little ahead,
+     * so that memory has sent what it reads. */
+    void (*prepare_visit)(sit_part_visit *visit);
+    uint64_t (*find_part_wins)(sit_part_visit *visit, uint64_t found[64]);
+    uint64_t (*find_part_losses)(sit_part_visit *visit, uint64_t found[64]);
+    /* Copies the lines of eight that have any of the rows. */
+    void (*copy_lines)(const uint64_t from[64], uint64_t rows, uint64_t to[64]);
     /* Marks the open rows from which the visit's mover has a quiet move into its `rows`. */
     void (*mark_before)(const sit_part_visit *visit, sit_marks marks);
 

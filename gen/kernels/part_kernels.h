@@ -32,12 +32,23 @@ typedef struct {
 } sit_piece_squares;
 
 /* A set of positions: 64 words for each slice, and for each at least its rows that are not empty.
- * Where that is none, the words may be anything. */
+ * In a line of eight rows with none of those, the words may be anything. */
 typedef struct {
     uint64_t *words, *rows;
 } sit_bitmap;
 
-/* One slice's part in a ply. Parts lie one after another in the bitmaps, and `slice` counts from
+enum { SIT_MAX_PIECE_MOVES = 14 * SIT_MAX_PART_PIECES };
+
+/* The slices that the pieces' moves lead to. Moves over empty squares are listed from the end. */
+typedef struct {
+    int plain_count; /* -1 until they are listed */
+    int first_slid;
+    const uint64_t *slice[SIT_MAX_PIECE_MOVES];
+    uint64_t rows[SIT_MAX_PIECE_MOVES];
+    sit_bitboard over[SIT_MAX_PIECE_MOVES];
+} sit_neighbour_slices;
+
+/* One slice's share of a ply. Parts lie one after another in the bitmaps, and `slice` counts from
  * the start of those. */
 typedef struct {
     const sit_part_index *index;
@@ -50,6 +61,7 @@ typedef struct {
     /* By slice, at least the open rows in which a piece's move can matter. For the loser those have
      * a position that no king's move saves, and finding losses keeps them so. */
     uint64_t *piece_rows;
+    sit_neighbour_slices neighbours;
 } sit_part_visit;
 
 /* The arrays that the layers of gen/parts/layers.h share. */

@@ -26,15 +26,18 @@ typedef struct {
     atomic_bool found_any;
 } retro;
 
+/* Visits are prepared so many ahead. */
+enum { VISITS = 4 };
+
 /* One group's share of a sweep. */
 typedef struct {
     const retro *self;
     uint32_t group;
-    sit_part_visit visit;
+    sit_color mover;
     sit_marks own_marks;
-    sit_part_visit back; /* for the other side's moves into what is found */
-    sit_marks next_marks;
-    uint64_t found_rows[SIT_GROUP_SLICES];
+    sit_part_visit visit[VISITS];
+    uint64_t found_slices;
+    uint64_t found_rows[SIT_GROUP_SLICES]; /* of those */
     bool out_of_memory;
 } group_sweep;
 
@@ -44,14 +47,16 @@ static sit_color mover_of(const retro *self, sit_outcome outcome) {
     return outcome == SIT_WINS ? self->winner : sit_opponent(self->winner);
 }
 
-static sit_part_visit visit_for(const retro *self, sit_outcome outcome, uint32_t group) {
+/* Fills in what a group's visits share. */
+static void start_visit(const retro *self, sit_outcome outcome, uint32_t group,
+                        sit_part_visit *visit) {
     const sit_batch *batch = self->batch;
     bool wins = outcome == SIT_WINS;
-    return (sit_part_visit){.index = &batch->part_of[group]->index,
-                            .mover = mover_of(self, outcome),
-                            .open = wins ? batch->not_won : batch->unsaved[!self->winner],
-                            .set = wins ? batch->lost[(self->ply + 1) % 2] : batch->not_won,
-                            .piece_rows = wins ? batch->not_won.rows : batch->cornered};
+    visit->index = &batch->part_of[group]->index;
+    visit->mover = mover_of(self, outcome);
+    visit->open = wins ? batch->not_won : batch->unsaved[!self->winner];
+    visit->set = wins ? batch->lost[(self->ply + 1) % 2] : batch->not_won;
+    visit->piece_rows = wins ? batch->not_won.rows : batch->cornered;
 }
 
 static sit_marks marks_of(const retro *self, sit_outcome outcome, int ply) {
@@ -61,23 +66,24 @@ static sit_marks marks_of(const retro *self, sit_outcome outcome, int ply) {
 static void keep(group_sweep *here, uint32_t own, const uint64_t found[64], uint64_t rows) {
     const sit_batch *batch = here->self->batch;
     sit_record *record =
-        sit_journal_add(&batch->solved.of[here->visit.mover][here->self->outcome][here->group],
+        sit_journal_add(&batch->solved.of[here->mover][here->self->outcome][here->group],
                         batch->pages, own, marked_ply(here->self), rows, sit_count(rows));
     here->out_of_memory |= !record;
     if (record)
         batch->kernels->pack(found, rows, record->set);
-    here->found_rows[own] |= rows;
+    here->found_rows[own] = (here->found_slices >> own & 1 ? here->found_rows[own] : 0) | rows;
+    here->found_slices |= sit_bit((int)own);
 }
 
 /* A winning exit wins at once. A losing one opens its position, which is then looked at. */
 static void apply_exit(group_sweep *here, const sit_record *exit) {
     size_t slice = (size_t)here->group * SIT_GROUP_SLICES + exit->slice;
-    uint64_t *open = here->visit.open.words + 64 * slice;
+    uint64_t *open = here->visit->open.words + 64 * slice;
     const uint64_t *set = exit->set;
     if (here->self->outcome == SIT_LOSSES) {
         for (uint64_t rows = exit->rows; rows;)
             open[sit_pop(&rows)] |= *set++;
-        here->visit.open.rows[slice] |= exit->rows;
+        here->visit->open.rows[slice] |= exit->rows;
         _Atomic uint64_t *marked = &here->own_marks.rows[slice];
         atomic_store_explicit(marked,
                               atomic_load_explicit(marked, memory_order_relaxed) | exit->rows,
@@ -102,7 +108,7 @@ static uint64_t drop_stalemates(const group_sweep *here, uint32_t own, uint64_t 
     sit_position men;
     uint64_t safe[64];
     sit_slice_men(&group.part->index, group.first + own, &men);
-    sit_safe_places(&men, here->visit.mover, safe);
+    sit_safe_places(&men, here->mover, safe);
     for (uint64_t left = rows; left;) {
         int row = sit_pop(&left);
         found[row] &= ~safe[row];
@@ -111,50 +117,63 @@ static uint64_t drop_stalemates(const group_sweep *here, uint32_t own, uint64_t 
     return rows;
 }
 
-static void look(group_sweep *here, uint32_t own) {
+static void look(group_sweep *here, sit_part_visit *visit) {
     const retro *self = here->self;
     const sit_batch *batch = self->batch;
-    sit_part_visit *visit = &here->visit;
-    visit->slice = here->group * SIT_GROUP_SLICES + own;
-    _Atomic uint64_t *marked = &here->own_marks.rows[visit->slice];
-    visit->rows =
-        atomic_load_explicit(marked, memory_order_relaxed) & visit->open.rows[visit->slice];
-    atomic_store_explicit(marked, 0, memory_order_relaxed);
-    if (!visit->rows)
-        return;
-    visit->pieces = batch->pieces[visit->slice];
-    _Alignas(64) uint64_t won[64];
-    uint64_t *found = won;
-    uint64_t rows = 0;
-    if (self->outcome == SIT_WINS) {
-        rows = batch->kernels->find_part_wins(visit, found);
-    } else {
-        found = batch->lost[self->ply % 2].words + 64 * (size_t)visit->slice;
-        rows = batch->kernels->find_part_losses(visit, found);
-    }
+    uint32_t own = visit->slice % SIT_GROUP_SLICES;
+    _Alignas(64) uint64_t found[64];
+    uint64_t rows = self->outcome == SIT_WINS ? batch->kernels->find_part_wins(visit, found)
+                                              : batch->kernels->find_part_losses(visit, found);
     if (rows && self->ply == 0)
         rows = drop_stalemates(here, own, found, rows);
-    if (rows)
-        keep(here, own, found, rows);
+    if (!rows)
+        return;
+    keep(here, own, found, rows);
+    if (self->outcome == SIT_LOSSES)
+        batch->kernels->copy_lines(found, rows,
+                                   batch->lost[self->ply % 2].words + 64 * (size_t)visit->slice);
 }
 
-/* Returns whether anything was found. */
-static bool pass_on(group_sweep *here) {
+static void look_at_marked(group_sweep *here) {
     const sit_batch *batch = here->self->batch;
-    size_t first = (size_t)here->group * SIT_GROUP_SLICES;
-    if (here->self->outcome == SIT_LOSSES)
-        memcpy(batch->lost[here->self->ply % 2].rows + first, here->found_rows,
-               sizeof here->found_rows);
-    bool any = false;
+    uint32_t first = here->group * SIT_GROUP_SLICES;
+    uint64_t rows[SIT_GROUP_SLICES];
+    uint64_t slices = 0;
     for (uint32_t own = 0; own < SIT_GROUP_SLICES; own++) {
-        if (!(here->back.rows = here->found_rows[own]))
-            continue;
-        here->back.slice = (uint32_t)first + own;
-        here->back.pieces = batch->pieces[here->back.slice];
-        batch->kernels->mark_before(&here->back, here->next_marks);
-        any = true;
+        _Atomic uint64_t *marked = &here->own_marks.rows[first + own];
+        rows[own] = atomic_load_explicit(marked, memory_order_relaxed) &
+                    here->visit->open.rows[first + own];
+        atomic_store_explicit(marked, 0, memory_order_relaxed);
+        slices |= (uint64_t)(rows[own] != 0) << own;
     }
-    return any;
+    for (unsigned prepared = 0, done = 0; slices || done < prepared;) {
+        for (; slices && prepared < done + VISITS; prepared++) {
+            sit_part_visit *visit = &here->visit[prepared % VISITS];
+            visit->rows = rows[sit_first(slices)];
+            visit->slice = first + (uint32_t)sit_pop(&slices);
+            visit->pieces = batch->pieces[visit->slice];
+            batch->kernels->prepare_visit(visit);
+        }
+        look(here, &here->visit[done++ % VISITS]);
+    }
+}
+
+/* Marks what the other side's next sweep is to look at. */
+static void pass_on(group_sweep *here) {
+    const retro *self = here->self;
+    const sit_batch *batch = self->batch;
+    uint32_t first = here->group * SIT_GROUP_SLICES;
+    uint64_t *lost_rows = batch->lost[self->ply % 2].rows + first;
+    for (uint32_t own = 0; own < SIT_GROUP_SLICES && self->outcome == SIT_LOSSES; own++)
+        lost_rows[own] = here->found_slices >> own & 1 ? here->found_rows[own] : 0;
+    sit_part_visit *back = here->visit;
+    start_visit(self, !self->outcome, here->group, back);
+    for (uint64_t slices = here->found_slices; slices;) {
+        back->rows = here->found_rows[sit_first(slices)];
+        back->slice = first + (uint32_t)sit_pop(&slices);
+        back->pieces = batch->pieces[back->slice];
+        batch->kernels->mark_before(back, marks_of(self, !self->outcome, self->ply + 1));
+    }
 }
 
 /* A group that a sweep of losses passes over keeps some earlier ones as its latest. That does no
@@ -173,22 +192,26 @@ static sit_status sweep_group(void *context, int worker, uint32_t group, sit_err
         return sit_spill_status(io, error);
     atomic_store_explicit(&marks.any[group], false, memory_order_relaxed);
 
-    group_sweep here = {.self = self,
-                        .group = group,
-                        .visit = visit_for(self, outcome, group),
-                        .own_marks = marks,
-                        .back = visit_for(self, !outcome, group),
-                        .next_marks = marks_of(self, !outcome, self->ply + 1)};
+    /* Most of it is room, which would take long to clear. */
+    group_sweep here;
+    here.self = self;
+    here.group = group;
+    here.mover = mover_of(self, outcome);
+    here.own_marks = marks;
+    here.found_slices = 0;
+    here.out_of_memory = false;
+    for (int i = 0; i < VISITS; i++)
+        start_visit(self, outcome, group, &here.visit[i]);
     for (; exit; exit = sit_cursor_next_run_at(exits, io, marked_ply(self), &end))
         for (; exit < end; exit = sit_record_after(exit))
             apply_exit(&here, exit);
-    for (uint32_t own = 0; own < SIT_GROUP_SLICES; own++)
-        look(&here, own);
+    look_at_marked(&here);
     if (here.out_of_memory)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    if (pass_on(&here) && !self->found_any)
+    pass_on(&here);
+    if (here.found_slices && !self->found_any)
         self->found_any = true;
-    sit_journals_settle(&batch->solved, io, here.visit.mover, outcome, group);
+    sit_journals_settle(&batch->solved, io, here.mover, outcome, group);
     return sit_spill_status(io, error);
 }
 
