@@ -66,7 +66,7 @@ static inline bool skips_void_rows(const sit_block_bounds *block) {
 }
 
 static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size_t padded,
-                                             uint64_t *row) {
+                                             uint64_t *demands) {
     const sit_coding coding = *block->coding; /* a copy, which the stores cannot be changing */
     int planes = padded <= 2 ? (int)padded : sit_entry_planes(&coding);
     sit_stretch thresholds[SIT_MAX_PLANES] = {{0}};
@@ -78,27 +78,37 @@ static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size
     const uint64_t *stored = sparse ? sparse->stored : block->stored;
     /* The planes that a draw has set. */
     unsigned ones = coding.metric == SIT_WDL ? (1U << draw) - 1 : (unsigned)sit_gray_code(draw);
-    memset(row, 0,
-           (skips_void_rows(block) ? 1 : sit_block_rows(&coding)) * 2 * padded * sizeof *row);
-    for (size_t i = 0; i < sit_block_rows(&coding); i++, row += 2 * padded) {
-        bool has_bounds = !sparse || sparse->kept[i / 64] >> i % 64 & 1;
-        if (stored[i] && skips_void_rows(block))
-            memset(row, 0, 2 * padded * sizeof *row);
-        if (stored[i] && !has_bounds)
-            for (int plane = 0; plane < planes; plane++)
-                row[(ones >> plane & 1 ? 0 : padded) + (size_t)plane] = stored[i];
-        else if (stored[i] && coding.metric == SIT_WDL)
-            demand_results(bounds, stored[i], planes, thresholds, row, row + padded);
-        else if (stored[i])
-            demand_distances(&coding, bounds, stored[i], sit_gray_code(draw), row, row + padded);
-        bounds += has_bounds ? SIT_ROW_STRETCHES : 0;
+    size_t rows = sit_block_rows(&coding);
+    bool skips = skips_void_rows(block);
+    memset(demands, 0, (skips ? 1 : rows) * 2 * padded * sizeof *demands);
+    for (size_t first = 0; first < rows; first += 64) {
+        uint64_t kept = sparse ? sparse->kept[first / 64] : ~0ULL >> (rows < 64 ? 64 - rows : 0);
+        for (int plane = 0; plane < planes && sparse && !skips; plane++) {
+            uint64_t *own = demands + 2 * padded * first + (ones >> plane & 1 ? 0 : padded) + plane;
+            for (size_t i = 0; i < 64; i++)
+                own[2 * padded * i] = stored[first + i];
+        }
+        for (; kept; bounds += SIT_ROW_STRETCHES) {
+            size_t i = first + (size_t)sit_pop(&kept);
+            uint64_t *row = demands + 2 * padded * i;
+            if (sparse) {
+                SIT_UNROLL
+                for (size_t plane = 0; plane < padded; plane++)
+                    row[plane] = row[padded + plane] = 0;
+            }
+            if (stored[i] && coding.metric == SIT_WDL)
+                demand_results(bounds, stored[i], planes, thresholds, row, row + padded);
+            else if (stored[i])
+                demand_distances(&coding, bounds, stored[i], sit_gray_code(draw), row,
+                                 row + padded);
+        }
     }
 }
 
 /* What is known while rows are given their entries. */
 typedef struct {
     const uint64_t *row_demands;
-    const uint64_t *stored; /* NULL unless void rows are skipped */
+    const uint64_t *kept; /* NULL unless void rows are skipped */
     uint64_t *entry_demands;
     uint16_t *entry_of_row;
     size_t planes, rows, entries; /* the planes as padded */
@@ -139,19 +149,30 @@ static SIT_ALWAYS_INLINE void start_entry(assigning *at, size_t row) {
     join(at, row, at->entries++);
 }
 
+/* The first row from `row` on that is kept, or else `end`. */
+static inline size_t next_kept(const uint64_t *kept, size_t row, size_t end) {
+    while (row < end && !(kept[row / 64] >> row % 64))
+        row = (row | 63) + 1;
+    row += row < end ? (size_t)sit_first(kept[row / 64] >> row % 64) : 0;
+    return row < end ? row : end;
+}
+
 /* How many rows from `row` up to `end` can copy their entries. Unless they are `joining`, they may
  * yet contradict one another. */
 static SIT_ALWAYS_INLINE size_t copy_run(const assigning *at, size_t row, size_t end, unsigned kind,
                                          bool joining) {
     const uint16_t *source = at->entry_of_row - sit_copy_distance(kind);
     size_t next = row;
-    for (; next < end; next++) {
-        bool demands = !at->stored || at->stored[next];
-        if (demands && !fits(at, next, source[next]))
+    while (next < end) {
+        size_t demanding = at->kept ? next_kept(at->kept, next, end) : next;
+        for (; next < demanding; next++)
+            at->entry_of_row[next] = source[next];
+        if (next == end || !fits(at, next, source[next]))
             break;
         at->entry_of_row[next] = source[next];
-        if (demands && joining)
+        if (joining)
             join(at, next, source[next]);
+        next++;
     }
     return next - row;
 }
@@ -215,7 +236,7 @@ static SIT_ALWAYS_INLINE size_t assign_entries(const sit_block_bounds *block, si
                                                sit_palette_work *work, sit_streams *out) {
     gather_demands(block, planes, work->rows);
     assigning at = {.row_demands = work->rows,
-                    .stored = skips_void_rows(block) ? block->sparse->stored : NULL,
+                    .kept = skips_void_rows(block) ? block->sparse->kept : NULL,
                     .entry_demands = work->entries,
                     .entry_of_row = work->chosen + SIT_LEAD_ROWS,
                     .planes = planes,
