@@ -3,6 +3,7 @@
 /* A man's steps from d4 make a pattern, which is slid to each square and clipped at the edges. */
 #define FROM_D4(files, ranks) | 1ULL << (27 + (files) + 8 * (ranks))
 #define SLID(pattern, square) SIT_SHIFT(pattern, (square) % 8 - 3, (square) / 8 - 3)
+#define NOT_SLID(pattern, square) (~SLID(pattern, square))
 #define LINES(unused, square) ((SIT_FILE_A << (square) % 8) ^ (SIT_RANK_1 << ((square)&56)))
 
 #define RANK(F, x, s)                                                                              \
@@ -23,6 +24,8 @@
     }
 
 const sit_bitboard sit_open_attacks[2][SIT_PIECE_KINDS][64] = {SIDE(1), SIDE(-1)};
+
+const sit_bitboard sit_apart_from[64] = BOARD(NOT_SLID, 1ULL << 27 SIT_KING_STEPS(FROM_D4));
 
 /* Taking the nearest man below the rook from those above it borrows across all that it reaches. */
 #define TOP_BIT(byte)                                                                              \

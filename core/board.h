@@ -46,6 +46,9 @@ typedef enum {
 /* By colour, piece and square: what the man attacks on an empty board. */
 extern const sit_bitboard sit_open_attacks[2][SIT_PIECE_KINDS][64];
 
+/* By one king's square: where the other can stand. */
+extern const sit_bitboard sit_apart_from[64];
+
 static inline sit_color sit_opponent(sit_color color) { return (sit_color)(color ^ 1U); }
 static inline sit_bitboard sit_bit(int square) { return 1ULL << square; }
 static inline int sit_count(sit_bitboard set) { return sit_count_bits(set); }

@@ -17,12 +17,11 @@ typedef struct {
 } wanted_group;
 
 typedef struct {
-    bool swapped;
     size_t first, end;                                /* of the wanted groups */
     uint32_t index[SIT_SYMMETRIES][SIT_GROUP_SLICES]; /* in a chunk, of each slot */
 } tile;
 
-/* The placements of the kings that a chunk stands for, in the table's colours. */
+/* The placements of the kings that a chunk stands for. */
 typedef struct {
     int count;
     uint8_t king[SIT_SYMMETRIES][2];
@@ -49,8 +48,7 @@ static sit_score *room_of(const reading *self, size_t number) {
 
 static void find_images(reading *self) {
     for (int white = 0; white < 64; white++)
-        for (sit_bitboard apart = ~(sit_open_attacks[SIT_WHITE][SIT_KING][white] | sit_bit(white));
-             apart;) {
+        for (sit_bitboard apart = sit_apart_from[white]; apart;) {
             int black = sit_pop(&apart);
             sit_placing placing = sit_layout_place(&self->layout, white, black);
             chunk_images *images = &self->images[placing.chunk];
@@ -65,7 +63,6 @@ static void place_slice(const reading *self, const sit_part_index *index, uint32
     sit_position men;
     if (!sit_slice_men(index, slice, &men))
         return;
-    men = sit_position_turned(&men, in->swapped ? SIT_TURN_COLORS : 0);
     for (int axis = 0; axis < self->layout.axes; axis++) {
         sit_man man = self->layout.man[axis];
         int square = sit_first(sit_men(&men, man.color, man.piece));
@@ -79,16 +76,15 @@ static void place_slice(const reading *self, const sit_part_index *index, uint32
 /* False if no tile has room. */
 static bool add_group(reading *self, const sit_part_scores *scores, uint32_t group) {
     uint32_t slices = sit_group_slices(&scores->index, group);
-    bool swapped = !sit_material_is_canonical(scores->index.part.material);
     uint32_t slot = SIT_GROUP_SLICES;
-    if (self->tile_count && self->tiles[self->tile_count - 1].swapped == swapped) {
+    if (self->tile_count) {
         const wanted_group *last = &self->wanted[self->wanted_count - 1];
         slot = last->first_slot + sit_group_slices(&last->scores->index, last->group);
     }
     if (slot + slices > SIT_GROUP_SLICES) {
         if (self->tile_count == SIT_GROUPS_A_READING)
             return false;
-        self->tiles[self->tile_count++] = (tile){.swapped = swapped, .first = self->wanted_count};
+        self->tiles[self->tile_count++] = (tile){.first = self->wanted_count};
         slot = 0;
     }
     tile *in = &self->tiles[self->tile_count - 1];
@@ -107,13 +103,11 @@ static sit_status read_chunk(void *context, int worker, uint32_t item, sit_error
     const chunk_images *images = &self->images[chunk];
     for (int i = 0; i < images->count && status == SIT_OK; i++) {
         const uint8_t *king = images->king[i];
-        const size_t place[2] = {64 * king[SIT_BLACK] + king[SIT_WHITE],
-                                 64 * sit_square_turned(king[SIT_WHITE], SIT_TURN_COLORS) +
-                                     sit_square_turned(king[SIT_BLACK], SIT_TURN_COLORS)};
+        size_t place = 64 * (size_t)king[SIT_BLACK] + king[SIT_WHITE];
         for (uint32_t number = 0; number < self->tile_count; number++) {
             const tile *own = &self->tiles[number];
             const uint32_t *index = own->index[images->symmetry[i]];
-            sit_score *row = room_of(self, number) + SIT_GROUP_SLICES * place[own->swapped];
+            sit_score *row = room_of(self, number) + SIT_GROUP_SLICES * place;
             for (int slot = 0; slot < SIT_GROUP_SLICES; slot++)
                 row[slot] = scores[index[slot]];
         }

@@ -17,8 +17,7 @@ typedef struct {
     sit_pool *pool;
 } sit_whole_reader;
 
-/* Fills scores that have just been opened. They are of the source's ending and side, with either
- * colours. */
+/* Fills scores that have just been opened. They are of the source's ending and side. */
 sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_source source,
                                sit_part_scores *const *scores, size_t count, sit_error *error);
 

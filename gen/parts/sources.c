@@ -10,7 +10,7 @@
 typedef struct source {
     struct source *next;
     sit_need what;
-    bool is_whole; /* they come from a whole table */
+    bool is_whole; /* they come straight from a whole table */
     bool is_held;
     sit_part_scores scores;
     uint64_t bytes;
@@ -74,7 +74,8 @@ static source *add_source(sit_part_sources *self, const sit_need *need) {
         return NULL;
     *own = (source){.next = self->of_part[number],
                     .what = *need,
-                    .is_whole = sit_part_plan_is_whole(self->options.plan, need->part.material)};
+                    .is_whole = !sit_part_canonical_turn(&need->part) &&
+                                sit_part_plan_is_whole(self->options.plan, need->part.material)};
     self->count++;
     return self->of_part[number] = own;
 }
@@ -84,7 +85,7 @@ static bool note_need(sit_part_sources *self, const sit_need *need, size_t task)
     if (!own && !(own = add_source(self, need)))
         return false;
     own->needed_until = task + 1;
-    int turn = own->is_whole ? 0 : sit_part_canonical_turn(&need->part);
+    int turn = sit_part_canonical_turn(&need->part);
     sit_need canonical = turn ? turned(*need, turn) : *need;
     return !turn || note_need(self, &canonical, task);
 }
@@ -156,10 +157,7 @@ static void let_go(sit_part_sources *self, source *own) {
 }
 
 static sit_source table_of(const sit_need *need) {
-    sit_material material = need->part.material;
-    return (sit_source){sit_material_canonical(material),
-                        sit_material_is_canonical(material) ? need->side : sit_opponent(need->side),
-                        need->metric, need->treatment};
+    return (sit_source){need->part.material, need->side, need->metric, need->treatment};
 }
 
 /* A reading costs much the same for one part as for many, so it takes in those that later tasks

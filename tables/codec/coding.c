@@ -165,10 +165,8 @@ sit_coding sit_coding_get(sit_reader *in, sit_material material, sit_metric metr
 void sit_block_stored(const sit_coding *coding, sit_color side, uint32_t block,
                       uint64_t stored[SIT_MAX_BLOCK_ROWS]) {
     if (coding->of_part) {
-        for (int row = 0; row < 64; row++)
-            stored[row] = ~(sit_open_attacks[SIT_BLACK][SIT_KING][row] | sit_bit(row));
-        for (size_t row = 64; row < sit_block_rows(coding); row += 64)
-            memcpy(stored + row, stored, 64 * sizeof *stored);
+        for (size_t row = 0; row < sit_block_rows(coding); row += 64)
+            memcpy(stored + row, sit_apart_from, sizeof sit_apart_from);
         return;
     }
     int king[2];

@@ -50,7 +50,7 @@ static inline int sit_transform(int symmetry, int square) {
 /* Where the black king stands in the chunks of a white king. */
 static inline sit_bitboard sit_layout_partners(const sit_layout *layout, int white_king) {
     const sit_bitboard on_or_below_diagonal = 0x80C0E0F0F8FCFEFFULL;
-    sit_bitboard apart = ~(sit_open_attacks[SIT_WHITE][SIT_KING][white_king] | sit_bit(white_king));
+    sit_bitboard apart = sit_apart_from[white_king];
     return layout->eightfold && white_king % 9 == 0 ? apart & on_or_below_diagonal : apart;
 }
 

@@ -72,9 +72,10 @@ void sit_safe_places(const sit_position *men, sit_color color, uint64_t set[64])
         while (own && !sit_slides(piece))
             barred[color] |= sit_open_attacks[enemy][piece][sit_pop(&own)];
     }
-    const sit_bitboard *beside = sit_open_attacks[SIT_BLACK][SIT_KING];
+    const sit_bitboard free = ~barred[SIT_WHITE];
+    SIT_UNROLL
     for (int row = 0; row < 64; row++)
-        set[row] = ~(beside[row] | sit_bit(row) | barred[SIT_WHITE]);
+        set[row] = sit_apart_from[row] & free;
     while (barred[SIT_BLACK])
         set[sit_pop(&barred[SIT_BLACK])] = 0;
     while (sliders) {
