@@ -4,7 +4,7 @@ pkg_check_modules(MOUNT REQUIRED IMPORTED_TARGET GLOBAL mount)
 # The kernels are built once for each instruction set, and the rest once.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)
-list(FILTER kernel_sources EXCLUDE REGEX "/(kernels|frame)[.]c$")
+list(FILTER kernel_sources EXCLUDE REGEX "/(kernels|geometry)[.]c$")
 list(REMOVE_ITEM sources ${kernel_sources})
 add_library(sit_gen STATIC ${sources})
 target_link_libraries(sit_gen PRIVATE PkgConfig::MOUNT)

@@ -1,7 +1,8 @@
-/* Making one chunk of a loaded table. Each way of making leaves its scores in one buffer and writes
+/* Each way of making a chunk leaves its scores in one buffer and writes
  * over another, so a read takes two, and the second is the one that its result ends in. */
+#include "gen/bulk/chunks.h"
+
 #include "gen/bulk/fresh.h"
-#include "gen/bulk/loaded.h"
 #include "gen/bulk/promotions.h"
 #include "tables/index/rearrange.h"
 #include "tables/index/slice_sets.h"
@@ -9,7 +10,7 @@
 #include <assert.h>
 #include <string.h>
 
-/* One worker's part in one chunk. */
+/* One worker's share of one chunk. */
 typedef struct {
     const sit_exact *exact;
     int worker;

@@ -9,7 +9,7 @@
  *   sides in their own colours.
  * - Between loads nothing changes but each worker's own memory and the rings (gen/bulk/ring.h).
  *
- * A side that its file lacks is quick to read only in the sit_roaming_order() of its own king. */
+ * A side that its file lacks is quick to read only in the sit_neighbour_order() of its own king. */
 #ifndef SIT_GEN_BULK_EXACT_H
 #define SIT_GEN_BULK_EXACT_H
 
@@ -67,8 +67,8 @@ void sit_exact_unload(sit_exact *exact);
  * for DTZ. */
 sit_status sit_exact_pair_sides(sit_exact *exact, sit_error *error);
 
-/* The king whose roaming order suits the ending in hand, once that is loaded. */
-sit_color sit_exact_roaming(const sit_exact *exact);
+/* The king whose sit_neighbour_order() suits the ending in hand, once that is loaded. */
+sit_color sit_exact_moving_king(const sit_exact *exact);
 
 /* Every capture that `side` can make in a chunk. The views last until the worker's next call of
  * this function or the two below. */

@@ -1,6 +1,6 @@
 #include "gen/bulk/footprint.h"
 
-#include "gen/bulk/loaded.h"
+#include "gen/bulk/loaded_table.h"
 
 /* More than an ending of eight men leads to. */
 enum { MOST_SEEN = 2048 };

@@ -1,14 +1,8 @@
-#include "gen/bulk/loaded.h"
+/* Loading the tables of gen/bulk/exact.h, each after all that it is made from. */
+#include "gen/bulk/chunks.h"
 #include "gen/bulk/fresh.h"
 
 #include <stdlib.h>
-
-sit_exact_table *sit_exact_find(const sit_exact *exact, sit_source source) {
-    sit_exact_table *table = exact->tables;
-    while (table && !sit_source_equal(table->source, source))
-        table = table->next;
-    return table;
-}
 
 static size_t chunk_bytes(const sit_layout *layout) {
     return sit_chunk_positions(layout) * sizeof(sit_score);
@@ -57,7 +51,7 @@ static sit_status hold(sit_exact *exact, sit_exact_table *table, sit_error *erro
         return SIT_OK;
     holding job = {.exact = exact, .table = table};
     sit_layout_init(&job.layout, table->source.material);
-    sit_roaming_order(&job.layout, table->source.side, job.order);
+    sit_neighbour_order(&job.layout, table->source.side, job.order);
     size_t bytes = 2 * chunk_bytes(&job.layout);
     sit_status status =
         sit_chunk_store_open(&table->whole, sit_held_shape(&job.layout, exact->work_path != NULL),
@@ -215,7 +209,7 @@ static sit_exact_table *own_search(const sit_exact *exact) {
     return table;
 }
 
-sit_color sit_exact_roaming(const sit_exact *exact) {
+sit_color sit_exact_moving_king(const sit_exact *exact) {
     const sit_exact_table *search = own_search(exact);
     return search ? search->source.side : SIT_BLACK;
 }

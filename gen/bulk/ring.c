@@ -148,15 +148,15 @@ void sit_ring_return(sit_ring *ring, const sit_loan *loan) {
     pthread_mutex_unlock(&ring->lock);
 }
 
-void sit_roaming_order(const sit_layout *layout, sit_color roaming,
-                       uint16_t chunks[SIT_MAX_CHUNKS]) {
+void sit_neighbour_order(const sit_layout *layout, sit_color moving,
+                         uint16_t chunks[SIT_MAX_CHUNKS]) {
     bool listed[SIT_MAX_CHUNKS] = {false};
     int king[2];
     for (int still = 0; still < 64; still++) {
-        king[!roaming] = still;
+        king[!moving] = still;
         sit_bitboard near = sit_open_attacks[SIT_WHITE][SIT_KING][still] | sit_bit(still);
         for (sit_bitboard squares = ~near; squares;) {
-            king[roaming] = sit_pop(&squares);
+            king[moving] = sit_pop(&squares);
             uint32_t chunk = sit_layout_place(layout, king[SIT_WHITE], king[SIT_BLACK]).chunk;
             if (!listed[chunk])
                 *chunks++ = (uint16_t)chunk;

@@ -1,9 +1,9 @@
 /* The last few chunks that threads have asked for, shared between them. A king's moves lead to the
- * same chunks as its neighbours', so in sit_roaming_order() each is made about once. */
+ * same chunks as its neighbours', so in sit_neighbour_order() each is made about once. */
 #ifndef SIT_GEN_BULK_RING_H
 #define SIT_GEN_BULK_RING_H
 
-#include "gen/kernels/frame.h"
+#include "gen/kernels/geometry.h"
 #include "tables/values/score.h"
 
 typedef struct sit_ring sit_ring;
@@ -32,7 +32,7 @@ sit_status sit_ring_borrow(sit_ring *ring, sit_loan *loan, sit_ring_filler *fill
 void sit_ring_return(sit_ring *ring, const sit_loan *loan);
 
 /* Lists every chunk once, with one king going over the board while the other stands still. */
-void sit_roaming_order(const sit_layout *layout, sit_color roaming,
-                       uint16_t chunks[SIT_MAX_CHUNKS]);
+void sit_neighbour_order(const sit_layout *layout, sit_color moving,
+                         uint16_t chunks[SIT_MAX_CHUNKS]);
 
 #endif

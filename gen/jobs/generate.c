@@ -55,7 +55,7 @@ uint64_t sit_generator_spilled_bytes(const sit_generator *generator) {
 }
 
 static sit_status solve(sit_pass *pass, bool keeps_sources, sit_error *error) {
-    sit_pass_step first = pass->first_step;
+    sit_pass_phase first = pass->first_phase;
     sit_status status = SIT_OK;
     if (first == SIT_FINDING_EXITS) {
         status = sit_sources_load(pass, error);
@@ -72,7 +72,7 @@ static sit_status solve(sit_pass *pass, bool keeps_sources, sit_error *error) {
     return status == SIT_OK ? sit_sources_load(pass, error) : status;
 }
 
-static sit_status run_steps(sit_pass *pass, const sit_budget *budget, sit_error *error) {
+static sit_status run_phases(sit_pass *pass, const sit_budget *budget, sit_error *error) {
     sit_status status = SIT_OK;
     if (pass->recodes)
         status = sit_recode_load(pass, error);
@@ -102,7 +102,7 @@ static sit_status try_pass(sit_generator *generator, sit_pass pass, bool *damage
     sit_pass_report(&pass, SIT_STAGE_DEPENDENCIES, 0);
     sit_status status = sit_pass_open(&pass, &budget, error);
     if (status == SIT_OK)
-        status = run_steps(&pass, &budget, error);
+        status = run_phases(&pass, &budget, error);
     if (status == SIT_OK)
         generator->spilled_bytes += sit_pass_spilled_bytes(&pass);
     *damaged = status != SIT_OK && pass.checkpoint && sit_checkpoint_damaged(pass.checkpoint);

@@ -85,7 +85,7 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
         raise_to(&forecast.memory_bytes, (double)budget.peak_bytes);
         double solved = sit_pass_builds_on_dtm(rules, job.material, pass)
                             ? positions
-                            : positions / sit_frame_folding(job.material);
+                            : positions / sit_geometry_folding(job.material);
         if (pass == SIT_DTH)
             add_disk(&forecast, &budget,
                      DELAY_JOURNAL_TIMES_FILE *

@@ -3,12 +3,12 @@
 #ifndef SIT_GEN_KERNELS_KERNELS_H
 #define SIT_GEN_KERNELS_KERNELS_H
 
-#include "gen/kernels/frame.h"
+#include "gen/kernels/geometry.h"
 #include "gen/kernels/part_kernels.h"
 #include "tables/codec/decoder.h"
 #include "tables/index/rearrange.h"
 
-/* A chunk's part of a set of positions. */
+/* A chunk's share of a set of positions. */
 typedef struct {
     const uint64_t *words; /* 64 for each slice, but anything at all where `rows` has none */
     const uint64_t *rows;  /* for each slice, at least its rows that are not empty; NULL for none */
@@ -19,9 +19,9 @@ typedef struct {
     sit_chunk_set own, after[8];
 } sit_surroundings;
 
-/* One slice's part in a ply. */
+/* One slice's share of a ply. */
 typedef struct {
-    const sit_frame *frame;
+    const sit_geometry *geometry;
     sit_color mover;
     uint32_t chunk;
     uint32_t slice;
@@ -29,7 +29,7 @@ typedef struct {
     uint64_t *open;          /* this slice's undecided positions */
     uint64_t rows;           /* the rows to look at, which is rounded up to whole lines of eight */
     const uint64_t *allowed; /* for each line, the bit man's squares to look at */
-} sit_step;
+} sit_slice_work;
 
 /* A layer holds a mate's distance in the attacker's moves, as a byte, or else that there is none in
  * any layer, or none in this one. */
@@ -37,9 +37,9 @@ enum { SIT_NEVER_MATE = UINT8_MAX - 1, SIT_NO_MATE = UINT8_MAX };
 
 enum { SIT_LIST_SLACK = 8 };
 
-/* One slice's part in a layer: see gen/solve/layers.h. */
+/* One slice's share of a layer: see gen/solve/layers.h. */
 typedef struct {
-    const sit_frame *frame;
+    const sit_geometry *geometry;
     uint32_t chunk;
     uint32_t slice;
     int layer;
@@ -48,10 +48,10 @@ typedef struct {
     const uint64_t *changed;
     uint64_t *open;          /* the rows to look at; those that are found final leave it */
     const uint64_t *allowed; /* for each line, the bit man's squares to look at */
-} sit_layer_step;
+} sit_layer_work;
 
-static inline size_t sit_layer_slice_bytes(const sit_frame *frame) {
-    return 64 * (size_t)sit_slice_rows(&frame->layout);
+static inline size_t sit_layer_slice_bytes(const sit_geometry *geometry) {
+    return 64 * (size_t)sit_slice_rows(&geometry->layout);
 }
 
 /* One man taking another, across a chunk. */
@@ -92,7 +92,7 @@ typedef struct {
     sit_score losses[2], wins[2];
 } sit_score_tally;
 
-/* One slice's part in a search of one ply. */
+/* One slice's share of a search of one ply. */
 typedef struct {
     const sit_layout *layout;
     sit_color mover;
@@ -115,10 +115,10 @@ typedef struct {
      * a quiet move into the set. They leave `open` and go to `found`, whose other rows are left
      * undefined. Returns the rows that have any; `*still_open` gets the rows looked at that stay
      * open. */
-    uint64_t (*find_wins)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
-    uint64_t (*find_losses)(const sit_step *step, uint64_t found[64], uint64_t *still_open);
+    uint64_t (*find_wins)(const sit_slice_work *work, uint64_t found[64], uint64_t *still_open);
+    uint64_t (*find_losses)(const sit_slice_work *work, uint64_t found[64], uint64_t *still_open);
     /* For each slice of a chunk, the rows with a quiet move into one of the set's rows. */
-    void (*rows_reaching)(const sit_frame *frame, sit_color mover, uint32_t chunk,
+    void (*rows_reaching)(const sit_geometry *geometry, sit_color mover, uint32_t chunk,
                           const sit_surroundings *set, uint64_t *rows);
     /* Copies the given rows of a set, one after the other, and returns how many bits they have. */
     uint64_t (*pack)(const uint64_t set[64], uint64_t rows, uint64_t *packed);
@@ -130,9 +130,9 @@ typedef struct {
     /* A layer for one slice. Each returns the rows in which it found a shorter mate. `attack`
      * lowers `own`, and gives those of the new mates that are longer than the layer in `delays`,
      * and their rows. `defend` leaves its rows in `next`, none below `least_possible`. */
-    uint64_t (*attack)(const sit_layer_step *step, uint8_t *own, uint64_t *delay_rows,
+    uint64_t (*attack)(const sit_layer_work *work, uint8_t *own, uint64_t *delay_rows,
                        uint64_t delays[64]);
-    uint64_t (*defend)(const sit_layer_step *step, const uint8_t *least_possible,
+    uint64_t (*defend)(const sit_layer_work *work, const uint8_t *least_possible,
                        const uint8_t *own, uint8_t *next);
     /* The lone king's positions with a mate of over `moves`. Returns the rows that have any. */
     uint64_t (*longer)(const uint8_t *own, int rows, int moves, uint64_t set[64]);

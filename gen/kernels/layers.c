@@ -50,9 +50,9 @@ typedef struct {
     uint64_t changed; /* its rows */
 } source;
 
-INLINE source source_at(const sit_layer_step *step, size_t slice) {
-    return (source){step->other + slice * sit_layer_slice_bytes(step->frame),
-                    step->changed ? step->changed[slice] : ~0ULL};
+INLINE source source_at(const sit_layer_work *work, size_t slice) {
+    return (source){work->other + slice * sit_layer_slice_bytes(work->geometry),
+                    work->changed ? work->changed[slice] : ~0ULL};
 }
 
 /* The slices that the mover's king leads to. */
@@ -60,36 +60,37 @@ typedef struct {
     int plain_count, turned_count;
     source plain[8], turned[8];
     int turned_by[8];
-    uint64_t turned_rows; /* of the step's own, the open ones with a changed image */
+    uint64_t turned_rows; /* of the work's own, the open ones with a changed image */
 } king_sources;
 
-INLINE void find_king_sources(const sit_layer_step *step, sit_color mover, king_sources *from) {
-    const sit_frame *frame = step->frame;
-    const sit_frame_chunk *chunk = &frame->chunk[step->chunk];
+INLINE void find_king_sources(const sit_layer_work *work, sit_color mover, king_sources *from) {
+    const sit_geometry *geometry = work->geometry;
+    const sit_geometry_chunk *chunk = &geometry->chunk[work->chunk];
     from->plain_count = from->turned_count = 0;
     from->turned_rows = 0;
     for (int i = 0; i < chunk->king_moves[mover]; i++) {
         sit_placing after = chunk->after[mover][i];
-        uint32_t slice = sit_frame_slice_image(frame, after.symmetry, step->slice);
-        source found = source_at(step, (size_t)after.chunk * frame->slices + slice);
+        uint32_t slice = sit_geometry_slice_image(geometry, after.symmetry, work->slice);
+        source found = source_at(work, (size_t)after.chunk * geometry->slices + slice);
         if (!after.symmetry) {
             from->plain[from->plain_count++] = found;
             continue;
         }
         from->turned_by[from->turned_count] = after.symmetry;
         from->turned[from->turned_count++] = found;
-        for (uint64_t rows = found.changed ? *step->open & ~from->turned_rows : 0; rows;) {
+        for (uint64_t rows = found.changed ? *work->open & ~from->turned_rows : 0; rows;) {
             int at = sit_pop(&rows);
-            from->turned_rows |= (found.changed >> frame->row_image[after.symmetry][at] & 1) << at;
+            from->turned_rows |= (found.changed >> geometry->row_image[after.symmetry][at] & 1)
+                                 << at;
         }
     }
 }
 
-INLINE row pick_among_turned(const sit_frame *frame, const king_sources *from, size_t at, row best,
-                             bool greatest) {
+INLINE row pick_among_turned(const sit_geometry *geometry, const king_sources *from, size_t at,
+                             row best, bool greatest) {
     for (int i = 0; i < from->turned_count;) {
         int symmetry = from->turned_by[i];
-        size_t image = frame->row_image[symmetry][at];
+        size_t image = geometry->row_image[symmetry][at];
         row group = row_at(from->turned[i++].slice + 64 * image);
         for (; i < from->turned_count && from->turned_by[i] == symmetry; i++)
             group = pick(group, row_at(from->turned[i].slice + 64 * image), greatest);
@@ -99,8 +100,8 @@ INLINE row pick_among_turned(const sit_frame *frame, const king_sources *from, s
 }
 
 /* A pawn's step restarts the clock, so it counts once, in the first layer. */
-INLINE bool moves_now(const sit_layer_step *step, sit_man man) {
-    return step->layer == 1 || man.piece != SIT_PAWN;
+INLINE bool moves_now(const sit_layer_work *work, sit_man man) {
+    return work->layer == 1 || man.piece != SIT_PAWN;
 }
 
 /* Each way of moving lowers `best` where it leads to a changed row, and returns the rows that it
@@ -115,31 +116,32 @@ INLINE uint64_t move_to(source to, uint64_t open, sit_bitboard crossed, row best
     return reached;
 }
 
-INLINE uint64_t move_king(const sit_layer_step *step, row best[64]) {
+INLINE uint64_t move_king(const sit_layer_work *work, row best[64]) {
     king_sources from;
-    find_king_sources(step, SIT_WHITE, &from);
+    find_king_sources(work, SIT_WHITE, &from);
     uint64_t reached = from.turned_rows;
     for (int i = 0; i < from.plain_count; i++)
-        reached |= move_to(from.plain[i], *step->open, 0, best);
+        reached |= move_to(from.plain[i], *work->open, 0, best);
     for (uint64_t rows = from.turned_rows; rows;) {
         size_t at = (size_t)sit_pop(&rows);
-        best[at] = pick_among_turned(step->frame, &from, at, best[at], false);
+        best[at] = pick_among_turned(work->geometry, &from, at, best[at], false);
     }
     return reached;
 }
 
-INLINE uint64_t move_outer_men(const sit_layer_step *step, const sit_slice *at, row best[64]) {
-    const sit_layout *layout = &step->frame->layout;
+INLINE uint64_t move_outer_men(const sit_layer_work *work, const sit_slice *at, row best[64]) {
+    const sit_layout *layout = &work->geometry->layout;
     uint64_t reached = 0;
     for (int axis = 0; axis < sit_outer_axes(layout); axis++) {
         sit_man man = layout->man[axis];
         int square = at->square[axis];
         int shift = sit_axis_shift(layout, axis) - 12;
-        size_t others = (size_t)step->chunk * step->frame->slices + (step->slice & ~(63U << shift));
+        size_t others =
+            (size_t)work->chunk * work->geometry->slices + (work->slice & ~(63U << shift));
         sit_bitboard targets = sit_quiet_targets(man.color, man.piece, square, at->occupied);
-        for (targets &= moves_now(step, man) ? ~at->occupied : 0; targets;) {
+        for (targets &= moves_now(work, man) ? ~at->occupied : 0; targets;) {
             int target = sit_pop(&targets);
-            reached |= move_to(source_at(step, others + ((size_t)target << shift)), *step->open,
+            reached |= move_to(source_at(work, others + ((size_t)target << shift)), *work->open,
                                sit_slides(man.piece) ? sit_between(square, target) : 0, best);
         }
     }
@@ -208,15 +210,15 @@ INLINE uint64_t step_bit_man(source own, sit_man man, uint64_t open, row best[64
     return open & own.changed;
 }
 
-INLINE uint64_t move_inner_men(const sit_layer_step *step, sit_bitboard occupied, row best[64]) {
-    const sit_layout *layout = &step->frame->layout;
-    source own = source_at(step, (size_t)step->chunk * step->frame->slices + step->slice);
-    uint64_t open = *step->open;
+INLINE uint64_t move_inner_men(const sit_layer_work *work, sit_bitboard occupied, row best[64]) {
+    const sit_layout *layout = &work->geometry->layout;
+    source own = source_at(work, (size_t)work->chunk * work->geometry->slices + work->slice);
+    uint64_t open = *work->open;
     uint64_t reached = 0;
     sit_man bit_man = layout->man[layout->axes - 1];
     if (sit_slides(bit_man.piece) && (reached = open & own.changed))
         slide_bit_man(own.slice, occupied, best);
-    else if (!sit_slides(bit_man.piece) && moves_now(step, bit_man))
+    else if (!sit_slides(bit_man.piece) && moves_now(work, bit_man))
         reached = step_bit_man(own, bit_man, open, best);
     if (layout->axes == 1 || !own.changed)
         return reached;
@@ -225,7 +227,7 @@ INLINE uint64_t move_inner_men(const sit_layer_step *step, sit_bitboard occupied
         slide_word_man(own.slice, occupied, best);
         return open;
     }
-    return moves_now(step, word_man) ? reached | step_word_man(own, word_man, open, best) : reached;
+    return moves_now(work, word_man) ? reached | step_word_man(own, word_man, open, best) : reached;
 }
 
 /* The attacker's row before the first layer, which has no mates yet. */
@@ -237,27 +239,27 @@ INLINE row without_mates(row distances) {
     return distances;
 }
 
-uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *delay_rows,
+uint64_t KERNEL(attack)(const sit_layer_work *work, uint8_t *own, uint64_t *delay_rows,
                         uint64_t delays[64]) {
-    const sit_frame *frame = step->frame;
-    sit_slice at = sit_slice_at(&frame->layout, frame->chunk[step->chunk].king, step->slice);
+    const sit_geometry *geometry = work->geometry;
+    sit_slice at = sit_slice_at(&geometry->layout, geometry->chunk[work->chunk].king, work->slice);
     _Alignas(64) row best[64];
     for (size_t i = 0; i < 64; i++)
         best[i] = row_of(SIT_NO_MATE);
-    uint64_t reached = move_king(step, best);
-    reached |= move_outer_men(step, &at, best);
-    reached |= move_inner_men(step, at.occupied, best);
+    uint64_t reached = move_king(work, best);
+    reached |= move_outer_men(work, &at, best);
+    reached |= move_inner_men(work, at.occupied, best);
 
     /* A mate of p plies is there by layer p, so a later layer can only bring one of more plies than
      * this layer has. One that is a move longer than those that fit is therefore final too. */
-    int fitting = (step->layer + 1) / 2;
+    int fitting = (work->layer + 1) / 2;
     int final = fitting + 1 < SIT_NEVER_MATE ? fitting + 1 : SIT_NEVER_MATE;
     uint64_t lowered_rows = 0;
     uint64_t with_delays = 0;
     uint64_t closed = 0;
-    for (uint64_t rows = step->layer == 1 ? *step->open : reached; rows;) {
+    for (uint64_t rows = work->layer == 1 ? *work->open : reached; rows;) {
         size_t i = (size_t)sit_pop(&rows);
-        sit_bitboard allowed = step->allowed[i / 8];
+        sit_bitboard allowed = work->allowed[i / 8];
         row before = row_at(own + 64 * i);
         row after = least(most(best[i], barred(~allowed)), row_of(SIT_NO_MATE - 1));
         EACH_STRETCH ()
@@ -265,37 +267,37 @@ uint64_t KERNEL(attack)(const sit_layer_step *step, uint8_t *own, uint64_t *dela
         after = least(after, before);
         memcpy(own + 64 * i, &after, sizeof after);
         sit_bitboard lowered =
-            differing(after, step->layer == 1 ? without_mates(before) : before) & allowed;
+            differing(after, work->layer == 1 ? without_mates(before) : before) & allowed;
         delays[i] = lowered & above(after, fitting);
         sit_bitboard unsettled = above(after, final) & differing(after, row_of(SIT_NEVER_MATE));
         lowered_rows |= (uint64_t)(lowered != 0) << i;
         with_delays |= (uint64_t)(delays[i] != 0) << i;
         closed |= (uint64_t)((unsettled & allowed) == 0) << i;
     }
-    *step->open &= ~closed;
+    *work->open &= ~closed;
     *delay_rows = with_delays;
     return lowered_rows;
 }
 
-uint64_t KERNEL(defend)(const sit_layer_step *step, const uint8_t *least_possible,
+uint64_t KERNEL(defend)(const sit_layer_work *work, const uint8_t *least_possible,
                         const uint8_t *own, uint8_t *next) {
     king_sources from;
-    find_king_sources(step, SIT_BLACK, &from);
+    find_king_sources(work, SIT_BLACK, &from);
     uint64_t reached = from.turned_rows;
     for (int i = 0; i < from.plain_count; i++)
         reached |= from.plain[i].changed;
     uint64_t lowered_rows = 0;
     uint64_t closed = 0;
-    for (uint64_t rows = reached & *step->open; rows;) {
+    for (uint64_t rows = reached & *work->open; rows;) {
         size_t i = (size_t)sit_pop(&rows);
-        sit_bitboard allowed = step->allowed[i / 8];
+        sit_bitboard allowed = work->allowed[i / 8];
         row after = row_of(0);
         for (int move = 0; move < from.plain_count; move++)
             after = most(after, row_at(from.plain[move].slice + 64 * i));
-        after = pick_among_turned(step->frame, &from, i, after, true);
+        after = pick_among_turned(work->geometry, &from, i, after, true);
         row before = row_at(own + 64 * i);
         row floor = row_at(least_possible + 64 * i);
-        after = most(step->layer == 1 ? without_mates(after) : after, floor);
+        after = most(work->layer == 1 ? without_mates(after) : after, floor);
         after = least(most(after, barred(~allowed)), before);
         closed |= (uint64_t)((differing(after, floor) & allowed) == 0) << i;
         if (!differing(after, before))
@@ -303,7 +305,7 @@ uint64_t KERNEL(defend)(const sit_layer_step *step, const uint8_t *least_possibl
         lowered_rows |= sit_bit((int)i);
         memcpy(next + 64 * i, &after, sizeof after);
     }
-    *step->open &= ~closed;
+    *work->open &= ~closed;
     return lowered_rows;
 }
 

@@ -99,7 +99,7 @@ INLINE void add_bit_man(words reach[STRETCHES], sit_man man, const uint64_t *lin
 #undef STEP
 }
 
-INLINE void add_sliding_word_man(words reach[STRETCHES], const sit_frame *frame,
+INLINE void add_sliding_word_man(words reach[STRETCHES], const sit_geometry *geometry,
                                  const uint64_t *slice, int first_row, sit_bitboard occupied) {
     EACH_STRETCH () {
         /* Along the file, from each edge inwards: a square passes on what lies beyond it, unless an
@@ -107,14 +107,14 @@ INLINE void add_sliding_word_man(words reach[STRETCHES], const sit_frame *frame,
         for (int way = -8; way <= 8; way += 16) {
             words beyond = {0};
             for (int row = way > 0 ? 0 : 56; row != first_row; row += way) {
-                words square = AT(frame->word_man + row + lane);
+                words square = AT(geometry->word_man + row + lane);
                 beyond &= ~square & (words)((square & occupied) == 0);
                 beyond |= AT(slice + row + lane);
             }
             reach[stretch] |= beyond;
         }
         for (int row = first_row; row < first_row + 8; row++) {
-            words between = AT(frame->along_rank[row] + lane);
+            words between = AT(geometry->along_rank[row] + lane);
             reach[stretch] |= slice[row] & ~between & (words)((between & occupied) == 0);
         }
     }
@@ -135,11 +135,11 @@ INLINE void add_stepping_word_man(words reach[STRETCHES], sit_man man, const uin
 
 /* The analyzer cannot follow the counts of sources, which grow by comparisons and not branches. */
 // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult)
-INLINE void add_turned(words reach[STRETCHES], const sit_frame *frame, const sources *from,
+INLINE void add_turned(words reach[STRETCHES], const sit_geometry *geometry, const sources *from,
                        int first_row) {
     for (int i = 0; i < from->turned_count;) {
         int symmetry = from->turned_by[i];
-        const uint8_t *image = frame->row_image[symmetry] + first_row;
+        const uint8_t *image = geometry->row_image[symmetry] + first_row;
         words set[STRETCHES] = {{0}};
         for (; i < from->turned_count && from->turned_by[i] == symmetry; i++)
             EACH_STRETCH () {
@@ -155,45 +155,45 @@ INLINE void add_turned(words reach[STRETCHES], const sit_frame *frame, const sou
     }
 }
 
-INLINE sit_bitboard find_sources(const sit_step *step, sources *from) {
-    const sit_frame *frame = step->frame;
-    const sit_frame_chunk *chunk = &frame->chunk[step->chunk];
+INLINE sit_bitboard find_sources(const sit_slice_work *work, sources *from) {
+    const sit_geometry *geometry = work->geometry;
+    const sit_geometry_chunk *chunk = &geometry->chunk[work->chunk];
     int plain = 0;
     int slid = 0;
     int turned = 0;
-    for (int i = 0; i < chunk->king_moves[step->mover]; i++) {
-        sit_chunk_set after = step->set->after[i];
-        int symmetry = chunk->after[step->mover][i].symmetry;
+    for (int i = 0; i < chunk->king_moves[work->mover]; i++) {
+        sit_chunk_set after = work->set->after[i];
+        int symmetry = chunk->after[work->mover][i].symmetry;
         if (!after.rows)
             continue;
         if (symmetry) {
-            size_t source = sit_frame_slice_image(frame, symmetry, step->slice);
+            size_t source = sit_geometry_slice_image(geometry, symmetry, work->slice);
             from->turned[turned] = after.words + 64 * source;
             from->turned_by[turned] = symmetry;
             turned += after.rows[source] != 0;
         } else {
-            from->plain[plain] = after.words + 64 * (size_t)step->slice;
-            plain += (after.rows[step->slice] & step->rows) != 0;
+            from->plain[plain] = after.words + 64 * (size_t)work->slice;
+            plain += (after.rows[work->slice] & work->rows) != 0;
         }
     }
 
-    sit_chunk_set own = step->set->own;
-    int outer_axes = sit_outer_axes(&frame->layout);
+    sit_chunk_set own = work->set->own;
+    int outer_axes = sit_outer_axes(&geometry->layout);
     sit_bitboard occupied = sit_bit(chunk->king[0]) | sit_bit(chunk->king[1]);
     for (int axis = 0; axis < outer_axes; axis++)
-        occupied |= sit_bit(step->slice >> 6 * axis & 63);
+        occupied |= sit_bit(work->slice >> 6 * axis & 63);
     for (int axis = 0; axis < outer_axes && own.rows; axis++) {
-        sit_man man = frame->layout.man[axis];
-        if (man.color != step->mover)
+        sit_man man = geometry->layout.man[axis];
+        if (man.color != work->mover)
             continue;
         int shift = 6 * (outer_axes - 1 - axis);
-        int square = (int)(step->slice >> shift & 63);
-        size_t others = step->slice & ~(63U << shift);
+        int square = (int)(work->slice >> shift & 63);
+        size_t others = work->slice & ~(63U << shift);
         for (sit_bitboard targets = sit_quiet_targets(man.color, man.piece, square, occupied);
              targets;) {
             int target = sit_pop(&targets);
             size_t source = others + ((size_t)target << shift);
-            bool any = (own.rows[source] & step->rows) != 0;
+            bool any = (own.rows[source] & work->rows) != 0;
             if (sit_slides(man.piece)) {
                 from->slid[slid] = own.words + 64 * source;
                 from->slid_over[slid] = sit_between(square, target);
@@ -217,34 +217,34 @@ INLINE bool any_left(const words open[STRETCHES], const words reach[STRETCHES]) 
     return nonzero_lanes(left) != 0;
 }
 
-INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict found,
+INLINE uint64_t apply(const sit_slice_work *given, bool wanted, uint64_t *restrict found,
                       uint64_t *still_open) {
-    sit_step step = *given;
-    step.rows = whole_lines(step.rows);
-    const sit_frame *frame = step.frame;
-    const sit_layout *layout = &frame->layout;
+    sit_slice_work work = *given;
+    work.rows = whole_lines(work.rows);
+    const sit_geometry *geometry = work.geometry;
+    const sit_layout *layout = &geometry->layout;
     sources from;
-    sit_bitboard occupied = find_sources(&step, &from);
+    sit_bitboard occupied = find_sources(&work, &from);
 
-    sit_chunk_set own = step.set->own;
-    uint64_t own_rows = own.rows ? own.rows[step.slice] : 0;
-    const uint64_t *slice = own_rows ? own.words + 64 * (size_t)step.slice : step.open;
+    sit_chunk_set own = work.set->own;
+    uint64_t own_rows = own.rows ? own.rows[work.slice] : 0;
+    const uint64_t *slice = own_rows ? own.words + 64 * (size_t)work.slice : work.open;
     sit_man bit_man = layout->man[layout->axes - 1];
     sit_man word_man = layout->man[layout->axes > 1 ? layout->axes - 2 : 0];
-    uint64_t bit_man_rows = bit_man.color == step.mover ? whole_lines(own_rows) : 0;
-    bool word_man_moves = layout->axes > 1 && word_man.color == step.mover && own_rows;
+    uint64_t bit_man_rows = bit_man.color == work.mover ? whole_lines(own_rows) : 0;
+    bool word_man_moves = layout->axes > 1 && word_man.color == work.mover && own_rows;
 
     uint64_t found_rows = 0;
     uint64_t open_rows = 0;
-    for (uint64_t lines = step.rows & SIT_FILE_A; lines;) {
+    for (uint64_t lines = work.rows & SIT_FILE_A; lines;) {
         int row = sit_pop(&lines);
         words open[STRETCHES];
         words reach[STRETCHES] = {{0}};
         EACH_STRETCH ()
-            open[stretch] = AT(step.open + row + lane) & step.allowed[row >> 3];
+            open[stretch] = AT(work.open + row + lane) & work.allowed[row >> 3];
 
         /* The same line of the next slices is likely to be wanted too. Losses are in the cache. */
-        __builtin_prefetch(step.open + row + AHEAD_WORDS, 1);
+        __builtin_prefetch(work.open + row + AHEAD_WORDS, 1);
         for (int i = 0; i < from.plain_count; i++) {
             if (!wanted)
                 __builtin_prefetch(from.plain[i] + row + AHEAD_WORDS);
@@ -252,42 +252,42 @@ INLINE uint64_t apply(const sit_step *given, bool wanted, uint64_t *restrict fou
                 reach[stretch] |= AT(from.plain[i] + row + lane);
         }
         if (bit_man_rows >> row & 1)
-            add_bit_man(reach, bit_man, slice + row, frame->word_man + row, occupied);
+            add_bit_man(reach, bit_man, slice + row, geometry->word_man + row, occupied);
         if (word_man_moves && !sit_slides(word_man.piece))
             add_stepping_word_man(reach, word_man, slice, row);
         /* The dearer moves matter only to positions that the cheap ones did not settle. */
         if (wanted || any_left(open, reach)) {
             if (word_man_moves && sit_slides(word_man.piece))
-                add_sliding_word_man(reach, frame, slice, row, occupied);
+                add_sliding_word_man(reach, geometry, slice, row, occupied);
             for (int i = 0; i < from.slid_count; i++)
                 EACH_STRETCH ()
                     reach[stretch] |=
                         AT(from.slid[i] + row + lane) & ~from.slid_over[i] &
-                        (words)((AT(frame->word_man + row + lane) & from.slid_over[i]) == 0);
-            add_turned(reach, frame, &from, row);
+                        (words)((AT(geometry->word_man + row + lane) & from.slid_over[i]) == 0);
+            add_turned(reach, geometry, &from, row);
         }
 
         EACH_STRETCH () {
             words fresh = open[stretch] & (wanted ? reach[stretch] : ~reach[stretch]);
-            words rest = AT(step.open + row + lane) ^ fresh;
+            words rest = AT(work.open + row + lane) ^ fresh;
             *(words *)(found + row + lane) = fresh;
-            *(words *)(step.open + row + lane) = rest;
+            *(words *)(work.open + row + lane) = rest;
             found_rows |= (uint64_t)nonzero_lanes(fresh) << (row + lane);
             open_rows |= (uint64_t)nonzero_lanes(rest) << (row + lane);
         }
     }
-    *still_open = (*still_open & ~step.rows) | open_rows;
+    *still_open = (*still_open & ~work.rows) | open_rows;
     return found_rows;
 }
 
 // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
-uint64_t KERNEL(find_wins)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
-    return apply(step, true, found, still_open);
+uint64_t KERNEL(find_wins)(const sit_slice_work *work, uint64_t found[64], uint64_t *still_open) {
+    return apply(work, true, found, still_open);
 }
 
-uint64_t KERNEL(find_losses)(const sit_step *step, uint64_t found[64], uint64_t *still_open) {
-    return apply(step, false, found, still_open);
+uint64_t KERNEL(find_losses)(const sit_slice_work *work, uint64_t found[64], uint64_t *still_open) {
+    return apply(work, false, found, still_open);
 }
 
 /* The squares from which a man could move into `set` on an empty board. */
@@ -304,13 +304,13 @@ INLINE sit_bitboard squares_reaching(sit_man man, sit_bitboard set) {
     return from;
 }
 
-void KERNEL(rows_reaching)(const sit_frame *frame, sit_color mover, uint32_t chunk,
+void KERNEL(rows_reaching)(const sit_geometry *geometry, sit_color mover, uint32_t chunk,
                            const sit_surroundings *set, uint64_t *restrict rows) {
-    const sit_layout *layout = &frame->layout;
-    uint32_t slices = frame->slices;
+    const sit_layout *layout = &geometry->layout;
+    uint32_t slices = geometry->slices;
     memset(rows, 0, slices * sizeof *rows);
-    for (int i = 0; i < frame->chunk[chunk].king_moves[mover]; i++) {
-        sit_placing after = frame->chunk[chunk].after[mover][i];
+    for (int i = 0; i < geometry->chunk[chunk].king_moves[mover]; i++) {
+        sit_placing after = geometry->chunk[chunk].after[mover][i];
         const uint64_t *source = set->after[i].rows;
         if (!source)
             continue;
@@ -320,7 +320,7 @@ void KERNEL(rows_reaching)(const sit_frame *frame, sit_color mover, uint32_t chu
             continue;
         }
         for (uint32_t slice = 0; slice < slices; slice++) {
-            uint64_t image = source[sit_frame_slice_image(frame, after.symmetry, slice)];
+            uint64_t image = source[sit_geometry_slice_image(geometry, after.symmetry, slice)];
             if (image && layout->axes > 1)
                 TURN_BACK(image, after.symmetry);
             rows[slice] |= image;

@@ -41,9 +41,9 @@ static sit_chunk_set *slot_of(sit_band *band, uint32_t chunk, bool *is_new) {
 /* The journal has like men in one order, and a move may lead to any. */
 static void add_twins(const sit_pass *pass, const sit_record *record, uint64_t *words,
                       uint64_t *rows) {
-    const sit_frame *frame = pass->frame;
-    for (int i = 0; i < frame->twins; i++) {
-        sit_twin twin = sit_frame_twin(frame, i, record->slice);
+    const sit_geometry *geometry = pass->geometry;
+    for (int i = 0; i < geometry->twins; i++) {
+        sit_twin twin = sit_geometry_twin(geometry, i, record->slice);
         const uint64_t *set = record->set;
         for (uint64_t left = record->rows; left;) {
             size_t row = sit_twin_row(twin, sit_pop(&left));
@@ -65,7 +65,7 @@ static sit_chunk_set lost_in(sit_band *band, uint32_t chunk, int parity) {
         return *slot;
     const sit_pass *pass = band->pass;
     uint64_t *words = take_words(band);
-    uint64_t *rows = memset(sit_band_take_rows(band), 0, pass->frame->slices * sizeof *rows);
+    uint64_t *rows = memset(sit_band_take_rows(band), 0, pass->geometry->slices * sizeof *rows);
     sit_cursor cursor =
         sit_span_start(&pass->solved.of[!band->mover][SIT_LOSSES][chunk], pass->solved.spill, span);
     uint64_t left = span->words;
@@ -105,21 +105,21 @@ static sit_chunk_set won_in(const sit_bitmaps *bitmaps, uint32_t chunk) {
 }
 
 void sit_band_lost(sit_band *band, uint32_t chunk, int parity, sit_surroundings *around) {
-    const sit_frame_chunk *kings = &band->pass->frame->chunk[chunk];
+    const sit_geometry_chunk *kings = &band->pass->geometry->chunk[chunk];
     around->own = lost_in(band, chunk, parity);
     for (int i = 0; i < kings->king_moves[band->mover]; i++)
         around->after[i] = lost_in(band, kings->after[band->mover][i].chunk, parity);
 }
 
 void sit_band_not_won(sit_band *band, uint32_t chunk, sit_surroundings *around) {
-    const sit_frame_chunk *kings = &band->pass->frame->chunk[chunk];
+    const sit_geometry_chunk *kings = &band->pass->geometry->chunk[chunk];
     around->own = not_won_in(band, chunk);
     for (int i = 0; i < kings->king_moves[band->mover]; i++)
         around->after[i] = not_won_in(band, kings->after[band->mover][i].chunk);
 }
 
 void sit_band_won(const sit_band *band, uint32_t chunk, sit_surroundings *around) {
-    const sit_frame_chunk *kings = &band->pass->frame->chunk[chunk];
+    const sit_geometry_chunk *kings = &band->pass->geometry->chunk[chunk];
     around->own = won_in(band->bitmaps, chunk);
     for (int i = 0; i < kings->king_moves[band->mover]; i++)
         around->after[i] = won_in(band->bitmaps, kings->after[band->mover][i].chunk);

@@ -1,3 +1,13 @@
+/* A pass has two kinds of moment: while it sweeps, when it holds the bitmaps, and while it reads or
+ * writes, when it holds its sources and the chunks that wait to be written. The peak is the
+ * greater.
+ *
+ * Invariants:
+ * - `least_bytes` is the peak with everything on disk that can be. It does not depend on the
+ * budget.
+ * - What the budget has beyond that goes, in this order, to the sources, the bitmaps, the layers
+ * and the journals. Sources and layers fit whole or not at all.
+ * - `peak_bytes` is within the budget whenever `least_bytes` is. */
 #include "gen/solve/budget.h"
 
 #include "gen/bulk/fresh.h"
@@ -8,9 +18,34 @@
 
 #define MIB ((uint64_t)1 << 20)
 
+/* In bytes for each position of a chunk, with one side to move. */
+enum {
+    /* Coded and waiting to be written. */
+    CODED_SCORE_BYTES = 1,
+    CODED_DELAY_BYTES = 12,
+    /* In the journals of all but the most intricate endings, which spill a little. */
+    JOURNAL_SCORE_BYTES = 4,
+    JOURNAL_DELAY_BYTES = 18,
+    /* In a thread's journal pages beyond the budget: a chunk's exits twice over, or one ply of a
+     * tile. */
+    THREAD_JOURNAL_BYTES = 10
+};
+
+/* For each slice of the ending, in the lists of its blocks and spills. */
+enum { LIST_BYTES = 16, DELAY_LIST_BYTES = 32 };
+
+#define THREAD_BYTES (10 * MIB)  /* its stack, and the codecs' state */
+#define PROGRAM_BYTES (24 * MIB) /* with the huge pages that are only partly used */
+#define PROBER_BYTES (4 * MIB)   /* beside its cache */
+#define PAGE_SLAB_BYTES (32 * MIB)
+
+/* A layout has an axis for each man but the kings. */
+enum { FIVE_MEN_AXES = 3, SIX_MEN_AXES = 4 };
+
 uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int threads) {
     /* Larger chunks take more memory while they wait to be written. */
-    uint32_t batch = (uint32_t)threads * (layout->axes < 4 ? 64 : layout->axes == 4 ? 8 : 2);
+    uint32_t each = layout->axes < SIX_MEN_AXES ? 64 : layout->axes == SIX_MEN_AXES ? 8 : 2;
+    uint32_t batch = (uint32_t)threads * each;
     return batch < layout->chunks - first ? batch : layout->chunks - first;
 }
 
@@ -21,29 +56,43 @@ static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static uint64_t fixed_bytes(const sit_rules *rules, const sit_layout *layout, sit_metric metric,
                             int threads) {
     uint64_t slices = (uint64_t)layout->chunks * sit_chunk_slices(layout);
-    /* A thread also has its stack, the codecs' state, and journal pages beyond the budget: a
-     * chunk's exits twice over, or one ply of a tile. */
-    uint64_t thread = sit_scratch_bytes(layout) + sit_exact_worker_bytes(layout) + 10 * MIB +
-                      10 * sit_chunk_positions(layout);
-    /* The program, huge pages that are only partly used, and the lists of blocks and spills. */
-    uint64_t rest = 24 * MIB + slices * 16;
+    uint64_t thread = sit_scratch_bytes(layout) + sit_exact_worker_bytes(layout) + THREAD_BYTES +
+                      THREAD_JOURNAL_BYTES * sit_chunk_positions(layout);
+    uint64_t shared = PROGRAM_BYTES + slices * LIST_BYTES;
     if (metric == SIT_DTH) {
         thread += sit_layer_arrays_worker_bytes(layout) + 2 * sit_delays_worker_bytes(layout);
-        rest += sit_layers_summary_bytes(layout) + slices * 32;
+        shared += sit_layers_summary_bytes(layout) + slices * DELAY_LIST_BYTES;
     } else if (rules->exact_forces || sit_pass_builds_on_dtm(rules, layout->material, metric)) {
-        rest += sit_fresh_cache_bytes(layout->material) + 4 * MIB;
+        shared += sit_fresh_cache_bytes(layout->material) + PROBER_BYTES;
     }
-    return (uint64_t)threads * thread + rest;
+    return (uint64_t)threads * thread + shared;
 }
 
 /* The winner's open positions are read at every ply and the journals about once, so bitmaps come
- * first. But journals with no memory at all would go to disk in crumbs. */
+ * first. But journals with no memory at all would go to disk in crumbs, so they get an eighth of
+ * the room, up to a small share of the bitmaps' size. */
 static sit_store_shape share_with_journals(const sit_layout *layout, uint64_t room) {
+    enum { SHARE_OF_ROOM = 8, SHARE_OF_BITMAPS = 32 };
     sit_store_shape open = sit_bitmaps_shape(layout, room);
-    uint64_t all_on_disk = sit_store_disk_bytes(sit_bitmaps_shape(layout, 0));
-    return open.resident_chunks == open.chunks
-               ? open
-               : sit_bitmaps_shape(layout, room - least(room / 8, all_on_disk / 32));
+    if (open.resident_chunks == open.chunks)
+        return open;
+    uint64_t all_bitmaps = sit_store_disk_bytes(sit_bitmaps_shape(layout, 0));
+    return sit_bitmaps_shape(layout,
+                             room - least(room / SHARE_OF_ROOM, all_bitmaps / SHARE_OF_BITMAPS));
+}
+
+/* What a pass holds at its two kinds of moment, beside its fixed bytes and its journals. */
+typedef struct {
+    uint64_t bitmaps; /* while it sweeps */
+    uint64_t waiting; /* while it writes */
+    uint64_t sources; /* then too, and all the time if it keeps them */
+    bool keeps_sources;
+} holding;
+
+static uint64_t kept_bytes(holding held) { return held.keeps_sources ? held.sources : 0; }
+
+static uint64_t peak_of(holding held) {
+    return most(held.bitmaps + kept_bytes(held), held.waiting + held.sources);
 }
 
 static sit_budget spend(const sit_rules *rules, sit_material material, sit_metric metric,
@@ -52,46 +101,41 @@ static sit_budget spend(const sit_rules *rules, sit_material material, sit_metri
     sit_layout_init(&layout, material);
     bool layered = metric == SIT_DTH;
     bool sweeps = !recodes && !sit_pass_builds_on_dtm(rules, material, metric);
-    uint64_t fixed = fixed_bytes(rules, &layout, metric, threads);
-    /* The solve has its bitmaps, and the other steps the chunks that wait to be written. */
-    uint64_t solving = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0)) : 0;
-    uint64_t otherwise =
-        sit_chunk_positions(&layout) * sit_batch_chunks(&layout, 0, threads) * (layered ? 12 : 1);
     sit_footprint sources =
         recodes ? sit_footprint_of((sit_origin){rules, material, metric}, true, threads)
                 : sit_sources_footprint(rules, material, metric, threads);
-    bool keeps_sources = layout.axes < 4;
-    /* Those of four men are too small to be worth a file. */
-    uint64_t movable = layout.axes < 3 ? 0 : sources.held_bytes;
-    uint64_t kept = sources.working_bytes + sources.held_bytes - movable;
-    otherwise += kept;
-    kept *= keeps_sources;
-    sit_budget budget = {.least_bytes = fixed + most(solving + kept, otherwise),
-                         .keeps_sources = keeps_sources};
+    /* The sources of four men are too small to be worth a file. */
+    uint64_t movable_bytes = layout.axes < FIVE_MEN_AXES ? 0 : sources.held_bytes;
+    holding held = {
+        .bitmaps = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0)) : 0,
+        .waiting = sit_chunk_positions(&layout) * sit_batch_chunks(&layout, 0, threads) *
+                   (layered ? CODED_DELAY_BYTES : CODED_SCORE_BYTES),
+        .sources = sources.working_bytes + sources.held_bytes - movable_bytes,
+        .keeps_sources = layout.axes < SIX_MEN_AXES};
+    uint64_t fixed = fixed_bytes(rules, &layout, metric, threads);
+    sit_budget budget = {.least_bytes = fixed + peak_of(held), .keeps_sources = held.keeps_sources};
     uint64_t room = most(budget_bytes ? budget_bytes : UINT64_MAX, budget.least_bytes) - fixed;
 
-    if (most(solving + kept + keeps_sources * movable, otherwise + movable) <= room) {
-        otherwise += movable;
-        kept += keeps_sources * movable;
-    } else {
-        budget.sources_disk_bytes = movable;
+    held.sources += movable_bytes;
+    if (peak_of(held) > room) {
+        held.sources -= movable_bytes;
+        budget.sources_disk_bytes = movable_bytes;
     }
-    if (sweeps)
-        budget.bitmaps = share_with_journals(&layout, room - kept);
-    solving = kept + (sweeps ? sit_bitmaps_bytes(&layout, budget.bitmaps) : 0);
-    uint64_t held = most(solving, otherwise);
-    if (recodes) {
-        budget.peak_bytes = fixed + held;
-        return budget;
+    if (sweeps) {
+        budget.bitmaps = share_with_journals(&layout, room - kept_bytes(held));
+        held.bitmaps = sit_bitmaps_bytes(&layout, budget.bitmaps);
     }
-    if (layered && sit_layer_arrays_bytes(&layout) <= room - held)
-        held += sit_layer_arrays_bytes(&layout);
-    else if (layered)
-        budget.layers_disk_bytes = sit_layer_arrays_bytes(&layout);
-    /* Enough for all but the most intricate endings, which spill a little. */
-    uint64_t useful = sit_chunk_positions(&layout) * layout.chunks * (layered ? 18 : 4) + 32 * MIB;
-    budget.journal_bytes = least(room - held, useful);
-    budget.peak_bytes = fixed + held + budget.journal_bytes;
+    uint64_t spent = peak_of(held);
+    uint64_t layers_bytes = layered && !recodes ? sit_layer_arrays_bytes(&layout) : 0;
+    if (layers_bytes <= room - spent)
+        spent += layers_bytes;
+    else
+        budget.layers_disk_bytes = layers_bytes;
+    uint64_t useful = sit_chunk_positions(&layout) * layout.chunks *
+                          (layered ? JOURNAL_DELAY_BYTES : JOURNAL_SCORE_BYTES) +
+                      PAGE_SLAB_BYTES;
+    budget.journal_bytes = recodes ? 0 : least(room - spent, useful);
+    budget.peak_bytes = fixed + spent + budget.journal_bytes;
     return budget;
 }
 

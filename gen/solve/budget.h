@@ -1,4 +1,4 @@
-/* How a pass spends its memory budget. The large figures are the ones that the steps allocate by,
+/* How a pass spends its memory budget. The large figures are the ones that the phases allocate by,
  * and `sitb plan` reports them, so that its memory is a limit and not a guess. */
 #ifndef SIT_GEN_SOLVE_BUDGET_H
 #define SIT_GEN_SOLVE_BUDGET_H

@@ -6,8 +6,8 @@
 
 static bool keep_slice(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk,
                        uint32_t slice, const sit_score *results) {
-    const sit_layout *layout = &pass->frame->layout;
-    const sit_frame_chunk *kings = &pass->frame->chunk[chunk];
+    const sit_layout *layout = &pass->geometry->layout;
+    const sit_geometry_chunk *kings = &pass->geometry->chunk[chunk];
     sit_slice at = sit_slice_at(layout, kings->king, slice);
     uint64_t legal[64];
     uint64_t unused[64];
@@ -32,7 +32,7 @@ static bool keep_slice(const sit_pass *pass, sit_scratch *scratch, sit_color sid
 
 static sit_status judge_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     const sit_pass *pass = context;
-    const sit_layout *layout = &pass->frame->layout;
+    const sit_layout *layout = &pass->geometry->layout;
     sit_scratch *scratch = pass->scratch[worker];
     uint32_t chunk = item / 2;
     sit_color side = item % 2;
@@ -42,9 +42,9 @@ static sit_status judge_chunk(void *context, int worker, uint32_t item, sit_erro
     sit_status status = sit_sources_own(pass, scratch, chunk, side, scores, error);
     if (status == SIT_OK)
         status = sit_fresh_results(
-            (sit_fresh_chunk){pass->sources.set, layout, pass->frame->chunk[chunk].king, side},
+            (sit_fresh_chunk){pass->sources.set, layout, pass->geometry->chunk[chunk].king, side},
             scores, error);
-    for (uint32_t slice = 0; slice < pass->frame->slices && status == SIT_OK; slice++)
+    for (uint32_t slice = 0; slice < pass->geometry->slices && status == SIT_OK; slice++)
         if (!keep_slice(pass, scratch, side, chunk, slice, scores + (size_t)slice * 64 * 64))
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_journals_settle(&pass->solved, &scratch->io, side, SIT_WINS, chunk);
@@ -59,7 +59,7 @@ sit_status sit_counted_results(sit_pass *pass, sit_error *error) {
         status = sit_exact_pair_sides(&pass->sources, error);
     if (status == SIT_OK)
         status = sit_exact_open_prober(&pass->sources, error);
-    return status == SIT_OK
-               ? sit_pool_run(pass->pool, 2 * pass->frame->layout.chunks, judge_chunk, pass, error)
-               : status;
+    return status == SIT_OK ? sit_pool_run(pass->pool, 2 * pass->geometry->layout.chunks,
+                                           judge_chunk, pass, error)
+                            : status;
 }

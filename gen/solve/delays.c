@@ -7,31 +7,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PART_BITS = 10, PART_ROWS = (1 << PART_BITS) / 64, SLICE_PARTS = 64 / PART_ROWS };
+enum {
+    QUARTER_BITS = 10,
+    QUARTER_ROWS = (1 << QUARTER_BITS) / 64,
+    SLICE_QUARTERS = 64 / QUARTER_ROWS
+};
 
-static size_t parts_of(const sit_layout *layout) {
-    return (size_t)layout->chunks * sit_chunk_slices(layout) * SLICE_PARTS;
+static size_t quarters_of(const sit_layout *layout) {
+    return (size_t)layout->chunks * sit_chunk_slices(layout) * SLICE_QUARTERS;
 }
 
 uint64_t sit_delay_counts_bytes(const sit_layout *layout) {
-    return parts_of(layout) * sizeof(uint16_t);
+    return quarters_of(layout) * sizeof(uint16_t);
 }
 
 bool sit_delay_counts_open(sit_delay_counts *counts, const sit_layout *layout) {
-    counts->parts = parts_of(layout);
-    counts->of_part = calloc(counts->parts, sizeof *counts->of_part);
-    return counts->of_part != NULL;
+    counts->quarters = quarters_of(layout);
+    counts->of_quarter = calloc(counts->quarters, sizeof *counts->of_quarter);
+    return counts->of_quarter != NULL;
 }
 
 static bool blocks_hold_delays(const sit_delay_counts *counts, int block_bits) {
     size_t delays = 0;
-    for (size_t part = 0; part < counts->parts && delays <= SIT_MAX_BLOCK_DELAYS; part++)
-        delays = counts->of_part[part] + (part % (1U << (block_bits - PART_BITS)) ? delays : 0);
+    for (size_t quarter = 0; quarter < counts->quarters && delays <= SIT_MAX_BLOCK_DELAYS;
+         quarter++)
+        delays = counts->of_quarter[quarter] +
+                 (quarter % (1U << (block_bits - QUARTER_BITS)) ? delays : 0);
     return delays <= SIT_MAX_BLOCK_DELAYS;
 }
 
 int sit_delay_counts_block_bits(const sit_delay_counts *counts) {
-    for (int bits = SIT_MAX_DELAY_BLOCK_BITS; bits >= PART_BITS; bits--)
+    for (int bits = SIT_MAX_DELAY_BLOCK_BITS; bits >= QUARTER_BITS; bits--)
         if (blocks_hold_delays(counts, bits))
             return bits;
     return SIT_MIN_DELAY_BLOCK_BITS;
@@ -39,18 +45,19 @@ int sit_delay_counts_block_bits(const sit_delay_counts *counts) {
 
 sit_status sit_delays_keep(const sit_pass *pass, const sit_delay_counts *counts,
                            const sit_found_delays *found, sit_error *error) {
-    const sit_layout *layout = &pass->frame->layout;
-    sit_slice at = sit_slice_at(layout, pass->frame->chunk[found->chunk].king, found->slice);
+    const sit_layout *layout = &pass->geometry->layout;
+    sit_slice at = sit_slice_at(layout, pass->geometry->chunk[found->chunk].king, found->slice);
     sit_slice_keep_sorted(layout, &at, found->set);
     uint16_t *totals =
-        counts->of_part + ((size_t)found->chunk * pass->frame->slices + found->slice) * SLICE_PARTS;
+        counts->of_quarter +
+        ((size_t)found->chunk * pass->geometry->slices + found->slice) * SLICE_QUARTERS;
     uint16_t places[64 * 64 + SIT_LIST_SLACK];
     size_t count = 0;
-    for (int part = 0; part < SLICE_PARTS; part++) {
-        uint64_t rows = found->rows & ((1ULL << PART_ROWS) - 1) << PART_ROWS * part;
+    for (int quarter = 0; quarter < SLICE_QUARTERS; quarter++) {
+        uint64_t rows = found->rows & ((1ULL << QUARTER_ROWS) - 1) << QUARTER_ROWS * quarter;
         size_t listed = pass->kernels->list(found->set, rows, places + count);
-        if (found->side == SIT_WHITE && totals[part] <= SIT_MAX_BLOCK_DELAYS)
-            totals[part] += (uint16_t)listed;
+        if (found->side == SIT_WHITE && totals[quarter] <= SIT_MAX_BLOCK_DELAYS)
+            totals[quarter] += (uint16_t)listed;
         count += listed;
     }
     return sit_record_delays(&pass->solved, found, places, count, error);
@@ -66,7 +73,7 @@ uint64_t sit_delays_worker_bytes(const sit_layout *layout) {
  * attacker's file need seldom be read again. */
 static sit_status find_dtm(const sit_pass *pass, sit_scratch *scratch, sit_color side,
                            uint32_t chunk, const uint8_t **dtm, sit_error *error) {
-    size_t positions = sit_chunk_positions(&pass->frame->layout);
+    size_t positions = sit_chunk_positions(&pass->geometry->layout);
     *dtm = sit_layer_slice(&pass->layers, SIT_ATTACKER, chunk, 0);
     if (side == SIT_WHITE &&
         !sit_layer_has_longer(*dtm, positions, (pass->options->rules->move_rule_plies + 1) / 2))
@@ -80,10 +87,10 @@ static sit_status find_dtm(const sit_pass *pass, sit_scratch *scratch, sit_color
 /* Lists are coded as soon as they fill whole blocks, while the processor's cache still has them. */
 static sit_status code_journal(const sit_pass *pass, sit_scratch *scratch, const sit_coding *coding,
                                sit_color side, uint32_t chunk, sit_buffer *out, sit_error *error) {
-    size_t positions = sit_layer_slice_bytes(pass->frame);
+    size_t positions = sit_layer_slice_bytes(pass->geometry);
     size_t block = (size_t)1 << coding->block_bits;
     size_t together = block > positions ? block : positions;
-    uint32_t slices = pass->frame->slices;
+    uint32_t slices = pass->geometry->slices;
     sit_chunk_delays *lists = &scratch->delays;
     if (!sit_chunk_delays_reserve(lists, together, 0))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");

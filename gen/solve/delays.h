@@ -4,10 +4,10 @@
 
 #include "gen/solve/pass.h"
 
-/* How many delays white has in each small part of the index, to choose the size of its blocks. */
+/* How many delays white has in each quarter of a slice, to choose the size of its blocks. */
 typedef struct {
-    uint16_t *of_part; /* release with free() */
-    size_t parts;
+    uint16_t *of_quarter; /* release with free() */
+    size_t quarters;
 } sit_delay_counts;
 
 uint64_t sit_delay_counts_bytes(const sit_layout *layout);

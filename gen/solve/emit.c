@@ -41,7 +41,7 @@ typedef struct {
         if ((pass)->files >> (metric)&1)
 
 static double share_done(const emitter *self, uint32_t chunk) {
-    return (self->side + (double)chunk / self->pass->frame->layout.chunks) / 2;
+    return (self->side + (double)chunk / self->pass->geometry->layout.chunks) / 2;
 }
 
 /* Writes the chunks that are ready, in order, unless another thread is at it. A failure leaves
@@ -68,7 +68,7 @@ static sit_status code_scores(emitter *self, sit_scratch *scratch, uint32_t item
     const sit_pass *pass = self->pass;
     uint32_t chunk = self->first_chunk + item;
     uint32_t soon = chunk + 2 * (uint32_t)sit_pool_threads(pass->pool);
-    if (soon < pass->frame->layout.chunks)
+    if (soon < pass->geometry->layout.chunks)
         sit_expect_bounds(pass, scratch, self->side, soon);
     const sit_man *orders[SIT_METRICS] = {NULL};
     const sit_score *bounds[SIT_METRICS];
@@ -118,7 +118,7 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
 
 static sit_status write_batch(emitter *self, sit_error *error) {
     const sit_pass *pass = self->pass;
-    const sit_layout *layout = &pass->frame->layout;
+    const sit_layout *layout = &pass->geometry->layout;
     uint32_t count = sit_batch_chunks(layout, self->first_chunk, sit_pool_threads(pass->pool));
     self->written = 0;
     sit_status status = sit_pool_run(pass->pool, count, code_chunk, self, error);
@@ -161,7 +161,7 @@ static void resume(emitter *self) {
     sit_reader state = sit_pass_saved_state(pass, SIT_EMITTING);
     bool sound = (pass->files & ~sit_get_number(&state, SIT_ALL_METRICS)) == 0;
     sit_color side = (sit_color)sit_get_number(&state, 2);
-    uint32_t chunk = (uint32_t)sit_get_number(&state, pass->frame->layout.chunks - 1);
+    uint32_t chunk = (uint32_t)sit_get_number(&state, pass->geometry->layout.chunks - 1);
     for (sit_metric metric = 0; metric < SIT_METRICS && sound; metric++) {
         sit_reader blocks = sit_get_span(&state);
         sound = !self->file[metric].writer || sit_writer_resume(self->file[metric].writer, blocks);
@@ -179,9 +179,9 @@ static void resume(emitter *self) {
 static sit_status describe(const sit_pass *pass, sit_header *header, sit_error *error) {
     if (header->metric == SIT_DTH) {
         header->coding[SIT_WHITE] =
-            sit_coding_for_delays(&pass->frame->layout, pass->delay_block_bits);
+            sit_coding_for_delays(&pass->geometry->layout, pass->delay_block_bits);
         header->coding[SIT_BLACK] =
-            sit_coding_for_delays(&pass->frame->layout, SIT_MAX_DELAY_BLOCK_BITS);
+            sit_coding_for_delays(&pass->geometry->layout, SIT_MAX_DELAY_BLOCK_BITS);
         return SIT_OK;
     }
     sit_status status = SIT_OK;
@@ -219,7 +219,8 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
     if (!self)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     self->pass = pass;
-    self->largest_batch = sit_batch_chunks(&pass->frame->layout, 0, sit_pool_threads(pass->pool));
+    self->largest_batch =
+        sit_batch_chunks(&pass->geometry->layout, 0, sit_pool_threads(pass->pool));
     self->ready = calloc(self->largest_batch, sizeof *self->ready);
     sit_status status = self->ready ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     EACH_FILE (metric, pass)

@@ -22,9 +22,9 @@ static sit_status find_in_chunk(const finding *job, int worker, sit_color side, 
                                 sit_last_made *last, sit_error *error) {
     const sit_pass *pass = job->pass;
     const sit_kernels *kernels = pass->kernels;
-    const sit_layout *layout = &pass->frame->layout;
+    const sit_layout *layout = &pass->geometry->layout;
     sit_scratch *scratch = pass->scratch[worker];
-    const int *king = pass->frame->chunk[chunk].king;
+    const int *king = pass->geometry->chunk[chunk].king;
     sit_score *promotions = NULL;
     if (sit_material_can_promote(layout->material, side)) {
         promotions = scratch->chunk[0];
@@ -37,9 +37,9 @@ static sit_status find_in_chunk(const finding *job, int worker, sit_color side, 
 
     int rows = sit_slice_rows(layout);
     bool kept = true;
-    for (uint32_t slice = 0; slice < pass->frame->slices && kept; slice++) {
+    for (uint32_t slice = 0; slice < pass->geometry->slices && kept; slice++) {
         sit_slice at = sit_slice_at(layout, king, slice);
-        uint64_t kept_rows = pass->frame->kept_rows[slice];
+        uint64_t kept_rows = pass->geometry->kept_rows[slice];
         if (!at.possible || !kept_rows)
             continue;
         _Alignas(64) sit_score best[64 * 64];
@@ -47,7 +47,7 @@ static sit_status find_in_chunk(const finding *job, int worker, sit_color side, 
         uint64_t unused[64];
         sit_slice_safe(layout, &at, sit_opponent(side), legal);
         scratch->counts.legal[side] +=
-            (uint64_t)pass->frame->chunk[chunk].weight * kernels->pack(legal, kept_rows, unused);
+            (uint64_t)pass->geometry->chunk[chunk].weight * kernels->pack(legal, kept_rows, unused);
         kernels->best_capture(layout, &at, slice, captures.list, captures.count,
                               sit_first(kept_rows), best);
         size_t first = 64 * (size_t)sit_first(kept_rows);
@@ -67,7 +67,7 @@ static sit_status find_in_chunk(const finding *job, int worker, sit_color side, 
 
 static sit_status find_at_place(void *context, int worker, uint32_t item, sit_error *error) {
     const finding *job = context;
-    const sit_layout *layout = &job->pass->frame->layout;
+    const sit_layout *layout = &job->pass->geometry->layout;
     uint32_t place = job->first_place + item / 2;
     sit_color side = item % 2;
     if (worker == 0)
@@ -91,7 +91,7 @@ sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
     const sit_layout *layout = &job.promoted;
     job.promoted = sit_promoting_layout(pass);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
-        sit_roaming_order(layout, sit_opponent(side), job.order[side]);
+        sit_neighbour_order(layout, sit_opponent(side), job.order[side]);
     sit_reader saved = sit_pass_saved_state(pass, SIT_FINDING_EXITS);
     job.first_place = (uint32_t)sit_get_number(&saved, layout->chunks);
     sit_status status = SIT_OK;

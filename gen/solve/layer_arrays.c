@@ -9,10 +9,10 @@ uint64_t sit_layer_arrays_worker_bytes(const sit_layout *layout) {
     return (SIT_LAYER_ARRAYS + 8) * ((uint64_t)sit_chunk_positions(layout) + (128 << 10));
 }
 
-sit_status sit_layer_arrays_open(sit_layer_arrays *arrays, const sit_frame *frame, const char *path,
-                                 sit_error *error) {
-    *arrays = (sit_layer_arrays){.frame = frame, .on_disk = path != NULL};
-    size_t bytes = sit_layer_arrays_bytes(&frame->layout) / SIT_LAYER_ARRAYS;
+sit_status sit_layer_arrays_open(sit_layer_arrays *arrays, const sit_geometry *geometry,
+                                 const char *path, sit_error *error) {
+    *arrays = (sit_layer_arrays){.geometry = geometry, .on_disk = path != NULL};
+    size_t bytes = sit_layer_arrays_bytes(&geometry->layout) / SIT_LAYER_ARRAYS;
     sit_status status = SIT_OK;
     for (int i = 0; i < SIT_LAYER_ARRAYS && status == SIT_OK; i++)
         status = path ? sit_region_new_on_disk(&arrays->of[i], path, bytes, error)
@@ -28,7 +28,7 @@ void sit_layer_arrays_close(sit_layer_arrays *arrays, sit_layer_array first) {
 static void put_away(const sit_layer_arrays *arrays, sit_layer_array array, uint32_t chunk) {
     if (arrays->on_disk && arrays->of[array].data)
         sit_region_put_away(&arrays->of[array], sit_layer_slice(arrays, array, chunk, 0),
-                            sit_chunk_positions(&arrays->frame->layout));
+                            sit_chunk_positions(&arrays->geometry->layout));
 }
 
 void sit_layer_arrays_put_away(const sit_layer_arrays *arrays, uint32_t chunk) {
@@ -38,7 +38,7 @@ void sit_layer_arrays_put_away(const sit_layer_arrays *arrays, uint32_t chunk) {
 
 void sit_layer_arrays_put_away_after(const sit_layer_arrays *arrays, sit_layer_array array,
                                      uint32_t chunk, sit_color mover) {
-    const sit_frame_chunk *own = &arrays->frame->chunk[chunk];
+    const sit_geometry_chunk *own = &arrays->geometry->chunk[chunk];
     for (int i = 0; i < own->king_moves[mover]; i++)
         put_away(arrays, array, own->after[mover][i].chunk);
 }

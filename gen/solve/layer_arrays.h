@@ -16,7 +16,7 @@ typedef enum {
 } sit_layer_array;
 
 typedef struct {
-    const sit_frame *frame;
+    const sit_geometry *geometry;
     bool on_disk;
     sit_region of[SIT_LAYER_ARRAYS];
 } sit_layer_arrays;
@@ -26,15 +26,15 @@ uint64_t sit_layer_arrays_bytes(const sit_layout *layout);
 uint64_t sit_layer_arrays_worker_bytes(const sit_layout *layout);
 
 /* `path` is where to make nameless files, or NULL for memory. Close them even if this fails. */
-sit_status sit_layer_arrays_open(sit_layer_arrays *arrays, const sit_frame *frame, const char *path,
-                                 sit_error *error);
+sit_status sit_layer_arrays_open(sit_layer_arrays *arrays, const sit_geometry *geometry,
+                                 const char *path, sit_error *error);
 /* Frees all from `first` on. Does nothing to zeros. */
 void sit_layer_arrays_close(sit_layer_arrays *arrays, sit_layer_array first);
 
 static inline uint8_t *sit_layer_slice(const sit_layer_arrays *arrays, sit_layer_array array,
                                        uint32_t chunk, uint32_t slice) {
-    size_t number = (size_t)chunk * arrays->frame->slices + slice;
-    return (uint8_t *)arrays->of[array].data + number * sit_layer_slice_bytes(arrays->frame);
+    size_t number = (size_t)chunk * arrays->geometry->slices + slice;
+    return (uint8_t *)arrays->of[array].data + number * sit_layer_slice_bytes(arrays->geometry);
 }
 
 /* These end a task: the first on a chunk of any of the arrays, and the second on the chunks of one

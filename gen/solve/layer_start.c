@@ -33,8 +33,8 @@ static bool seed_attacker(const sit_score *restrict dtm, size_t count, uint8_t *
 /* The attacker starts with its best promotion, which the first layer takes in. */
 static sit_status start_attacker(const sit_pass *pass, sit_scratch *scratch, uint32_t chunk,
                                  sit_last_made *last, sit_error *error) {
-    const sit_layout *layout = &pass->frame->layout;
-    const int *king = pass->frame->chunk[chunk].king;
+    const sit_layout *layout = &pass->geometry->layout;
+    const int *king = pass->geometry->chunk[chunk].king;
     size_t positions = sit_chunk_positions(layout);
     uint8_t *own = sit_layer_slice(&pass->layers, SIT_ATTACKER, chunk, 0);
     sit_score *scores = scratch->chunk[0];
@@ -90,13 +90,13 @@ static void judge_stuck(const sit_layout *layout, const sit_slice *at, uint8_t *
 
 static void start_defender_slice(const sit_pass *pass, const sit_captures *captures, uint32_t chunk,
                                  uint32_t slice) {
-    const sit_layout *layout = &pass->frame->layout;
-    size_t positions = sit_layer_slice_bytes(pass->frame);
+    const sit_layout *layout = &pass->geometry->layout;
+    size_t positions = sit_layer_slice_bytes(pass->geometry);
     uint8_t *own = sit_layer_slice(&pass->layers, SIT_DEFENDER, chunk, slice);
     uint8_t *floor = sit_layer_slice(&pass->layers, SIT_DEFENDER_FLOOR, chunk, slice);
     memset(own, SIT_NO_MATE, positions);
     memset(floor, SIT_NO_MATE, positions);
-    sit_slice at = sit_slice_at(layout, pass->frame->chunk[chunk].king, slice);
+    sit_slice at = sit_slice_at(layout, pass->geometry->chunk[chunk].king, slice);
     if (!at.possible)
         return;
 
@@ -111,23 +111,23 @@ static void start_defender_slice(const sit_pass *pass, const sit_captures *captu
     uint64_t allowed[8];
     memset(allowed, 0xFF, sizeof allowed);
     uint64_t open = ~0ULL >> (64 - sit_slice_rows(layout));
-    sit_layer_step step = {.frame = pass->frame,
+    sit_layer_work work = {.geometry = pass->geometry,
                            .chunk = chunk,
                            .slice = slice,
                            .other = sit_layer_slice(&pass->layers, SIT_DEFENDER_NEXT, 0, 0),
                            .open = &open,
                            .allowed = allowed};
-    pass->kernels->defend(&step, captured, own, floor);
+    pass->kernels->defend(&work, captured, own, floor);
     judge_stuck(layout, &at, floor, own);
 }
 
 static sit_status start_defender(void *context, int worker, uint32_t chunk, sit_error *error) {
     const sit_pass *pass = context;
     sit_scratch *scratch = pass->scratch[worker];
-    report(pass, worker, 0.75 + 0.25 * chunk / pass->frame->layout.chunks);
+    report(pass, worker, 0.75 + 0.25 * chunk / pass->geometry->layout.chunks);
     sit_captures captures;
-    sit_sources_captures(pass, scratch, pass->frame->chunk[chunk].king, SIT_BLACK, &captures);
-    for (uint32_t slice = 0; slice < pass->frame->slices; slice++)
+    sit_sources_captures(pass, scratch, pass->geometry->chunk[chunk].king, SIT_BLACK, &captures);
+    for (uint32_t slice = 0; slice < pass->geometry->slices; slice++)
         start_defender_slice(pass, &captures, chunk, slice);
     sit_layer_arrays_put_away(&pass->layers, chunk);
     sit_layer_arrays_put_away_after(&pass->layers, SIT_DEFENDER_NEXT, chunk, SIT_BLACK);
@@ -136,10 +136,10 @@ static sit_status start_defender(void *context, int worker, uint32_t chunk, sit_
 
 sit_status sit_layers_start(sit_pass *pass, sit_error *error) {
     starting job = {pass, sit_promoting_layout(pass), {0}};
-    sit_roaming_order(&job.promoting, SIT_BLACK, job.order);
+    sit_neighbour_order(&job.promoting, SIT_BLACK, job.order);
     sit_status status =
         sit_pool_run(pass->pool, job.promoting.chunks, start_attackers, &job, error);
-    return status == SIT_OK
-               ? sit_pool_run(pass->pool, pass->frame->layout.chunks, start_defender, pass, error)
-               : status;
+    return status == SIT_OK ? sit_pool_run(pass->pool, pass->geometry->layout.chunks,
+                                           start_defender, pass, error)
+                            : status;
 }

@@ -14,14 +14,14 @@ enum { ROW_SETS = 7 };
 
 typedef struct {
     sit_pass *pass;
-    const sit_frame *frame;
+    const sit_geometry *geometry;
     const sit_layer_arrays *arrays;
     /* Sets of rows, for each slice. */
     uint64_t *waiting;       /* those that SIT_DEFENDER_NEXT holds */
     uint64_t *open[2];       /* by side */
     uint64_t *lowered[2][2]; /* by side, and whether the layer is odd */
     sit_delay_counts counts;
-    /* By side: with its king roaming, the chunks that it leads to have just been read. */
+    /* By side: in this order the chunks that its king leads to have just been read. */
     uint16_t order[2][SIT_MAX_CHUNKS];
     int advance;
     int layer;
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     uint64_t slices;     /* from slices_to_visit() */
-    uint64_t allowed[8]; /* the step's */
+    uint64_t allowed[8]; /* the work's */
 } visit;
 
 static size_t all_slices(const sit_layout *layout) {
@@ -41,10 +41,10 @@ uint64_t sit_layers_summary_bytes(const sit_layout *layout) {
     return all_slices(layout) * ROW_SETS * sizeof(uint64_t) + sit_delay_counts_bytes(layout);
 }
 
-static sit_layer_step step_of(const layers *self, sit_color mover, uint32_t chunk,
+static sit_layer_work work_of(const layers *self, sit_color mover, uint32_t chunk,
                               const uint64_t *allowed) {
-    return (sit_layer_step){
-        .frame = self->frame,
+    return (sit_layer_work){
+        .geometry = self->geometry,
         .chunk = chunk,
         .other =
             sit_layer_slice(self->arrays, mover == SIT_WHITE ? SIT_DEFENDER : SIT_ATTACKER, 0, 0),
@@ -53,35 +53,35 @@ static sit_layer_step step_of(const layers *self, sit_color mover, uint32_t chun
         .allowed = allowed};
 }
 
-static size_t slice_number(const sit_layer_step *step) {
-    return (size_t)step->chunk * step->frame->slices + step->slice;
+static size_t slice_number(const sit_layer_work *work) {
+    return (size_t)work->chunk * work->geometry->slices + work->slice;
 }
 
-/* Of the 64 slices from the step's on, those with an open row that may lead to a changed one. With
+/* Of the 64 slices from the work's on, those with an open row that may lead to a changed one. With
  * pawns, most slices have none in most layers. */
-static uint64_t slices_to_visit(const layers *self, sit_color mover, const sit_layer_step *step) {
-    const sit_frame *frame = self->frame;
-    const sit_layout *layout = &frame->layout;
+static uint64_t slices_to_visit(const layers *self, sit_color mover, const sit_layer_work *work) {
+    const sit_geometry *geometry = self->geometry;
+    const sit_layout *layout = &geometry->layout;
     int last_outer = sit_outer_axes(layout) - 1;
-    if (self->layer == 1 || frame->slices < 64)
+    if (self->layer == 1 || geometry->slices < 64)
         return ~0ULL;
     /* Pawns come first, and they stand still after the first layer. */
     bool leaves_slice = mover == SIT_WHITE && layout->man[last_outer].piece != SIT_PAWN;
-    const uint64_t *own = step->changed + slice_number(step);
+    const uint64_t *own = work->changed + slice_number(work);
     uint64_t rows[64];
     for (int i = 0; i < 64; i++)
         rows[i] = leaves_slice || (mover == SIT_WHITE && own[i]) ? ~0ULL : 0;
-    const sit_frame_chunk *chunk = &frame->chunk[step->chunk];
+    const sit_geometry_chunk *chunk = &geometry->chunk[work->chunk];
     for (int move = 0; move < chunk->king_moves[mover] && !leaves_slice; move++) {
         sit_placing after = chunk->after[mover][move];
-        const uint64_t *changed = step->changed + (size_t)after.chunk * frame->slices;
+        const uint64_t *changed = work->changed + (size_t)after.chunk * geometry->slices;
         for (uint32_t i = 0; i < 64 && !after.symmetry; i++)
-            rows[i] |= changed[step->slice + i];
+            rows[i] |= changed[work->slice + i];
         for (uint32_t i = 0; i < 64 && after.symmetry; i++)
-            if (changed[sit_frame_slice_image(frame, after.symmetry, step->slice + i)])
+            if (changed[sit_geometry_slice_image(geometry, after.symmetry, work->slice + i)])
                 rows[i] = ~0ULL;
     }
-    const uint64_t *open = self->open[mover] + slice_number(step);
+    const uint64_t *open = self->open[mover] + slice_number(work);
     uint64_t slices = 0;
     for (int i = 0; i < 64; i++)
         slices |= (uint64_t)((rows[i] & open[i]) != 0) << i;
@@ -90,28 +90,28 @@ static uint64_t slices_to_visit(const layers *self, sit_color mover, const sit_l
 
 /* Takes a chunk's slices in order. The first layer opens the rows with the pawns' advance. False if
  * the slice has nothing to look at. */
-static bool enter_slice(const layers *self, sit_color mover, sit_layer_step *step, visit *at) {
-    const sit_layout *layout = &self->frame->layout;
-    if (step->slice % 64 == 0)
-        at->slices = slices_to_visit(self, mover, step);
-    if (!(at->slices >> step->slice % 64 & 1))
+static bool enter_slice(const layers *self, sit_color mover, sit_layer_work *work, visit *at) {
+    const sit_layout *layout = &self->geometry->layout;
+    if (work->slice % 64 == 0)
+        at->slices = slices_to_visit(self, mover, work);
+    if (!(at->slices >> work->slice % 64 & 1))
         return false;
-    step->open = &self->open[mover][slice_number(step)];
+    work->open = &self->open[mover][slice_number(work)];
     if (self->layer > 1 && layout->man[layout->axes - 1].piece != SIT_PAWN) {
         memset(at->allowed, 0xFF, sizeof at->allowed);
-        return *step->open;
+        return *work->open;
     }
-    uint64_t rows = sit_slice_at_advance(layout, self->advance, step->slice, at->allowed);
+    uint64_t rows = sit_slice_at_advance(layout, self->advance, work->slice, at->allowed);
     if (self->layer == 1) {
-        const int *king = self->frame->chunk[step->chunk].king;
-        bool possible = rows && sit_slice_at(layout, king, step->slice).possible;
-        *step->open = possible ? rows & ~0ULL >> (64 - sit_slice_rows(layout)) : 0;
+        const int *king = self->geometry->chunk[work->chunk].king;
+        bool possible = rows && sit_slice_at(layout, king, work->slice).possible;
+        *work->open = possible ? rows & ~0ULL >> (64 - sit_slice_rows(layout)) : 0;
     }
-    return *step->open;
+    return *work->open;
 }
 
 static void take_in_waiting_rows(const layers *self, uint32_t chunk, uint32_t slice) {
-    uint64_t *waiting = &self->waiting[(size_t)chunk * self->frame->slices + slice];
+    uint64_t *waiting = &self->waiting[(size_t)chunk * self->geometry->slices + slice];
     uint8_t *own = sit_layer_slice(self->arrays, SIT_DEFENDER, chunk, slice);
     const uint8_t *next = sit_layer_slice(self->arrays, SIT_DEFENDER_NEXT, chunk, slice);
     for (uint64_t rows = *waiting; rows;) {
@@ -127,17 +127,17 @@ static sit_status defend_chunk(void *context, int worker, uint32_t item, sit_err
     uint32_t chunk = self->order[SIT_BLACK][item];
     const sit_layer_arrays *arrays = self->arrays;
     visit at = {0};
-    sit_layer_step step = step_of(self, SIT_BLACK, chunk, at.allowed);
+    sit_layer_work work = work_of(self, SIT_BLACK, chunk, at.allowed);
     uint64_t any = 0;
-    for (; step.slice < self->frame->slices; step.slice++) {
-        take_in_waiting_rows(self, chunk, step.slice);
+    for (; work.slice < self->geometry->slices; work.slice++) {
+        take_in_waiting_rows(self, chunk, work.slice);
         uint64_t rows = 0;
-        if (enter_slice(self, SIT_BLACK, &step, &at))
+        if (enter_slice(self, SIT_BLACK, &work, &at))
             rows = self->pass->kernels->defend(
-                &step, sit_layer_slice(arrays, SIT_DEFENDER_FLOOR, chunk, step.slice),
-                sit_layer_slice(arrays, SIT_DEFENDER, chunk, step.slice),
-                sit_layer_slice(arrays, SIT_DEFENDER_NEXT, chunk, step.slice));
-        size_t slice = slice_number(&step);
+                &work, sit_layer_slice(arrays, SIT_DEFENDER_FLOOR, chunk, work.slice),
+                sit_layer_slice(arrays, SIT_DEFENDER, chunk, work.slice),
+                sit_layer_slice(arrays, SIT_DEFENDER_NEXT, chunk, work.slice));
+        size_t slice = slice_number(&work);
         any |= self->lowered[SIT_BLACK][self->layer % 2][slice] = self->waiting[slice] = rows;
     }
     if (any)
@@ -158,17 +158,17 @@ static sit_status attack_chunk(void *context, int worker, uint32_t item, sit_err
     layers *self = context;
     uint32_t chunk = self->order[SIT_WHITE][item];
     visit at = {0};
-    sit_layer_step step = step_of(self, SIT_WHITE, chunk, at.allowed);
+    sit_layer_work work = work_of(self, SIT_WHITE, chunk, at.allowed);
     sit_status status = SIT_OK;
     uint64_t any = 0;
-    for (; step.slice < self->frame->slices && status == SIT_OK; step.slice++) {
-        uint8_t *own = sit_layer_slice(self->arrays, SIT_ATTACKER, chunk, step.slice);
+    for (; work.slice < self->geometry->slices && status == SIT_OK; work.slice++) {
+        uint8_t *own = sit_layer_slice(self->arrays, SIT_ATTACKER, chunk, work.slice);
         uint64_t delays[64];
-        sit_found_delays found = {SIT_WHITE, chunk, step.slice, self->layer, 0, delays, own};
-        uint64_t rows = enter_slice(self, SIT_WHITE, &step, &at)
-                            ? self->pass->kernels->attack(&step, own, &found.rows, delays)
+        sit_found_delays found = {SIT_WHITE, chunk, work.slice, self->layer, 0, delays, own};
+        uint64_t rows = enter_slice(self, SIT_WHITE, &work, &at)
+                            ? self->pass->kernels->attack(&work, own, &found.rows, delays)
                             : 0;
-        any |= self->lowered[SIT_WHITE][self->layer % 2][slice_number(&step)] = rows;
+        any |= self->lowered[SIT_WHITE][self->layer % 2][slice_number(&work)] = rows;
         if (found.rows)
             status = sit_delays_keep(self->pass, &self->counts, &found, error);
     }
@@ -182,9 +182,9 @@ static sit_status attack_chunk(void *context, int worker, uint32_t item, sit_err
 static sit_status finish_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
     const layers *self = context;
     int last_layer = self->pass->options->rules->move_rule_plies;
-    int slice_rows = sit_slice_rows(&self->frame->layout);
+    int slice_rows = sit_slice_rows(&self->geometry->layout);
     sit_status status = SIT_OK;
-    for (uint32_t slice = 0; slice < self->frame->slices && status == SIT_OK; slice++) {
+    for (uint32_t slice = 0; slice < self->geometry->slices && status == SIT_OK; slice++) {
         take_in_waiting_rows(self, chunk, slice);
         const uint8_t *own = sit_layer_slice(self->arrays, SIT_DEFENDER, chunk, slice);
         uint64_t delays[64] = {0};
@@ -198,7 +198,7 @@ static sit_status finish_chunk(void *context, int worker, uint32_t chunk, sit_er
 
 static sit_status solve_advance(layers *self, int last_advance, sit_error *error) {
     const sit_pass *pass = self->pass;
-    uint32_t chunks = self->frame->layout.chunks;
+    uint32_t chunks = self->geometry->layout.chunks;
     sit_status status = SIT_OK;
     self->any_lowered = true;
     for (self->layer = 1; self->layer <= pass->options->rules->move_rule_plies &&
@@ -227,7 +227,7 @@ static void order_men(sit_layout *layout) {
 }
 
 static sit_status allocate(layers *self, bool on_disk, sit_error *error) {
-    const sit_layout *layout = &self->frame->layout;
+    const sit_layout *layout = &self->geometry->layout;
     size_t slices = all_slices(layout);
     self->waiting = calloc(ROW_SETS * slices, sizeof(uint64_t));
     if (!self->waiting || !sit_delay_counts_open(&self->counts, layout))
@@ -238,16 +238,16 @@ static sit_status allocate(layers *self, bool on_disk, sit_error *error) {
         self->lowered[side][0] = next += slices;
         self->lowered[side][1] = next += slices;
     }
-    return sit_layer_arrays_open(&self->pass->layers, self->frame,
+    return sit_layer_arrays_open(&self->pass->layers, self->geometry,
                                  on_disk ? self->pass->nameless_path : NULL, error);
 }
 
 sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error) {
     assert(sit_rules_can_restart_clock(pass->options->rules, pass->material));
-    order_men(&pass->frame->layout);
-    layers self = {.pass = pass, .frame = pass->frame, .arrays = &pass->layers};
+    order_men(&pass->geometry->layout);
+    layers self = {.pass = pass, .geometry = pass->geometry, .arrays = &pass->layers};
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
-        sit_roaming_order(&self.frame->layout, side, self.order[side]);
+        sit_neighbour_order(&self.geometry->layout, side, self.order[side]);
     sit_status status = allocate(&self, on_disk, error);
     if (status == SIT_OK)
         status = sit_sources_load(pass, error);
@@ -255,14 +255,14 @@ sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error) {
         status = sit_sources_load_own(pass, error);
     if (status == SIT_OK)
         status = sit_layers_start(pass, error);
-    int last_advance = sit_layout_last_advance(&self.frame->layout);
+    int last_advance = sit_layout_last_advance(&self.geometry->layout);
     for (self.advance = last_advance; self.advance >= 0 && status == SIT_OK; self.advance--)
         status = solve_advance(&self, last_advance, error);
     if (status == SIT_OK)
-        status = sit_pool_run(pass->pool, self.frame->layout.chunks, finish_chunk, &self, error);
+        status = sit_pool_run(pass->pool, self.geometry->layout.chunks, finish_chunk, &self, error);
     if (status == SIT_OK)
         pass->delay_block_bits = sit_delay_counts_block_bits(&self.counts);
-    free(self.counts.of_part);
+    free(self.counts.of_quarter);
     free(self.waiting);
     sit_layer_arrays_close(&pass->layers, SIT_DEFENDER);
     return status;

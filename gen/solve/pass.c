@@ -20,7 +20,7 @@ size_t sit_scratch_bytes(const sit_layout *layout) {
 }
 
 static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error) {
-    const sit_layout *layout = &pass->frame->layout;
+    const sit_layout *layout = &pass->geometry->layout;
     sit_region region;
     sit_status status = sit_region_new(&region, sit_scratch_bytes(layout), error);
     if (status != SIT_OK)
@@ -51,7 +51,7 @@ static sit_status open_checkpoint(sit_pass *pass, sit_error *error) {
     if (status != SIT_OK || !sit_checkpoint_exists(pass->checkpoint))
         return status;
     sit_reader in = sit_checkpoint_state(pass->checkpoint);
-    pass->first_step = (sit_pass_step)sit_get_number(&in, SIT_EMITTING);
+    pass->first_phase = (sit_pass_phase)sit_get_number(&in, SIT_EMITTING);
     pass->first_state = sit_get_span(&in);
     uint64_t *counts = (uint64_t *)&pass->scratch[0]->counts;
     for (size_t i = 0; i < COUNT_WORDS; i++)
@@ -63,13 +63,13 @@ sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *er
     int threads = sit_pool_threads(pass->pool);
     const sit_generate_options *options = pass->options;
     pass->budget = *budget;
-    pass->frame = sit_frame_new(
+    pass->geometry = sit_geometry_new(
         pass->material, !sit_pass_builds_on_dtm(options->rules, pass->material, pass->metric));
     pass->scratch = calloc((size_t)threads, sizeof(sit_scratch *));
     pass->io = calloc((size_t)threads, sizeof(sit_spill_io *));
-    if (!pass->frame || !pass->scratch || !pass->io ||
-        !sit_journals_open(&pass->exits, pass->frame->layout.chunks, pass->pages, true) ||
-        !sit_journals_open(&pass->solved, pass->frame->layout.chunks, pass->pages, false))
+    if (!pass->geometry || !pass->scratch || !pass->io ||
+        !sit_journals_open(&pass->exits, pass->geometry->layout.chunks, pass->pages, true) ||
+        !sit_journals_open(&pass->solved, pass->geometry->layout.chunks, pass->pages, false))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     /* Exits shrink the most. Results are worth the time only if bitmaps want the disk too. */
     pass->exits.spill->uses_zstd = true;
@@ -111,7 +111,7 @@ void sit_pass_close(sit_pass *pass) {
     }
     free(pass->io);
     free(pass->scratch);
-    free(pass->frame);
+    free(pass->geometry);
 }
 
 uint64_t sit_pass_spilled_bytes(const sit_pass *pass) {
@@ -131,14 +131,14 @@ sit_counts *sit_pass_gather_counts(const sit_pass *pass) {
     return all;
 }
 
-sit_reader sit_pass_saved_state(const sit_pass *pass, sit_pass_step step) {
-    return step == pass->first_step ? pass->first_state : (sit_reader){0};
+sit_reader sit_pass_saved_state(const sit_pass *pass, sit_pass_phase phase) {
+    return phase == pass->first_phase ? pass->first_state : (sit_reader){0};
 }
 
-sit_status sit_pass_save(const sit_pass *pass, sit_pass_step step, const sit_buffer *state,
+sit_status sit_pass_save(const sit_pass *pass, sit_pass_phase phase, const sit_buffer *state,
                          sit_chunk_store *const *stores, sit_error *error) {
     sit_buffer out = {.failed = state->failed};
-    sit_put_number(&out, step);
+    sit_put_number(&out, phase);
     sit_put_span(&out, state->data, state->size);
     const uint64_t *counts = (const uint64_t *)sit_pass_gather_counts(pass);
     for (size_t i = 0; i < COUNT_WORDS; i++)

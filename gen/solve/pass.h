@@ -1,14 +1,14 @@
-/* One solve of an ending, from its dependencies' files to its own. The steps, in order:
+/* One solve of an ending, from its dependencies' files to its own. The phases, in order:
  *
  *   sources.h  loads the endings that captures and promotions lead to,
  *   exits.h    writes what those moves are worth into the `exits` journals,
  *   solver.h   works backwards from the mates and the exits, into the `solved` journals,
  *   emit.h     turns those into files.
  *
- * Two kinds of pass build on the ending's own DTM, and take the place of the first three steps:
+ * Two kinds of pass build on the ending's own DTM, and take the place of the first three phases:
  * layers.h for DTH, and counted.h for some results. They save no checkpoint.
  *
- * Every step works a chunk at a time and writes only that chunk's data, so nothing depends on the
+ * Every phase works a chunk at a time and writes only that chunk's data, so nothing depends on the
  * number of threads. */
 #ifndef SIT_GEN_SOLVE_PASS_H
 #define SIT_GEN_SOLVE_PASS_H
@@ -22,7 +22,7 @@
 #include "tables/codec/encoder.h"
 #include "tables/file/table.h"
 
-typedef enum { SIT_FINDING_EXITS, SIT_SOLVING, SIT_EMITTING } sit_pass_step;
+typedef enum { SIT_FINDING_EXITS, SIT_SOLVING, SIT_EMITTING } sit_pass_phase;
 
 enum { SIT_SCRATCH_CHUNKS = 4 };
 
@@ -75,7 +75,7 @@ typedef struct {
     bool recodes;        /* see gen/solve/recode.h */
     double first, share; /* where this pass lies in the ending's progress */
 
-    sit_frame *frame;
+    sit_geometry *geometry;
     sit_budget budget;
     char nameless_path[SIT_WORK_PATH_BYTES]; /* for what the budget puts on disk */
     sit_scratch **scratch;                   /* by worker */
@@ -90,7 +90,7 @@ typedef struct {
     sit_layer_arrays layers;
     int delay_block_bits; /* for white's side of DTH */
     sit_checkpoint *checkpoint;
-    sit_pass_step first_step; /* the one that a checkpoint goes on from */
+    sit_pass_phase first_phase; /* the one that a checkpoint goes on from */
     sit_reader first_state;
 } sit_pass;
 
@@ -99,7 +99,7 @@ static inline bool sit_pass_builds_on_dtm(const sit_rules *rules, sit_material m
     return metric == SIT_DTH || (metric == SIT_WDL && sit_rules_count_row(rules, material));
 }
 
-/* The fields above `frame` are the caller's to fill, and the rest zeros. It loads the pass's
+/* The fields above `geometry` are the caller's to fill, and the rest zeros. It loads the pass's
  * checkpoint if there is one. Close the pass even if this fails. */
 sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *error);
 void sit_pass_close(sit_pass *pass);
@@ -112,10 +112,10 @@ uint64_t sit_pass_spilled_bytes(const sit_pass *pass);
 /* Moves every thread's counts to the first's, and returns those. */
 sit_counts *sit_pass_gather_counts(const sit_pass *pass);
 
-/* What `step` saved in the checkpoint that was loaded; no bytes if another step saved it. */
-sit_reader sit_pass_saved_state(const sit_pass *pass, sit_pass_step step);
+/* What `phase` saved in the checkpoint that was loaded; no bytes if another phase saved it. */
+sit_reader sit_pass_saved_state(const sit_pass *pass, sit_pass_phase phase);
 /* Saves a checkpoint of the journals, the counts and these. See sit_checkpoint_save(). */
-sit_status sit_pass_save(const sit_pass *pass, sit_pass_step step, const sit_buffer *state,
+sit_status sit_pass_save(const sit_pass *pass, sit_pass_phase phase, const sit_buffer *state,
                          sit_chunk_store *const *stores, sit_error *error);
 /* Frees the disk of the exits. That takes a new checkpoint, if there is one. */
 sit_status sit_pass_end_solving(const sit_pass *pass, sit_error *error);

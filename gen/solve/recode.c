@@ -14,7 +14,7 @@ sit_status sit_recode_load(sit_pass *pass, sit_error *error) {
         return status;
     if (metric == SIT_DTH) {
         const sit_coding *coding = &sit_table_header(pass->finished)->coding[SIT_WHITE];
-        pass->frame->layout = coding->layout;
+        pass->geometry->layout = coding->layout;
         pass->delay_block_bits = coding->block_bits;
         return SIT_OK;
     }

@@ -1,5 +1,5 @@
 /* A pass that takes its scores and statistics from the finished file that it replaces, and not from
- * a solve. It has one file, and its steps are this and emit.h. */
+ * a solve. It has one file, and its phases are this and emit.h. */
 #ifndef SIT_GEN_SOLVE_RECODE_H
 #define SIT_GEN_SOLVE_RECODE_H
 

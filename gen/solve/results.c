@@ -24,9 +24,9 @@ static void paint(const sit_pass *pass, const sit_by_slice *sorted, uint32_t sli
                   sit_score *solved) {
     enum { AHEAD_RECORDS = 8 };
     static const uint64_t nothing[64];
-    pass->kernels->fill_outside(solved, nothing, sit_slice_rows(&pass->frame->layout),
+    pass->kernels->fill_outside(solved, nothing, sit_slice_rows(&pass->geometry->layout),
                                 SIT_SCORE_DRAW);
-    size_t all = sorted->first[2 * (size_t)pass->frame->slices];
+    size_t all = sorted->first[2 * (size_t)pass->geometry->slices];
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
         const size_t *first = &sorted->first[2 * slice + outcome];
         for (size_t i = first[0]; i < first[1]; i++) {
@@ -72,8 +72,8 @@ typedef struct {
 
 static void bound_slice(const bounding *job, const sit_slice *at, uint32_t slice) {
     const sit_pass *pass = job->pass;
-    const sit_layout *layout = &pass->frame->layout;
-    int first_row = sit_first(pass->frame->kept_rows[slice]);
+    const sit_layout *layout = &pass->geometry->layout;
+    int first_row = sit_first(pass->geometry->kept_rows[slice]);
     size_t first = 64 * (size_t)first_row;
     size_t end = 64 * (size_t)sit_slice_rows(layout);
     _Alignas(64) sit_score painted[64 * 64];
@@ -107,18 +107,18 @@ static sit_status bound_chunk(bounding *job, sit_scratch *scratch, sit_color sid
         status = sit_sources_own(pass, scratch, chunk, side, scratch->chunk[SIT_SCRATCH_CHUNKS - 2],
                                  error);
     } else if (!sit_sort_by_slice(&scratch->by_slice, &pass->solved, &scratch->io, side, chunk,
-                                  pass->frame->slices)) {
+                                  pass->geometry->slices)) {
         status = sit_spill_status(&scratch->io, error);
     }
     if (status != SIT_OK)
         return status;
-    const int *king = pass->frame->chunk[chunk].king;
+    const int *king = pass->geometry->chunk[chunk].king;
     job->leaves_captures = sit_leaves_captures(pass);
     if (job->leaves_captures)
         sit_sources_captures(pass, scratch, king, side, &job->captures);
-    for (uint32_t slice = 0; slice < pass->frame->slices; slice++) {
-        sit_slice at = sit_slice_at(&pass->frame->layout, king, slice);
-        if (at.possible && pass->frame->kept_rows[slice])
+    for (uint32_t slice = 0; slice < pass->geometry->slices; slice++) {
+        sit_slice at = sit_slice_at(&pass->geometry->layout, king, slice);
+        if (at.possible && pass->geometry->kept_rows[slice])
             bound_slice(job, &at, slice);
     }
     return sit_spill_status(&scratch->io, error);
@@ -127,7 +127,7 @@ static sit_status bound_chunk(bounding *job, sit_scratch *scratch, sit_color sid
 sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side,
                             uint32_t chunk, const sit_man *const orders[SIT_METRICS],
                             const sit_score *bounds[SIT_METRICS], sit_error *error) {
-    const sit_layout *layout = &pass->frame->layout;
+    const sit_layout *layout = &pass->geometry->layout;
     bounding job = {
         .pass = pass, .journals = &scratch->by_slice, .longest_plies = longest_true_plies(pass)};
     bool in_order[SIT_METRICS];
@@ -168,14 +168,14 @@ static sit_score result_of(sit_score score, int longest_plies) {
 static sit_position find_example(const sit_pass *pass, sit_color side, sit_score score) {
     sit_outcome outcome = sit_is_win(score) ? SIT_WINS : SIT_LOSSES;
     int ply = sit_score_plies(score);
-    for (uint32_t chunk = 0; chunk < pass->frame->layout.chunks; chunk++) {
+    for (uint32_t chunk = 0; chunk < pass->geometry->layout.chunks; chunk++) {
         sit_cursor cursor = sit_journals_start(&pass->solved, side, outcome, chunk);
         if (cursor.journal->longest_plies < ply)
             continue;
         for (const sit_record *record; (record = sit_cursor_next(&cursor, &pass->scratch[0]->io));)
             if (record->ply == ply) {
                 size_t row = (size_t)record->slice * 64 + (size_t)sit_first(record->rows);
-                return sit_position_at(&pass->frame->layout, pass->frame->chunk[chunk].king,
+                return sit_position_at(&pass->geometry->layout, pass->geometry->chunk[chunk].king,
                                        row * 64 + (size_t)sit_first(record->set[0]), side);
             }
     }
@@ -199,7 +199,7 @@ sit_status sit_summarize(const sit_pass *pass, sit_metric metric, sit_color side
     if (!stats->tally)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     const sit_counts *counts = sit_pass_gather_counts(pass);
-    uint64_t duplicates = (uint64_t)sit_layout_duplicates(&pass->frame->layout);
+    uint64_t duplicates = (uint64_t)sit_layout_duplicates(&pass->geometry->layout);
     int longest_plies = longest_true_plies(pass);
     sit_score longest_win = SIT_SCORE_NONE;
     sit_score longest_loss = SIT_SCORE_NONE;

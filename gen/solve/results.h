@@ -12,7 +12,7 @@ void sit_expect_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color sid
 
 /* Gives bounds[metric] in that order of men, for up to two metrics where the order is not NULL.
  * They are right only for the positions that a file stores. It uses the worker's views and the
- * scratch's chunks, and the bounds of a single metric in the frame's order are in the first. */
+ * scratch's chunks, and the bounds of a single metric in the geometry's order are in the first. */
 sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side,
                             uint32_t chunk, const sit_man *const orders[SIT_METRICS],
                             const sit_score *bounds[SIT_METRICS], sit_error *error);

@@ -40,12 +40,12 @@ typedef struct {
 
 static sit_status allocate(sit_sweep *sweep, sit_error *error) {
     const sit_pass *pass = sweep->pass;
-    size_t chunks = pass->frame->layout.chunks;
+    size_t chunks = pass->geometry->layout.chunks;
     sweep->next_exit[0] = calloc(2 * chunks, sizeof(sit_cursor));
     if (!sweep->next_exit[0])
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sweep->next_exit[1] = sweep->next_exit[0] + chunks;
-    return sit_bitmaps_open(&sweep->bitmaps, &pass->frame->layout, pass->budget.bitmaps,
+    return sit_bitmaps_open(&sweep->bitmaps, &pass->geometry->layout, pass->budget.bitmaps,
                             pass->nameless_path, error);
 }
 
@@ -127,7 +127,7 @@ static sit_status start_run(solver *self, sit_error *error) {
 static void next_winner(solver *self) {
     const sit_pass *pass = self->sweep.pass;
     int winner = self->at.winner;
-    for (uint32_t chunk = 0; chunk < pass->frame->layout.chunks; chunk++) {
+    for (uint32_t chunk = 0; chunk < pass->geometry->layout.chunks; chunk++) {
         sit_journal_clear(&pass->exits.of[winner][SIT_WINS][chunk], pass->pages);
         sit_journal_clear(&pass->exits.of[!winner][SIT_LOSSES][chunk], pass->pages);
     }
@@ -142,7 +142,7 @@ static void next_run(solver *self) {
     solve_state *at = &self->at;
     at->ply = -1;
     if (at->phase == MATES && !sit_rules_drawn_by_material(pass->options->rules, pass->material)) {
-        int advance = self->limit_plies ? sit_layout_last_advance(&pass->frame->layout) : 0;
+        int advance = self->limit_plies ? sit_layout_last_advance(&pass->geometry->layout) : 0;
         at->phase = TRUE_RESULTS;
         at->advance = advance ? advance : SIT_ANY_ADVANCE;
     } else if (at->phase == TRUE_RESULTS && at->advance > 0) {
@@ -156,7 +156,7 @@ static void next_run(solver *self) {
     }
 }
 
-static sit_status step(solver *self, sit_error *error) {
+static sit_status go_on(solver *self, sit_error *error) {
     solve_state *at = &self->at;
     if (at->ply < 0)
         return start_run(self, error);
@@ -202,7 +202,8 @@ sit_status sit_solve(sit_pass *pass, sit_error *error) {
                        pass->metric == SIT_WDL ? pass->options->rules->move_rule_plies : 0};
     sit_pass_report(pass, SIT_STAGE_SOLVING, 0);
     for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++)
-        sit_tiles_lay(&self.sweep.tiles[mover], pass->frame, mover, sit_pool_threads(pass->pool));
+        sit_tiles_lay(&self.sweep.tiles[mover], pass->geometry, mover,
+                      sit_pool_threads(pass->pool));
     self.saved[0] = &self.sweep.bitmaps.summaries;
     self.saved[1] = &self.sweep.bitmaps.open;
     sit_status status = allocate(&self.sweep, error);
@@ -210,7 +211,7 @@ sit_status sit_solve(sit_pass *pass, sit_error *error) {
         status = resume(&self, error);
     while (status == SIT_OK && self.at.winner < 2) {
         sit_pass_report(pass, SIT_STAGE_SOLVING, self.at.plies_done / (self.at.plies_done + 40.0));
-        status = step(&self, error);
+        status = go_on(&self, error);
         if (status == SIT_OK && self.at.winner < 2 && sit_checkpoint_due(pass->checkpoint))
             status = save(&self, error);
     }

@@ -20,7 +20,8 @@ sit_footprint sit_sources_footprint(const sit_rules *rules, sit_material materia
 
 void sit_sources_captures(const sit_pass *pass, const sit_scratch *scratch, const int king[2],
                           sit_color side, sit_captures *captures) {
-    sit_exact_captures(&pass->sources, scratch->worker, &pass->frame->layout, king, side, captures);
+    sit_exact_captures(&pass->sources, scratch->worker, &pass->geometry->layout, king, side,
+                       captures);
 }
 
 sit_status sit_sources_load_own(sit_pass *pass, sit_error *error) {
@@ -31,7 +32,7 @@ sit_status sit_sources_load_own(sit_pass *pass, sit_error *error) {
 
 sit_status sit_sources_own(const sit_pass *pass, const sit_scratch *scratch, uint32_t chunk,
                            sit_color side, sit_score *scores, sit_error *error) {
-    sit_exact_chunk own = {&pass->frame->layout, pass->frame->chunk[chunk].king, side,
+    sit_exact_chunk own = {&pass->geometry->layout, pass->geometry->chunk[chunk].king, side,
                            scratch->chunk[SIT_SCRATCH_CHUNKS - 1]};
     return sit_exact_read(&pass->sources, scratch->worker, own, scores, error);
 }

@@ -2,7 +2,7 @@
  * - The open wins are exactly the legal positions with the winner to move that are not yet won,
  *   with like men in every order. So a loser's move that leads outside them loses, or is illegal.
  * - The open losses have only positions that are not yet lost, and that no exit saves any longer.
- * - Only the frame's kept rows are looked at, counted and journaled. Their twins follow them.
+ * - Only the geometry's kept rows are looked at, counted and journaled. Their twins follow them.
  * - A position leaves its open set when it is found, and goes into the solved journal just then,
  *   unless it is won by a capture that results.c will find again.
  * - A sweep reads the other side's sets, in any chunk, and writes only the mover's, in the chunks
@@ -23,7 +23,7 @@ static sit_color mover_of(const sit_sweep *sweep, sit_outcome outcome) {
 /* The part of a slice that a sweep looks at: its rows, and for each line the bit man's squares. */
 static uint64_t find_allowed(const sit_sweep *sweep, uint32_t slice, uint64_t allowed[8]) {
     if (sweep->advance != SIT_ANY_ADVANCE)
-        return sit_slice_at_advance(&sweep->pass->frame->layout, sweep->advance, slice, allowed);
+        return sit_slice_at_advance(&sweep->pass->geometry->layout, sweep->advance, slice, allowed);
     memset(allowed, 0xFF, 8 * sizeof *allowed);
     return ~0ULL;
 }
@@ -66,10 +66,10 @@ static bool is_summarized(const visit *here) {
 #endif
 
 static void mark_won(const visit *here, uint32_t slice, const uint64_t found[64], uint64_t rows) {
-    const sit_frame *frame = here->sweep->pass->frame;
+    const sit_geometry *geometry = here->sweep->pass->geometry;
     here->won_rows[slice] |= rows;
-    for (int i = 0; i < frame->twins; i++) {
-        sit_twin twin = sit_frame_twin(frame, i, slice);
+    for (int i = 0; i < geometry->twins; i++) {
+        sit_twin twin = sit_geometry_twin(geometry, i, slice);
         for (uint64_t left = rows; left;) {
             int row = sit_pop(&left);
             size_t other = sit_twin_row(twin, row);
@@ -132,10 +132,10 @@ static void apply_exit(visit *here, const sit_record *exit, bool found_again) {
 
 static uint64_t drop_stalemates(const visit *here, uint32_t slice, uint64_t found[64],
                                 uint64_t rows) {
-    const sit_frame *frame = here->sweep->pass->frame;
-    sit_slice at = sit_slice_at(&frame->layout, frame->chunk[here->chunk].king, slice);
+    const sit_geometry *geometry = here->sweep->pass->geometry;
+    sit_slice at = sit_slice_at(&geometry->layout, geometry->chunk[here->chunk].king, slice);
     uint64_t safe[64];
-    sit_slice_safe(&frame->layout, &at, here->band->mover, safe);
+    sit_slice_safe(&geometry->layout, &at, here->band->mover, safe);
     for (uint64_t left = rows; left;) {
         int row = sit_pop(&left);
         found[row] &= ~safe[row];
@@ -147,30 +147,30 @@ static uint64_t drop_stalemates(const visit *here, uint32_t slice, uint64_t foun
 static void look(visit *here, uint32_t first, uint32_t end) {
     const sit_sweep *sweep = here->sweep;
     uint64_t allowed[8];
-    sit_step step = {.frame = sweep->pass->frame,
-                     .mover = here->band->mover,
-                     .chunk = here->chunk,
-                     .set = &here->into,
-                     .allowed = allowed};
-    for (step.slice = first; step.slice < end; step.slice++) {
-        step.rows = here->look_at[step.slice];
-        if (!step.rows || !(step.rows &= find_allowed(sweep, step.slice, allowed)))
+    sit_slice_work work = {.geometry = sweep->pass->geometry,
+                           .mover = here->band->mover,
+                           .chunk = here->chunk,
+                           .set = &here->into,
+                           .allowed = allowed};
+    for (work.slice = first; work.slice < end; work.slice++) {
+        work.rows = here->look_at[work.slice];
+        if (!work.rows || !(work.rows &= find_allowed(sweep, work.slice, allowed)))
             continue;
-        step.open = here->open.words + 64 * (size_t)step.slice;
-        uint64_t *open_rows = &here->open.rows[step.slice];
+        work.open = here->open.words + 64 * (size_t)work.slice;
+        uint64_t *open_rows = &here->open.rows[work.slice];
         _Alignas(64) uint64_t found[64];
         uint64_t rows = sweep->outcome == SIT_WINS
-                            ? here->kernels->find_wins(&step, found, open_rows)
-                            : here->kernels->find_losses(&step, found, open_rows);
+                            ? here->kernels->find_wins(&work, found, open_rows)
+                            : here->kernels->find_losses(&work, found, open_rows);
         if (!rows)
             continue;
-        sit_band_change(here->band, &here->open, step.slice);
+        sit_band_change(here->band, &here->open, work.slice);
         /* The operator takes whole lines, and so may find some twins itself. */
-        rows &= step.frame->kept_rows[step.slice];
+        rows &= work.geometry->kept_rows[work.slice];
         if (sweep->ply == 0)
-            rows = drop_stalemates(here, step.slice, found, rows);
+            rows = drop_stalemates(here, work.slice, found, rows);
         if (rows)
-            keep(here, step.slice, found, rows);
+            keep(here, work.slice, found, rows);
     }
 }
 
@@ -183,7 +183,7 @@ static bool is_cause(const sit_sweep *sweep, uint32_t chunk) {
 static bool reaches_cause(const visit *here) {
     if (!here->sweep->has_cause)
         return false;
-    const sit_frame_chunk *chunk = &here->sweep->pass->frame->chunk[here->chunk];
+    const sit_geometry_chunk *chunk = &here->sweep->pass->geometry->chunk[here->chunk];
     sit_color mover = here->band->mover;
     bool reaches = is_cause(here->sweep, here->chunk);
     for (int i = 0; i < chunk->king_moves[mover]; i++)
@@ -226,26 +226,28 @@ static void forget_latest(const visit *here) {
 /* Marks the rows that may have changed since they were last looked at. */
 static void mark_rows(visit *here, bool reaches) {
     const sit_sweep *sweep = here->sweep;
-    const sit_frame *frame = sweep->pass->frame;
+    const sit_geometry *geometry = sweep->pass->geometry;
     here->look_at = sit_band_take_rows(here->band);
     if (!reaches || sweep->everywhere) {
-        memset(here->look_at, sweep->everywhere ? 0xFF : 0, frame->slices * sizeof *here->look_at);
+        memset(here->look_at, sweep->everywhere ? 0xFF : 0,
+               geometry->slices * sizeof *here->look_at);
         return;
     }
     if (sweep->outcome == SIT_WINS)
         sit_band_lost(here->band, here->chunk, sweep->parity, &here->into);
     else
         sit_band_won(here->band, here->chunk, &here->into);
-    here->kernels->rows_reaching(frame, here->band->mover, here->chunk, &here->into, here->look_at);
+    here->kernels->rows_reaching(geometry, here->band->mover, here->chunk, &here->into,
+                                 here->look_at);
 }
 
 /* Drops the rows with nothing open, and brings to hand what the others need. */
 static void prepare_to_look(visit *here) {
-    const sit_frame *frame = here->sweep->pass->frame;
+    const sit_geometry *geometry = here->sweep->pass->geometry;
     assert(here->open.rows);
     uint64_t any = 0;
-    for (size_t slice = 0, end = frame->slices; slice < end; slice++)
-        any |= here->look_at[slice] &= here->open.rows[slice] & frame->kept_rows[slice];
+    for (size_t slice = 0, end = geometry->slices; slice < end; slice++)
+        any |= here->look_at[slice] &= here->open.rows[slice] & geometry->kept_rows[slice];
     if (!any) {
         here->look_at = NULL;
         return;
@@ -288,7 +290,7 @@ static void finish(const visit *here, sit_scratch *scratch) {
     else
         sit_span_extend(&latest->lost[sweep->parity], here->solved);
     scratch->counts.placements[mover][sit_outcome_score(sweep->outcome, sweep->ply)] +=
-        here->positions * pass->frame->chunk[here->chunk].weight;
+        here->positions * pass->geometry->chunk[here->chunk].weight;
     sit_journals_settle(&pass->solved, &scratch->io, mover, sweep->outcome, here->chunk);
 }
 
@@ -297,7 +299,7 @@ static sit_status sweep_tile(void *context, int worker, uint32_t tile, sit_error
     enum { STRIDE_SLICES = 32 };
     sit_sweep *sweep = context;
     const sit_pass *pass = sweep->pass;
-    uint32_t slices = pass->frame->slices;
+    uint32_t slices = pass->geometry->slices;
     sit_color mover = mover_of(sweep, sweep->outcome);
     const sit_tiles *tiles = &sweep->tiles[mover];
     size_t count = tiles->first[tile + 1] - tiles->first[tile];
@@ -343,25 +345,25 @@ sit_status sit_sweep_run(sit_sweep *sweep, bool *found_any, sit_error *error) {
 
 void sit_sweep_rewind_exits(const sit_sweep *sweep) {
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
-        for (uint32_t chunk = 0; chunk < sweep->pass->frame->layout.chunks; chunk++)
+        for (uint32_t chunk = 0; chunk < sweep->pass->geometry->layout.chunks; chunk++)
             sweep->next_exit[outcome][chunk] =
                 sit_journals_start(&sweep->pass->exits, mover_of(sweep, outcome), outcome, chunk);
 }
 
 static sit_status reset_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
     sit_sweep *sweep = context;
-    const sit_frame *frame = sweep->pass->frame;
+    const sit_geometry *geometry = sweep->pass->geometry;
     sit_band band;
     sit_band_start(&band, sweep->pass, &sweep->bitmaps, worker, sweep->winner);
     sit_own_chunk losses = sit_band_own(&band, SIT_LOSSES, chunk);
     sit_band_clear(&band, &losses);
     sit_own_chunk wins = sit_band_own(&band, SIT_WINS, chunk);
     sit_band_clear(&band, &wins);
-    for (uint32_t slice = 0; slice < frame->slices; slice++) {
-        sit_slice at = sit_slice_at(&frame->layout, frame->chunk[chunk].king, slice);
+    for (uint32_t slice = 0; slice < geometry->slices; slice++) {
+        sit_slice at = sit_slice_at(&geometry->layout, geometry->chunk[chunk].king, slice);
         if (!at.possible)
             continue;
-        sit_slice_safe(&frame->layout, &at, sit_opponent(sweep->winner),
+        sit_slice_safe(&geometry->layout, &at, sit_opponent(sweep->winner),
                        sit_band_change(&band, &wins, slice));
         wins.rows[slice] = ~0ULL;
     }
@@ -370,7 +372,7 @@ static sit_status reset_chunk(void *context, int worker, uint32_t chunk, sit_err
 }
 
 sit_status sit_sweep_reset(sit_sweep *sweep, sit_error *error) {
-    return sit_pool_run(sweep->pass->pool, sweep->pass->frame->layout.chunks, reset_chunk, sweep,
+    return sit_pool_run(sweep->pass->pool, sweep->pass->geometry->layout.chunks, reset_chunk, sweep,
                         error);
 }
 

@@ -4,7 +4,7 @@
 #ifndef SIT_GEN_SOLVE_TILES_H
 #define SIT_GEN_SOLVE_TILES_H
 
-#include "gen/kernels/frame.h"
+#include "gen/kernels/geometry.h"
 
 enum { SIT_TILE_CHUNKS = 16, SIT_MAX_TILES = 64 * 64 };
 /* A tile is a quarter of the board, or smaller, so its king can reach five squares by five. */
@@ -17,6 +17,6 @@ typedef struct {
 } sit_tiles;
 
 /* Every chunk gets into one tile. Tiles are smaller where the threads would be short of them. */
-void sit_tiles_lay(sit_tiles *tiles, const sit_frame *frame, sit_color mover, int threads);
+void sit_tiles_lay(sit_tiles *tiles, const sit_geometry *geometry, sit_color mover, int threads);
 
 #endif

@@ -56,7 +56,7 @@ static void try_coding(const errand *work, sit_scratch *scratch, int number, uin
                        uint32_t chunk, const sit_layout **arranged, sit_trial *own) {
     const sit_trials *trials = work->trials;
     const sit_coding *coding = &trials->coding[number];
-    const sit_layout *layout = &trials->pass->frame->layout;
+    const sit_layout *layout = &trials->pass->geometry->layout;
     if (work->hits && coding->method != SIT_BY_VOTE)
         return;
     if (!*arranged || memcmp((*arranged)->man, coding->layout.man,
@@ -89,13 +89,13 @@ static sit_status try_sample(void *context, int worker, uint32_t sample, sit_err
     if (!own)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status = SIT_OK;
-    uint32_t chunks = sample_chunks(&pass->frame->layout);
+    uint32_t chunks = sample_chunks(&pass->geometry->layout);
     for (uint32_t i = 0; i < chunks && status == SIT_OK; i++) {
         uint32_t chunk =
-            numbered_chunk(&pass->frame->layout, (trials->samples_taken + sample) * chunks + i);
+            numbered_chunk(&pass->geometry->layout, (trials->samples_taken + sample) * chunks + i);
         const sit_man *orders[SIT_METRICS] = {NULL};
         const sit_score *bounds[SIT_METRICS];
-        orders[trials->coding[0].metric] = pass->frame->layout.man;
+        orders[trials->coding[0].metric] = pass->geometry->layout.man;
         status = sit_chunk_bounds(pass, scratch, trials->side, chunk, orders, bounds, error);
         const sit_layout *arranged = NULL;
         for (int number = 0; number < trials->count && status == SIT_OK && !(stop && *stop);
@@ -125,7 +125,7 @@ sit_status sit_trials_choose_juries(sit_trials *trials, uint32_t samples, int ju
     if (!count)
         return SIT_OK;
     errand work = {trials,
-                   {samples, trials->pass->frame->layout.axes > 3 ? 15 : 3},
+                   {samples, trials->pass->geometry->layout.axes > 3 ? 15 : 3},
                    .hits = calloc((size_t)count * samples, sizeof(sit_voter_hits))};
     sit_status status = run_errand(&work, error);
     for (size_t i = 0; i < (size_t)count && status == SIT_OK; i++)
@@ -142,7 +142,7 @@ sit_status sit_trials_choose_juries(sit_trials *trials, uint32_t samples, int ju
 }
 
 sit_status sit_trials_run(sit_trials *trials, sit_round round, sit_error *error) {
-    const sit_layout *layout = &trials->pass->frame->layout;
+    const sit_layout *layout = &trials->pass->geometry->layout;
     errand work = {trials, round, .sums = calloc((size_t)trials->count, sizeof(sit_trial))};
     sit_status status = run_errand(&work, error);
     for (int i = 0; i < trials->count && status == SIT_OK; i++) {

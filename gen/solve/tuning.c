@@ -23,7 +23,7 @@ static sit_round round_of(const sit_trials *trials, const sit_header *header, ui
                           uint32_t stride) {
     if (is_archive(header))
         samples *= 2;
-    if (trials->pass->frame->layout.axes > 3)
+    if (trials->pass->geometry->layout.axes > 3)
         return (sit_round){(samples + 2) / 3, 15};
     return (sit_round){samples, stride};
 }

@@ -11,9 +11,12 @@
 
 sit_status sit_work_path(const sit_work *work, sit_metric metric, sit_work_file file,
                          char path[SIT_WORK_PATH_BYTES], sit_error *error) {
-    static const char *const suffixes[SIT_WORK_FILES] = {
-        ".checkpoint", (".checkpoint" SIT_PART_SUFFIX), ".exits", ".solved", SIT_PART_SUFFIX,
-        ".work"};
+    static const char *const suffixes[SIT_WORK_FILES] = {".checkpoint",
+                                                         (".checkpoint" SIT_UNFINISHED_SUFFIX),
+                                                         ".exits",
+                                                         ".solved",
+                                                         SIT_UNFINISHED_SUFFIX,
+                                                         ".work"};
     sit_status status = sit_table_path(work->dir, work->rules, work->material, metric, path, error);
     if (status == SIT_OK)
         memcpy(path + strlen(path), suffixes[file], strlen(suffixes[file]) + 1);
@@ -57,7 +60,7 @@ void sit_work_remove(const sit_work *work, unsigned metrics) {
     remove_each(work, SIT_ALL_METRICS, SIT_NAMELESS_FILE);
     remove_each(work, ~saved, SIT_EXITS_FILE);
     remove_each(work, ~saved, SIT_SOLVED_FILE);
-    remove_each(work, saved ? 0 : SIT_ALL_METRICS, SIT_PART_FILE);
+    remove_each(work, saved ? 0 : SIT_ALL_METRICS, SIT_UNFINISHED_FILE);
 }
 
 static sit_status name_lock(sit_lock *lock, const sit_work *work, sit_error *error) {

@@ -19,7 +19,7 @@ typedef enum {
     SIT_NEW_CHECKPOINT_FILE,
     SIT_EXITS_FILE,
     SIT_SOLVED_FILE,
-    SIT_PART_FILE,
+    SIT_UNFINISHED_FILE,
     SIT_NAMELESS_FILE, /* has this name only for the moment that it takes to open it */
     SIT_WORK_FILES
 } sit_work_file;

@@ -21,7 +21,7 @@ struct sit_part_writer {
     uint64_t flushed_end;
     sit_buffer pending;
     char path[SIT_PATH_BYTES];
-    char new_path[SIT_PATH_BYTES + sizeof SIT_PART_SUFFIX];
+    char new_path[SIT_PATH_BYTES + sizeof SIT_UNFINISHED_SUFFIX];
 };
 
 static sit_status cannot_write(const sit_part_writer *writer, sit_error *error) {
@@ -86,7 +86,7 @@ sit_status sit_part_writer_open(const char *path, const sit_rules *rules, sit_ma
     if (!made)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     snprintf(made->path, sizeof made->path, "%s", path);
-    snprintf(made->new_path, sizeof made->new_path, "%s" SIT_PART_SUFFIX, path);
+    snprintf(made->new_path, sizeof made->new_path, "%s" SIT_UNFINISHED_SUFFIX, path);
     made->descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (made->descriptor < 0 && errno != ENOENT)
         return cannot_write(made, error);

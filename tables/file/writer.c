@@ -23,7 +23,7 @@ struct sit_writer {
     uint32_t blocks;
     uint64_t *block_ends;
     char path[SIT_PATH_BYTES];
-    char part_path[SIT_PATH_BYTES + sizeof SIT_PART_SUFFIX];
+    char part_path[SIT_PATH_BYTES + sizeof SIT_UNFINISHED_SUFFIX];
 };
 
 static sit_status cannot_write(const sit_writer *writer, sit_error *error) {
@@ -38,7 +38,7 @@ sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **wr
     made->header = header;
     header->version = SIT_WHOLE_VERSION;
     snprintf(made->path, sizeof made->path, "%s", path);
-    snprintf(made->part_path, sizeof made->part_path, "%s" SIT_PART_SUFFIX, path);
+    snprintf(made->part_path, sizeof made->part_path, "%s" SIT_UNFINISHED_SUFFIX, path);
     made->file = open(made->part_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (made->file < 0)
         return cannot_write(made, error);

@@ -5,7 +5,7 @@
 
 #include "tables/file/header.h"
 
-#define SIT_PART_SUFFIX ".part"
+#define SIT_UNFINISHED_SUFFIX ".part"
 
 typedef struct sit_writer sit_writer;
 

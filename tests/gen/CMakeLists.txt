@@ -2,7 +2,7 @@ sit_add_test(generate TABLES SOURCES
   jobs/command.c
   jobs/resume.c
   solve/bands.c
-  solve/frame.c
+  solve/geometry.c
   solve/operator.c
   solve/tiles.c
   store/chunk_store.c

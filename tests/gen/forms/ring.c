@@ -7,7 +7,7 @@
 typedef struct {
     sit_layout layout;
     sit_ring *ring;
-    sit_color roaming;
+    sit_color moving;
     uint16_t order[SIT_MAX_CHUNKS];
     atomic_int fills;
     int failing_fill; /* counted from 1 */
@@ -24,9 +24,9 @@ static sit_status visit(void *context, int worker, uint32_t item, sit_error *err
     tour *all = context;
     int king[2];
     sit_chunk_kings(&all->layout, all->order[item], king);
-    int still = king[!all->roaming];
-    int symmetry = sit_layout_place(&all->layout, still, king[all->roaming]).symmetry;
-    int mover = sit_transform(symmetry, king[all->roaming]);
+    int still = king[!all->moving];
+    int symmetry = sit_layout_place(&all->layout, still, king[all->moving]).symmetry;
+    int mover = sit_transform(symmetry, king[all->moving]);
     sit_loan loan = {0};
     for (sit_bitboard near = sit_open_attacks[SIT_WHITE][SIT_KING][mover] | sit_bit(mover); near;
          loan.count++) {
@@ -46,7 +46,7 @@ static sit_status visit(void *context, int worker, uint32_t item, sit_error *err
 /* The ring is sized for one thread, however many there are. */
 static sit_status run_tour(tour *all, int threads, sit_error *error) {
     sit_layout_init(&all->layout, test_material("KSvK"));
-    sit_roaming_order(&all->layout, all->roaming, all->order);
+    sit_neighbour_order(&all->layout, all->moving, all->order);
     sit_pool *pool = NULL;
     cr_assert_eq(sit_pool_new(threads, NULL, &pool, NULL), SIT_OK);
     cr_assert_eq(sit_ring_new(&all->layout, 1, &all->ring, NULL), SIT_OK);
@@ -56,23 +56,23 @@ static sit_status run_tour(tour *all, int threads, sit_error *error) {
     return status;
 }
 
-Test(ring, a_roaming_king_has_each_chunk_made_once) {
-    for (sit_color roaming = SIT_WHITE; roaming <= SIT_BLACK; roaming++) {
-        tour all = {.roaming = roaming};
+Test(ring, a_moving_king_has_each_chunk_made_once) {
+    for (sit_color moving = SIT_WHITE; moving <= SIT_BLACK; moving++) {
+        tour all = {.moving = moving};
         cr_assert_eq(run_tour(&all, 1, NULL), SIT_OK);
         cr_expect_leq(all.fills, 32 * 64);
     }
 }
 
 Test(ring, more_threads_than_it_has_room_for_get_their_own_chunks, .timeout = 60) {
-    tour all = {.roaming = SIT_WHITE};
+    tour all = {.moving = SIT_WHITE};
     sit_error error;
     cr_expect_eq(run_tour(&all, 16, &error), SIT_OK, "%s", error.message);
 }
 
 Test(ring, a_failed_fill_fails_those_who_wait_for_it, .timeout = 60) {
     for (int failing = 1; failing < 400; failing += 37) {
-        tour all = {.roaming = SIT_BLACK, .failing_fill = failing};
+        tour all = {.moving = SIT_BLACK, .failing_fill = failing};
         sit_error error;
         cr_assert_eq(run_tour(&all, 8, &error), SIT_CORRUPT);
         cr_expect_str_eq(error.message, "spoilt");

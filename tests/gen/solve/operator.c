@@ -34,24 +34,24 @@ static bool moves_to(const sit_layout *layout, const sit_position *position, siz
     return false;
 }
 
-static sit_chunk_set part_of(const sit_frame *frame, const uint64_t *set, const uint64_t *set_rows,
-                             uint32_t chunk) {
-    size_t first = (size_t)chunk * frame->slices;
+static sit_chunk_set part_of(const sit_geometry *geometry, const uint64_t *set,
+                             const uint64_t *set_rows, uint32_t chunk) {
+    size_t first = (size_t)chunk * geometry->slices;
     return (sit_chunk_set){set + 64 * first, set_rows + first};
 }
 
 /* With one position in the set, looks at the whole slice of one that moves to it. */
-static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_t *set,
+static void try_move(const sit_kernels *kernels, const sit_geometry *geometry, uint64_t *set,
                      uint64_t *set_rows, const sit_position *from, size_t from_bit, size_t target) {
-    const sit_layout *layout = &frame->layout;
+    const sit_layout *layout = &geometry->layout;
     set[target / 64] = sit_bit(target % 64);
     set_rows[target / 4096] = sit_bit(target / 64 % 64);
-    uint32_t chunk = (uint32_t)(from_bit / 4096 / frame->slices);
-    uint32_t slice = (uint32_t)(from_bit / 4096 % frame->slices);
+    uint32_t chunk = (uint32_t)(from_bit / 4096 / geometry->slices);
+    uint32_t slice = (uint32_t)(from_bit / 4096 % geometry->slices);
     uint64_t legal[64] = {0};
     uint64_t expected[64] = {0};
     for (size_t i = 0; i < 64 * (size_t)sit_slice_rows(layout); i++) {
-        sit_position position = sit_position_at(layout, frame->chunk[chunk].king,
+        sit_position position = sit_position_at(layout, geometry->chunk[chunk].king,
                                                 (size_t)slice << 12 | i, from->to_move);
         if (sit_count(sit_occupied(&position)) != layout->axes + 2 ||
             sit_position_check(&position, NULL) != SIT_OK)
@@ -61,12 +61,12 @@ static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_
     }
     cr_assert(expected[from_bit / 64 % 64] & sit_bit(from_bit % 64));
 
-    sit_surroundings around = {.own = part_of(frame, set, set_rows, chunk)};
-    for (int i = 0; i < frame->chunk[chunk].king_moves[from->to_move]; i++)
+    sit_surroundings around = {.own = part_of(geometry, set, set_rows, chunk)};
+    for (int i = 0; i < geometry->chunk[chunk].king_moves[from->to_move]; i++)
         around.after[i] =
-            part_of(frame, set, set_rows, frame->chunk[chunk].after[from->to_move][i].chunk);
+            part_of(geometry, set, set_rows, geometry->chunk[chunk].after[from->to_move][i].chunk);
     uint64_t reaching[4096];
-    kernels->rows_reaching(frame, from->to_move, chunk, &around, reaching);
+    kernels->rows_reaching(geometry, from->to_move, chunk, &around, reaching);
     uint64_t allowed[8];
     memset(allowed, 0xFF, sizeof allowed);
     for (int losses = 0; losses < 2; losses++) {
@@ -74,11 +74,11 @@ static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_
         uint64_t found[64];
         uint64_t still_open = ~0ULL;
         memcpy(open, legal, sizeof open);
-        sit_step step = {
-            frame,  from->to_move, chunk, slice, &around, open, losses ? ~0ULL : reaching[slice],
+        sit_slice_work work = {
+            geometry, from->to_move, chunk, slice, &around, open, losses ? ~0ULL : reaching[slice],
             allowed};
         uint64_t rows =
-            (losses ? kernels->find_losses : kernels->find_wins)(&step, found, &still_open);
+            (losses ? kernels->find_losses : kernels->find_wins)(&work, found, &still_open);
         for (int row = 0; row < 64; row++) {
             uint64_t wanted = losses ? legal[row] & ~expected[row] : expected[row];
             cr_assert_eq(rows >> row & 1 ? found[row] : 0, wanted, "%s, row %d", kernels->name,
@@ -90,9 +90,9 @@ static void try_move(const sit_kernels *kernels, const sit_frame *frame, uint64_
 }
 
 static void try_ending(const sit_kernels *kernels, const char *name) {
-    sit_frame *frame = sit_frame_new(test_material(name), false);
-    const sit_layout *layout = &frame->layout;
-    size_t slices = (size_t)layout->chunks * frame->slices;
+    sit_geometry *geometry = sit_geometry_new(test_material(name), false);
+    const sit_layout *layout = &geometry->layout;
+    size_t slices = (size_t)layout->chunks * geometry->slices;
     size_t bytes = (65 * slices + 16) * sizeof(uint64_t);
     uint64_t *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -108,11 +108,11 @@ static void try_ending(const sit_kernels *kernels, const char *name) {
         sit_position after = from;
         sit_play(&after, move);
         if (!move.promotes && !sit_is_capture(&from, move))
-            try_move(kernels, frame, memory + 8, memory + 16 + 64 * slices, &from, from_bit,
+            try_move(kernels, geometry, memory + 8, memory + 16 + 64 * slices, &from, from_bit,
                      bit_of(layout, &after));
     }
     munmap(memory, bytes);
-    free(frame);
+    free(geometry);
 }
 
 static void try_isa(const char *isa) {

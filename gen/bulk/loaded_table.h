@@ -1,6 +1,6 @@
 /* The tables behind gen/bulk/exact.h, which loaded.c loads and chunks.c reads. */
-#ifndef SIT_GEN_BULK_LOADED_H
-#define SIT_GEN_BULK_LOADED_H
+#ifndef SIT_GEN_BULK_LOADED_TABLE_H
+#define SIT_GEN_BULK_LOADED_TABLE_H
 
 #include "gen/bulk/exact.h"
 #include "gen/bulk/ring.h"
@@ -43,7 +43,12 @@ static inline sit_store_shape sit_held_shape(const sit_layout *layout, bool on_d
 }
 
 /* NULL if it is not loaded. */
-sit_exact_table *sit_exact_find(const sit_exact *exact, sit_source source);
+static inline sit_exact_table *sit_exact_find(const sit_exact *exact, sit_source source) {
+    sit_exact_table *table = exact->tables;
+    while (table && !sit_source_equal(table->source, source))
+        table = table->next;
+    return table;
+}
 
 static inline sit_origin sit_exact_origin(const sit_exact *exact) {
     return (sit_origin){exact->rules, exact->material, exact->metric};
@@ -61,9 +66,5 @@ static inline sit_source sit_exact_source(const sit_exact *exact, sit_material m
 static inline sit_origin sit_table_origin(const sit_exact *exact, const sit_exact_table *table) {
     return (sit_origin){exact->rules, table->source.material, table->source.metric};
 }
-
-/* sit_exact_read() of this table, whatever `chunk.side` says. */
-sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_exact_table *table,
-                                sit_exact_chunk chunk, sit_score *scores, sit_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* The geometry of one ending as the solver sees it, worked out once. A bitmap of the ending has 64
  * words for each slice, even where a slice has one row, and its slices in chunk order. */
-#ifndef SIT_GEN_KERNELS_FRAME_H
-#define SIT_GEN_KERNELS_FRAME_H
+#ifndef SIT_GEN_KERNELS_GEOMETRY_H
+#define SIT_GEN_KERNELS_GEOMETRY_H
 
 #include "tables/index/layout.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     /* By colour: where the king's moves lead, sorted by symmetry. */
     int king_moves[2];
     sit_placing after[2][8];
-} sit_frame_chunk;
+} sit_geometry_chunk;
 
 typedef struct {
     sit_layout layout;
@@ -29,15 +29,15 @@ typedef struct {
     const uint64_t *kept_rows;
     int twins;
     uint8_t twin_shift[SIT_MAX_TWINS][SIT_MAX_AXES]; /* where an axis goes in a row's number */
-    sit_frame_chunk chunk[];
-} sit_frame;
+    sit_geometry_chunk chunk[];
+} sit_geometry;
 
 /* If it `folds`, the like men on all axes but the last are folded, and the order of the men may be
  * another than the standard. Release it with free(). NULL if memory is short. */
-sit_frame *sit_frame_new(sit_material material, bool folds);
+sit_geometry *sit_geometry_new(sit_material material, bool folds);
 
-/* How many indices a frame that folds takes for one. */
-int sit_frame_folding(sit_material material);
+/* How many indices a geometry that folds takes for one. */
+int sit_geometry_folding(sit_material material);
 
 /* Where one of their twins lies for the rows of a slice. */
 typedef struct {
@@ -45,11 +45,11 @@ typedef struct {
     int shift;
 } sit_twin;
 
-static inline sit_twin sit_frame_twin(const sit_frame *frame, int twin, uint32_t slice) {
-    int axis = frame->layout.axes - 2;
-    sit_twin found = {0, frame->twin_shift[twin][axis]};
+static inline sit_twin sit_geometry_twin(const sit_geometry *geometry, int twin, uint32_t slice) {
+    int axis = geometry->layout.axes - 2;
+    sit_twin found = {0, geometry->twin_shift[twin][axis]};
     for (; axis-- > 0; slice >>= 6)
-        found.first |= (size_t)(slice & 63) << frame->twin_shift[twin][axis];
+        found.first |= (size_t)(slice & 63) << geometry->twin_shift[twin][axis];
     return found;
 }
 
@@ -59,10 +59,11 @@ static inline size_t sit_twin_row(sit_twin twin, int row) {
 }
 
 /* A slice's number in its chunk after a symmetry. */
-static inline uint32_t sit_frame_slice_image(const sit_frame *frame, int symmetry, uint32_t slice) {
+static inline uint32_t sit_geometry_slice_image(const sit_geometry *geometry, int symmetry,
+                                                uint32_t slice) {
     uint32_t image = 0;
-    for (int shift = 0; frame->slices >> shift > 1; shift += 6)
-        image |= (uint32_t)frame->square_image[symmetry][slice >> shift & 63] << shift;
+    for (int shift = 0; geometry->slices >> shift > 1; shift += 6)
+        image |= (uint32_t)geometry->square_image[symmetry][slice >> shift & 63] << shift;
     return image;
 }
 

@@ -1,10 +1,10 @@
-#include "gen/kernels/frame.h"
+#include "gen/kernels/geometry.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void find_king_moves(const sit_layout *layout, sit_frame_chunk *chunk, sit_color mover) {
+static void find_king_moves(const sit_layout *layout, sit_geometry_chunk *chunk, sit_color mover) {
     const sit_bitboard *steps = sit_open_attacks[mover][SIT_KING];
     sit_placing *after = chunk->after[mover];
     int king[2] = {chunk->king[0], chunk->king[1]};
@@ -33,32 +33,32 @@ static void order_for_folding(sit_layout *layout) {
 }
 
 /* Sends each axis from `axis` on to one with a like man that is not `taken`, in every way. */
-static void find_twins(sit_frame *frame, int axis, unsigned taken, bool moved) {
-    const sit_layout *layout = &frame->layout;
-    uint8_t *shift = frame->twin_shift[frame->twins];
+static void find_twins(sit_geometry *geometry, int axis, unsigned taken, bool moved) {
+    const sit_layout *layout = &geometry->layout;
+    uint8_t *shift = geometry->twin_shift[geometry->twins];
     if (axis == layout->axes - 1 && moved)
-        memcpy(frame->twin_shift[++frame->twins], shift, SIT_MAX_AXES);
+        memcpy(geometry->twin_shift[++geometry->twins], shift, SIT_MAX_AXES);
     for (int to = 0; to < layout->axes - 1; to++)
         if (!(taken >> to & 1) && sit_same_man(layout->man[to], layout->man[axis])) {
-            frame->twin_shift[frame->twins][axis] = (uint8_t)(sit_axis_shift(layout, to) - 6);
-            find_twins(frame, axis + 1, taken | 1U << to, moved || to != axis);
+            geometry->twin_shift[geometry->twins][axis] = (uint8_t)(sit_axis_shift(layout, to) - 6);
+            find_twins(geometry, axis + 1, taken | 1U << to, moved || to != axis);
         }
 }
 
-int sit_frame_folding(sit_material material) {
-    sit_frame frame = {0};
-    sit_layout_init(&frame.layout, material);
-    order_for_folding(&frame.layout);
-    find_twins(&frame, 0, 0, false);
-    return 1 + frame.twins;
+int sit_geometry_folding(sit_material material) {
+    sit_geometry geometry = {0};
+    sit_layout_init(&geometry.layout, material);
+    order_for_folding(&geometry.layout);
+    find_twins(&geometry, 0, 0, false);
+    return 1 + geometry.twins;
 }
 
-static uint64_t find_kept_rows(const sit_frame *frame, uint32_t slice) {
-    const sit_layout *layout = &frame->layout;
+static uint64_t find_kept_rows(const sit_geometry *geometry, uint32_t slice) {
+    const sit_layout *layout = &geometry->layout;
     int word_axis = layout->axes - 2;
-    sit_slice at = sit_slice_at(layout, frame->chunk[0].king, slice);
+    sit_slice at = sit_slice_at(layout, geometry->chunk[0].king, slice);
     uint64_t rows = ~0ULL;
-    for (int low = 0; low < word_axis && frame->twins; low++) {
+    for (int low = 0; low < word_axis && geometry->twins; low++) {
         int high = low + 1;
         if (!sit_same_man(layout->man[low], layout->man[high]))
             continue;
@@ -70,46 +70,47 @@ static uint64_t find_kept_rows(const sit_frame *frame, uint32_t slice) {
     return rows;
 }
 
-sit_frame *sit_frame_new(sit_material material, bool folds) {
+sit_geometry *sit_geometry_new(sit_material material, bool folds) {
     sit_layout layout;
     sit_layout_init(&layout, material);
     assert(layout.chunks <= SIT_MAX_CHUNKS);
     uint32_t slices = sit_chunk_slices(&layout);
-    size_t head = (sizeof(sit_frame) + layout.chunks * sizeof(sit_frame_chunk) + 7) / 8;
-    sit_frame *frame = calloc(1, 8 * (head + slices));
-    if (!frame)
+    size_t head = (sizeof(sit_geometry) + layout.chunks * sizeof(sit_geometry_chunk) + 7) / 8;
+    sit_geometry *geometry = calloc(1, 8 * (head + slices));
+    if (!geometry)
         return NULL;
-    frame->layout = layout;
-    frame->slices = slices;
+    geometry->layout = layout;
+    geometry->slices = slices;
     if (folds) {
-        order_for_folding(&frame->layout);
-        find_twins(frame, 0, 0, false);
+        order_for_folding(&geometry->layout);
+        find_twins(geometry, 0, 0, false);
     }
     bool has_word_man = layout.axes > 1;
     for (int square = 0; square < 64; square++) {
         for (int symmetry = 0; symmetry < SIT_SYMMETRIES; symmetry++) {
             int image = sit_transform(symmetry, square);
-            frame->square_image[symmetry][square] = (uint8_t)image;
-            frame->row_image[symmetry][square] = (uint8_t)(has_word_man ? image : square);
+            geometry->square_image[symmetry][square] = (uint8_t)image;
+            geometry->row_image[symmetry][square] = (uint8_t)(has_word_man ? image : square);
         }
-        frame->word_man[square] = has_word_man ? sit_bit(square) : 0;
+        geometry->word_man[square] = has_word_man ? sit_bit(square) : 0;
         for (int file = 0; file < 8; file++) {
             int other = (square & 56) | file;
-            frame->along_rank[square][file] = other == square ? ~0ULL : sit_between(square, other);
+            geometry->along_rank[square][file] =
+                other == square ? ~0ULL : sit_between(square, other);
         }
     }
     for (uint32_t i = 0; i < layout.chunks; i++) {
-        sit_frame_chunk *chunk = &frame->chunk[i];
+        sit_geometry_chunk *chunk = &geometry->chunk[i];
         sit_chunk_kings(&layout, i, chunk->king);
-        chunk->weight = sit_chunk_weight(&layout, chunk->king) * (1 + frame->twins);
+        chunk->weight = sit_chunk_weight(&layout, chunk->king) * (1 + geometry->twins);
         find_king_moves(&layout, chunk, SIT_WHITE);
         find_king_moves(&layout, chunk, SIT_BLACK);
     }
-    uint64_t *kept_rows = (uint64_t *)frame + head;
+    uint64_t *kept_rows = (uint64_t *)geometry + head;
     for (uint32_t slice = 0; slice < slices; slice++)
-        kept_rows[slice] = find_kept_rows(frame, slice);
-    frame->kept_rows = kept_rows;
-    return frame;
+        kept_rows[slice] = find_kept_rows(geometry, slice);
+    geometry->kept_rows = kept_rows;
+    return geometry;
 }
 
 static int advance_of(sit_man man, int rank) { return sit_steps_made(man.color, man.piece, rank); }
