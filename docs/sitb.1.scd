@@ -39,11 +39,23 @@ or *--men* _N_ for every ending of up to _N_ men.
 
 # COMMANDS
 
-## sitb generate [option]... endings
+## sitb generate [option]... (endings | --from fen|file...)
 
 Makes the tables of the endings, and first those that they depend on. Finished
 tables are skipped. It refuses to start, with status 1, if memory or disk will
 not do for any of the rest.
+
+*--from* _fen_|_file_
+	In place of endings, make only the parts of them that can follow this position,
+	or those in a file of FENs, EPD or PGN; *-* is standard input. It may be given
+	several times. Endings of up to five men are made whole. A position with men in
+	hand, over 12 men, or over 5 beside kings and pawns gets status 2.
+
+*--within* _limit_
+	Make only what is worth most inside a time, as in *90s*, *10min* or *2h*, or a
+	size, as in *50G*: what judges the most plies for its cost, or of endings the
+	cheapest. At the limit it stops with status 0, and all that is finished can be
+	used. With a PGN the default is *10min*.
 
 *--threads* _N_
 	Use _N_ threads. The default is one for each processor, and fewer for a table
@@ -134,7 +146,8 @@ rules ended it, and whether its result agrees. A game that was forfeited, as on
 time, keeps its result. A summary follows on standard error.
 A file may be UTF-8, UTF-16 or Windows-1252, and the output is UTF-8.
 *-* is standard input. A game that cannot be read earns status 2, and the
-rest go on. A missing table is no error.
+rest go on. A missing table is no error; one command at the end makes what would
+judge more.
 
 *--json*
 	Print one line of JSON a game, in place of PGN.
@@ -263,9 +276,10 @@ first makes the tables that are missing. The default is *--men 4*.
 
 Prints the rule set as a rule file.
 
-## sitb plan [option]... endings
+## sitb plan [option]... (endings | --from fen|file...)
 
-Lists the tables that *sitb generate* would make, in order: the files of each,
+Lists the tables and parts that *sitb generate* would make with the same options,
+in order: the files of each,
 whether it is finished, what it depends on, its least and its peak memory, and
 estimates of its disk space, spill and time. Totals for the unfinished tables
 follow. It writes nothing. If memory or disk will not do, it says so on standard
@@ -274,12 +288,13 @@ error, and the status is still 0.
 *--json*
 	Print one line of JSON.
 
-*--threads* _N_, *--memory* _size_, *--metrics* _list_
-	Plan for these options of *sitb generate*. They may describe a larger machine
-	than this one.
+*--cores* _N_, *--disk* _size_
+	Plan for a machine with _N_ processors, and with this much free disk. Give its
+	memory as *--memory*, which may be more than this one has.
 
-*--both-sides*, *--smallest*, *--recode*, *--share* _k_/_n_, *--whole-men* _n_
-	Plan for these too.
+It also takes every option of *sitb generate*: *--from*, *--within*, *--threads*,
+*--memory*, *--checkpoint*, *--overcommit*, *--repair*, *--metrics*,
+*--both-sides*, *--smallest*, *--recode*, *--share*, *--whole-men* and *--isa*.
 
 ## sitb uci [option]...
 

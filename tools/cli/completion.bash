@@ -15,6 +15,8 @@ _sitb() {
         choices="classic fairy federation cutechess unlimited"
     elif [[ $previous == --metrics ]]; then
         choices="wdl wdl,dtm wdl,dtz wdl,dtm,dtz dth"
+    elif [[ $previous == --within ]]; then
+        choices="90s 10min 1h 8h 1G 50G"
     elif [[ $previous == --to-move ]]; then
         choices="white black"
     elif [[ $previous == --result ]]; then

@@ -16,7 +16,7 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
-    {"generate", generate_command, "make tables"},
+    {"generate", generate_command, "make tables, whole or for your own positions and games"},
     {"plan", plan_command, "list the tables to make, and what they will take"},
     {"stats", stats_command, "count the wins, draws and losses of endings"},
     {"probe", probe_command, "say who wins a position, and list its moves best first"},
