@@ -50,6 +50,9 @@ static sit_status prepare_parts(sit_goal_run *run, const sit_goal *goals, size_t
     *options = run->tables.options;
     options->threads = options->threads ? options->threads : options->processors;
     run->parts.metrics = metrics;
+    if (options->whole_men)
+        run->parts.whole_men = options->whole_men;
+    run->parts.damaged_parts = run->tables.damaged_parts;
     sit_status status = listed ? sit_part_run_prepare(&run->parts, starts, listed, error) : SIT_OK;
     if (status == SIT_BAD_INPUT)
         tell_how_far(&run->parts, starts, listed, error);

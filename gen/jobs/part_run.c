@@ -25,6 +25,8 @@ sit_status sit_part_run_prepare(sit_part_run *run, const sit_part *starts, size_
                                 .whole_men = run->whole_men ? run->whole_men : SIT_WHOLE_MEN};
     if (status == SIT_OK)
         status = sit_part_plan_make(&run->plan, run->files, starts, count, error);
+    if (status == SIT_OK && run->damaged_parts)
+        sit_part_damage_mark(run->damaged_parts, &run->plan);
     if (status == SIT_OK)
         run->forecast = sit_forecast_parts(&run->plan, 0, run->plan.count, run->options.threads);
     return status;

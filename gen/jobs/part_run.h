@@ -3,6 +3,7 @@
 #define SIT_GEN_JOBS_PART_RUN_H
 
 #include "gen/jobs/part_forecast.h"
+#include "gen/jobs/part_repair.h"
 #include "gen/parts/make.h"
 
 typedef struct {
@@ -10,7 +11,8 @@ typedef struct {
      * settle. The progress call of `options` is not used. */
     sit_generate_options options;
     unsigned metrics;
-    int whole_men; /* 0 for SIT_WHOLE_MEN */
+    int whole_men;                        /* 0 for SIT_WHOLE_MEN */
+    const sit_part_damage *damaged_parts; /* to be made again; may be NULL */
     void (*on_report)(void *context, const sit_part_report *report);
     void *context;
 

@@ -32,6 +32,7 @@ typedef struct {
     bool repair;     /* check every checksum, and make damaged files again */
     bool overcommit; /* do not ask what the machine has */
     bool only_plans; /* so the budget stands as given, since it may be another machine's */
+    const struct sit_part_damage *damaged_parts; /* for gen/jobs/goal_run.h; may be NULL */
     void (*on_report)(void *context, const sit_run_report *report);
     void *context;
 

@@ -169,7 +169,7 @@ static sit_status drop_finished(making *self, size_t first, size_t end, sit_erro
         if (job->missing)
             status =
                 sit_part_files_find(self->maker->files, &job->part, job->missing, &found, error);
-        job->missing &= ~found;
+        job->missing &= ~found | job->damaged;
         self->report.parts += job->missing != 0;
     }
     return status;

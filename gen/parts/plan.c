@@ -182,7 +182,7 @@ static sit_status list_jobs(sit_part_plan *plan, const sit_part_map *parts, sit_
         const sit_part *part = &parts->parts[i];
         if (!sit_part_plan_is_whole(plan, part->material))
             plan->jobs[plan->count++] =
-                (sit_part_job){*part, family_of(part), sit_part_depth(part), 0};
+                (sit_part_job){*part, family_of(part), .depth = sit_part_depth(part)};
     }
     qsort(plan->jobs, plan->count, sizeof *plan->jobs, compare_jobs);
     sit_status status = SIT_OK;

@@ -20,6 +20,7 @@ typedef struct {
         family; /* parts lead only to those of the same ending and family, or to other endings */
     int depth;  /* sit_part_depth() */
     unsigned missing; /* the metrics that no file has for it */
+    unsigned damaged; /* those among them that a file has, but damaged */
 } sit_part_job;
 
 typedef struct {

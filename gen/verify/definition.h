@@ -79,6 +79,29 @@ static inline sit_score sit_bare_result(sit_score score) {
     return sit_is_win(score) ? SIT_SCORE_WIN : SIT_SCORE_LOSS;
 }
 
+/* What a stored length in moves means beside a result. Under a move rule a cursed result may have a
+ * mate. A length that cannot be must fail the check, whatever is due. */
+static inline sit_score sit_mate_beside(const sit_rules *rules, sit_score length,
+                                        sit_score result) {
+    if (result == SIT_SCORE_DRAW || (!sit_has_plies(result) && !rules->move_rule_plies))
+        return result;
+    bool wins = result > SIT_SCORE_DRAW;
+    if (length == SIT_SCORE_CURSED)
+        return wins ? SIT_SCORE_CURSED : SIT_SCORE_BLESSED;
+    int plies = 2 * sit_score_plies(length) - wins;
+    if (!sit_is_win(length) || plies < 0 || plies > SIT_MAX_PLIES)
+        plies = SIT_MAX_PLIES;
+    return (sit_score)(wins ? sit_win_in(plies) : sit_loss_in(plies));
+}
+
+/* The same for a stored DTZ. */
+static inline sit_score sit_dtz_beside(sit_score distance, sit_score result) {
+    if (!sit_has_plies(result))
+        return result;
+    int plies = sit_is_win(distance) ? sit_score_plies(distance) : SIT_MAX_PLIES;
+    return (sit_score)(sit_is_win(result) ? sit_win_in(plies) : sit_loss_in(plies));
+}
+
 /* sit_score_of_exit() for the scores of any of a round's files. */
 static inline sit_score sit_move_worth(sit_metric metric, sit_score after, int limit_plies) {
     return sit_score_of_exit(metric == SIT_WDL ? SIT_WDL : SIT_DTM, after, limit_plies);

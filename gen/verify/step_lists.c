@@ -90,9 +90,8 @@ sit_status sit_step_lists_finish(sit_step_lists *chunk, const sit_layout *layout
     return check_memory(chunk, error);
 }
 
-/* The file counts back from DTM: see tables/values/mate_delays.h. */
-static void list_of_stored(const sit_mate_delay *first, const sit_mate_delay *end, int dtm_plies,
-                           int move_rule_plies, sit_clock_step *list) {
+void sit_steps_of_delays(const sit_mate_delay *first, const sit_mate_delay *end, int dtm_plies,
+                         int move_rule_plies, sit_clock_step *list) {
     for (const sit_mate_delay *step = end; step-- > first;) {
         int needs = dtm_plies > step->shortfall_plies ? dtm_plies - step->shortfall_plies : 0;
         if (needs <= move_rule_plies)
@@ -128,8 +127,8 @@ sit_status sit_step_lists_read(sit_step_lists *chunk, const sit_table *table,
         if (first[0] == first[1])
             continue;
         sit_clock_step list[SIT_STEP_LIST_ROOM];
-        list_of_stored(stored->delays + first[0], stored->delays + first[1], sit_score_plies(dtm),
-                       wanted.move_rule_plies, list);
+        sit_steps_of_delays(stored->delays + first[0], stored->delays + first[1],
+                            sit_score_plies(dtm), wanted.move_rule_plies, list);
         sit_step_lists_put(chunk, index, list, scratch);
     }
     return check_memory(chunk, error);

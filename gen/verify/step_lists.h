@@ -27,6 +27,11 @@ static inline const sit_clock_step *sit_step_list_at(const sit_step_lists *chunk
                  : sit_steps_of_dtm(dtm, move_rule_plies, room);
 }
 
+/* The list that one or more stored delays stand for. Those count back from DTM: see
+ * tables/values/mate_delays.h. */
+void sit_steps_of_delays(const sit_mate_delay *first, const sit_mate_delay *end, int dtm_plies,
+                         int move_rule_plies, sit_clock_step *list);
+
 uint64_t sit_step_list_hash(const sit_clock_step *list);
 
 /* To fill a chunk: clear it, put each list with like men in rising order, and finish it, which

@@ -134,20 +134,6 @@ static sit_status fail_valueless(const sit_table *table, const sit_row_cursor *c
                     sit_table_path_of(table), sit_fen_write_position(&cursor->position, fen));
 }
 
-/* What a stored length in moves means beside a result. Under a move rule a cursed result may have a
- * mate. A length that cannot be must fail the check, whatever is due. */
-static sit_score mate_of(const sit_values *values, sit_score length, sit_score result) {
-    if (result == SIT_SCORE_DRAW || (!sit_has_plies(result) && !values->rules->move_rule_plies))
-        return result;
-    bool wins = result > SIT_SCORE_DRAW;
-    if (length == SIT_SCORE_CURSED)
-        return wins ? SIT_SCORE_CURSED : SIT_SCORE_BLESSED;
-    int plies = 2 * sit_score_plies(length) - wins;
-    if (!sit_is_win(length) || plies < 0 || plies > SIT_MAX_PLIES)
-        plies = SIT_MAX_PLIES;
-    return (sit_score)(wins ? sit_win_in(plies) : sit_loss_in(plies));
-}
-
 /* `second` is the row of the DTZ file or of the results, if the values have either. */
 static sit_status restore_row(const sit_values *values, sit_row_cursor *cursor,
                               sit_bitboard squares, const sit_score *second, sit_score *row,
@@ -166,16 +152,12 @@ static sit_status restore_row(const sit_values *values, sit_row_cursor *cursor,
                 capture = best_capture(values, cursor);
             sit_score score = (sit_score)(values->unstored ? SIT_SCORE_DRAW : stored[square]);
             if (values->results)
-                score = mate_of(values, score, sit_greater(second[square], capture));
+                score = sit_mate_beside(values->rules, score, sit_greater(second[square], capture));
             score = sit_greater(score, capture);
             if (score == SIT_SCORE_NONE)
                 return fail_valueless(values->table, cursor, error);
-            if (distances && sit_has_plies(score) && capture != SIT_SCORE_WIN) {
-                /* A distance that is not there must fail the check, whatever is due. */
-                int plies = sit_is_win(distances[square]) ? sit_score_plies(distances[square])
-                                                          : SIT_MAX_PLIES;
-                score = (sit_score)(sit_is_win(score) ? sit_win_in(plies) : sit_loss_in(plies));
-            }
+            if (distances && capture != SIT_SCORE_WIN)
+                score = sit_dtz_beside(distances[square], score);
             row[square] = score;
         }
         sit_cursor_toggle(cursor, &values->layout, square);

@@ -6,6 +6,7 @@
 #ifndef SIT_GEN_VERIFY_VERIFY_H
 #define SIT_GEN_VERIFY_VERIFY_H
 
+#include "core/part.h"
 #include "gen/machine/pool.h"
 #include "tables/values/metrics.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     const char *path_list;
     const sit_rules *rules;
     sit_pool *pool;
+    uint64_t part_bytes; /* for the decoded scores of parts; 0 to suit them and the machine */
     /* Both are called on the calling thread. `done` is a share of the ending's work. */
     void (*on_progress)(void *context, double done);
     void (*on_fault)(void *context, const char *message);
@@ -37,5 +39,19 @@ sit_status sit_verify_whole(const sit_verify_options *options, sit_job job, unsi
  * The seed alone picks them. The first wrong value ends it, with SIT_CORRUPT. */
 sit_status sit_verify_sample(const sit_verify_options *options, sit_job job, uint32_t count,
                              uint64_t seed, sit_verify_report *report, sit_error *error);
+
+typedef struct {
+    sit_part part; /* canonical */
+    unsigned metrics;
+} sit_part_check;
+
+/* These two do the same for some parts of one ending, at least one, and take those that follow them
+ * as right. They count each position of a part once, and fill no hash. */
+sit_status sit_verify_parts(const sit_verify_options *options, const sit_part_check *parts,
+                            size_t part_count, sit_verify_report *report, sit_error *error);
+sit_status sit_verify_sample_of_parts(const sit_verify_options *options,
+                                      const sit_part_check *parts, size_t part_count,
+                                      uint32_t count, uint64_t seed, sit_verify_report *report,
+                                      sit_error *error);
 
 #endif

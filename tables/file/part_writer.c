@@ -78,15 +78,34 @@ static sit_status resume_file(sit_part_writer *writer, const sit_rules *rules,
     return status == SIT_OK ? sit_part_file_hold(writer->file, error) : status;
 }
 
+static sit_part_writer *new_writer(const char *path) {
+    sit_part_writer *made = calloc(1, sizeof *made);
+    if (made) {
+        snprintf(made->path, sizeof made->path, "%s", path);
+        snprintf(made->new_path, sizeof made->new_path, "%s" SIT_UNFINISHED_SUFFIX, path);
+    }
+    return made;
+}
+
+sit_status sit_part_writer_replace(const char *path, const sit_rules *rules, sit_material material,
+                                   sit_metric metric, const sit_buffer *styles,
+                                   sit_part_writer **writer, sit_part_file **file,
+                                   sit_error *error) {
+    *file = NULL;
+    if (!(*writer = new_writer(path)))
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_status status = start_file(*writer, rules, material, metric, styles, error);
+    *file = (*writer)->file;
+    return status;
+}
+
 sit_status sit_part_writer_open(const char *path, const sit_rules *rules, sit_material material,
                                 sit_metric metric, const sit_buffer *styles,
                                 sit_part_writer **writer, sit_part_file **file, sit_error *error) {
     *file = NULL;
-    sit_part_writer *made = *writer = calloc(1, sizeof *made);
+    sit_part_writer *made = *writer = new_writer(path);
     if (!made)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    snprintf(made->path, sizeof made->path, "%s", path);
-    snprintf(made->new_path, sizeof made->new_path, "%s" SIT_UNFINISHED_SUFFIX, path);
     made->descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (made->descriptor < 0 && errno != ENOENT)
         return cannot_write(made, error);

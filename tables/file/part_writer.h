@@ -20,6 +20,13 @@ sit_status sit_part_writer_open(const char *path, const sit_rules *rules, sit_ma
                                 sit_metric metric, const sit_buffer *styles,
                                 sit_part_writer **writer, sit_part_file **file, sit_error *error);
 
+/* The same, but it always starts a new file. Its first commit replaces whatever is at `path`, even
+ * if it has no parts. */
+sit_status sit_part_writer_replace(const char *path, const sit_rules *rules, sit_material material,
+                                   sit_metric metric, const sit_buffer *styles,
+                                   sit_part_writer **writer, sit_part_file **file,
+                                   sit_error *error);
+
 /* A batch is begun with its list of entries, and ended when all their heads and blocks have been
  * put, in that order. After any failure, only earlier batches can be committed. */
 sit_status sit_part_writer_begin(sit_part_writer *writer, const sit_buffer *list, sit_error *error);

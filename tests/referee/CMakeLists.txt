@@ -21,3 +21,10 @@ endforeach()
 sit_add_referee_test(referee_whole_game whole_game.js --engine ${FAIRY_STOCKFISH} --depth 4 --seed 4)
 sit_add_referee_test(referee_match match.js --engine ${FAIRY_STOCKFISH} --positions 1 --movetime 5
                      KSFvK KRvKS)
+
+# Seven men. What is made for them stays out of the tables that the other suites share.
+add_test(NAME referee_from_position COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/from_position.js
+         --sitb $<TARGET_FILE:sitb> --fen "8/PP6/2P5/8/8/3k4/8/KSF5[] w - - 0 1"
+         --dir ${PROJECT_BINARY_DIR}/test-parts:${PROJECT_BINARY_DIR}/test-tables)
+set_tests_properties(referee_from_position PROPERTIES FIXTURES_REQUIRED "tables;npm;no_old_parts"
+                     LABELS slow TIMEOUT 14400)

@@ -5,6 +5,14 @@ target_link_libraries(sit_test_sites PUBLIC sit_test_anatomy sit_test_sets)
 
 sit_add_test(damage TABLES SOURCES damage.c forged.c remedies.c repair.c LIBRARIES sit_test_sites)
 
+# Its tests share some parts, which an earlier build may not have made.
+set(made_parts ${PROJECT_BINARY_DIR}/test-parts)
+add_test(NAME no_old_parts COMMAND ${CMAKE_COMMAND} -E rm -rf ${made_parts})
+set_tests_properties(no_old_parts PROPERTIES FIXTURES_SETUP no_old_parts)
+sit_add_test(part_mishaps SOURCES parts.c LIBRARIES sit_test_sites)
+target_compile_definitions(test_part_mishaps PRIVATE MADE_PARTS="${made_parts}")
+set_tests_properties(part_mishaps PROPERTIES FIXTURES_REQUIRED no_old_parts)
+
 # A sanitizer has its own malloc, and needs more address space than the caps allow.
 if(SITB_SANITIZE)
   return()

@@ -77,7 +77,8 @@ static sit_status read_endings(generate_request *request, const given_options *g
                                sit_error *error) {
     sit_material *endings = NULL;
     size_t count = 0;
-    sit_status status = cli_endings(&request->arguments, &endings, &count, error);
+    sit_status status = (request_mends(request) ? cli_endings_or_parts : cli_endings)(
+        &request->arguments, &endings, &count, error);
     bool with_dth = !request->arguments.men && !given->metrics;
     for (size_t i = 0; i < count && status == SIT_OK; i++) {
         with_dth &= sit_material_men(endings[i]) <= 5 || !sit_material_is_lone_king(endings[i]);
@@ -217,7 +218,10 @@ bool request_parse(int argc, char **argv, cli_spec spec, generate_request *reque
     return goes_on;
 }
 
-void request_free(generate_request *request) { free(request->demand.steps); }
+void request_free(generate_request *request) {
+    free(request->demand.steps);
+    sit_part_damage_free(&request->damage);
+}
 
 sit_allowance request_allowance(const generate_request *request, uint64_t memory_bytes,
                                 uint64_t free_disk_bytes) {

@@ -3,6 +3,7 @@
 #define SIT_TOOLS_GENERATE_REQUEST_H
 
 #include "gen/jobs/choice.h"
+#include "gen/jobs/part_repair.h"
 #include "gen/jobs/run.h"
 #include "tools/cli/options.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     sit_run settings; /* the caller's fields only */
     unsigned metrics;
     sit_demand demand;
+    sit_part_damage damage;
     bool of_endings; /* and not of positions */
     bool has_games;
     sit_cost within; /* one of the two, or zeros for no limit */
@@ -29,6 +31,10 @@ void request_free(generate_request *request);
 
 static inline bool request_is_limited(const generate_request *request) {
     return request->within.seconds > 0 || request->within.bytes > 0;
+}
+
+static inline bool request_mends(const generate_request *request) {
+    return request->settings.repair || request->settings.options.recode;
 }
 
 /* All of the limit, with this much memory and free disk. */

@@ -3,7 +3,6 @@
 #include "tables/file/header.h"
 #include "tables/file/survey.h"
 #include "tables/file/table.h"
-#include "tools/cli/endings.h"
 
 #include <stdlib.h>
 
@@ -11,6 +10,7 @@
 typedef struct {
     sit_buffer files; /* a sit_job for each */
     const sit_rules *rules;
+    const verify_part_set *parts;
     bool has_dth;
 } listing;
 
@@ -18,6 +18,11 @@ static void note_file(void *context, sit_material material, sit_metric metric) {
     listing *found = context;
     if (sit_material_men(material) < 3)
         return;
+    for (size_t i = 0; i < found->parts->count; i++) {
+        const sit_stocked_ending *own = found->parts->endings[i].stocked;
+        if (own->broken >> metric & 1 && sit_material_equal(own->material, material))
+            return;
+    }
     sit_job job = {material,
                    sit_metrics_of(found->rules, material, SIT_ALL_METRICS) & 1U << metric};
     if (job.metrics)
@@ -52,44 +57,43 @@ static void expect_held_metrics(const sit_rules *rules, const sit_job *held, siz
     }
 }
 
-static sit_status plan_endings(const sit_rules *rules, const sit_material *asked, size_t count,
-                               unsigned metrics, verify_set *set, sit_error *error) {
+/* The first `asked` of the jobs are asked for. */
+static sit_status plan_endings(const sit_rules *rules, const sit_job *jobs, size_t count,
+                               size_t asked, verify_set *set, sit_error *error) {
     sit_plan plan;
-    sit_status status = sit_plan_make(rules, asked, count, metrics, &plan, error);
+    sit_status status = sit_plan_make_jobs(rules, jobs, count, &plan, error);
     if (status != SIT_OK)
         return status;
     set->endings = calloc(plan.count + 1, sizeof *set->endings);
     for (; set->endings && set->count < plan.count; set->count++) {
         verify_ending *ending = &set->endings[set->count];
         ending->job = plan.jobs[set->count];
-        for (size_t i = 0; i < count; i++)
-            ending->asked |= sit_material_equal(asked[i], ending->job.material);
+        for (size_t i = 0; i < asked; i++)
+            ending->asked |= sit_material_equal(jobs[i].material, ending->job.material);
     }
     free(plan.jobs);
     return set->endings ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
-static sit_status choose_endings(const cli_arguments *arguments, const listing *found,
-                                 unsigned metrics, verify_set *set, sit_error *error) {
+static sit_status choose_endings(const verify_scope *scope, const listing *found, verify_set *set,
+                                 sit_error *error) {
     const sit_job *held = (const sit_job *)found->files.data;
     size_t held_count = found->files.size / sizeof *held;
-    sit_material *asked = NULL;
-    size_t count = 0;
-    sit_status status = cli_endings(arguments, &asked, &count, error);
-    if (status != SIT_OK)
-        return status;
-    if (!count) {
-        free(asked);
-        asked = calloc(held_count + 1, sizeof *asked);
-        for (; asked && count < held_count; count++)
-            asked[count] = held[count].material;
-    }
-    status = asked && !found->files.failed
-                 ? plan_endings(&arguments->rules, asked, count, metrics, set, error)
-                 : sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    free(asked);
-    if (!metrics)
-        expect_held_metrics(&arguments->rules, held, held_count, set);
+    const sit_buffer *lists[] = {&found->parts->asked_whole, &found->parts->needed_whole};
+    sit_buffer jobs = {0};
+    for (size_t i = 0; verify_takes_all(scope) && i < held_count; i++)
+        sit_put_bytes(&jobs, &(sit_job){held[i].material, scope->metrics}, sizeof *held);
+    size_t asked = (jobs.size + lists[0]->size) / sizeof *held;
+    for (int i = 0; i < 2; i++)
+        if (lists[i]->size)
+            sit_put_bytes(&jobs, lists[i]->data, lists[i]->size);
+    sit_status status = jobs.failed || found->files.failed
+                            ? sit_fail(error, SIT_NO_MEMORY, "out of memory")
+                            : plan_endings(found->rules, (const sit_job *)jobs.data,
+                                           jobs.size / sizeof *held, asked, set, error);
+    free(jobs.data);
+    if (!scope->metrics)
+        expect_held_metrics(found->rules, held, held_count, set);
     return status;
 }
 
@@ -118,15 +122,16 @@ static void excuse_version_1(const cli_arguments *arguments, const listing *foun
         }
 }
 
-sit_status verify_expect(const cli_arguments *arguments, unsigned metrics, verify_set *set,
+sit_status verify_expect(const verify_scope *scope, const verify_part_set *parts, verify_set *set,
                          sit_error *error) {
-    listing found = {.rules = &arguments->rules};
+    const cli_arguments *arguments = scope->arguments;
+    listing found = {.rules = &arguments->rules, .parts = parts};
     *set = (verify_set){0};
     sit_status status =
         sit_survey_tables(arguments->path_list, found.rules, note_file, &found, error);
     if (status == SIT_OK)
-        status = choose_endings(arguments, &found, metrics, set, error);
-    if (status == SIT_OK && !(metrics >> SIT_DTH & 1) && sit_rules_pack_short(found.rules))
+        status = choose_endings(scope, &found, set, error);
+    if (status == SIT_OK && !(scope->metrics >> SIT_DTH & 1) && sit_rules_pack_short(found.rules))
         excuse_version_1(arguments, &found, set);
     free(found.files.data);
     return status;

@@ -3,7 +3,7 @@
 #define SIT_TOOLS_VERIFY_EXPECTED_H
 
 #include "gen/jobs/plan.h"
-#include "tools/cli/options.h"
+#include "tools/verify/part_set.h"
 
 typedef struct {
     sit_job job;
@@ -19,9 +19,10 @@ typedef struct {
     bool without_dth; /* some ending has none, as in format version 1, and is excused */
 } verify_set;
 
-/* Takes the endings that the arguments name, or else all that the directories hold. `metrics` are
- * those to expect; with 0, an ending should have those that another of at least its size has. */
-sit_status verify_expect(const cli_arguments *arguments, unsigned metrics, verify_set *set,
+/* Takes the whole tables that `parts` lists, and if nothing is named, all that the directories
+ * hold. Unless the scope has metrics, an ending should have those that another of at least its size
+ * has. */
+sit_status verify_expect(const verify_scope *scope, const verify_part_set *parts, verify_set *set,
                          sit_error *error);
 
 /* NULL if the set does not have it. */

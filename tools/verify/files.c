@@ -93,7 +93,7 @@ static int check_set(const cli_arguments *arguments, sit_pool *pool, verify_file
     size_t count = files->set.count * SIT_METRICS;
     checking work = {.arguments = arguments,
                      .set = &files->set,
-                     .findings = calloc(count, sizeof(file_finding)),
+                     .findings = calloc(count + 1, sizeof(file_finding)),
                      .progress = cli_progress_start()};
     if (!work.findings)
         return cli_fail(CLI_FAILED, "out of memory");
@@ -119,20 +119,32 @@ static int report_no_tables(const cli_arguments *arguments) {
     return CLI_MISSING;
 }
 
-int verify_files_check(const cli_arguments *arguments, unsigned metrics, bool alone, sit_pool *pool,
-                       verify_files *files) {
+int verify_files_check(const verify_scope *scope, sit_pool *pool, verify_files *files) {
+    const cli_arguments *arguments = scope->arguments;
     *files = (verify_files){0};
     verify_set *set = &files->set;
     sit_error error;
-    if (verify_expect(arguments, metrics, set, &error) != SIT_OK)
+    if (verify_choose_parts(scope, &files->parts, &error) != SIT_OK ||
+        verify_expect(scope, &files->parts, set, &error) != SIT_OK) {
+        verify_files_free(files);
         return cli_report(&error);
-    for (size_t i = 0; alone && i < set->count; i++)
+    }
+    for (size_t i = 0; scope->alone && i < set->count; i++)
         if (!set->endings[i].asked)
             set->endings[i].job.metrics = 0;
-    int exit_status =
-        arguments->operand_count ? CLI_DONE : verify_strays(arguments, &files->damaged_files);
-    return cli_merge_status(exit_status, set->count ? check_set(arguments, pool, files)
-                                                    : report_no_tables(arguments));
+    int exit_status = arguments->operand_count || scope->from.count
+                          ? CLI_DONE
+                          : verify_strays(arguments, &files->damaged_files);
+    if (!verify_has_files(files))
+        return cli_merge_status(exit_status,
+                                scope->from.count ? CLI_DONE : report_no_tables(arguments));
+    return cli_merge_status(exit_status, check_set(arguments, pool, files));
+}
+
+void verify_files_free(verify_files *files) {
+    free(files->set.endings);
+    verify_part_set_free(&files->parts);
+    *files = (verify_files){0};
 }
 
 void verify_files_print(const verify_files *files, FILE *out) {

@@ -8,14 +8,21 @@
 
 typedef struct {
     verify_set set;
+    verify_part_set parts;
     size_t sound_files, damaged_files, missing_files;
     double sound_bytes;
+    size_t sound_parts, damaged_parts;
+    bool lacks_parts;
 } verify_files;
 
-/* Checks the set that verify_expect() gives for `metrics`, and returns the exit status. `alone`
- * takes the files of dependencies as sound, unread. Free `set.endings` even after failure. */
-int verify_files_check(const cli_arguments *arguments, unsigned metrics, bool alone, sit_pool *pool,
-                       verify_files *files);
+/* Chooses both sets, checks the whole tables, and returns the exit status. Free the files even
+ * after failure. */
+int verify_files_check(const verify_scope *scope, sit_pool *pool, verify_files *files);
+void verify_files_free(verify_files *files);
+
+static inline bool verify_has_files(const verify_files *files) {
+    return files->set.count || files->parts.count;
+}
 
 void verify_files_print(const verify_files *files, FILE *out);
 

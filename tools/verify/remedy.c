@@ -6,16 +6,44 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Ends the line. */
-static void print_command(const cli_arguments *arguments, const char *path_list,
-                          sit_material material, sit_metric metric, bool repair) {
-    char name[SIT_MATERIAL_NAME_BYTES];
+/* All but what is to be made. */
+static void print_options(const cli_arguments *arguments, const char *path_list, sit_metric metric,
+                          bool repair) {
     fprintf(stderr, "sitb generate%s --rules ", repair ? " --repair" : "");
     cli_write_quoted(stderr, arguments->rules_argument);
     fputs(" --dir ", stderr);
     cli_write_quoted(stderr, path_list);
-    fprintf(stderr, " --metrics %s %s\n", sit_metric_name(metric),
-            sit_material_name(material, name));
+    fprintf(stderr, " --metrics %s", sit_metric_name(metric));
+}
+
+/* Ends the line. */
+static void print_command(const cli_arguments *arguments, const char *path_list,
+                          sit_material material, sit_metric metric, bool repair) {
+    char name[SIT_MATERIAL_NAME_BYTES];
+    print_options(arguments, path_list, metric, repair);
+    fprintf(stderr, " %s\n", sit_material_name(material, name));
+}
+
+int verify_report_missing_parts(const verify_scope *scope, sit_material material, sit_metric metric,
+                                const verify_lack *lack) {
+    const cli_arguments *arguments = scope->arguments;
+    char name[SIT_PART_NAME_BYTES];
+    fprintf(stderr, "sitb: no file has the %s of the part %s", sit_metric_name(metric),
+            sit_part_name(&lack->first, name));
+    if (lack->count > 1)
+        fprintf(stderr, ", or of %zu more", lack->count - 1);
+    fputs("; make it with: ", stderr);
+    if (!scope->from.count) {
+        print_command(arguments, arguments->path_list, material, metric, true);
+        return CLI_MISSING;
+    }
+    print_options(arguments, arguments->path_list, metric, true);
+    for (int i = 0; i < scope->from.count; i++) {
+        fputs(" --from ", stderr);
+        cli_write_quoted(stderr, scope->from.items[i]);
+    }
+    fputc('\n', stderr);
+    return CLI_MISSING;
 }
 
 int verify_report_missing(const cli_arguments *arguments, sit_material material, sit_metric metric,
@@ -36,14 +64,9 @@ void verify_print_set_aside(const char *path) {
     cli_write_quoted(stderr, aside);
 }
 
-typedef struct {
-    char dir[SIT_PATH_BYTES]; /* an entry of the path list */
-    char path[SIT_PATH_BYTES];
-} place;
-
 /* Finds the file that a reader would take, and would refuse. */
 static bool find_refused(const cli_arguments *arguments, sit_material material, sit_metric metric,
-                         place *found) {
+                         sit_path_walk *found) {
     const sit_rules *rules = &arguments->rules;
     for (const char *rest = arguments->path_list; sit_next_dir(&rest, found->dir);) {
         sit_table *table = NULL;
@@ -81,20 +104,26 @@ static void print_repair(const cli_arguments *arguments, const char *dir, sit_ma
     print_command(arguments, reordered ? path_list : arguments->path_list, material, metric, true);
 }
 
-int verify_report_damaged(const cli_arguments *arguments, sit_material material, sit_metric metric,
-                          const sit_error *error) {
+int verify_report_damaged_at(const cli_arguments *arguments, const sit_path_walk *file,
+                             const sit_error *error) {
     /* A damaged version number looks like a newer format, which a repair never replaces. */
     bool too_new = error->status == SIT_TOO_NEW;
-    place file;
-    if ((!too_new && error->status != SIT_CORRUPT && error->status != SIT_WRONG_RULES) ||
-        !find_refused(arguments, material, metric, &file))
-        return cli_report(error);
     fprintf(stderr, "sitb: %s; %s, or run: ", error->message,
             too_new ? "upgrade sitb" : "copy it again");
     if (too_new) {
-        verify_print_set_aside(file.path);
+        verify_print_set_aside(file->path);
         fputs(" && ", stderr);
     }
-    print_repair(arguments, file.dir, material, metric);
+    print_repair(arguments, file->dir, file->material, file->metric);
     return CLI_FAILED;
+}
+
+int verify_report_damaged(const cli_arguments *arguments, sit_material material, sit_metric metric,
+                          const sit_error *error) {
+    sit_path_walk file = {.material = material, .metric = metric};
+    if ((error->status != SIT_TOO_NEW && error->status != SIT_CORRUPT &&
+         error->status != SIT_WRONG_RULES) ||
+        !find_refused(arguments, material, metric, &file))
+        return cli_report(error);
+    return verify_report_damaged_at(arguments, &file, error);
 }

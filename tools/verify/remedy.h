@@ -3,7 +3,7 @@
 #ifndef SIT_TOOLS_VERIFY_REMEDY_H
 #define SIT_TOOLS_VERIFY_REMEDY_H
 
-#include "tools/cli/options.h"
+#include "tools/verify/part_set.h"
 
 /* These return the exit status. `beside_damage` says that the set has a damaged file too, at which
  * a plain `generate` might stop. */
@@ -11,6 +11,12 @@ int verify_report_missing(const cli_arguments *arguments, sit_material material,
                           bool beside_damage, const sit_error *error);
 int verify_report_damaged(const cli_arguments *arguments, sit_material material, sit_metric metric,
                           const sit_error *error);
+/* The same for a file that is known to be the one. */
+int verify_report_damaged_at(const cli_arguments *arguments, const sit_path_walk *file,
+                             const sit_error *error);
+/* For parts that follow those of `material`, or the scope's positions. */
+int verify_report_missing_parts(const verify_scope *scope, sit_material material, sit_metric metric,
+                                const verify_lack *lack);
 
 /* Prints the command that moves a file into a subfolder, where it is kept but never read. */
 void verify_print_set_aside(const char *path);

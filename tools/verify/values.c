@@ -13,6 +13,11 @@ enum {
     SAMPLE_AFTER_WHOLE = 1000
 };
 
+/* An ending's parts are sampled if they have more places than two large tables of five men. */
+#define MOST_PLACES_PROVED 2e9
+/* A sampled position, with all its moves probed, costs about as much as this many others. */
+#define SAMPLE_COST 1e4
+
 typedef struct {
     sit_verify_options options;
     verify_request request;
@@ -21,7 +26,8 @@ typedef struct {
     char name[SIT_MATERIAL_NAME_BYTES];
     double total_cost, done_cost, cost;
     size_t whole, sampled, failed, skipped;
-    size_t listed, unlisted; /* files */
+    size_t sampled_parts, partial; /* endings; the last are not there in full */
+    size_t listed, unlisted;       /* files */
     uint64_t placements, without_distance;
 } verification;
 
@@ -41,12 +47,13 @@ static bool only_sampled(const verification *run, sit_job job) {
            (run->request.sample || sit_material_men(job.material) > MOST_MEN_WHOLE);
 }
 
+static uint32_t sample_size(const verification *run) {
+    return run->request.sample ? run->request.sample : SAMPLE_ALONE;
+}
+
 static double cost_of(const verification *run, sit_job job) {
-    /* A sampled position, with all its moves probed, costs about as much as this many others. */
-    const double sample_cost = 10000;
-    return only_sampled(run, job)
-               ? sample_cost * (run->request.sample ? run->request.sample : SAMPLE_ALONE)
-               : sit_job_cost(run->options.rules, job);
+    return only_sampled(run, job) ? SAMPLE_COST * sample_size(run)
+                                  : sit_job_cost(run->options.rules, job);
 }
 
 /* Returns whether none differs from the list. */
@@ -92,9 +99,8 @@ static sit_status examine(verification *run, sit_job job, sit_verify_report *rep
     if (run->request.hashes_only)
         return hash_files(run, job, report, error);
     if (only_sampled(run, job))
-        return sit_verify_sample(&run->options, job,
-                                 run->request.sample ? run->request.sample : SAMPLE_ALONE,
-                                 run->request.seed, report, error);
+        return sit_verify_sample(&run->options, job, sample_size(run), run->request.seed, report,
+                                 error);
     sit_status status = sit_verify_whole(&run->options, job, job.metrics, report, error);
     if (status != SIT_OK)
         return status;
@@ -104,42 +110,100 @@ static sit_status examine(verification *run, sit_job job, sit_verify_report *rep
                              &(sit_verify_report){0}, error);
 }
 
-static void print_ending(const verification *run, sit_job job, const sit_verify_report *report,
-                         double seconds) {
+/* What came of one ending. */
+typedef struct {
+    unsigned metrics;
+    bool sampled;
+    const char *share; /* NULL for a whole table */
+    double started_seconds;
+    sit_verify_report report;
+} outcome;
+
+static void print_ending(const verification *run, const outcome *found) {
     printf("%-8s ok ", run->name);
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
-        printf(" %3s", job.metrics >> metric & 1 ? sit_metric_name(metric) : "");
+        printf(" %3s", found->metrics >> metric & 1 ? sit_metric_name(metric) : "");
     char time[32];
-    printf("  %s %10" PRIu64 " positions, %10" PRIu64 " with no distance  %s\n",
-           only_sampled(run, job) ? "a sample of" : "all", report->placements,
-           report->without_distance, cli_duration(seconds, time));
+    printf("  %s %10" PRIu64 " positions%s%s, %10" PRIu64 " with no distance  %s\n",
+           found->sampled ? "a sample of" : "all", found->report.placements,
+           found->share ? " in " : "", found->share ? found->share : "",
+           found->report.without_distance,
+           cli_duration(cli_seconds() - found->started_seconds, time));
 }
 
-static int verify_one(verification *run, sit_job job) {
-    double started = cli_seconds();
-    sit_material_name(job.material, run->name);
-    run->cost = cost_of(run, job);
-    sit_verify_report report = {0};
-    sit_error error;
-    sit_status status = examine(run, job, &report, &error);
-    run->done_cost += run->cost;
-    cli_progress_clear(&run->progress);
-    int exit_status = status == SIT_OK ? CLI_DONE : cli_report(&error);
-    if (status == SIT_OK && !only_sampled(run, job) && !compare_hashes(run, job, report.hash))
-        exit_status = CLI_FAILED;
+static int conclude(verification *run, const outcome *found, int exit_status) {
     if (exit_status == CLI_DONE) {
-        ++*(only_sampled(run, job) ? &run->sampled : &run->whole);
-        run->placements += report.placements;
-        run->without_distance += report.without_distance;
+        ++*(found->sampled ? &run->sampled : &run->whole);
+        run->placements += found->report.placements;
+        run->without_distance += found->report.without_distance;
     } else {
         run->failed++;
     }
     if (!run->request.hashes_only && exit_status == CLI_DONE)
-        print_ending(run, job, &report, cli_seconds() - started);
+        print_ending(run, found);
     else if (!run->request.hashes_only)
         printf("%-8s FAILED\n", run->name);
     fflush(stdout);
     return exit_status;
+}
+
+static int verify_one(verification *run, sit_job job) {
+    outcome found = {job.metrics, only_sampled(run, job), .started_seconds = cli_seconds()};
+    sit_material_name(job.material, run->name);
+    run->cost = cost_of(run, job);
+    sit_error error;
+    sit_status status = examine(run, job, &found.report, &error);
+    run->done_cost += run->cost;
+    cli_progress_clear(&run->progress);
+    int exit_status = status == SIT_OK ? CLI_DONE : cli_report(&error);
+    if (status == SIT_OK && !found.sampled && !compare_hashes(run, job, found.report.hash))
+        exit_status = CLI_FAILED;
+    return conclude(run, &found, exit_status);
+}
+
+static double places_of(const verify_part_ending *ending) {
+    return 2.0 * SIT_SLICE_POSITIONS * sit_part_index_of(&verify_parts_of(ending)->part).slices *
+           (double)verify_part_count(ending);
+}
+
+static bool parts_only_sampled(const verification *run, const verify_part_ending *ending) {
+    return run->request.sample || (!run->request.full && places_of(ending) > MOST_PLACES_PROVED);
+}
+
+static double cost_of_parts(const verification *run, const verify_part_ending *ending) {
+    return parts_only_sampled(run, ending) ? SAMPLE_COST * sample_size(run) : places_of(ending);
+}
+
+static sit_status examine_parts(verification *run, const verify_part_ending *ending,
+                                sit_verify_report *report, sit_error *error) {
+    const sit_part_check *parts = verify_parts_of(ending);
+    size_t count = verify_part_count(ending);
+    if (parts_only_sampled(run, ending))
+        return sit_verify_sample_of_parts(&run->options, parts, count, sample_size(run),
+                                          run->request.seed, report, error);
+    sit_status status = sit_verify_parts(&run->options, parts, count, report, error);
+    if (status != SIT_OK)
+        return status;
+    run->done_cost += run->cost;
+    run->cost = 0;
+    return sit_verify_sample_of_parts(&run->options, parts, count, SAMPLE_AFTER_WHOLE,
+                                      run->request.seed, &(sit_verify_report){0}, error);
+}
+
+static int verify_parts(verification *run, const verify_part_ending *ending) {
+    char share[VERIFY_SHARE_BYTES];
+    run->partial += !verify_share_text(ending, share);
+    outcome found = {0, parts_only_sampled(run, ending), share, .started_seconds = cli_seconds()};
+    for (size_t i = 0; i < verify_part_count(ending); i++)
+        found.metrics |= verify_parts_of(ending)[i].metrics;
+    sit_material_name(ending->stocked->material, run->name);
+    run->cost = cost_of_parts(run, ending);
+    sit_error error;
+    sit_status status = examine_parts(run, ending, &found.report, &error);
+    run->done_cost += run->cost;
+    run->sampled_parts += found.sampled && status == SIT_OK;
+    cli_progress_clear(&run->progress);
+    return conclude(run, &found, status == SIT_OK ? CLI_DONE : cli_report(&error));
 }
 
 static void print_summary(const verification *run, FILE *out, size_t taken_as_right) {
@@ -153,10 +217,16 @@ static void print_summary(const verification *run, FILE *out, size_t taken_as_ri
                 " have no distance, and were checked for consistency only.\n",
                 run->placements, run->without_distance);
     }
+    if (run->partial)
+        fprintf(out, "Endings among those of which only some parts were checked: %zu.\n",
+                run->partial);
+    bool by_default = !run->request.sample;
     if (run->sampled)
-        fprintf(out, "A sample (seed %d) is evidence, not proof.%s\n", run->request.seed,
-                run->request.sample ? ""
-                                    : " Tables of over five men are too large to check in full.");
+        fprintf(out, "A sample (seed %d) is evidence, not proof.%s%s\n", run->request.seed,
+                by_default && run->sampled > run->sampled_parts
+                    ? " Tables of over five men are too large to check in full."
+                    : "",
+                by_default && run->sampled_parts ? " Give --full to prove large parts too." : "");
     if (run->listed || run->unlisted)
         fprintf(out, "Hashes: %zu equal to the published list, %zu not on it.\n", run->listed,
                 run->unlisted);
@@ -167,7 +237,12 @@ static void print_summary(const verification *run, FILE *out, size_t taken_as_ri
                 taken_as_right);
 }
 
-static int verify_all(verification *run, const verify_set *set) {
+/* Parts have no hashes. */
+static bool takes_parts(const verification *run, const verify_part_ending *ending) {
+    return ending->asked && ending->sound && verify_part_count(ending) && !run->request.hashes_only;
+}
+
+static int verify_all(verification *run, const verify_set *set, const verify_part_set *parts) {
     const verify_ending *end = set->endings + set->count;
     size_t taken_as_right = 0;
     for (const verify_ending *ending = set->endings; ending < end; ending++) {
@@ -176,16 +251,26 @@ static int verify_all(verification *run, const verify_set *set) {
         if (ending->asked && ending->sound)
             run->total_cost += cost_of(run, ending->job);
     }
+    for (size_t i = 0; i < parts->count; i++) {
+        const verify_part_ending *ending = &parts->endings[i];
+        taken_as_right += !ending->asked && ending->sound && verify_part_count(ending);
+        run->skipped += ending->asked && !ending->sound;
+        if (takes_parts(run, ending))
+            run->total_cost += cost_of_parts(run, ending);
+    }
     run->progress = cli_progress_start();
     int exit_status = CLI_DONE;
     for (const verify_ending *ending = set->endings; ending < end; ending++)
         if (ending->asked && ending->sound)
             exit_status = cli_merge_status(exit_status, verify_one(run, ending->job));
+    for (size_t i = 0; i < parts->count; i++)
+        if (takes_parts(run, &parts->endings[i]))
+            exit_status = cli_merge_status(exit_status, verify_parts(run, &parts->endings[i]));
     print_summary(run, run->request.hashes_only ? stderr : stdout, taken_as_right);
     return exit_status;
 }
 
-int verify_values(const cli_arguments *arguments, verify_request request, const verify_set *set,
+int verify_values(const cli_arguments *arguments, verify_request request, const verify_files *files,
                   sit_pool *pool) {
     verification run = {.options = {.path_list = arguments->path_list,
                                     .rules = &arguments->rules,
@@ -194,5 +279,5 @@ int verify_values(const cli_arguments *arguments, verify_request request, const 
                                     .on_fault = show_fault,
                                     .context = &run},
                         .request = request};
-    return verify_all(&run, set);
+    return verify_all(&run, &files->set, &files->parts);
 }

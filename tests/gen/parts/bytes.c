@@ -1,7 +1,12 @@
 /* A file of parts has the same bytes, however it was made. */
 #include "tests/gen/parts/made.h"
+#include "tests/support/parts.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
 
 /* It has long mates, and parts that are read back turned. */
 #define FEN "7k/8/8/8/8/8/1p6/3RK3 w"
@@ -66,4 +71,39 @@ Test(bytes, for_a_budget_that_spills_and_after_one_that_is_too_small) {
     cr_assert_eq(make_with(starved, 2, NULL, fixed_bytes + (4 << 20)), SIT_NO_MEMORY);
     cr_assert_eq(make_with(starved, 2, NULL, 0), SIT_OK);
     expect_same_files(at, starved);
+}
+
+/* Batches are committed a second apart, so the second is made to last that long. */
+static void die_in_third_batch(void *context, const sit_part_report *report) {
+    int *batches = context;
+    if (report->stage != SIT_STAGE_SOLVING || !sit_material_pawns(report->material) ||
+        sit_material_men(report->material) < 4)
+        return;
+    if (++*batches == 2)
+        nanosleep(&(struct timespec){1, 1000000}, NULL);
+    if (*batches == 3)
+        raise(SIGKILL);
+}
+
+Test(bytes, after_a_kill_that_costs_only_the_batch_in_hand) {
+    const char *fen = "7k/8/8/8/1p6/8/8/3NK3 w";
+    scene at = scene_new("unlimited");
+    scene killed = scene_beside(at);
+    sit_part_run_free(make_parts(at, 2, fen));
+    pid_t child = fork();
+    sit_part_run *run = parts_run(killed, 2);
+    if (!child) {
+        int batches = 0;
+        run->on_report = die_in_third_batch;
+        run->context = &batches;
+        sit_part start = test_part_of(fen);
+        _exit(sit_part_run_prepare(run, &start, 1, NULL) || sit_part_run_make(run, NULL));
+    }
+    int status = 0;
+    cr_assert(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+    plan_parts(run, fen);
+    cr_expect_eq(run->forecast.parts, 2);
+    cr_assert_eq(sit_part_run_make(run, NULL), SIT_OK);
+    sit_part_run_free(run);
+    expect_same_files(at, killed);
 }

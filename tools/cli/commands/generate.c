@@ -1,4 +1,5 @@
 #include "tools/cli/commands/commands.h"
+#include "tools/generate/mending.h"
 #include "tools/generate/within.h"
 
 #include <stdlib.h>
@@ -12,10 +13,13 @@ static sit_status make_all(const generate_request *request, cli_making *making, 
     return status;
 }
 
-static int generate(const generate_request *request, double started_seconds) {
-    cli_making making = {.settings = request->settings, .started_seconds = started_seconds};
+static int generate(generate_request *request, double started_seconds) {
     sit_error error;
-    if ((request_is_limited(request) ? within_make(request, &making, &error)
+    if (mending_adjust(request, true, &error) != SIT_OK)
+        return cli_report(&error);
+    cli_making making = {.settings = request->settings, .started_seconds = started_seconds};
+    if (mending_make_first(request, &making, &error) != SIT_OK ||
+        (request_is_limited(request) ? within_make(request, &making, &error)
                                      : make_all(request, &making, &error)) != SIT_OK)
         return cli_report(&error);
     cli_making_tell(&making);

@@ -1,5 +1,6 @@
 #include "tools/cli/commands/commands.h"
 #include "tools/generate/listing.h"
+#include "tools/generate/mending.h"
 #include "tools/generate/within.h"
 
 #include <stdlib.h>
@@ -83,8 +84,10 @@ int plan_command(int argc, char **argv) {
     int exit_status = CLI_DONE;
     if (request_parse(argc, argv, spec, &work.request, &exit_status)) {
         sit_error error;
-        sit_status status = request_is_limited(&work.request) ? list_choice(&work, &error)
-                                                              : list_all(&work, &error);
+        sit_status status = mending_adjust(&work.request, false, &error);
+        if (status == SIT_OK)
+            status = request_is_limited(&work.request) ? list_choice(&work, &error)
+                                                       : list_all(&work, &error);
         exit_status = status == SIT_OK ? work.request.input_status : cli_report(&error);
     }
     request_free(&work.request);

@@ -1,23 +1,64 @@
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/generation.h"
-#include "tools/verify/files.h"
+#include "tools/generate/sources.h"
+#include "tools/verify/part_files.h"
 #include "tools/verify/values.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-int verify_command(int argc, char **argv) {
+/* Returns the exit status. */
+static int read_positions(verify_scope *scope) {
+    position_sources sources = {.rules = &scope->arguments->rules};
+    sit_error error;
+    sit_status status = SIT_OK;
+    for (int i = 0; i < scope->from.count && status == SIT_OK; i++)
+        status = sources_add(&sources, scope->from.items[i], &error);
+    scope->positions = sources.demand;
+    if (status != SIT_OK || sources.out_of_reach.status != SIT_OK)
+        return cli_report(status != SIT_OK ? &error : &sources.out_of_reach);
+    return sources.faults ? CLI_BAD_INPUT : CLI_DONE;
+}
+
+static int check(const verify_scope *scope, verify_request request, bool quick, int threads) {
+    sit_error error;
+    sit_pool *pool = NULL;
+    if (sit_pool_new(threads, NULL, &pool, &error) != SIT_OK)
+        return cli_report(&error);
+    verify_files files;
+    int exit_status = verify_files_check(scope, pool, &files);
+    exit_status = cli_merge_status(exit_status, verify_part_files_check(scope, pool, &files));
+    if (verify_has_files(&files) && !quick)
+        exit_status =
+            cli_merge_status(exit_status, verify_values(scope->arguments, request, &files, pool));
+    if (verify_has_files(&files)) {
+        FILE *out = request.hashes_only ? stderr : stdout;
+        verify_part_files_print(&files, quick || request.hashes_only, out);
+        verify_files_print(&files, out);
+    }
+    verify_files_free(&files);
+    sit_pool_free(pool);
+    return exit_status;
+}
+
+static int verify(int argc, char **argv, cli_arguments *arguments, verify_scope *scope) {
     verify_request request = {.seed = 1};
-    bool alone = false;
     bool quick = false;
     int threads = sit_default_threads();
     const char *metrics_text = NULL;
     const cli_option options[] = {
+        {"from", "FEN|FILE",
+         "the parts that can follow this position, or those in a\n"
+         "file of FENs, EPD or PGN; may be given several times",
+         .texts = &scope->from},
         {"quick", .help = "check only the checksums, and that no file is missing", .flag = &quick},
-        {"alone", .help = "do not check the files that the endings depend on", .flag = &alone},
+        {"alone", .help = "do not check the files that the endings depend on",
+         .flag = &scope->alone},
+        {"full", .help = "prove parts in full, however long that takes", .flag = &request.full},
         {"sample", "N",
          "check only N random positions of each ending\n"
-         "(the default above five men, with N = 100000)",
+         "(the default for whole tables of over five men, and\n"
+         "for large parts, with N = 100000)",
          .number = &request.sample, .least = 1, .most = INT_MAX},
         {"seed", "N", "pick another sample (default: 1)", .number = &request.seed, .most = INT_MAX},
         {"hashes", .help = "only print the hashes of the values, and compare them",
@@ -31,33 +72,36 @@ int verify_command(int argc, char **argv) {
         {0},
     };
     const cli_spec spec = {
-        .usage = "[OPTION]... [--men N | MATERIAL...]",
+        .usage = "[OPTION]... [--men N | MATERIAL... | --from FEN|FILE...]",
         .about = "Checks that every value in the tables follows from the position's moves, and\n"
                  "that the values equal the published ones. With no ending named, it takes all\n"
                  "that the directory holds.",
         .options = options,
         .operands = CLI_OPTIONAL_ENDINGS};
-    cli_arguments arguments;
     int exit_status = CLI_DONE;
-    if (!cli_parse(argc, argv, &spec, &arguments, &exit_status))
+    if (!cli_parse(argc, argv, &spec, arguments, &exit_status))
         return exit_status;
     if (quick + request.hashes_only + (request.sample > 0) > 1)
-        return cli_usage_error(&arguments, "give only one of --quick, --sample and --hashes");
-
+        return cli_usage_error(arguments, "give only one of --quick, --sample and --hashes");
+    if (request.full && (quick || request.hashes_only || request.sample))
+        return cli_usage_error(arguments,
+                               "--full goes with none of --quick, --sample and --hashes");
+    if (scope->from.count && (arguments->men || arguments->operand_count))
+        return cli_usage_error(arguments, "give --from or endings, not both; a FEN takes quotes");
     sit_error error;
-    unsigned metrics = 0;
-    sit_pool *pool = NULL;
-    if ((metrics_text && cli_parse_metrics(metrics_text, &metrics, &error) != SIT_OK) ||
-        sit_pool_new(threads, NULL, &pool, &error) != SIT_OK)
+    if (metrics_text && cli_parse_metrics(metrics_text, &scope->metrics, &error) != SIT_OK)
         return cli_report(&error);
-    verify_files files;
-    exit_status = verify_files_check(&arguments, metrics, alone, pool, &files);
-    if (files.set.count && !quick)
-        exit_status =
-            cli_merge_status(exit_status, verify_values(&arguments, request, &files.set, pool));
-    if (files.set.count)
-        verify_files_print(&files, request.hashes_only ? stderr : stdout);
-    free(files.set.endings);
-    sit_pool_free(pool);
+    exit_status = read_positions(scope);
+    return exit_status == CLI_DONE ? check(scope, request, quick, threads) : exit_status;
+}
+
+int verify_command(int argc, char **argv) {
+    cli_arguments arguments;
+    verify_scope scope = {&arguments,
+                          .from.items = (const char **)calloc((size_t)argc, sizeof(char *))};
+    int exit_status = scope.from.items ? verify(argc, argv, &arguments, &scope)
+                                       : cli_fail(CLI_FAILED, "out of memory");
+    free((void *)scope.from.items);
+    free(scope.positions.steps);
     return exit_status;
 }

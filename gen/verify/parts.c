@@ -1,0 +1,126 @@
+/* Parts are checked in order, in waves of slices that the threads share. Between two waves the
+ * findings are added up, and decoded scores that have long been unused are let go. */
+#include "gen/machine/machine.h"
+#include "gen/verify/part_slices.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define MIB ((uint64_t)1 << 20)
+
+enum { WAVE_SLICES_A_THREAD = 256, FAULTS_SHOWN = 3 };
+
+typedef struct {
+    const sit_verify_options *options;
+    sit_part_values *values;
+    uint32_t slices; /* of each part */
+    sit_slices_check *wave;
+    sit_verify_report *report;
+    uint64_t decided[2][SIT_DECIDED_RESULTS]; /* of the part in hand */
+    uint64_t faults, unproved;
+    sit_fault first_unproved;
+    int shown;
+} proving;
+
+static sit_status check_item(void *context, int worker, uint32_t item, sit_error *error) {
+    const proving *self = context;
+    /* Neighbours in the wave share cache lines. */
+    sit_slices_check own = self->wave[item];
+    sit_status status = sit_check_slices(self->values, worker, self->options->rules, &own, error);
+    self->wave[item] = own;
+    return status;
+}
+
+/* Where a value is wrong, the counts would only say so again. */
+static sit_status check_counts(const proving *self, const sit_part *part, sit_error *error) {
+    sit_part_source *source = NULL;
+    sit_status status = sit_part_source_of(self->values, part, SIT_WDL, &source, error);
+    const sit_stored_part *stored = status == SIT_OK ? sit_source_stored(source) : NULL;
+    for (int side = 0; stored && !self->faults && side < 2; side++)
+        if (memcmp(stored->side[side].placements, self->decided[side], sizeof *self->decided) != 0)
+            return sit_fail_part(stored, "the head has wrong counts of positions", error);
+    return status;
+}
+
+static sit_status add_up(proving *self, const sit_slices_check *check, sit_error *error) {
+    const sit_part *part = &check->part->part;
+    self->report->placements += check->positions;
+    self->report->without_distance += check->without_distance;
+    self->faults += check->faults;
+    if (check->unproved && !self->unproved++)
+        self->first_unproved = check->first_fault;
+    if (check->faults && self->shown < FAULTS_SHOWN) {
+        sit_error fault;
+        sit_fault_describe(&(sit_round){.material = part->material}, &check->first_fault, &fault);
+        self->options->on_fault(self->options->context, fault.message);
+        self->shown++;
+    }
+    if (!check->first)
+        memset(self->decided, 0, sizeof self->decided);
+    for (int side = 0; side < 2; side++)
+        for (int result = 0; result < SIT_DECIDED_RESULTS; result++)
+            self->decided[side][result] += check->decided[side][result];
+    return check->first + check->count == self->slices ? check_counts(self, part, error) : SIT_OK;
+}
+
+static uint64_t within(uint64_t least, uint64_t bytes, uint64_t most) {
+    bytes = bytes < least ? least : bytes;
+    return bytes < most ? bytes : most;
+}
+
+static sit_status check_waves(proving *self, const sit_part_check *parts, size_t count,
+                              uint32_t wave_slices, uint64_t most_bytes, sit_error *error) {
+    const sit_verify_options *options = self->options;
+    uint64_t total = (uint64_t)count * self->slices;
+    sit_status status = SIT_OK;
+    for (uint64_t done = 0; done < total && status == SIT_OK;) {
+        options->on_progress(options->context, (double)done / (double)total);
+        uint32_t items = 0;
+        for (uint64_t end = done + wave_slices; done < end && done < total; items++) {
+            uint32_t first = (uint32_t)(done % self->slices);
+            uint32_t slices = (uint32_t)within(0, self->slices - first, SIT_PAGE_SLICES);
+            self->wave[items] = (sit_slices_check){
+                .part = &parts[done / self->slices], .first = first, .count = slices};
+            done += slices;
+        }
+        status = sit_pool_run(options->pool, items, check_item, self, error);
+        for (uint32_t i = 0; i < items && status == SIT_OK; i++)
+            status = add_up(self, &self->wave[i], error);
+        sit_part_values_trim(self->values, most_bytes);
+    }
+    return status;
+}
+
+sit_status sit_verify_parts(const sit_verify_options *options, const sit_part_check *parts,
+                            size_t part_count, sit_verify_report *report, sit_error *error) {
+    uint32_t wave_slices = WAVE_SLICES_A_THREAD * (uint32_t)sit_pool_threads(options->pool);
+    proving self = {.options = options,
+                    .slices = sit_part_index_of(&parts->part).slices,
+                    .wave = malloc(wave_slices * sizeof *self.wave),
+                    .report = report};
+    *report = (sit_verify_report){0};
+    if (!self.wave)
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    /* Both sides of a part. Less only has some slices decoded more than once. */
+    enum { TWO_SCORES_BYTES = 4, DELAYS_BYTES = 16 };
+    uint64_t part_bytes = 2ULL * SIT_SLICE_POSITIONS * self.slices *
+                          (parts->metrics >> SIT_DTH & 1 ? DELAYS_BYTES : TWO_SCORES_BYTES);
+    uint64_t available_bytes = sit_available_memory("");
+    uint64_t most_bytes = options->part_bytes ? options->part_bytes
+                                              : within(256 * MIB, part_bytes, available_bytes / 2);
+    sit_status status = sit_part_values_open(options, within(MIB, available_bytes / 8, 512 * MIB),
+                                             &self.values, error);
+    if (status == SIT_OK)
+        status = check_waves(&self, parts, part_count, wave_slices, most_bytes, error);
+    sit_part_values_close(self.values);
+    free(self.wave);
+    char name[SIT_MATERIAL_NAME_BYTES];
+    if (status == SIT_OK && self.faults)
+        return sit_fail(error, SIT_CORRUPT,
+                        "%s: values that do not follow from their moves: %" PRIu64,
+                        sit_material_name(parts->part.material, name), self.faults);
+    if (status == SIT_OK && self.unproved)
+        return sit_fault_describe(&(sit_round){.material = parts->part.material},
+                                  &self.first_unproved, error);
+    return status;
+}
