@@ -1,6 +1,7 @@
 #include "gen/jobs/part_run.h"
 
 #include "gen/machine/machine.h"
+#include "gen/store/work_files.h"
 
 static sit_status start(sit_part_run *run, sit_error *error) {
     sit_generate_options *options = &run->options;
@@ -37,6 +38,19 @@ sit_status sit_part_run_make(sit_part_run *run, sit_error *error) {
                                             run->options.memory_bytes, run->on_report,
                                             run->context},
                           error);
+}
+
+void sit_part_run_tidy(const sit_part_run *run) {
+    const sit_part_plan *plan = &run->plan;
+    for (size_t first = 0; first < plan->count; first = sit_part_plan_ending_end(plan, first)) {
+        sit_work work = {run->options.dir, run->options.rules, plan->jobs[first].part.material};
+        sit_lock lock;
+        bool taken = false;
+        if (!sit_lock_exists(&work) || sit_lock_try(&lock, &work, &taken, NULL) != SIT_OK || !taken)
+            continue;
+        sit_work_remove(&work, 0);
+        sit_lock_release(&lock);
+    }
 }
 
 void sit_part_run_free(sit_part_run *run) {

@@ -29,6 +29,8 @@ sit_status sit_part_run_prepare(sit_part_run *run, const sit_part *starts, size_
                                 sit_error *error);
 /* The plan's whole tables must have been made by now, as gen/jobs/run.h makes them. */
 sit_status sit_part_run_make(sit_part_run *run, sit_error *error);
+/* Removes what a killed run has left beside the plan's endings, even where it had finished them. */
+void sit_part_run_tidy(const sit_part_run *run);
 void sit_part_run_free(sit_part_run *run);
 
 #endif

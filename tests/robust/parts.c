@@ -198,13 +198,13 @@ Test(parts, a_damaged_part_in_a_later_directory_is_left_there) {
 /* Its missing parts are built on the damaged one. */
 Test(parts, damage_is_mended_before_an_ending_is_made_by_parts) {
     site at = site_new("classic");
-    assert_status(site_run(at, "generate", "--whole-men=3", "KFPvK", "KRvKP"), 0);
-    site_flip(at, "KFPvK.wdl", size_of(at, "KFPvK.wdl") - 1);
-    site_flip(at, "KRvKP.dtm", size_of(at, "KRvKP.dtm") - 1);
+    assert_status(site_run(at, "generate", "--whole-men=3", "KFPvK"), 0);
+    site_flip(at, "KFPvK.wdl", layout_of(at, "KFPvK.wdl").entry.offset);
     assert_status(site_run(at, "generate", "--repair", "--whole-men=3", "KPPvK"), 0);
     assert_has(assert_status(site_run(at, "verify", "--quick", "KPPvK"), 0).out, "all its 576");
-    cr_assert_eq(repair_counting(at, "KRvKP"), 1);
-    cr_assert(sit_is_file_of_parts(site_file(at, "KRvKP.dtm")));
+    site_flip(at, "KFPvK.dtm", layout_of(at, "KFPvK.dtm").entry.offset);
+    cr_assert_eq(repair_counting(at, "KFPvK"), 1);
+    cr_assert(sit_is_file_of_parts(site_file(at, "KFPvK.dtm")));
     assert_status(site_run(at, "verify", "--quick"), 0);
 }
 
@@ -244,6 +244,14 @@ Test(parts, after_a_kill_the_same_command_goes_on_to_the_same_bytes) {
         assert_status(run_program(NULL, argv), 0);
         cr_assert_str_eq(site_listing(at), clean);
     }
+}
+
+Test(parts, what_a_dead_run_left_beside_finished_parts_is_cleared) {
+    site at = site_with_parts();
+    const char *clean = site_listing(at);
+    shell(at, "cd \"$2\"; touch " EIGHT ".lock " EIGHT ".dtm.part");
+    assert_status(site_run(at, "generate", "--from", FEN), 0);
+    cr_assert_str_eq(site_listing(at), clean);
 }
 
 Test(parts, two_runs_that_want_the_same_parts_make_each_once) {

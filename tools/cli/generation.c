@@ -224,6 +224,7 @@ static sit_status run_both(display *shown, sit_goal_run *run, sit_error *error) 
     sit_status status = sit_run_jobs(&run->tables, error);
     cli_progress_clear(&shown->progress);
     making->tables.seconds += cli_seconds() - shown->progress.started_seconds;
+    sit_part_run_tidy(&run->parts);
     if (status != SIT_OK || !run->parts.forecast.parts)
         return status;
     shown->endings_left = endings_with_parts_left(&run->parts.plan);
