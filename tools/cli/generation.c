@@ -274,11 +274,13 @@ static sit_status run_until_signal(display *shown, sit_goal_run *run, sit_error 
 
 /* Nobody can tell from a position how long it will take. */
 static void show_forecast(const sit_goal_run *run) {
+    size_t tables = run->tables.forecast.jobs_left;
+    size_t parts = run->parts.forecast.parts;
     char time[32];
     char size[32];
-    fprintf(stderr, "To make: %zu whole tables and %zu parts, about %s and %s.\n",
-            run->tables.forecast.jobs_left, run->parts.forecast.parts,
-            cli_duration(run->seconds, time), cli_size((double)run->file_bytes, size));
+    fprintf(stderr, "To make: %zu whole table%s and %zu part%s, about %s and %s.\n", tables,
+            tables == 1 ? "" : "s", parts, parts == 1 ? "" : "s", cli_duration(run->seconds, time),
+            cli_size((double)run->file_bytes, size));
 }
 
 sit_status cli_make(cli_making *making, const sit_goal *goals, size_t count, unsigned metrics,
@@ -319,7 +321,8 @@ void cli_making_tell(const cli_making *making) {
             sit_rules_folder(options->rules, folder), making->tables_made,
             options->recode ? " or recoded" : "");
     if (has_parts)
-        fprintf(stderr, " whole, and %zu parts of others", making->parts_made);
+        fprintf(stderr, " whole, and %zu part%s of others", making->parts_made,
+                making->parts_made == 1 ? "" : "s");
     fprintf(stderr, " (%s in %s)", cli_size(spent.bytes, size), cli_duration(spent.seconds, time));
     /* Under a limit, what was there is no part of the work. */
     if (making->limit.seconds > 0 || making->limit.bytes > 0)

@@ -6,10 +6,12 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* The shares of what is left that a run is chosen for. */
-#define UNTRIED_SHARE 0.5
-#define TRIED_SHARE 0.85
-/* A pace starts as if this share of the limit had gone exactly as forecast. */
+/* The shares of what is left that the runs are chosen for, and the last for all later ones. The
+ * first gets through even on a machine that is several times slower than the forecast has it. */
+static const double time_shares[] = {0.125, 0.55, 0.85};
+/* Sizes vary more from one ending to the next than times do, but not by the machine. */
+#define SIZE_SHARE 0.5
+/* A pace starts as if this share of the limit had gone at the one that is expected. */
 #define PRIOR_SHARE 0.02
 
 sit_status within_allowance(const generate_request *request, uint64_t free_disk_bytes,
@@ -44,15 +46,18 @@ static sit_status choose_run(spending *self, sit_error *error) {
     sit_status status = within_allowance(self->request, 0, &allowance, error);
     double limit = measure(&allowance, self->request->within);
     double prior = PRIOR_SHARE * limit;
+    double tables = measure(&allowance, making->tables);
+    double parts = measure(&allowance, making->parts);
+    double pace = (tables + parts + prior) / (self->tables_forecast + self->parts_forecast + prior);
     *measured(&allowance, &allowance.tables_pace) =
-        (measure(&allowance, making->tables) + prior) / (self->tables_forecast + prior);
+        (tables + pace * prior) / (self->tables_forecast + prior);
     *measured(&allowance, &allowance.parts_pace) =
-        (measure(&allowance, making->parts) + prior) / (self->parts_forecast + prior);
+        (parts + pace * prior) / (self->parts_forecast + prior);
     double *most = measured(&allowance, &allowance.most);
     double left = fmin(*most, limit - measure(&allowance, cli_making_spent(making)));
-    /* Sizes vary more from one ending to the next than times do, and cannot be taken back. */
-    bool tried = self->tables_forecast + self->parts_forecast > 0 && !allowance.by_bytes;
-    const double shares[] = {tried ? TRIED_SHARE : UNTRIED_SHARE, allowance.by_bytes ? 0.9 : 1};
+    double share =
+        allowance.by_bytes ? SIZE_SHARE : time_shares[making->runs < 2 ? making->runs : 2];
+    const double shares[] = {share, allowance.by_bytes ? 0.9 : 1};
     self->chooser.count = 0;
     for (int i = 0; i < 2 && status == SIT_OK && !self->chooser.count; i++) {
         *most = shares[i] * left;

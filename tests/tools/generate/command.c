@@ -56,7 +56,7 @@ Test(from, makes_the_whole_tables_and_then_the_parts_and_adds_to_them) {
     expect_status(run_sitb("probe", "--brief", "--json", dir, late), 3);
     run_result run = run_sitb("generate", "--metrics=wdl", dir, "--from", late);
     expect_status(run, 0);
-    expect_text(run.err, "2 made whole, and 1 parts");
+    expect_text(run.err, "2 made whole, and 1 part of");
     expect_text(run_sitb("probe", "--brief", "--json", dir, late).out, "\"category\": \"draw\"");
     expect_status(run_sitb("probe", "--brief", "--json", dir, early), 3);
 
@@ -64,7 +64,7 @@ Test(from, makes_the_whole_tables_and_then_the_parts_and_adds_to_them) {
     cr_expect_eq(figure(run, "total", "tables"), 0);
     double parts = figure(run, "total", "parts");
     run = run_sitb("generate", "--metrics=wdl", dir, "--from", early);
-    expect_text(run.err, test_format("0 made whole, and %.0f parts", parts));
+    expect_text(run.err, test_format("0 made whole, and %.0f part", parts));
     expect_text(run.err, "and 1 already there");
     expect_status(run_sitb("probe", "--brief", "--json", dir, early), 0);
 }

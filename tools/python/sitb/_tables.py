@@ -56,7 +56,9 @@ def _in_range(number: int, what: str, least: int, most: int) -> int:
 class _Game:
     """A binding_game, and the texts that it points to."""
 
-    def __init__(self, position: Position, halfmove: int | None, moves: Moves, generate: Any) -> None:
+    def __init__(
+        self, position: Position, halfmove: int | None, moves: Moves, generate: Any
+    ) -> None:
         if not isinstance(position, str):
             if not callable(getattr(position, "fen", None)):
                 raise TypeError(f"a position is a FEN or has .fen(), unlike {type(position)}")
