@@ -323,7 +323,7 @@ static sit_status open_writer(sit_part_files *files, sit_metric metric, sit_erro
     if (status != SIT_OK || (status = open_list(files, ending, metric, error)) != SIT_OK)
         return status;
     sit_buffer *styles = &files->usual_styles[metric];
-    if (!styles->size && metric != SIT_DTH)
+    if (!styles->size)
         sit_put_usual_styles(metric, styles);
     sit_part_writer *writer = NULL;
     sit_part_file *file = NULL;

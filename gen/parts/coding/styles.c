@@ -106,6 +106,8 @@ static bool add_style(sit_styles *styles, sit_method method, sit_jury jury) {
 }
 
 void sit_put_usual_styles(sit_metric metric, sit_buffer *out) {
+    if (metric == SIT_DTH)
+        return;
     sit_styles styles = {0};
     if (add_style(&styles, SIT_BY_PALETTE, (sit_jury){0}) &&
         (metric == SIT_WDL ||

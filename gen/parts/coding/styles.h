@@ -8,8 +8,8 @@
  */
 enum { SIT_VOTED_PART_BLOCK_BITS = 14 };
 
-/* A palette; and for distances, a vote for each size of block, the smaller first. `out->failed`
- * tells if memory ran short. */
+/* A palette; and for distances, a vote for each size of block, the smaller first. DTH has none.
+ * `out->failed` tells if memory ran short. */
 void sit_put_usual_styles(sit_metric metric, sit_buffer *out);
 
 #endif

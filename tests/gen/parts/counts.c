@@ -112,3 +112,30 @@ Test(counts, from_delays_that_are_read_back) {
     cr_assert(sit_is_file_of_parts(scene_file(at, "KSPvK.dth")));
     cr_expect_gt(compare_endings(at, "KSPvK"), 0);
 }
+
+static void flip_byte(const char *path, long offset) {
+    FILE *file = fopen(path, "r+b");
+    cr_assert(file && fseek(file, offset, offset < 0 ? SEEK_END : SEEK_SET) == 0);
+    int byte = fgetc(file);
+    cr_assert(fseek(file, -1, SEEK_CUR) == 0 && fputc(byte ^ 4, file) != EOF && fclose(file) == 0);
+}
+
+Test(counts, their_own_files_are_checked_and_repaired) {
+    scene at = scene_new("base = unlimited\n[count]\nF = 12\nwith_pawns = yes\n"
+                         "[draws]\nmove_rule = 6\n");
+    sit_part_run_free(make_parts(at, 2, "8/8/8/PPP5/8/8/8/K6k w"));
+    const char *const names[] = {"KPPPvK.dtr", "KPPPvK.dth"};
+    const long offsets[] = {-9, SIT_DESCRIPTION_OFFSET + 3};
+    for (int i = 0; i < 4; i++) {
+        flip_byte(scene_file(at, names[i % 2]), offsets[i / 2]);
+        run_result found = scene_run(at, "verify", "--quick", "KPPPvK");
+        expect_status(found, 1);
+        expect_text(found.err, names[i % 2]);
+        run_result repaired = scene_run(at, "generate", "--repair", "KPPPvK");
+        expect_status(repaired, 0);
+        expect_text(repaired.err, i < 2 ? "whole, and 1 part" : "0 made");
+    }
+    run_result proved = scene_run(at, "verify", "KPPPvK");
+    expect_status(proved, 0);
+    expect_text(proved.out, "ok  wdl dtm dtz dtr dth");
+}
