@@ -1,28 +1,35 @@
 #include "probe/inventory.h"
 
+#include "tables/file/all_parts.h"
+
 #include <stdlib.h>
 
 typedef struct {
-    const sit_endings *endings;
+    const sit_set *set;
     sit_job *jobs; /* one for each of the endings */
 } inventory;
 
-static void note_in_inventory(void *context, sit_material material, sit_metric metric) {
+static void note_in_inventory(void *context, const char *path, sit_material material,
+                              sit_metric metric) {
     const inventory *taken = (const inventory *)context;
-    const sit_ending *ending = sit_endings_find_material(taken->endings, material)->ending;
-    if (ending)
-        taken->jobs[ending - taken->endings->endings].metrics |= 1U << metric;
+    const sit_set *set = taken->set;
+    if (sit_material_men(material) > SIT_MAX_TABLE_MEN)
+        return;
+    const sit_ending *ending = sit_endings_find_material(&set->endings, material)->ending;
+    if (ending && (sit_is_whole_table(path, material) ||
+                   sit_has_all_parts(set->path, &set->rules, material, metric)))
+        taken->jobs[ending - set->endings.endings].metrics |= 1U << metric;
 }
 
 static sit_status take_inventory(const sit_set *set, sit_job **jobs, sit_error *error) {
-    inventory taken = {&set->endings, (sit_job *)calloc(set->endings.count, sizeof(sit_job))};
+    inventory taken = {set, (sit_job *)calloc(set->endings.count, sizeof(sit_job))};
     if (!taken.jobs) {
         sit_fail(error, SIT_NO_MEMORY, "no memory for the list of endings");
         return SIT_NO_MEMORY;
     }
     for (size_t i = 0; i < set->endings.count; i++)
         taken.jobs[i].material = set->endings.endings[i].material;
-    sit_status status = sit_survey_tables(set->path, &set->rules, note_in_inventory, &taken, error);
+    sit_status status = sit_survey_files(set->path, &set->rules, note_in_inventory, &taken, error);
     if (status == SIT_OK)
         *jobs = taken.jobs;
     else
@@ -51,8 +58,10 @@ sit_status sit_inventory_present(const sit_set *set, sit_job **jobs, size_t *cou
 static unsigned found_metrics(const sit_set *set, sit_job job) {
     for (sit_metric metric = SIT_WDL; metric < SIT_METRICS; metric++) {
         sit_table *table = NULL;
-        if (job.metrics >> metric & 1 && sit_table_find(set->path, &set->rules, job.material,
-                                                        metric, &table, NULL) == SIT_MISSING)
+        if (job.metrics >> metric & 1 &&
+            sit_table_find(set->path, &set->rules, job.material, metric, &table, NULL) ==
+                SIT_MISSING &&
+            !sit_has_all_parts(set->path, &set->rules, job.material, metric))
             job.metrics ^= 1U << metric;
         sit_table_close(table);
     }

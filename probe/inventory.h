@@ -1,4 +1,5 @@
-/* Which files a table set has, and which it lacks, as the directories stand now. */
+/* Which files a table set has, and which it lacks, as the directories stand now. Files of
+ * parts count only where they have all of their ending's. */
 #ifndef SIT_PROBE_INVENTORY_H
 #define SIT_PROBE_INVENTORY_H
 

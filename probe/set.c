@@ -1,6 +1,7 @@
 #include "probe/set.h"
 
 #include "probe/sitb.h"
+#include "tables/file/all_parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,11 @@
 typedef struct {
     int whole, any;
 } most_men_seen;
+
+typedef struct {
+    const sit_set *set;
+    most_men_seen most;
+} men_survey;
 
 static void note_men(sit_set *set, most_men_seen men) {
     sit_mutex_lock(&set->lock);
@@ -20,12 +26,14 @@ static void note_men(sit_set *set, most_men_seen men) {
 
 static void note_most_men(void *context, const char *path, sit_material material,
                           sit_metric metric) {
-    most_men_seen *most = (most_men_seen *)context;
+    const sit_set *set = ((men_survey *)context)->set;
+    most_men_seen *most = &((men_survey *)context)->most;
     int men = sit_material_men(material);
-    (void)metric;
     if (men > most->any)
         most->any = men;
-    if (men > most->whole && sit_is_whole_table(path, material))
+    if (men > most->whole && men <= SIT_MAX_TABLE_MEN &&
+        (sit_is_whole_table(path, material) ||
+         (metric == SIT_WDL && sit_has_all_parts(set->path, &set->rules, material, metric))))
         most->whole = men;
 }
 
@@ -44,14 +52,14 @@ void sit_set_refresh(sit_set *set) {
 
 sit_status sit_set_look_again(sit_set *set, sit_error *error) {
     sit_set_refresh(set);
-    most_men_seen men = {0, 0};
+    men_survey survey = {set, {atomic_load(&set->most_men), 0}};
     char hint[SIT_HINT_BYTES] = "";
-    sit_status status = sit_survey_files(set->path, &set->rules, note_most_men, &men, error);
+    sit_status status = sit_survey_files(set->path, &set->rules, note_most_men, &survey, error);
     if (status != SIT_OK)
         return status;
-    if (!men.any)
+    if (!survey.most.any)
         sit_survey_hint(set->path, &set->rules, hint);
-    note_men(set, men);
+    note_men(set, survey.most);
     sit_mutex_lock(&set->lock);
     memcpy(set->hint, hint, sizeof hint);
     sit_mutex_unlock(&set->lock);
@@ -141,6 +149,17 @@ sit_status sit_set_open_file(sit_set *set, sit_ending *ending, sit_metric metric
     return status;
 }
 
+static void note_men_of_parts(sit_set *set, const sit_parts_place *place, int men) {
+    bool has_all = false;
+    if (men > atomic_load(&set->most_men) && men <= SIT_MAX_TABLE_MEN) {
+        sit_mutex_lock(&set->parts_lock);
+        const sit_open_parts *first = atomic_load(&place->first);
+        has_all = first && sit_file_has_all_parts(first->file);
+        sit_mutex_unlock(&set->parts_lock);
+    }
+    note_men(set, (most_men_seen){has_all ? men : 0, men});
+}
+
 sit_status sit_set_open_source(sit_set *set, sit_ending *ending, sit_metric metric,
                                sit_table_file **file, sit_error *error) {
     sit_parts_place *place = &ending->parts[metric];
@@ -154,7 +173,7 @@ sit_status sit_set_open_source(sit_set *set, sit_ending *ending, sit_metric metr
         return status;
     atomic_store(&place->look, look);
     if (atomic_load(&place->first))
-        note_men(set, (most_men_seen){0, sit_material_men(ending->material)});
+        note_men_of_parts(set, place, sit_material_men(ending->material));
     /* The whole table may have taken their name a moment ago. */
     else if (had_parts)
         return open_whole_table(set, ending, metric, file, error);

@@ -149,8 +149,8 @@ SITB_API void sitb_close(sitb_set *set);
 /* The rule set's name, which lasts as long as the set. */
 SITB_API const char *sitb_rules_name(const sitb_set *set);
 
-/* The most men, kings included, of any whole table that has been listed or opened; 0 if there is
- * none. It costs one load, so a search may ask before each probe. */
+/* The most men, kings included, of any table that has been listed or opened, whole or with all
+ * its parts; 0 if there is none. It costs one load, so a search may ask before each probe. */
 SITB_API int sitb_most_men(const sitb_set *set);
 
 /* The same, counting the files that have only some parts of their ending, as `sitb generate --from`

@@ -1,6 +1,6 @@
 #include "gen/bulk/bulk.h"
 
-#include "gen/bulk/exact.h"
+#include "gen/bulk/from_parts.h"
 #include "gen/bulk/ring.h"
 #include "gen/machine/region.h"
 
@@ -8,28 +8,37 @@
 
 struct sit_bulk {
     sit_exact exact;
+    sit_from_parts *parts; /* in its place, if there is no whole table */
     sit_layout layout;
     sit_region chunks; /* two for each worker: the scores, and a spare */
     uint16_t order[SIT_MAX_CHUNKS];
 };
 
+static sit_status start(sit_material material, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
+    sit_bulk *made = *bulk = calloc(1, sizeof *made);
+    if (!made) {
+        sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        return SIT_NO_MEMORY;
+    }
+    sit_layout_init(&made->layout, material);
+    size_t scores = 2 * (size_t)sit_pool_threads(pool) * sit_chunk_positions(&made->layout);
+    return sit_region_new(&made->chunks, scores * sizeof(sit_score), error);
+}
+
 /* `sides` has a bit for each, in place of the source's own. */
 static sit_status open_sides(const char *path_list, const sit_rules *rules, sit_source source,
                              unsigned sides, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
-    sit_bulk *made = *bulk = calloc(1, sizeof *made);
-    if (!made)
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_status status = start(source.material, pool, bulk, error);
+    if (status != SIT_OK)
+        return status;
+    sit_bulk *made = *bulk;
     made->exact = (sit_exact){.path_list = path_list,
                               .rules = rules,
                               .pool = pool,
                               .material = source.material,
                               .metric = source.metric,
                               .treatment = source.treatment};
-    sit_layout_init(&made->layout, source.material);
-    size_t scores = 2 * (size_t)sit_pool_threads(pool) * sit_chunk_positions(&made->layout);
-    sit_status status = sit_kernels_choose(NULL, &made->exact.kernels, error);
-    if (status == SIT_OK)
-        status = sit_region_new(&made->chunks, scores * sizeof(sit_score), error);
+    status = sit_kernels_choose(NULL, &made->exact.kernels, error);
     if (status == SIT_OK)
         status = sit_exact_open(&made->exact, error);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
@@ -41,8 +50,20 @@ static sit_status open_sides(const char *path_list, const sit_rules *rules, sit_
 
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
-    return open_sides(path_list, rules, (sit_source){.material = material, .metric = metric},
-                      1U << SIT_WHITE | 1U << SIT_BLACK, pool, bulk, error);
+    enum { PARTS_MEMORY_BYTES = 256 << 20 };
+    sit_table *whole = NULL;
+    bool is_missing =
+        sit_table_find(path_list, rules, material, metric, &whole, error) == SIT_MISSING;
+    sit_table_close(whole);
+    if (!is_missing)
+        return open_sides(path_list, rules, (sit_source){.material = material, .metric = metric},
+                          1U << SIT_WHITE | 1U << SIT_BLACK, pool, bulk, error);
+    sit_status status = start(material, pool, bulk, error);
+    if (status != SIT_OK)
+        return status;
+    sit_neighbour_order(&(*bulk)->layout, SIT_BLACK, (*bulk)->order);
+    return sit_from_parts_open(path_list, rules, material, metric, pool, PARTS_MEMORY_BYTES,
+                               &(*bulk)->parts, error);
 }
 
 sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, sit_source source,
@@ -56,6 +77,7 @@ void sit_bulk_close(sit_bulk *bulk) {
     if (!bulk)
         return;
     sit_exact_close(&bulk->exact);
+    sit_from_parts_close(bulk->parts);
     sit_region_free(&bulk->chunks);
     free(bulk);
 }
@@ -67,7 +89,7 @@ sit_status sit_bulk_read(const sit_bulk *bulk, int worker, sit_color side, uint3
     int king[2];
     sit_chunk_kings(&bulk->layout, chunk, king);
     *scores = own;
-    return sit_exact_read(&bulk->exact, worker,
-                          (sit_exact_chunk){&bulk->layout, king, side, own + positions}, own,
-                          error);
+    sit_exact_chunk wanted = {&bulk->layout, king, side, own + positions};
+    return bulk->parts ? sit_from_parts_read(bulk->parts, worker, wanted, own, error)
+                       : sit_exact_read(&bulk->exact, worker, wanted, own, error);
 }

@@ -8,11 +8,11 @@
 
 typedef struct sit_bulk sit_bulk;
 
-/* `material` is canonical, and `metric` is WDL, DTM or DTR. What the pointers point to must outlive
- * the reader. Close it even if this fails. */
+/* From the whole table, or else from all the parts. `material` is canonical, and `metric` is WDL,
+ * DTM or DTR. What the pointers point to must outlive the reader. Close it even if this fails. */
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error);
-/* The same for one side to move, with its scores as the source has them. */
+/* The same for one side to move of a whole table, with its scores as the source has them. */
 sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, sit_source source,
                                 sit_pool *pool, sit_bulk **bulk, sit_error *error);
 void sit_bulk_close(sit_bulk *bulk);

@@ -1,8 +1,7 @@
 #include "gen/jobs/route.h"
 
 #include "gen/parts/plan.h"
-#include "tables/file/part_file.h"
-#include "tables/file/table.h"
+#include "tables/file/all_parts.h"
 
 #include <unistd.h>
 
@@ -44,11 +43,21 @@ static bool has_whole_table(const sit_generate_options *options, sit_material ma
                &(sit_part_plan){.options = options, .whole_men = sit_whole_men(options)}, material);
 }
 
+/* Runs from positions can give any ending its last part. */
+static bool is_finished_by_parts(const sit_generate_options *options, sit_job job) {
+    bool finished = sit_material_men(job.material) > sit_whole_men(options);
+    for (sit_metric metric = 0; metric < SIT_METRICS && finished; metric++)
+        finished = !(job.metrics >> metric & 1) ||
+                   sit_has_all_parts(sit_read_dirs(options), options->rules, job.material, metric);
+    return finished;
+}
+
 void sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts) {
     for (size_t i = plan->count; i-- > 0;) {
         sit_material material = plan->jobs[i].material;
         by_parts[i] = options->form == SIT_FORM_STANDARD &&
-                      sit_suits_parts(options->rules, material, sit_whole_men(options)) &&
+                      (sit_suits_parts(options->rules, material, sit_whole_men(options)) ||
+                       is_finished_by_parts(options, plan->jobs[i])) &&
                       !has_whole_table(options, material);
         for (size_t later = i + 1; later < plan->count && by_parts[i]; later++)
             by_parts[i] =

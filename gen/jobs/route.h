@@ -11,7 +11,8 @@ int sit_whole_men(const sit_generate_options *options);
 bool sit_suits_parts(const sit_rules *rules, sit_material material, int whole_men);
 
 /* Sets a flag for each job. Such an ending is whole all the same if the options ask for a form, if
- * it has a whole table already, or if a whole table of the plan is built on it. */
+ * it has a whole table already, or if a whole table of the plan is built on it. One that has
+ * all its parts already need not be of that kind. */
 void sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts);
 
 #endif

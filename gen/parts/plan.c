@@ -143,20 +143,11 @@ static sit_status meet_followers(planner *self, sit_part part, sit_error *error)
     return status;
 }
 
-/* Within an ending only a pawn's step leads from part to part, and that keeps the pawns' files and
- * the generals' shades. Large parts go by those, so that each follows soon after the ones that it
- * needs. Small ones all go together, to fill the batches. */
+/* Large parts go by family, so that each follows soon after the ones that it needs. Small ones all
+ * go together, to fill the batches. */
 static uint64_t family_of(const sit_part *part) {
-    uint64_t least =
-        sit_part_index_of(part).slices < SIT_BATCH_GROUPS * SIT_GROUP_SLICES ? 0 : UINT64_MAX;
-    for (int turn = 0; turn < SIT_TURNS && least; turn++) {
-        sit_part turned = sit_part_turned(part, turn);
-        uint64_t family = (uint64_t)(2 * turned.shade[0] + turned.shade[1]);
-        for (int i = 0; i < 16; i++)
-            family = 7 * family + (uint64_t)sit_count(turned.pawns[i / 8] & SIT_FILE_A << i % 8);
-        least = family < least ? family : least;
-    }
-    return least;
+    bool is_small = sit_part_index_of(part).slices < SIT_BATCH_GROUPS * SIT_GROUP_SLICES;
+    return is_small ? 0 : sit_part_family(part);
 }
 
 /* A capture leaves fewer men, a promotion fewer pawns, and any other exit less depth. */

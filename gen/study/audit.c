@@ -4,6 +4,7 @@
 
 #include "gen/study/audit_examples.h"
 #include "gen/study/mates.h"
+#include "gen/study/summary.h"
 #include "tables/file/paths.h"
 
 #include <stdlib.h>
@@ -296,16 +297,17 @@ sit_rules sit_rules_without_draw(const sit_rules *rules, sit_material material) 
 /* Most endings lose nothing to a limit, and their headers say so. */
 static sit_status read_header(const ending *it, bool *has_mates, bool *has_cursed,
                               sit_error *error) {
-    sit_table *table = NULL;
+    sit_summary *table = NULL;
     sit_status status =
-        sit_table_find(it->set->path, &it->set->rules, it->material, SIT_WDL, &table, error);
+        sit_summary_find(it->set->path, &it->set->rules, it->material, SIT_WDL, &table, error);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
-        const sit_stats *stats = sit_table_stats(table, side);
-        *has_mates |= sit_table_has_wins(table);
+        const sit_stats *stats = &table->side[side];
+        *has_mates |= sit_stats_between(stats, SIT_SCORE_MATED, SIT_SCORE_TOP) >
+                      sit_stats_between(stats, SIT_SCORE_DRAW, SIT_SCORE_DRAW);
         *has_cursed |= sit_stats_between(stats, SIT_SCORE_BLESSED, SIT_SCORE_CURSED) >
                        sit_stats_between(stats, SIT_SCORE_DRAW, SIT_SCORE_DRAW);
     }
-    sit_table_close(table);
+    sit_summary_free(table);
     return status;
 }
 

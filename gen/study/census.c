@@ -4,6 +4,7 @@
 
 #include "gen/study/mates.h"
 #include "gen/study/quiet.h"
+#include "gen/study/summary.h"
 
 #include <stdlib.h>
 
@@ -143,11 +144,11 @@ static void gather(sit_census_side *sum, const sit_census_side *part) {
 
 static sit_status add_totals(const sit_set *set, sit_metric metric, sit_census *census,
                              sit_error *error) {
-    sit_table *table = NULL;
+    sit_summary *table = NULL;
     sit_status status =
-        sit_table_find(set->path, &set->rules, census->layout.material, metric, &table, error);
+        sit_summary_find(set->path, &set->rules, census->layout.material, metric, &table, error);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
-        const sit_stats *stats = sit_table_stats(table, side);
+        const sit_stats *stats = &table->side[side];
         sit_census_side *to = &census->side[side];
         for (const sit_tally *it = stats->tally; it < stats->tally + stats->count; it++)
             if (metric == SIT_WDL)
@@ -157,7 +158,7 @@ static sit_status add_totals(const sit_set *set, sit_metric metric, sit_census *
         census->longest_mate[side][0] = sit_position_under(&set->rules, stats->longest_loss);
         census->longest_mate[side][1] = sit_position_under(&set->rules, stats->longest_win);
     }
-    sit_table_close(table);
+    sit_summary_free(table);
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* An ending's statistics, from the headers of its files. */
+/* An ending's statistics, from the summaries of its files. */
 #ifndef SIT_GEN_STUDY_ENDING_STATS_H
 #define SIT_GEN_STUDY_ENDING_STATS_H
 

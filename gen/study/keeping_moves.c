@@ -3,6 +3,8 @@
  * one if no loss of the ending uses up the whole move rule. */
 #include "gen/study/keeping_moves.h"
 
+#include "gen/study/summary.h"
+
 static sit_status losses_have_a_ply_to_spare(const sit_set *set, sit_material material,
                                              sit_color loser, bool *spare, sit_error *error) {
     const sit_rules *rules = &set->rules;
@@ -12,12 +14,12 @@ static sit_status losses_have_a_ply_to_spare(const sit_set *set, sit_material ma
     *spare = !move_rule || (count_plies && count_plies < move_rule);
     if (*spare)
         return SIT_OK;
-    sit_table *table = NULL;
-    sit_status status =
-        sit_table_find(set->path, rules, material, count_plies ? SIT_DTM : SIT_DTZ, &table, error);
+    sit_summary *table = NULL;
+    sit_status status = sit_summary_find(set->path, rules, material,
+                                         count_plies ? SIT_DTM : SIT_DTZ, &table, error);
     if (status == SIT_OK)
-        *spare = sit_stats_longest_plies(sit_table_stats(table, loser)) < move_rule;
-    sit_table_close(table);
+        *spare = sit_stats_longest_plies(&table->side[loser]) < move_rule;
+    sit_summary_free(table);
     return status == SIT_MISSING ? SIT_OK : status;
 }
 

@@ -67,7 +67,9 @@ static sit_status get_part_head(sit_stored_part *part, const sit_styles *styles,
     sit_status status = SIT_OK;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         status = get_stored_side(part, side, styles, &in, &offset);
-    return status == SIT_OK && (in.at != in.end || offset != end) ? SIT_CORRUPT : status;
+    part->tallies = in.at;
+    bool has_excess = in.at != in.end && !sit_has_tallies(part->file->metric);
+    return status == SIT_OK && (has_excess || offset != end) ? SIT_CORRUPT : status;
 }
 
 sit_status sit_stored_part_open(sit_stored_part *part, const sit_part_file *file,

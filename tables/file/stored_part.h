@@ -35,8 +35,16 @@ typedef struct {
     unsigned manner;
     sit_stored_side side[2];
     uint8_t *head;
+    const uint8_t *tallies; /* the rest of the head, which no probe needs */
     const uint8_t *head_end;
 } sit_stored_part;
+
+static inline bool sit_has_tallies(sit_metric metric) {
+    return metric != SIT_WDL && metric != SIT_DTH;
+}
+
+/* The plies from one distance of a tally to the next. */
+static inline int sit_tally_stride(sit_metric metric) { return metric == SIT_DTZ ? 1 : 2; }
 
 static inline uint64_t sit_blocks_of_slices(uint32_t slices, int block_bits) {
     return ((uint64_t)slices * SIT_SLICE_POSITIONS + (1U << block_bits) - 1) >> block_bits;

@@ -1,5 +1,6 @@
 #include "tools/audit/missing_tables.h"
 
+#include "tables/file/all_parts.h"
 #include "tables/file/table.h"
 #include "tools/cli/generation.h"
 
@@ -23,6 +24,9 @@ sit_status audit_make_missing(const audit_request *request, const sit_rules *rul
                 status = sit_table_find(request->path_list, rules, plan.jobs[i].material, metric,
                                         &table, error);
             sit_table_close(table);
+            if (status == SIT_MISSING &&
+                sit_has_all_parts(request->path_list, rules, plan.jobs[i].material, metric))
+                status = SIT_OK;
         }
         if (status == SIT_MISSING) {
             missing[missing_count++] = plan.jobs[i].material;

@@ -1,3 +1,4 @@
+#include "tables/file/all_parts.h"
 #include "tables/file/table.h"
 #include "tools/answer/json.h"
 #include "tools/generate/listing.h"
@@ -26,16 +27,21 @@ static json_t *with_forecast(json_t *object, const sit_job_forecast *figures) {
 
 /* Where the file is, or else where it will be written. */
 static json_t *path_json(const sit_generate_options *options, sit_material material,
-                         sit_metric metric) {
+                         sit_metric metric, bool by_parts) {
     char path[SIT_PATH_BYTES];
     sit_table *table = NULL;
+    sit_all_parts all = {0};
     json_t *json = NULL;
     if (sit_table_find(sit_read_dirs(options), options->rules, material, metric, &table, NULL) ==
         SIT_OK)
         json = text_json(sit_table_path_of(table));
+    else if (by_parts && sit_all_parts_open(&all, sit_read_dirs(options), options->rules, material,
+                                            metric, NULL) == SIT_OK)
+        json = text_json(all.files->file->path);
     else if (sit_table_path(options->dir, options->rules, material, metric, path, NULL) == SIT_OK)
         json = text_json(path);
     sit_table_close(table);
+    sit_all_parts_close(&all);
     return json;
 }
 
@@ -53,8 +59,9 @@ static json_t *table_json(const sit_run *work, size_t index) {
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
         const char *name = sit_metric_name(metric);
         if (job.metrics >> metric & 1)
-            failed |=
-                json_object_set_new(files, name, path_json(&work->options, job.material, metric));
+            failed |= json_object_set_new(
+                files, name,
+                path_json(&work->options, job.material, metric, work->forecast.by_parts[index]));
         if (missing_metrics >> metric & 1)
             failed |= json_array_append_new(missing, json_string(name));
     }

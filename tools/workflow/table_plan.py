@@ -19,14 +19,15 @@ from pathlib import Path
 from typing import Any, Iterable, Mapping
 
 MARK = "checked/{name}"
+SHARE_MARK = "shares/{name}.{number}-of-{shares}"
 SAVED_PLAN = "SITB_WORKFLOW_PLAN"
 # In a list of directories, one that starts so runs to the end, colons included.
 WHOLE_DIR_PREFIX = "/./"
 
-PLAN_OPTIONS = ("men", "rules", "dir", "metrics", "threads", "memory")
+PLAN_OPTIONS = ("men", "rules", "dir", "metrics", "threads", "memory", "whole_men")
 # Those of `options` that change the plan.
 FORM_FLAGS = ("--both-sides", "--smallest", "--recode")
-SETTINGS = (*PLAN_OPTIONS, "endings", "options", "retries", "hours", "sitb")
+SETTINGS = (*PLAN_OPTIONS, "endings", "options", "shares", "retries", "hours", "sitb")
 
 MIB = 1 << 20
 # For the Snakemake that runs beside sitb in a cluster job, and for files being written.
@@ -35,15 +36,20 @@ CLUSTER_HEADROOM_MB = 256
 LEAST_SECONDS_A_THREAD = 5
 # Several times the interval between checkpoints, so that every attempt gets further.
 LEAST_MINUTES = 30
+# Each share reads the smaller tables again, so one that is much shorter wastes time.
+SHARE_SECONDS = 300
+MOST_MEN = 8
 
 
 @dataclass
 class Table:
     depends: list[str]
     threads: int
-    budget_mb: int  # for sitb
-    mem_mb: int  # for the scheduler
-    seconds: float
+    budget_mb: int
+    seconds: float  # of each share
+    options: list[str]
+    by_parts: bool
+    shares: int  # the jobs that come before the table's own, or 0
 
 
 @dataclass
@@ -52,9 +58,24 @@ class Plan:
     generate: list[str]
     verify: list[str]
     budget_mb: int | None
+    headroom_mb: int
     retries: int
     most_minutes: int
     tables: dict[str, Table]
+
+    def job_budget_mb(self, name: str, attempt: int) -> int:
+        """The memory that parts need is only an estimate, so another attempt gets more."""
+        table = self.tables[name]
+        raised = table.budget_mb * attempt if table.by_parts else table.budget_mb
+        return max(table.budget_mb, min(raised, self.budget_mb or raised))
+
+    def job_mem_mb(self, name: str, attempt: int) -> int:
+        """What to ask of the scheduler."""
+        return self.job_budget_mb(name, attempt) + self.headroom_mb
+
+    def share_marks(self, name: str) -> list[str]:
+        count = self.tables[name].shares
+        return [SHARE_MARK.format(name=name, number=i + 1, shares=count) for i in range(count)]
 
     def minutes(self, name: str, attempt: int) -> int:
         """A job's time limit. The estimate is for another machine, so it is generous."""
@@ -105,7 +126,9 @@ def find_sitb(settings: Mapping[str, str]) -> str:
 
 
 def ask_sitb(sitb: str, settings: Mapping[str, str]) -> Any:
-    options = [f"--{key}={settings[key]}" for key in PLAN_OPTIONS if key in settings]
+    options = [
+        f"--{key.replace('_', '-')}={settings[key]}" for key in PLAN_OPTIONS if key in settings
+    ]
     options += [flag for flag in shlex.split(settings.get("options", "")) if flag in FORM_FLAGS]
     endings = settings.get("endings", "").replace(",", " ").split()
     command = [sitb, "plan", "--json", *options, "--", *endings]
@@ -115,22 +138,37 @@ def ask_sitb(sitb: str, settings: Mapping[str, str]) -> Any:
     return json.loads(done.stdout)
 
 
-def size_job(table: Mapping[str, Any], headroom_mb: int) -> Table:
+def count_shares(table: Mapping[str, Any], settings: Mapping[str, str], on_cluster: bool) -> int:
+    """On one machine a single job can use every processor."""
+    fitting = math.ceil(table["seconds"] / SHARE_SECONDS) if on_cluster else 1
+    count = min(table["shares"], whole_number(settings, "shares", max(1, fitting), least=1))
+    return count if count > 1 and not table["finished"] else 0
+
+
+def size_job(table: Mapping[str, Any], settings: Mapping[str, str], on_cluster: bool) -> Table:
+    by_parts = table["parts"] > 0
+    # A job plans for its ending alone, and so would not know of a whole table that needs it whole.
+    whole_men = settings.get("whole_men") if by_parts else MOST_MEN
+    options = [f"--whole-men={whole_men}"] if whole_men else []
+    shares = count_shares(table, settings, on_cluster)
     if table["finished"]:
         # Only its checksums are left to read, a block at a time.
-        return Table(table["depends"], 1, 64, 64 + headroom_mb, 0)
-    work = table["seconds"] * table["threads"]
+        return Table(table["depends"], 1, 64, 0, options, by_parts, shares)
+    work = table["seconds"] * table["threads"] / max(1, shares)
     threads = max(1, min(table["threads"], int(work / LEAST_SECONDS_A_THREAD)))
     budget_mb = math.ceil(table["memory_bytes"] / MIB)
-    return Table(table["depends"], threads, budget_mb, budget_mb + headroom_mb, work / threads)
+    return Table(table["depends"], threads, budget_mb, work / threads, options, by_parts, shares)
 
 
 def drop_stale_mark(work_dir: Path, table: Mapping[str, Any]) -> None:
     """A mark does not vouch for a file that is missing, or was written after it."""
     mark = work_dir / MARK.format(name=table["material"])
+    files = [file for file in map(Path, table["files"].values()) if file.exists()]
+    if mark.exists() or len(files) < len(table["files"]):
+        for share in work_dir.glob(SHARE_MARK.format(name=mark.name, number="*", shares="*")):
+            share.unlink()
     if not mark.exists():
         return
-    files = [file for file in map(Path, table["files"].values()) if file.exists()]
     if not table["finished"] or any(f.stat().st_mtime_ns > mark.stat().st_mtime_ns for f in files):
         mark.unlink()
 
@@ -197,15 +235,15 @@ def make_plan(settings: Mapping[str, str], on_cluster: bool) -> Plan:
         f"--rules={pin_rules(settings, answer, work_dir)}",
         f"--metrics={settings['metrics']}",
     ]
-    headroom_mb = CLUSTER_HEADROOM_MB if on_cluster else 0
     return Plan(
         work_dir=str(work_dir),
         generate=[sitb, "generate", *shared, *options],
         verify=[sitb, "verify", *shared, "--quick", "--alone"],
         budget_mb=answer["budget_bytes"] and math.ceil(answer["budget_bytes"] / MIB),
+        headroom_mb=CLUSTER_HEADROOM_MB if on_cluster else 0,
         retries=whole_number(settings, "retries", default=3, least=0),
         most_minutes=60 * whole_number(settings, "hours", default=24, least=1),
-        tables={t["material"]: size_job(t, headroom_mb) for t in answer["tables"]},
+        tables={t["material"]: size_job(t, settings, on_cluster) for t in answer["tables"]},
     )
 
 

@@ -2,6 +2,8 @@
  * thread writes those out in order, so no byte depends on the threads. */
 #include "gen/parts/coding/encode.h"
 
+#include "gen/parts/coding/tallies.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
 typedef struct {
     sit_part_census census;
     sit_buffer shelves, blocks;
+    sit_part_tallies tallies;
 } coded_span;
 
 typedef struct {
@@ -43,6 +46,7 @@ static void close_batch(batch *work) {
     for (size_t i = 0; work->coded && i < work->spans; i++) {
         free(work->coded[i].shelves.data);
         free(work->coded[i].blocks.data);
+        sit_tallies_release(&work->coded[i].tallies);
     }
     for (size_t i = 0; work->coded_sides && i < work->count; i++) {
         sit_part_coding_release(&work->coded_sides[i].own);
@@ -180,8 +184,13 @@ static sit_status code_span(void *context, int worker, uint32_t item, sit_error 
     sit_side_span span = work->span[item];
     const sit_coding *coding = &work->coded_sides[span.side].own.coding;
     coded_span *out = &work->coded[item];
+    const sit_side_to_code *side = &work->sides[span.side];
     if (!coding->symbols)
         return SIT_OK;
+    if (sit_has_tallies(side->content.metric) &&
+        !sit_take_tallies(side->scores, &side->census, span, &work->coder->scratch[worker],
+                          &out->tallies))
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status = SIT_OK;
     if (coding->method == SIT_BY_DELAYS)
         status = code_delays(work, worker, span, out, error);
@@ -204,6 +213,17 @@ static void append(sit_buffer *out, const sit_buffer *more) {
         sit_put_bytes(out, more->data, more->size);
 }
 
+/* For the sides of the spans from `first` up to `end`. */
+static void put_tallies(const batch *work, uint32_t first, uint32_t end, sit_buffer *head) {
+    for (uint32_t next = first; first < end; first = next) {
+        const sit_side_to_code *side = &work->sides[work->span[first].side];
+        sit_part_tallies *sum = &work->coded[first].tallies;
+        while (++next < end && work->span[next].side == work->span[first].side)
+            sit_add_tallies(sum, &work->coded[next].tallies, &side->census);
+        sit_put_tallies(sum, &side->census, side->content.metric, head);
+    }
+}
+
 /* Makes the head of the part whose first side this is, and moves `*span` past its spans. */
 static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffer *list) {
     const sit_side_to_code *side = &work->sides[white];
@@ -212,6 +232,7 @@ static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffe
                             .shade = {part->shade[0], part->shade[1]},
                             .manner = side->content.leaves_results ? SIT_PART_LEAVES_RESULTS : 0};
     sit_buffer *head = &work->coded_sides[white].head;
+    uint32_t first = *span;
     for (size_t number = white; number <= white + 1; number++) {
         if (number > white)
             append(head, &work->coded_sides[number].head);
@@ -220,6 +241,8 @@ static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffe
             entry.block_bytes += work->coded[*span].blocks.size;
         }
     }
+    if (sit_has_tallies(side->content.metric))
+        put_tallies(work, first, *span, head);
     if (entry.block_bytes)
         sit_put_fixed(
             head,

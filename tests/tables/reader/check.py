@@ -136,7 +136,20 @@ def questions(path: pathlib.Path) -> list[tuple[str, str, object]]:
     return found
 
 
+def check_tallies(path: pathlib.Path) -> None:
+    """Every win and loss has a DTZ."""
+    table = open_table(path)
+    if not isinstance(table, PartFile) or table.metric != DTZ:
+        return
+    results = PartFile(path.with_suffix(".wdl"))
+    for part in table.entries.keys() & results.entries.keys():
+        for own, result in zip(table.sides(part), results.sides(part)):
+            decided = result.placements[::3] if result.sizes else [0, 0]
+            assert [sum(tally.positions.values()) for tally in own.tallies] == decided, path
+
+
 def count_faults(sitb: str, path: pathlib.Path) -> int:
+    check_tallies(path)
     asked = questions(path)
     command = [sitb, "probe", "--brief", "--batch", "-", "--dir", str(path.parent.parent)]
     run = subprocess.run(

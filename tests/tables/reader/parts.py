@@ -8,7 +8,7 @@ from typing import NamedTuple
 import blocks
 from board import ELEPHANT, GENERAL, KING, KNIGHT, LETTERS, PAWN, ROOK, Man, is_legal
 from streams import Bytes, Model, xxh3
-from table import DTH, DTM, DTR, PALETTE, VOTE, WDL, read_jury
+from table import DTH, DTM, DTR, DTZ, PALETTE, VOTE, WDL, read_jury
 
 BLESSED, DRAW, TOP = 16383, 16384, 32767
 
@@ -44,6 +44,18 @@ def checked(data: bytes, seed: int) -> bytes:
     return data[:-4]
 
 
+class Tally(NamedTuple):
+    positions: dict[int, int]  # by plies
+    longest_index: int | None
+
+
+def read_tally(head: Bytes, step: int) -> Tally:
+    if not (length := head.number()):
+        return Tally({}, None)
+    shortest = head.number()
+    return Tally({shortest + step * i: head.number() for i in range(length)}, head.number())
+
+
 class Style:
     def __init__(self, source: Bytes):
         self.method = source.number()
@@ -58,6 +70,7 @@ class Side:
     def __init__(self, head: Bytes, file: "PartFile", leaves_results: bool, seed: int):
         start = head.at
         self.sizes: dict[int, int] = {}
+        self.tallies: list[Tally] = []
         self.size = 1 << head.number()
         if self.size == 1:
             return
@@ -151,7 +164,11 @@ class PartFile:
         key = *part[:2], part.white_shade + 2 * part.black_shade
         seed = xxh3(b"".join(word.to_bytes(8, "little") for word in key), self.seed)
         source = Bytes(checked(head, seed))
-        return [Side(source, self, bool(manner & 2), seed + side) for side in (0, 1)]
+        sides = [Side(source, self, bool(manner & 2), seed + side) for side in (0, 1)]
+        for side in sides * (self.metric not in (WDL, DTH)):
+            side.tallies = [read_tally(source, 1 if self.metric == DTZ else 2) for _ in range(2)]
+        assert source.ended()
+        return sides
 
     def _bytes(self, part: Part, side: int, block: int) -> bytes:
         own = self.sides(part)[side]

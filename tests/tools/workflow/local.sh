@@ -60,6 +60,16 @@ refused "KRvK.dtm" men=3 retries=1
 run men=3 --delete-all-output
 diff -r before "$FOLDER"
 
+# An ending by parts is shared among jobs, and its own job only checks it.
+"$SITB" generate --dir plain --rules "my rules.ini" KFPvK 2>log
+rm -r "$dir"
+VICTIM=none run endings=KFPvK whole_men=3 shares=3
+[ "$(grep -o -- '--share [0-9/]*' calls | sort | xargs)" = "--share 1/3 --share 2/3 --share 3/3" ]
+[ "$(jobs_run verify)" = "KFPvK KFvK KPvK" ]
+grep -q ': 0 made' log
+counts() { "$SITB" stats --json --rules "my rules.ini" --dir "$1" KFPvK | grep -oE '"(win|draw|loss)": [0-9]+'; }
+[ "$(counts "$dir")" = "$(counts plain)" ]
+
 # The Slurm profile, with stand-ins for sbatch and squeue that run a job at once.
 mkdir bin
 cat >bin/sbatch <<'END'
