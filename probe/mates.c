@@ -299,9 +299,9 @@ sit_status sit_probe_mate(sit_prober *prober, const sit_ending_slot *slot,
 }
 
 sit_status sit_probe_mate_below(sit_prober *prober, const sit_ending_slot *slot,
-                                const sit_position *position, sit_metric metric, sit_score enough,
-                                sit_score *score) {
-    mate_question question = {slot, position, metric, enough, SIT_SCORE_NONE, NULL};
+                                const sit_position *position, sit_metric metric, sit_score result,
+                                sit_score enough, sit_score *score) {
+    mate_question question = {slot, position, metric, enough, result, NULL};
     return bounded_mate(prober, &question, score);
 }
 

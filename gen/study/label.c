@@ -30,7 +30,8 @@ static sit_status keep_best_results(sit_prober *prober, sit_label *label, sitb_r
  * whether any keeps up with the position's own, and then drops the rest. */
 static sit_status keep_best_mates(sit_prober *prober, sit_label *label, bool *found) {
     int plies = label->answer.dtm_plies - 1;
-    sit_score due = label->answer.result == SITB_WIN ? sit_loss_in(plies) : sit_win_in(plies);
+    bool wins = label->answer.result == SITB_WIN;
+    sit_score due = wins ? sit_loss_in(plies) : sit_win_in(plies);
     sit_move_list *list = &label->best;
     sit_move_list kept;
     kept.count = 0;
@@ -39,9 +40,9 @@ static sit_status keep_best_mates(sit_prober *prober, sit_label *label, bool *fo
         sit_state_play(&after, &prober->set->rules, list->moves[i]);
         sit_subject next = sit_subject_of(prober, &after.position);
         sit_score score = SIT_SCORE_NONE;
-        sit_status status = sit_probe_mate_below(prober, next.slot, &after.position,
-                                                 sit_subject_dtm_metric(&next, &after.clocks),
-                                                 (sit_score)(due + 1), &score);
+        sit_status status = sit_probe_mate_below(
+            prober, next.slot, &after.position, sit_subject_dtm_metric(&next, &after.clocks),
+            wins ? SIT_SCORE_LOSS : SIT_SCORE_WIN, (sit_score)(due + 1), &score);
         if (status != SIT_OK)
             return status == SIT_MISSING ? SIT_OK : status;
         if (score <= due)

@@ -125,11 +125,23 @@ static int by_place(const void *a, const void *b) {
     return (first->where > second->where) - (first->where < second->where);
 }
 
+/* Only the least level has entries to lose, so they go to the back, and only they are sorted. */
+static void drop_least_keys(sit_sample *sample) {
+    entry *entries = sample->entries;
+    size_t above = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        if (entries[i].key >> LEVEL_SHIFT > sample->least_level) {
+            entry greater = entries[i];
+            entries[i] = entries[above];
+            entries[above++] = greater;
+        }
+    qsort(entries + above, sample->count - above, sizeof *entries, by_falling_key);
+    sample->count = sample->size;
+}
+
 void sit_sample_draw(sit_sample *sample) {
-    if (sample->count > sample->size) {
-        qsort(sample->entries, sample->count, sizeof *sample->entries, by_falling_key);
-        sample->count = sample->size;
-    }
+    if (sample->count > sample->size)
+        drop_least_keys(sample);
     if (sample->count)
         qsort(sample->entries, sample->count, sizeof *sample->entries, by_place);
 }
