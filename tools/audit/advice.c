@@ -63,7 +63,7 @@ phrase phrase_move_rule_aside(const json_t *report, const json_t *ending) {
             field_of_both(solved, "spoiled_by_move_rule"))
             return phrase_of(
                 " The figures for each limit are the count's alone. From a limit of %d on, the "
-                "%d-move rule draws wins too: under %d, %s.",
+                "%d-move rule draws wins too. With a limit of %d it draws %s.",
                 move_rule, move_rule, (int)field_number(proposal, "limit_moves"),
                 phrase_quiet_and_all(field_of_both(solved, "quiet.spoiled_by_move_rule"),
                                      field_of_both(solved, "spoiled_by_move_rule"))

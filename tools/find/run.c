@@ -40,13 +40,18 @@ static void show_progress(void *context, double done) {
                         "searching %s", job->name);
 }
 
+static char *command_for(const cli_arguments *arguments, sit_material material) {
+    return arguments->men ? cli_generate_men_command(arguments, arguments->men)
+                          : cli_generate_command(arguments, material);
+}
+
 static int report_missing(const cli_arguments *arguments, const finding *job, sit_material material,
                           const sit_error *error) {
     cli_arguments unlimited = *arguments;
     bool is_builtin = arguments->rules.may_attack == SIT_ATTACK_NEVER;
     unlimited.rules_argument = is_builtin ? "unlimited" : "unlimited.ini";
-    char *command = cli_generate_command(arguments, material);
-    char *more = job->request.search.unlimited ? cli_generate_command(&unlimited, material) : NULL;
+    char *command = command_for(arguments, material);
+    char *more = job->request.search.unlimited ? command_for(&unlimited, material) : NULL;
     char hint[SIT_HINT_BYTES];
     sit_survey_hint(arguments->path_list, &arguments->rules, hint);
     cli_fail(CLI_MISSING, "%s%s; make it with: %s%s%s", error->message,
@@ -117,7 +122,9 @@ static int for_each_ending(const cli_arguments *arguments, finding *job,
         status = status == SIT_OK ? flushed : status;
         cli_progress_clear(&job->progress);
         found_writer_close(&job->writer);
-        if (status != SIT_OK)
+        /* With --men, one command makes all that is missing. */
+        bool is_told = status == SIT_MISSING && arguments->men && exit_status == CLI_MISSING;
+        if (status != SIT_OK && !is_told)
             exit_status =
                 cli_merge_status(exit_status, status == SIT_MISSING
                                                   ? report_missing(arguments, job, material, &error)

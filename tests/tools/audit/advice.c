@@ -1,20 +1,7 @@
 /* What the audit says beside a limit, and `sitb stats --quiet`. */
-#include "tests/support/scene.h"
+#include "tests/tools/audit/runs.h"
 #include "tools/audit/proposals.h"
 #include "tools/audit/words.h"
-
-static scene beside_shared(const char *rules) {
-    scene at = scene_new(rules);
-    at.dir = test_format("%s:%s", at.dir, test_tables_dir());
-    return at;
-}
-
-static json_t *parse(run_result run) {
-    cr_assert_eq(run.status, 0, "%s", run.err);
-    json_t *report = json_loads(run.out, 0, NULL);
-    cr_assert(report, "%s", run.out);
-    return report;
-}
 
 static const char *said_on(const json_t *report, const char *topic) {
     const json_t *finding = NULL;

@@ -1,21 +1,7 @@
 #include "core/fen.h"
 #include "core/notation.h"
-#include "tests/support/scene.h"
+#include "tests/tools/audit/runs.h"
 #include "tools/audit/words.h"
-
-/* What an audit has to make goes into a new directory, in front of the shared tables. */
-static scene beside_shared(const char *rules) {
-    scene at = scene_new(rules);
-    at.dir = test_format("%s:%s", at.dir, test_tables_dir());
-    return at;
-}
-
-static json_t *parse(run_result run) {
-    cr_assert_eq(run.status, 0, "%s", run.err);
-    json_t *report = json_loads(run.out, 0, NULL);
-    cr_assert(report, "%s", run.out);
-    return report;
-}
 
 #define audit(at, ...) parse(scene_run(at, "audit", "--json", __VA_ARGS__))
 

@@ -1,20 +1,4 @@
-#include "tests/support/scene.h"
-
-static scene shared(const char *rules) { return (scene){test_tables_dir(), rules}; }
-
-static char *output(run_result run) {
-    cr_assert_eq(run.status, 0, "%s", run.err);
-    return run.out;
-}
-
-#define find(rules, ...) output(scene_run(shared(rules), "find", __VA_ARGS__))
-
-static int times(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
+#include "tests/tools/audit/runs.h"
 
 Test(find, lists_the_zugzwangs_known_from_chess) {
     cr_expect_str_eq(find("unlimited", "zugzwang", "--count", "KRvKN"), "136\n");

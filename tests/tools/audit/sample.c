@@ -1,22 +1,6 @@
 /* `sitb find`: samples, JSON and grades. */
-#include "tests/support/scene.h"
+#include "tests/tools/audit/runs.h"
 #include "tools/audit/words.h"
-
-static scene shared(const char *rules) { return (scene){test_tables_dir(), rules}; }
-
-static char *output(run_result run) {
-    cr_assert_eq(run.status, 0, "%s", run.err);
-    return run.out;
-}
-
-#define find(rules, ...) output(scene_run(shared(rules), "find", __VA_ARGS__))
-
-static int times(const char *text, const char *part) {
-    int count = 0;
-    for (; *text; text++)
-        count += *text == *part && strncmp(text, part, strlen(part)) == 0;
-    return count;
-}
 
 static json_t *lines_of(const char *text) {
     json_t *list = json_array();
@@ -83,6 +67,10 @@ Test(sample, is_not_drawn_from_just_some_of_the_endings) {
     run_result run = scene_run(at, "find", "any", "--sample", "5", "KRvK", "KSvK");
     expect_status(run, 3);
     cr_expect_str_eq(run.out, "");
+    run = scene_run(at, "find", "any", "--sample", "5", "--men", "4");
+    expect_status(run, 3);
+    cr_expect_eq(times(run.err, "sitb generate"), 1);
+    expect_text(run.err, " --men 4\n");
     /* A null would say that there is no mate. */
     run = scene_run(at, "find", "any", "--json", "--result", "win", "--sample", "5", "KRvKN");
     expect_status(run, 3);
