@@ -43,7 +43,7 @@ static bool has_whole_table(const sit_generate_options *options, sit_material ma
                &(sit_part_plan){.options = options, .whole_men = sit_whole_men(options)}, material);
 }
 
-/* Runs from positions can give any ending its last part. */
+/* Runs from positions can give any ending its last part. A finished table is kept in any form. */
 static bool is_finished_by_parts(const sit_generate_options *options, sit_job job) {
     bool finished = sit_material_men(job.material) > sit_whole_men(options);
     for (sit_metric metric = 0; metric < SIT_METRICS && finished; metric++)
@@ -55,10 +55,11 @@ static bool is_finished_by_parts(const sit_generate_options *options, sit_job jo
 void sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts) {
     for (size_t i = plan->count; i-- > 0;) {
         sit_material material = plan->jobs[i].material;
-        by_parts[i] = options->form == SIT_FORM_STANDARD &&
-                      (sit_suits_parts(options->rules, material, sit_whole_men(options)) ||
-                       is_finished_by_parts(options, plan->jobs[i])) &&
-                      !has_whole_table(options, material);
+        bool is_standard = options->form == SIT_FORM_STANDARD;
+        by_parts[i] =
+            ((is_standard && sit_suits_parts(options->rules, material, sit_whole_men(options))) ||
+             ((is_standard || !options->recode) && is_finished_by_parts(options, plan->jobs[i]))) &&
+            !has_whole_table(options, material);
         for (size_t later = i + 1; later < plan->count && by_parts[i]; later++)
             by_parts[i] =
                 by_parts[later] || !sit_material_leads_to(plan->jobs[later].material, material);

@@ -1,8 +1,8 @@
 #include "gen/study/summary.h"
 
-#include "core/moves.h"
 #include "gen/study/legal_count.h"
 #include "tables/file/all_parts.h"
+#include "tables/file/part_tally.h"
 #include "tables/file/table.h"
 
 #include <stdlib.h>
@@ -32,14 +32,12 @@ typedef struct {
     uint64_t placements[2][SCORES];
     int longest_plies[2][2]; /* by side, and whether it wins; one more, or 0 */
 
-    /* The part in hand. It stands for a part of its ending under each of these turns. */
-    const sit_stored_part *part;
+    /* The part in hand stands for a part of its ending under each of these turns. */
     int turns;
     int turn[SIT_TURNS];
 } adding;
 
-static void list_turns(adding *self) {
-    const sit_part *part = &self->part->index.part;
+static void list_turns(adding *self, const sit_part *part) {
     sit_part turned[SIT_TURNS];
     self->turns = 0;
     for (int turn = 0; turn < SIT_TURNS; turn++) {
@@ -61,59 +59,32 @@ static void add_placements(adding *self, sit_color side, sit_score score, uint64
         self->placements[side_turned(side, self->turn[i])][score] += placements;
 }
 
-/* False if no position has the index. */
-static bool offer_longest(adding *self, sit_color side, bool wins, int plies, uint64_t index) {
-    sit_position position;
-    if (!sit_slice_men(&self->part->index, (uint32_t)(index / SIT_SLICE_POSITIONS), &position))
-        return false;
-    position.to_move = side;
-    sit_put(&position, SIT_BLACK, SIT_KING, (int)(index / 64 % 64));
-    sit_put(&position, SIT_WHITE, SIT_KING, (int)(index % 64));
-    if (sit_count(sit_occupied(&position)) != sit_material_men(self->part->index.part.material) ||
-        sit_position_check(&position, NULL) != SIT_OK)
-        return false;
-    for (int i = 0; i < self->turns; i++) {
+static void add_tally(adding *self, sit_color side, bool wins, sit_part_tally tally) {
+    for (int i = 0; i < tally.count; i++)
+        add_placements(self, side, (sit_score)(tally.first + i * tally.step),
+                       sit_get_number(&tally.placements, UINT64_MAX));
+    for (int i = 0; i < self->turns && tally.count; i++) {
         sit_color own = side_turned(side, self->turn[i]);
         sit_stats *stats = &self->summary->side[own];
-        if (plies < self->longest_plies[own][wins])
+        if (sit_score_plies(tally.last) < self->longest_plies[own][wins])
             continue;
-        self->longest_plies[own][wins] = plies + 1;
+        self->longest_plies[own][wins] = sit_score_plies(tally.last) + 1;
         *(wins ? &stats->longest_win : &stats->longest_loss) =
-            sit_position_turned(&position, self->turn[i]);
+            sit_position_turned(&tally.longest, self->turn[i]);
     }
-    return true;
-}
-
-static bool add_distances(adding *self, sit_color side, bool wins, sit_reader *in) {
-    int stride = sit_tally_stride(self->part->file->metric);
-    uint64_t positions = (uint64_t)self->part->index.slices * SIT_SLICE_POSITIONS;
-    int count = (int)sit_get_number(in, SIT_MAX_PLIES / (uint64_t)stride);
-    if (!count)
-        return !in->failed;
-    int least = (int)sit_get_number(in, (uint64_t)(SIT_MAX_PLIES - (count - 1) * stride));
-    int most = least + (count - 1) * stride;
-    for (int plies = least; plies <= most && !in->failed; plies += stride)
-        add_placements(self, side, wins ? sit_win_in(plies) : sit_loss_in(plies),
-                       sit_get_number(in, positions));
-    uint64_t index = sit_get_number(in, positions - 1);
-    return !in->failed && offer_longest(self, side, wins, most, index);
 }
 
 static sit_status add_part(adding *self, const sit_stored_part *part, sit_error *error) {
     static const sit_score results[SIT_DECIDED_RESULTS] = {SIT_SCORE_LOSS, SIT_SCORE_BLESSED,
                                                            SIT_SCORE_CURSED, SIT_SCORE_WIN};
-    if (!part->head)
-        return SIT_OK;
-    self->part = part;
-    list_turns(self);
-    for (int i = 0; i < 2 * SIT_DECIDED_RESULTS && part->file->metric == SIT_WDL; i++)
+    list_turns(self, &part->index.part);
+    for (int i = 0; i < 2 * SIT_DECIDED_RESULTS; i++)
         add_placements(self, i % 2, results[i / 2], part->side[i % 2].placements[i / 2]);
-    sit_reader in = {part->tallies, part->head_end, false};
-    bool sound = true;
-    for (int i = 0; i < 4 && sound && sit_has_tallies(part->file->metric); i++)
-        sound = add_distances(self, i / 2, i % 2, &in);
-    return sound && in.at == in.end ? SIT_OK
-                                    : sit_fail_part(part, "the head makes no sense", error);
+    sit_part_tally tallies[2][2];
+    sit_status status = sit_get_part_tallies(part, tallies, error);
+    for (int i = 0; i < 4 && status == SIT_OK; i++)
+        add_tally(self, i / 2, i % 2, tallies[i / 2][i % 2]);
+    return status;
 }
 
 static sit_status list_tallies(adding *self, const sit_part_file *file, sit_color side,

@@ -50,6 +50,7 @@ static sit_status check_position(void *context, sit_slice_walk *at, const sit_po
                                   : (sit_fault){*position, round->metric, score, due, 0});
             break;
         }
+        check->distances[round->metric][position->to_move] += sit_score_print(score);
         if (round->checks_steps && sit_has_plies(score))
             status = check_steps(check, at, position, place, score);
         if (!round->gives_results)

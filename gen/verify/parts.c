@@ -2,6 +2,7 @@
  * findings are added up, and decoded scores that have long been unused are let go. */
 #include "gen/machine/machine.h"
 #include "gen/verify/part_slices.h"
+#include "tables/file/part_tally.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ typedef struct {
     sit_slices_check *wave;
     sit_verify_report *report;
     uint64_t decided[2][SIT_DECIDED_RESULTS]; /* of the part in hand */
+    uint64_t distances[SIT_METRICS][2];
     uint64_t faults, unproved;
     sit_fault first_unproved;
     int shown;
@@ -42,6 +44,49 @@ static sit_status check_counts(const proving *self, const sit_part *part, sit_er
     return status;
 }
 
+/* Takes the tally from `*sum`. `*holds` is cleared if its longest position has another score. */
+static sit_status take_tally(const proving *self, sit_part_source *source, sit_part_tally tally,
+                             uint64_t *sum, bool *holds, sit_error *error) {
+    if (!tally.count)
+        return SIT_OK;
+    for (int i = 0; i < tally.count; i++)
+        *sum -= sit_score_print((sit_score)(tally.first + i * tally.step)) *
+                sit_get_number(&tally.placements, UINT64_MAX);
+    sit_shared_score *scores = NULL;
+    sit_status status = sit_source_slice(
+        self->values, 0, source, tally.longest.to_move,
+        sit_slice_of(&sit_source_stored(source)->index, &tally.longest), &scores, error);
+    *holds &=
+        status != SIT_OK || sit_peek(scores + sit_place_of_kings(&tally.longest)) == tally.last;
+    return status;
+}
+
+static sit_status check_tallies(proving *self, const sit_part *part, sit_metric metric,
+                                sit_error *error) {
+    sit_part_source *source = NULL;
+    sit_status status = sit_part_source_of(self->values, part, metric, &source, error);
+    const sit_stored_part *stored = status == SIT_OK ? sit_source_stored(source) : NULL;
+    if (!stored)
+        return status;
+    sit_part_tally tallies[2][2];
+    status = sit_get_part_tallies(stored, tallies, error);
+    uint64_t *left = self->distances[metric];
+    bool holds = true;
+    for (int i = 0; i < 4 && status == SIT_OK; i++)
+        status = take_tally(self, source, tallies[i / 2][i % 2], &left[i / 2], &holds, error);
+    return status == SIT_OK && (!holds || left[SIT_WHITE] || left[SIT_BLACK])
+               ? sit_fail_part(stored, "the head has wrong tallies of distances", error)
+               : status;
+}
+
+static sit_status check_heads(proving *self, const sit_part_check *part, sit_error *error) {
+    sit_status status = check_counts(self, &part->part, error);
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK && !self->faults; metric++)
+        if (part->metrics >> metric & 1 && sit_has_tallies(metric))
+            status = check_tallies(self, &part->part, metric, error);
+    return status;
+}
+
 static sit_status add_up(proving *self, const sit_slices_check *check, sit_error *error) {
     const sit_part *part = &check->part->part;
     self->report->placements += check->positions;
@@ -55,12 +100,17 @@ static sit_status add_up(proving *self, const sit_slices_check *check, sit_error
         self->options->on_fault(self->options->context, fault.message);
         self->shown++;
     }
-    if (!check->first)
+    if (!check->first) {
         memset(self->decided, 0, sizeof self->decided);
+        memset(self->distances, 0, sizeof self->distances);
+    }
+    for (int i = 0; i < 2 * SIT_METRICS; i++)
+        self->distances[i / 2][i % 2] += check->distances[i / 2][i % 2];
     for (int side = 0; side < 2; side++)
         for (int result = 0; result < SIT_DECIDED_RESULTS; result++)
             self->decided[side][result] += check->decided[side][result];
-    return check->first + check->count == self->slices ? check_counts(self, part, error) : SIT_OK;
+    return check->first + check->count == self->slices ? check_heads(self, check->part, error)
+                                                       : SIT_OK;
 }
 
 static uint64_t within(uint64_t least, uint64_t bytes, uint64_t most) {

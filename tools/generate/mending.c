@@ -103,6 +103,14 @@ static sit_status add_held_parts(sit_demand *demand, const sit_stocked_ending *e
     return status;
 }
 
+/* --recode completes an ending that is made by parts, or makes it whole if a form is asked for. */
+static bool is_recoded_as_table(const generate_request *request, sit_material material) {
+    const sit_generate_options *options = &request->settings.options;
+    return request->of_endings && options->recode && !request->settings.repair &&
+           sit_material_men(material) <= SIT_MAX_TABLE_MEN &&
+           sit_suits_parts(options->rules, material, sit_whole_men(options));
+}
+
 static sit_status narrow_endings(generate_request *request, sit_part_stock *stock,
                                  sit_error *error) {
     sit_demand named = request->demand;
@@ -114,7 +122,7 @@ static sit_status narrow_endings(generate_request *request, sit_part_stock *stoc
         char name[SIT_MATERIAL_NAME_BYTES];
         if ((status = sit_stock_ending(stock, goal.part.material, &ending, error)) != SIT_OK)
             break;
-        if (!sit_has_files_of_parts(ending) ||
+        if (!sit_has_files_of_parts(ending) || is_recoded_as_table(request, ending->material) ||
             (request->arguments.men && !request->settings.options.recode)) {
             status = cli_check_table_men(goal.part.material, error);
             if (status == SIT_OK)
@@ -137,7 +145,8 @@ sit_status mending_adjust(generate_request *request, bool may_write, sit_error *
     sit_status status = sit_stock_survey(&stock, error);
     size_t unrecoded = 0;
     for (const sit_stocked_ending *own = stock.endings; own && options->recode; own = own->next)
-        unrecoded += is_concerned(request, &stock, own);
+        unrecoded +=
+            is_concerned(request, &stock, own) && !is_recoded_as_table(request, own->material);
     if (unrecoded)
         fprintf(stderr,
                 "Files of parts have one form, so --recode leaves those of %zu ending%s as "

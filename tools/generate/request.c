@@ -137,9 +137,10 @@ static int read_request(generate_request *request, const given_options *given) {
         (arguments->men || !continues_fen(arguments, &given->from)))
         return cli_usage_error(arguments, "give --from or endings, not both; each FEN or file "
                                           "takes a --from of its own, and a FEN takes quotes");
-    if (given->share && (given->from.count || given->within || arguments->operand_count != 1))
-        return cli_usage_error(arguments,
-                               "--share takes one ending, and no --men, --from or --within");
+    if (given->share && (given->from.count || given->within || request->settings.repair ||
+                         arguments->operand_count != 1))
+        return cli_usage_error(
+            arguments, "--share takes one ending, and no --men, --from, --within or --repair");
     if (given->from.count && request->settings.options.whole_men)
         return cli_usage_error(arguments, "give --from or --whole-men, not both");
     sit_error error;

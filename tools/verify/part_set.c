@@ -100,6 +100,28 @@ static sit_status want_held(choosing *self, const sit_stocked_ending *ending, si
     return status;
 }
 
+/* For a whole set, which needs every part in each metric that the ending has a file of. */
+static sit_status want_all(choosing *self, const sit_stocked_ending *ending, sit_error *error) {
+    if (sit_least_parts(ending->material) > SIT_MAX_PLANNED_PARTS) {
+        add_job(&self->set->asked_whole, (sit_job){ending->material, self->scope->metrics});
+        return want_held(self, ending, error);
+    }
+    unsigned metrics = self->scope->metrics;
+    for (sit_metric metric = 0; metric < SIT_METRICS && !self->scope->metrics; metric++)
+        metrics |= (unsigned)(ending->files[metric] && metric != SIT_DTH) << metric;
+    sit_put_bytes(&self->named, &ending->material, sizeof ending->material);
+    size_t count = sit_part_list(ending->material, NULL, 0);
+    sit_part *parts = calloc(count, sizeof *parts);
+    if (!parts)
+        return out_of_memory(error);
+    sit_part_list(ending->material, parts, count);
+    sit_status status = SIT_OK;
+    for (size_t i = 0; i < count && status == SIT_OK; i++)
+        status = want(self, &parts[i], (need){metrics, NULL}, error);
+    free(parts);
+    return status;
+}
+
 static sit_status want_named(choosing *self, sit_error *error) {
     sit_material *named = NULL;
     size_t count = 0;
@@ -110,7 +132,7 @@ static sit_status want_named(choosing *self, sit_error *error) {
         if ((status = sit_stock_ending(&self->set->stock, named[i], &ending, error)) != SIT_OK)
             break;
         if (sit_has_files_of_parts(ending))
-            status = want_held(self, ending, error);
+            status = (self->scope->arguments->men ? want_all : want_held)(self, ending, error);
         else if (sit_material_men(named[i]) <= SIT_MAX_TABLE_MEN)
             add_job(&self->set->asked_whole, (sit_job){named[i], self->scope->metrics});
         else

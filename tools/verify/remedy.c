@@ -34,7 +34,7 @@ int verify_report_missing_parts(const verify_scope *scope, sit_material material
         fprintf(stderr, ", or of %zu more", lack->count - 1);
     fputs("; make it with: ", stderr);
     if (!scope->from.count) {
-        print_command(arguments, arguments->path_list, material, metric, true);
+        print_command(arguments, arguments->path_list, material, metric, !arguments->men);
         return CLI_MISSING;
     }
     print_options(arguments, arguments->path_list, metric, true);

@@ -141,7 +141,7 @@ def ask_sitb(sitb: str, settings: Mapping[str, str]) -> Any:
 def count_shares(table: Mapping[str, Any], settings: Mapping[str, str], on_cluster: bool) -> int:
     """On one machine a single job can use every processor."""
     fitting = math.ceil(table["seconds"] / SHARE_SECONDS) if on_cluster else 1
-    count = min(table["shares"], whole_number(settings, "shares", max(1, fitting), least=1))
+    count = min(int(table["shares"]), whole_number(settings, "shares", max(1, fitting), least=1))
     return count if count > 1 and not table["finished"] else 0
 
 
@@ -150,6 +150,11 @@ def size_job(table: Mapping[str, Any], settings: Mapping[str, str], on_cluster: 
     # A job plans for its ending alone, and so would not know of a whole table that needs it whole.
     whole_men = settings.get("whole_men") if by_parts else MOST_MEN
     options = [f"--whole-men={whole_men}"] if whole_men else []
+    # Of an ending by parts, --repair makes only those that it already has.
+    if "--repair" in shlex.split(settings.get("options", "")) and (
+        table["finished"] or not by_parts
+    ):
+        options.append("--repair")
     shares = count_shares(table, settings, on_cluster)
     if table["finished"]:
         # Only its checksums are left to read, a block at a time.
@@ -237,7 +242,7 @@ def make_plan(settings: Mapping[str, str], on_cluster: bool) -> Plan:
     ]
     return Plan(
         work_dir=str(work_dir),
-        generate=[sitb, "generate", *shared, *options],
+        generate=[sitb, "generate", *shared, *(word for word in options if word != "--repair")],
         verify=[sitb, "verify", *shared, "--quick", "--alone"],
         budget_mb=answer["budget_bytes"] and math.ceil(answer["budget_bytes"] / MIB),
         headroom_mb=CLUSTER_HEADROOM_MB if on_cluster else 0,

@@ -79,6 +79,16 @@ Test(route, an_ending_by_parts_is_a_job_like_any_other) {
     expect_text(scene_run(at, "generate", SMALL, "KFPvKF", "--metrics", "wdl").err, " 0 made");
 }
 
+Test(route, finished_parts_take_another_form_only_by_recoding) {
+    scene at = scene_new("classic");
+    scene_make(at, "--whole-men=3", "KFPvK");
+    scene_make(at, "--whole-men=3", "--both-sides", "KFPvK");
+    scene_make(at, "--whole-men=3", "--recode", "KFPvK");
+    cr_expect(sit_is_file_of_parts(scene_file(at, "KFPvK.dtm")));
+    scene_make(at, "--whole-men=3", "--both-sides", "--recode", "KFPvK");
+    cr_expect(!sit_is_file_of_parts(scene_file(at, "KFPvK.dtm")));
+}
+
 Test(route, an_ending_that_has_a_whole_table_stays_whole) {
     scene at = scene_new("classic");
     cr_expect_eq(

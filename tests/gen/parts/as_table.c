@@ -7,10 +7,15 @@
 #include "gen/study/value_hash.h"
 #include "probe/scores.h"
 #include "probe/sitb.h"
+#include "tables/file/all_parts.h"
+#include "tables/file/part_tally.h"
 #include "tests/gen/parts/made.h"
+#include "tests/support/reseal.h"
 
 #include <criterion/parameterized.h>
+#include <glob.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define SUCCEED(call) cr_assert_eq(call, SIT_OK, "%s", error.message)
 
@@ -203,6 +208,62 @@ Test(as_table, only_the_last_part_makes_a_table) {
     expect_listed(at, "KFPvK", true);
     run = scene_run(at, "stats", "KFPvK");
     expect_status(run, 0);
+}
+
+static void link_tables_but(const char *dir, const char *rules, const char *prefix) {
+    glob_t found;
+    cr_assert_eq(glob(test_format("%s/%s/K*", test_tables_dir(), rules), 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *name = strrchr(found.gl_pathv[i], '/') + 1;
+        if (strncmp(name, prefix, strlen(prefix)) != 0)
+            cr_assert_eq(symlink(found.gl_pathv[i], test_format("%s/%s", dir, name)), 0);
+    }
+    globfree(&found);
+}
+
+Test(as_table, a_set_is_complete_only_with_every_part) {
+    scene at = scene_new("classic");
+    const char *others = test_temp_dir();
+    link_tables_but(others, "classic", "KPPvK.");
+    make_all_parts(at, material_of("KPPvK"), true);
+    at.dir = test_format("%s:%s", at.dir, others);
+    run_result run = scene_run(at, "verify", "--quick", "--men", "4");
+    expect_status(run, 3);
+    expect_text(run.err, "of the part KPPvK with");
+    scene_make(at, "--whole-men", "3", "KPPvK");
+    run = scene_run(at, "verify", "--quick", "--men", "4");
+    expect_status(run, 0);
+}
+
+Test(as_table, a_check_finds_wrong_tallies) {
+    scene at = scene_new("classic");
+    make_all_parts(at, material_of("KFPvK"), false);
+    const char *path = scene_file(at, "KFPvK.dtm");
+    sit_all_parts all;
+    sit_stored_part part = {0};
+    sit_part_tally tallies[2][2] = {0};
+    sit_error error;
+    SUCCEED(sit_all_parts_open(&all, at.dir, sit_rules_builtin("classic"), material_of("KFPvK"),
+                               SIT_DTM, &error));
+    size_t number = 0;
+    for (; !tallies[SIT_WHITE][true].count; number++) {
+        cr_assert_lt(number, all.count);
+        sit_stored_part_close(&part);
+        SUCCEED(sit_all_parts_read_head(&all, number, &part, &error));
+        SUCCEED(sit_get_part_tallies(&part, tallies, &error));
+    }
+    uint64_t head = sit_part_directory_find(&part.file->directory, &all.parts[number - 1])->offset;
+    size_t size = 0;
+    uint8_t *bytes = (uint8_t *)test_read_file(path, &size);
+    bytes[head + (size_t)(tallies[SIT_WHITE][true].placements.at - part.head)] ^= 1;
+    sit_stored_part_close(&part);
+    sit_all_parts_close(&all);
+    run_result run = scene_run(at, "verify", "KFPvK");
+    expect_status(run, 0);
+    cr_assert(test_write_resealed(path, bytes, size));
+    run = scene_run(at, "verify", "KFPvK");
+    expect_status(run, 1);
+    expect_text(run.err, "wrong tallies");
 }
 
 Test(as_table, find_lists_the_same_positions) {

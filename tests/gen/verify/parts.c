@@ -219,8 +219,10 @@ Test(parts, are_never_taken_for_a_whole_ending) {
                             scene_run(at, "find", "longest", "KRvKP")};
     for (int i = 0; i < 2; i++)
         cr_expect_str_empty(expect_verdict(refused[i], 3, "sitb generate").out);
-    /* An audit makes the tables that it lacks. */
+    /* An audit makes the tables that it lacks, and KRvKF has its one part. */
     run_result audit = expect_verdict(scene_run(at, "audit", "--json", "KRvKF"), 0, "KRvKF");
-    expect_text(audit.err, "1 made");
+    cr_expect(!strstr(audit.err, " made"), "%s", audit.err);
     expect_verdict(scene_run(at, "verify", "KRvKP"), 0, "in 2 of its 24 parts");
+    audit = expect_verdict(scene_run(at, "audit", "--json", "KRvKP"), 0, "KRvKP");
+    expect_text(audit.err, "2 made");
 }
