@@ -16,7 +16,7 @@
 
 #define MIB ((uint64_t)1 << 20)
 /* Scores that are let go can be read again, which costs a fraction of solving them. */
-#define MOST_KEPT_BYTES (640 * MIB)
+#define MOST_KEPT_BYTES (1280 * MIB)
 
 /* The layers take eight times the memory of the bitmaps. */
 enum { LAYERED_BATCH_GROUPS = SIT_BATCH_GROUPS / 4 };

@@ -1,16 +1,36 @@
-/* A group's rows are one allocation, which its first slice points to. */
+/* A group's rows lie together, and its first slice points to them. In a small part they are an
+ * allocation of their own. */
 #include "gen/parts/scores.h"
+
+#include "gen/machine/region.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROW_BYTES = 64 * sizeof(sit_score) };
+enum { ROW_BYTES = 64 * sizeof(sit_score), LEAST_ARENA_SLICES = 1 << 15 };
+
+/* Room for every row of a large part, on huge pages. Only what is used of it takes memory. */
+typedef struct sit_score_arena {
+    sit_region region;
+    atomic_size_t used_rows;
+} sit_score_arena;
+
+/* NULL if memory is short. */
+static sit_score *take_rows(sit_score_arena *arena, size_t count) {
+    return arena ? (sit_score *)arena->region.data + 64 * atomic_fetch_add(&arena->used_rows, count)
+                 : aligned_alloc(64, count * ROW_BYTES);
+}
 
 sit_status sit_part_scores_open(sit_part_scores *scores, const sit_part *part, sit_color side,
                                 sit_error *error) {
     *scores = (sit_part_scores){.index = sit_part_index_of(part), .side = side};
     scores->slice = calloc(scores->index.slices, sizeof *scores->slice);
-    return scores->slice ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    bool is_large = scores->index.slices >= LEAST_ARENA_SLICES;
+    if (!scores->slice || (is_large && !(scores->arena = calloc(1, sizeof *scores->arena))))
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    return is_large ? sit_region_new(&scores->arena->region,
+                                     (size_t)scores->index.slices * 64 * ROW_BYTES, error)
+                    : SIT_OK;
 }
 
 static uint64_t rows_bytes(const sit_part_scores *scores) {
@@ -23,9 +43,12 @@ static uint64_t rows_bytes(const sit_part_scores *scores) {
 void sit_part_scores_close(sit_part_scores *scores) {
     if (scores->room)
         scores->room->free_bytes += (int64_t)rows_bytes(scores);
-    for (uint32_t first = 0; scores->slice && first < scores->index.slices;
+    for (uint32_t first = 0; scores->slice && !scores->arena && first < scores->index.slices;
          first += SIT_GROUP_SLICES)
         free(scores->slice[first].scores);
+    if (scores->arena)
+        sit_region_free(&scores->arena->region);
+    free(scores->arena);
     free(scores->slice);
     *scores = (sit_part_scores){0};
 }
@@ -45,7 +68,7 @@ sit_status sit_part_scores_reserve(const sit_part_scores *scores, uint32_t group
                         "too many positions are won for the memory budget, at %s; the parts "
                         "finished so far are kept, so give a larger --memory to go on",
                         sit_part_name(&scores->index.part, name));
-    sit_score *next = aligned_alloc(64, count * ROW_BYTES);
+    sit_score *next = take_rows(scores->arena, count);
     if (!next)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (uint32_t i = 0; i < slices; next += 64 * (size_t)sit_count(rows[i++]))

@@ -20,6 +20,7 @@ typedef struct {
     sit_part_index index;
     sit_color side;
     sit_slice_scores *slice;
+    struct sit_score_arena *arena; /* NULL for a small part */
     sit_score_room *room; /* NULL for no limit; it may be set before any group is */
 } sit_part_scores;
 
