@@ -191,8 +191,11 @@ uint64_t sit_from_whole_bytes(const sit_rules *rules, sit_material material, sit
                               int threads) {
     sit_layout layout;
     sit_layout_init(&layout, material);
+    /* A part has a slice for each place of a chunk at most. */
+    size_t tiles = sit_chunk_positions(&layout) / SIT_GROUP_SLICES;
     sit_footprint bulk = sit_footprint_of((sit_origin){rules, material, metric}, true, threads);
-    return sizeof(reading) + room_bytes(SIT_GROUPS_A_READING, threads) + bulk.held_bytes +
-           bulk.working_bytes +
+    return sizeof(reading) +
+           room_bytes(tiles < SIT_GROUPS_A_READING ? tiles : SIT_GROUPS_A_READING, threads) +
+           bulk.held_bytes + bulk.working_bytes +
            3 * (uint64_t)threads * sit_chunk_positions(&layout) * sizeof(sit_score);
 }

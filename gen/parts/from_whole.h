@@ -8,7 +8,7 @@
 #include "gen/parts/scores.h"
 
 /* The groups that one reading serves. */
-enum { SIT_GROUPS_A_READING = 512 };
+enum { SIT_GROUPS_A_READING = 1024 };
 
 typedef struct {
     const char *path_list;

@@ -248,7 +248,7 @@ static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 static void share_memory(making *self) {
     /* Enough for all but the most intricate parts, which spill a little. */
-    enum { JOURNAL_BYTES_A_POSITION = 4, DELAY_BYTES_A_POSITION = 18 };
+    enum { JOURNAL_BYTES_A_POSITION = 6, DELAY_BYTES_A_POSITION = 18 };
     int threads = sit_pool_threads(self->maker->pool);
     uint64_t working_bytes = 0;
     uint64_t useful_bytes = 0;
