@@ -38,6 +38,8 @@ for (const rules of BUILT_IN)
       const moves = played === "-" ? "" : played;
       const flags = [`--moves=${moves}`, ...(halfmove ? [`--halfmove=${halfmove}`] : [])];
       const [expected] = printed(["--rules", rules, ...flags, fen]);
+      // Only the command has a planner.
+      Object.assign(expected.advice ?? {}, { seconds: null, bytes: null, memory_bytes: null });
       assert.deepEqual(await tables.probe(fen, { halfmove, moves }), expected);
     }
     const fens = rows("data/positions.tsv").flatMap((row, i) => (i % 9 ? [] : row[2]));

@@ -46,7 +46,10 @@ class Answers(unittest.TestCase):
                 flags = [f"--moves={moves}"] + ([] if halfmove is None else [f"--halfmove={clock}"])
                 printed = command("probe", "--json", "--dir", TABLES, "--rules", rules, *flags, fen)
                 answer = self.tables(rules).probe(fen, halfmove=halfmove, moves=moves)
-                self.assertEqual(answer.to_dict(), json.loads(printed), (rules, fen))
+                expected = json.loads(printed)
+                if "advice" in expected:  # Only the command has a planner.
+                    expected["advice"].update(seconds=None, bytes=None, memory_bytes=None)
+                self.assertEqual(answer.to_dict(), expected, (rules, fen))
 
     def test_a_batch_is_answered_as_the_command_does(self) -> None:
         fens = [row[2] for row in rows("data/positions.tsv")[::9]]
