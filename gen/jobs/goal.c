@@ -75,7 +75,7 @@ sit_status sit_demand_add(sit_demand *demand, sit_goal goal, sit_error *error) {
         last->goal.needs_dth |= goal.needs_dth;
         return SIT_OK;
     }
-    if (demand->count == demand->capacity) {
+    if (!demand->steps || demand->count == demand->capacity) {
         size_t capacity = 2 * demand->capacity + 64;
         sit_demand_step *steps = realloc(demand->steps, capacity * sizeof *steps);
         if (!steps)

@@ -27,7 +27,8 @@ bool sources_is_fen(const char *value) {
 }
 
 static sit_status out_of_memory(sit_error *error) {
-    return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    return SIT_NO_MEMORY;
 }
 
 /* `place` goes before the message of a position that is out of reach. */

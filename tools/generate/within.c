@@ -18,9 +18,12 @@ sit_status within_allowance(const generate_request *request, uint64_t free_disk_
                             sit_allowance *allowance, sit_error *error) {
     sit_run empty = request->settings;
     sit_status status = sit_run_prepare_jobs(&empty, NULL, 0, error);
-    *allowance =
-        request_allowance(request, empty.forecast.budget_bytes,
-                          free_disk_bytes ? free_disk_bytes : empty.forecast.free_disk_bytes);
+    uint64_t budget_bytes = empty.forecast.budget_bytes;
+    /* What the machine has may be a little less by the time that the run is checked. */
+    if (empty.forecast.budget_is_machines)
+        budget_bytes -= budget_bytes / 20;
+    *allowance = request_allowance(
+        request, budget_bytes, free_disk_bytes ? free_disk_bytes : empty.forecast.free_disk_bytes);
     sit_run_free(&empty);
     return status;
 }
