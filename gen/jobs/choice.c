@@ -1,7 +1,7 @@
 /* The choice is greedy: most plies for the cost first, where what is taken costs nothing more. It
  * goes in rounds with a falling *rate*, the plies that a unit of cost must buy.
  *
- * Each step of a game leads to all the later ones. So one walk prices them all, from the last step
+ * Each stay of a game leads to all the later ones. So one walk prices them all, from the last stay
  * backwards, and it gives up once even all of the game's plies could not pay for it at this rate.
  * The rounds' walks so grow geometrically, and none goes far past what is taken in the end. */
 #include "gen/jobs/choice.h"
@@ -29,9 +29,9 @@ sit_allowance sit_allowance_of(uint64_t memory_bytes) {
                            .most_nodes = MOST_NODES};
 }
 
-static void note_taken(sit_chooser *self, sit_step_state state) {
+static void note_taken(sit_chooser *self, sit_stay_state state) {
     for (size_t i = 0; i < self->demand->count; i++)
-        if (self->states[i] == SIT_STEP_LEFT && sit_closure_is_taken(self->closure, self->nodes[i]))
+        if (self->states[i] == SIT_STAY_LEFT && sit_closure_is_taken(self->closure, self->nodes[i]))
             self->states[i] = state;
 }
 
@@ -44,7 +44,7 @@ static sit_status take_if_there(sit_closure *closure, uint32_t node, sit_error *
     sit_closure_enter(closure, node);
     sit_status status = SIT_OK;
     while (status == SIT_OK && is_free(bill) && !sit_closure_is_complete(closure))
-        status = sit_closure_step(closure, error);
+        status = sit_closure_expand(closure, error);
     if (status == SIT_OK && is_free(bill))
         sit_closure_take(closure, bill->nodes);
     return status;
@@ -62,15 +62,15 @@ sit_status sit_chooser_open(sit_chooser *chooser, const sit_demand *demand,
     metrics |= sit_demand_metrics(demand);
     sit_status status = sit_closure_open(options, metrics, &chooser->closure, error);
     for (size_t i = demand->count; i-- > 0 && status == SIT_OK;) {
-        const sit_demand_step *step = &demand->steps[i];
-        status = sit_closure_node(chooser->closure, &step->goal, &chooser->nodes[i], error);
+        const sit_stay *stay = &demand->stays[i];
+        status = sit_closure_node(chooser->closure, &stay->goal, &chooser->nodes[i], error);
         if (status != SIT_OK)
             break;
-        sit_closure_weigh(chooser->closure, chooser->nodes[i], step->plies);
+        sit_closure_weigh(chooser->closure, chooser->nodes[i], stay->plies);
         status = take_if_there(chooser->closure, chooser->nodes[i], error);
     }
     if (status == SIT_OK)
-        note_taken(chooser, SIT_STEP_THERE);
+        note_taken(chooser, SIT_STAY_THERE);
     return status;
 }
 
@@ -87,7 +87,7 @@ typedef struct {
     size_t nodes_taken;
     sit_memory_needs memory;
     double rate;
-    /* For each step. Its cost can fall only by what is spent, so it will never fit. */
+    /* For each stay. Its cost can fall only by what is spent, so it will never fit. */
     bool *too_dear;
     bool any_waiting; /* in this round, for a lower rate */
 } choosing;
@@ -117,7 +117,7 @@ static bool fits(const choosing *self, const sit_bill *bill) {
            !bill->out_of_reach && self->nodes_taken + bill->nodes <= MOST_NODES_A_RUN;
 }
 
-static void take(choosing *self, size_t step, const sit_bill *bill) {
+static void take(choosing *self, size_t stay, const sit_bill *bill) {
     sit_chooser *chooser = self->chooser;
     sit_closure_take(chooser->closure, bill->nodes);
     self->nodes_taken += bill->nodes;
@@ -129,11 +129,11 @@ static void take(choosing *self, size_t step, const sit_bill *bill) {
     chooser->tables.bytes += bill->tables.bytes;
     chooser->parts.seconds += bill->parts.seconds;
     chooser->parts.bytes += bill->parts.bytes;
-    chooser->goals[chooser->count++] = chooser->demand->steps[step].goal;
+    chooser->goals[chooser->count++] = chooser->demand->stays[stay].goal;
 }
 
-/* The walk has just been given a step. `hope` is the plies of those still to come. */
-static sit_status walk_step(const choosing *self, const sit_bill *bill, double hope, bool *complete,
+/* The walk has just been given a stay. `hope` is the plies of those still to come. */
+static sit_status walk_stay(const choosing *self, const sit_bill *bill, double hope, bool *complete,
                             bool *too_dear, sit_error *error) {
     sit_closure *closure = self->chooser->closure;
     size_t most_nodes = self->left.most_nodes;
@@ -145,12 +145,12 @@ static sit_status walk_step(const choosing *self, const sit_bill *bill, double h
         if (*too_dear || price_in_plies(self, bill) > (double)bill->plies + hope ||
             (*complete = sit_closure_is_complete(closure)))
             break;
-        status = sit_closure_step(closure, error);
+        status = sit_closure_expand(closure, error);
     }
     return status;
 }
 
-/* Takes the step that gains most at this rate, of the game from `first` up to `end`. */
+/* Takes the stay that gains most at this rate, of the game from `first` up to `end`. */
 static sit_status try_game(choosing *self, size_t first, size_t end, sit_error *error) {
     sit_chooser *chooser = self->chooser;
     while (end > first && sit_closure_is_taken(chooser->closure, chooser->nodes[end - 1]))
@@ -158,27 +158,27 @@ static sit_status try_game(choosing *self, size_t first, size_t end, sit_error *
     double hope = 0;
     size_t start = end;
     for (; start > first && !self->too_dear[start - 1]; start--)
-        hope += chooser->demand->steps[start - 1].plies;
+        hope += chooser->demand->stays[start - 1].plies;
     const sit_bill *bill = sit_closure_begin(chooser->closure);
     sit_bill best = {0};
-    size_t best_step = end;
+    size_t best_stay = end;
     double best_gain = 0;
     sit_status status = SIT_OK;
     bool complete = true;
     for (size_t i = end; i-- > start && complete && status == SIT_OK;) {
-        hope -= chooser->demand->steps[i].plies;
+        hope -= chooser->demand->stays[i].plies;
         sit_closure_enter(chooser->closure, chooser->nodes[i]);
-        status = walk_step(self, bill, hope, &complete, &self->too_dear[i], error);
+        status = walk_stay(self, bill, hope, &complete, &self->too_dear[i], error);
         double gain = (double)bill->plies - price_in_plies(self, bill);
         if (complete && gain > best_gain) {
             best = *bill;
             best_gain = gain;
-            best_step = i;
+            best_stay = i;
         }
     }
-    if (status == SIT_OK && best_step < end)
-        take(self, best_step, &best);
-    self->any_waiting |= best_step > start && !self->too_dear[best_step - 1];
+    if (status == SIT_OK && best_stay < end)
+        take(self, best_stay, &best);
+    self->any_waiting |= best_stay > start && !self->too_dear[best_stay - 1];
     return status;
 }
 
@@ -198,31 +198,31 @@ sit_status sit_choose(sit_chooser *chooser, const sit_allowance *allowance, sit_
     for (; self.any_waiting && status == SIT_OK; self.rate /= RATE_FALL) {
         self.any_waiting = false;
         for (size_t first = 0, i = 0; i < demand->count && status == SIT_OK; i++)
-            if (demand->steps[i].ends_game) {
+            if (demand->stays[i].ends_game) {
                 status = try_game(&self, first, i + 1, error);
                 first = i + 1;
             }
     }
     free(self.too_dear);
     chooser->least_memory_bytes = sit_least_memory_bytes(self.memory);
-    note_taken(chooser, SIT_STEP_CHOSEN);
+    note_taken(chooser, SIT_STAY_CHOSEN);
     return status;
 }
 
-sit_coverage sit_chooser_coverage(const sit_chooser *chooser, sit_step_state state,
+sit_coverage sit_chooser_coverage(const sit_chooser *chooser, sit_stay_state state,
                                   const sit_material *ending) {
     sit_coverage coverage = {0};
     bool counted = false;
     for (size_t i = 0; i < chooser->demand->count; i++) {
-        const sit_demand_step *step = &chooser->demand->steps[i];
+        const sit_stay *stay = &chooser->demand->stays[i];
         if (chooser->states[i] == state &&
             (!ending ||
-             sit_material_equal(sit_material_canonical(step->goal.part.material), *ending))) {
-            coverage.plies += step->plies;
+             sit_material_equal(sit_material_canonical(stay->goal.part.material), *ending))) {
+            coverage.plies += stay->plies;
             coverage.games += !counted;
             counted = true;
         }
-        counted &= !step->ends_game;
+        counted &= !stay->ends_game;
     }
     return coverage;
 }
@@ -230,6 +230,6 @@ sit_coverage sit_chooser_coverage(const sit_chooser *chooser, sit_step_state sta
 uint64_t sit_chooser_games_reached(const sit_chooser *chooser) {
     uint64_t games = 0;
     for (size_t i = 0; i < chooser->demand->count; i++)
-        games += chooser->demand->steps[i].ends_game && chooser->states[i] != SIT_STEP_LEFT;
+        games += chooser->demand->stays[i].ends_game && chooser->states[i] != SIT_STAY_LEFT;
     return games;
 }

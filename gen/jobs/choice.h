@@ -20,13 +20,13 @@ typedef struct {
 /* With no limit on the cost, and the forecasts as they are. */
 sit_allowance sit_allowance_of(uint64_t memory_bytes);
 
-typedef enum { SIT_STEP_LEFT, SIT_STEP_THERE, SIT_STEP_CHOSEN } sit_step_state;
+typedef enum { SIT_STAY_LEFT, SIT_STAY_THERE, SIT_STAY_CHOSEN } sit_stay_state;
 
 typedef struct {
     const sit_demand *demand;
     sit_closure *closure;
-    uint32_t *nodes;        /* for each step */
-    sit_step_state *states; /* for each step, after all choices so far */
+    uint32_t *nodes;        /* for each stay */
+    sit_stay_state *states; /* for each stay, after all choices so far */
 
     /* The last choice, with what was forecast for it at a pace of 1. */
     sit_goal *goals;
@@ -35,7 +35,7 @@ typedef struct {
     double least_memory_bytes;
 } sit_chooser;
 
-/* Finds the steps that are there already. The demand must outlive the chooser, and the rest is as
+/* Finds the stays that are there already. The demand must outlive the chooser, and the rest is as
  * for sit_closure_open(). Close it even if this fails. */
 sit_status sit_chooser_open(sit_chooser *chooser, const sit_demand *demand,
                             const sit_generate_options *options, unsigned metrics,
@@ -50,10 +50,10 @@ typedef struct {
     uint64_t games, plies;
 } sit_coverage;
 
-/* Of the steps in a state, and of one canonical ending unless that is NULL. */
-sit_coverage sit_chooser_coverage(const sit_chooser *chooser, sit_step_state state,
+/* Of the stays in a state, and of one canonical ending unless that is NULL. */
+sit_coverage sit_chooser_coverage(const sit_chooser *chooser, sit_stay_state state,
                                   const sit_material *ending);
-/* The games with a step that is not left. */
+/* The games with a stay that is not left. */
 uint64_t sit_chooser_games_reached(const sit_chooser *chooser);
 
 #endif

@@ -352,7 +352,7 @@ bool sit_closure_is_complete(const sit_closure *closure) { return !closure->wait
 
 /* Depth first, with pawn moves before captures, so that promotions and their dear parts come early.
  */
-sit_status sit_closure_step(sit_closure *closure, sit_error *error) {
+sit_status sit_closure_expand(sit_closure *closure, sit_error *error) {
     uint32_t number = closure->waiting.items[--closure->waiting.count];
     sit_status status = closure->nodes[number].expanded ? SIT_OK : expand(closure, number, error);
     const graph_node *node = &closure->nodes[number];

@@ -63,7 +63,7 @@ void sit_closure_enter(sit_closure *closure, uint32_t node);
 /* Whether the bill has all that follows the nodes entered. */
 bool sit_closure_is_complete(const sit_closure *closure);
 /* Adds what one more node leads to. */
-sit_status sit_closure_step(sit_closure *closure, sit_error *error);
+sit_status sit_closure_expand(sit_closure *closure, sit_error *error);
 
 /* Makes the first `nodes` of the walk free from now on. It was complete when it had so many. */
 void sit_closure_take(sit_closure *closure, size_t nodes);

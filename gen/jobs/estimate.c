@@ -9,9 +9,9 @@
 #include <time.h>
 
 enum {
-    STEPS_A_SECOND = 10000,
+    NODES_A_SECOND = 10000,
     /* With less credit an answer would say little. Looking at the files anew takes as much. */
-    LEAST_STEPS = 1000,
+    LEAST_NODES = 1000,
     FRESH_SECONDS = 10,
     KEPT_ESTIMATES = 1024
 };
@@ -23,8 +23,8 @@ typedef struct {
 
 struct sit_estimator {
     pthread_mutex_t lock;
-    int most_steps;
-    double steps, counted_seconds; /* the credit, as it stood then */
+    int most_nodes;
+    double nodes, counted_seconds; /* the credit, as it stood then */
 
     sit_closure *closure; /* may be NULL */
     double opened_seconds;
@@ -35,11 +35,11 @@ struct sit_estimator {
     kept_estimate kept[KEPT_ESTIMATES]; /* of lone goals, by their node */
 };
 
-sit_estimator *sit_estimator_new(int most_steps) {
+sit_estimator *sit_estimator_new(int most_nodes) {
     sit_estimator *self = calloc(1, sizeof *self);
     if (self) {
         pthread_mutex_init(&self->lock, NULL);
-        self->steps = self->most_steps = most_steps;
+        self->nodes = self->most_nodes = most_nodes;
     }
     return self;
 }
@@ -56,8 +56,8 @@ static void refill(sit_estimator *self) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     double seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-    self->steps =
-        fmin(self->most_steps, self->steps + STEPS_A_SECOND * (seconds - self->counted_seconds));
+    self->nodes =
+        fmin(self->most_nodes, self->nodes + NODES_A_SECOND * (seconds - self->counted_seconds));
     self->counted_seconds = seconds;
 }
 
@@ -68,9 +68,9 @@ static bool freshen(sit_estimator *self, const char *path_list, const sit_rules 
         self->counted_seconds < self->opened_seconds + FRESH_SECONDS &&
         !strcmp(rules->name, self->rules.name) && sit_rules_equal(rules, &self->rules))
         return true;
-    if (self->steps < 2 * LEAST_STEPS)
+    if (self->nodes < 2 * LEAST_NODES)
         return false;
-    self->steps -= LEAST_STEPS;
+    self->nodes -= LEAST_NODES;
     sit_closure_close(self->closure);
     memset(self->kept, 0, sizeof self->kept);
     self->opened_seconds = self->counted_seconds;
@@ -102,9 +102,9 @@ static sit_estimate walk(sit_estimator *self, const sit_goal *goals, size_t coun
             return (sit_estimate){0};
         sit_closure_enter(closure, node);
     }
-    for (; self->steps > 0 && !bill->out_of_reach && !sit_closure_is_complete(closure);
-         self->steps--)
-        if (sit_closure_step(closure, &error) != SIT_OK)
+    for (; self->nodes > 0 && !bill->out_of_reach && !sit_closure_is_complete(closure);
+         self->nodes--)
+        if (sit_closure_expand(closure, &error) != SIT_OK)
             return (sit_estimate){0};
     double memory_bytes = sit_least_memory_bytes(bill->memory);
     return (sit_estimate){
@@ -121,7 +121,7 @@ static sit_estimate estimate_goals(sit_estimator *self, const sit_goal *goals, s
     bool is_lone = count == 1 && sit_closure_has_node(self->closure, goals, &node);
     kept_estimate *kept = &self->kept[node % KEPT_ESTIMATES];
     bool is_kept = is_lone && kept->node == node && kept->estimate.kind != SIT_ESTIMATE_NONE;
-    if (is_kept || self->steps < LEAST_STEPS)
+    if (is_kept || self->nodes < LEAST_NODES)
         return is_kept ? kept->estimate : (sit_estimate){0};
     sit_estimate estimate = walk(self, goals, count);
     if (count == 1 && sit_closure_has_node(self->closure, goals, &node))

@@ -1,6 +1,6 @@
 /* What single goals would cost, for a program that is busy with something else.
  *
- * Planning is paid for from a credit of steps, which the clock refills at a few percent of one
+ * Planning is paid for from a credit of nodes, which the clock refills at a few percent of one
  * processor. So the first questions get full answers, and a flood of them takes next to no time.
  * Any thread may ask, and none waits for another. */
 #ifndef SIT_GEN_JOBS_ESTIMATE_H
@@ -24,11 +24,11 @@ typedef struct {
 
 typedef struct sit_estimator sit_estimator;
 
-/* The most steps for one question. Each takes a few microseconds. */
-enum { SIT_BRIEF_STEPS = 4000, SIT_PATIENT_STEPS = 100000 };
+/* The most nodes for one question. Each takes a few microseconds. */
+enum { SIT_BRIEF_NODES = 4000, SIT_PATIENT_NODES = 100000 };
 
 /* Touches no disk. NULL for lack of memory, which the other two take. */
-sit_estimator *sit_estimator_new(int most_steps);
+sit_estimator *sit_estimator_new(int most_nodes);
 void sit_estimator_free(sit_estimator *estimator);
 
 /* For a run with default options. `path_list` is the same at every call. The files are looked at

@@ -69,33 +69,33 @@ sit_status sit_demand_add(sit_demand *demand, sit_goal goal, sit_error *error) {
     demand->plies++;
     if (!goal.whole && !sit_material_has_parts(goal.part.material))
         return SIT_OK;
-    sit_demand_step *last = demand->count ? &demand->steps[demand->count - 1] : NULL;
+    sit_stay *last = demand->count ? &demand->stays[demand->count - 1] : NULL;
     if (last && !last->ends_game && sit_part_equal(&last->goal.part, &goal.part)) {
         last->plies++;
         last->goal.needs_dth |= goal.needs_dth;
         return SIT_OK;
     }
-    if (!demand->steps || demand->count == demand->capacity) {
+    if (!demand->stays || demand->count == demand->capacity) {
         size_t capacity = 2 * demand->capacity + 64;
-        sit_demand_step *steps = realloc(demand->steps, capacity * sizeof *steps);
-        if (!steps)
+        sit_stay *stays = realloc(demand->stays, capacity * sizeof *stays);
+        if (!stays)
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-        demand->steps = steps;
+        demand->stays = stays;
         demand->capacity = capacity;
     }
-    demand->steps[demand->count++] = (sit_demand_step){goal, .plies = 1};
+    demand->stays[demand->count++] = (sit_stay){goal, .plies = 1};
     return SIT_OK;
 }
 
 void sit_demand_end_game(sit_demand *demand) {
     demand->games++;
     if (demand->count)
-        demand->steps[demand->count - 1].ends_game = true;
+        demand->stays[demand->count - 1].ends_game = true;
 }
 
 unsigned sit_demand_metrics(const sit_demand *demand) {
     unsigned metrics = 0;
     for (size_t i = 0; i < demand->count; i++)
-        metrics |= sit_goal_metrics(&demand->steps[i].goal);
+        metrics |= sit_goal_metrics(&demand->stays[i].goal);
     return metrics;
 }

@@ -29,25 +29,25 @@ sit_status sit_check_reach(sit_material material, int in_hand, sit_error *error)
 /* The parts that can follow one, to within a factor of ten or so. It takes no time. */
 double sit_rough_followers(const sit_part *part);
 
-/* Goals in the order in which games meet them, so each follows from the one before in its game. A
- * lone position or ending is a game of one ply. */
+/* A game's stay in one goal. Stays are in the order of play, so each follows from the one before in
+ * its game. A lone position or ending is a game of one ply. */
 typedef struct {
     sit_goal goal;
     uint32_t plies; /* the moves that are made from it */
     bool ends_game;
-} sit_demand_step;
+} sit_stay;
 
 /* All zeros is empty. */
 typedef struct {
-    sit_demand_step *steps; /* release with free() */
+    sit_stay *stays; /* release with free() */
     size_t count, capacity;
-    uint64_t games, plies; /* with those that are out of reach, and have no step */
+    uint64_t games, plies; /* with those that are out of reach, and have no stay */
 } sit_demand;
 
 /* Adds a ply to the game in hand. */
 sit_status sit_demand_add(sit_demand *demand, sit_goal goal, sit_error *error);
 void sit_demand_end_game(sit_demand *demand);
-/* sit_goal_metrics() of all its steps. */
+/* sit_goal_metrics() of all its stays. */
 unsigned sit_demand_metrics(const sit_demand *demand);
 
 #endif

@@ -25,7 +25,7 @@ static void tell_how_far(const sit_part_run *run, const sit_part *starts, size_t
         const sit_bill *bill = sit_closure_begin(closure);
         sit_closure_enter(closure, node);
         while (status == SIT_OK && bill->nodes < SAMPLE_NODES && !sit_closure_is_complete(closure))
-            status = sit_closure_step(closure, &cause);
+            status = sit_closure_expand(closure, &cause);
         cause = *error;
         double scale = parts / (double)bill->nodes;
         if (bill->nodes >= SAMPLE_NODES && !bill->out_of_reach)

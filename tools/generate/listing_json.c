@@ -93,7 +93,7 @@ static json_t *parts_json(const sit_part_run *run, size_t first, size_t end) {
 static json_t *with_gain(json_t *ending, const sit_chooser *chooser, sit_material material) {
     if (!chooser)
         return ending;
-    sit_coverage gained = sit_chooser_coverage(chooser, SIT_STEP_CHOSEN, &material);
+    sit_coverage gained = sit_chooser_coverage(chooser, SIT_STAY_CHOSEN, &material);
     json_put(&ending, "games", json_integer((json_int_t)gained.games));
     json_put(&ending, "plies_gained", json_integer((json_int_t)gained.plies));
     return ending;
@@ -108,8 +108,8 @@ static json_t *choice_json(const plan_listing *listing) {
         within.bytes > 0 ? json_integer((json_int_t)within.bytes) : json_null(), "games",
         (json_int_t)chooser->demand->games, "games_reached",
         (json_int_t)sit_chooser_games_reached(chooser), "plies", (json_int_t)chooser->demand->plies,
-        "plies_known", (json_int_t)sit_chooser_coverage(chooser, SIT_STEP_THERE, NULL).plies,
-        "plies_gained", (json_int_t)sit_chooser_coverage(chooser, SIT_STEP_CHOSEN, NULL).plies);
+        "plies_known", (json_int_t)sit_chooser_coverage(chooser, SIT_STAY_THERE, NULL).plies,
+        "plies_gained", (json_int_t)sit_chooser_coverage(chooser, SIT_STAY_CHOSEN, NULL).plies);
 }
 
 static json_t *total_json(const sit_goal_run *run) {

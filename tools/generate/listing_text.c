@@ -53,7 +53,7 @@ static void print_parts(const sit_part_run *run) {
 
 static void print_gain(const sit_chooser *chooser, sit_material material, double bytes,
                        double seconds) {
-    sit_coverage gained = sit_chooser_coverage(chooser, SIT_STEP_CHOSEN, &material);
+    sit_coverage gained = sit_chooser_coverage(chooser, SIT_STAY_CHOSEN, &material);
     char name[SIT_MATERIAL_NAME_BYTES];
     char size[32];
     char time[32];

@@ -15,7 +15,7 @@ static sit_status add_goal(sit_demand *demand, sit_goal goal, sit_error *error) 
 static bool is_concerned(const generate_request *request, sit_part_stock *stock,
                          const sit_stocked_ending *ending) {
     for (size_t i = 0; i < request->demand.count && sit_has_files_of_parts(ending); i++) {
-        const sit_goal *goal = &request->demand.steps[i].goal;
+        const sit_goal *goal = &request->demand.stays[i].goal;
         bool in_parts = !goal->whole || sit_suits_parts(stock->rules, goal->part.material,
                                                         sit_whole_men(&request->settings.options));
         for (const sit_stocked_ending *own = stock->endings; own && !in_parts; own = own->next)
@@ -117,7 +117,7 @@ static sit_status narrow_endings(generate_request *request, sit_part_stock *stoc
     request->demand = (sit_demand){0};
     sit_status status = SIT_OK;
     for (size_t i = 0; i < named.count && status == SIT_OK; i++) {
-        sit_goal goal = named.steps[i].goal;
+        sit_goal goal = named.stays[i].goal;
         const sit_stocked_ending *ending = NULL;
         char name[SIT_MATERIAL_NAME_BYTES];
         if ((status = sit_stock_ending(stock, goal.part.material, &ending, error)) != SIT_OK)
@@ -133,7 +133,7 @@ static sit_status narrow_endings(generate_request *request, sit_part_stock *stoc
             status = add_held_parts(&request->demand, ending, error);
         }
     }
-    free(named.steps);
+    free(named.stays);
     return status;
 }
 
@@ -169,7 +169,7 @@ sit_status mending_make_first(const generate_request *request, cli_making *makin
     size_t damaged = request->damage.parts.count;
     bool any_whole = false;
     for (size_t i = 0; i < demand->count; i++)
-        any_whole |= demand->steps[i].goal.whole;
+        any_whole |= demand->stays[i].goal.whole;
     if (!damaged || !any_whole)
         return SIT_OK;
     sit_goal *goals = request_goals(request);

@@ -112,7 +112,7 @@ static sit_status read_positions(generate_request *request, const given_options 
     if (sources.has_games && !given->within)
         request->within.seconds = SIT_GAMES_SECONDS;
     for (size_t i = 0; i < request->demand.count && given->metrics; i++)
-        request->demand.steps[i].goal.needs_dth = false;
+        request->demand.stays[i].goal.needs_dth = false;
     request->metrics |= sit_demand_metrics(&request->demand);
     /* A limit leaves such positions out, unless there is nothing else. */
     if (status == SIT_OK && sources.out_of_reach.status != SIT_OK &&
@@ -220,7 +220,7 @@ bool request_parse(int argc, char **argv, cli_spec spec, generate_request *reque
 }
 
 void request_free(generate_request *request) {
-    free(request->demand.steps);
+    free(request->demand.stays);
     sit_part_damage_free(&request->damage);
 }
 
@@ -241,6 +241,6 @@ sit_allowance request_allowance(const generate_request *request, uint64_t memory
 sit_goal *request_goals(const generate_request *request) {
     sit_goal *goals = calloc(request->demand.count + 1, sizeof *goals);
     for (size_t i = 0; goals && i < request->demand.count; i++)
-        goals[i] = request->demand.steps[i].goal;
+        goals[i] = request->demand.stays[i].goal;
     return goals;
 }

@@ -40,7 +40,7 @@ static inline bool request_mends(const generate_request *request) {
 /* All of the limit, with this much memory and free disk. */
 sit_allowance request_allowance(const generate_request *request, uint64_t memory_bytes,
                                 uint64_t free_disk_bytes);
-/* A goal for each step, to be released with free(); NULL for lack of memory. */
+/* A goal for each stay, to be released with free(); NULL for lack of memory. */
 sit_goal *request_goals(const generate_request *request);
 
 #endif

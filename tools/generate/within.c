@@ -96,8 +96,8 @@ sit_status within_make(const generate_request *request, cli_making *making, sit_
 }
 
 void within_tell(FILE *stream, const generate_request *request, const sit_chooser *chooser) {
-    uint64_t covered = sit_chooser_coverage(chooser, SIT_STEP_THERE, NULL).plies +
-                       sit_chooser_coverage(chooser, SIT_STEP_CHOSEN, NULL).plies;
+    uint64_t covered = sit_chooser_coverage(chooser, SIT_STAY_THERE, NULL).plies +
+                       sit_chooser_coverage(chooser, SIT_STAY_CHOSEN, NULL).plies;
     char limit[32];
     if (request->within.bytes > 0)
         cli_size(request->within.bytes, limit);

@@ -109,7 +109,7 @@ static review_advice advise_games(const sit_demand *unknown, const cli_arguments
         allowance.most.seconds = limits[i].seconds;
         if ((status = sit_choose(&chooser, &allowance, &error)) != SIT_OK || !chooser.count)
             continue;
-        found.plies = sit_chooser_coverage(&chooser, SIT_STEP_CHOSEN, NULL).plies;
+        found.plies = sit_chooser_coverage(&chooser, SIT_STAY_CHOSEN, NULL).plies;
         found.advice = (table_advice){games_command(arguments, found.reads_input, limits[i].text),
                                       {SIT_ESTIMATE_FULL,
                                        {chooser.tables.seconds + chooser.parts.seconds,
@@ -126,7 +126,7 @@ review_advice unknown_advise(const sit_demand *unknown, const cli_arguments *arg
         return (review_advice){0};
     if (!name_endings(unknown, &arguments->rules, &missing))
         return advise_games(unknown, arguments);
-    sit_estimator *estimator = sit_estimator_new(SIT_PATIENT_STEPS);
+    sit_estimator *estimator = sit_estimator_new(SIT_PATIENT_NODES);
     table_advice advice = advice_for_endings(estimator, arguments, &arguments->rules, &missing);
     sit_estimator_free(estimator);
     return (review_advice){.advice = advice};

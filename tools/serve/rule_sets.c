@@ -200,7 +200,7 @@ sit_status served_rules_open(const cli_arguments *arguments, uint64_t cache_byte
                              served_rules *served, sit_error *error) {
     *served = (served_rules){.arguments = arguments,
                              .cache_bytes = cache_bytes,
-                             .estimator = sit_estimator_new(SIT_PATIENT_STEPS),
+                             .estimator = sit_estimator_new(SIT_PATIENT_NODES),
                              .list_lock = PTHREAD_RWLOCK_INITIALIZER,
                              .gate = PTHREAD_MUTEX_INITIALIZER,
                              .guest_lock = PTHREAD_MUTEX_INITIALIZER,

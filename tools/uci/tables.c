@@ -18,7 +18,7 @@ uci_tables *uci_tables_new(const cli_arguments *arguments, uint64_t cache_bytes,
     if (arguments->rules.file)
         tables->arguments.rules.file = tables->rules_argument;
     tables->cache_bytes = cache_bytes;
-    tables->estimator = sit_estimator_new(SIT_BRIEF_STEPS);
+    tables->estimator = sit_estimator_new(SIT_BRIEF_NODES);
     tables->holders = 1;
     tables->set = set;
     tables->borrowed = set != NULL;

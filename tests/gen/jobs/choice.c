@@ -48,7 +48,7 @@ Test(choice, a_walk_prices_a_goal_as_its_plan_does) {
         cr_assert_eq(sit_closure_node(closure, &goal, &node, &error), SIT_OK);
         const sit_bill *bill = sit_closure_begin(closure);
         for (sit_closure_enter(closure, node); !sit_closure_is_complete(closure);)
-            cr_assert_eq(sit_closure_step(closure, &error), SIT_OK);
+            cr_assert_eq(sit_closure_expand(closure, &error), SIT_OK);
         const char *what = test_format("%s %s", rules[i / 5], fens[i % 5]);
         expect_near(bill->tables.seconds + bill->parts.seconds, run.seconds, what);
         expect_near(bill->tables.bytes + bill->parts.bytes, (double)run.file_bytes, what);
@@ -67,7 +67,7 @@ static void add_plies(sit_demand *demand, const char *fen, int plies) {
 static double seconds_for(const char *fen) {
     const sit_rules *rules = sit_rules_builtin("fairy");
     sit_goal goal = goal_of(rules, fen);
-    sit_estimator *estimator = sit_estimator_new(SIT_PATIENT_STEPS);
+    sit_estimator *estimator = sit_estimator_new(SIT_PATIENT_NODES);
     sit_estimate estimate = sit_estimate_goals(estimator, test_tables_dir(), rules, &goal, 1);
     sit_estimator_free(estimator);
     cr_assert_eq(estimate.kind, SIT_ESTIMATE_FULL);
@@ -104,7 +104,7 @@ Test(choice, takes_what_judges_most_for_its_cost) {
         cr_expect_str_eq(choose(&demand, 2 * one, UINT64_MAX), "ctc");
         cr_expect_str_eq(choose(&demand, 1e-3, UINT64_MAX), "ltl");
         cr_expect_str_eq(choose(&demand, 2 * one, 1 << 20), "ltl");
-        free(demand.steps);
+        free(demand.stays);
     }
 }
 
@@ -116,7 +116,7 @@ Test(choice, what_follows_a_chosen_position_is_free) {
     add_plies(&demand, "8/2k5/8/2NK4/3F4/8/7p/7f w", 1);
     sit_demand_end_game(&demand);
     cr_expect_str_eq(choose(&demand, 1.001 * seconds_for(SIX_MEN), UINT64_MAX), "cc");
-    free(demand.steps);
+    free(demand.stays);
 }
 
 Test(choice, dth_is_needed_only_where_the_count_can_outlast_the_move_rule) {
@@ -140,7 +140,7 @@ Test(choice, dth_is_needed_only_where_the_count_can_outlast_the_move_rule) {
 Test(choice, an_estimate_stops_when_its_credit_does) {
     const sit_rules *rules = sit_rules_builtin("fairy");
     sit_goal goal = goal_of(rules, "8/8/3k1p1p/FK3PpP/6P1/8/8/8 w");
-    sit_estimator *estimator = sit_estimator_new(SIT_BRIEF_STEPS);
+    sit_estimator *estimator = sit_estimator_new(SIT_BRIEF_NODES);
     sit_estimate brief = sit_estimate_goals(estimator, test_tables_dir(), rules, &goal, 1);
     sit_estimator_free(estimator);
     cr_expect_eq(brief.kind, SIT_ESTIMATE_AT_LEAST);

@@ -213,7 +213,7 @@ int probe_command(int argc, char **argv) {
         return cli_report(&error);
     if (sit_set_open(run.arguments.path_list, &run.arguments.rules, cache_bytes, &run.set, &error))
         return cli_report(&error);
-    run.estimator = sit_estimator_new(SIT_PATIENT_STEPS);
+    run.estimator = sit_estimator_new(SIT_PATIENT_NODES);
     status = run.batch ? probe_batch(&run) : probe_operands(&run);
     sit_estimator_free(run.estimator);
     sit_set_close(run.set);
