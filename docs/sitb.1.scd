@@ -78,6 +78,7 @@ not do for any of the rest.
 	First check every checksum of every file that these endings and their
 	dependencies have, and make the damaged or misnamed ones again. A damaged file
 	stays until the new one is whole. A file of a newer format is never replaced.
+	Of an ending that is named and is there in parts, only those parts are mended.
 
 *--metrics* _list_
 	Write only these of *wdl*, *dtm*, *dtz* and *dth*, with commas between. Results
@@ -98,7 +99,7 @@ not do for any of the rest.
 	Rewrite the finished tables, and those that they depend on, in the form asked
 	for: that of either option above, or else the standard one. They are not solved
 	again, and each new file replaces the old only once it is whole. Tables of any
-	forms work together.
+	forms work together. Files of parts stay as they are.
 
 *--share* _k_/_n_
 	Make only the _k_th of _n_ shares of one ending that is made by parts. Runs on
@@ -175,7 +176,15 @@ could capture.
 
 Checks that every value follows from the position's moves, and that the values
 equal the published ones. With no ending named, it takes all that the directory
-holds.
+holds. An ending that is there in parts is checked as far as it is there, and the
+report says how many parts that is.
+
+*--from* _fen_|_file_
+	Check the parts that can follow this position, or those in a file, in place of
+	endings. It may be given several times.
+
+*--full*
+	Prove parts in full, however long that takes.
 
 *--quick*
 	Check only the checksums, and that no file is missing or misnamed.
@@ -184,8 +193,8 @@ holds.
 	Do not check the files of the endings that those named depend on.
 
 *--sample* _N_
-	Check only _N_ random positions of each ending. Above five men this is the
-	default, with 100000.
+	Check only _N_ random positions of each ending. This is the default, with
+	100000, for whole tables of over five men and for large parts.
 
 *--seed* _N_
 	Pick another sample.
