@@ -122,14 +122,22 @@ static sit_status find_own(const sit_slice_walk *at, sit_color side, uint32_t sl
                             at->error);
 }
 
+static sit_status add_quiet_way(sit_slice_walk *at, sit_color side, uint32_t slice) {
+    sit_way *found = &at->ways[at->way_count++];
+    sit_status status = find_own(at, side, slice, false, found);
+    for (int i = 0; i < at->rounds && at->steps_round < 0; i++)
+        at->quiet[at->way_count][i] = found->scores[i];
+    return status;
+}
+
 SIT_RARE static sit_status add_way(sit_slice_walk *at, const sit_position *position, sit_move move,
                                    uint8_t *number) {
     sit_position after = *position;
     sit_play(&after, move);
-    sit_way *found = &at->ways[at->way_count];
-    *number = (uint8_t)++at->way_count;
+    *number = (uint8_t)(at->way_count + 1);
     if (!sit_is_zeroing(position, move))
-        return find_own(at, after.to_move, sit_slice_of(&at->index, &after), false, found);
+        return add_quiet_way(at, after.to_move, sit_slice_of(&at->index, &after));
+    sit_way *found = &at->ways[at->way_count++];
     *found = (sit_way){.zeroing = true};
     return follow_exit(at, &after, move.promotes, found);
 }
@@ -223,6 +231,31 @@ static inline void see_zeroing(sit_slice_walk *at, const sit_way *way, bool prom
     }
 }
 
+/* `after` is the place that the move leads to, before any turn. */
+static inline sit_status see_move(sit_slice_walk *at, const sit_position *position,
+                                  const sit_move *move, uint8_t *number, unsigned after,
+                                  int rounds) {
+    sit_status status = *number ? SIT_OK : add_way(at, position, *move, number);
+    if (status != SIT_OK)
+        return status;
+    const sit_way *way = &at->ways[*number - 1];
+    if (way->turn)
+        after = place_turned(after, way->turn);
+    if (lacks_any(way, after, rounds) &&
+        (status = fill_place(at, way, *position, move, after)) != SIT_OK)
+        return status;
+    if (way->zeroing)
+        see_zeroing(at, way, move->promotes, after, rounds);
+    for (int i = 0; i < rounds && !way->zeroing; i++)
+        at->best[i].least_after_quiet =
+            sit_lesser(at->best[i].least_after_quiet, sit_peek(way->scores[i] + after));
+    if (at->steps_round < 0 || !sit_has_plies(sit_peek(way->scores[at->steps_round] + after)))
+        return SIT_OK;
+    return see_steps(at, way, position, move, after);
+}
+
+/* Most moves need only their scores' least. A score that is none is the least of all, so it shows
+ * in the end, and then the moves are gone through again with no such short cut. */
 static inline sit_status weigh_moves(sit_slice_walk *at, const sit_position *position,
                                      unsigned place, int rounds) {
     sit_move_list list;
@@ -232,34 +265,30 @@ static inline sit_status weigh_moves(sit_slice_walk *at, const sit_position *pos
         at->best[i] = sit_no_moves_seen(&list);
         least[i] = SIT_NO_SUCH_MOVE;
     }
-    int steps_round = at->steps_round;
-    if (steps_round >= 0)
+    if (at->steps_round >= 0)
         sit_steps_start(&at->steps, position->to_move == SIT_WHITE, at->round->move_rule_plies);
     int king = sit_king_square(position, position->to_move);
     int king_stride = position->to_move == SIT_BLACK ? 64 : 1;
-    sit_status status = SIT_OK;
-    for (const sit_move *move = list.moves; move < list.moves + list.count; move++) {
-        bool by_king = move->from == king;
-        uint8_t *number = &at->way_after[by_king ? SIT_BY_KING : move->from][move->to];
-        if (!*number && (status = add_way(at, position, *move, number)) != SIT_OK)
-            return status;
-        const sit_way *way = &at->ways[*number - 1];
-        unsigned after = place + (unsigned)(by_king * king_stride * (move->to - king));
-        if (way->turn)
-            after = place_turned(after, way->turn);
-        if (lacks_any(way, after, rounds) &&
-            (status = fill_place(at, way, *position, move, after)) != SIT_OK)
-            return status;
-        if (way->zeroing)
-            see_zeroing(at, way, move->promotes, after, rounds);
-        for (int i = 0; i < rounds && !way->zeroing; i++)
-            least[i] = sit_lesser(least[i], sit_peek(way->scores[i] + after));
-        if (steps_round >= 0 && sit_has_plies(sit_peek(way->scores[steps_round] + after)) &&
-            (status = see_steps(at, way, position, move, after)) != SIT_OK)
-            return status;
+    for (bool short_cut = true, again = true; again; short_cut = false) {
+        for (const sit_move *move = list.moves; move < list.moves + list.count; move++) {
+            bool by_king = move->from == king;
+            uint8_t *number = &at->way_after[by_king ? SIT_BY_KING : move->from][move->to];
+            unsigned after = place + (unsigned)(by_king ? king_stride * (move->to - king) : 0);
+            const sit_shared_score *const *quiet = at->quiet[short_cut ? *number : 0];
+            sit_status status = SIT_OK;
+            if (*quiet)
+                for (int i = 0; i < rounds; i++)
+                    least[i] = sit_lesser(least[i], sit_peek(quiet[i] + after));
+            else if ((status = see_move(at, position, move, number, after, rounds)) != SIT_OK)
+                return status;
+        }
+        again = false;
+        for (int i = 0; i < rounds && short_cut; i++) {
+            again |= least[i] == SIT_SCORE_NONE;
+            if (least[i] != SIT_SCORE_NONE)
+                at->best[i].least_after_quiet = sit_lesser(at->best[i].least_after_quiet, least[i]);
+        }
     }
-    for (int i = 0; i < rounds; i++)
-        at->best[i].least_after_quiet = least[i];
     return lacks_any(&at->own, place, rounds) ? fill_place(at, &at->own, *position, NULL, place)
                                               : SIT_OK;
 }
@@ -279,8 +308,9 @@ static sit_status start_slice(sit_slice_walk *at, uint32_t slice, sit_color side
     memset(at->way_after, 0, sizeof at->way_after);
     for (sit_bitboard empty = ~sit_occupied(&at->men); empty;)
         at->way_after[SIT_BY_KING][sit_pop(&empty)] = 1;
-    at->way_count = 1;
-    sit_status status = find_own(at, sit_opponent(side), slice, false, at->ways);
+    memset((void *)at->quiet, 0, sizeof at->quiet);
+    at->way_count = 0;
+    sit_status status = add_quiet_way(at, sit_opponent(side), slice);
     if (status == SIT_OK)
         status = find_own(at, side, slice, true, &at->own);
     return status == SIT_OK ? sit_source_slice(at->values, at->worker, at->results_source, side,

@@ -39,6 +39,8 @@ typedef struct {
     int way_count;
     sit_way ways[SIT_MOST_WAYS];
     uint8_t way_after[SIT_BY_KING + 1][64]; /* by a move's squares: one more than its number */
+    /* By that: the scores of a way that is quiet, unless steps are checked; else NULL. */
+    const sit_shared_score *quiet[SIT_MOST_WAYS + 1][SIT_MOST_ROUNDS + 1];
 
     /* The position in hand. */
     sit_best_moves best[SIT_MOST_ROUNDS];

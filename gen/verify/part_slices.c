@@ -9,11 +9,9 @@ static void note_fault(sit_slices_check *check, sit_fault fault) {
 
 static void count_result(sit_slices_check *check, sit_color side, sit_score result) {
     check->positions++;
-    if (result == SIT_SCORE_DRAW)
-        return;
     int lost = result == SIT_SCORE_BLESSED ? SIT_BLESSED_LOST : SIT_LOST;
     int won = result == SIT_SCORE_CURSED ? SIT_CURSED_WON : SIT_WON;
-    check->decided[side][result < SIT_SCORE_DRAW ? lost : won]++;
+    check->decided[side][result < SIT_SCORE_DRAW ? lost : won] += result != SIT_SCORE_DRAW;
 }
 
 SIT_RARE static sit_status check_steps(sit_slices_check *check, sit_slice_walk *at,

@@ -7,7 +7,11 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { PAGE_POSITIONS = SIT_PAGE_SLICES * SIT_SLICE_POSITIONS };
+enum {
+    PAGE_POSITIONS = SIT_PAGE_SLICES * SIT_SLICE_POSITIONS,
+    /* The gap keeps the same place of each slice in a different set of the processor's cache. */
+    SLICE_SCORES = SIT_SLICE_POSITIONS + 96
+};
 
 typedef struct {
     /* Scores; or starts and then items, for lists. NULL unless it is held. */
@@ -50,7 +54,7 @@ struct sit_part_values {
     page_reader *readers; /* by worker */
     uint32_t trims;
     _Atomic(uint64_t) held_bytes;
-    sit_shared_score draws[PAGE_POSITIONS]; /* every page that has nothing else */
+    sit_shared_score draws[SIT_PAGE_SLICES * SLICE_SCORES]; /* every page that has nothing else */
 
     pthread_mutex_t lock; /* guards the rest */
     sit_part_stock stock;
@@ -71,7 +75,7 @@ sit_status sit_part_values_open(const sit_verify_options *options, uint64_t cach
     self->options = options;
     self->stock = (sit_part_stock){options->path_list, options->rules, NULL};
     pthread_mutex_init(&self->lock, NULL);
-    for (size_t i = 0; i < PAGE_POSITIONS; i++)
+    for (size_t i = 0; i < sizeof self->draws / sizeof *self->draws; i++)
         atomic_init(&self->draws[i], SIT_SCORE_DRAW);
     int threads = sit_pool_threads(options->pool);
     if (!(self->readers = calloc((size_t)threads, sizeof *self->readers)))
@@ -250,7 +254,7 @@ static sit_status decode_block(sit_decoder *decoder, const sit_part_source *sour
     return sit_fail_decoding_part(&source->stored, decoder, error);
 }
 
-/* Fills `reader->stored`, unless no block of the page is listed. */
+/* Fills `reader->stored`. */
 static sit_status decode_page(page_reader *reader, const sit_part_source *source, sit_color side,
                               uint32_t number, bool *any_listed, sit_error *error) {
     const sit_stored_side *stored = &source->stored.side[side];
@@ -259,7 +263,7 @@ static sit_status decode_page(page_reader *reader, const sit_part_source *source
     *any_listed = false;
     for (uint32_t i = 0; i < count; i++)
         *any_listed |= sit_block_is_listed(stored, number * count + i);
-    for (size_t i = 0; *any_listed && i < source->page_positions; i++)
+    for (size_t i = 0; i < source->page_positions; i++)
         reader->stored[i] = SIT_SCORE_DRAW;
     for (uint32_t i = 0, block = number * count; i < count; i++, block++) {
         if (!sit_block_is_listed(stored, block))
@@ -282,6 +286,23 @@ static sit_status results_of_page(sit_part_values *self, int worker, const sit_p
                : status;
 }
 
+static size_t score_bytes(const sit_part_source *source) {
+    return source->page_positions / SIT_SLICE_POSITIONS * SLICE_SCORES * sizeof(sit_shared_score);
+}
+
+/* Decoded results are never written, so they can be read as plain scores. */
+static void add_signs(const sit_rules *rules, int metric, const sit_shared_score *shared,
+                      sit_score scores[SIT_SLICE_POSITIONS]) {
+    sit_score results[SIT_SLICE_POSITIONS];
+    memcpy(results, (const void *)shared, sizeof results);
+    if (metric == SIT_DTZ)
+        for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++)
+            scores[i] = sit_dtz_beside(scores[i], results[i]);
+    else
+        for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++)
+            scores[i] = sit_mate_beside(rules, scores[i], results[i]);
+}
+
 static sit_status read_page(sit_part_values *self, int worker, const sit_part_source *source,
                             sit_color side, uint32_t number, sit_shared_score **scores,
                             sit_error *error) {
@@ -296,17 +317,13 @@ static sit_status read_page(sit_part_values *self, int worker, const sit_part_so
     *scores = self->draws;
     if (status != SIT_OK || (!source->probed && !any_listed && (!results || results == *scores)))
         return status;
-    if (!(*scores = calloc(source->page_positions, sizeof **scores)))
+    if (!(*scores = calloc(1, score_bytes(source))))
         return out_of_memory(error);
-    for (size_t i = 0; i < source->page_positions && !source->probed; i++) {
-        sit_score score = (sit_score)(any_listed ? reader->stored[i] : SIT_SCORE_DRAW);
-        if (results) {
-            sit_score result = atomic_load_explicit(&results[i], memory_order_relaxed);
-            score = (sit_score)(source->metric == SIT_DTZ
-                                    ? sit_dtz_beside(score, result)
-                                    : sit_mate_beside(self->options->rules, score, result));
-        }
-        atomic_init(&(*scores)[i], score);
+    for (size_t i = 0; i < source->page_positions / SIT_SLICE_POSITIONS && !source->probed; i++) {
+        sit_score *slice = reader->stored + i * SIT_SLICE_POSITIONS;
+        if (results)
+            add_signs(self->options->rules, source->metric, results + i * SLICE_SCORES, slice);
+        memcpy((void *)(*scores + i * SLICE_SCORES), slice, SIT_SLICE_POSITIONS * sizeof *slice);
     }
     return SIT_OK;
 }
@@ -345,9 +362,9 @@ sit_status sit_source_slice(sit_part_values *values, int worker, sit_part_source
             read_page(values, worker, source, side, slice / SIT_PAGE_SLICES, &read, error);
         if (status != SIT_OK)
             return status;
-        hold(values, own, (void *)read, source->page_positions * sizeof *read);
+        hold(values, own, (void *)read, score_bytes(source));
     }
-    *scores = (sit_shared_score *)own->data + first_place(slice);
+    *scores = (sit_shared_score *)own->data + (size_t)(slice % SIT_PAGE_SLICES) * SLICE_SCORES;
     return SIT_OK;
 }
 
