@@ -287,7 +287,9 @@ static sit_status results_of_page(sit_part_values *self, int worker, const sit_p
 }
 
 static size_t score_bytes(const sit_part_source *source) {
-    return source->page_positions / SIT_SLICE_POSITIONS * SLICE_SCORES * sizeof(sit_shared_score);
+    size_t gaps =
+        source->page_positions / SIT_SLICE_POSITIONS * (SLICE_SCORES - SIT_SLICE_POSITIONS);
+    return (source->page_positions + gaps) * sizeof(sit_shared_score);
 }
 
 /* Decoded results are never written, so they can be read as plain scores. */

@@ -160,7 +160,8 @@ static sit_status want_asked(choosing *self, sit_error *error) {
 
 static verify_part_ending *find_ending(const verify_part_set *set, sit_material material) {
     verify_part_ending *ending = set->endings;
-    while (memcmp(&ending->stocked->material, &material, sizeof material) != 0)
+    while (ending + 1 < set->endings + set->count &&
+           !sit_material_equal(ending->stocked->material, material))
         ending++;
     return ending;
 }
@@ -217,7 +218,8 @@ static sit_status list_endings(const choosing *self, sit_error *error) {
 }
 
 sit_status verify_choose_parts(const verify_scope *scope, verify_part_set *set, sit_error *error) {
-    *set = (verify_part_set){.stock = {scope->arguments->path_list, &scope->arguments->rules}};
+    *set =
+        (verify_part_set){.stock = {scope->arguments->path_list, &scope->arguments->rules, NULL}};
     choosing self = {.scope = scope, .set = set};
     sit_status status = want_asked(&self, error);
     if (status == SIT_OK)

@@ -79,6 +79,7 @@ static void compare_side(comparison *self, sit_part_files *files, const sit_part
         uint32_t at = in_full ? i : test_random(&seed, positions);
         compare_at(self, at / SIT_SLICE_POSITIONS, at % SIT_SLICE_POSITIONS);
     }
+    self->scores = NULL;
     sit_part_scores_close(&scores);
 }
 

@@ -11,12 +11,12 @@ static void expect_proved(const char *rules, const char *fen, const char *ending
 }
 
 Test(many_parts, a_count_that_runs_beside_pawns) {
-    expect_proved("federation", "7k/P7/8/8/8/8/8/SF2K3 w", "KSFPvK",
-                  "KSFPvK   ok  wdl dtm         dth");
+    expect_proved("federation", "7k/P7/8/8/8/8/8/NF2K3 w", "KNFPvK",
+                  "KNFPvK   ok  wdl dtm         dth");
 }
 
 Test(many_parts, a_capture_that_leaves_the_attacker_a_move_before_the_count) {
-    expect_proved("cutechess", "f6k/6P1/8/8/8/8/8/3RK3 w", "KRPvKF", "KRPvKF   ok  wdl dtm dtz");
+    expect_proved("cutechess", "f3k3/6P1/8/8/8/8/8/3RK3 w", "KRPvKF", "KRPvKF   ok  wdl dtm dtz");
 }
 
 Test(many_parts, like_pieces) {
