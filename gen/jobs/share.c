@@ -53,9 +53,11 @@ sit_status sit_share_list(sit_material material, sit_share share, sit_part_share
 
 /* ---- Copying parts. Their checksums hold in any file with the same seed. ---- */
 
+typedef const sit_part_entry *entry_pointer;
+
 static int compare_offsets(const void *first, const void *second) {
-    uint64_t a = (*(const sit_part_entry *const *)first)->offset;
-    uint64_t b = (*(const sit_part_entry *const *)second)->offset;
+    uint64_t a = (*(const entry_pointer *)first)->offset;
+    uint64_t b = (*(const entry_pointer *)second)->offset;
     return (a > b) - (a < b);
 }
 
@@ -77,8 +79,8 @@ static sit_status copy_part(const sit_part_file *from, const sit_part_entry *ent
     return status;
 }
 
-static sit_status copy_batch(const sit_part_file *from, const sit_part_entry *const *entries,
-                             size_t count, sit_part_writer *writer, sit_error *error) {
+static sit_status copy_batch(const sit_part_file *from, const entry_pointer *entries, size_t count,
+                             sit_part_writer *writer, sit_error *error) {
     sit_buffer list = {0};
     sit_buffer bytes = {0};
     for (size_t i = 0; i < count; i++)
@@ -95,8 +97,8 @@ static sit_status copy_batch(const sit_part_file *from, const sit_part_entry *co
 
 static sit_status copy_new_parts(const sit_part_file *from, const sit_part_file *to,
                                  sit_part_writer *writer, sit_error *error) {
-    const sit_part_entry **entries =
-        (const sit_part_entry **)calloc(from->directory.parts + 1, sizeof *entries);
+    entry_pointer *entries =
+        (entry_pointer *)calloc(from->directory.parts + 1, sizeof(entry_pointer));
     if (!entries)
         return out_of_memory(error);
     size_t count = 0;
@@ -105,7 +107,7 @@ static sit_status copy_new_parts(const sit_part_file *from, const sit_part_file 
         sit_part part = sit_part_of_entry(entries[count], from->material);
         count += !sit_part_directory_find(&to->directory, &part);
     }
-    qsort((void *)entries, count, sizeof *entries, compare_offsets);
+    qsort((void *)entries, count, sizeof(entry_pointer), compare_offsets);
     sit_status status = count ? copy_batch(from, entries, count, writer, error) : SIT_OK;
     free((void *)entries);
     return status == SIT_OK ? sit_part_writer_commit(writer, true, error) : status;

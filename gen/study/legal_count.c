@@ -14,7 +14,8 @@ typedef struct {
     struct {
         sit_color color;
         sit_piece piece;
-        bool follows_like; /* like men are placed in order, and so not told apart */
+        int after; /* the bit of a like man who must be placed first, so that they are not told
+                      apart */
     } man[MOST_MEN];
     uint64_t ways[2][SUBSETS]; /* by whether the line in hand is blocked */
 } filling;
@@ -31,7 +32,7 @@ static bool may_stand(const filling *self, int man, int square, bool blocked) {
 static void fill_square(filling *self, int square) {
     for (int placed = (1 << self->men) - 1; placed >= 0; placed--)
         for (int man = 0; man < self->men; man++) {
-            if (placed >> man & 1 || (self->man[man].follows_like && !(placed >> (man - 1) & 1)))
+            if (placed >> man & 1 || self->man[man].after & ~placed)
                 continue;
             for (int blocked = 0; blocked < 2; blocked++)
                 if (may_stand(self, man, square, blocked))
@@ -67,7 +68,7 @@ uint64_t sit_legal_placements(sit_material material, sit_color to_move) {
             for (int i = 0; i < material.men[color][piece]; i++, self.men++) {
                 self.man[self.men].color = color;
                 self.man[self.men].piece = piece;
-                self.man[self.men].follows_like = i > 0;
+                self.man[self.men].after = i ? 1 << self.men >> 1 : 0;
             }
     uint64_t placements = 0;
     for (self.king = 0; self.king < 64; self.king++) {

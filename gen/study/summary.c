@@ -136,10 +136,11 @@ sit_status sit_summary_find(const char *path_list, const sit_rules *rules, sit_m
     sit_table *table = NULL;
     sit_all_parts all = {0};
     sit_status status = sit_table_find(path_list, rules, material, metric, &table, error);
-    if (status == SIT_MISSING)
-        status = sit_all_parts_open(&all, path_list, rules, material, metric, error);
     if (status == SIT_OK)
-        status = table ? copy_header(table, *summary, error) : add_heads(&all, *summary, error);
+        status = copy_header(table, *summary, error);
+    else if (status == SIT_MISSING && (status = sit_all_parts_open(&all, path_list, rules, material,
+                                                                   metric, error)) == SIT_OK)
+        status = add_heads(&all, *summary, error);
     sit_table_close(table);
     sit_all_parts_close(&all);
     if (status != SIT_OK) {
