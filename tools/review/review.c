@@ -131,7 +131,7 @@ sit_status review_game(sit_set *set, const game_record *record, game_review *rev
                       .count_ply = REVIEW_NEVER,
                       .ended_ply = REVIEW_NEVER,
                       .last_result = SITB_UNKNOWN,
-                      .unknown = {review->unknown.steps, .capacity = review->unknown.capacity},
+                      .unknown = {review->unknown.stays, .capacity = review->unknown.capacity},
                       .mistakes = review->mistakes,
                       .mistake_capacity = review->mistake_capacity};
     sit_setup setup = record->start;
@@ -155,7 +155,7 @@ sit_status review_game(sit_set *set, const game_record *record, game_review *rev
 
 void review_free(game_review *review) {
     free(review->mistakes);
-    free(review->unknown.steps);
+    free(review->unknown.stays);
     *review = (game_review){0};
 }
 
