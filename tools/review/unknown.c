@@ -25,14 +25,14 @@ sit_status unknown_add_game(sit_demand *all, const sit_demand *game, sit_error *
         return SIT_OK;
     sit_status status = SIT_OK;
     for (size_t i = 0; i < game->count; i++)
-        for (uint32_t ply = 0; ply < game->steps[i].plies && status == SIT_OK; ply++)
-            status = sit_demand_add(all, game->steps[i].goal, error);
+        for (uint32_t ply = 0; ply < game->stays[i].plies && status == SIT_OK; ply++)
+            status = sit_demand_add(all, game->stays[i].goal, error);
     sit_demand_end_game(all);
     return status;
 }
 
-static sit_material ending_at(const sit_demand *unknown, size_t step) {
-    return sit_material_canonical(unknown->steps[step].goal.part.material);
+static sit_material ending_at(const sit_demand *unknown, size_t stay) {
+    return sit_material_canonical(unknown->stays[stay].goal.part.material);
 }
 
 void unknown_put_endings(json_t **object, const sit_demand *unknown) {

@@ -154,7 +154,7 @@ static sit_status want_asked(choosing *self, sit_error *error) {
             status = want_held(self, own, error);
     for (size_t i = 0; i < scope->positions.count && status == SIT_OK; i++)
         status =
-            want(self, &scope->positions.steps[i].goal.part, (need){scope->metrics, NULL}, error);
+            want(self, &scope->positions.stays[i].goal.part, (need){scope->metrics, NULL}, error);
     return status == SIT_OK ? want_named(self, error) : status;
 }
 

@@ -267,10 +267,10 @@ int review_command(int argc, char **argv) {
     else
         status = review_files(&run);
     review_free(&other.comparer.review);
-    free(other.unknown.steps);
+    free(other.unknown.stays);
     sit_set_close(other.comparer.sets[OTHER_RULES]);
     review_free(&run.review);
-    free(run.unknown.steps);
+    free(run.unknown.stays);
     sit_set_close(run.set);
     return status;
 }

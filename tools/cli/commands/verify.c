@@ -102,6 +102,6 @@ int verify_command(int argc, char **argv) {
     int exit_status = scope.from.items ? verify(argc, argv, &arguments, &scope)
                                        : cli_fail(CLI_FAILED, "out of memory");
     free((void *)scope.from.items);
-    free(scope.positions.steps);
+    free(scope.positions.stays);
     return exit_status;
 }
