@@ -20,6 +20,20 @@ An ending is named by its men, as in *KSFvKR*: K king, R rook, N knight,
 S elephant, F general, P pawn. Where a command takes _endings_, give such names,
 or *--men* _N_ for every ending of up to _N_ men.
 
+Two limits can turn a forced mate into a draw, which is then called a _cursed_
+win. The _count_ gives the attacker a fixed number of moves to mate a lone king.
+The _move rule_ is the 50-move rule of chess. Sources disagree on both, so every
+table belongs to a _rule set_.
+
+An ending has a file for each kind of value: *wdl* for results, *dtm* for the
+distance to mate, and *dtz* for the distance to the next capture, pawn move or
+promotion. Some endings with a lone king also have *dtr* or *dth*, which give the
+distance to mate while a count runs.
+
+A _part_ of an ending is all its positions with the pawns on the same squares
+and each general on the same colour of square. Large endings with pawns are
+solved and stored a part at a time.
+
 *sitb --version* prints the version, and the table formats that it reads and writes.
 
 # COMMON OPTIONS
@@ -42,20 +56,20 @@ or *--men* _N_ for every ending of up to _N_ men.
 ## sitb generate [option]... (endings | --from fen|file...)
 
 Makes the tables of the endings, and first those that they depend on. Finished
-tables are skipped. It refuses to start, with status 1, if memory or disk will
-not do for any of the rest.
+tables are skipped. It refuses to start, with status 1, if there is too little
+memory or disk for any of the others.
 
 *--from* _fen_|_file_
 	In place of endings, make only the parts of them that can follow this position,
 	or those in a file of FENs, EPD or PGN; *-* is standard input. It may be given
 	several times. Endings of up to five men are made whole. A position with men in
-	hand, over 12 men, or over 5 beside kings and pawns gets status 2.
+	hand, over 12 men, or over 5 that are neither kings nor pawns gets status 2.
 
 *--within* _limit_
-	Make only what is worth most inside a time, as in *90s*, *10min* or *2h*, or a
-	size, as in *50G*: what judges the most plies for its cost, or of endings the
-	cheapest. At the limit it stops with status 0, and all that is finished can be
-	used. With a PGN the default is *10min*.
+	Make only what fits in a time, as in *90s*, *10min* or *2h*, or a size, as in
+	*50G*. With *--from*, choose what gives a result for the most plies for its
+	cost; with endings, the cheapest. At the limit it stops with status 0, and all
+	that is finished can be used. With a PGN the default is *10min*.
 
 *--threads* _N_
 	Use _N_ threads. The default is one for each processor, and fewer for a table
@@ -83,8 +97,8 @@ not do for any of the rest.
 *--metrics* _list_
 	Write only these of *wdl*, *dtm*, *dtz* and *dth*, with commas between. Results
 	are always written, and so is all that a count needs in a game. Above four men,
-	*dth*, the mate at every halfmove clock, otherwise comes only for an ending
-	that is named with no *--metrics*.
+	any other *dth*, the mate at every halfmove clock, is made only if it is listed
+	here, or if its ending is named with no *--metrics*.
 
 *--both-sides*
 	Store DTM and DTZ for both sides to move. That is over three times the bytes,
@@ -111,7 +125,8 @@ not do for any of the rest.
 	endings with pawns are made by parts, which takes far less memory.
 
 *--isa* _name_
-	Use the kernels for *avx512*, *avx2* or *portable* in place of the best.
+	Use the instruction set *avx512*, *avx2* or *portable*, in place of the best
+	that the processor has.
 
 ## sitb probe [option]... (FEN | --batch file)
 
@@ -137,7 +152,7 @@ Says who wins a position and how fast, and lists its moves best first.
 	Answer one FEN a line, each as a line of JSON. *-* is standard input.
 
 *--cache* _size_
-	The most memory for decoded blocks.
+	The most memory for decompressed table blocks.
 
 ## sitb review [option]... file...
 
@@ -146,7 +161,7 @@ tables, where the count started, the moves that changed the outcome, where the
 rules ended it, and whether its result agrees. A game that was forfeited, as on
 time, keeps its result. A summary follows on standard error.
 A file may be UTF-8, UTF-16 or Windows-1252, and the output is UTF-8.
-*-* is standard input. A game that cannot be read earns status 2, and the
+*-* is standard input. A game that cannot be read gives status 2, and the
 rest go on. A missing table is no error; one command at the end makes what would
 judge more.
 
@@ -164,7 +179,7 @@ judge more.
 	Print each mistake as a puzzle in PGN, with its solution.
 
 *--cache* _size_
-	The most memory for decoded blocks.
+	The most memory for decompressed table blocks.
 
 ## sitb stats [--json] [--quiet] endings
 
@@ -210,12 +225,34 @@ report says how many parts that is.
 
 ## sitb find kind [option]... endings
 
-Lists the positions of a kind as EPD, at fresh clocks and without symmetric
-twins. The kinds are *any*, *zugzwang*, *only-move*, *only-promotion*,
-*spoiled*, *longest* and *detour*.
+Lists the positions of a kind as EPD, with the halfmove clock at 0 and no count
+begun. Of positions that are mirror images, it lists one. The kinds are:
+
+*any*
+	Every legal position that passes the filters.
+
+*zugzwang*
+	Each side would do better if the other had the move.
+
+*only-move*
+	A win or a draw that just one of several moves keeps.
+
+*only-promotion*
+	A win that just one move keeps, which is one of several promotions.
+
+*spoiled*
+	A forced mate that the count or the move rule turns into a draw.
+
+*longest*
+	The greatest distance to mate.
+
+*detour*
+	A win that is lost by playing the mate that would be fastest with no limits.
+
+The options are:
 
 *--count*
-	Print only the number of placements, twins included.
+	Print only the number of placements, mirror images included.
 
 *--limit* _N_
 	Stop after the first _N_ positions, which are much alike.
@@ -253,7 +290,7 @@ twins. The kinds are *any*, *zugzwang*, *only-move*, *only-promotion*,
 
 *--margin* _moves_
 	For *spoiled*, solve the ending under a move rule up to so much longer, in a
-	directory under _$TMPDIR_, to say by how little the rule spoils each win. The
+	directory under _$TMPDIR_, to say by how many moves each mate is late. The
 	default is no limit up to five men, and 0 above.
 
 *--threads* _N_
@@ -261,8 +298,8 @@ twins. The kinds are *any*, *zugzwang*, *only-move*, *only-promotion*,
 
 ## sitb audit [option]... [endings]
 
-Shows which wins the rule set's limits turn into draws, what each limit that it
-proposes would leave to the move rule, and which endings are mostly drawn. It
+Shows which wins the rule set's limits turn into draws, which wins the move
+rule would still draw under the longer counts that it proposes, and which endings are mostly drawn. It
 first makes the tables that are missing. The default is *--men 4*.
 
 *--json*
@@ -291,7 +328,7 @@ Lists the tables and parts that *sitb generate* would make with the same options
 in order: the files of each,
 whether it is finished, what it depends on, its least and its peak memory, and
 estimates of its disk space, spill and time. Totals for the unfinished tables
-follow. It writes nothing. If memory or disk will not do, it says so on standard
+follow. It writes nothing. If there is too little memory or disk, it says so on standard
 error, and the status is still 0.
 
 *--json*
@@ -318,7 +355,7 @@ UCI options *TablebasePath*, *TablebaseRules*, *TablebaseCache* and
 	reads it. If the engine dies, the exit status is 1.
 
 *--cache* _size_
-	The most memory for decoded blocks.
+	The most memory for decompressed table blocks.
 
 ## sitb serve [option]...
 
@@ -333,7 +370,7 @@ set in the directory is served; *--rules* picks the default.
 	Listen on this port. The default is 9000, and 0 picks a free one.
 
 *--cache* _size_
-	The most memory for decoded blocks, for all rule sets together.
+	The most memory for decompressed table blocks, for all rule sets together.
 
 *--threads* _N_
 	Answer on _N_ threads.
@@ -357,7 +394,8 @@ removes it afterwards. For each count of threads it gives:
 - The time of the library's calls on random legal positions, the same in every
   run: a result with every block cached, with a 16 MB cache, and with no cache,
   so that each probe reads and decodes its blocks; the distances; a root; and a
-  result at a live count, in the largest counted ending that the ending leads to.
+  result while a count runs, in the largest ending with a count that this one
+  leads to.
 
 *--json*
 	Print one line of JSON.
@@ -398,7 +436,7 @@ removes it afterwards. For each count of threads it gives:
 *3*
 	A needed table is missing. The message gives the command that makes it.
 
-A batch ends with the lowest status above 0 that any line earned.
+If any line of a batch fails, the status is the lowest of the failed lines'.
 
 # EXAMPLES
 
