@@ -6,6 +6,7 @@
 #include "gen/parts/plan.h"
 #include "tools/cli/endings.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -159,11 +160,11 @@ static sit_status want_asked(choosing *self, sit_error *error) {
 }
 
 static verify_part_ending *find_ending(const verify_part_set *set, sit_material material) {
-    verify_part_ending *ending = set->endings;
-    while (ending + 1 < set->endings + set->count &&
-           !sit_material_equal(ending->stocked->material, material))
-        ending++;
-    return ending;
+    for (verify_part_ending *ending = set->endings;; ending++) {
+        assert(ending->stocked);
+        if (sit_material_equal(ending->stocked->material, material))
+            return ending;
+    }
 }
 
 static void file_part(const choosing *self, const sit_part *part, need wanted) {

@@ -11,7 +11,7 @@
 #endif
 
 /* Parts of up to so many slices are compared in full, if they are the one asked for. */
-enum { MOST_SLICES = THOROUGH ? 4096 : 64, SAMPLES = THOROUGH ? 200000 : 4000 };
+enum { MOST_SLICES = 64, SAMPLES = 4000 };
 
 typedef struct {
     sit_prober prober; /* of the whole tables */

@@ -1,246 +1,9 @@
-#include "gen/verify/part_values.h"
-
+/* Fills a source's pages: from its blocks, from the caller, or from the prober. */
+#include "gen/verify/part_pages.h"
 #include "gen/verify/probing.h"
 #include "tables/codec/delays.h"
-#include "tables/file/part_stock.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-
-enum {
-    PAGE_POSITIONS = SIT_PAGE_SLICES * SIT_SLICE_POSITIONS,
-    /* The gap keeps the same place of each slice in a different set of the processor's cache. */
-    SLICE_SCORES = SIT_SLICE_POSITIONS + 96
-};
-
-typedef struct {
-    /* Scores; or starts and then items, for lists. NULL unless it is held. */
-    _Atomic(void *) data;
-    uint32_t bytes; /* 0 for `draws`, which stands for no lists too */
-    _Atomic(uint32_t) used_at;
-} page;
-
-struct sit_part_source {
-    sit_part_source *next;
-    sit_part_entry *home; /* which keeps it */
-    uint32_t used_at;     /* by the number of trims */
-    int metric;
-    sit_part part;
-    bool probed;
-    bool has_delays; /* whether its ending can have any */
-    sit_stored_part stored;
-    uint64_t own_bytes;
-    size_t page_positions;
-    uint32_t side_pages;
-    page pages[]; /* white's, then black's */
-};
-
-/* The sources of one ending. */
-typedef struct known_ending {
-    struct known_ending *next;
-    const sit_stocked_ending *stocked;
-    sit_part_directory sources[SIT_WORKED_OUT + 1];
-} known_ending;
-
-typedef struct {
-    sit_decoder *decoder;
-    sit_score stored[PAGE_POSITIONS];
-    sit_chunk_delays delays;
-} page_reader;
-
-struct sit_part_values {
-    const sit_verify_options *options;
-    sit_set *set;
-    page_reader *readers; /* by worker */
-    uint32_t trims;
-    _Atomic(uint64_t) held_bytes;
-    sit_shared_score draws[SIT_PAGE_SLICES * SLICE_SCORES]; /* every page that has nothing else */
-
-    pthread_mutex_t lock; /* guards the rest */
-    sit_part_stock stock;
-    known_ending *endings;
-    sit_part_source *sources;
-};
-
-static sit_status out_of_memory(sit_error *error) {
-    sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    return SIT_NO_MEMORY;
-}
-
-sit_status sit_part_values_open(const sit_verify_options *options, uint64_t cache_bytes,
-                                sit_part_values **values, sit_error *error) {
-    sit_part_values *self = *values = calloc(1, sizeof *self);
-    if (!self)
-        return out_of_memory(error);
-    self->options = options;
-    self->stock = (sit_part_stock){options->path_list, options->rules, NULL};
-    pthread_mutex_init(&self->lock, NULL);
-    for (size_t i = 0; i < sizeof self->draws / sizeof *self->draws; i++)
-        atomic_init(&self->draws[i], SIT_SCORE_DRAW);
-    int threads = sit_pool_threads(options->pool);
-    if (!(self->readers = calloc((size_t)threads, sizeof *self->readers)))
-        return out_of_memory(error);
-    for (int i = 0; i < threads; i++)
-        if (!(self->readers[i].decoder = sit_decoder_new()))
-            return out_of_memory(error);
-    return sit_set_open(options->path_list, options->rules, (size_t)cache_bytes, &self->set, error);
-}
-
-sit_shared_score *sit_part_values_draws(sit_part_values *values) { return values->draws; }
-
-/* Returns whether any of its pages are left. */
-static bool drop_pages(sit_part_values *self, sit_part_source *source, uint32_t used_before) {
-    bool any_left = false;
-    for (page *own = source->pages; own < source->pages + 2 * (size_t)source->side_pages; own++) {
-        if (!own->bytes)
-            continue;
-        if (own->used_at >= used_before) {
-            any_left = true;
-            continue;
-        }
-        free(own->data);
-        own->data = NULL;
-        self->held_bytes -= own->bytes;
-        own->bytes = 0;
-    }
-    return any_left;
-}
-
-static void drop_unused(sit_part_values *self, uint32_t used_before) {
-    for (sit_part_source **link = &self->sources, *source; (source = *link);) {
-        if (drop_pages(self, source, used_before) || source->used_at >= used_before) {
-            link = &source->next;
-            continue;
-        }
-        *link = source->next;
-        source->home->kept = NULL;
-        self->held_bytes -= source->own_bytes;
-        sit_stored_part_close(&source->stored);
-        free(source);
-    }
-}
-
-void sit_part_values_trim(sit_part_values *values, uint64_t most_bytes) {
-    values->trims++;
-    if (values->held_bytes <= most_bytes)
-        return;
-    for (uint32_t age = values->trims; age && values->held_bytes > most_bytes / 4 * 3;) {
-        age -= 1 + age / 4;
-        drop_unused(values, values->trims - age);
-    }
-}
-
-void sit_part_values_close(sit_part_values *values) {
-    if (!values)
-        return;
-    drop_unused(values, UINT32_MAX);
-    for (known_ending *ending; (ending = values->endings); free(ending)) {
-        values->endings = ending->next;
-        for (int metric = 0; metric <= SIT_WORKED_OUT; metric++)
-            sit_part_directory_clear(&ending->sources[metric], NULL);
-    }
-    for (int i = 0; values->readers && i < sit_pool_threads(values->options->pool); i++) {
-        sit_decoder_free(values->readers[i].decoder);
-        sit_chunk_delays_free(&values->readers[i].delays);
-    }
-    free(values->readers);
-    sit_stock_close(&values->stock);
-    sit_set_close(values->set);
-    pthread_mutex_destroy(&values->lock);
-    free(values);
-}
-
-static sit_status find_ending(sit_part_values *self, sit_material material, known_ending **found,
-                              sit_error *error) {
-    for (*found = self->endings; *found; *found = (*found)->next)
-        if (memcmp(&(*found)->stocked->material, &material, sizeof material) == 0)
-            return SIT_OK;
-    const sit_stocked_ending *stocked = NULL;
-    sit_status status = sit_stock_ending(&self->stock, material, &stocked, error);
-    if (status != SIT_OK)
-        return status;
-    if (!(*found = calloc(1, sizeof **found)))
-        return out_of_memory(error);
-    (*found)->stocked = stocked;
-    (*found)->next = self->endings;
-    self->endings = *found;
-    return SIT_OK;
-}
-
-static bool can_be_decoded(const sit_stocked_ending *ending, const sit_part *part,
-                           sit_metric metric) {
-    const sit_stocked_file *file = NULL;
-    const sit_part_entry *entry = sit_stock_find(ending, part, metric, &file);
-    return entry && (!entry->manner || (entry->manner == SIT_PART_LEAVES_RESULTS &&
-                                        can_be_decoded(ending, part, SIT_WDL)));
-}
-
-static sit_status add_source(sit_part_values *self, const sit_stocked_ending *ending,
-                             const sit_part *part, int metric, sit_part_entry *home,
-                             sit_error *error) {
-    uint32_t slices = sit_part_index_of(part).slices;
-    uint32_t side_pages = (slices + SIT_PAGE_SLICES - 1) / SIT_PAGE_SLICES;
-    size_t bytes = sizeof(sit_part_source) + 2 * (size_t)side_pages * sizeof(page);
-    sit_part_source *source = calloc(1, bytes);
-    if (!source)
-        return out_of_memory(error);
-    source->home = home;
-    source->metric = metric;
-    source->part = *part;
-    source->has_delays = sit_rules_can_restart_clock(self->options->rules, part->material);
-    source->probed = metric == SIT_WORKED_OUT || !can_be_decoded(ending, part, metric);
-    source->page_positions =
-        slices < SIT_PAGE_SLICES ? (size_t)slices * SIT_SLICE_POSITIONS : PAGE_POSITIONS;
-    source->side_pages = side_pages;
-    source->own_bytes = bytes;
-    if (!source->probed) {
-        const sit_stocked_file *file = NULL;
-        const sit_part_entry *entry = sit_stock_find(ending, part, metric, &file);
-        source->own_bytes += entry->head_bytes;
-        sit_status status =
-            sit_stored_part_open(&source->stored, file->file, &file->styles, entry, error);
-        if (status != SIT_OK) {
-            sit_stored_part_close(&source->stored);
-            free(source);
-            return status;
-        }
-    }
-    self->held_bytes += source->own_bytes;
-    source->next = self->sources;
-    home->kept = self->sources = source;
-    return SIT_OK;
-}
-
-static sit_status find_source(sit_part_values *self, const sit_part *part, int metric,
-                              sit_part_source **source, sit_error *error) {
-    known_ending *ending = NULL;
-    sit_status status = find_ending(self, part->material, &ending, error);
-    if (status != SIT_OK)
-        return status;
-    sit_part_directory *known = &ending->sources[metric];
-    sit_part_entry fresh = {.pawns = {part->pawns[0], part->pawns[1]},
-                            .shade = {part->shade[0], part->shade[1]}};
-    if (!sit_part_directory_find(known, part) && !sit_part_directory_add(known, &fresh))
-        return out_of_memory(error);
-    sit_part_entry *home = sit_part_directory_find(known, part);
-    if (!home->kept)
-        status = add_source(self, ending->stocked, part, metric, home, error);
-    if ((*source = home->kept))
-        (*source)->used_at = self->trims;
-    return status;
-}
-
-sit_status sit_part_source_of(sit_part_values *values, const sit_part *part, int metric,
-                              sit_part_source **source, sit_error *error) {
-    pthread_mutex_lock(&values->lock);
-    sit_status status = find_source(values, part, metric, source, error);
-    pthread_mutex_unlock(&values->lock);
-    return status;
-}
-
-const sit_stored_part *sit_source_stored(const sit_part_source *source) {
-    return source->probed ? NULL : &source->stored;
-}
 
 static sit_status decode_block(sit_decoder *decoder, const sit_part_source *source, sit_color side,
                                uint32_t block, sit_error *error) {
@@ -286,12 +49,6 @@ static sit_status results_of_page(sit_part_values *self, int worker, const sit_p
                : status;
 }
 
-static size_t score_bytes(const sit_part_source *source) {
-    size_t gaps =
-        source->page_positions / SIT_SLICE_POSITIONS * (SLICE_SCORES - SIT_SLICE_POSITIONS);
-    return (source->page_positions + gaps) * sizeof(sit_shared_score);
-}
-
 /* Decoded results are never written, so they can be read as plain scores. */
 static void add_signs(const sit_rules *rules, int metric, const sit_shared_score *shared,
                       sit_score scores[SIT_SLICE_POSITIONS]) {
@@ -319,7 +76,7 @@ static sit_status read_page(sit_part_values *self, int worker, const sit_part_so
     *scores = self->draws;
     if (status != SIT_OK || (!source->probed && !any_listed && (!results || results == *scores)))
         return status;
-    if (!(*scores = calloc(1, score_bytes(source))))
+    if (!(*scores = calloc(1, source->score_bytes)))
         return out_of_memory(error);
     for (size_t i = 0; i < source->page_positions / SIT_SLICE_POSITIONS && !source->probed; i++) {
         sit_score *slice = reader->stored + i * SIT_SLICE_POSITIONS;
@@ -364,7 +121,7 @@ sit_status sit_source_slice(sit_part_values *values, int worker, sit_part_source
             read_page(values, worker, source, side, slice / SIT_PAGE_SLICES, &read, error);
         if (status != SIT_OK)
             return status;
-        hold(values, own, (void *)read, score_bytes(source));
+        hold(values, own, (void *)read, source->score_bytes);
     }
     *scores = (sit_shared_score *)own->data + (size_t)(slice % SIT_PAGE_SLICES) * SLICE_SCORES;
     return SIT_OK;
