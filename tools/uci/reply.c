@@ -61,7 +61,7 @@ static uci_decider judge_board(uci_reply *reply, const sit_game *game, int most_
     drop_passed_limits(reply, game);
     /* With no limit of the user's, a capture may lead into the largest tables. */
     int men = sit_material_men(sit_position_material(&reply->state.position));
-    if (men <= most_men + (most_men == SIT_MAX_TABLE_MEN))
+    if (men <= most_men + (most_men == SIT_MAX_PART_MEN))
         return UCI_UNDECIDED;
     if (reply->has_engine)
         return UCI_BY_ENGINE;

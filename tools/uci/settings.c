@@ -1,5 +1,6 @@
 #include "tools/uci/settings.h"
 
+#include "core/part.h"
 #include "probe/sitb.h"
 #include "tools/cli/directories.h"
 
@@ -11,7 +12,7 @@ void uci_settings_init(uci_settings *settings, uci_tables *tables, bool has_engi
     *settings = (uci_settings){.has_engine = has_engine,
                                .first_tables = tables,
                                .tables = uci_tables_hold(tables),
-                               .most_men = SIT_MAX_TABLE_MEN,
+                               .most_men = SIT_MAX_PART_MEN,
                                .multipv = 1,
                                .sittuyin = true};
 }
@@ -42,7 +43,7 @@ void uci_settings_declare(const uci_settings *settings, uci_queue *out) {
     uci_queue_print(out,
                     "option name TablebaseCache type spin default %d min 1 max %d\n"
                     "option name TablebaseMen type spin default %d min 0 max %d\n",
-                    cache_mib(first), MOST_CACHE_MIB, SIT_MAX_TABLE_MEN, SIT_MAX_TABLE_MEN);
+                    cache_mib(first), MOST_CACHE_MIB, SIT_MAX_PART_MEN, SIT_MAX_PART_MEN);
 }
 
 /* ---- The tables ---- */
@@ -92,7 +93,7 @@ static sit_status set_cache(uci_settings *settings, const char *value, sit_error
 }
 
 static sit_status set_men(uci_settings *settings, const char *value, sit_error *error) {
-    return cli_parse_number("it", value, 0, SIT_MAX_TABLE_MEN, &settings->most_men, error);
+    return cli_parse_number("it", value, 0, SIT_MAX_PART_MEN, &settings->most_men, error);
 }
 
 /* A value runs to the end of the line. It may be in quotes, and UCI writes none as <empty>. */

@@ -7,7 +7,7 @@
     "option name TablebasePath type string default %s\n"                                           \
     "option name TablebaseRules type string default fairy\n"                                       \
     "option name TablebaseCache type spin default 256 min 1 max 1048576\n"                         \
-    "option name TablebaseMen type spin default 8 min 0 max 8\n"
+    "option name TablebaseMen type spin default 12 min 0 max 12\n"
 
 /* An engine's answer to `uci`, as the GUI gets it. */
 static const char *handshake(const char *lines) {

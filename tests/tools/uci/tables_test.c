@@ -49,6 +49,12 @@ Test(tables, the_options_choose_them_between_games) {
     ASSERT_HAS(set(session, "TablebasePath", ""), "no tables");
 }
 
+Test(tables, a_position_that_parts_could_hold_is_looked_up) {
+    uci_session *session = talk_start_in(test_tables_dir(), false, -1);
+    const char *text = gui_says(session, "position fen 4k3/8/1pp2pp1/1PP2PP1/8/8/8/7K w\ngo\n").gui;
+    ASSERT_HAS(text, "--from");
+}
+
 Test(tables, new_rules_run_the_clocks_anew) {
     uci_session *session = talk_start_in(test_tables_dir(), false, -1);
     const char *text =
