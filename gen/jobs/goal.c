@@ -16,16 +16,36 @@ static bool clocks_can_meet(const sit_rules *rules, sit_material material, sit_c
            !sit_mate_fits(rules, &clocks, sit_count_plies_left(&clocks));
 }
 
+/* Whether the ending, or one with as many men that it leads to, has no pawn. */
+static bool can_be_pawnless(sit_material material) {
+    sit_material successors[SIT_MAX_SUCCESSORS];
+    bool can = !sit_material_pawns(material);
+    for (int i = can ? 0 : sit_material_successors(material, successors); !can && i-- > 0;)
+        can = sit_material_men(successors[i]) == sit_material_men(material) &&
+              can_be_pawnless(successors[i]);
+    return can;
+}
+
+/* A part of six men with no pawn has more positions than its whole table, which has the board's
+ * symmetries and can spill to disk. With more men, the whole table is out of reach too. */
+static bool is_cheaper_whole(sit_material material) {
+    return sit_material_men(material) == SIT_WHOLE_MEN + 1 && can_be_pawnless(material);
+}
+
 sit_goal sit_goal_of(const sit_rules *rules, const sit_state *state) {
     sit_part part = sit_part_of(&state->position);
     bool needs_dth = clocks_can_meet(rules, part.material, state->clocks) &&
                      !(sit_metrics_of(rules, part.material, 0) >> SIT_DTH & 1);
-    return (sit_goal){part, .needs_dth = needs_dth};
+    sit_goal goal = is_cheaper_whole(part.material)
+                        ? sit_whole_goal(sit_material_canonical(part.material))
+                        : (sit_goal){.part = part};
+    goal.needs_dth = needs_dth;
+    return goal;
 }
 
 unsigned sit_goal_metrics(const sit_goal *goal) {
-    return goal->needs_dth && sit_material_men(goal->part.material) > SIT_WHOLE_MEN ? 1U << SIT_DTH
-                                                                                    : 0;
+    bool by_parts = !goal->whole && sit_material_men(goal->part.material) > SIT_WHOLE_MEN;
+    return goal->needs_dth && by_parts ? 1U << SIT_DTH : 0;
 }
 
 sit_status sit_check_reach(sit_material material, int in_hand, sit_error *error) {

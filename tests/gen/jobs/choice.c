@@ -58,6 +58,22 @@ Test(choice, a_walk_prices_a_goal_as_its_plan_does) {
     }
 }
 
+/* One part of KRNvKRN would take 100 GB. */
+Test(choice, no_position_of_six_men_needs_more_memory_than_a_workstation_has) {
+    const char *const fens[] = {"4k3/8/8/8/8/8/RN6/4K1rn w", "4k3/r7/p7/8/8/7P/1R6/4K3 w",
+                                "4k1n1/8/8/8/8/7P/1RS5/4K3 b", "4k1f1/8/8/8/8/7P/1RS5/4K3 b",
+                                SIX_MEN};
+    for (int i = 0; i < 5; i++) {
+        sit_goal_run run = {.tables = {.options = options_for("fairy", NULL), .only_plans = true}};
+        run.tables.options.threads = 2;
+        sit_goal goal = goal_of(run.tables.options.rules, fens[i]);
+        cr_assert_eq(sit_goal_run_prepare(&run, &goal, 1, SIT_DEFAULT_METRICS, NULL), SIT_OK);
+        cr_expect_lt(run.least_memory_bytes, 12ULL << 30, "%s", fens[i]);
+        cr_expect_eq(goal.whole, i < 4, "%s", fens[i]);
+        sit_goal_run_free(&run);
+    }
+}
+
 static void add_plies(sit_demand *demand, const char *fen, int plies) {
     while (plies-- > 0)
         cr_assert_eq(sit_demand_add(demand, goal_of(sit_rules_builtin("fairy"), fen), NULL),
