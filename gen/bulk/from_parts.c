@@ -94,7 +94,7 @@ static void place_pieces(const placing *job, int number, const sit_score *from, 
     const digit_offsets *own = &job->parts->digit[job->turn][number][shade];
     for (int order = 0; order < own->orders; order++)
         for (size_t value = 0; value < digit->values; value++)
-            if (number + 1 < index->digits)
+            if (number + 1 < index->digits && number + 1 < SIT_MAX_PART_PIECES)
                 place_pieces(job, number + 1, from + value * digit->stride,
                              to + own->offset[order][value]);
             else if (from[value] != SIT_SCORE_DRAW)

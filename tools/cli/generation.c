@@ -328,8 +328,8 @@ void cli_making_tell(const cli_making *making) {
     if (making->limit.seconds > 0 || making->limit.bytes > 0)
         fputs(making->at_limit ? ", stopped at the limit.\n" : ".\n", stderr);
     else if (has_parts)
-        fprintf(stderr, ", %zu and %zu already there.\n", making->tables_there,
-                making->parts_there);
+        fprintf(stderr, ", with %zu whole and %zu part%s already there.\n", making->tables_there,
+                making->parts_there, making->parts_there == 1 ? "" : "s");
     else
         fprintf(stderr, ", %zu already there.\n", making->tables_there);
 }

@@ -178,9 +178,9 @@ bool request_parse(int argc, char **argv, cli_spec spec, generate_request *reque
         {"overcommit", .help = "start even if the machine seems short of memory or disk",
          .flag = &run->overcommit},
         {"metrics", "LIST",
-         "any of wdl,dtm,dtz (default: all that the rules have);\n"
-         "wdl is always made, and what a game's count needs.\n"
-         "Add dth for a count at clocks that no game reaches",
+         "any of wdl,dtm,dtz,dth (default: the first three, where\n"
+         "the rules have them); wdl is always made, and what a game's\n"
+         "count needs. dth is for a count at any halfmove clock",
          .text = &given.metrics},
         {"repair",
          .help = "check every file that these endings have, and make\nthe damaged ones again",

@@ -65,7 +65,7 @@ Test(from, makes_the_whole_tables_and_then_the_parts_and_adds_to_them) {
     double parts = figure(run, "total", "parts");
     run = run_sitb("generate", "--metrics=wdl", dir, "--from", early);
     expect_text(run.err, test_format("0 made whole, and %.0f part", parts));
-    expect_text(run.err, "and 1 already there");
+    expect_text(run.err, "and 1 part already there");
     expect_status(run_sitb("probe", "--brief", "--json", dir, early), 0);
 }
 
