@@ -52,16 +52,26 @@ void sit_part_file_let_go(sit_part_file *file) {
         sit_os_close(held);
 }
 
-bool sit_is_file_of_parts(const char *path) {
+sit_status sit_ask_if_of_parts(const char *path, bool *of_parts, sit_error *error) {
     sit_os_file file = SIT_NO_FILE;
     sit_os_facts facts;
     sit_error cause;
     uint8_t prefix[SIT_PREFIX_BYTES];
-    if (sit_os_open(path, &file, &facts, &cause) != SIT_OK)
-        return false;
-    sit_status status = sit_os_read(file, 0, prefix, sizeof prefix, &cause);
-    sit_os_close(file);
-    return status == SIT_OK && sit_prefix_is_of_parts(prefix);
+    sit_status status = sit_os_open(path, &file, &facts, &cause);
+    if (status == SIT_OK) {
+        status = sit_os_read(file, 0, prefix, sizeof prefix, &cause);
+        sit_os_close(file);
+    }
+    *of_parts = status == SIT_OK && sit_prefix_is_of_parts(prefix);
+    if (status == SIT_OK || status == SIT_MISSING || status == SIT_CORRUPT)
+        return SIT_OK;
+    return sit_fail(error, status, "cannot read %s: %s", path, cause.message);
+}
+
+bool sit_is_file_of_parts(const char *path) {
+    bool of_parts = false;
+    (void)sit_ask_if_of_parts(path, &of_parts, NULL);
+    return of_parts;
 }
 
 static sit_status take_description(sit_part_file *file, const uint8_t *bytes, size_t size,

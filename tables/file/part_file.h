@@ -26,6 +26,8 @@ typedef struct {
 
 /* By its first bytes. False if they cannot be read. */
 bool sit_is_file_of_parts(const char *path);
+/* The same, but it fails if the system refuses to read them. */
+sit_status sit_ask_if_of_parts(const char *path, bool *of_parts, sit_error *error);
 
 /* Reads the description, and no parts yet. It keeps no descriptor. Fails with SIT_MISSING for a
  * whole table too. With NULL for the rules, it may be any file of parts. */

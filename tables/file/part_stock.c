@@ -35,15 +35,16 @@ static bool is_damage(sit_status status) {
 }
 
 /* For a file that does not open, and whose first bytes no longer say what it was. */
-static bool was_of_parts(const sit_path_walk *place) {
-    bool of_parts = sit_material_men(place->material) > SIT_MAX_TABLE_MEN;
+static sit_status was_of_parts(const sit_path_walk *place, bool *of_parts, sit_error *error) {
+    *of_parts = sit_material_men(place->material) > SIT_MAX_TABLE_MEN;
     char path[SIT_PATH_BYTES];
-    for (sit_metric metric = 0; metric < SIT_METRICS && !of_parts; metric++) {
+    sit_status status = SIT_OK;
+    for (sit_metric metric = 0; metric < SIT_METRICS && !*of_parts && status == SIT_OK; metric++) {
         snprintf(path, sizeof path, "%.*s%s", (int)(strrchr(place->path, '.') + 1 - place->path),
                  place->path, sit_metric_name(metric));
-        of_parts = sit_is_file_of_parts(path);
+        status = sit_ask_if_of_parts(path, of_parts, error);
     }
-    return of_parts;
+    return status;
 }
 
 static sit_status open_parts(const sit_rules *rules, sit_stocked_file *own) {
@@ -60,14 +61,18 @@ static sit_status open_parts(const sit_rules *rules, sit_stocked_file *own) {
 /* SIT_MISSING if the place has no file of parts. Sets `*whole` if it has a whole table. */
 static sit_status open_place(const sit_rules *rules, sit_stocked_file *own, bool *whole) {
     const sit_path_walk *place = &own->place;
-    if (sit_is_file_of_parts(place->path))
-        return open_parts(rules, own);
+    bool of_parts = false;
+    sit_status asked = sit_ask_if_of_parts(place->path, &of_parts, &own->fault);
+    if (asked != SIT_OK || of_parts)
+        return of_parts ? open_parts(rules, own) : asked;
     sit_table *table = NULL;
     sit_status status =
         sit_path_walk_verdict(place, sit_table_open(place->path, rules, place->material,
                                                     place->metric, &table, &own->fault));
     sit_table_close(table);
-    *whole = status == SIT_OK || (is_damage(status) && !was_of_parts(place));
+    if (is_damage(status) && (asked = was_of_parts(place, &of_parts, &own->fault)) != SIT_OK)
+        return asked;
+    *whole = status == SIT_OK || (is_damage(status) && !of_parts);
     return *whole ? SIT_MISSING : status;
 }
 
@@ -147,7 +152,10 @@ static void stock_file(void *context, const char *path, sit_material material, s
     (void)metric;
     surveying *survey = context;
     const sit_stocked_ending *ending = NULL;
-    if (survey->status == SIT_OK && !sit_is_whole_table(path, material))
+    bool of_parts = sit_material_men(material) > SIT_MAX_TABLE_MEN;
+    if (survey->status == SIT_OK && !of_parts)
+        survey->status = sit_ask_if_of_parts(path, &of_parts, survey->error);
+    if (survey->status == SIT_OK && of_parts)
         survey->status = sit_stock_ending(survey->stock, material, &ending, survey->error);
 }
 

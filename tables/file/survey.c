@@ -94,19 +94,25 @@ bool sit_is_whole_table(const char *path, sit_material material) {
 typedef struct {
     sit_table_visitor *visit;
     void *context;
+    sit_status status;
+    sit_error *error;
 } whole_survey;
 
 static void visit_if_whole(void *context, const char *path, sit_material material,
                            sit_metric metric) {
-    const whole_survey *survey = (const whole_survey *)context;
-    if (sit_is_whole_table(path, material))
+    whole_survey *survey = (whole_survey *)context;
+    bool of_parts = sit_material_men(material) > SIT_MAX_TABLE_MEN;
+    if (survey->status == SIT_OK && !of_parts)
+        survey->status = sit_ask_if_of_parts(path, &of_parts, survey->error);
+    if (survey->status == SIT_OK && !of_parts)
         survey->visit(survey->context, material, metric);
 }
 
 sit_status sit_survey_tables(const char *path_list, const sit_rules *rules,
                              sit_table_visitor *visit, void *context, sit_error *error) {
-    whole_survey survey = {visit, context};
-    return sit_survey_files(path_list, rules, visit_if_whole, &survey, error);
+    whole_survey survey = {visit, context, SIT_OK, error};
+    sit_status status = sit_survey_files(path_list, rules, visit_if_whole, &survey, error);
+    return status == SIT_OK ? survey.status : status;
 }
 
 /* ---- Whose tables a folder holds ---- */

@@ -19,7 +19,7 @@ bool sit_is_whole_table(const char *path, sit_material material);
 
 typedef void sit_table_visitor(void *context, sit_material material, sit_metric metric);
 
-/* The same survey, of those alone. */
+/* The same survey, of those alone. It fails too at a file that cannot be read. */
 sit_status sit_survey_tables(const char *path_list, const sit_rules *rules,
                              sit_table_visitor *visit, void *context, sit_error *error);
 
