@@ -11,13 +11,13 @@ typedef struct {
     sit_chunk_buffers *buffers;
     sit_chunk_faults *faults;
     sit_row_cursor cursor;
-    sit_score *own;             /* this chunk */
-    const sit_score *promoted;  /* this chunk of `check->promoted` */
-    const sit_score *other;     /* the whole ending, with the other side to move */
-    size_t first;               /* this chunk's first index */
-    sit_step_lists read_steps;  /* see sit_chunk_buffers; with no `starts` if there is no file */
-    sit_step_lists *kept_steps; /* where the lone king's go, as the file lacks them; or NULL */
-    sit_step_merge *steps;      /* NULL unless the round checks them */
+    sit_score *own;               /* this chunk */
+    const sit_score *promoted;    /* this chunk of `check->promoted` */
+    const sit_score *other;       /* the whole ending, with the other side to move */
+    size_t first;                 /* this chunk's first index */
+    sit_delay_lists read_delays;  /* see sit_chunk_buffers; with no `starts` if there is no file */
+    sit_delay_lists *kept_delays; /* where the lone king's go, as the file lacks them; or NULL */
+    sit_delay_merge *delays;      /* NULL unless the round checks them */
     uint64_t weight;
     bool results_leave_captures;
     ptrdiff_t stride[SIT_MAX_AXES];
@@ -58,23 +58,23 @@ static void see_promotion(const walk *at, ptrdiff_t index, sit_move move, sit_be
                                                      check->promoted_limit_plies));
     if (check->promoted_results)
         moves->promotion_wins |= buffers->promoted_results[index] == SIT_SCORE_LOSS;
-    if (!at->steps)
+    if (!at->delays)
         return;
-    sit_clock_step room[2];
-    sit_steps_add_zeroing(at->steps,
-                          sit_step_list_at(&at->read_steps, (size_t)index, at->promoted[index],
-                                           at->steps->move_rule_plies, room),
-                          true);
+    sit_clock_delay room[2];
+    sit_delays_add_zeroing(at->delays,
+                           sit_delay_list_at(&at->read_delays, (size_t)index, at->promoted[index],
+                                             at->delays->move_rule_plies, room),
+                           true);
 }
 
-static void see_steps(const walk *at, size_t after, bool zeroing) {
-    sit_clock_step room[2];
-    const sit_clock_step *list =
-        sit_values_steps(at->check->other, after, at->steps->move_rule_plies, room);
+static void see_delays(const walk *at, size_t after, bool zeroing) {
+    sit_clock_delay room[2];
+    const sit_clock_delay *list =
+        sit_values_delays(at->check->other, after, at->delays->move_rule_plies, room);
     if (zeroing)
-        sit_steps_add_zeroing(at->steps, list, false);
+        sit_delays_add_zeroing(at->delays, list, false);
     else
-        sit_steps_add_quiet(at->steps, list);
+        sit_delays_add_quiet(at->delays, list);
 }
 
 static sit_best_moves weigh_moves(const walk *at, ptrdiff_t index) {
@@ -87,8 +87,8 @@ static sit_best_moves weigh_moves(const walk *at, ptrdiff_t index) {
     for (int i = 0; i < list.count; i++) {
         sit_move move = list.moves[i];
         if (sit_is_capture(position, move)) {
-            moves.capture = sit_greater(moves.capture,
-                                        sit_capture_worth(at->check->own, cursor, move, at->steps));
+            moves.capture = sit_greater(
+                moves.capture, sit_capture_worth(at->check->own, cursor, move, at->delays));
         } else if (move.promotes) {
             see_promotion(at, index, move, &moves);
         } else {
@@ -103,8 +103,8 @@ static sit_best_moves weigh_moves(const walk *at, ptrdiff_t index) {
                     sit_lesser(moves.least_after_pawn_step, at->other[after]);
             else
                 moves.least_after_quiet = sit_lesser(moves.least_after_quiet, at->other[after]);
-            if (at->steps && sit_has_plies(at->other[after]))
-                see_steps(at, after, zeroing);
+            if (at->delays && sit_has_plies(at->other[after]))
+                see_delays(at, after, zeroing);
         }
     }
     return moves;
@@ -116,33 +116,33 @@ static void note_fault(const walk *at, sit_fault fault) {
         at->faults->first_fault = fault;
 }
 
-static void check_steps(const walk *at, size_t index, sit_score dtm) {
+static void check_delays(const walk *at, size_t index, sit_score dtm) {
     const sit_round *round = at->check->round;
     int all_plies = round->move_rule_plies;
-    const sit_clock_step *due = sit_steps_finish(at->steps, dtm);
-    at->buffers->step_hashes[index] = sit_step_list_hash(due);
-    sit_clock_step room[2];
-    const sit_clock_step *stored;
-    if (at->kept_steps) {
-        if (!sit_steps_equal(due, sit_steps_of_dtm(dtm, all_plies, room)))
-            sit_step_lists_put(at->kept_steps, index, due, &at->buffers->step_scratch);
-        stored = sit_step_list_at(&at->read_steps, index, dtm, all_plies, room);
-        if (sit_steps_plies(stored, all_plies) == sit_steps_plies(due, all_plies))
+    const sit_clock_delay *due = sit_delays_finish(at->delays, dtm);
+    at->buffers->delay_hashes[index] = sit_delay_list_hash(due);
+    sit_clock_delay room[2];
+    const sit_clock_delay *stored;
+    if (at->kept_delays) {
+        if (!sit_delays_equal(due, sit_delays_of_dtm(dtm, all_plies, room)))
+            sit_delay_lists_put(at->kept_delays, index, due, &at->buffers->delay_scratch);
+        stored = sit_delay_list_at(&at->read_delays, index, dtm, all_plies, room);
+        if (sit_delays_plies(stored, all_plies) == sit_delays_plies(due, all_plies))
             return;
     } else {
-        stored = sit_values_steps(at->check->own, at->first + index, all_plies, room);
+        stored = sit_values_delays(at->check->own, at->first + index, all_plies, room);
     }
-    if (!sit_steps_equal(stored, due))
-        note_fault(at, sit_fault_of_steps(round, &at->cursor.position, dtm, stored, due));
+    if (!sit_delays_equal(stored, due))
+        note_fault(at, sit_fault_of_delays(round, &at->cursor.position, dtm, stored, due));
 }
 
 static void check_position(const walk *at, size_t index) {
     const sit_side_check *check = at->check;
     const sit_round *round = check->round;
     const sit_position *position = &at->cursor.position;
-    if (at->steps)
-        sit_steps_start(at->steps, !sit_is_lone_king(position, position->to_move),
-                        round->move_rule_plies);
+    if (at->delays)
+        sit_delays_start(at->delays, !sit_is_lone_king(position, position->to_move),
+                         round->move_rule_plies);
     sit_best_moves moves = weigh_moves(at, (ptrdiff_t)index);
     sit_score due = sit_score_due(round, position, &moves);
     sit_score score = at->own[index];
@@ -154,11 +154,11 @@ static void check_position(const walk *at, size_t index) {
                                            : sit_fault_of(position, round->metric, score, due));
         return;
     }
-    if (at->steps)
-        check_steps(at, index, score);
+    if (at->delays)
+        check_delays(at, index, score);
     sit_score result = sit_bare_result(score);
     if (check->results) {
-        result = sit_result_due(round, score, &moves, at->steps);
+        result = sit_result_due(round, score, &moves, at->delays);
         sit_score stored = at->buffers->stored_results[index];
         if (at->results_leave_captures)
             stored = sit_greater(stored, sit_bare_result(moves.capture));
@@ -234,20 +234,20 @@ sit_status sit_derive_chunk(const sit_side_check *check, sit_chunk_buffers *buff
     return SIT_OK;
 }
 
-static sit_status start_steps(walk *at, uint32_t chunk, const int king[2], sit_error *error) {
+static sit_status start_delays(walk *at, uint32_t chunk, const int king[2], sit_error *error) {
     const sit_values *own = at->check->own;
     sit_chunk_buffers *buffers = at->buffers;
-    memset(buffers->step_hashes, 0, sit_chunk_positions(&own->layout) * sizeof(uint64_t));
+    memset(buffers->delay_hashes, 0, sit_chunk_positions(&own->layout) * sizeof(uint64_t));
     bool lone_king = own->side == SIT_BLACK;
     const sit_values *read = lone_king ? own : at->check->promoted;
     if (!read || !read->dth)
         return SIT_OK;
-    sit_status status = sit_values_read_steps(
-        read, buffers, king, lone_king ? at->own : buffers->promoted, &buffers->read_steps, error);
-    at->read_steps = buffers->read_steps;
+    sit_status status = sit_values_read_delays(
+        read, buffers, king, lone_king ? at->own : buffers->promoted, &buffers->read_delays, error);
+    at->read_delays = buffers->read_delays;
     if (lone_king) {
-        at->kept_steps = &own->steps[chunk];
-        sit_step_lists_clear(at->kept_steps, &own->layout, &buffers->step_scratch);
+        at->kept_delays = &own->delays[chunk];
+        sit_delay_lists_clear(at->kept_delays, &own->layout, &buffers->delay_scratch);
     }
     return status;
 }
@@ -269,19 +269,19 @@ sit_status sit_check_chunk(const sit_side_check *check, sit_chunk_buffers *buffe
         return status;
 
     sit_score *own = (sit_score *)check->own->whole.data + chunk * positions;
-    sit_step_merge steps;
+    sit_delay_merge delays;
     walk at = walk_of(check, buffers, king, own, buffers->promoted);
     at.faults = faults;
-    at.steps = check->round->checks_steps ? &steps : NULL;
+    at.delays = check->round->checks_delays ? &delays : NULL;
     at.results_leave_captures = check->results && sit_table_leaves_captures(check->results);
     memset(buffers->scores, 0, positions * sizeof *own);
     memset(buffers->results, 0, positions * sizeof *own);
-    if (at.steps && (status = start_steps(&at, chunk, king, error)) != SIT_OK)
+    if (at.delays && (status = start_delays(&at, chunk, king, error)) != SIT_OK)
         return status;
     walk_rows(&at, king, check_position);
     sit_unfold_like_men(layout, buffers->scores);
     sit_unfold_like_men(layout, buffers->results);
     if (check->fills_distances || check->fills_scores)
         memcpy(own, buffers->scores, positions * sizeof *own);
-    return at.kept_steps ? sit_step_lists_finish(at.kept_steps, layout, error) : SIT_OK;
+    return at.kept_delays ? sit_delay_lists_finish(at.kept_delays, layout, error) : SIT_OK;
 }

@@ -24,11 +24,11 @@ typedef struct sit_side_check {
 
 typedef struct {
     uint64_t faults;
-    uint64_t unproved; /* results that need the steps that the round lacks */
+    uint64_t unproved; /* results that need the delays that the round lacks */
     sit_fault first_fault;
 } sit_chunk_faults;
 
-/* Leaves the chunk's scores, results and hashes of steps in the buffers, and adds to their
+/* Leaves the chunk's scores, results and hashes of delays in the buffers, and adds to their
  * placements. Wrong values go to `faults`, and are not a failure. */
 sit_status sit_check_chunk(const sit_side_check *check, sit_chunk_buffers *buffers, uint32_t chunk,
                            sit_chunk_faults *faults, sit_error *error);

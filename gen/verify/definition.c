@@ -16,9 +16,9 @@ int sit_rounds_of(const sit_rules *rules, sit_job job, sit_round rounds[SIT_MOST
                                   started.count_limit_plies ? sit_count_plies_left(&started) : 0,
                               .move_rule_plies = sit_rules_counting_move_rule_plies(rules)};
     bool results_from_dtm = has(job.metrics, SIT_DTM) && !sit_rules_has_dtz(rules, job.material);
-    bool has_steps =
+    bool has_delays =
         rules->count_rows && shared.move_rule_plies && sit_rules_count_can_run(rules, job.material);
-    bool lacks_steps =
+    bool lacks_delays =
         sit_rules_can_restart_clock(rules, job.material) && !has(job.metrics, SIT_DTH);
     sit_round *round = rounds;
     if (!results_from_dtm) {
@@ -30,11 +30,11 @@ int sit_rounds_of(const sit_rules *rules, sit_job job, sit_round rounds[SIT_MOST
     for (sit_metric metric = SIT_DTM; metric <= SIT_DTR; metric++) {
         if (!has(job.metrics, metric) || metric == SIT_DTZ)
             continue;
-        bool running = has_steps && metric == sit_running_metric(rules, job.material);
+        bool running = has_delays && metric == sit_running_metric(rules, job.material);
         *round = shared;
         round->metric = round->read_metric = metric;
-        round->checks_steps = running && !lacks_steps;
-        round->lacks_steps = running && lacks_steps;
+        round->checks_delays = running && !lacks_delays;
+        round->lacks_delays = running && lacks_delays;
         round++->gives_results = results_from_dtm && metric == SIT_DTM;
     }
     return (int)(round - rounds);
@@ -90,17 +90,17 @@ sit_fault sit_fault_of_length(const sit_round *round, const sit_position *positi
                : sit_fault_of(position, round->metric, stored, due);
 }
 
-static sit_score score_at(const sit_clock_step *list, int plies_left, bool wins) {
-    int plies = sit_steps_plies(list, plies_left);
+static sit_score score_at(const sit_clock_delay *list, int plies_left, bool wins) {
+    int plies = sit_delays_plies(list, plies_left);
     if (plies == SIT_MATELESS)
         return SIT_SCORE_DRAW;
     return (sit_score)(wins ? sit_win_in(plies) : sit_loss_in(plies));
 }
 
-sit_fault sit_fault_of_steps(const sit_round *round, const sit_position *position, sit_score dtm,
-                             const sit_clock_step *stored, const sit_clock_step *due) {
+sit_fault sit_fault_of_delays(const sit_round *round, const sit_position *position, sit_score dtm,
+                              const sit_clock_delay *stored, const sit_clock_delay *due) {
     int left = round->move_rule_plies;
-    while (left && sit_steps_plies(stored, left) == sit_steps_plies(due, left))
+    while (left && sit_delays_plies(stored, left) == sit_delays_plies(due, left))
         left--;
     return (sit_fault){*position, SIT_DTH, score_at(stored, left, sit_is_win(dtm)),
                        score_at(due, left, sit_is_win(dtm)), round->move_rule_plies - left};

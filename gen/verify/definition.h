@@ -5,12 +5,13 @@
  *   DTZ       the result, with DTZ as the distance of a win or a loss.
  *   WDL       the result alone, where the file with its distances was not made.
  * One round answers for the results: that of DTZ or WDL, or else that of DTM. The round that has
- * the distances of a running count also checks them at each halfmove clock (gen/verify/steps.h). */
+ * the distances of a running count also checks them at each halfmove clock (gen/verify/delays.h).
+ */
 #ifndef SIT_GEN_VERIFY_DEFINITION_H
 #define SIT_GEN_VERIFY_DEFINITION_H
 
 #include "core/clocks.h"
-#include "gen/verify/steps.h"
+#include "gen/verify/delays.h"
 
 enum { SIT_MOST_ROUNDS = 3 };
 
@@ -25,8 +26,8 @@ typedef struct {
     int count_plies;
     /* The plies that the move rule allows during a count, from a halfmove clock of 0. */
     int move_rule_plies;
-    bool checks_steps;
-    bool lacks_steps; /* they are needed, but the job has no such file */
+    bool checks_delays;
+    bool lacks_delays; /* they are needed, but the job has no such file */
 } sit_round;
 
 /* Returns how many rounds the job's files need. */
@@ -149,26 +150,26 @@ static inline bool sit_score_stands(const sit_round *round, const sit_best_moves
             sit_best_zeroing(round, moves) != SIT_SCORE_WIN);
 }
 
-/* The result at fresh clocks of a position whose score is right; none if only the steps that the
+/* The result at fresh clocks of a position whose score is right; none if only the delays that the
  * round lacks could tell. In a counted ending the lone king's turn starts the count, so a loss must
  * fit in it, and a win needs a move to such a loss. A promotion leads to a count of its own.
- * `steps` has seen every move, if the round checks steps. */
+ * `delays` has seen every move, if the round checks delays. */
 static inline sit_score sit_result_due(const sit_round *round, sit_score score,
-                                       const sit_best_moves *moves, const sit_step_merge *steps) {
+                                       const sit_best_moves *moves, const sit_delay_merge *delays) {
     if (!round->count_plies || !sit_has_plies(score) || !moves->any || moves->promotion_wins)
         return sit_bare_result(score);
     bool attacker = sit_is_win(score);
     int plies = sit_score_plies(score);
-    if (round->checks_steps) {
-        plies = steps->fresh_plies;
+    if (round->checks_delays) {
+        plies = delays->fresh_plies;
     } else if (attacker) {
         int least = sit_lesser(moves->least_after_quiet, moves->least_after_pawn_step);
         plies = least < SIT_SCORE_BLESSED ? sit_score_plies((sit_score)least) + 1 : SIT_MATELESS;
     }
     if (plies > round->count_plies + attacker)
         return attacker ? SIT_SCORE_CURSED : SIT_SCORE_BLESSED;
-    return round->lacks_steps && plies > round->move_rule_plies ? SIT_SCORE_NONE
-                                                                : sit_bare_result(score);
+    return round->lacks_delays && plies > round->move_rule_plies ? SIT_SCORE_NONE
+                                                                 : sit_bare_result(score);
 }
 
 /* A value that does not follow from the position's moves. */
@@ -187,8 +188,8 @@ sit_fault sit_fault_of(const sit_position *position, sit_metric metric, sit_scor
 sit_fault sit_fault_of_length(const sit_round *round, const sit_position *position,
                               sit_score stored, sit_score due);
 /* For two lists that differ, of a position with this DTM. */
-sit_fault sit_fault_of_steps(const sit_round *round, const sit_position *position, sit_score dtm,
-                             const sit_clock_step *stored, const sit_clock_step *due);
+sit_fault sit_fault_of_delays(const sit_round *round, const sit_position *position, sit_score dtm,
+                              const sit_clock_delay *stored, const sit_clock_delay *due);
 /* Describes it, and returns SIT_CORRUPT; or SIT_MISSING if what is due cannot be told. */
 sit_status sit_fault_describe(const sit_round *round, const sit_fault *fault, sit_error *error);
 

@@ -27,10 +27,10 @@ static sit_status open_buffers(sit_chunk_buffers *buffers, size_t positions, sit
         return status;
     buffers->by_score = buffers->region.data;
     buffers->by_result = buffers->by_score + SCORES;
-    buffers->step_hashes = buffers->by_result + SCORES;
-    buffers->read_steps.starts = (uint32_t *)(buffers->step_hashes + positions);
+    buffers->delay_hashes = buffers->by_result + SCORES;
+    buffers->read_delays.starts = (uint32_t *)(buffers->delay_hashes + positions);
     for (size_t i = 0; i < OF_SCORES; i++)
-        *of_scores[i] = (sit_score *)(buffers->read_steps.starts + positions) + i * positions;
+        *of_scores[i] = (sit_score *)(buffers->read_delays.starts + positions) + i * positions;
     buffers->decoder = sit_decoder_new();
     return buffers->decoder ? SIT_OK : fail_memory(error);
 }
@@ -59,10 +59,10 @@ void sit_loader_close(sit_loader *loader) {
         sit_table_close(values->results);
         sit_table_close(values->dth);
         sit_region_free(&values->whole);
-        for (uint32_t chunk = 0; values->steps && chunk < values->layout.chunks; chunk++)
-            free(values->steps[chunk].lists.data);
-        free(values->steps);
-        sit_region_free(&values->step_starts);
+        for (uint32_t chunk = 0; values->delays && chunk < values->layout.chunks; chunk++)
+            free(values->delays[chunk].lists.data);
+        free(values->delays);
+        sit_region_free(&values->delay_starts);
         free(values);
     }
     while (loader->derivations) {
@@ -72,8 +72,8 @@ void sit_loader_close(sit_loader *loader) {
     }
     for (int i = 0; loader->buffers && i < sit_pool_threads(loader->options->pool); i++) {
         sit_decoder_free(loader->buffers[i].decoder);
-        free(loader->buffers[i].read_steps.lists.data);
-        sit_chunk_delays_free(&loader->buffers[i].step_scratch.stored);
+        free(loader->buffers[i].read_delays.lists.data);
+        sit_chunk_delays_free(&loader->buffers[i].delay_scratch.stored);
         sit_region_free(&loader->buffers[i].region);
     }
     free(loader->buffers);
@@ -192,7 +192,7 @@ static sit_status derive(sit_loader *loader, const sit_values *values, const sit
 typedef struct {
     const sit_loader *loader;
     const sit_values *values;
-    double step;
+    double side_share;
     const sit_side_check *derivation; /* or NULL */
 } loading;
 
@@ -203,7 +203,7 @@ static sit_status load_chunk(void *context, int worker, uint32_t chunk, sit_erro
     sit_chunk_buffers *buffers = &job->loader->buffers[worker];
     if (worker == 0)
         options->on_progress(options->context,
-                             job->loader->done + job->step * chunk / values->layout.chunks);
+                             job->loader->done + job->side_share * chunk / values->layout.chunks);
     int king[2];
     sit_chunk_kings(&values->layout, chunk, king);
     sit_score *scores =
@@ -215,8 +215,8 @@ static sit_status load_chunk(void *context, int worker, uint32_t chunk, sit_erro
 static sit_status load(sit_loader *loader, wanted_values wanted, sit_values **values,
                        sit_error *error) {
     const sit_layout *layout = wanted.layout;
-    double step = loader->step;
-    loader->step = 0;
+    double side_share = loader->side_share;
+    loader->side_share = 0;
     for (*values = loader->loaded; *values; *values = (*values)->next)
         if ((*values)->whole.data && (*values)->side == wanted.side &&
             (*values)->metric == wanted.metric &&
@@ -234,47 +234,47 @@ static sit_status load(sit_loader *loader, wanted_values wanted, sit_values **va
             &added->whole, layout->chunks * sit_chunk_positions(layout) * sizeof(sit_score), error);
     if (status == SIT_OK)
         status = sit_pool_run(loader->options->pool, layout->chunks, load_chunk,
-                              &(loading){loader, added, step, derivation}, error);
-    loader->done += step;
+                              &(loading){loader, added, side_share, derivation}, error);
+    loader->done += side_share;
     return status;
 }
 
-static sit_status open_steps(const sit_loader *loader, sit_values *values, sit_error *error) {
-    if (!loader->round->checks_steps ||
+static sit_status open_delays(const sit_loader *loader, sit_values *values, sit_error *error) {
+    if (!loader->round->checks_delays ||
         !sit_rules_can_restart_clock(values->rules, values->layout.material))
         return SIT_OK;
     return sit_table_find(loader->options->path_list, values->rules, values->layout.material,
                           SIT_DTH, &values->dth, error);
 }
 
-static sit_status load_chunk_steps(void *context, int worker, uint32_t chunk, sit_error *error) {
+static sit_status load_chunk_delays(void *context, int worker, uint32_t chunk, sit_error *error) {
     const loading *job = context;
     const sit_values *values = job->values;
     int king[2];
     sit_chunk_kings(&values->layout, chunk, king);
     const sit_score *whole = values->whole.data;
-    return sit_values_read_steps(values, &job->loader->buffers[worker], king,
-                                 whole + chunk * sit_chunk_positions(&values->layout),
-                                 &values->steps[chunk], error);
+    return sit_values_read_delays(values, &job->loader->buffers[worker], king,
+                                  whole + chunk * sit_chunk_positions(&values->layout),
+                                  &values->delays[chunk], error);
 }
 
 /* The lone king's lists get only their room, which the check fills. */
-static sit_status load_steps(const sit_loader *loader, sit_values *values, sit_error *error) {
+static sit_status load_delays(const sit_loader *loader, sit_values *values, sit_error *error) {
     if (values->dth)
         return SIT_OK;
-    sit_status status = open_steps(loader, values, error);
+    sit_status status = open_delays(loader, values, error);
     if (status != SIT_OK || !values->dth)
         return status;
     uint32_t chunks = values->layout.chunks;
     size_t positions = sit_chunk_positions(&values->layout);
-    if (!(values->steps = calloc(chunks, sizeof *values->steps)))
+    if (!(values->delays = calloc(chunks, sizeof *values->delays)))
         return fail_memory(error);
-    status = sit_region_new(&values->step_starts, chunks * positions * sizeof(uint32_t), error);
+    status = sit_region_new(&values->delay_starts, chunks * positions * sizeof(uint32_t), error);
     for (uint32_t chunk = 0; status == SIT_OK && chunk < chunks; chunk++)
-        values->steps[chunk].starts = (uint32_t *)values->step_starts.data + chunk * positions;
+        values->delays[chunk].starts = (uint32_t *)values->delay_starts.data + chunk * positions;
     if (status != SIT_OK || values->side == SIT_BLACK)
         return status;
-    return sit_pool_run(loader->options->pool, chunks, load_chunk_steps,
+    return sit_pool_run(loader->options->pool, chunks, load_chunk_delays,
                         &(loading){loader, values, 0, NULL}, error);
 }
 
@@ -283,14 +283,14 @@ sit_status sit_loader_load(sit_loader *loader, sit_color side, const sit_table *
     sit_values *own = NULL;
     sit_status status = load(loader,
                              (wanted_values){&loader->layout, side, loader->round->read_metric, dtz,
-                                             !loader->round->checks_steps},
+                                             !loader->round->checks_delays},
                              &own, error);
     *values = own;
     if (status == SIT_OK)
-        status = load_steps(loader, own, error);
+        status = load_delays(loader, own, error);
     for (int victim = 0; victim < loader->layout.axes && status == SIT_OK; victim++)
         if (own->capture[victim].after)
-            status = load_steps(loader, own->capture[victim].after, error);
+            status = load_delays(loader, own->capture[victim].after, error);
     return status;
 }
 
@@ -313,8 +313,8 @@ sit_status sit_loader_add_promotions(sit_loader *loader, sit_side_check *check, 
     check->promoted = opened;
     if (status == SIT_OK && opened->unstored)
         status = derive(loader, opened, &check->of_promoted, error);
-    if (status == SIT_OK && check->round->checks_steps)
-        status = open_steps(loader, opened, error);
+    if (status == SIT_OK && check->round->checks_delays)
+        status = open_delays(loader, opened, error);
     if (status != SIT_OK || !check->results || !check->round->count_plies)
         return status;
     wanted.metric = SIT_WDL;

@@ -12,7 +12,8 @@ typedef struct {
     sit_values *loaded;
     struct sit_derivation *derivations;
     sit_chunk_buffers *buffers; /* by worker */
-    double done, step; /* progress so far, and what loading a side of the next ending adds to it */
+    double done;                /* progress so far */
+    double side_share;          /* what loading a side of the next ending adds to it */
 } sit_loader;
 
 /* Close the loader even if this fails. */
@@ -21,7 +22,7 @@ sit_status sit_loader_open(sit_loader *loader, const sit_verify_options *options
 void sit_loader_close(sit_loader *loader);
 
 /* One side of the round's ending, whole, with all that its captures lead to. `dtz` may be NULL.
- * A side that is unstored is left for its check to fill, unless the round checks steps. */
+ * A side that is unstored is left for its check to fill, unless the round checks delays. */
 sit_status sit_loader_load(sit_loader *loader, sit_color side, const sit_table *dtz,
                            const sit_values **values, sit_error *error);
 

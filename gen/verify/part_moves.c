@@ -1,11 +1,11 @@
 /* Within a slice only the kings' squares vary. So a move from one square to another leads to the
  * same slice from every position that has it, and that slice is looked up once.
  *
- * A file lacks the lone king's lists of steps, which the attacker's quiet moves lead to. Those are
+ * A file lacks the lone king's lists of delays, which the attacker's quiet moves lead to. Those are
  * worked out from the king's own moves, a page at a time. */
 #include "gen/verify/part_moves.h"
 
-#include "gen/verify/step_lists.h"
+#include "gen/verify/delay_lists.h"
 
 #include <stdlib.h>
 
@@ -14,15 +14,15 @@ sit_status sit_slice_walk_open(sit_slice_walk *at, const sit_rules *rules,
     const sit_part *own = &part->part;
     at->index = sit_part_index_of(own);
     at->rounds = sit_rounds_of(rules, (sit_job){own->material, part->metrics}, at->round);
-    at->steps_round = -1;
+    at->delays_round = -1;
     sit_status status =
         sit_part_source_of(at->values, own, SIT_WDL, &at->results_source, at->error);
     for (int i = 0; i < at->rounds && status == SIT_OK; i++) {
         status =
             sit_part_source_of(at->values, own, at->round[i].metric, &at->source[i], at->error);
-        at->steps_round = at->round[i].checks_steps ? i : at->steps_round;
+        at->delays_round = at->round[i].checks_delays ? i : at->delays_round;
     }
-    if (status != SIT_OK || at->steps_round < 0)
+    if (status != SIT_OK || at->delays_round < 0)
         return status;
     status = sit_part_source_of(at->values, own, SIT_DTH, &at->delays_source, at->error);
     return status == SIT_OK
@@ -33,18 +33,18 @@ sit_status sit_slice_walk_open(sit_slice_walk *at, const sit_rules *rules,
 static sit_status keep_list(void *context, sit_slice_walk *at, const sit_position *position,
                             unsigned place) {
     sit_page_lists *lists = context;
-    sit_score dtm = sit_peek(at->own.scores[at->steps_round] + place);
+    sit_score dtm = sit_peek(at->own.scores[at->delays_round] + place);
     if (!sit_has_plies(dtm))
         return SIT_OK;
-    const sit_clock_step *due = sit_steps_finish(&at->steps, dtm);
+    const sit_clock_delay *due = sit_delays_finish(&at->delays, dtm);
     size_t index =
         (size_t)(sit_slice_of(&at->index, position) % SIT_PAGE_SLICES) * SIT_SLICE_POSITIONS +
         place;
-    sit_clock_step plain[2];
-    if (sit_steps_equal(due, sit_steps_of_dtm(dtm, at->steps.move_rule_plies, plain)))
+    sit_clock_delay plain[2];
+    if (sit_delays_equal(due, sit_delays_of_dtm(dtm, at->delays.move_rule_plies, plain)))
         return SIT_OK;
     lists->starts[index] = 1 + (uint32_t)(lists->items.size / sizeof *due);
-    sit_put_bytes(&lists->items, due, (sit_steps_count(due) + 1) * sizeof *due);
+    sit_put_bytes(&lists->items, due, (sit_delays_count(due) + 1) * sizeof *due);
     return SIT_OK;
 }
 
@@ -97,7 +97,7 @@ static sit_status follow_exit(const sit_slice_walk *at, const sit_position *afte
     if (status == SIT_OK && promotes && round->count_plies)
         status = find_scores(at, &part, SIT_WDL, turned.to_move, slice, &found->results);
     sit_part_source *delays = NULL;
-    if (status == SIT_OK && at->steps_round >= 0)
+    if (status == SIT_OK && at->delays_round >= 0)
         status = sit_part_source_of(at->values, &part, SIT_DTH, &delays, at->error);
     return delays ? sit_source_delays(at->values, at->worker, delays, turned.to_move, slice,
                                       &found->lists, at->error)
@@ -113,7 +113,7 @@ static sit_status find_own(const sit_slice_walk *at, sit_color side, uint32_t sl
         status = sit_source_slice(at->values, at->worker, at->source[i], side, slice,
                                   &found->scores[i], at->error);
     }
-    if (status != SIT_OK || at->steps_round < 0)
+    if (status != SIT_OK || at->delays_round < 0)
         return status;
     if (as_stored || side == SIT_WHITE || !sit_source_has_delays(at->delays_source))
         return sit_source_delays(at->values, at->worker, at->delays_source, side, slice,
@@ -125,7 +125,7 @@ static sit_status find_own(const sit_slice_walk *at, sit_color side, uint32_t sl
 static sit_status add_quiet_way(sit_slice_walk *at, sit_color side, uint32_t slice) {
     sit_way *found = &at->ways[at->way_count++];
     sit_status status = find_own(at, side, slice, false, found);
-    for (int i = 0; i < at->rounds && at->steps_round < 0; i++)
+    for (int i = 0; i < at->rounds && at->delays_round < 0; i++)
         at->quiet[at->way_count][i] = found->scores[i];
     return status;
 }
@@ -174,45 +174,45 @@ static inline bool lacks_any(const sit_way *way, unsigned place, int rounds) {
 /* `*list` comes as `room`, and may be left there. After a zeroing move it need hold only at a
  * halfmove clock of 0. */
 static sit_status list_at(const sit_slice_walk *at, const sit_way *way, sit_position position,
-                          const sit_move *move, unsigned place, sit_clock_step *room,
-                          const sit_clock_step **list) {
+                          const sit_move *move, unsigned place, sit_clock_delay *room,
+                          const sit_clock_delay **list) {
     const sit_slice_lists *lists = &way->lists;
     int all_plies = at->round->move_rule_plies;
-    sit_score dtm = sit_peek(way->scores[at->steps_round] + place);
-    *list = sit_steps_of_dtm(dtm, all_plies, room);
+    sit_score dtm = sit_peek(way->scores[at->delays_round] + place);
+    *list = sit_delays_of_dtm(dtm, all_plies, room);
     if (!sit_has_plies(dtm) || (way->zeroing && sit_score_plies(dtm) <= all_plies))
         return SIT_OK;
     if (lists->probed) {
         if (move)
             sit_play(&position, *move);
-        return sit_part_values_probe_steps(at->values, &position, dtm, way->zeroing, room,
-                                           at->error);
+        return sit_part_values_probe_delays(at->values, &position, dtm, way->zeroing, room,
+                                            at->error);
     }
-    if (lists->steps && lists->starts[place])
-        *list = lists->steps + lists->starts[place] - 1;
+    if (lists->merged && lists->starts[place])
+        *list = lists->merged + lists->starts[place] - 1;
     else if (lists->delays && lists->starts[place] != lists->starts[place + 1])
-        sit_steps_of_delays(lists->delays + lists->starts[place],
-                            lists->delays + lists->starts[place + 1], sit_score_plies(dtm),
-                            all_plies, room);
+        sit_delays_of_stored(lists->delays + lists->starts[place],
+                             lists->delays + lists->starts[place + 1], sit_score_plies(dtm),
+                             all_plies, room);
     return SIT_OK;
 }
 
-sit_status sit_walk_stored_steps(const sit_slice_walk *at, const sit_position *position,
-                                 unsigned place, sit_clock_step list[SIT_STEP_LIST_ROOM]) {
-    const sit_clock_step *same = NULL;
+sit_status sit_walk_stored_delays(const sit_slice_walk *at, const sit_position *position,
+                                  unsigned place, sit_clock_delay list[SIT_DELAY_LIST_ROOM]) {
+    const sit_clock_delay *same = NULL;
     return list_at(at, &at->own, *position, NULL, place, list, &same);
 }
 
-SIT_RARE static sit_status see_steps(sit_slice_walk *at, const sit_way *way,
-                                     const sit_position *position, const sit_move *move,
-                                     unsigned place) {
-    sit_clock_step room[SIT_STEP_LIST_ROOM];
-    const sit_clock_step *list = NULL;
+SIT_RARE static sit_status see_delays(sit_slice_walk *at, const sit_way *way,
+                                      const sit_position *position, const sit_move *move,
+                                      unsigned place) {
+    sit_clock_delay room[SIT_DELAY_LIST_ROOM];
+    const sit_clock_delay *list = NULL;
     sit_status status = list_at(at, way, *position, move, place, room, &list);
     if (status == SIT_OK && way->zeroing)
-        sit_steps_add_zeroing(&at->steps, list, move->promotes);
+        sit_delays_add_zeroing(&at->delays, list, move->promotes);
     else if (status == SIT_OK)
-        sit_steps_add_quiet(&at->steps, list);
+        sit_delays_add_quiet(&at->delays, list);
     return status;
 }
 
@@ -249,9 +249,9 @@ static inline sit_status see_move(sit_slice_walk *at, const sit_position *positi
     for (int i = 0; i < rounds && !way->zeroing; i++)
         at->best[i].least_after_quiet =
             sit_lesser(at->best[i].least_after_quiet, sit_peek(way->scores[i] + after));
-    if (at->steps_round < 0 || !sit_has_plies(sit_peek(way->scores[at->steps_round] + after)))
+    if (at->delays_round < 0 || !sit_has_plies(sit_peek(way->scores[at->delays_round] + after)))
         return SIT_OK;
-    return see_steps(at, way, position, move, after);
+    return see_delays(at, way, position, move, after);
 }
 
 /* Most moves need only their scores' least. A score that is none is the least of all, so it shows
@@ -265,8 +265,8 @@ static inline sit_status weigh_moves(sit_slice_walk *at, const sit_position *pos
         at->best[i] = sit_no_moves_seen(&list);
         least[i] = SIT_NO_SUCH_MOVE;
     }
-    if (at->steps_round >= 0)
-        sit_steps_start(&at->steps, position->to_move == SIT_WHITE, at->round->move_rule_plies);
+    if (at->delays_round >= 0)
+        sit_delays_start(&at->delays, position->to_move == SIT_WHITE, at->round->move_rule_plies);
     int king = sit_king_square(position, position->to_move);
     int king_stride = position->to_move == SIT_BLACK ? 64 : 1;
     for (bool short_cut = true, again = true; again; short_cut = false) {

@@ -18,7 +18,7 @@ typedef struct {
     sit_shared_score *scores[SIT_MOST_ROUNDS];
     sit_onward onward[SIT_MOST_ROUNDS];
     sit_shared_score *results; /* NULL unless it is a promotion in a counted ending */
-    sit_slice_lists lists;     /* if a round checks steps */
+    sit_slice_lists lists;     /* if a round checks delays */
 } sit_way;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     sit_part_index index;
     sit_round round[SIT_MOST_ROUNDS];
     int rounds;
-    int steps_round; /* the one that checks them, or -1 */
+    int delays_round; /* the one that checks them, or -1 */
     sit_part_source *source[SIT_MOST_ROUNDS], *results_source, *delays_source, *lists_source;
 
     /* The slice in hand. */
@@ -39,12 +39,12 @@ typedef struct {
     int way_count;
     sit_way ways[SIT_MOST_WAYS];
     uint8_t way_after[SIT_BY_KING + 1][64]; /* by a move's squares: one more than its number */
-    /* By that: the scores of a way that is quiet, unless steps are checked; else NULL. */
+    /* By that: the scores of a way that is quiet, unless delays are checked; else NULL. */
     const sit_shared_score *quiet[SIT_MOST_WAYS + 1][SIT_MOST_ROUNDS + 1];
 
     /* The position in hand. */
     sit_best_moves best[SIT_MOST_ROUNDS];
-    sit_step_merge steps;
+    sit_delay_merge delays;
 } sit_slice_walk;
 
 sit_status sit_slice_walk_open(sit_slice_walk *at, const sit_rules *rules,
@@ -60,7 +60,7 @@ sit_status sit_walk_slice(sit_slice_walk *at, uint32_t slice, sit_color side,
 
 /* What the files say of the position in hand, which for a lone king holds only at a halfmove clock
  * of 0. */
-sit_status sit_walk_stored_steps(const sit_slice_walk *at, const sit_position *position,
-                                 unsigned place, sit_clock_step list[SIT_STEP_LIST_ROOM]);
+sit_status sit_walk_stored_delays(const sit_slice_walk *at, const sit_position *position,
+                                  unsigned place, sit_clock_delay list[SIT_DELAY_LIST_ROOM]);
 
 #endif

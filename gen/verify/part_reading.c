@@ -186,7 +186,7 @@ sit_status sit_source_delays(sit_part_values *values, int worker, sit_part_sourc
     sit_status status = own->data ? SIT_OK
                                   : read_delays(values, &values->readers[worker], source, side,
                                                 slice / SIT_PAGE_SLICES, own, error);
-    lists->delays = lists_of(values, source, own, slice, lists);
+    lists->merged = lists_of(values, source, own, slice, lists);
     return status;
 }
 
@@ -209,16 +209,17 @@ sit_status sit_source_lists(sit_part_values *values, sit_part_source *source, ui
         free(made.items.data);
     }
     *lists = (sit_slice_lists){0};
-    lists->steps = lists_of(values, source, own, slice, lists);
+    lists->merged = lists_of(values, source, own, slice, lists);
     return status;
 }
 
-sit_status sit_part_values_probe_steps(sit_part_values *values, const sit_position *position,
-                                       sit_score dtm, bool only_fresh,
-                                       sit_clock_step list[SIT_STEP_LIST_ROOM], sit_error *error) {
+sit_status sit_part_values_probe_delays(sit_part_values *values, const sit_position *position,
+                                        sit_score dtm, bool only_fresh,
+                                        sit_clock_delay list[SIT_DELAY_LIST_ROOM],
+                                        sit_error *error) {
     sit_prober prober;
     sit_prober_init(&prober, values->set, error);
-    sit_status status = sit_probe_steps(&prober, position, dtm, only_fresh, list);
+    sit_status status = sit_probe_delays(&prober, position, dtm, only_fresh, list);
     return status == SIT_MISSING ? sit_prober_fail_missing(&prober, error) : status;
 }
 

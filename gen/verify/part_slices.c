@@ -14,18 +14,18 @@ static void count_result(sit_slices_check *check, sit_color side, sit_score resu
     check->decided[side][result < SIT_SCORE_DRAW ? lost : won] += result != SIT_SCORE_DRAW;
 }
 
-SIT_RARE static sit_status check_steps(sit_slices_check *check, sit_slice_walk *at,
-                                       const sit_position *position, unsigned place,
-                                       sit_score dtm) {
-    const sit_round *round = &at->round[at->steps_round];
+SIT_RARE static sit_status check_delays(sit_slices_check *check, sit_slice_walk *at,
+                                        const sit_position *position, unsigned place,
+                                        sit_score dtm) {
+    const sit_round *round = &at->round[at->delays_round];
     int all_plies = round->move_rule_plies;
-    const sit_clock_step *due = sit_steps_finish(&at->steps, dtm);
-    sit_clock_step stored[SIT_STEP_LIST_ROOM];
-    sit_status status = sit_walk_stored_steps(at, position, place, stored);
-    if (status == SIT_OK && (position->to_move == SIT_WHITE ? !sit_steps_equal(stored, due)
-                                                            : sit_steps_plies(stored, all_plies) !=
-                                                                  sit_steps_plies(due, all_plies)))
-        note_fault(check, sit_fault_of_steps(round, position, dtm, stored, due));
+    const sit_clock_delay *due = sit_delays_finish(&at->delays, dtm);
+    sit_clock_delay stored[SIT_DELAY_LIST_ROOM];
+    sit_status status = sit_walk_stored_delays(at, position, place, stored);
+    if (status == SIT_OK && (position->to_move == SIT_WHITE ? !sit_delays_equal(stored, due)
+                                                            : sit_delays_plies(stored, all_plies) !=
+                                                                  sit_delays_plies(due, all_plies)))
+        note_fault(check, sit_fault_of_delays(round, position, dtm, stored, due));
     return status;
 }
 
@@ -49,12 +49,12 @@ static sit_status check_position(void *context, sit_slice_walk *at, const sit_po
             break;
         }
         check->distances[round->metric][position->to_move] += sit_score_print(score);
-        if (round->checks_steps && sit_has_plies(score))
-            status = check_steps(check, at, position, place, score);
+        if (round->checks_delays && sit_has_plies(score))
+            status = check_delays(check, at, position, place, score);
         if (!round->gives_results)
             continue;
         check->without_distance += round->metric == SIT_WDL || !sit_has_plies(score);
-        due = sit_result_due(round, score, moves, &at->steps);
+        due = sit_result_due(round, score, moves, &at->delays);
         if (result != due)
             note_fault(check, sit_fault_of(position, SIT_WDL, result, due));
     }

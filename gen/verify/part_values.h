@@ -28,7 +28,7 @@ void sit_part_values_close(sit_part_values *values);
 void sit_part_values_trim(sit_part_values *values, uint64_t most_bytes);
 
 /* In place of a metric, for what no file has: the scores after a move that looks ahead, or the lone
- * king's lists of steps. No part has both in one check. */
+ * king's lists of delays. No part has both in one check. */
 enum { SIT_WORKED_OUT = SIT_METRICS };
 
 /* The part is canonical. */
@@ -55,12 +55,12 @@ sit_status sit_source_slice(sit_part_values *values, int worker, sit_part_source
 sit_status sit_part_values_probe(sit_part_values *values, const sit_position *position,
                                  sit_onward onward, sit_shared_score *score, sit_error *error);
 
-/* The lists of a slice's positions. With neither array they are those of sit_steps_of_dtm(). */
+/* The lists of a slice's positions. With neither array they are those of sit_delays_of_dtm(). */
 typedef struct {
     bool probed;
-    const uint32_t *starts;       /* by place */
-    const sit_mate_delay *delays; /* as in sit_chunk_delays */
-    const sit_clock_step *steps;  /* a start is one more than a list's place, or 0 for none */
+    const uint32_t *starts;        /* by place */
+    const sit_mate_delay *delays;  /* as in sit_chunk_delays */
+    const sit_clock_delay *merged; /* a start is one more than a list's place, or 0 for none */
 } sit_slice_lists;
 
 /* These two take a source of DTH. */
@@ -77,14 +77,15 @@ typedef struct {
 
 typedef sit_status sit_list_maker(const void *context, uint32_t first_slice, uint32_t slices,
                                   sit_page_lists *lists, sit_error *error);
-/* Gives a slice's steps, which are made if they are not held. */
+/* Gives a slice's delays, which are made if they are not held. */
 sit_status sit_source_lists(sit_part_values *values, sit_part_source *source, uint32_t slice,
                             sit_list_maker *make, const void *context, sit_slice_lists *lists,
                             sit_error *error);
 
-/* As sit_probe_steps(), for lists that are `probed`. */
-sit_status sit_part_values_probe_steps(sit_part_values *values, const sit_position *position,
-                                       sit_score dtm, bool only_fresh,
-                                       sit_clock_step list[SIT_STEP_LIST_ROOM], sit_error *error);
+/* As sit_probe_delays(), for lists that are `probed`. */
+sit_status sit_part_values_probe_delays(sit_part_values *values, const sit_position *position,
+                                        sit_score dtm, bool only_fresh,
+                                        sit_clock_delay list[SIT_DELAY_LIST_ROOM],
+                                        sit_error *error);
 
 #endif

@@ -32,50 +32,50 @@ sit_status sit_probe_onward(sit_prober *prober, const sit_position *position, si
 typedef struct {
     sit_prober *prober;
     sit_mate_question question;
-    sit_clock_step *list;
+    sit_clock_delay *list;
     int count;
-} step_search;
+} delay_search;
 
-static sit_status probe_plies(step_search *search, sit_clock_step *step) {
+static sit_status probe_plies(delay_search *search, sit_clock_delay *delay) {
     int plies = SIT_NO_LIMIT;
-    search->question.plies_left = step->needs;
+    search->question.plies_left = delay->needs;
     sit_status status =
         sit_probe_mate_at_clock(search->prober, &search->question, SIT_NO_LIMIT, &plies);
-    step->plies = (uint16_t)sit_lesser(plies, SIT_MATELESS);
+    delay->plies = (uint16_t)sit_lesser(plies, SIT_MATELESS);
     return status;
 }
 
-/* Finds the steps that need more than `low.needs` plies and at most `high.needs`, by halving. The
+/* Finds the delays that need more than `low.needs` plies and at most `high.needs`, by halving. The
  * format lets no distance rise between two clocks that have the same. */
-static sit_status find_steps(step_search *search, sit_clock_step low, sit_clock_step high) {
-    if (low.plies == high.plies || search->count == SIT_STEP_LIST_ROOM - 1)
+static sit_status find_delays(delay_search *search, sit_clock_delay low, sit_clock_delay high) {
+    if (low.plies == high.plies || search->count == SIT_DELAY_LIST_ROOM - 1)
         return SIT_OK;
     if (low.needs + 1 == high.needs) {
         search->list[search->count++] = high;
         return SIT_OK;
     }
-    sit_clock_step middle = {.needs = (uint16_t)((low.needs + high.needs) / 2)};
+    sit_clock_delay middle = {.needs = (uint16_t)((low.needs + high.needs) / 2)};
     sit_status status = probe_plies(search, &middle);
     if (status == SIT_OK)
-        status = find_steps(search, low, middle);
-    return status == SIT_OK ? find_steps(search, middle, high) : status;
+        status = find_delays(search, low, middle);
+    return status == SIT_OK ? find_delays(search, middle, high) : status;
 }
 
-sit_status sit_probe_steps(sit_prober *prober, const sit_position *position, sit_score dtm,
-                           bool only_fresh, sit_clock_step list[SIT_STEP_LIST_ROOM]) {
+sit_status sit_probe_delays(sit_prober *prober, const sit_position *position, sit_score dtm,
+                            bool only_fresh, sit_clock_delay list[SIT_DELAY_LIST_ROOM]) {
     int move_rule_plies = sit_rules_counting_move_rule_plies(&prober->set->rules);
-    sit_steps_of_dtm(dtm, move_rule_plies, list);
+    sit_delays_of_dtm(dtm, move_rule_plies, list);
     if (!sit_has_plies(dtm) || dtm == SIT_SCORE_MATED)
         return SIT_OK;
-    step_search search = {.prober = prober,
-                          .question = {sit_endings_find(&prober->set->endings, position), position,
-                                       sit_score_plies(dtm), 0},
-                          .list = list};
-    sit_clock_step fresh = {.needs = (uint16_t)move_rule_plies};
+    delay_search search = {.prober = prober,
+                           .question = {sit_endings_find(&prober->set->endings, position), position,
+                                        sit_score_plies(dtm), 0},
+                           .list = list};
+    sit_clock_delay fresh = {.needs = (uint16_t)move_rule_plies};
     sit_status status = probe_plies(&search, &fresh);
-    sit_clock_step none = {(uint16_t)(only_fresh ? move_rule_plies - 1 : 0), SIT_MATELESS};
+    sit_clock_delay none = {(uint16_t)(only_fresh ? move_rule_plies - 1 : 0), SIT_MATELESS};
     if (status == SIT_OK)
-        status = find_steps(&search, none, fresh);
-    list[search.count] = SIT_LAST_STEP;
+        status = find_delays(&search, none, fresh);
+    list[search.count] = SIT_LAST_DELAY;
     return status;
 }

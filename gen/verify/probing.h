@@ -13,7 +13,7 @@ sit_status sit_probe_onward(sit_prober *prober, const sit_position *position, si
 
 /* The list of a position with this DTM while a count runs; with `only_fresh`, one that agrees with
  * it at a halfmove clock of 0. */
-sit_status sit_probe_steps(sit_prober *prober, const sit_position *position, sit_score dtm,
-                           bool only_fresh, sit_clock_step list[SIT_STEP_LIST_ROOM]);
+sit_status sit_probe_delays(sit_prober *prober, const sit_position *position, sit_score dtm,
+                            bool only_fresh, sit_clock_delay list[SIT_DELAY_LIST_ROOM]);
 
 #endif

@@ -64,7 +64,7 @@ static sit_status see_exit(sit_prober *prober, const sit_round *round, const sit
 }
 
 static sit_status see_move(sit_prober *prober, const sit_round *round, const sit_position *position,
-                           sit_move move, sit_best_moves *moves, sit_step_merge *steps) {
+                           sit_move move, sit_best_moves *moves, sit_delay_merge *delays) {
     bool zeroing = sit_is_zeroing(position, move);
     sit_position after = *position;
     sit_play(&after, move);
@@ -78,25 +78,26 @@ static sit_status see_move(sit_prober *prober, const sit_round *round, const sit
         int *least = zeroing ? &moves->least_after_pawn_step : &moves->least_after_quiet;
         *least = sit_lesser(*least, score);
     }
-    if (status != SIT_OK || !round->checks_steps || !sit_has_plies(score))
+    if (status != SIT_OK || !round->checks_delays || !sit_has_plies(score))
         return status;
-    sit_clock_step list[SIT_STEP_LIST_ROOM];
-    status = sit_probe_steps(prober, &after, score, false, list);
+    sit_clock_delay list[SIT_DELAY_LIST_ROOM];
+    status = sit_probe_delays(prober, &after, score, false, list);
     if (status == SIT_OK && zeroing)
-        sit_steps_add_zeroing(steps, list, move.promotes);
+        sit_delays_add_zeroing(delays, list, move.promotes);
     else if (status == SIT_OK)
-        sit_steps_add_quiet(steps, list);
+        sit_delays_add_quiet(delays, list);
     return status;
 }
 
-static sit_status check_steps(sit_prober *prober, const sit_round *round,
-                              const sit_position *position, sit_score dtm, sit_step_merge *steps) {
-    const sit_clock_step *due = sit_steps_finish(steps, dtm);
-    sit_clock_step stored[SIT_STEP_LIST_ROOM];
-    sit_status status = sit_probe_steps(prober, position, dtm, false, stored);
-    if (status != SIT_OK || sit_steps_equal(stored, due))
+static sit_status check_delays(sit_prober *prober, const sit_round *round,
+                               const sit_position *position, sit_score dtm,
+                               sit_delay_merge *delays) {
+    const sit_clock_delay *due = sit_delays_finish(delays, dtm);
+    sit_clock_delay stored[SIT_DELAY_LIST_ROOM];
+    sit_status status = sit_probe_delays(prober, position, dtm, false, stored);
+    if (status != SIT_OK || sit_delays_equal(stored, due))
         return status;
-    sit_fault fault = sit_fault_of_steps(round, position, dtm, stored, due);
+    sit_fault fault = sit_fault_of_delays(round, position, dtm, stored, due);
     return sit_fault_describe(round, &fault, prober->error);
 }
 
@@ -105,25 +106,26 @@ static sit_status check_position(sampling *job, sit_prober *prober, const sit_ro
     sit_move_list list;
     sit_legal_moves(position, &list);
     sit_best_moves moves = sit_no_moves_seen(&list);
-    sit_step_merge steps;
-    sit_steps_start(&steps, !sit_is_lone_king(position, position->to_move), round->move_rule_plies);
+    sit_delay_merge delays;
+    sit_delays_start(&delays, !sit_is_lone_king(position, position->to_move),
+                     round->move_rule_plies);
     sit_score score = SIT_SCORE_NONE;
     sit_status status = sit_probe_round_score(prober, position, round->metric, &score);
     for (int i = 0; i < list.count && status == SIT_OK; i++)
-        status = see_move(prober, round, position, list.moves[i], &moves, &steps);
+        status = see_move(prober, round, position, list.moves[i], &moves, &delays);
     if (status != SIT_OK)
         return status;
     sit_score due = sit_score_due(round, position, &moves);
     sit_fault fault = sit_fault_of(position, round->metric, score, due);
     if (!sit_score_stands(round, &moves, score, due))
         return sit_fault_describe(round, &fault, prober->error);
-    if (round->checks_steps)
-        status = check_steps(prober, round, position, score, &steps);
+    if (round->checks_delays)
+        status = check_delays(prober, round, position, score, &delays);
     if (status != SIT_OK || !round->gives_results)
         return status;
     job->without_distance += round->metric == SIT_WDL || !sit_has_plies(score);
     fault = sit_fault_of(position, SIT_WDL, SIT_SCORE_NONE,
-                         sit_result_due(round, score, &moves, &steps));
+                         sit_result_due(round, score, &moves, &delays));
     status = sit_probe_round_score(prober, position, SIT_WDL, &fault.stored);
     if (status != SIT_OK || fault.stored == fault.due)
         return status;

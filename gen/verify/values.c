@@ -48,7 +48,7 @@ SIT_RARE static sit_score look_ahead(sit_route route, sit_position position, sit
 }
 
 sit_score sit_capture_worth(const sit_values *values, const sit_row_cursor *cursor, sit_move move,
-                            sit_step_merge *steps) {
+                            sit_delay_merge *delays) {
     int victim = cursor->axis_at[move.to];
     const sit_route *route = &values->capture[victim];
     if (!route->after)
@@ -62,10 +62,10 @@ sit_score sit_capture_worth(const sit_values *values, const sit_row_cursor *curs
         if (axis != victim)
             index |= (size_t)sit_transform(placing.symmetry, square) << route->shift[axis];
     }
-    sit_clock_step room[2];
-    if (steps)
-        sit_steps_add_zeroing(
-            steps, sit_values_steps(route->after, index, steps->move_rule_plies, room), false);
+    sit_clock_delay room[2];
+    if (delays)
+        sit_delays_add_zeroing(
+            delays, sit_values_delays(route->after, index, delays->move_rule_plies, room), false);
     sit_score after = ((const sit_score *)route->after->whole.data)[index];
     if (route->onward.looks_ahead)
         after = look_ahead(*route, cursor->position, move, after);
@@ -110,13 +110,13 @@ sit_status sit_values_read_stored(const sit_values *values, const sit_table *tab
     return status;
 }
 
-sit_status sit_values_read_steps(const sit_values *values, sit_chunk_buffers *buffers,
-                                 const int king[2], const sit_score *scores, sit_step_lists *steps,
-                                 sit_error *error) {
-    sit_steps_wanted wanted = {&values->layout, values->side, king, scores,
-                               sit_rules_counting_move_rule_plies(values->rules)};
-    return sit_step_lists_read(steps, values->dth, wanted, buffers->decoder, &buffers->step_scratch,
-                               error);
+sit_status sit_values_read_delays(const sit_values *values, sit_chunk_buffers *buffers,
+                                  const int king[2], const sit_score *scores,
+                                  sit_delay_lists *delays, sit_error *error) {
+    sit_delays_wanted wanted = {&values->layout, values->side, king, scores,
+                                sit_rules_counting_move_rule_plies(values->rules)};
+    return sit_delay_lists_read(delays, values->dth, wanted, buffers->decoder,
+                                &buffers->delay_scratch, error);
 }
 
 static sit_score best_capture(const sit_values *values, const sit_row_cursor *cursor) {

@@ -7,7 +7,7 @@
 
 #include "gen/machine/region.h"
 #include "gen/verify/definition.h"
-#include "gen/verify/step_lists.h"
+#include "gen/verify/delay_lists.h"
 
 typedef struct sit_values sit_values;
 
@@ -33,9 +33,9 @@ struct sit_values {
     const sit_table *dtz; /* if set, wins and losses take their distances from it */
     sit_route capture[SIT_MAX_AXES];
     sit_region whole;
-    sit_table *dth;        /* NULL unless steps are read, and the ending has that file */
-    sit_step_lists *steps; /* by chunk; NULL unless they are held whole */
-    sit_region step_starts;
+    sit_table *dth;          /* NULL unless delays are read, and the ending has that file */
+    sit_delay_lists *delays; /* by chunk; NULL unless they are held whole */
+    sit_region delay_starts;
     sit_placing placing[64][64]; /* by white's king and black's */
 };
 
@@ -46,9 +46,9 @@ typedef struct {
     sit_score *raw, *second;   /* these two are the reader's own */
     sit_score *promoted_twice; /* for a missing side of `promoted` that can promote in its turn */
     sit_score *promoted, *promoted_results, *stored_results, *scores, *results;
-    sit_step_lists read_steps; /* of the ending promoted into, or what is stored for a lone king */
-    sit_step_scratch step_scratch;
-    uint64_t *step_hashes;
+    sit_delay_lists read_delays; /* of the ending promoted into, or as stored for a lone king */
+    sit_delay_scratch delay_scratch;
+    uint64_t *delay_hashes;
     uint64_t *by_score, *by_result; /* placements */
 } sit_chunk_buffers;
 
@@ -61,9 +61,9 @@ sit_status sit_values_read_stored(const sit_values *values, const sit_table *tab
                                   sit_chunk_buffers *buffers, const int king[2], sit_score *scores,
                                   sit_error *error);
 /* What `values->dth` stores for those positions, which have these scores. */
-sit_status sit_values_read_steps(const sit_values *values, sit_chunk_buffers *buffers,
-                                 const int king[2], const sit_score *scores, sit_step_lists *steps,
-                                 sit_error *error);
+sit_status sit_values_read_delays(const sit_values *values, sit_chunk_buffers *buffers,
+                                  const int king[2], const sit_score *scores,
+                                  sit_delay_lists *delays, sit_error *error);
 /* A position of the right material and side, from `whole`. */
 sit_score sit_values_at(const sit_values *values, const sit_position *position);
 
@@ -90,19 +90,20 @@ static inline void sit_cursor_toggle(sit_row_cursor *cursor, const sit_layout *l
 }
 
 /* The list at an index of `whole`, which may be written in `room`. */
-static inline const sit_clock_step *sit_values_steps(const sit_values *values, size_t index,
-                                                     int move_rule_plies, sit_clock_step room[2]) {
+static inline const sit_clock_delay *sit_values_delays(const sit_values *values, size_t index,
+                                                       int move_rule_plies,
+                                                       sit_clock_delay room[2]) {
     sit_score dtm = ((const sit_score *)values->whole.data)[index];
-    if (!values->steps)
-        return sit_steps_of_dtm(dtm, move_rule_plies, room);
-    return sit_step_list_at(&values->steps[index >> 6 * values->layout.axes],
-                            index & (sit_chunk_positions(&values->layout) - 1), dtm,
-                            move_rule_plies, room);
+    if (!values->delays)
+        return sit_delays_of_dtm(dtm, move_rule_plies, room);
+    return sit_delay_list_at(&values->delays[index >> 6 * values->layout.axes],
+                             index & (sit_chunk_positions(&values->layout) - 1), dtm,
+                             move_rule_plies, room);
 }
 
-/* What a legal capture is worth to the side that plays it. Unless `steps` is NULL, it goes there
+/* What a legal capture is worth to the side that plays it. Unless `delays` is NULL, it goes there
  * too. */
 sit_score sit_capture_worth(const sit_values *values, const sit_row_cursor *cursor, sit_move move,
-                            sit_step_merge *steps);
+                            sit_delay_merge *delays);
 
 #endif

@@ -38,7 +38,7 @@ typedef struct {
     sit_fault first_unproved;
 
     sit_chunk_faults chunk_faults[MOST_CHUNKS];
-    chunk_hashes score_hashes, result_hashes, step_hashes;
+    chunk_hashes score_hashes, result_hashes, delay_hashes;
     uint64_t scores[2][SIT_SCORE_TOP + 1]; /* placements, by side */
     uint64_t results[2][SIT_SCORE_TOP + 1];
 } round_run;
@@ -52,7 +52,7 @@ static sit_status load_sides(round_run *run, sit_error *error) {
                                 round->metric == SIT_DTZ ? SIT_DTZ : SIT_WDL, &run->beside, error);
     run->loader.done = run->first;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
-        run->loader.step = run->share * loading_share / 2;
+        run->loader.side_share = run->share * loading_share / 2;
         status = sit_loader_load(&run->loader, side, round->metric == SIT_DTZ ? run->beside : NULL,
                                  &run->values[side], error);
     }
@@ -76,9 +76,9 @@ static sit_status check_chunk(void *context, int worker, uint32_t chunk, sit_err
     run->score_hashes.of_chunk[item] = XXH3_64bits(buffers->scores, positions * sizeof(sit_score));
     run->result_hashes.of_chunk[item] =
         XXH3_64bits(buffers->results, positions * sizeof(sit_score));
-    if (run->round->checks_steps)
-        run->step_hashes.of_chunk[item] =
-            XXH3_64bits(buffers->step_hashes, positions * sizeof(uint64_t));
+    if (run->round->checks_delays)
+        run->delay_hashes.of_chunk[item] =
+            XXH3_64bits(buffers->delay_hashes, positions * sizeof(uint64_t));
     return status;
 }
 
@@ -114,7 +114,7 @@ static sit_status check_side(round_run *run, sit_color side, sit_error *error) {
                          .other = run->values[sit_opponent(side)],
                          .results = round->metric == SIT_DTM ? run->beside : NULL,
                          .fills_distances = round->metric == SIT_DTZ && !run->values[side]->dtz,
-                         .fills_scores = run->values[side]->unstored && !round->checks_steps};
+                         .fills_scores = run->values[side]->unstored && !round->checks_delays};
     memset(run->chunk_faults, 0, sizeof run->chunk_faults);
     sit_status status = sit_loader_add_promotions(&run->loader, &run->check, error);
     for (int worker = 0; worker < sit_pool_threads(run->options->pool); worker++) {
@@ -197,8 +197,8 @@ static uint64_t hash_of(const round_run *run, const chunk_hashes *hashes) {
 static void add_to_report(const round_run *run, sit_verify_report *report) {
     const sit_round *round = run->round;
     report->hash[round->metric] = hash_of(run, &run->score_hashes);
-    if (round->checks_steps)
-        report->hash[SIT_DTH] = hash_of(run, &run->step_hashes);
+    if (round->checks_delays)
+        report->hash[SIT_DTH] = hash_of(run, &run->delay_hashes);
     if (!round->gives_results)
         return;
     report->hash[SIT_WDL] = hash_of(run, &run->result_hashes);
@@ -215,9 +215,9 @@ static sit_status run_round(round_run *run, sit_verify_report *report, sit_error
     sit_status status = load_sides(run, error);
     if (status != SIT_OK)
         return status;
-    /* The side without stored scores, DTZ or steps goes first, as the other's check needs them. */
-    bool black_first =
-        run->values[SIT_WHITE]->dtz || run->values[SIT_BLACK]->unstored || run->round->checks_steps;
+    /* The side without stored scores, DTZ or delays goes first, as the other's check needs them. */
+    bool black_first = run->values[SIT_WHITE]->dtz || run->values[SIT_BLACK]->unstored ||
+                       run->round->checks_delays;
     sit_color first = black_first ? SIT_BLACK : SIT_WHITE;
     status = check_side(run, first, error);
     if (status == SIT_OK)
@@ -244,7 +244,7 @@ sit_status sit_verify_whole(const sit_verify_options *options, sit_job job, unsi
     for (int i = 0, count = sit_rounds_of(options->rules, job, all); i < count; i++)
         if (wanted & job.metrics &
             (1U << all[i].metric | (unsigned)all[i].gives_results << SIT_WDL |
-             (unsigned)all[i].checks_steps << SIT_DTH))
+             (unsigned)all[i].checks_delays << SIT_DTH))
             round[rounds++] = all[i];
     sit_status status = SIT_OK;
     for (int i = 0; i < rounds && status == SIT_OK; i++) {

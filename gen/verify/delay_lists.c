@@ -1,33 +1,33 @@
-#include "gen/verify/step_lists.h"
+#include "gen/verify/delay_lists.h"
 
 #include <assert.h>
 #include <string.h>
 #include <xxhash.h>
 
-static_assert(SIT_TOO_LATE + 2 <= SIT_STEP_LIST_ROOM, "any stored list has room");
+static_assert(SIT_TOO_LATE + 2 <= SIT_DELAY_LIST_ROOM, "any stored list has room");
 
-uint64_t sit_step_list_hash(const sit_clock_step *list) {
-    size_t count = sit_steps_count(list);
+uint64_t sit_delay_list_hash(const sit_clock_delay *list) {
+    size_t count = sit_delays_count(list);
     return count ? XXH3_64bits(list, count * sizeof *list) : 0;
 }
 
-void sit_step_lists_clear(sit_step_lists *chunk, const sit_layout *layout,
-                          sit_step_scratch *scratch) {
+void sit_delay_lists_clear(sit_delay_lists *chunk, const sit_layout *layout,
+                           sit_delay_scratch *scratch) {
     memset(chunk->starts, 0, sit_chunk_positions(layout) * sizeof *chunk->starts);
     memset(scratch->recent, 0, sizeof scratch->recent);
     chunk->lists.size = 0;
     /* So that no list starts at 0. */
-    sit_put_bytes(&chunk->lists, &SIT_LAST_STEP, sizeof(sit_clock_step));
+    sit_put_bytes(&chunk->lists, &SIT_LAST_DELAY, sizeof(sit_clock_delay));
 }
 
-void sit_step_lists_put(sit_step_lists *chunk, size_t index, const sit_clock_step *list,
-                        sit_step_scratch *scratch) {
+void sit_delay_lists_put(sit_delay_lists *chunk, size_t index, const sit_clock_delay *list,
+                         sit_delay_scratch *scratch) {
     if (chunk->lists.failed)
         return;
-    uint32_t *recent = &scratch->recent[sit_step_list_hash(list) % SIT_RECENT_LISTS];
-    if (!*recent || !sit_steps_equal((const sit_clock_step *)chunk->lists.data + *recent, list)) {
+    uint32_t *recent = &scratch->recent[sit_delay_list_hash(list) % SIT_RECENT_LISTS];
+    if (!*recent || !sit_delays_equal((const sit_clock_delay *)chunk->lists.data + *recent, list)) {
         *recent = (uint32_t)(chunk->lists.size / sizeof *list);
-        sit_put_bytes(&chunk->lists, list, (sit_steps_count(list) + 1) * sizeof *list);
+        sit_put_bytes(&chunk->lists, list, (sit_delays_count(list) + 1) * sizeof *list);
     }
     chunk->starts[index] = *recent;
 }
@@ -78,34 +78,34 @@ static size_t mapped(const index_map *map, size_t index) {
     return index;
 }
 
-static sit_status check_memory(const sit_step_lists *chunk, sit_error *error) {
+static sit_status check_memory(const sit_delay_lists *chunk, sit_error *error) {
     return chunk->lists.failed ? sit_fail(error, SIT_NO_MEMORY, "out of memory") : SIT_OK;
 }
 
-sit_status sit_step_lists_finish(sit_step_lists *chunk, const sit_layout *layout,
-                                 sit_error *error) {
+sit_status sit_delay_lists_finish(sit_delay_lists *chunk, const sit_layout *layout,
+                                  sit_error *error) {
     index_map map = map_between(layout, layout, 0);
     for (size_t index = 0; map.has_like_men && index < sit_chunk_positions(layout); index++)
         chunk->starts[index] = chunk->starts[mapped(&map, index)];
     return check_memory(chunk, error);
 }
 
-void sit_steps_of_delays(const sit_mate_delay *first, const sit_mate_delay *end, int dtm_plies,
-                         int move_rule_plies, sit_clock_step *list) {
-    for (const sit_mate_delay *step = end; step-- > first;) {
-        int needs = dtm_plies > step->shortfall_plies ? dtm_plies - step->shortfall_plies : 0;
+void sit_delays_of_stored(const sit_mate_delay *first, const sit_mate_delay *end, int dtm_plies,
+                          int move_rule_plies, sit_clock_delay *list) {
+    for (const sit_mate_delay *delay = end; delay-- > first;) {
+        int needs = dtm_plies > delay->shortfall_plies ? dtm_plies - delay->shortfall_plies : 0;
         if (needs <= move_rule_plies)
             *list++ =
-                (sit_clock_step){(uint16_t)needs, (uint16_t)(dtm_plies + 2 * step->extra_moves)};
+                (sit_clock_delay){(uint16_t)needs, (uint16_t)(dtm_plies + 2 * delay->extra_moves)};
     }
     if (first->extra_moves && dtm_plies <= move_rule_plies)
-        *list++ = (sit_clock_step){(uint16_t)dtm_plies, (uint16_t)dtm_plies};
-    *list = SIT_LAST_STEP;
+        *list++ = (sit_clock_delay){(uint16_t)dtm_plies, (uint16_t)dtm_plies};
+    *list = SIT_LAST_DELAY;
 }
 
-sit_status sit_step_lists_read(sit_step_lists *chunk, const sit_table *table,
-                               sit_steps_wanted wanted, sit_decoder *decoder,
-                               sit_step_scratch *scratch, sit_error *error) {
+sit_status sit_delay_lists_read(sit_delay_lists *chunk, const sit_table *table,
+                                sit_delays_wanted wanted, sit_decoder *decoder,
+                                sit_delay_scratch *scratch, sit_error *error) {
     if (!sit_table_stores(table, wanted.side))
         return sit_fail(error, SIT_CORRUPT, "%s: a side to move is not stored",
                         sit_table_path_of(table));
@@ -116,7 +116,7 @@ sit_status sit_step_lists_read(sit_step_lists *chunk, const sit_table *table,
         sit_table_read_delays(table, wanted.side, placing.chunk, decoder, &scratch->stored, error);
     if (status != SIT_OK)
         return status;
-    sit_step_lists_clear(chunk, layout, scratch);
+    sit_delay_lists_clear(chunk, layout, scratch);
     index_map map = map_between(wanted.layout, layout, placing.symmetry);
     size_t positions = sit_chunk_positions(layout);
     for (size_t index = 0; index < positions && stored->first[positions]; index++) {
@@ -126,10 +126,10 @@ sit_status sit_step_lists_read(sit_step_lists *chunk, const sit_table *table,
         const uint32_t *first = &stored->first[mapped(&map, index)];
         if (first[0] == first[1])
             continue;
-        sit_clock_step list[SIT_STEP_LIST_ROOM];
-        sit_steps_of_delays(stored->delays + first[0], stored->delays + first[1],
-                            sit_score_plies(dtm), wanted.move_rule_plies, list);
-        sit_step_lists_put(chunk, index, list, scratch);
+        sit_clock_delay list[SIT_DELAY_LIST_ROOM];
+        sit_delays_of_stored(stored->delays + first[0], stored->delays + first[1],
+                             sit_score_plies(dtm), wanted.move_rule_plies, list);
+        sit_delay_lists_put(chunk, index, list, scratch);
     }
     return check_memory(chunk, error);
 }
