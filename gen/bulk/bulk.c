@@ -52,14 +52,13 @@ sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_mate
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
     enum { PARTS_MEMORY_BYTES = 256 << 20 };
     sit_table *whole = NULL;
-    bool is_missing =
-        sit_table_find(path_list, rules, material, metric, &whole, error) == SIT_MISSING;
+    sit_status status =
+        sit_table_find(path_list, rules, sit_material_canonical(material), metric, &whole, error);
     sit_table_close(whole);
-    if (!is_missing)
+    if (status == SIT_OK)
         return open_sides(path_list, rules, (sit_source){.material = material, .metric = metric},
                           1U << SIT_WHITE | 1U << SIT_BLACK, pool, bulk, error);
-    sit_status status = start(material, pool, bulk, error);
-    if (status != SIT_OK)
+    if (status != SIT_MISSING || (status = start(material, pool, bulk, error)) != SIT_OK)
         return status;
     sit_neighbour_order(&(*bulk)->layout, SIT_BLACK, (*bulk)->order);
     return sit_from_parts_open(path_list, rules, material, metric, pool, PARTS_MEMORY_BYTES,
