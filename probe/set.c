@@ -24,15 +24,18 @@ static void note_men(sit_set *set, most_men_seen men) {
     sit_mutex_unlock(&set->lock);
 }
 
+/* The smallest tables are always whole, and need not be opened. A file that cannot be read counts
+ * as whole too, so that the probe which needs it says what is wrong, and the set still opens. */
 static void note_most_men(void *context, const char *path, sit_material material,
                           sit_metric metric) {
+    enum { FEWEST_MEN = 3 };
     const sit_set *set = ((men_survey *)context)->set;
     most_men_seen *most = &((men_survey *)context)->most;
     int men = sit_material_men(material);
     if (men > most->any)
         most->any = men;
     if (men > most->whole && men <= SIT_MAX_TABLE_MEN &&
-        (sit_is_whole_table(path, material) ||
+        (men == FEWEST_MEN || sit_is_whole_table(path, material) ||
          (metric == SIT_WDL && sit_has_all_parts(set->path, &set->rules, material, metric))))
         most->whole = men;
 }

@@ -12,7 +12,7 @@ while read -r edit; do
         sed "$edit" "$source_dir/probe/$file" >"$work/probe/$file"
     done
     "$2" -std=c11 -DNDEBUG -I "$work" -I "$source_dir" "$source_dir/tests/probe/cache_model.c" \
-        "$3" -o "$work/mutant"
+        "$3" -lxxhash -o "$work/mutant"
     found=$("$work/mutant") || true
     echo "$edit: $found"
     [[ $found =~ which\ [1-9][0-9]*\ wrong ]]
