@@ -4,11 +4,12 @@
 #define ROOK_WINS "7k/8/6K1/8/8/8/8/R7 w"
 #define LONG_LINE "head -c 100000000 /dev/zero | tr '\\0' 8"
 
-/* `sitb` in the script is the command, under the caps. */
+/* `sitb` in the script is the command, under the caps. That on memory counts what can be written,
+ * and so leaves out the 30 MB of tables that ICU maps. */
 static run_result run_capped(const char *script) {
     site at = site_new("classic");
     site_copy(at, "KRvK.*");
-    const char *whole = test_format("export SITB_PATH=\"$1\"; sitb() { (ulimit -v 48000; ulimit -t "
+    const char *whole = test_format("export SITB_PATH=\"$1\"; sitb() { (ulimit -d 32000; ulimit -t "
                                     "5; exec \"$0\" \"$@\"); }; %s",
                                     script);
     return run_program(NULL, (const char *[]){"sh", "-c", whole, TEST_SITB, at.dir, NULL});
