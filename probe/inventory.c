@@ -7,22 +7,27 @@
 typedef struct {
     const sit_set *set;
     sit_job *jobs; /* one for each of the endings */
+    sit_status status;
+    sit_error *error;
 } inventory;
 
 static void note_in_inventory(void *context, const char *path, sit_material material,
                               sit_metric metric) {
-    const inventory *taken = (const inventory *)context;
+    inventory *taken = (inventory *)context;
     const sit_set *set = taken->set;
     if (sit_material_men(material) > SIT_MAX_TABLE_MEN)
         return;
     const sit_ending *ending = sit_endings_find_material(&set->endings, material)->ending;
-    if (ending && (sit_is_whole_table(path, material) ||
-                   sit_has_all_parts(set->path, &set->rules, material, metric)))
+    bool is_table = false;
+    if (ending && taken->status == SIT_OK)
+        taken->status = sit_ask_if_table(set->path, &set->rules, path, material, metric, &is_table,
+                                         taken->error);
+    if (is_table)
         taken->jobs[ending - set->endings.endings].metrics |= 1U << metric;
 }
 
 static sit_status take_inventory(const sit_set *set, sit_job **jobs, sit_error *error) {
-    inventory taken = {set, (sit_job *)calloc(set->endings.count, sizeof(sit_job))};
+    inventory taken = {set, (sit_job *)calloc(set->endings.count, sizeof(sit_job)), SIT_OK, error};
     if (!taken.jobs) {
         sit_fail(error, SIT_NO_MEMORY, "no memory for the list of endings");
         return SIT_NO_MEMORY;
@@ -30,7 +35,7 @@ static sit_status take_inventory(const sit_set *set, sit_job **jobs, sit_error *
     for (size_t i = 0; i < set->endings.count; i++)
         taken.jobs[i].material = set->endings.endings[i].material;
     sit_status status = sit_survey_files(set->path, &set->rules, note_in_inventory, &taken, error);
-    if (status == SIT_OK)
+    if (status == SIT_OK && (status = taken.status) == SIT_OK)
         *jobs = taken.jobs;
     else
         free(taken.jobs);

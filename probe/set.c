@@ -13,6 +13,8 @@ typedef struct {
 typedef struct {
     const sit_set *set;
     most_men_seen most;
+    sit_status status;
+    sit_error *error;
 } men_survey;
 
 static void note_men(sit_set *set, most_men_seen men) {
@@ -24,20 +26,18 @@ static void note_men(sit_set *set, most_men_seen men) {
     sit_mutex_unlock(&set->lock);
 }
 
-/* The smallest tables are always whole, and need not be opened. A file that cannot be read counts
- * as whole too, so that the probe which needs it says what is wrong, and the set still opens. */
 static void note_most_men(void *context, const char *path, sit_material material,
                           sit_metric metric) {
-    enum { FEWEST_MEN = 3 };
-    const sit_set *set = ((men_survey *)context)->set;
-    most_men_seen *most = &((men_survey *)context)->most;
+    men_survey *survey = (men_survey *)context;
     int men = sit_material_men(material);
-    if (men > most->any)
-        most->any = men;
-    if (men > most->whole && men <= SIT_MAX_TABLE_MEN &&
-        (men == FEWEST_MEN || sit_is_whole_table(path, material) ||
-         (metric == SIT_WDL && sit_has_all_parts(set->path, &set->rules, material, metric))))
-        most->whole = men;
+    bool is_table = false;
+    if (men > survey->most.any)
+        survey->most.any = men;
+    if (survey->status == SIT_OK && men > survey->most.whole && men <= SIT_MAX_TABLE_MEN)
+        survey->status = sit_ask_if_table(survey->set->path, &survey->set->rules, path, material,
+                                          metric, &is_table, survey->error);
+    if (is_table)
+        survey->most.whole = men;
 }
 
 static void check_files_of(sit_ending *ending) {
@@ -55,10 +55,10 @@ void sit_set_refresh(sit_set *set) {
 
 sit_status sit_set_look_again(sit_set *set, sit_error *error) {
     sit_set_refresh(set);
-    men_survey survey = {set, {atomic_load(&set->most_men), 0}};
+    men_survey survey = {set, {atomic_load(&set->most_men), 0}, SIT_OK, error};
     char hint[SIT_HINT_BYTES] = "";
     sit_status status = sit_survey_files(set->path, &set->rules, note_most_men, &survey, error);
-    if (status != SIT_OK)
+    if (status != SIT_OK || (status = survey.status) != SIT_OK)
         return status;
     if (!survey.most.any)
         sit_survey_hint(set->path, &set->rules, hint);

@@ -20,7 +20,8 @@ static bool to_moves(const sit_score *scores, uint8_t moves[SIT_SLICE_POSITIONS]
     sit_layer_moves(scores, SIT_SLICE_POSITIONS, moves);
     uint8_t too_long = 0;
     for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++)
-        too_long |= (uint8_t)((moves[i] >= SIT_NEVER_MATE) & (sit_plies_or_beyond(scores[i]) <= SIT_MAX_PLIES));
+        too_long |= (uint8_t)((moves[i] >= SIT_NEVER_MATE) &
+                              (sit_plies_or_beyond(scores[i]) <= SIT_MAX_PLIES));
     return !too_long;
 }
 

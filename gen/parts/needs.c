@@ -13,7 +13,8 @@ static int list_exit_needs(sit_origin origin, sit_batch_part *part, sit_color mo
             continue;
         sit_source source = sit_source_of(origin, after, sit_opponent(mover));
         exit->limit_plies = sit_source_limit_plies(origin, source);
-        /* Every exit restarts the halfmove clock. If nothing can after that, a mate has to fit it. */
+        /* Every exit restarts the halfmove clock. If nothing can after that, a mate has to fit it.
+         */
         if (origin.metric == SIT_DTH) {
             bool delays = sit_rules_can_restart_clock(origin.rules, after);
             source.treatment = delays ? SIT_AT_CLOCK : SIT_AS_FILED;

@@ -21,7 +21,7 @@ typedef struct {
     sit_color side;
     sit_slice_scores *slice;
     struct sit_score_arena *arena; /* NULL for a small part */
-    sit_score_room *room; /* NULL for no limit; it may be set before any group is */
+    sit_score_room *room;          /* NULL for no limit; it may be set before any group is */
 } sit_part_scores;
 
 static inline uint32_t sit_part_groups(const sit_part_index *index) {

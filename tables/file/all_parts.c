@@ -104,6 +104,24 @@ bool sit_has_all_parts(const char *path_list, const sit_rules *rules, sit_materi
     return status == SIT_OK;
 }
 
+sit_status sit_ask_if_table(const char *path_list, const sit_rules *rules, const char *path,
+                            sit_material material, sit_metric metric, bool *is_table,
+                            sit_error *error) {
+    bool of_parts = false;
+    sit_status status = sit_ask_if_of_parts(path, &of_parts, error);
+    *is_table = status == SIT_OK && !of_parts;
+    if (!of_parts)
+        return status;
+    sit_all_parts all;
+    sit_error cause;
+    status = sit_all_parts_open(&all, path_list, rules, material, metric, &cause);
+    sit_all_parts_close(&all);
+    *is_table = status == SIT_OK;
+    return status == SIT_SYSTEM || status == SIT_NO_MEMORY
+               ? sit_fail(error, status, "%s", cause.message)
+               : SIT_OK;
+}
+
 bool sit_file_has_all_parts(const sit_part_file *file) {
     size_t held = file->directory.parts;
     return held >= sit_least_parts(file->material) &&

@@ -30,6 +30,11 @@ sit_status sit_all_parts_read_head(const sit_all_parts *all, size_t number, sit_
 /* False too if a file cannot be read. */
 bool sit_has_all_parts(const char *path_list, const sit_rules *rules, sit_material material,
                        sit_metric metric);
+/* Whether a file that a survey has met is a whole table, or is of an ending that has all its parts.
+ * Fails only if the system does. */
+sit_status sit_ask_if_table(const char *path_list, const sit_rules *rules, const char *path,
+                            sit_material material, sit_metric metric, bool *is_table,
+                            sit_error *error);
 /* Whether one open file has them all. No thread may be catching up with it. */
 bool sit_file_has_all_parts(const sit_part_file *file);
 

@@ -15,7 +15,7 @@ sit_status sit_fail_reading(const sit_table *table, const sit_error *cause, sit_
 sit_status sit_table_read_at(const sit_table *table, uint64_t offset, uint8_t *bytes, size_t count,
                              sit_error *error) {
     sit_os_file file = table->file;
-    sit_os_facts facts = {table->bytes, table->stamp};
+    sit_os_facts facts = {table->bytes, table->stamp, false};
     sit_error cause;
     sit_status status =
         file != SIT_NO_FILE ? SIT_OK : sit_os_open(table->path, &file, &facts, &cause);

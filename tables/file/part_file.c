@@ -54,7 +54,7 @@ void sit_part_file_let_go(sit_part_file *file) {
 
 sit_status sit_ask_if_of_parts(const char *path, bool *of_parts, sit_error *error) {
     sit_os_file file = SIT_NO_FILE;
-    sit_os_facts facts;
+    sit_os_facts facts = {0, 0, false};
     sit_error cause;
     uint8_t prefix[SIT_PREFIX_BYTES];
     sit_status status = sit_os_open(path, &file, &facts, &cause);
@@ -63,7 +63,8 @@ sit_status sit_ask_if_of_parts(const char *path, bool *of_parts, sit_error *erro
         sit_os_close(file);
     }
     *of_parts = status == SIT_OK && sit_prefix_is_of_parts(prefix);
-    if (status == SIT_OK || status == SIT_MISSING || status == SIT_CORRUPT)
+    /* What is wrong with the file itself is for its reader to say, and spoils no other file. */
+    if (status == SIT_OK || status == SIT_MISSING || status == SIT_CORRUPT || facts.forbidden)
         return SIT_OK;
     return sit_fail(error, status, "cannot read %s: %s", path, cause.message);
 }
@@ -268,7 +269,7 @@ static sit_status read_batches(sit_part_file *file, sit_os_file from, sit_error 
 
 sit_status sit_part_file_catch_up(sit_part_file *file, sit_error *error) {
     sit_os_file from = SIT_NO_FILE;
-    sit_os_facts facts = {0, 0};
+    sit_os_facts facts = {0, 0, false};
     sit_status status = open_path(file, &from, &facts, error);
     if (status != SIT_OK)
         return status;

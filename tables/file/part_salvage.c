@@ -171,7 +171,7 @@ sit_status sit_part_file_salvage(const char *path, const sit_rules *rules, sit_m
                                  sit_metric metric, const sit_buffer *usual_styles,
                                  sit_error *error) {
     salvaging self = {.from = SIT_NO_FILE, .error = error};
-    sit_os_facts facts = {0, 0};
+    sit_os_facts facts = {0, 0, false};
     sit_error cause;
     /* No file could take the name from an empty folder. */
     if (rmdir(path) != 0 && sit_os_open(path, &self.from, &facts, &cause) != SIT_OK)

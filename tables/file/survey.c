@@ -87,10 +87,6 @@ sit_status sit_survey_files(const char *path_list, const sit_rules *rules, sit_f
     return status;
 }
 
-bool sit_is_whole_table(const char *path, sit_material material) {
-    return sit_material_men(material) <= SIT_MAX_TABLE_MEN && !sit_is_file_of_parts(path);
-}
-
 typedef struct {
     sit_table_visitor *visit;
     void *context;

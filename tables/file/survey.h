@@ -14,12 +14,9 @@ typedef void sit_file_visitor(void *context, const char *path, sit_material mate
 sit_status sit_survey_files(const char *path_list, const sit_rules *rules, sit_file_visitor *visit,
                             void *context, sit_error *error);
 
-/* Whether such a file is a whole table, as far as its name and its first bytes tell. */
-bool sit_is_whole_table(const char *path, sit_material material);
-
 typedef void sit_table_visitor(void *context, sit_material material, sit_metric metric);
 
-/* The same survey, of those alone. It fails too at a file that cannot be read. */
+/* The same survey, of the whole tables alone. It fails too at a file that cannot be read. */
 sit_status sit_survey_tables(const char *path_list, const sit_rules *rules,
                              sit_table_visitor *visit, void *context, sit_error *error);
 

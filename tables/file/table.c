@@ -85,7 +85,7 @@ static sit_table *open_any(const char *path, sit_table_label label, sit_status *
     table->label = label;
     table->file = SIT_NO_FILE;
     sit_error cause;
-    sit_os_facts facts = {0, 0};
+    sit_os_facts facts = {0, 0, false};
     *status = sit_os_open(path, &table->file, &facts, &cause);
     table->bytes = facts.bytes;
     table->stamp = facts.stamp;

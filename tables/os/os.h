@@ -28,6 +28,7 @@ typedef intptr_t sit_os_file;
 typedef struct {
     uint64_t bytes;
     uint64_t stamp;
+    bool forbidden; /* set, alone, if the user may not read it; else left as it is */
 } sit_os_facts;
 
 /* Opens a file for reading. Fails with SIT_MISSING if there is none, SIT_CORRUPT if the name is

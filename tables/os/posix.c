@@ -42,6 +42,8 @@ sit_status sit_os_stamp(const char *path, uint64_t *stamp) {
 sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts, sit_error *cause) {
     /* Without blocking, in case the name is that of a pipe. */
     int opened = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (opened < 0 && errno == EACCES)
+        facts->forbidden = true;
     if (opened < 0)
         return fail_with_errno(cause, status_of_errno());
     struct stat found;

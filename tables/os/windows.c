@@ -44,6 +44,8 @@ sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts,
                     NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
     if (opened == INVALID_HANDLE_VALUE) {
         DWORD code = GetLastError();
+        if (code == ERROR_ACCESS_DENIED)
+            facts->forbidden = true;
         return fail_with_code(cause, means_absent(code) ? SIT_MISSING : SIT_SYSTEM, code);
     }
     BY_HANDLE_FILE_INFORMATION found;
@@ -70,7 +72,7 @@ sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts,
 
 sit_status sit_os_stamp(const char *path, uint64_t *stamp) {
     sit_os_file file = SIT_NO_FILE;
-    sit_os_facts facts = {0, 0};
+    sit_os_facts facts = {0, 0, false};
     sit_status status = sit_os_open(path, &file, &facts, NULL);
     if (status == SIT_OK)
         sit_os_close(file);

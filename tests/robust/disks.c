@@ -10,6 +10,18 @@
 /* Runs a script with the command as $0, the directory as $1 and the rule set's folder as $2. */
 #define SCRIPT(at, text) "sh", "-c", text, TEST_SITB, (at).dir, (at).folder, NULL
 
+Test(disks, a_file_that_may_not_be_read_spoils_no_other) {
+    if (geteuid() == 0)
+        cr_assert_eq(prctl(PR_SET_SECUREBITS, SECBIT_NOROOT), 0, "%s", strerror(errno));
+    site at = site_new("fairy");
+    site_copy(at, "KRvK{,N}.*");
+    cr_assert(chmod(site_file(at, "KRvKN.wdl"), 0) == 0 &&
+              chmod(site_file(at, "KRvKN.dtm"), 0) == 0);
+    assert_status(site_run(at, "probe", "7k/8/6K1/8/8/8/8/R7 w"), 0);
+    assert_has(assert_status(site_run(at, "probe", "n6k/8/6K1/8/8/8/8/1R6 w"), 1).err,
+               "Permission denied");
+}
+
 Test(disks, a_read_only_directory_is_named_and_can_still_be_used) {
     /* What root starts from now on has no more rights than any owner. */
     if (geteuid() == 0)

@@ -38,5 +38,4 @@ void uci_settings_hear(uci_settings *settings, uci_word line);
 /* Whether the engine is set to play below its strength. */
 bool uci_settings_weaken_engine(const uci_settings *settings);
 
-
 #endif

@@ -133,7 +133,8 @@ static void warn_if_empty(const served_rules *served) {
     char hint[SIT_HINT_BYTES];
     if (!set->most_men)
         cli_fail(CLI_DONE, "%s has no tables for the %s rules yet; 'sitb generate' makes them%s",
-                 served->arguments->path_list, served->list.by_default->id, sit_set_hint(set, hint));
+                 served->arguments->path_list, served->list.by_default->id,
+                 sit_set_hint(set, hint));
 }
 
 int serve_command(int argc, char **argv) {
