@@ -8,8 +8,8 @@
 /* One piece of the side to move. */
 typedef struct {
     const sit_digit *digit;
+    sit_bitboard like; /* the other man of his digit, if there is one */
     int square;
-    sit_bitboard like;  /* the other man of his digit, if there is one */
     uint32_t elsewhere; /* the slice's number, less his digit */
 } piece_at;
 
@@ -27,7 +27,7 @@ INLINE int list_pieces(const sit_part_visit *visit, piece_at *pieces, sit_bitboa
         uint32_t elsewhere = visit->slice - digit->stride * sit_digit_value(digit, men);
         for (sit_bitboard left = digit->color == visit->mover ? men : 0; left;) {
             int own = sit_pop(&left);
-            pieces[count++] = (piece_at){digit, own, men ^ sit_bit(own), elsewhere};
+            pieces[count++] = (piece_at){digit, men ^ sit_bit(own), own, elsewhere};
         }
     }
     return count;

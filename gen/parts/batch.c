@@ -57,9 +57,10 @@ static void *carve(carving *room, size_t count, size_t size) {
 
 static void lay_out_bitmaps(sit_batch *batch, carving *room) {
     size_t slices = (size_t)batch->groups * SIT_GROUP_SLICES;
-    sit_bitmap *bitmaps[] = {&batch->unsaved[0], &batch->unsaved[1], &batch->not_won,
-                             &batch->lost[0], &batch->lost[1]};
-    for (size_t i = 0; i < sizeof bitmaps / sizeof *bitmaps; i++) {
+    enum { BITMAPS = 5 };
+    sit_bitmap *bitmaps[BITMAPS] = {&batch->unsaved[0], &batch->unsaved[1], &batch->not_won,
+                                    &batch->lost[0], &batch->lost[1]};
+    for (size_t i = 0; i < BITMAPS; i++) {
         bitmaps[i]->words = carve(room, 64 * slices, sizeof(uint64_t));
         bitmaps[i]->rows = carve(room, slices, sizeof(uint64_t));
     }

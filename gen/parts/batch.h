@@ -37,12 +37,12 @@ typedef struct {
 
 /* One thread's working memory. */
 typedef struct {
-    sit_region region;
     sit_slice_exits exits;
-    uint64_t exit_records[2][2][SIT_CURSED_PLY + 1]; /* by side to move, outcome and ply */
     _Alignas(64) sit_score group_scores[SIT_GROUP_POSITIONS];
-    sit_by_ply by_ply;
+    sit_region region;
     sit_by_slice by_slice;
+    sit_by_ply by_ply;
+    uint64_t exit_records[2][2][SIT_CURSED_PLY + 1]; /* by side to move, outcome and ply */
     sit_spill_io io;
     sit_sorted_slice sorted;
 } sit_batch_worker;

@@ -54,7 +54,8 @@ static bool start_slice(const layering *self, sit_slice_exits *found, sit_group 
 
     own_dtm(batch, group, SIT_BLACK, own, dtm);
     find_exits(batch, group, *men, SIT_BLACK, found, legal);
-    bool fits = to_moves(dtm, floor) && to_moves(found->best, spare);
+    if (!to_moves(dtm, floor) || !to_moves(found->best, spare))
+        return false;
     for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++) {
         black[i] = dtm[i] == SIT_SCORE_MATED ? 0 : SIT_NO_MATE;
         floor[i] = (floor[i] > spare[i] ? floor[i] : spare[i]) | (dtm[i] ? 0 : SIT_NO_MATE);
@@ -62,7 +63,8 @@ static bool start_slice(const layering *self, sit_slice_exits *found, sit_group 
 
     own_dtm(batch, group, SIT_WHITE, own, dtm);
     find_exits(batch, group, *men, SIT_WHITE, found, legal);
-    fits = fits && to_moves(dtm, white_dtm) && to_moves(found->best, white);
+    if (!to_moves(dtm, white_dtm) || !to_moves(found->best, white))
+        return false;
     for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++) {
         spare[i] = dtm[i] ? SIT_NO_MATE : 0;
         white[i] = (white[i] ? white[i] : SIT_NO_MATE) & spare[i];
@@ -71,7 +73,7 @@ static bool start_slice(const layering *self, sit_slice_exits *found, sit_group 
     layer->black_open[slice] = layer->black_changed[slice] =
         group.part->own_dtm[SIT_BLACK]->slice[group.first + own].rows;
     layer->black_waiting[slice] = batch->kernels->defend_in_part(layer, slice, spare, ~0ULL);
-    return fits;
+    return true;
 }
 
 static sit_status start_group(void *context, int worker, uint32_t at, sit_error *error) {

@@ -129,6 +129,7 @@ static void count_block(const errand *job, transformed block) {
     enum { BLOCK_BYTES = 7, STREAM_BYTES = 3 };
     sit_encoder *encoder = job->encoder;
     sit_trial *trial = job->trial;
+    assert(trial);
     trial->other_bytes += BLOCK_BYTES + STREAM_BYTES * block.streams;
     if (block.constant >= 0) {
         trial->other_bytes += SIT_CONSTANT_BLOCK_BYTES;
@@ -138,6 +139,7 @@ static void count_block(const errand *job, transformed block) {
         trial->other_bytes += encoder->tried.size;
         trial->failed |= encoder->tried.failed;
     } else {
+        assert(block.end);
         sit_count_items(block.items, block.end[block.streams - 1], &trial->counts);
     }
 }

@@ -78,6 +78,8 @@ static bool allowed(const sit_position *position, sit_move move) {
     sit_position after = *position;
     sit_play(&after, move);
     if (move.promotes) {
+        if (move.to != move.from && (occupied & sit_bit(move.to)))
+            return false;
         sit_bitboard pawns = sit_men(position, mover, SIT_PAWN);
         bool attacks =
             (sit_attacks(mover, SIT_GENERAL, move.to, 0) & after.by_color[after.to_move]) ||
@@ -87,8 +89,7 @@ static bool allowed(const sit_position *position, sit_move move) {
         if (sit_men(position, mover, SIT_GENERAL) ||
             !(pawns & sit_promoting_squares(mover, SIT_PAWN, sit_count(pawns)) &
               sit_bit(move.from)) ||
-            !(sit_promotion_targets(move.from) & sit_bit(move.to)) ||
-            (move.to != move.from && (occupied & sit_bit(move.to))) || (attacks && !may_attack))
+            !(sit_promotion_targets(move.from) & sit_bit(move.to)) || (attacks && !may_attack))
             return false;
     } else {
         sit_bitboard reach = capture ? sit_attacks(mover, piece, move.from, occupied)
