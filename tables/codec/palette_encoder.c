@@ -76,8 +76,10 @@ static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size
     const sit_stretch *bounds = (const sit_stretch *)block->bounds;
     const sit_sparse_rows *sparse = block->sparse;
     const uint64_t *stored = sparse ? sparse->stored : block->stored;
-    /* The planes that a draw has set. */
-    unsigned ones = coding.metric == SIT_WDL ? (1U << draw) - 1 : (unsigned)sit_gray_code(draw);
+    /* The planes that a draw has set, if there is any draw. */
+    unsigned ones = draw < 0                   ? 0
+                    : coding.metric == SIT_WDL ? (1U << draw) - 1
+                                               : (unsigned)sit_gray_code(draw);
     size_t rows = sit_block_rows(&coding);
     bool skips = skips_void_rows(block);
     memset(demands, 0, (skips ? 1 : rows) * 2 * padded * sizeof *demands);
