@@ -163,7 +163,7 @@ static sit_status read_results(sit_error *error) {
         cr_assert(status == SIT_OK || strstr(error->message, "in the part KPvKP with P"));
         sit_stored_part_close(&part);
     }
-    cr_assert(status != SIT_OK || file->directory.parts == 2);
+    cr_assert(status != SIT_OK || (file && file->directory.parts == 2));
     sit_styles_release(&styles);
     sit_part_file_close(file, NULL);
     return status;
