@@ -1,5 +1,5 @@
-/* Time and spill are averages over the five- and six-man endings, timed as docs/performance.md and
- * docs/six-men.md say. A whole set comes out close; one ending may be several times off. */
+/* Time and spill are averages over the five- and six-man endings, on two cores of an AMD EPYC. A
+ * whole set comes out close; one ending may be several times off. */
 #include "gen/jobs/job_forecast.h"
 
 #include "gen/jobs/sizes.h"

@@ -8,13 +8,15 @@
 
 /* For a slice with both sides to move, in a part that is mostly drawn and one that is mostly won.
  */
-static const double thread_microseconds[2] = {5, 90};
+static const double thread_microseconds[2] = {4, 115};
 static const double file_bytes[2] = {12, 1500};
 static const double score_bytes[2] = {1500, 14000};
 /* What a part takes whatever its size, and a reading of a whole table for each of its positions. */
 #define PART_MICROSECONDS 40
 #define PART_BYTES 12
 #define READING_NANOSECONDS 1.5
+/* Scattered wins cost more each than those that share their rows. */
+#define TIME_POWER 0.7
 
 static double blend(const double figures[2], double share) {
     return figures[0] + share * (figures[1] - figures[0]);
@@ -42,9 +44,10 @@ static void add_ending(sit_part_forecast *forecast, const sit_part_plan *plan, s
     if (!parts)
         return;
     forecast->parts += parts;
-    forecast->seconds += 1e-6 * solves *
-                         (PART_MICROSECONDS + index.slices * blend(thread_microseconds, won)) /
-                         threads;
+    forecast->seconds +=
+        1e-6 * solves *
+        (PART_MICROSECONDS + index.slices * blend(thread_microseconds, pow(won, TIME_POWER))) /
+        threads;
     double bytes = solves * (PART_BYTES + index.slices * blend(file_bytes, won));
     forecast->file_bytes += (uint64_t)bytes;
     forecast->safe_file_bytes += (uint64_t)(2 * bytes);

@@ -1,5 +1,6 @@
 #include "gen/jobs/sizes.h"
 
+#include "core/part.h"
 #include "tables/index/layout.h"
 
 #include <math.h>
@@ -133,12 +134,27 @@ static sit_material without_least(sit_material material) {
     return material;
 }
 
+/* Two pieces win far more often against two pawns than against one, which no listed ending shows.
+ * The figure is that of KNFvKPP and KFPPvKNF. */
+static double least_share_won(sit_material material) {
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
+        int pieces = 0;
+        for (sit_piece piece = 0; piece < SIT_PIECE_KINDS; piece++)
+            pieces += sit_is_piece(piece) ? material.men[color][piece] : 0;
+        if (pieces > 1 && material.men[sit_opponent(color)][SIT_PAWN] > 1)
+            return 0.08;
+    }
+    return 0;
+}
+
 double sit_share_won(const sit_rules *rules, sit_material material) {
     enum { MOST_LISTED_MEN = 5 };
     /* The DTM file of an ending that is mostly won takes this much a position, or more. */
     const double won_bytes = 0.08;
+    double least = least_share_won(material);
     while (sit_material_men(material) > MOST_LISTED_MEN)
         material = without_least(material);
-    return fmin(1, standard_size(rules, material, SIT_DTM).likely_bytes /
-                       stored_positions(material) / won_bytes);
+    double bytes =
+        standard_size(rules, material, SIT_DTM).likely_bytes / stored_positions(material);
+    return fmin(1, fmax(least, bytes / won_bytes));
 }
