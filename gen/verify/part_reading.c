@@ -186,7 +186,7 @@ sit_status sit_source_delays(sit_part_values *values, int worker, sit_part_sourc
     sit_status status = own->data ? SIT_OK
                                   : read_delays(values, &values->readers[worker], source, side,
                                                 slice / SIT_PAGE_SLICES, own, error);
-    lists->merged = lists_of(values, source, own, slice, lists);
+    lists->delays = lists_of(values, source, own, slice, lists);
     return status;
 }
 
