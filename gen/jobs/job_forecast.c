@@ -2,6 +2,7 @@
  * whole set comes out close; one ending may be several times off. */
 #include "gen/jobs/job_forecast.h"
 
+#include "gen/jobs/figures.h"
 #include "gen/jobs/sizes.h"
 #include "gen/solve/budget.h"
 
@@ -28,19 +29,10 @@ static const double thread_nanoseconds[2] = {5.5, 8};
 static const double bitmap_transfers[2] = {20, 100};
 #define DISK_RATE 2e9
 
-static double blend(const double figures[2], double share) {
-    return figures[0] + share * (figures[1] - figures[0]);
-}
-
 static double slowdown_of(sit_metric pass, sit_form form) {
     if (pass == SIT_DTH)
         return LAYERS_SLOWDOWN;
     return form == SIT_FORM_SMALLEST ? SMALLEST_SLOWDOWN : 1;
-}
-
-static void raise_to(uint64_t *figure, double bytes) {
-    if (bytes > (double)*figure)
-        *figure = (uint64_t)bytes;
 }
 
 /* Takes in a pass whose journals are this large in memory, and `ratio` of that on disk. */
@@ -52,13 +44,13 @@ static void add_disk(sit_job_forecast *forecast, const sit_budget *budget, doubl
                     (budget->keeps_sources ? paged + sources : fmax(paged, sources));
     double bitmaps = 8.0 * budget->bitmaps.chunks * (double)budget->bitmaps.chunk_words;
     double kept = (double)budget->journal_bytes;
-    raise_to(&forecast->spill_bytes, arrays + ratio * fmax(0, journals - kept));
+    sit_raise_to(&forecast->spill_bytes, arrays + ratio * fmax(0, journals - kept));
     journals *= JOURNAL_MARGIN;
-    raise_to(&forecast->safe_spill_bytes, arrays + ratio * fmax(0, journals - kept));
+    sit_raise_to(&forecast->safe_spill_bytes, arrays + ratio * fmax(0, journals - kept));
     /* A checkpoint puts every journal on disk. For a moment the bitmaps of two are there as well,
      * at half their size, but those are gone before the files take their room. */
-    raise_to(&forecast->safe_saved_bytes,
-             arrays + ratio * journals + fmax(0, bitmaps - (double)forecast->safe_file_bytes));
+    sit_raise_to(&forecast->safe_saved_bytes,
+                 arrays + ratio * journals + fmax(0, bitmaps - (double)forecast->safe_file_bytes));
 }
 
 sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form form, int threads,
@@ -81,8 +73,8 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
         if (!sit_pass_files(rules, job, pass))
             continue;
         sit_budget budget = sit_pass_budget(rules, job.material, pass, threads, budget_bytes);
-        raise_to(&forecast.least_memory_bytes, (double)budget.least_bytes);
-        raise_to(&forecast.memory_bytes, (double)budget.peak_bytes);
+        sit_raise_to(&forecast.least_memory_bytes, (double)budget.least_bytes);
+        sit_raise_to(&forecast.memory_bytes, (double)budget.peak_bytes);
         double solved = sit_pass_builds_on_dtm(rules, job.material, pass)
                             ? positions
                             : positions / sit_geometry_folding(job.material);
@@ -92,11 +84,11 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
                          sit_file_size_of(rules, job.material, pass, form).likely_bytes,
                      1);
         else
-            add_disk(&forecast, &budget, blend(journal_bytes, decisive) * solved, SPILL_RATIO);
+            add_disk(&forecast, &budget, sit_blend(journal_bytes, decisive) * solved, SPILL_RATIO);
         forecast.has_bitmaps_on_disk |= sit_store_disk_bytes(budget.bitmaps) != 0;
-        forecast.seconds += blend(bitmap_transfers, decisive) *
+        forecast.seconds += sit_blend(bitmap_transfers, decisive) *
                             (double)sit_store_disk_bytes(budget.bitmaps) / DISK_RATE;
-        forecast.seconds += 1e-9 * blend(thread_nanoseconds, decisive) * solved / threads *
+        forecast.seconds += 1e-9 * sit_blend(thread_nanoseconds, decisive) * solved / threads *
                             (layout.axes > 3 ? LARGE_CHUNK_SLOWDOWN : 1) * slowdown_of(pass, form);
     }
     return forecast;
@@ -108,7 +100,7 @@ void sit_forecast_recoding(sit_job_forecast *forecast, const sit_rules *rules, s
         if (job.metrics >> metric & 1) {
             sit_budget budget =
                 sit_recoding_budget(rules, job.material, metric, forecast->threads, budget_bytes);
-            raise_to(&forecast->least_memory_bytes, (double)budget.least_bytes);
-            raise_to(&forecast->memory_bytes, (double)budget.peak_bytes);
+            sit_raise_to(&forecast->least_memory_bytes, (double)budget.least_bytes);
+            sit_raise_to(&forecast->memory_bytes, (double)budget.peak_bytes);
         }
 }

@@ -1,5 +1,6 @@
 #include "gen/jobs/part_forecast.h"
 
+#include "gen/jobs/figures.h"
 #include "gen/jobs/sizes.h"
 #include "gen/parts/from_whole.h"
 #include "gen/parts/make.h"
@@ -17,15 +18,6 @@ static const double score_bytes[2] = {1500, 14000};
 #define READING_NANOSECONDS 1.5
 /* Scattered wins cost more each than those that share their rows. */
 #define TIME_POWER 0.7
-
-static double blend(const double figures[2], double share) {
-    return figures[0] + share * (figures[1] - figures[0]);
-}
-
-static void raise_to(uint64_t *figure, double bytes) {
-    if (bytes > (double)*figure)
-        *figure = (uint64_t)bytes;
-}
 
 /* The jobs are those of one ending. */
 static void add_ending(sit_part_forecast *forecast, const sit_part_plan *plan, size_t first,
@@ -46,16 +38,17 @@ static void add_ending(sit_part_forecast *forecast, const sit_part_plan *plan, s
     forecast->parts += parts;
     forecast->seconds +=
         1e-6 * solves *
-        (PART_MICROSECONDS + index.slices * blend(thread_microseconds, pow(won, TIME_POWER))) /
+        (PART_MICROSECONDS + index.slices * sit_blend(thread_microseconds, pow(won, TIME_POWER))) /
         threads;
-    double bytes = solves * (PART_BYTES + index.slices * blend(file_bytes, won));
+    double bytes = solves * (PART_BYTES + index.slices * sit_blend(file_bytes, won));
     forecast->file_bytes += (uint64_t)bytes;
     forecast->safe_file_bytes += (uint64_t)(2 * bytes);
     /* Beside its own scores a part has its journals, and the scores that its exits lead to. */
     double working = (double)sit_making_bytes(missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM,
                                               sit_part_groups(&index), threads);
-    raise_to(&forecast->least_memory_bytes, working + 1.5 * index.slices * blend(score_bytes, won));
-    raise_to(&forecast->memory_bytes, working + 3 * index.slices * blend(score_bytes, won));
+    sit_raise_to(&forecast->least_memory_bytes,
+                 working + 1.5 * index.slices * sit_blend(score_bytes, won));
+    sit_raise_to(&forecast->memory_bytes, working + 3 * index.slices * sit_blend(score_bytes, won));
 }
 
 static void add_readings(sit_part_forecast *forecast, const sit_part_plan *plan, int threads) {
@@ -65,8 +58,8 @@ static void add_readings(sit_part_forecast *forecast, const sit_part_plan *plan,
         sit_material material = plan->whole[i];
         forecast->seconds +=
             1e-9 * READING_NANOSECONDS * solves * sit_possible_positions(material) / threads;
-        raise_to(&reading_bytes,
-                 (double)sit_from_whole_bytes(plan->options->rules, material, SIT_DTM, threads));
+        sit_raise_to(&reading_bytes, (double)sit_from_whole_bytes(plan->options->rules, material,
+                                                                  SIT_DTM, threads));
     }
     forecast->least_memory_bytes += reading_bytes;
     forecast->memory_bytes += reading_bytes;
