@@ -58,19 +58,22 @@ sit_status sit_inventory_present(const sit_set *set, sit_job **jobs, size_t *cou
     return status;
 }
 
-/* Those of an ending's files that a probe would find. One that cannot be read is left for a probe
- * to report. */
-static unsigned found_metrics(const sit_set *set, sit_job job) {
-    for (sit_metric metric = SIT_WDL; metric < SIT_METRICS; metric++) {
+/* Keeps those of an ending's files that a probe would find. A whole table that cannot be read is
+ * left for a probe to report. */
+static sit_status keep_found_metrics(const sit_set *set, sit_job *job, sit_error *error) {
+    sit_status status = SIT_OK;
+    for (sit_metric metric = SIT_WDL; metric < SIT_METRICS && status == SIT_OK; metric++) {
         sit_table *table = NULL;
-        if (job.metrics >> metric & 1 &&
-            sit_table_find(set->path, &set->rules, job.material, metric, &table, NULL) ==
-                SIT_MISSING &&
-            !sit_has_all_parts(set->path, &set->rules, job.material, metric))
-            job.metrics ^= 1U << metric;
+        bool found = true;
+        if (job->metrics >> metric & 1 && sit_table_find(set->path, &set->rules, job->material,
+                                                         metric, &table, NULL) == SIT_MISSING)
+            status =
+                sit_ask_if_all_parts(set->path, &set->rules, job->material, metric, &found, error);
+        if (!found)
+            job->metrics ^= 1U << metric;
         sit_table_close(table);
     }
-    return job.metrics;
+    return status;
 }
 
 sit_status sit_inventory_missing(const sit_set *set, int men, sit_job **jobs, size_t *count,
@@ -83,9 +86,13 @@ sit_status sit_inventory_missing(const sit_set *set, int men, sit_job **jobs, si
     for (size_t i = 0; i < set->endings.count; i++) {
         sit_job *job = &(*jobs)[i];
         bool needed = !set->endings.endings[i].drawn && sit_material_men(job->material) <= men;
+        if (needed && (status = keep_found_metrics(set, job, error)) != SIT_OK) {
+            free(*jobs);
+            *jobs = NULL;
+            return status;
+        }
         job->metrics =
-            needed ? sit_metrics_of(&set->rules, job->material, guide) & ~found_metrics(set, *job)
-                   : 0;
+            needed ? sit_metrics_of(&set->rules, job->material, guide) & ~job->metrics : 0;
     }
     *count = drop_empty_jobs(*jobs, set->endings.count);
     return SIT_OK;

@@ -129,14 +129,16 @@ sit_status sit_forecast_make(const sit_generate_options *options, const sit_plan
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     if (!settled.processors)
         settled.processors = sit_default_threads();
-    sit_route(options, plan, forecast->by_parts);
+    sit_status status = sit_route(options, plan, forecast->by_parts, error);
+    if (status != SIT_OK)
+        return status;
     if (options->share.count && plan->count && !forecast->by_parts[plan->count - 1])
         return refuse_share(plan->jobs[plan->count - 1].material, error);
     for (size_t i = 0; i < plan->count; i++) {
         sit_generate_options own = settled;
         own.form = repairs ? repairs[i].form : options->form;
         own.share = i + 1 == plan->count ? options->share : (sit_share){0};
-        sit_status status =
+        status =
             look_at_job(&own, plan->jobs[i], repairs ? repairs[i].damaged : 0, forecast, i, error);
         if (status != SIT_OK)
             return status;

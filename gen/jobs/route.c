@@ -28,7 +28,8 @@ bool sit_suits_parts(const sit_rules *rules, sit_material material, int whole_me
 
 /* Beside what a plan of parts would read, there may be a whole table that is damaged, or one that
  * is outdated and has the name that the parts would take. */
-static bool has_whole_table(const sit_generate_options *options, sit_material material) {
+static sit_status ask_if_whole(const sit_generate_options *options, sit_material material,
+                               bool *has_whole, sit_error *error) {
     bool has_other_file = false;
     bool has_parts = false;
     for (sit_metric metric = 0; metric < SIT_METRICS; metric++) {
@@ -36,32 +37,56 @@ static bool has_whole_table(const sit_generate_options *options, sit_material ma
         if (sit_table_path(options->dir, options->rules, material, metric, path, NULL) != SIT_OK ||
             access(path, F_OK) != 0)
             continue;
-        *(sit_is_file_of_parts(path) ? &has_parts : &has_other_file) = true;
+        bool of_parts = false;
+        sit_status status = sit_ask_if_of_parts(path, &of_parts, error);
+        if (status != SIT_OK)
+            return status;
+        *(of_parts ? &has_parts : &has_other_file) = true;
     }
-    return (has_other_file && !has_parts) ||
-           sit_part_plan_takes_whole(
-               &(sit_part_plan){.options = options, .whole_men = sit_whole_men(options)}, material);
+    *has_whole =
+        (has_other_file && !has_parts) ||
+        sit_part_plan_takes_whole(
+            &(sit_part_plan){.options = options, .whole_men = sit_whole_men(options)}, material);
+    return SIT_OK;
 }
 
 /* Runs from positions can give any ending its last part. A finished table is kept in any form. */
-static bool is_finished_by_parts(const sit_generate_options *options, sit_job job) {
-    bool finished = sit_material_men(job.material) > sit_whole_men(options);
-    for (sit_metric metric = 0; metric < SIT_METRICS && finished; metric++)
-        finished = !(job.metrics >> metric & 1) ||
-                   sit_has_all_parts(sit_read_dirs(options), options->rules, job.material, metric);
-    return finished;
+static sit_status ask_if_finished_by_parts(const sit_generate_options *options, sit_job job,
+                                           bool *finished, sit_error *error) {
+    sit_status status = SIT_OK;
+    *finished = sit_material_men(job.material) > sit_whole_men(options);
+    for (sit_metric metric = 0; metric < SIT_METRICS && *finished; metric++)
+        if (job.metrics >> metric & 1)
+            status = sit_ask_if_all_parts(sit_read_dirs(options), options->rules, job.material,
+                                          metric, finished, error);
+    return status;
 }
 
-void sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts) {
+static sit_status route_alone(const sit_generate_options *options, sit_job job, bool *by_parts,
+                              sit_error *error) {
+    bool is_standard = options->form == SIT_FORM_STANDARD;
+    sit_status status = SIT_OK;
+    *by_parts =
+        is_standard && sit_suits_parts(options->rules, job.material, sit_whole_men(options));
+    if (!*by_parts && (is_standard || !options->recode))
+        status = ask_if_finished_by_parts(options, job, by_parts, error);
+    bool has_whole = false;
+    if (*by_parts)
+        status = ask_if_whole(options, job.material, &has_whole, error);
+    *by_parts &= !has_whole;
+    return status;
+}
+
+sit_status sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts,
+                     sit_error *error) {
     for (size_t i = plan->count; i-- > 0;) {
         sit_material material = plan->jobs[i].material;
-        bool is_standard = options->form == SIT_FORM_STANDARD;
-        by_parts[i] =
-            ((is_standard && sit_suits_parts(options->rules, material, sit_whole_men(options))) ||
-             ((is_standard || !options->recode) && is_finished_by_parts(options, plan->jobs[i]))) &&
-            !has_whole_table(options, material);
+        sit_status status = route_alone(options, plan->jobs[i], &by_parts[i], error);
+        if (status != SIT_OK)
+            return status;
         for (size_t later = i + 1; later < plan->count && by_parts[i]; later++)
             by_parts[i] =
                 by_parts[later] || !sit_material_leads_to(plan->jobs[later].material, material);
     }
+    return SIT_OK;
 }

@@ -13,7 +13,8 @@ bool sit_suits_parts(const sit_rules *rules, sit_material material, int whole_me
 /* Sets a flag for each job. Such an ending is whole all the same if the options ask for a form, if
  * it has a whole table already, or if a whole table of the plan is built on it. One that has
  * all its parts already need not be of that kind, and
- * takes another form only by recoding. */
-void sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts);
+ * takes another form only by recoding. Fails if the system cannot read a file. */
+sit_status sit_route(const sit_generate_options *options, const sit_plan *plan, bool *by_parts,
+                     sit_error *error);
 
 #endif

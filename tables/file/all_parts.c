@@ -96,12 +96,17 @@ sit_status sit_all_parts_read_head(const sit_all_parts *all, size_t number, sit_
     return sit_stored_part_open(part, file->file, &file->styles, entry, error);
 }
 
-bool sit_has_all_parts(const char *path_list, const sit_rules *rules, sit_material material,
-                       sit_metric metric) {
+sit_status sit_ask_if_all_parts(const char *path_list, const sit_rules *rules,
+                                sit_material material, sit_metric metric, bool *has_all,
+                                sit_error *error) {
     sit_all_parts all;
-    sit_status status = sit_all_parts_open(&all, path_list, rules, material, metric, NULL);
+    sit_error cause;
+    sit_status status = sit_all_parts_open(&all, path_list, rules, material, metric, &cause);
     sit_all_parts_close(&all);
-    return status == SIT_OK;
+    *has_all = status == SIT_OK;
+    return status == SIT_SYSTEM || status == SIT_NO_MEMORY
+               ? sit_fail(error, status, "%s", cause.message)
+               : SIT_OK;
 }
 
 sit_status sit_ask_if_table(const char *path_list, const sit_rules *rules, const char *path,
@@ -110,16 +115,8 @@ sit_status sit_ask_if_table(const char *path_list, const sit_rules *rules, const
     bool of_parts = false;
     sit_status status = sit_ask_if_of_parts(path, &of_parts, error);
     *is_table = status == SIT_OK && !of_parts;
-    if (!of_parts)
-        return status;
-    sit_all_parts all;
-    sit_error cause;
-    status = sit_all_parts_open(&all, path_list, rules, material, metric, &cause);
-    sit_all_parts_close(&all);
-    *is_table = status == SIT_OK;
-    return status == SIT_SYSTEM || status == SIT_NO_MEMORY
-               ? sit_fail(error, status, "%s", cause.message)
-               : SIT_OK;
+    return of_parts ? sit_ask_if_all_parts(path_list, rules, material, metric, is_table, error)
+                    : status;
 }
 
 bool sit_file_has_all_parts(const sit_part_file *file) {

@@ -27,9 +27,10 @@ void sit_all_parts_close(sit_all_parts *all);
 sit_status sit_all_parts_read_head(const sit_all_parts *all, size_t number, sit_stored_part *part,
                                    sit_error *error);
 
-/* False too if a file cannot be read. */
-bool sit_has_all_parts(const char *path_list, const sit_rules *rules, sit_material material,
-                       sit_metric metric);
+/* A damaged file does not have them. Fails only if the system does. */
+sit_status sit_ask_if_all_parts(const char *path_list, const sit_rules *rules,
+                                sit_material material, sit_metric metric, bool *has_all,
+                                sit_error *error);
 /* Whether a file that a survey has met is a whole table, or is of an ending that has all its parts.
  * Fails only if the system does. */
 sit_status sit_ask_if_table(const char *path_list, const sit_rules *rules, const char *path,

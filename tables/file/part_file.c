@@ -69,12 +69,6 @@ sit_status sit_ask_if_of_parts(const char *path, bool *of_parts, sit_error *erro
     return sit_fail(error, status, "cannot read %s: %s", path, cause.message);
 }
 
-bool sit_is_file_of_parts(const char *path) {
-    bool of_parts = false;
-    (void)sit_ask_if_of_parts(path, &of_parts, NULL);
-    return of_parts;
-}
-
 static sit_status take_description(sit_part_file *file, const uint8_t *bytes, size_t size,
                                    sit_error *error) {
     if (sit_description_seed(bytes, size) != file->seed)

@@ -24,9 +24,7 @@ typedef struct {
     char *path;
 } sit_part_file;
 
-/* By its first bytes. False if they cannot be read. */
-bool sit_is_file_of_parts(const char *path);
-/* The same, but it fails if the system does. */
+/* By its first bytes. Fails only if the system does. */
 sit_status sit_ask_if_of_parts(const char *path, bool *of_parts, sit_error *error);
 
 /* Reads the description, and no parts yet. It keeps no descriptor. Fails with SIT_MISSING for a

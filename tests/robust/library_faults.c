@@ -1,7 +1,9 @@
 /* Each allocation, open and read of the library fails in turn. The call says so and leaks nothing,
  * and works when it is tried again. */
+#include "gen/jobs/route.h"
 #include "tests/robust/faults.h"
 #include "tests/robust/site.h"
+#include "tools/audit/missing_tables.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -109,4 +111,69 @@ Test(library_faults, each_failure_is_a_status_and_leaks_nothing) {
         }
     }
     printf("library: %d faults\n", tried);
+}
+
+/* Each of these asks about KFPvK, which has all its parts. It is true if it finds so, or says that
+ * a read has failed. */
+typedef bool parts_question(site at, const sitb_set *set);
+
+static sit_material pawn_ending(void) {
+    sit_material material;
+    sit_material_parse("KFPvK", &material, NULL);
+    return material;
+}
+
+static bool is_not_listed_as_missing(site at, const sitb_set *set) {
+    (void)at;
+    sitb_ending endings[64];
+    size_t count = 0;
+    sitb_status status = sitb_list_missing(set, 4, endings, COUNT_OF(endings), &count, NULL);
+    for (size_t i = 0; status == SITB_OK && i < count; i++)
+        if (strcmp(endings[i].name, "KFPvK") == 0)
+            return false;
+    return status == SITB_OK || status == SITB_SYSTEM;
+}
+
+static bool stays_by_parts(site at, const sitb_set *set) {
+    (void)set;
+    sit_generate_options options = {.dir = at.dir,
+                                    .rules = sit_rules_builtin(at.rules),
+                                    .whole_men = 3,
+                                    .form = SIT_FORM_SMALLEST};
+    sit_job job = {pawn_ending(), 1U << SIT_WDL};
+    bool by_parts = false;
+    sit_error error;
+    sit_status status =
+        sit_route(&options, &(sit_plan){.jobs = &job, .count = 1}, &by_parts, &error);
+    return status == SIT_OK ? by_parts : status == SIT_SYSTEM;
+}
+
+/* Nothing can be made in the directory that it would write to. */
+static bool is_not_made_for_an_audit(site at, const sitb_set *set) {
+    (void)set;
+    audit_request request = {.dir = "/dev/null/tables", .path_list = at.dir, .threads = 1};
+    sit_material material = pawn_ending();
+    sit_error error;
+    sit_status status = audit_make_missing(&request, sit_rules_builtin(at.rules), &material, 1,
+                                           1U << SIT_WDL, &error);
+    return status == SIT_OK || strstr(error.message, "Input/output error");
+}
+
+Test(library_faults, parts_that_cannot_be_read_are_not_taken_for_none) {
+    site at = site_new("classic");
+    assert_status(site_run(at, "generate", "--whole-men=3", "KFPvK"), 0);
+    sitb_set *set = NULL;
+    cr_assert_eq(sitb_open(&(sitb_options){.path = at.dir}, &set, NULL), SITB_OK);
+    parts_question *const questions[] = {is_not_listed_as_missing, stays_by_parts,
+                                         is_not_made_for_an_audit};
+    static fault_plan plan = {.kind = FAULT_READ};
+    for (size_t i = 0; i < COUNT_OF(questions); i++)
+        for (plan.at = plan.calls = 1; plan.calls >= plan.at - 1; plan.at++) {
+            plan.calls = 0;
+            fault_active = &plan;
+            bool right = questions[i](at, set);
+            fault_active = NULL;
+            cr_expect(right, "question %zu, read %d", i, plan.at);
+        }
+    sitb_close(set);
 }

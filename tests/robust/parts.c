@@ -1,4 +1,5 @@
 /* What can befall files of parts, and the commands that mend it. */
+#include "tests/support/parts.h"
 #include "tables/file/part_file.h"
 #include "tests/robust/site.h"
 
@@ -204,7 +205,7 @@ Test(parts, damage_is_mended_before_an_ending_is_made_by_parts) {
     assert_has(assert_status(site_run(at, "verify", "--quick", "KPPvK"), 0).out, "all its 576");
     site_flip(at, "KFPvK.dtm", layout_of(at, "KFPvK.dtm").entry.offset);
     cr_assert_eq(repair_counting(at, "KFPvK"), 1);
-    cr_assert(sit_is_file_of_parts(site_file(at, "KFPvK.dtm")));
+    cr_assert(test_is_file_of_parts(site_file(at, "KFPvK.dtm")));
     assert_status(site_run(at, "verify", "--quick"), 0);
 }
 

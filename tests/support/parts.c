@@ -2,11 +2,19 @@
 
 #include "gen/store/work_files.h"
 #include "probe/scores.h"
+#include "tables/file/part_file.h"
 #include "tests/support/positions.h"
 
 #include <criterion/criterion.h>
 
 #define SUCCEED(call) cr_assert_eq(call, SIT_OK, "%s", error.message)
+
+bool test_is_file_of_parts(const char *path) {
+    sit_error error;
+    bool of_parts = false;
+    SUCCEED(sit_ask_if_of_parts(path, &of_parts, &error));
+    return of_parts;
+}
 
 test_part_files *test_open_part_files(sit_generate_options options) {
     test_part_files *opened = calloc(1, sizeof *opened);

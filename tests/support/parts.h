@@ -15,6 +15,8 @@ typedef struct {
 test_part_files *test_open_part_files(sit_generate_options options);
 void test_close_part_files(test_part_files *opened);
 
+bool test_is_file_of_parts(const char *path);
+
 /* The canonical part of a FEN's position. */
 sit_part test_part_of(const char *fen);
 

@@ -6,6 +6,19 @@
 
 #include <stdlib.h>
 
+static sit_status find_whole_or_in_parts(const char *path_list, const sit_rules *rules,
+                                         sit_material material, sit_metric metric,
+                                         sit_error *error) {
+    sit_table *table = NULL;
+    sit_status status = sit_table_find(path_list, rules, material, metric, &table, error);
+    sit_table_close(table);
+    if (status != SIT_MISSING)
+        return status;
+    bool has_all = false;
+    status = sit_ask_if_all_parts(path_list, rules, material, metric, &has_all, error);
+    return status == SIT_OK && !has_all ? SIT_MISSING : status;
+}
+
 sit_status audit_make_missing(const audit_request *request, const sit_rules *rules,
                               const sit_material *endings, size_t count, unsigned metrics,
                               sit_error *error) {
@@ -19,14 +32,9 @@ sit_status audit_make_missing(const audit_request *request, const sit_rules *rul
         status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (size_t i = 0; missing && i < plan.count && status == SIT_OK; i++) {
         for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
-            sit_table *table = NULL;
             if (plan.jobs[i].metrics >> metric & 1)
-                status = sit_table_find(request->path_list, rules, plan.jobs[i].material, metric,
-                                        &table, error);
-            sit_table_close(table);
-            if (status == SIT_MISSING &&
-                sit_has_all_parts(request->path_list, rules, plan.jobs[i].material, metric))
-                status = SIT_OK;
+                status = find_whole_or_in_parts(request->path_list, rules, plan.jobs[i].material,
+                                                metric, error);
         }
         if (status == SIT_MISSING) {
             missing[missing_count++] = plan.jobs[i].material;

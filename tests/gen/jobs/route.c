@@ -1,7 +1,7 @@
 /* Which endings generate makes by parts, and that those are jobs like any other. */
 #include "gen/jobs/route.h"
 #include "gen/jobs/share.h"
-#include "tables/file/part_file.h"
+#include "tests/support/parts.h"
 #include "tests/support/scene.h"
 
 #include <jansson.h>
@@ -70,8 +70,8 @@ Test(route, an_ending_by_parts_is_a_job_like_any_other) {
     run_result run = scene_run(at, "generate", SMALL, "KFPvKF", "--metrics", "wdl");
     expect_status(run, 0);
     expect_text(run.err, "] KFPvKF ");
-    cr_expect(sit_is_file_of_parts(scene_file(at, "KFPvKF.wdl")));
-    cr_expect(!sit_is_file_of_parts(scene_file(at, "KFvKF.wdl")));
+    cr_expect(test_is_file_of_parts(scene_file(at, "KFPvKF.wdl")));
+    cr_expect(!test_is_file_of_parts(scene_file(at, "KFvKF.wdl")));
     run = scene_run(at, "plan", "--json", SMALL, "KFPvKF", "--metrics", "wdl");
     cr_expect_eq(planned(run, "KFPvKF", "finished"), 1);
     cr_expect_eq(planned(scene_run(at, "plan", "--json", SMALL, "KFPvKF"), "KFPvKF", "finished"),
@@ -84,9 +84,9 @@ Test(route, finished_parts_take_another_form_only_by_recoding) {
     scene_make(at, "--whole-men=3", "KFPvK");
     scene_make(at, "--whole-men=3", "--both-sides", "KFPvK");
     scene_make(at, "--whole-men=3", "--recode", "KFPvK");
-    cr_expect(sit_is_file_of_parts(scene_file(at, "KFPvK.dtm")));
+    cr_expect(test_is_file_of_parts(scene_file(at, "KFPvK.dtm")));
     scene_make(at, "--whole-men=3", "--both-sides", "--recode", "KFPvK");
-    cr_expect(!sit_is_file_of_parts(scene_file(at, "KFPvK.dtm")));
+    cr_expect(!test_is_file_of_parts(scene_file(at, "KFPvK.dtm")));
 }
 
 Test(route, an_ending_that_has_a_whole_table_stays_whole) {
@@ -151,7 +151,7 @@ Test(share, what_a_killed_run_has_left_is_gathered) {
     scene_make(((scene){path, at.rules}), SMALL, "KFPvKF");
     run_result run = scene_run(at, "generate", SMALL, "KFPvKF");
     expect_text(run.err, "1 made (0 B");
-    cr_expect(sit_is_file_of_parts(scene_file(at, "KFPvKF.dtm")));
+    cr_expect(test_is_file_of_parts(scene_file(at, "KFPvKF.dtm")));
     cr_expect_neq(access(left, F_OK), 0);
 }
 

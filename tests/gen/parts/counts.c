@@ -1,5 +1,4 @@
 /* Endings in which a count can run answer the same at every clock, by parts or whole. */
-#include "tables/file/part_file.h"
 #include "tests/gen/parts/made.h"
 #include "tests/probe/sets.h"
 #include "tests/support/parts.h"
@@ -83,7 +82,7 @@ static int compare_endings(scene at, const char *name) {
 
 static int expect_as_whole_at_clocks(scene at, const char *name) {
     make_ending(at, name, ANYWHERE, 0);
-    cr_assert(sit_is_file_of_parts(scene_file(at, test_format("%s.dtm", name))));
+    cr_assert(test_is_file_of_parts(scene_file(at, test_format("%s.dtm", name))));
     return compare_endings(at, name);
 }
 
@@ -109,7 +108,7 @@ Test(counts, from_delays_that_are_read_back) {
     cr_assert_gt(make_ending(at, "KSPvK", ANYWHERE, sit_making_bytes(SIT_DTH, 1, 2) + (160 << 20)),
                  0);
     cr_assert_eq(make_ending(at, "KSPvK", ANYWHERE, 0), 0);
-    cr_assert(sit_is_file_of_parts(scene_file(at, "KSPvK.dth")));
+    cr_assert(test_is_file_of_parts(scene_file(at, "KSPvK.dth")));
     cr_expect_gt(compare_endings(at, "KSPvK"), 0);
 }
 
