@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define METHODS "GET, HEAD, OPTIONS"
-/* The one route that takes a body, since a PGN need not fit a URL. */
-#define UPLOAD_PATH "/page/read-pgn"
 #define PAGE_POLICY "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'"
 
 enum { MOST_PARAMETERS = 64, PARAMETER_ROOM_BYTES = 12288 };
@@ -19,20 +16,46 @@ enum { MOST_PARAMETERS = 64, PARAMETER_ROOM_BYTES = 12288 };
 static char url_too_long, url_has_zero, headers_accepted;
 
 typedef struct {
-    size_t expected_bytes;
+    serve_route *answer;
+    char *text;
     size_t bytes;
-    char text[];
+    size_t room_bytes;
+    bool too_large; /* the rest is then dropped, since a refusal must wait for the body's end */
 } upload;
 
-static const struct {
+typedef struct {
     const char *path;
     serve_route *answer;
-} routes[] = {
-    {"/sittuyin", serve_probe},           {"/sittuyin/mainline", serve_mainline},
-    {"/sittuyin/stats", serve_stats},     {"/sittuyin/tables", serve_tables},
-    {"/sittuyin/rules", serve_rule_sets}, {"/page/view", serve_view},
-    {"/page/count", serve_count},         {"/page/write-pgn", serve_write_pgn},
+} route_entry;
+
+static const route_entry get_routes[] = {
+    {"/sittuyin", serve_probe},
+    {"/sittuyin/mainline", serve_mainline},
+    {"/sittuyin/stats", serve_stats},
+    {"/sittuyin/tables", serve_tables},
+    {"/sittuyin/rules", serve_rule_sets},
+    {"/page/view", serve_view},
+    {"/page/count", serve_count},
+    {"/page/write-pgn", serve_write_pgn},
+    {NULL, NULL},
 };
+
+/* These take a body, since what they read need not fit a URL. */
+static const route_entry post_routes[] = {
+    {"/sittuyin/batch", serve_batch},
+    {"/page/read-pgn", serve_read_pgn},
+    {NULL, NULL},
+};
+
+static serve_route *route_at(const route_entry *routes, const char *path) {
+    while (routes->path && strcmp(path, routes->path) != 0)
+        routes++;
+    return routes->answer;
+}
+
+static const char *methods_at(const char *path) {
+    return route_at(post_routes, path) ? "POST, OPTIONS" : "GET, HEAD, OPTIONS";
+}
 
 /* Takes over `response`, which may be NULL. `headers` is names and values, and ends with NULL. */
 static enum MHD_Result respond(struct MHD_Connection *connection, unsigned status,
@@ -49,25 +72,42 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
 }
 
 /* Takes over `body`, which may be NULL. The bytes are those of the command line's JSON. */
-static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned status, json_t *body) {
+static struct MHD_Response *json_response(json_t *body) {
     char *text = json_dumps(body, 0);
     json_decref(body);
     if (!text)
-        return MHD_NO;
+        return NULL;
     size_t length = strlen(text);
     text[length] = '\n';
     struct MHD_Response *response =
         MHD_create_response_from_buffer(length + 1, text, MHD_RESPMEM_MUST_FREE);
     if (!response)
         free(text);
-    const char *allow = status == MHD_HTTP_METHOD_NOT_ALLOWED ? "Allow" : NULL;
-    return respond(connection, status, response,
-                   (const char *[]){"Content-Type", "application/json", allow, METHODS, NULL});
+    return response;
+}
+
+static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned status, json_t *body) {
+    return respond(connection, status, json_response(body),
+                   (const char *[]){"Content-Type", "application/json", NULL});
 }
 
 static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status,
                               const char *message) {
     return send_json(connection, status, error_json(message));
+}
+
+static enum MHD_Result refuse_method(struct MHD_Connection *connection, const char *methods) {
+    sit_error error;
+    sit_fail(&error, SIT_BAD_INPUT, "the methods are %s", methods);
+    return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED,
+                   json_response(error_json(error.message)),
+                   (const char *[]){"Content-Type", "application/json", "Allow", methods, NULL});
+}
+
+static enum MHD_Result refuse_large_body(struct MHD_Connection *connection) {
+    sit_error error;
+    sit_fail(&error, SIT_BAD_INPUT, "a request's body has at most %d bytes", SERVE_MOST_BODY_BYTES);
+    return refuse(connection, MHD_HTTP_CONTENT_TOO_LARGE, error.message);
 }
 
 static const char *media_type(const char *name) {
@@ -86,10 +126,10 @@ static enum MHD_Result send_file(struct MHD_Connection *connection, const web_fi
                          PAGE_POLICY, "Cache-Control", "no-cache", NULL});
 }
 
-static enum MHD_Result send_options(struct MHD_Connection *connection) {
+static enum MHD_Result send_options(struct MHD_Connection *connection, const char *methods) {
     return respond(connection, MHD_HTTP_NO_CONTENT,
                    MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT),
-                   (const char *[]){"Allow", METHODS, "Access-Control-Allow-Methods", METHODS,
+                   (const char *[]){"Allow", methods, "Access-Control-Allow-Methods", methods,
                                     "Access-Control-Allow-Headers", "*", "Access-Control-Max-Age",
                                     "86400", NULL});
 }
@@ -128,7 +168,7 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
 static enum MHD_Result send_answer(struct MHD_Connection *connection, served_rules *served,
                                    serve_route *route, const upload *sent) {
     parameters taken = {.query = {.served = served,
-                                  .body = sent ? sent->text : NULL,
+                                  .body = sent && sent->text ? sent->text : "",
                                   .body_bytes = sent ? sent->bytes : 0}};
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, take_parameter, &taken);
     if (route == serve_rule_sets)
@@ -159,9 +199,9 @@ static enum MHD_Result send_answer(struct MHD_Connection *connection, served_rul
 
 static enum MHD_Result send_path(struct MHD_Connection *connection, served_rules *served,
                                  const char *path) {
-    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++)
-        if (strcmp(path, routes[i].path) == 0)
-            return send_answer(connection, served, routes[i].answer, NULL);
+    serve_route *route = route_at(get_routes, path);
+    if (route)
+        return send_answer(connection, served, route, NULL);
     if (strcmp(path, "/") == 0)
         path = "/page/index.html";
     const size_t prefix_bytes = strlen("/page/");
@@ -178,27 +218,36 @@ static bool has_body(struct MHD_Connection *connection) {
            MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Transfer-Encoding");
 }
 
-static enum MHD_Result begin_upload(struct MHD_Connection *connection, void **progress) {
+static enum MHD_Result begin_upload(struct MHD_Connection *connection, serve_route *route,
+                                    void **progress) {
+    /* A body that comes in chunks has no length. */
     const char *length = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Length");
-    int bytes = 0;
-    sit_error error;
-    if (cli_parse_number("a PGN's Content-Length", length ? length : "", 0, SERVE_MOST_PGN_BYTES,
-                         &bytes, &error) != SIT_OK)
-        return refuse(connection, MHD_HTTP_CONTENT_TOO_LARGE, error.message);
-    upload *sent = calloc(1, sizeof *sent + (size_t)bytes + 1);
+    if (length && strtoull(length, NULL, 10) > SERVE_MOST_BODY_BYTES)
+        return refuse_large_body(connection);
+    upload *sent = calloc(1, sizeof *sent);
     if (!sent)
         return MHD_NO;
-    sent->expected_bytes = (size_t)bytes;
+    sent->answer = route;
     *progress = sent;
     return MHD_YES;
 }
 
 static enum MHD_Result add_to_upload(upload *sent, const char *part, size_t *part_bytes) {
-    if (*part_bytes > sent->expected_bytes - sent->bytes)
-        return MHD_NO;
-    memcpy(sent->text + sent->bytes, part, *part_bytes);
-    sent->bytes += *part_bytes;
+    size_t added = *part_bytes;
     *part_bytes = 0;
+    sent->too_large |= added > SERVE_MOST_BODY_BYTES - sent->bytes;
+    if (sent->too_large)
+        return MHD_YES;
+    if (added > sent->room_bytes - sent->bytes) {
+        size_t room_bytes = 2 * (sent->bytes + added);
+        char *text = realloc(sent->text, room_bytes);
+        if (!text)
+            return MHD_NO;
+        sent->text = text;
+        sent->room_bytes = room_bytes;
+    }
+    memcpy(sent->text + sent->bytes, part, added);
+    sent->bytes += added;
     return MHD_YES;
 }
 
@@ -211,7 +260,10 @@ static upload *upload_of(void *progress) {
 void serve_end_request(void *unused, struct MHD_Connection *connection, void **progress,
                        enum MHD_RequestTerminationCode cause) {
     (void)unused, (void)connection, (void)cause;
-    free(upload_of(*progress));
+    upload *sent = upload_of(*progress);
+    if (sent)
+        free(sent->text);
+    free(sent);
     *progress = NULL;
 }
 
@@ -244,11 +296,13 @@ enum MHD_Result serve_request(void *served, struct MHD_Connection *connection, c
     (void)version;
     upload *sent = upload_of(*progress);
     if (sent)
-        return *part_bytes ? add_to_upload(sent, part, part_bytes)
-                           : send_answer(connection, served, serve_read_pgn, sent);
+        return *part_bytes       ? add_to_upload(sent, part, part_bytes)
+               : sent->too_large ? refuse_large_body(connection)
+                                 : send_answer(connection, served, sent->answer, sent);
     bool options = strcmp(method, "OPTIONS") == 0;
     if (*progress == &headers_accepted)
-        return options ? send_options(connection) : send_path(connection, served, path);
+        return options ? send_options(connection, methods_at(path))
+                       : send_path(connection, served, path);
 
     /* This is the first call. libmicrohttpd closes the connection after a response that is queued
      * now, without reading on, so only refusals are. */
@@ -259,10 +313,11 @@ enum MHD_Result serve_request(void *served, struct MHD_Connection *connection, c
     }
     if (*progress == &url_has_zero)
         return refuse(connection, MHD_HTTP_BAD_REQUEST, "the URL holds a zero byte");
-    if (strcmp(method, "POST") == 0 && strcmp(path, UPLOAD_PATH) == 0)
-        return begin_upload(connection, progress);
-    if (!options && strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
-        return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "the methods are " METHODS);
+    serve_route *posted = route_at(post_routes, path);
+    if (posted && strcmp(method, "POST") == 0)
+        return begin_upload(connection, posted, progress);
+    if (!options && (posted || (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)))
+        return refuse_method(connection, methods_at(path));
     if (has_body(connection))
         return refuse(connection, MHD_HTTP_CONTENT_TOO_LARGE, "a request may not have a body");
     *progress = &headers_accepted;

@@ -5,7 +5,7 @@
 #include <microhttpd.h>
 
 #define SERVE_MOST_URL_BYTES 32768
-#define SERVE_MOST_PGN_BYTES (1 << 20)
+#define SERVE_MOST_BODY_BYTES (1 << 20)
 /* A connection's memory: the longest URL, a browser's headers and those of the response. */
 #define SERVE_CONNECTION_BYTES (SERVE_MOST_URL_BYTES + 24576)
 

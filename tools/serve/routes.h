@@ -27,6 +27,8 @@ typedef struct {
 typedef sit_status serve_route(const serve_query *query, json_t **body, sit_error *error);
 
 serve_route serve_probe, serve_mainline, serve_stats, serve_tables, serve_rule_sets;
+/* An array with serve_probe()'s answer, or an error, for each position in the body. */
+serve_route serve_batch;
 /* All that the page shows of a position, so that its script needs no rule of the game. */
 serve_route serve_view;
 /* The FEN with a count of `limit` and `used` running. */
