@@ -37,7 +37,7 @@ USES = {
     "tools/uci": f"{GEN} tools/cli tools/answer",
     "tools/bench": f"{GEN} tools/cli",
     "tools/verify": f"{GEN} tools/cli",
-    "tools/serve": f"{GEN} tools/cli tools/answer tools/pgn tools/review",
+    "tools/serve": f"{GEN} tools/text tools/cli tools/answer tools/pgn tools/review",
     "tools/audit": f"{GEN} tools/cli tools/answer tools/pgn tools/review tools/serve",
     "tools/find": f"{GEN} tools/cli tools/answer tools/pgn tools/audit",
     "tools/cli/commands": f"{GEN} tools/cli tools/answer tools/pgn tools/review tools/uci "
