@@ -4,6 +4,7 @@
 
 #include "core/setup.h"
 #include "probe/game.h"
+#include "tools/uci/queue.h"
 #include "tools/uci/words.h"
 
 #define UCI_MAX_PLIES 10000
@@ -20,8 +21,10 @@ static inline sit_setup uci_position_setup(const uci_position *position) {
 }
 
 /* `arguments` is what follows "position". A failure leaves no position, so that no later `go` is
- * answered for the one before. */
-sit_status uci_position_read(uci_position *position, const char *arguments, const sit_rules *rules);
+ * answered for the one before. On success `plain` has got the same arguments in the letters and
+ * notation that any engine reads. */
+sit_status uci_position_read(uci_position *position, const char *arguments, const sit_rules *rules,
+                             uci_queue *plain);
 
 /* Reads one word as a legal move or drop. `error` may be NULL. */
 sit_status uci_position_read_move(const uci_position *position, uci_word word, sit_setup_move *move,

@@ -1,5 +1,7 @@
 #include "tools/uci/relay.h"
 
+#include "tools/uci/xboard.h"
+
 static bool is_choice(const uci_reply *reply, uci_word word) {
     char text[SIT_MOVE_TEXT_BYTES];
     for (int i = 0; i < reply->choices.count; i++)
@@ -21,12 +23,22 @@ static bool accept_bestmove(uci_turn *turn, const uci_settings *settings, uci_wo
     return false;
 }
 
+static bool describes_sittuyin(uci_word second) {
+    uci_word third = uci_next_word(second);
+    return uci_word_is(second, "string") && uci_word_is(third, "variant") &&
+           uci_word_is(uci_next_word(third), "sittuyin");
+}
+
 /* Returns whether the line should go to the GUI. */
 static bool note_engine_line(uci_relay *relay, uci_turn *turn, uci_settings *settings,
                              uci_word word) {
     uci_word second = uci_next_word(word);
     if (uci_word_is(word, "bestmove"))
         return accept_bestmove(turn, settings, second);
+    if (uci_word_is(word, "info") && describes_sittuyin(second)) {
+        uci_describe_variant(turn->to_gui);
+        return false;
+    }
     if (uci_word_is(word, "info"))
         return turn->activity != UCI_WE_SEARCH || uci_word_is(second, "string");
     if (uci_word_is(word, "uciok") && relay->uciok_owed) {

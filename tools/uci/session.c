@@ -61,7 +61,9 @@ uci_session *uci_session_new(const uci_context *context) {
     session->turn.wake = context->threaded ? context->wake : -1;
     session->turn.to_gui = &session->to_gui;
     session->turn.to_engine = &session->to_engine;
-    uci_position_read(&session->position, "startpos", rules_of(session));
+    uci_queue plain = {0};
+    uci_position_read(&session->position, "startpos", rules_of(session), &plain);
+    uci_queue_free(&plain);
     return session;
 }
 
@@ -131,19 +133,29 @@ static void forget_other_variant(uci_session *session) {
     sit_fail(&session->position.fault, SIT_BAD_INPUT, "it is not of the variant sittuyin");
 }
 
-static void read_position(uci_session *session, const char *arguments) {
+/* Returns whether it was read, and then writes it plainly to `to_engine` unless that is NULL. */
+static bool read_position(uci_session *session, const char *arguments, uci_queue *to_engine) {
+    uci_queue plain = {0};
     if (!session->settings.sittuyin)
         forget_other_variant(session);
-    else if (uci_position_read(&session->position, arguments, rules_of(session)))
+    else if (uci_position_read(&session->position, arguments, rules_of(session), &plain))
         uci_queue_remark(&session->to_gui, "error: %s", session->position.fault.message);
+    bool read = session->position.fault.status == SIT_OK && !plain.failed;
+    if (read && to_engine)
+        uci_queue_print(to_engine, "position %.*s\n", (int)uci_queue_size(&plain),
+                        uci_queue_front(&plain));
+    uci_queue_free(&plain);
+    return read;
 }
 
-static void set_position(uci_session *session, const char *arguments) {
+/* Returns whether the line should go to the engine as it came. */
+static bool set_position(uci_session *session, const char *arguments) {
     session->position_withheld = false;
     uci_queue_free(&session->position_text);
     if (session->settings.sittuyin)
         uci_queue_add(&session->position_text, arguments, strlen(arguments) + 1);
-    read_position(session, arguments);
+    return !read_position(session, arguments,
+                          session->context.has_engine ? &session->to_engine : NULL);
 }
 
 /* Returns whether the line should go to the engine. */
@@ -155,7 +167,7 @@ static bool set_option(uci_session *session, uci_word word) {
     /* The rules say how the clocks ran. */
     if (!sit_rules_equal(rules_of(session), &before->arguments.rules) &&
         uci_queue_size(&session->position_text))
-        read_position(session, uci_queue_front(&session->position_text));
+        read_position(session, uci_queue_front(&session->position_text), NULL);
     uci_tables_release(before);
     return for_engine;
 }
@@ -204,8 +216,7 @@ static bool obey(uci_session *session, command what, uci_word word) {
         session->told_of_weakening = false;
         return true;
     case POSITION:
-        set_position(session, word.text + word.length);
-        return true;
+        return set_position(session, word.text + word.length);
     case GO:
         start_go(session, word.text + word.length);
         return false;

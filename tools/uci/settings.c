@@ -3,6 +3,7 @@
 #include "core/part.h"
 #include "probe/sitb.h"
 #include "tools/cli/directories.h"
+#include "tools/uci/xboard.h"
 
 #include <stdlib.h>
 
@@ -159,7 +160,9 @@ bool uci_settings_set(uci_settings *settings, uci_word line, uci_queue *out) {
     if (uci_word_is_like(name, "UCI_Variant") && value.length) {
         settings->variant_chosen = true;
         settings->sittuyin = uci_word_is_like(value, "sittuyin");
-        if (alone && !settings->sittuyin)
+        if (alone && settings->sittuyin)
+            uci_describe_variant(out);
+        else if (alone)
             uci_queue_remark(out, "the only variant is sittuyin, not '%s'",
                              sit_excerpt(value.text, value.length, excerpt));
     } else if (uci_word_is_like(name, "MultiPV")) {

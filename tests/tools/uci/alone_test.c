@@ -74,6 +74,13 @@ Test(alone, tells_an_xboard_gui_what_it_needs) {
     ASSERT_HAS(gui_says(session, "uci\n" MATE_IN_ONE "go\n").gui, "bestmove a1a8");
 }
 
+Test(alone, describes_the_variant_for_uci2wb) {
+    cr_assert_str_eq(
+        gui_says(alone(), "setoption name UCI_Variant value sittuyin\n").gui,
+        "info string variant sittuyin files 8 ranks 8 pocket 6 template normal startpos "
+        "8/8/4pppp/pppp4/4PPPP/PPPP4/8/8[KSSFRRNNkssfrrnn] w - - 0 1\n");
+}
+
 Test(alone, plays_on_well_when_the_gui_ignores_a_draw) {
     const char *text = answer(alone(), "7k/8/6K1/8/8/8/8/R7 w - 32 33 1", "go");
     ASSERT_HAS(text, "already drawn by count");

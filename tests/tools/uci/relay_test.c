@@ -46,6 +46,28 @@ Test(relay, passes_everything_through_outside_the_tables) {
     assert_passes_down(session, "quit\n");
 }
 
+Test(relay, the_engine_gets_xboards_chess_letters_as_sittuyins) {
+    const char *const rows[][2] = {
+        {"fen 8/8/8/8/8/8/8/b7[BQKqk] b - - 0 1 moves Q@e8 B@a2 K@h8 Q@b2",
+         "fen 8/8/8/8/8/8/8/s7[SFKfk] b - - 0 1 moves F@e8 S@a2 K@h8 F@b2"},
+        /* A pawn's step to the last rank, a capture there, and a promotion. */
+        {"fen 1n5k/P1P5/8/4P3/8/8/7p/K7 w - - 0 1 moves c7c8q h2h1q a7b8q h8h7 e5f6q",
+         "fen 1n5k/P1P5/8/4P3/8/8/7p/K7 w - - 0 1 moves c7c8 h2h1 a7b8 h8h7 e5f6f"},
+        {"startpos moves", "startpos "}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        assert_sent(gui_says(relay(), test_format("position %s\n", rows[i][0])), "",
+                    test_format("position %s\n", rows[i][1]));
+}
+
+Test(relay, the_variant_is_described_as_xboard_can_read_it) {
+    uci_session *session = relay();
+    assert_passes_up(session, "info string variant makruk template makruk startpos 8\n");
+    const char *text =
+        engine_says(session, "info string variant sittuyin template bughouse startpos 8\n").gui;
+    ASSERT_HAS(text, " template normal startpos 8/8/4pppp/");
+    ASSERT_LACKS(text, "bughouse");
+}
+
 Test(relay, leaves_other_variants_alone) {
     uci_session *session = relay();
     assert_sent(gui_says(session, "uci\n" MATE_IN_ONE "go\n"), "", "uci\n");
