@@ -140,8 +140,8 @@ typedef struct sitb_set sitb_set;
 /* Lists the directories. A file is opened when a probe first needs it, so tables that are generated
  * later are found too. One that replaces an open file, as after `--repair` or `--recode`, is opened
  * in its turn, at the latest when a read of the old one would fail; nothing cached of the old one
- * is used after that. A set holds at most a quarter of the file descriptors that the process may
- * have. */
+ * is used after that. On Windows, rename the open file first. A set holds at most a quarter of the
+ * file descriptors that the process may have. */
 SITB_API sitb_status sitb_open(const sitb_options *options, sitb_set **set, sitb_error *error);
 /* Takes NULL too. */
 SITB_API void sitb_close(sitb_set *set);

@@ -8,7 +8,8 @@
 #include <wchar.h>
 #include <xxhash.h>
 
-enum { WIDE_PATH_UNITS = 4096, WIDE_CAUSE_UNITS = 256, MOST_BYTES_A_UNIT = 3 };
+/* A path has room for the longest table's, with the working directory before it. */
+enum { WIDE_PATH_UNITS = 4096 + 2 * MAX_PATH, WIDE_CAUSE_UNITS = 256, MOST_BYTES_A_UNIT = 3 };
 
 static sit_status fail_with_code(sit_error *cause, sit_status status, DWORD code) {
     wchar_t wide[WIDE_CAUSE_UNITS];
@@ -21,10 +22,38 @@ static sit_status fail_with_code(sit_error *cause, sit_status status, DWORD code
     return sit_fail(cause, status, "%.*s (error %lu)", bytes, text, (unsigned long)code);
 }
 
-/* Leaves room for two more characters. */
-static bool widen_path(const char *path, wchar_t wide[WIDE_PATH_UNITS]) {
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, WIDE_PATH_UNITS - 2) >
-           0;
+/* Windows stops at MAX_PATH unless a path starts with \\?\. That prefix also turns off the reading
+ * of
+ * '/', "..", and relative paths, so those are resolved first. Returns `path` and `tail` in that
+ * form, somewhere in `room`, or NULL with the cause in GetLastError(). */
+static const wchar_t *extended_path(const char *path, const wchar_t *tail,
+                                    wchar_t room[WIDE_PATH_UNITS]) {
+    static const wchar_t drive_prefix[] = L"\\\\?\\";
+    static const wchar_t share_prefix[] = L"\\\\?\\UNC";
+    wchar_t given[WIDE_PATH_UNITS];
+    size_t tail_units = wcslen(tail);
+    int units = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, given,
+                                    WIDE_PATH_UNITS - (int)tail_units);
+    if (!units)
+        return NULL;
+    wmemcpy(given + units - 1, tail, tail_units + 1);
+    /* The user may have written the prefix, and the library joins names with '/'. */
+    for (wchar_t *slash = given; (slash = wcschr(slash, L'/')) != NULL;)
+        *slash = L'\\';
+
+    wchar_t *full = room + wcslen(share_prefix);
+    DWORD most_units = (DWORD)(room + WIDE_PATH_UNITS - full);
+    DWORD full_units = GetFullPathNameW(given, most_units, full, NULL);
+    if (full_units >= most_units)
+        SetLastError(ERROR_FILENAME_EXCED_RANGE);
+    if (!full_units || full_units >= most_units)
+        return NULL;
+    if (wcsncmp(full, drive_prefix, 4) == 0 || wcsncmp(full, L"\\\\.\\", 4) == 0)
+        return wmemcpy(full, drive_prefix, 4);
+    /* \\server\share keeps one of its first two backslashes. */
+    bool is_share = full[0] == L'\\';
+    const wchar_t *prefix = is_share ? share_prefix : drive_prefix;
+    return wmemcpy(full + is_share - wcslen(prefix), prefix, wcslen(prefix));
 }
 
 static bool means_absent(DWORD code) {
@@ -34,16 +63,19 @@ static bool means_absent(DWORD code) {
 }
 
 sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts, sit_error *cause) {
-    wchar_t wide[WIDE_PATH_UNITS];
-    if (!widen_path(path, wide))
-        return sit_fail(cause, SIT_SYSTEM, "the path is not UTF-8");
-    /* The sharing lets a table be replaced while it is open, and the last flag lets a folder be
-     * opened, to be told for what it is. */
-    HANDLE opened =
-        CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                    NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    wchar_t room[WIDE_PATH_UNITS];
+    const wchar_t *wide = extended_path(path, L"", room);
+    /* The sharing lets an open table be renamed, so that another can take its name. No sharing lets
+     * MoveFileEx() put a file over an open one. The last flag lets a folder be opened, to be told
+     * for what it is. */
+    HANDLE opened = !wide ? INVALID_HANDLE_VALUE
+                          : CreateFileW(wide, GENERIC_READ,
+                                        FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                        NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
     if (opened == INVALID_HANDLE_VALUE) {
         DWORD code = GetLastError();
+        if (code == ERROR_NO_UNICODE_TRANSLATION)
+            return sit_fail(cause, SIT_SYSTEM, "the path is not UTF-8");
         if (code == ERROR_ACCESS_DENIED)
             facts->forbidden = true;
         return fail_with_code(cause, means_absent(code) ? SIT_MISSING : SIT_SYSTEM, code);
@@ -105,12 +137,11 @@ size_t sit_os_most_files(void) { return (size_t)1 << 24; }
 
 sit_status sit_os_list(const char *path, bool (*visit)(void *context, const char *name),
                        void *context, sit_error *cause) {
-    wchar_t pattern[WIDE_PATH_UNITS];
-    if (!widen_path(path, pattern))
-        return sit_fail(cause, SIT_MISSING, "the path is not UTF-8");
-    memcpy(pattern + wcslen(pattern), L"\\*", sizeof L"\\*");
+    wchar_t room[WIDE_PATH_UNITS];
+    bool is_closed = *path && strchr(SIT_NAME_SEPARATORS, path[strlen(path) - 1]);
+    const wchar_t *pattern = extended_path(path, is_closed ? L"*" : L"\\*", room);
     WIN32_FIND_DATAW entry;
-    HANDLE listing = FindFirstFileW(pattern, &entry);
+    HANDLE listing = pattern ? FindFirstFileW(pattern, &entry) : INVALID_HANDLE_VALUE;
     if (listing == INVALID_HANDLE_VALUE) {
         DWORD code = GetLastError();
         bool no_memory = code == ERROR_NOT_ENOUGH_MEMORY || code == ERROR_OUTOFMEMORY;
