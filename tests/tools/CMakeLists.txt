@@ -10,3 +10,8 @@ add_subdirectory(review)
 add_subdirectory(serve)
 add_subdirectory(uci)
 add_subdirectory(workflow)
+
+# .ci/run has the packages' other tests.
+add_test(NAME free_threaded COMMAND ${PROJECT_SOURCE_DIR}/.ci/bindings free_threaded)
+set_tests_properties(free_threaded PROPERTIES FIXTURES_REQUIRED tables LABELS slow TIMEOUT 1800
+                     ENVIRONMENT SITB=$<TARGET_FILE:sitb>)

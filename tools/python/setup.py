@@ -3,6 +3,7 @@ import atexit
 import pathlib
 import re
 import shutil
+import sysconfig
 
 from setuptools import setup  # type: ignore[import]
 
@@ -10,6 +11,9 @@ HERE = pathlib.Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 # setuptools takes no source from outside its folder. A source distribution carries this copy.
 SOURCE = HERE / "build-source"
+# Without the GIL there is no stable ABI, and cffi needs its version 2.0 and Python 3.14.
+FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+CFFI = "cffi>=2.0" if FREE_THREADED else "cffi>=1.15"
 
 
 def copy_sources() -> None:
@@ -38,12 +42,12 @@ setup(
     long_description_content_type="text/markdown",
     license="MIT",
     license_files=["build-source/LICENSE"],
-    python_requires=">=3.9",
+    python_requires=">=3.14" if FREE_THREADED else ">=3.9",
     packages=["sitb"],
     package_data={"sitb": ["py.typed", "*.pyi"]},
-    setup_requires=["cffi>=1.15"],
-    install_requires=["cffi>=1.15"],
+    setup_requires=[CFFI],
+    install_requires=[CFFI],
     cffi_modules=["extension.py:builder"],
-    options={"bdist_wheel": {"py_limited_api": "cp39"}},
+    options={} if FREE_THREADED else {"bdist_wheel": {"py_limited_api": "cp39"}},
     zip_safe=False,
 )

@@ -2,6 +2,7 @@
 import concurrent.futures
 import multiprocessing
 import sys
+import sysconfig
 import threading
 import unittest
 
@@ -35,6 +36,31 @@ class Concurrency(unittest.TestCase):
     def test_threads_share_the_tables(self) -> None:
         answers = self.pool.map(self.tables.probe, FENS * 4)
         self.assertEqual([answer.category for answer in answers], RESULTS * 4)
+
+    @unittest.skipUnless(sysconfig.get_config_var("Py_GIL_DISABLED"), "this Python has a GIL")
+    def test_the_import_leaves_the_gil_off(self) -> None:
+        self.assertFalse(getattr(sys, "_is_gil_enabled")())
+
+    def use_every_call(self, tables: sitb.Tables, started: threading.Barrier) -> None:
+        started.wait(60)
+        with self.assertRaisesRegex(sitb.BadArgumentError, "closed"):
+            for fen, result in CASES * 100:
+                self.assertEqual(tables.probe(fen).category, result)
+                self.assertEqual(len(tables.line(ROOK, max_plies=2)), 2)
+                self.assertGreaterEqual(tables.most_men, 4)
+                tables.look_again()
+
+    def test_closing_twice_while_threads_begin_their_calls(self) -> None:
+        for _ in range(40):
+            tables = sitb.open(TABLES, "fairy", cache_bytes=1 << 16)
+            started = threading.Barrier(4)
+            threads = [self.pool.submit(self.use_every_call, tables, started) for _ in range(3)]
+            started.wait(60)
+            self.assertEqual(tables.result(ROOK), "win")
+            threads.append(self.pool.submit(tables.close))
+            tables.close()
+            for thread in threads:
+                thread.result(60)
 
     def test_forking_and_closing_while_threads_probe(self) -> None:
         started = threading.Barrier(4)
