@@ -46,7 +46,8 @@ solved and stored a part at a time.
 *--dir* _dir_
 	Where the tables are. With several directories and ':' between them, all are
 	read and the first is written. A directory written with a leading */./* may
-	contain colons.
+	contain colons. A list with ';' between them is refused; to use a folder that
+	has one in its name, make it first.
 
 *--help*
 	Describe the command and its options.

@@ -249,6 +249,8 @@ char *sit_survey_hint(const char *path_list, const sit_rules *rules, char hint[S
     *hint = '\0';
     if (sit_survey_files(path_list, rules, note_any_table, &any, NULL) != SIT_OK || any)
         return hint;
+    if (*SIT_PATH_LIST_SEPARATOR == ':' && strchr(path_list, ';'))
+        snprintf(hint, SIT_HINT_BYTES, "; the separator between directories is ':', not ';'");
     hint_search search = {rules, hint, false, HINT_PLACES, NULL, HINT_LEVELS};
     for (char dir[SIT_PATH_BYTES]; !search.found_ours && sit_next_dir(&path_list, dir);)
         look_in(&search, dir);

@@ -28,6 +28,40 @@ static int write_data_directory(char path_list[SIT_PATH_BYTES]) {
                     base + whole, *base ? tail : "");
 }
 
+static bool is_absent(const char *path, size_t length) {
+    char start[SIT_PATH_BYTES];
+    snprintf(start, sizeof start, "%.*s", (int)length, path);
+    struct stat found;
+    return stat(start, &found) != 0 && errno == ENOENT;
+}
+
+/* Whether a ';' is meant to part two directories. It is not if a folder has that name, nor in a
+ * name of several words, unless one of the pieces is there. */
+static bool is_semicolon_list(const char *dir) {
+    const char *last = strrchr(dir, ';');
+    if (!last || !is_absent(dir, (size_t)(last - dir) + strcspn(last, "/")))
+        return false;
+    return !strchr(dir, ' ') || !is_absent(dir, strcspn(dir, ";")) ||
+           !is_absent(last + 1, strlen(last + 1));
+}
+
+/* What is written as on Windows would be taken for a folder that is yet to be made. */
+static sit_status check_separators(const char *path_list, sit_error *error) {
+    for (char dir[SIT_PATH_BYTES]; sit_next_dir(&path_list, dir);) {
+        if (is_semicolon_list(dir))
+            return sit_fail(error, SIT_BAD_INPUT,
+                            "the separator between directories is ':', not ';', and there is no "
+                            "folder named %s",
+                            dir);
+        if (!dir[1] && strncmp(path_list, ":\\", 2) == 0 && is_absent(dir, 1))
+            return sit_fail(error, SIT_BAD_INPUT,
+                            "%s:\\ starts a Windows path, but here the separator between "
+                            "directories is ':'; under WSL, drive C is /mnt/c",
+                            dir);
+    }
+    return SIT_OK;
+}
+
 sit_status cli_find_directories(const char *given, cli_arguments *arguments, sit_error *error) {
     const char *chosen = given ? given : getenv("SITB_PATH");
     arguments->dir_given = given != NULL;
@@ -40,7 +74,7 @@ sit_status cli_find_directories(const char *given, cli_arguments *arguments, sit
     const char *rest = arguments->path_list;
     if (!sit_next_dir(&rest, arguments->dir))
         return sit_fail(error, SIT_BAD_INPUT, "name a directory with --dir or $SITB_PATH");
-    return SIT_OK;
+    return arguments->is_data_directory ? SIT_OK : check_separators(arguments->path_list, error);
 }
 
 /* That specification wants what is missing of it made private, and the rest left as it is. */

@@ -4,7 +4,8 @@
 
 #include "tools/cli/arguments.h"
 
-/* Sets the directories from `given`, or if that is NULL $SITB_PATH, or the user's own. */
+/* Sets the directories from `given`, or if that is NULL $SITB_PATH, or the user's own. A list that
+ * is written as on Windows is refused. */
 sit_status cli_find_directories(const char *given, cli_arguments *arguments, sit_error *error);
 /* Makes the user's data directory, if it is the one in use. */
 sit_status cli_make_data_directory(const cli_arguments *arguments, sit_error *error);

@@ -69,6 +69,25 @@ Test(options, where_tables_are_kept) {
     cr_expect_str_eq(arguments.path_list, "c:d");
 }
 
+Test(options, directories_written_as_on_windows_are_refused) {
+    const char *dir = test_temp_dir();
+    const char *const lists[] = {"A;B", test_format("%s;my tables", dir),
+                                 test_format("my tables;%s", dir), test_format("%s:A;B/c", dir),
+                                 "C:\\tables"};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        run_result run = run_sitb("probe", "--dir", lists[i], "7k/8/6K1/8/8/8/8/R7 w");
+        cr_expect_eq(run.status, 2, "%s", lists[i]);
+        cr_expect(strstr(run.err, "separator between directories is ':'"), "%s", run.err);
+        cr_expect(!strstr(run.err, "sitb generate"), "%s", run.err);
+    }
+    run_result unclear = run_sitb("probe", "--dir", "my tables;yours", "7k/8/6K1/8/8/8/8/R7 w");
+    cr_expect(unclear.status == 3 && strstr(unclear.err, "is ':', not ';'"), "%s", unclear.err);
+
+    const char *odd = test_format("%s/A;B", dir);
+    cr_assert_eq(mkdir(odd, 0700), 0);
+    cr_expect_eq(run_sitb("generate", "--dir", test_format("%s/new", odd), "KFvK").status, 0);
+}
+
 static unsigned mode_of(const char *path) {
     struct stat file;
     cr_assert_eq(stat(path, &file), 0, "%s", path);

@@ -14,6 +14,10 @@ class Opening(WithFolder):
             self.assertEqual(sitb.open(path).result(ROOK), "win")
         self.assertEqual(sitb.open([self.folder, TABLES]).result(ROOK), "win")
 
+    def test_the_wrong_separator_is_named(self) -> None:
+        tables = sitb.open(f"{self.folder};{TABLES}")
+        self.assertRaisesRegex(sitb.MissingTableError, "is ':', not ';'", tables.result, ROOK)
+
     def test_a_relative_path_outlasts_a_change_of_directory(self) -> None:
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(TABLES)
