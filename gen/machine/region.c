@@ -1,5 +1,7 @@
 #include "gen/machine/region.h"
 
+#include "tables/os/disk.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -22,7 +24,7 @@ sit_status sit_region_new(sit_region *region, size_t bytes, sit_error *error) {
 sit_status sit_region_new_on_disk(sit_region *region, const char *path, size_t bytes,
                                   sit_error *error) {
     size_t mapped = bytes + 2 * MARGIN_BYTES;
-    int file = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int file = sit_disk_open(path, O_RDWR | O_CREAT | O_TRUNC, 0600);
     if (file < 0)
         return sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", path, strerror(errno));
     unlink(path);

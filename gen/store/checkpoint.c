@@ -99,7 +99,7 @@ static bool get_journals(const sit_journals *journals, sit_reader *in) {
 }
 
 static sit_status load(sit_checkpoint *checkpoint, sit_error *error) {
-    int file = checkpoint->file.file = open(checkpoint->file.path, O_RDONLY | O_CLOEXEC);
+    int file = checkpoint->file.file = sit_disk_open(checkpoint->file.path, O_RDONLY, 0);
     struct stat facts;
     trailer last;
     if (file < 0 && errno != ENOENT)

@@ -28,7 +28,7 @@ void sit_spill_close(sit_spill *spill) {
 
 sit_status sit_spill_open_nameless(sit_spill *spill, const char *path, sit_error *error) {
     snprintf(spill->path, sizeof spill->path, "%s", path);
-    spill->file = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    spill->file = sit_disk_open(path, O_RDWR | O_CREAT | O_TRUNC, 0600);
     if (spill->file < 0)
         return sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", path, strerror(errno));
     unlink(path);
@@ -50,7 +50,7 @@ static bool refused(const sit_spill *spill, sit_spill_io *io, const char *verb) 
 static bool reserve(sit_spill *spill, sit_spill_io *io, size_t bytes, uint64_t *offset) {
     pthread_mutex_lock(&spill->lock);
     if (spill->file < 0)
-        spill->file = open(spill->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        spill->file = sit_disk_open(spill->path, O_RDWR | O_CREAT, 0666);
     bool opened = spill->file >= 0 || refused(spill, io, "write");
     *offset = spill->bytes;
     spill->bytes += bytes;

@@ -1,6 +1,7 @@
 #include "gen/store/work_files.h"
 
 #include "tables/file/writer.h"
+#include "tables/os/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -97,7 +98,7 @@ sit_status sit_lock_try(sit_lock *lock, const sit_work *work, bool *taken, sit_e
         status = make_folders(lock->path, error);
     if (status != SIT_OK)
         return status;
-    lock->file = open(lock->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    lock->file = sit_disk_open(lock->path, O_RDWR | O_CREAT, 0666);
     if (lock->file < 0)
         return sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", lock->path, strerror(errno));
     if (flock(lock->file, LOCK_EX | LOCK_NB) == 0)

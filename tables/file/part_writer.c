@@ -45,7 +45,7 @@ static sit_status flush(sit_part_writer *writer, sit_error *error) {
 
 static sit_status start_file(sit_part_writer *writer, const sit_rules *rules, sit_material material,
                              sit_metric metric, const sit_buffer *styles, sit_error *error) {
-    writer->descriptor = open(writer->new_path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    writer->descriptor = sit_disk_open(writer->new_path, O_RDWR | O_CREAT | O_TRUNC, 0666);
     if (writer->descriptor < 0)
         return cannot_write(writer, error);
     writer->is_new = true;
@@ -106,7 +106,7 @@ sit_status sit_part_writer_open(const char *path, const sit_rules *rules, sit_ma
     sit_part_writer *made = *writer = new_writer(path);
     if (!made)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    made->descriptor = open(path, O_RDWR | O_CLOEXEC);
+    made->descriptor = sit_disk_open(path, O_RDWR, 0);
     if (made->descriptor < 0 && errno != ENOENT)
         return cannot_write(made, error);
     sit_status status = made->descriptor < 0

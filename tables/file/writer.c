@@ -39,7 +39,7 @@ sit_status sit_writer_open(const char *path, sit_header *header, sit_writer **wr
     header->version = SIT_WHOLE_VERSION;
     snprintf(made->path, sizeof made->path, "%s", path);
     snprintf(made->part_path, sizeof made->part_path, "%s" SIT_UNFINISHED_SUFFIX, path);
-    made->file = open(made->part_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    made->file = sit_disk_open(made->part_path, O_RDWR | O_CREAT, 0666);
     if (made->file < 0)
         return cannot_write(made, error);
     sit_writer_rewind(made);

@@ -7,6 +7,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
+int sit_disk_open(const char *path, int flags, mode_t mode) {
+    int file = -1;
+    do
+        file = open(path, flags | O_CLOEXEC, mode);
+    while (file < 0 && errno == EINTR);
+    return file;
+}
+
 bool sit_disk_read(int file, uint64_t offset, void *bytes, size_t count) {
     for (size_t done = 0; done < count;) {
         errno = 0;
@@ -40,7 +48,7 @@ bool sit_disk_publish(int file, const char *from, const char *to) {
         return false;
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", to);
-    int directory = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int directory = sit_disk_open(dirname(copy), O_RDONLY | O_DIRECTORY, 0);
     if (directory < 0)
         return false;
     /* Some network and FUSE file systems cannot sync a directory, and say so with EINVAL. */

@@ -1,4 +1,4 @@
-/* The files that the generator writes, on Linux: whole reads and writes at an offset. On failure
+/* The command's own files, on Linux: opening, and whole reads and writes at an offset. On failure
  * `errno` has the cause. */
 #ifndef SIT_TABLES_OS_DISK_H
 #define SIT_TABLES_OS_DISK_H
@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
+
+/* As open() with O_CLOEXEC, and tried again if a signal cuts it short. */
+int sit_disk_open(const char *path, int flags, mode_t mode);
 
 /* `errno` is 0 if the file ends too soon. */
 bool sit_disk_read(int file, uint64_t offset, void *bytes, size_t count);

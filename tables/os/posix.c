@@ -31,9 +31,17 @@ static uint64_t stamp_of(const struct stat *found) {
     return XXH3_64bits(parts, sizeof parts);
 }
 
+/* On FUSE and network file systems a signal can cut any call short, and the signals are the host
+ * program's. */
+static bool was_interrupted(bool failed) { return failed && errno == EINTR; }
+
 sit_status sit_os_stamp(const char *path, uint64_t *stamp) {
     struct stat found;
-    if (stat(path, &found) != 0)
+    int outcome = 0;
+    do
+        outcome = stat(path, &found);
+    while (was_interrupted(outcome != 0));
+    if (outcome != 0)
         return status_of_errno();
     *stamp = stamp_of(&found);
     return SIT_OK;
@@ -41,14 +49,21 @@ sit_status sit_os_stamp(const char *path, uint64_t *stamp) {
 
 sit_status sit_os_open(const char *path, sit_os_file *file, sit_os_facts *facts, sit_error *cause) {
     /* Without blocking, in case the name is that of a pipe. */
-    int opened = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int opened = -1;
+    do
+        opened = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    while (was_interrupted(opened < 0));
     if (opened < 0 && errno == EACCES)
         facts->forbidden = true;
     if (opened < 0)
         return fail_with_errno(cause, status_of_errno());
     struct stat found;
+    int outcome = 0;
+    do
+        outcome = fstat(opened, &found);
+    while (was_interrupted(outcome != 0));
     sit_status status = SIT_OK;
-    if (fstat(opened, &found) != 0) {
+    if (outcome != 0) {
         status = fail_with_errno(cause, SIT_SYSTEM);
     } else if (!S_ISREG(found.st_mode)) {
         status = sit_fail(cause, SIT_CORRUPT, "not a table file");
@@ -85,16 +100,28 @@ size_t sit_os_most_files(void) {
     return limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
 }
 
+static const struct dirent *next_listed(DIR *listing) {
+    const struct dirent *entry = NULL;
+    do {
+        errno = 0;
+        entry = readdir(listing);
+    } while (was_interrupted(!entry));
+    return entry;
+}
+
 sit_status sit_os_list(const char *path, bool (*visit)(void *context, const char *name),
                        void *context, sit_error *cause) {
-    DIR *listing = opendir(path);
+    DIR *listing = NULL;
+    do
+        listing = opendir(path);
+    while (was_interrupted(!listing));
     if (!listing && !sit_is_shortage(errno))
         return fail_with_errno(cause, SIT_MISSING);
     if (!listing)
         return fail_with_errno(cause, errno == ENOMEM ? SIT_NO_MEMORY : SIT_SYSTEM);
-    const struct dirent *entry = readdir(listing);
+    const struct dirent *entry = next_listed(listing);
     while (entry && visit(context, entry->d_name))
-        entry = readdir(listing);
+        entry = next_listed(listing);
     closedir(listing);
     return SIT_OK;
 }

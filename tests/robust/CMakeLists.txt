@@ -33,3 +33,11 @@ foreach(suite test_bad_runs test_campaigns)
   target_compile_definitions(${suite} PRIVATE FAULTS_LIBRARY="$<TARGET_FILE:sit_test_faults>")
   add_dependencies(${suite} sit_test_faults)
 endforeach()
+
+add_library(sit_test_interrupter SHARED interrupter.c)
+target_compile_options(sit_test_interrupter PRIVATE -U_FORTIFY_SOURCE)
+target_link_libraries(sit_test_interrupter PRIVATE ${CMAKE_DL_LIBS})
+sit_add_test(retries SOURCES retries.c LIBRARIES sit_test_sites)
+target_compile_definitions(test_retries
+                           PRIVATE INTERRUPTER_LIBRARY="$<TARGET_FILE:sit_test_interrupter>")
+add_dependencies(test_retries sit_test_interrupter)

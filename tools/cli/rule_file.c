@@ -37,7 +37,10 @@ sit_status rule_set_load(const char *name_or_path, sit_rules *rules, sit_error *
         *rules = *builtin;
         return SIT_OK;
     }
-    FILE *file = fopen(name_or_path, "rbe");
+    FILE *file = NULL;
+    do
+        file = fopen(name_or_path, "rbe");
+    while (!file && errno == EINTR);
     if (!file && sit_is_shortage(errno))
         return sit_fail(error, SIT_SYSTEM, "cannot open %s: %s", name_or_path, strerror(errno));
     if (!file)

@@ -1,6 +1,7 @@
 #include "tools/generate/sources.h"
 
 #include "core/text.h"
+#include "tables/os/disk.h"
 #include "tools/cli/report.h"
 #include "tools/pgn/reader.h"
 #include "tools/pgn/record.h"
@@ -190,7 +191,7 @@ sit_status sources_add(position_sources *sources, const char *value, sit_error *
         return add_fen(sources, value, "", error);
     bool is_input = strcmp(value, "-") == 0;
     const char *name = is_input ? "standard input" : value;
-    int descriptor = is_input ? STDIN_FILENO : open(value, O_RDONLY | O_CLOEXEC);
+    int descriptor = is_input ? STDIN_FILENO : sit_disk_open(value, O_RDONLY, 0);
     if (descriptor < 0)
         return sit_fail(error, sit_is_shortage(errno) ? SIT_SYSTEM : SIT_BAD_INPUT,
                         "--from takes a FEN or a file, and cannot open %s: %s", value,

@@ -1,11 +1,10 @@
 #include "tools/serve/rule_sets.h"
 
 #include "core/text.h"
+#include "tables/os/os.h"
 #include "tools/answer/json.h"
 #include "tools/cli/generate_hint.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,24 +54,34 @@ static bool recover_rules(const served_rules *served, const char *dir, const cha
     return found;
 }
 
+typedef struct {
+    const served_rules *served;
+    served_list *list;
+    const char *dir;
+    sit_status status;
+    sit_error *error;
+} folder_search;
+
+static bool offer_folder(void *context, const char *folder) {
+    folder_search *search = context;
+    sit_rules rules;
+    if (!with_folder(search->list, folder) &&
+        recover_rules(search->served, search->dir, folder, &rules))
+        search->status = offer(search->list, &rules, search->error);
+    served_rule_set *held = with_folder(search->list, folder);
+    if (held)
+        held->has_folder = true;
+    return search->status == SIT_OK;
+}
+
 static sit_status offer_folders(const served_rules *served, served_list *list, const char *dir,
                                 sit_error *error) {
-    DIR *listing = opendir(dir);
-    if (!listing)
-        return sit_is_shortage(errno)
-                   ? sit_fail(error, SIT_SYSTEM, "cannot list %s: %s", dir, strerror(errno))
-                   : SIT_OK;
-    sit_status status = SIT_OK;
-    for (const struct dirent *entry; status == SIT_OK && (entry = readdir(listing));) {
-        sit_rules rules;
-        if (!with_folder(list, entry->d_name) && recover_rules(served, dir, entry->d_name, &rules))
-            status = offer(list, &rules, error);
-        served_rule_set *held = with_folder(list, entry->d_name);
-        if (held)
-            held->has_folder = true;
-    }
-    closedir(listing);
-    return status;
+    folder_search search = {served, list, dir, SIT_OK, error};
+    sit_error cause;
+    sit_status status = sit_os_list(dir, offer_folder, &search, &cause);
+    if (status != SIT_OK && status != SIT_MISSING)
+        return sit_fail(error, status, "cannot list %s: %s", dir, cause.message);
+    return search.status;
 }
 
 static int by_folder(const void *a, const void *b) {

@@ -1,5 +1,6 @@
 /* sitb probe: one position, or a batch of them. */
 #include "core/fen.h"
+#include "tables/os/disk.h"
 #include "tools/answer/advice.h"
 #include "tools/answer/answer_json.h"
 #include "tools/answer/game_text.h"
@@ -164,7 +165,7 @@ static int probe_lines(probe_run *run, text_decoder *decoder) {
 static int probe_batch(probe_run *run) {
     run->json = !run->pgn;
     bool is_input = strcmp(run->batch, "-") == 0;
-    int descriptor = is_input ? STDIN_FILENO : open(run->batch, O_RDONLY | O_CLOEXEC);
+    int descriptor = is_input ? STDIN_FILENO : sit_disk_open(run->batch, O_RDONLY, 0);
     if (descriptor < 0)
         return cli_fail(sit_is_shortage(errno) ? CLI_FAILED : CLI_BAD_INPUT, "cannot open %s: %s",
                         run->batch, strerror(errno));

@@ -1,4 +1,5 @@
 /* sitb review: games in, verdicts out. */
+#include "tables/os/disk.h"
 #include "tools/answer/json.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/directories.h"
@@ -155,7 +156,7 @@ static int review_games(review_run *run, pgn_reader *reader) {
 static int review_file(review_run *run, const char *path) {
     bool is_input = strcmp(path, "-") == 0;
     run->file = is_input ? "standard input" : path;
-    int descriptor = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = is_input ? STDIN_FILENO : sit_disk_open(path, O_RDONLY, 0);
     if (descriptor < 0)
         return cli_fail(sit_is_shortage(errno) ? CLI_FAILED : CLI_BAD_INPUT, "cannot open %s: %s",
                         path, strerror(errno));
