@@ -15,10 +15,9 @@ Test(retries, interrupted_calls_change_no_table_and_no_answer) {
     const char *fens = test_format("%s/fens", test_temp_dir());
     const char *text = "7k/8/6K1/8/8/8/8/R7 w\n7k/8/8/4P3/8/8/8/4K3 w\n";
     test_write_file(fens, text, strlen(text));
-    const char *const *const makers[] = {
-        SITE_ARGV(at, "generate", "KRvK"),
-        SITE_ARGV(at, "generate", "--whole-men=3", "KFPvK"),
-        SITE_ARGV(at, "generate", "--from", fens)};
+    const char *const *const makers[] = {SITE_ARGV(at, "generate", "KRvK"),
+                                         SITE_ARGV(at, "generate", "--whole-men=3", "KFPvK"),
+                                         SITE_ARGV(at, "generate", "--from", fens)};
     for (size_t i = 0; i < COUNT_OF(makers); i++)
         assert_status(run_program(NULL, makers[i]), 0);
     const char *tables = site_listing(at);
