@@ -15,11 +15,11 @@ fail() {
     exit 1
 }
 
-# play FIRST SECOND
+# play FIRST SECOND. The clock is too long to matter, so the games are always the same.
 play() {
     rm -f game.pgn
     timeout 300 xvfb-run -a xboard -variant sittuyin -xlegal -pieceNickNames PNSRFKpnsrfk \
-        -fcp "$1" -scp "$2" -mg 1 -tc 1 -depth 4 -xponder -xanimate -soundMove "" -adjudicateDrawMoves 150 \
+        -fcp "$1" -scp "$2" -mg 1 -tc 60 -depth 4 -xponder -xanimate -soundMove "" -adjudicateDrawMoves 150 \
         -popupExitMessage false -saveGameFile game.pgn -debug -debugfile log ||
         fail "XBoard did not finish"
     ! grep -E 'sitb: error|Forfeit' log || fail "a move was refused"
