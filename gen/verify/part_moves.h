@@ -1,66 +1,47 @@
-/* The best of a position's moves, for the positions of one slice of a part. */
+/* The best of each position's moves, for one side of one slice of a part. */
 #ifndef SIT_GEN_VERIFY_PART_MOVES_H
 #define SIT_GEN_VERIFY_PART_MOVES_H
 
-#include "gen/verify/part_values.h"
+#include "gen/verify/part_ranks.h"
+#include "gen/verify/part_ways.h"
 
-enum {
-    /* It stands for the square that the king moves from. */
-    SIT_BY_KING = 64,
-    /* The king's quiet moves share one way, and it has a capture for each other man. */
-    SIT_MOST_WAYS = 2 + SIT_MAX_PART_MEN + SIT_MAX_MOVES
-};
-
-/* Where a move leads. */
+/* By place. Where there is no such move, a least score is the top, and a worth is none. */
 typedef struct {
-    bool zeroing, leaves_ending;
-    int turn; /* that makes the part there canonical */
-    sit_shared_score *scores[SIT_MOST_ROUNDS];
-    sit_onward onward[SIT_MOST_ROUNDS];
-    sit_shared_score *results; /* NULL unless it is a promotion in a counted ending */
-    sit_slice_lists lists;     /* if a round checks delays */
-} sit_way;
+    sit_rank least_after_quiet[SIT_SLICE_RANKS], least_after_pawn_step[SIT_SLICE_RANKS];
+    sit_rank exit_worth[SIT_SLICE_RANKS]; /* of the captures and promotions */
+} sit_slice_best;
 
 typedef struct {
-    /* The caller's to fill, before sit_slice_walk_open(). */
-    sit_part_values *values;
-    int worker;
-    sit_error *error;
-
-    sit_part_index index;
-    sit_round round[SIT_MOST_ROUNDS];
-    int rounds;
-    int delays_round; /* the one that checks them, or -1 */
-    sit_part_source *source[SIT_MOST_ROUNDS], *results_source, *delays_source, *lists_source;
+    sit_ways ways;
+    sit_part_source *lists_source;
 
     /* The slice in hand. */
-    sit_position men;
-    sit_way own; /* with the results */
-    int way_count;
-    sit_way ways[SIT_MOST_WAYS];
-    uint8_t way_after[SIT_BY_KING + 1][64]; /* by a move's squares: one more than its number */
-    /* By that: the scores of a way that is quiet, unless delays are checked; else NULL. */
-    const sit_shared_score *quiet[SIT_MOST_WAYS + 1][SIT_MOST_ROUNDS + 1];
+    sit_slice_moves list;
+    sit_way own, way[SIT_MOST_SLICE_MOVES];
+    const sit_score *scores[SIT_COLUMNS]; /* of its own positions */
+    sit_slice_best best[SIT_MOST_ROUNDS];
+    /* The places with a quiet move, a pawn's step, any move, and a promotion that wins. */
+    sit_places quiet, pawn_step, any, promotion_wins;
+    sit_score own_room[SIT_COLUMNS][SIT_SLICE_POSITIONS], room[SIT_SLICE_POSITIONS];
 
-    /* The position in hand. */
-    sit_best_moves best[SIT_MOST_ROUNDS];
-    sit_delay_merge delays;
+    sit_delay_merge delays; /* of the position in hand */
 } sit_slice_walk;
 
-sit_status sit_slice_walk_open(sit_slice_walk *at, const sit_rules *rules,
-                               const sit_part_check *part);
+/* Free it even if this fails. */
+sit_status sit_slice_walk_new(sit_part_values *values, int worker, const sit_rules *rules,
+                              const sit_part_check *part, sit_slice_walk **walk, sit_error *error);
 
-/* `place` is sit_place_of_kings(). */
-typedef sit_status sit_position_visitor(void *context, sit_slice_walk *at,
-                                        const sit_position *position, unsigned place);
-/* Visits each legal position of one side of a slice, with its own scores filled in and its moves
- * weighed. */
-sit_status sit_walk_slice(sit_slice_walk *at, uint32_t slice, sit_color side,
-                          sit_position_visitor *visit, void *context);
+/* Takes a slice in hand, given its men and the side to move, and weighs its moves. */
+sit_status sit_weigh_slice(sit_slice_walk *at, const sit_position *men);
 
-/* What the files say of the position in hand, which for a lone king holds only at a halfmove clock
- * of 0. */
-sit_status sit_walk_stored_delays(const sit_slice_walk *at, const sit_position *position,
-                                  unsigned place, sit_clock_delay list[SIT_DELAY_LIST_ROOM]);
+/* The rest take the sit_place_of_kings() of one of its legal positions. */
+sit_best_moves sit_best_moves_at(const sit_slice_walk *at, int round, unsigned place);
+
+/* Shows `at->delays` every move. A round must check delays. */
+sit_status sit_weigh_delays(sit_slice_walk *at, unsigned place);
+
+/* What the files say, which for a lone king holds only at a halfmove clock of 0. */
+sit_status sit_walk_stored_delays(const sit_slice_walk *at, unsigned place,
+                                  sit_clock_delay list[SIT_DELAY_LIST_ROOM]);
 
 #endif

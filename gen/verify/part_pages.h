@@ -10,8 +10,10 @@
 
 enum {
     PAGE_POSITIONS = SIT_PAGE_SLICES * SIT_SLICE_POSITIONS,
-    /* The gap keeps the same place of each slice in a different set of the processor's cache. */
-    SLICE_SCORES = SIT_SLICE_POSITIONS + 96
+    /* A row may be read from a king's step before a slice to one after it. The margins also keep
+     * the same place of each slice in a different set of the processor's cache. */
+    SLICE_MARGIN = 48,
+    SLICE_SCORES = SIT_SLICE_POSITIONS + 2 * SLICE_MARGIN
 };
 
 typedef struct {
@@ -55,7 +57,7 @@ struct sit_part_values {
     page_reader *readers; /* by worker */
     uint32_t trims;
     _Atomic(uint64_t) held_bytes;
-    sit_shared_score draws[SIT_PAGE_SLICES * SLICE_SCORES]; /* every page that has nothing else */
+    sit_shared_score draws[SIT_SLICE_POSITIONS]; /* every slice of a page that has nothing else */
 
     pthread_mutex_t lock; /* guards the rest */
     sit_part_stock stock;

@@ -1,5 +1,6 @@
 /* Fills a source's pages: from its blocks, from the caller, or from the prober. */
 #include "gen/verify/part_pages.h"
+#include "gen/verify/part_ranks.h"
 #include "gen/verify/probing.h"
 #include "tables/codec/delays.h"
 
@@ -50,16 +51,15 @@ static sit_status results_of_page(sit_part_values *self, int worker, const sit_p
 }
 
 /* Decoded results are never written, so they can be read as plain scores. */
-static void add_signs(const sit_rules *rules, int metric, const sit_shared_score *shared,
-                      sit_score scores[SIT_SLICE_POSITIONS]) {
-    sit_score results[SIT_SLICE_POSITIONS];
-    memcpy(results, (const void *)shared, sizeof results);
+static void add_signs(const sit_rules *rules, int metric, const sit_rank *stored,
+                      const sit_rank *results, sit_rank *scores) {
+    bool has_move_rule = rules->move_rule_plies;
     if (metric == SIT_DTZ)
-        for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++)
-            scores[i] = sit_dtz_beside(scores[i], results[i]);
+        for (size_t i = 0; i < SIT_SLICE_RANKS; i++)
+            scores[i] = sit_rank_dtz_beside(stored[i], results[i]);
     else
-        for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++)
-            scores[i] = sit_mate_beside(rules, scores[i], results[i]);
+        for (size_t i = 0; i < SIT_SLICE_RANKS; i++)
+            scores[i] = sit_rank_mate_beside(has_move_rule, stored[i], results[i]);
 }
 
 static sit_status read_page(sit_part_values *self, int worker, const sit_part_source *source,
@@ -79,10 +79,13 @@ static sit_status read_page(sit_part_values *self, int worker, const sit_part_so
     if (!(*scores = calloc(1, source->score_bytes)))
         return out_of_memory(error);
     for (size_t i = 0; i < source->page_positions / SIT_SLICE_POSITIONS && !source->probed; i++) {
-        sit_score *slice = reader->stored + i * SIT_SLICE_POSITIONS;
+        const sit_score *stored = reader->stored + i * SIT_SLICE_POSITIONS;
+        void *slice = (void *)(*scores + i * SLICE_SCORES + SLICE_MARGIN);
         if (results)
-            add_signs(self->options->rules, source->metric, results + i * SLICE_SCORES, slice);
-        memcpy((void *)(*scores + i * SLICE_SCORES), slice, SIT_SLICE_POSITIONS * sizeof *slice);
+            add_signs(self->options->rules, source->metric, (const sit_rank *)stored,
+                      (const sit_rank *)(results + i * SLICE_SCORES), slice);
+        else
+            memcpy(slice, stored, SIT_SLICE_POSITIONS * sizeof *stored);
     }
     return SIT_OK;
 }
@@ -123,7 +126,9 @@ sit_status sit_source_slice(sit_part_values *values, int worker, sit_part_source
             return status;
         hold(values, own, (void *)read, source->score_bytes);
     }
-    *scores = (sit_shared_score *)own->data + (size_t)(slice % SIT_PAGE_SLICES) * SLICE_SCORES;
+    *scores = own->data;
+    if (*scores != values->draws)
+        *scores += (size_t)(slice % SIT_PAGE_SLICES) * SLICE_SCORES + SLICE_MARGIN;
     return SIT_OK;
 }
 

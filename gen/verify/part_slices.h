@@ -1,4 +1,4 @@
-/* Checks some slices of a part, one position at a time. */
+/* Checks some slices of a part. */
 #ifndef SIT_GEN_VERIFY_PART_SLICES_H
 #define SIT_GEN_VERIFY_PART_SLICES_H
 
@@ -21,7 +21,7 @@ static inline uint64_t sit_score_print(sit_score score) {
     const uint64_t odd = 0x9E3779B97F4A7C15ULL;
     uint64_t print = (uint64_t)score * odd;
     print = (print ^ print >> 32) * odd;
-    return sit_has_plies(score) ? print ^ print >> 29 : 0;
+    return print ^ print >> 29;
 }
 
 sit_status sit_check_slices(sit_part_values *values, int worker, const sit_rules *rules,

@@ -43,10 +43,11 @@ static inline sit_score sit_peek(const sit_shared_score *score) {
     return atomic_load_explicit(score, memory_order_relaxed);
 }
 
-/* A slice that has nothing else. */
+/* A slice that has nothing else. Any page of draws gives this very one. */
 sit_shared_score *sit_part_values_draws(sit_part_values *values);
 
-/* Gives the scores of a slice, by sit_place_of_kings(). Illegal positions have anything. */
+/* Gives the scores of a slice, by sit_place_of_kings(). Illegal positions have anything, and so
+ * has a king's step beyond each end, unless they are sit_part_values_draws(). */
 sit_status sit_source_slice(sit_part_values *values, int worker, sit_part_source *source,
                             sit_color side, uint32_t slice, sit_shared_score **scores,
                             sit_error *error);

@@ -1,0 +1,73 @@
+/* Some of gen/verify/definition.h for eight positions at once. */
+#ifndef SIT_GEN_VERIFY_PART_RANKS_H
+#define SIT_GEN_VERIFY_PART_RANKS_H
+
+#include "gen/verify/definition.h"
+#include "tables/values/rank_vectors.h"
+
+enum { SIT_SLICE_RANKS = 64 * 8 };
+
+static inline sit_rank sit_rank_has_plies(sit_rank scores) {
+    return (scores > SIT_SCORE_CURSED) |
+           ((scores < SIT_SCORE_BLESSED) & (scores != SIT_SCORE_NONE));
+}
+
+static inline sit_rank sit_rank_negated(sit_rank scores) {
+    return SIT_SCORE_DRAW - (scores - SIT_SCORE_DRAW);
+}
+
+static inline sit_rank sit_rank_plies(sit_rank scores) {
+    return sit_rank_min(SIT_SCORE_TOP - scores, scores - SIT_SCORE_MATED);
+}
+
+/* A win or a loss in so many plies. */
+static inline sit_rank sit_rank_mates(sit_rank wins, sit_rank plies) {
+    return sit_rank_choose(wins, SIT_SCORE_TOP - plies, SIT_SCORE_MATED + plies);
+}
+
+static inline sit_rank sit_rank_bare_result(sit_rank scores) {
+    return sit_rank_choose(sit_rank_has_plies(scores),
+                           sit_rank_mates(scores > SIT_SCORE_DRAW, sit_rank_of(1)), scores);
+}
+
+/* As sit_move_worth(), for scores that are not none. */
+static inline sit_rank sit_rank_worth(sit_metric metric, sit_rank after, int limit_plies) {
+    sit_rank worth = sit_rank_negated(sit_rank_max(after, sit_rank_of(SIT_SCORE_MATED)));
+    if (metric == SIT_WDL)
+        return worth;
+    /* A test that holds is -1. */
+    worth += (worth > SIT_SCORE_CURSED) - (worth < SIT_SCORE_BLESSED);
+    if (!limit_plies || limit_plies > SIT_MAX_PLIES)
+        return worth;
+    sit_rank no_mate = sit_rank_min(sit_rank_max(worth, sit_rank_of(SIT_SCORE_BLESSED)),
+                                    sit_rank_of(SIT_SCORE_CURSED));
+    return sit_rank_choose(sit_rank_plies(after) > (int16_t)limit_plies, no_mate, worth);
+}
+
+/* As sit_dtz_beside(). */
+static inline sit_rank sit_rank_dtz_beside(sit_rank distances, sit_rank results) {
+    sit_rank plies = sit_rank_choose(distances > SIT_SCORE_CURSED, sit_rank_plies(distances),
+                                     sit_rank_of(SIT_MAX_PLIES));
+    return sit_rank_choose(sit_rank_has_plies(results),
+                           sit_rank_mates(results > SIT_SCORE_DRAW, plies), results);
+}
+
+/* As sit_mate_beside(). */
+static inline sit_rank sit_rank_mate_beside(bool has_move_rule, sit_rank lengths,
+                                            sit_rank results) {
+    sit_rank wins = results > SIT_SCORE_DRAW;
+    sit_rank moves = sit_rank_plies(lengths);
+    sit_rank plies = moves + moves + wins;
+    plies = sit_rank_choose((lengths > SIT_SCORE_CURSED) & (plies >= 0) & (plies <= SIT_MAX_PLIES),
+                            plies, sit_rank_of(SIT_MAX_PLIES));
+    sit_rank mates = sit_rank_choose(
+        lengths == SIT_SCORE_CURSED,
+        sit_rank_choose(wins, sit_rank_of(SIT_SCORE_CURSED), sit_rank_of(SIT_SCORE_BLESSED)),
+        sit_rank_mates(wins, plies));
+    sit_rank may_mate = results != SIT_SCORE_DRAW;
+    if (!has_move_rule)
+        may_mate = sit_rank_has_plies(results);
+    return sit_rank_choose(may_mate, mates, results);
+}
+
+#endif

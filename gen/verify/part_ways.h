@@ -1,0 +1,64 @@
+/* Where the moves of a slice lead: each to one slice, whichever position has it. */
+#ifndef SIT_GEN_VERIFY_PART_WAYS_H
+#define SIT_GEN_VERIFY_PART_WAYS_H
+
+#include "gen/verify/part_places.h"
+#include "gen/verify/part_values.h"
+
+/* A way has a column of scores for each round, and may have the results too. */
+enum { SIT_RESULTS_COLUMN = SIT_MOST_ROUNDS, SIT_COLUMNS };
+
+/* A part that moves lead to. */
+typedef struct {
+    sit_part reached;
+    bool promotes, leaves_ending;
+    int turn;             /* that makes it canonical */
+    sit_part_index index; /* once it is */
+    sit_onward onward[SIT_COLUMNS];
+    sit_part_source *source[SIT_COLUMNS]; /* NULL for two bare kings, or if it is not needed */
+    sit_part_source *delays;              /* if a round checks them */
+} sit_destination;
+
+typedef struct {
+    const sit_destination *to;
+    sit_position men;
+    uint32_t slice;
+    sit_shared_score *scores[SIT_COLUMNS];
+    sit_slice_lists lists; /* the caller's to fill */
+} sit_way;
+
+typedef struct {
+    /* The caller's to fill, before sit_ways_open(). */
+    sit_part_values *values;
+    int worker;
+    sit_error *error;
+
+    sit_round round[SIT_MOST_ROUNDS];
+    int rounds;
+    int delays_round; /* the one that checks them, or -1 */
+    sit_destination own;
+    int exit_count[2]; /* by mover */
+    sit_destination exits[2][SIT_MAX_PART_EXITS];
+} sit_ways;
+
+sit_status sit_ways_open(sit_ways *ways, const sit_rules *rules, const sit_part_check *part);
+
+/* The way to these men of the part itself. */
+sit_status sit_way_within(const sit_ways *ways, const sit_position *men, sit_way *way);
+sit_status sit_way_of_move(sit_ways *ways, const sit_position *men, const sit_slice_move *move,
+                           sit_way *way);
+
+/* Where a way's scores have a place of the kings. */
+static inline unsigned sit_way_place(const sit_way *way, unsigned place) {
+    int turn = way->to->turn;
+    place ^= 65U * (unsigned)sit_square_turned(0, turn);
+    return turn & SIT_TURN_COLORS ? place % 64 * 64 + place / 64 : place;
+}
+
+/* Gives a column's scores after the move, by the place before it, and anything where it is not
+ * legal. They may be written in `room`. */
+sit_status sit_way_read(const sit_ways *ways, const sit_way *way, int column,
+                        const sit_slice_move *move, sit_score room[SIT_SLICE_POSITIONS],
+                        const sit_score **scores);
+
+#endif
