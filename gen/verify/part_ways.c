@@ -88,6 +88,20 @@ sit_status sit_way_of_move(sit_ways *ways, const sit_position *men, const sit_sl
     return status == SIT_OK ? find_scores(ways, SIT_COLUMNS, way) : status;
 }
 
+/* Where a move is known to lead to a draw, there is no distance to ask for. */
+static sit_status fill_place(const sit_ways *ways, const sit_way *way, int column, unsigned place) {
+    const sit_destination *to = way->to;
+    unsigned turned = sit_way_place(way, place);
+    if (to != &ways->own && to->onward[0].metric == SIT_WDL &&
+        sit_peek(way->scores[0] + turned) == SIT_SCORE_DRAW) {
+        atomic_store_explicit(way->scores[column] + turned, SIT_SCORE_DRAW, memory_order_relaxed);
+        return SIT_OK;
+    }
+    sit_position position = sit_with_kings(way->men, place);
+    return sit_part_values_probe(ways->values, &position, to->onward[column],
+                                 way->scores[column] + turned, ways->error);
+}
+
 sit_status sit_way_read(const sit_ways *ways, const sit_way *way, int column,
                         const sit_slice_move *move, sit_score room[SIT_SLICE_POSITIONS],
                         const sit_score **scores) {
@@ -108,11 +122,8 @@ sit_status sit_way_read(const sit_ways *ways, const sit_way *way, int column,
             unsigned place = 64 * row + (unsigned)sit_pop(&kings);
             unsigned after = sit_place_after(move, mover, place);
             sit_shared_score *score = held + sit_way_place(way, after);
-            if ((room[place] = sit_peek(score)) != SIT_SCORE_NONE)
-                continue;
-            sit_position position = sit_with_kings(way->men, after);
-            sit_status status = sit_part_values_probe(ways->values, &position,
-                                                      way->to->onward[column], score, ways->error);
+            sit_status status =
+                sit_peek(score) == SIT_SCORE_NONE ? fill_place(ways, way, column, after) : SIT_OK;
             if (status != SIT_OK)
                 return status;
             room[place] = sit_peek(score);

@@ -158,7 +158,7 @@ sit_status sit_verify_parts(const sit_verify_options *options, const sit_part_ch
     uint64_t available_bytes = sit_available_memory("");
     uint64_t most_bytes = options->part_bytes ? options->part_bytes
                                               : within(256 * MIB, part_bytes, available_bytes / 2);
-    sit_status status = sit_part_values_open(options, within(MIB, available_bytes / 8, 512 * MIB),
+    sit_status status = sit_part_values_open(options, within(MIB, available_bytes / 8, 2048 * MIB),
                                              &self.values, error);
     if (status == SIT_OK)
         status = check_waves(&self, parts, part_count, wave_slices, most_bytes, error);
