@@ -82,12 +82,22 @@ SIT_RARE static sit_status weigh_moves(sit_prober *prober, const mate_question *
     sit_status outcome = SIT_OK;
     for (int i = 0; i < count && *best < question->enough; i++) {
         sit_status status = weigh_move(prober, question, moves[i], best);
-        if (status == SIT_MISSING)
+        if (status == SIT_MISSING || sit_survey_goes_on(prober, status))
             outcome = status;
         else if (status != SIT_OK)
             return status;
     }
     return *best >= question->enough ? SIT_OK : outcome;
+}
+
+/* Returns `failure`, which was that of the read before these. */
+SIT_RARE static sit_status survey_rest(sit_prober *prober, sit_table_file *file,
+                                       const sit_location *locations, int count,
+                                       sit_status failure) {
+    sit_score score = SIT_SCORE_NONE;
+    for (int i = 0; i < count && sit_survey_goes_on(prober, failure); i++)
+        sit_read_stored(prober, file, locations[i], &score);
+    return failure;
 }
 
 /* Each of a lone king's steps leads to another chunk, so all are asked for before any is read. The
@@ -112,7 +122,7 @@ static inline sit_status weigh_king_steps(sit_prober *prober, const mate_questio
         sit_score score = SIT_SCORE_NONE;
         sit_status status = sit_read_stored(prober, file, locations[i], &score);
         if (status != SIT_OK)
-            return status;
+            return survey_rest(prober, file, locations + i + 1, count - i - 1, status);
         least = (sit_score)(score < least ? score : least);
     }
     sit_score worth = sit_score_of_exit(SIT_DTM, least, 0);

@@ -24,6 +24,7 @@ typedef struct {
     sit_error *error; /* may be NULL */
     bool cached_only; /* whatever is not in memory counts as missing, and is not listed */
     bool in_search;   /* a position whose part is missing is not tried move by move */
+    bool surveys;     /* see sit_survey_goes_on() */
     int retries;
     int missing_count;
     sit_missing_file missing[SIT_MAX_MISSING]; /* in the order met */
@@ -33,8 +34,14 @@ typedef struct {
 static inline void sit_prober_init(sit_prober *prober, sit_set *set, sit_error *error) {
     prober->set = set;
     prober->error = error;
-    prober->cached_only = prober->in_search = false;
+    prober->cached_only = prober->in_search = prober->surveys = false;
     prober->retries = prober->missing_count = 0;
+}
+
+/* A survey's answer is of no use. It is made so that a host which fetches over a network learns of
+ * many reads at once, and so its searches go on to the next move when a read has failed. */
+static inline bool sit_survey_goes_on(const sit_prober *prober, sit_status status) {
+    return status == SIT_SYSTEM && prober->surveys;
 }
 
 bool sit_prober_lists_missing(const sit_prober *prober, const sit_ending *ending,

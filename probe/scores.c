@@ -53,7 +53,7 @@ static sit_status search_win_dtz(sit_prober *prober, const sit_ending_slot *slot
     for (int i = 0; i < list.count && least != 1; i++) {
         int through = 0;
         sit_status status = winning_move_dtz(prober, slot, position, list.moves[i], &through);
-        if (status == SIT_MISSING)
+        if (status == SIT_MISSING || sit_survey_goes_on(prober, status))
             outcome = status;
         else if (status != SIT_OK)
             return status;
@@ -73,6 +73,7 @@ static sit_status search_loss_dtz(sit_prober *prober, const sit_ending_slot *slo
                                   const sit_position *position, int *plies) {
     sit_move_list list;
     sit_legal_moves(position, &list);
+    sit_status outcome = SIT_OK;
     int most = 0;
     for (int i = 0; i < list.count; i++) {
         int rest = 0;
@@ -80,14 +81,17 @@ static sit_status search_loss_dtz(sit_prober *prober, const sit_ending_slot *slo
             sit_position after = *position;
             sit_play(&after, list.moves[i]);
             sit_status status = sit_probe_dtz(prober, slot, &after, SIT_SCORE_WIN, &rest);
-            if (status != SIT_OK)
+            if (sit_survey_goes_on(prober, status))
+                outcome = status;
+            else if (status != SIT_OK)
                 return status;
         }
         if (rest + 1 > most)
             most = rest + 1;
     }
-    *plies = most;
-    return SIT_OK;
+    if (outcome == SIT_OK)
+        *plies = most;
+    return outcome;
 }
 
 /* From the file, or if that is NULL from the part. */

@@ -84,17 +84,19 @@ static sitb_status fail(const binding_game *game, sit_prober *prober, const sit_
     return sit_api_report(prober->error, SITB_BAD_ARGUMENT, error);
 }
 
-static void survey_moves(sitb_set *set, const sit_state *state) {
-    if (sit_game_over(&set->rules, &state->position, &state->clocks, NULL))
-        return;
+static void survey(sitb_set *set, const sit_state *state, bool with_moves) {
     sit_prober prober;
     sit_prober_init(&prober, set, NULL);
+    prober.surveys = true;
+    sitb_answer answer;
+    sit_probe_answer(&prober, &state->position, &state->clocks, &answer);
+    if (!with_moves || sit_game_over(&set->rules, &state->position, &state->clocks, NULL))
+        return;
     sit_move_list list;
     sit_legal_moves(&state->position, &list);
     for (int i = 0; i < list.count; i++) {
         sit_state after = *state;
         sit_state_play(&after, &set->rules, list.moves[i]);
-        sitb_answer answer;
         sit_probe_answer(&prober, &after.position, &after.clocks, &answer);
     }
 }
@@ -173,8 +175,8 @@ sitb_status binding_probe(sitb_set *set, const binding_game *game, bool brief,
         fill_report(report, &found);
         write_command(game, &found.prober, &found.state, "", report->command,
                       sizeof report->command);
-    } else if (game->survey && !brief) {
-        survey_moves(set, &played.state);
+    } else if (game->survey) {
+        survey(set, &played.state, !brief);
     }
     sit_game_free(&played);
     return status == SIT_OK ? SITB_OK : sit_api_report(&cause, SITB_BAD_ARGUMENT, error);
@@ -213,7 +215,7 @@ sitb_status binding_line(sitb_set *set, const binding_game *game, binding_move *
     for (size_t i = 0; line && status == SIT_OK && i < *length; i++)
         play(&state, &set->rules, line[i], &moves[i]);
     if (status == SIT_SYSTEM && game->survey)
-        survey_moves(set, &played.state);
+        survey(set, &played.state, true);
     free(line);
     sit_game_free(&played);
     return status == SIT_OK ? SITB_OK : fail(game, &prober, &state, status, error);
