@@ -36,12 +36,14 @@ USES = {
     "tools/generate": f"{GEN} tools/text tools/cli tools/answer tools/pgn",
     "tools/uci": f"{GEN} tools/cli tools/answer",
     "tools/bench": f"{GEN} tools/cli",
-    "tools/verify": f"{GEN} tools/cli",
+    "tools/publish": f"{GEN} tools/cli tools/answer",
+    "tools/verify": f"{GEN} tools/cli tools/publish",
     "tools/serve": f"{GEN} tools/text tools/cli tools/answer tools/pgn tools/review",
     "tools/audit": f"{GEN} tools/cli tools/answer tools/pgn tools/review tools/serve",
     "tools/find": f"{GEN} tools/cli tools/answer tools/pgn tools/audit",
     "tools/cli/commands": f"{GEN} tools/cli tools/answer tools/pgn tools/review tools/uci "
-    "tools/bench tools/serve tools/audit tools/find tools/verify tools/text tools/generate",
+    "tools/bench tools/serve tools/audit tools/find tools/verify tools/text tools/generate "
+    "tools/publish",
     "tools/example": "",
     "tools/binding": f"{TABLES} probe tools/answer",
     "tools/npm": f"{TABLES} probe tools/binding",

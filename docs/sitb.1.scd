@@ -203,7 +203,8 @@ report says how many parts that is.
 	Prove parts in full, however long that takes.
 
 *--quick*
-	Check only the checksums, and that no file is missing or misnamed.
+	Check only the checksums, that no file is missing or misnamed, and that the
+	files are those of any _index.json_. Without one, absent endings are named.
 
 *--alone*
 	Do not check the files of the endings that those named depend on.
@@ -220,6 +221,16 @@ report says how many parts that is.
 
 *--metrics* _list_
 	Expect and check these of *wdl*, *dtm*, *dtz* and *dth*.
+
+*--threads* _N_
+	Use _N_ threads.
+
+## sitb publish [option]...
+
+Writes _index.json_ and _SHA256SUMS_ in the rule set's folder of the first
+directory. *sitb verify --quick* and *sha256sum -c* check a copy against them,
+and the JavaScript package learns from them what a host has. Only the files that
+have changed are hashed again, and a damaged file is refused.
 
 *--threads* _N_
 	Use _N_ threads.

@@ -1,6 +1,7 @@
 pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle>=3.4)
 
 # Writes the source behind FOLDER/NAME.h, which holds the files. Further arguments go to the script.
 function(embed folder name files)
@@ -19,10 +20,10 @@ add_library(sit_tools STATIC ${shared_sources} style.c web_files.c)
 target_link_libraries(sit_tools PUBLIC sit_gen sitb_static PkgConfig::ICU PkgConfig::INIH
                       PkgConfig::JANSSON m)
 
-file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/commands/*.c serve/*.c verify/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/commands/*.c publish/*.c serve/*.c verify/*.c)
 add_executable(sitb ${command_sources})
 target_compile_definitions(sitb PRIVATE SITB_COMMAND_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD)
+target_link_libraries(sitb PRIVATE sit_objects sit_tools PkgConfig::MICROHTTPD PkgConfig::NETTLE)
 set_target_properties(sitb PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       INTERPROCEDURAL_OPTIMIZATION_RELEASE ${use_lto})
 

@@ -12,8 +12,7 @@ static bool join_path(const char *dir, const char *name, char path[SIT_PATH_BYTE
     return snprintf(path, SIT_PATH_BYTES, "%s/%s", dir, name) < SIT_PATH_BYTES;
 }
 
-/* Whether a file is named just as the generator names a table. */
-static bool read_file_name(const char *file, sit_material *material, sit_metric *metric) {
+bool sit_read_file_name(const char *file, sit_material *material, sit_metric *metric) {
     char given[SIT_MATERIAL_NAME_BYTES];
     char name[SIT_MATERIAL_NAME_BYTES];
     size_t length = strcspn(file, ".");
@@ -58,7 +57,7 @@ static bool survey_file(void *context, const char *file) {
     sit_metric metric = SIT_WDL;
     char path[SIT_PATH_BYTES];
     sit_rules rules;
-    if (!read_file_name(file, &material, &metric) || !join_path(survey->dir, file, path))
+    if (!sit_read_file_name(file, &material, &metric) || !join_path(survey->dir, file, path))
         return true;
     if (!survey->flat || !rules_of_file(path, &rules) || sit_rules_equal(&rules, survey->rules))
         survey->visit(survey->context, path, material, metric);
@@ -124,7 +123,7 @@ static bool try_header(void *context, const char *file) {
     sit_material material;
     sit_metric metric = SIT_WDL;
     char path[SIT_PATH_BYTES];
-    search->found = read_file_name(file, &material, &metric) &&
+    search->found = sit_read_file_name(file, &material, &metric) &&
                     join_path(search->dir, file, path) && rules_of_file(path, search->rules);
     return !search->found;
 }
@@ -236,7 +235,7 @@ static bool look_below(void *context, const char *name) {
     char place[SIT_PATH_BYTES];
     sit_material material;
     sit_metric metric = SIT_WDL;
-    if (*name != '.' && !read_file_name(name, &material, &metric) &&
+    if (*name != '.' && !sit_read_file_name(name, &material, &metric) &&
         join_path(search->dir, name, place)) {
         search->places_left--;
         look_in(search, place);

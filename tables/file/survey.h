@@ -5,6 +5,9 @@
 
 #include "tables/file/paths.h"
 
+/* Whether a file is named just as the generator names a table. */
+bool sit_read_file_name(const char *file, sit_material *material, sit_metric *metric);
+
 typedef void sit_file_visitor(void *context, const char *path, sit_material material,
                               sit_metric metric);
 

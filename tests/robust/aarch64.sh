@@ -17,7 +17,7 @@ fetch_libraries() {
         -o Dir::State::status="$work/apt/status")
     "${apt[@]}" update
     "${apt[@]}" install --download-only --no-install-recommends \
-        libzstd-dev libxxhash-dev libjansson-dev libicu-dev libinih-dev libmicrohttpd-dev
+        libzstd-dev libxxhash-dev libjansson-dev libicu-dev libinih-dev libmicrohttpd-dev nettle-dev
     for package in "$work"/apt/archives/*.deb; do
         dpkg-deb --extract "$package" "$root.part"
     done

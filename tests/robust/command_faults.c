@@ -227,6 +227,18 @@ Test(command_faults, the_readers_print_all_or_fail) {
     report("probe, stats and verify", tried);
 }
 
+Test(command_faults, publish_writes_whole_lists_or_fails) {
+    site at = site_new("fairy");
+    trial t = {at, "KRvK.*", .argv = SITE_ARGV(at, "publish", "--threads", "1")};
+    int tried = inject(&t, FAULT_OPEN, FAIL_ONCE) + inject(&t, FAULT_READ, FAIL_ONCE);
+    t.every_call = true;
+    tried += inject(&t, FAULT_SYNC, FAIL_ONCE) + inject(&t, FAULT_RENAME, FAIL_ONCE) +
+             inject(&t, FAULT_SYNC, KILL_THE_PROCESS) + inject(&t, FAULT_RENAME, KILL_THE_PROCESS);
+    t = (trial){at, .argv = SITE_ARGV(at, "verify", "--quick", "--threads", "1")};
+    report("publish",
+           tried + inject(&t, FAULT_OPEN, FAIL_ONCE) + inject(&t, FAULT_READ, FAIL_ONCE));
+}
+
 /* Only the directory's sync comes after the new page has its name. */
 Test(command_faults, a_page_that_cannot_be_published_leaves_the_earlier_one) {
     site at = site_new("classic");

@@ -6,6 +6,7 @@ sit_add_test(pgn SOURCES pgn/forfeit.c pgn/reader.c)
 
 add_subdirectory(audit)
 add_subdirectory(bench)
+add_subdirectory(publish)
 add_subdirectory(review)
 add_subdirectory(serve)
 add_subdirectory(uci)

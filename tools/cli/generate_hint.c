@@ -1,5 +1,6 @@
 #include "tools/cli/generate_hint.h"
 
+#include "tables/file/survey.h"
 #include "tools/cli/report.h"
 
 #include <stdlib.h>
@@ -37,4 +38,14 @@ char *cli_generate_men_command(const cli_arguments *arguments, int men) {
     char endings[32];
     snprintf(endings, sizeof endings, "--men %d", men);
     return cli_generate_what_command(arguments, endings);
+}
+
+int cli_report_no_tables(const cli_arguments *arguments, const char *path_list) {
+    char hint[SIT_HINT_BYTES];
+    char *command = cli_generate_men_command(arguments, 4);
+    cli_fail(CLI_MISSING, "%s has no tables for the rules %s%s; make some with: %s", path_list,
+             arguments->rules.name, sit_survey_hint(path_list, &arguments->rules, hint),
+             command ? command : "sitb generate --men 4");
+    free(command);
+    return CLI_MISSING;
 }

@@ -12,4 +12,7 @@ char *cli_generate_men_command(const cli_arguments *arguments, int men);
 /* The same for any arguments, written as a shell reads them. */
 char *cli_generate_what_command(const cli_arguments *arguments, const char *what);
 
+/* Says that these directories have no tables, and how to make some. Returns the exit status. */
+int cli_report_no_tables(const cli_arguments *arguments, const char *path_list);
+
 #endif

@@ -1,6 +1,5 @@
 #include "tools/verify/files.h"
 
-#include "tables/file/survey.h"
 #include "tables/file/table.h"
 #include "tools/cli/generate_hint.h"
 #include "tools/cli/progress.h"
@@ -44,6 +43,18 @@ static sit_status check_file(void *context, int worker, uint32_t item, sit_error
     return SIT_OK;
 }
 
+void verify_note_reported(verify_files *files, sit_material material, sit_metric metric) {
+    sit_put_bytes(&files->reported, &(sit_job){material, 1U << metric}, sizeof(sit_job));
+}
+
+bool verify_was_reported(const verify_files *files, sit_material material, sit_metric metric) {
+    const sit_job *reported = (const sit_job *)files->reported.data;
+    for (size_t i = 0; i < files->reported.size / sizeof *reported; i++)
+        if (reported[i].metrics >> metric & 1 && sit_material_equal(reported[i].material, material))
+            return true;
+    return false;
+}
+
 static int report_file(const checking *work, sit_material material, sit_metric metric,
                        const file_finding *finding, verify_files *files) {
     if (finding->error.status == SIT_OK) {
@@ -51,6 +62,7 @@ static int report_file(const checking *work, sit_material material, sit_metric m
         files->sound_bytes += (double)finding->bytes;
         return CLI_DONE;
     }
+    verify_note_reported(files, material, metric);
     if (finding->error.status == SIT_MISSING) {
         files->missing_files++;
         return verify_report_missing(work->arguments, material, metric, work->has_damage,
@@ -108,17 +120,6 @@ static int check_set(const cli_arguments *arguments, sit_pool *pool, verify_file
     return exit_status;
 }
 
-static int report_no_tables(const cli_arguments *arguments) {
-    char hint[SIT_HINT_BYTES];
-    char *command = cli_generate_men_command(arguments, 4);
-    cli_fail(CLI_MISSING, "%s has no tables for the rules %s%s; make some with: %s",
-             arguments->path_list, arguments->rules.name,
-             sit_survey_hint(arguments->path_list, &arguments->rules, hint),
-             command ? command : "sitb generate --men 4");
-    free(command);
-    return CLI_MISSING;
-}
-
 int verify_files_check(const verify_scope *scope, sit_pool *pool, verify_files *files) {
     const cli_arguments *arguments = scope->arguments;
     *files = (verify_files){0};
@@ -136,13 +137,15 @@ int verify_files_check(const verify_scope *scope, sit_pool *pool, verify_files *
                           ? CLI_DONE
                           : verify_strays(arguments, &files->damaged_files);
     if (!verify_has_files(files))
-        return cli_merge_status(exit_status,
-                                scope->from.count ? CLI_DONE : report_no_tables(arguments));
+        return cli_merge_status(
+            exit_status,
+            scope->from.count ? CLI_DONE : cli_report_no_tables(arguments, arguments->path_list));
     return cli_merge_status(exit_status, check_set(arguments, pool, files));
 }
 
 void verify_files_free(verify_files *files) {
     free(files->set.endings);
+    free(files->reported.data);
     verify_part_set_free(&files->parts);
     *files = (verify_files){0};
 }

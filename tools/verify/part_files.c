@@ -60,6 +60,7 @@ static int report_file(const cli_arguments *arguments, const checking *work,
         return CLI_DONE;
     }
     files->damaged_files++;
+    verify_note_reported(files, file->place.material, metric);
     size_t length = strlen(fault.message);
     if (damaged > 1)
         snprintf(fault.message + length, sizeof fault.message - length,

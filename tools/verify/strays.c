@@ -5,6 +5,7 @@
 #include "tables/file/survey.h"
 #include "tables/file/table.h"
 #include "tables/file/writer.h"
+#include "tools/publish/list.h"
 #include "tools/verify/remedy.h"
 
 #include <ctype.h>
@@ -35,7 +36,8 @@ static bool names_table(const sit_rules *rules, const char *name) {
  */
 static bool is_stray_table(const char *folder, const char *name) {
     const char *suffix = strrchr(name, '.');
-    if (name[0] == '.' || (suffix && strcmp(suffix, SIT_UNFINISHED_SUFFIX) == 0))
+    if (name[0] == '.' || strcmp(name, PUBLISH_INDEX) == 0 || strcmp(name, PUBLISH_SUMS) == 0 ||
+        (suffix && strcmp(suffix, SIT_UNFINISHED_SUFFIX) == 0))
         return false;
     for (sit_metric metric = 0; suffix && metric < SIT_METRICS; metric++)
         if (strcasecmp(suffix + 1, sit_metric_name(metric)) == 0)

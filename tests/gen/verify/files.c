@@ -81,6 +81,17 @@ Test(quick, expects_the_metrics_that_the_set_was_made_with) {
     expect_status(run, 0);
 }
 
+Test(quick, names_the_absent_endings_of_as_many_men) {
+    scene at = three_men("classic");
+    cr_expect_null(strstr(scene_run(at, "verify", "--quick").out, "absent"));
+    unlink(scene_file(at, "KPvK.wdl"));
+    unlink(scene_file(at, "KPvK.dtm"));
+    run_result run = scene_run(at, "verify", "--quick");
+    expect_status(run, 0);
+    expect_text(run.out, "Endings of 3 men that are absent: KPvK.\n");
+    cr_expect_null(strstr(scene_run(at, "verify", "--quick", "KRvK").out, "absent"));
+}
+
 Test(quick, nothing_to_check_is_no_success) {
     scene at = scene_new("classic");
     run_result run = scene_run(at, "verify", "--quick");

@@ -8,6 +8,7 @@ int find_command(int argc, char **argv);
 int generate_command(int argc, char **argv);
 int plan_command(int argc, char **argv);
 int probe_command(int argc, char **argv);
+int publish_command(int argc, char **argv);
 int review_command(int argc, char **argv);
 int rules_command(int argc, char **argv);
 int serve_command(int argc, char **argv);

@@ -22,6 +22,8 @@ static const struct {
     {"probe", probe_command, "say who wins a position, and list its moves best first"},
     {"review", review_command, "judge games in PGN, and show the moves that changed the outcome"},
     {"verify", verify_command, "check that tables are whole and right"},
+    {"publish", publish_command,
+     "list the tables with their hashes, for others to fetch and check"},
     {"find", find_command, "list zugzwangs, only moves and other notable positions"},
     {"audit", audit_command, "show which wins the drawing rules take away"},
     {"serve", serve_command, "serve the tables over HTTP, with a board"},

@@ -1,6 +1,8 @@
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/generation.h"
 #include "tools/generate/sources.h"
+#include "tools/verify/absent.h"
+#include "tools/verify/listed.h"
 #include "tools/verify/part_files.h"
 #include "tools/verify/values.h"
 
@@ -28,6 +30,7 @@ static int check(const verify_scope *scope, verify_request request, bool quick, 
     verify_files files;
     int exit_status = verify_files_check(scope, pool, &files);
     exit_status = cli_merge_status(exit_status, verify_part_files_check(scope, pool, &files));
+    exit_status = cli_merge_status(exit_status, verify_listed_check(scope, pool, &files));
     if (verify_has_files(&files) && !quick)
         exit_status =
             cli_merge_status(exit_status, verify_values(scope->arguments, request, &files, pool));
@@ -35,6 +38,10 @@ static int check(const verify_scope *scope, verify_request request, bool quick, 
         FILE *out = request.hashes_only ? stderr : stdout;
         verify_part_files_print(&files, quick || request.hashes_only, out);
         verify_files_print(&files, out);
+        if (files.has_list)
+            verify_listed_print(&files, out);
+        else if (verify_takes_all(scope) && !verify_print_absent(&files, out))
+            exit_status = cli_fail(CLI_FAILED, "out of memory");
     }
     verify_files_free(&files);
     sit_pool_free(pool);
@@ -51,7 +58,10 @@ static int verify(int argc, char **argv, cli_arguments *arguments, verify_scope 
          "the parts that can follow this position, or those in a\n"
          "file of FENs, EPD or PGN; may be given several times",
          .texts = &scope->from},
-        {"quick", .help = "check only the checksums, and that no file is missing", .flag = &quick},
+        {"quick",
+         .help = "check only the checksums, that no file is missing, and\n"
+                 "that the files are those of any index.json",
+         .flag = &quick},
         {"alone", .help = "do not check the files that the endings depend on",
          .flag = &scope->alone},
         {"full", .help = "prove parts in full, however long that takes", .flag = &request.full},
