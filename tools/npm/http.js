@@ -1,24 +1,28 @@
-// Tables on a static host, read by range requests.
-//
-// WebAssembly cannot wait for a reply. So a read of bytes that are not here yet fails and is noted;
-// then all that was noted is fetched at once, and the call is made again from its start. A call
-// keeps its replies until it ends, so each try gets further, however small the library's cache is.
-// No failure is remembered.
+// Single requests to a static host, and what its replies mean.
 
 import { SitbError } from "./errors.js";
+import { isAllThere, recordedSize } from "./prefix.js";
 
-/** The part of a file that the library reads first. It says where the file ends. */
-const PREFIX_BYTES = 32;
-const PARTS_VERSION = 3;
-/** From a server that ignores ranges, a file up to this size is taken whole, and kept. */
+/** From a server that ignores ranges, a file up to this size is taken whole. */
 const MOST_WHOLE_BYTES = 4 << 20;
+const MOST_INDEX_BYTES = 64 << 20;
 /** More would wait in the browser's queue, with their time running. */
 const MOST_REQUESTS = 32;
 
+const COMPRESSES = "the server compresses ranges, so they cannot be read; turn that off for tables";
+/** A browser gives one TypeError for all of these. */
+const DOUBTS = "the connection failed, or the server compresses ranges, or it bars this origin";
+
 /**
- * Some bytes of a file and, if the server told it, the file's size. Null if there is no such file.
- * @typedef {{ bytes: Uint8Array, size?: number } | null} Reply
+ * Bytes of a file from `offset`, and the file's size if the reply tells it.
+ * @typedef {{ offset: number, bytes: Uint8Array, size?: number }} Piece
  */
+
+/** The reply would be right for a file of another size than was expected. */
+export class ShortReply extends Error {}
+
+/** S3 answers so for a missing key, unless the bucket may be listed. */
+export class Forbidden extends Error {}
 
 /**
  * Null if the body is longer than `most`; the rest is then not downloaded.
@@ -27,46 +31,68 @@ const MOST_REQUESTS = 32;
  */
 async function readBody(response, most) {
   const reader = response.body?.getReader();
-  const bytes = new Uint8Array(most);
+  const chunks = [];
   let length = 0;
-  for (let part; (part = (await reader?.read())?.value); length += part.length) {
-    if (length + part.length > most) {
+  for (let chunk; (chunk = (await reader?.read())?.value); chunks.push(chunk))
+    if ((length += chunk.length) > most) {
       await reader?.cancel();
       return null;
     }
-    bytes.set(part, length);
+  const bytes = new Uint8Array(length);
+  for (const chunk of chunks.reverse()) bytes.set(chunk, (length -= chunk.length));
+  return bytes;
+}
+
+/** @param {Response} response */
+const refusal = (response) =>
+  `the server answered ${response.status} ${response.statusText}`.trim();
+
+/**
+ * Another origin hides Content-Encoding, but not Content-Length, which is that before decoding.
+ * @param {Response} response
+ * @param {number | undefined} length of the body, if it could be read
+ */
+function wasCompressed({ headers }, length) {
+  const sent = Number(headers.get("Content-Length") ?? length);
+  return (
+    (headers.get("Content-Encoding") ?? "identity") !== "identity" ||
+    (length !== undefined && sent !== length)
+  );
+}
+
+/**
+ * @param {Response} response
+ * @param {number} offset
+ * @param {number} count
+ * @param {number | undefined} expectedSize
+ * @returns {Promise<Piece>}
+ */
+async function readRange(response, offset, count, expectedSize) {
+  const told = /^bytes (\d+)-\d+\/(\d+)?/i.exec(response.headers.get("Content-Range") ?? "");
+  const size = told?.[2] ? Number(told[2]) : undefined;
+  const bytes = await readBody(response, count).catch((cause) => {
+    throw wasCompressed(response, undefined) ? new Error(COMPRESSES, { cause }) : cause;
+  });
+  const wouldFit = Number(response.headers.get("Content-Length") ?? Infinity) <= count;
+  if (!bytes && (wouldFit || wasCompressed(response, undefined))) throw new Error(COMPRESSES);
+  if (!bytes || (told && Number(told[1]) !== offset))
+    throw new Error("the server sent another range than was asked for");
+  const end = offset + bytes.length;
+  if (wasCompressed(response, bytes.length)) {
+    // A range that is compressed after it is cut out can be decoded, and so can one that takes in
+    // all of a compressed file.
+    if (offset === 0 && isAllThere(bytes)) return { offset, bytes, size: end };
+    if (bytes.length === count || end === (size ?? expectedSize)) return { offset, bytes, size };
+    throw new Error(COMPRESSES);
   }
-  return bytes.slice(0, length);
+  const leastEnd = offset === 0 ? recordedSize(bytes) : (expectedSize ?? Infinity);
+  if (bytes.length === count || (size === undefined ? end >= leastEnd : end === size))
+    return { offset, bytes, size };
+  throw new ShortReply(`the reply is short: ${bytes.length} bytes of ${count}`);
 }
 
-/**
- * Another origin hides Content-Range unless it is set up not to, so the size is that which the file
- * records. One that is cut short then shows when its header is read.
- * @param {Uint8Array} prefix
- */
-function recordedSize(prefix) {
-  if (prefix.length < PREFIX_BYTES) return prefix.length;
-  const view = new DataView(prefix.buffer, prefix.byteOffset);
-  const size = view.getUint32(12, true) + Number(view.getBigUint64(16, true));
-  return Math.min(Math.max(size, PREFIX_BYTES), Number.MAX_SAFE_INTEGER);
-}
-
-/**
- * Whether these bytes are all of a file. A file of parts records where its committed bytes end.
- * @param {Uint8Array} bytes
- */
-function isAllThere(bytes) {
-  if (bytes.length < PREFIX_BYTES + 8) return false;
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
-  if (view.getUint32(8, true) !== PARTS_VERSION) return recordedSize(bytes) === bytes.length;
-  return view.getBigUint64(PREFIX_BYTES, true) <= bytes.length;
-}
-
-export class Server {
-  /** @type {Map<string, Promise<Reply>>} */
-  #underWay = new Map();
-  /** @type {Map<string, Uint8Array>} */
-  #wholeFiles = new Map();
+/** Its failures are SitbErrors that name the URL, with one of the errors above as their cause. */
+export class Client {
   #requests = 0;
   /** @type {((value?: unknown) => void)[]} */
   #waiting = [];
@@ -83,91 +109,23 @@ export class Server {
   }
 
   /**
-   * Runs `attempt` until it has asked for nothing new.
    * @template T
-   * @param {(source: import("./prober.js").Source) => T} attempt
-   * @returns {Promise<T>}
-   */
-  async run(attempt) {
-    /** @type {Map<string, Reply>} */
-    const replies = new Map();
-    /** @type {Map<string, [string, number, number]>} */
-    const wanted = new Map();
-    /** @type {(url: string, offset: number, count: number) => NonNullable<Reply>} */
-    const take = (url, offset, count) => {
-      const key = `${offset} ${count} ${url}`;
-      const reply = this.#fromWholeFile(url, offset, count) ?? replies.get(key);
-      if (reply) return reply;
-      if (reply === null) throw new SitbError("missing", "the server has no such file");
-      wanted.set(key, [url, offset, count]);
-      throw new SitbError("system", "not fetched yet");
-    };
-    /** @type {import("./prober.js").Source} */
-    const source = {
-      size(url) {
-        const { size, bytes } = take(url, 0, PREFIX_BYTES);
-        return size ?? recordedSize(bytes);
-      },
-      // Asking would cost a request. A file that is replaced shows by failing a checksum.
-      stamp: () => 0,
-      read(url, offset, into) {
-        const { bytes } = take(url, offset, into.length);
-        if (bytes.length < into.length) throw new SitbError("corrupt", "the file is cut short");
-        into.set(bytes);
-      },
-      list: () => null,
-    };
-
-    for (; ; wanted.clear()) {
-      try {
-        const value = attempt(source);
-        if (wanted.size === 0) return value;
-      } catch (error) {
-        if (wanted.size === 0) {
-          // The server may have a sound copy by the next call.
-          if (error instanceof SitbError && error.kind === "corrupt") this.#wholeFiles.clear();
-          throw error;
-        }
-      }
-      await Promise.all(
-        [...wanted].map(async ([key, range]) => replies.set(key, await this.#share(key, range))),
-      );
-    }
-  }
-
-  /**
    * @param {string} url
-   * @param {number} offset
-   * @param {number} count
+   * @param {RequestInit} options
+   * @param {(response: Response) => Promise<T>} read
    */
-  #fromWholeFile(url, offset, count) {
-    const whole = this.#wholeFiles.get(url);
-    return whole && { bytes: whole.subarray(offset, offset + count), size: whole.length };
-  }
-
-  /**
-   * Calls that want the same bytes at the same time make one request.
-   * @param {string} key
-   * @param {[string, number, number]} range
-   */
-  #share(key, range) {
-    const reply =
-      this.#underWay.get(key) ??
-      this.#inTurn(() => this.#request(...range))
-        .catch((cause) => {
-          const why = cause?.name === "TimeoutError" ? "the server is too slow" : cause?.message;
-          throw new SitbError("system", `cannot read ${range[0]}: ${why}`, { cause });
-        })
-        .finally(() => this.#underWay.delete(key));
-    this.#underWay.set(key, reply);
-    return reply;
-  }
-
-  /** @param {() => Promise<Reply>} request */
-  async #inTurn(request) {
+  async #request(url, options, read) {
     if (++this.#requests > MOST_REQUESTS) await new Promise((go) => this.#waiting.push(go));
+    // A browser's fetch refuses to be called as another object's method.
+    const request = this.#fetch;
+    const signal = AbortSignal.timeout(this.#timeoutMs);
     try {
-      return await request();
+      return await read(await request(url, { ...options, signal }));
+    } catch (cause) {
+      const { message } = /** @type {Error} */ (cause ?? {});
+      const doubts = cause instanceof TypeError && options.headers ? `; ${DOUBTS}` : "";
+      const why = signal.aborted ? "the server is too slow" : message + doubts;
+      throw new SitbError("system", `cannot read ${url}: ${why}`, { cause });
     } finally {
       this.#requests--;
       this.#waiting.shift()?.();
@@ -175,50 +133,50 @@ export class Server {
   }
 
   /**
+   * The range, or less of it where the file ends, or all of the file. Null if there is none.
    * @param {string} url
    * @param {number} offset
    * @param {number} count
-   * @returns {Promise<Reply>}
+   * @param {number | undefined} expectedSize
+   * @returns {Promise<Piece | null>}
    */
-  async #request(url, offset, count) {
-    // A browser's fetch refuses to be called as another object's method.
-    const request = this.#fetch;
-    const response = await request(url, {
-      headers: { Range: `bytes=${offset}-${offset + count - 1}` },
-      // Through its cache, Chromium makes one request for a file at a time.
-      cache: "no-store",
-      signal: AbortSignal.timeout(this.#timeoutMs),
-    });
-    if (response.status === 206) return this.#readRange(response, offset, count);
-    if (response.status === 200) {
-      const whole = await readBody(response, MOST_WHOLE_BYTES);
-      if (!whole)
+  range(url, offset, count, expectedSize) {
+    const headers = { Range: `bytes=${offset}-${offset + count - 1}` };
+    // Through its cache, Chromium makes one request for a file at a time.
+    return this.#request(url, { headers, cache: "no-store" }, async (response) => {
+      if (response.status === 206) return readRange(response, offset, count, expectedSize);
+      if (response.status === 200) {
+        const bytes = await readBody(response, MOST_WHOLE_BYTES);
+        if (bytes) return { offset: 0, bytes, size: bytes.length };
         throw new Error(
           `the server ignores ranges, and the file is over ${MOST_WHOLE_BYTES} bytes`,
         );
-      // Nor is a short reply kept, or a page that stands in for every missing file.
-      if (isAllThere(whole)) this.#wholeFiles.set(url, whole);
-      return { bytes: whole.subarray(offset, offset + count), size: whole.length };
-    }
-    await response.body?.cancel();
-    if (response.status === 404 || response.status === 410) return null;
-    if (response.status === 416) return { bytes: new Uint8Array() };
-    throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
+      }
+      await response.body?.cancel();
+      if (response.status === 404 || response.status === 410) return null;
+      if (response.status === 416) return { offset, bytes: new Uint8Array() };
+      throw new (response.status === 403 ? Forbidden : Error)(refusal(response));
+    });
   }
 
   /**
-   * @param {Response} response
-   * @param {number} offset
-   * @param {number} count
+   * Undefined if the server has no such file, will not show it, or sends something else.
+   * @param {string} url
+   * @returns {Promise<unknown>}
    */
-  async #readRange(response, offset, count) {
-    const told = /^bytes (\d+)-\d+\/(\d+)?/i.exec(response.headers.get("Content-Range") ?? "");
-    const size = told?.[2] ? Number(told[2]) : undefined;
-    const bytes = await readBody(response, count);
-    if (!bytes || (told && Number(told[1]) !== offset))
-      throw new Error("the server sent another range than was asked for");
-    if (bytes.length < count && offset + bytes.length !== size)
-      throw new Error(`the reply is short: ${bytes.length} bytes of ${count}`);
-    return { bytes, size };
+  json(url) {
+    return this.#request(url, { cache: "no-cache" }, async (response) => {
+      if (!response.ok) {
+        await response.body?.cancel();
+        if (response.status < 500 && response.status !== 408 && response.status !== 429) return;
+        throw new Error(refusal(response));
+      }
+      const bytes = await readBody(response, MOST_INDEX_BYTES);
+      try {
+        return JSON.parse(new TextDecoder().decode(bytes ?? undefined));
+      } catch {
+        return undefined;
+      }
+    });
   }
 }

@@ -11,7 +11,7 @@ export function open(options: OpenOptions): Promise<Tables>;
 export interface OpenOptions {
   /** In Node: a directory as given to `sitb generate --dir`, or a rule set's own folder. */
   path?: string | URL | readonly (string | URL)[];
-  /** The same on a static host. In a browser it may be relative to the page. */
+  /** The same on a static host, best after `sitb publish`. In a browser it may be relative to the page. */
   url?: string | URL | readonly (string | URL)[];
   /** "classic" unless given; "fairy", "federation", "cutechess", "unlimited", or one's own. */
   rules?: string;
@@ -46,11 +46,11 @@ export interface Tables {
    */
   line(position: Position, options?: GameOptions & { maxPlies?: number }): Promise<Move[]>;
 
-  /** The files at hand, such as "KRvK.wdl". Only with `path`. */
+  /** The files at hand, such as "KRvK.wdl". With `url`, this and the next need an index.json. */
   available(): Promise<string[]>;
-  /** The files still needed for perfect play with up to this many men. Only with `path`. */
+  /** The files still needed for perfect play with up to this many men. */
   missing(men: number): Promise<string[]>;
-  /** Forgets which files were missing. */
+  /** Forgets which files were missing, and fetches each index.json again. */
   lookAgain(): Promise<void>;
   /** Lets the memory go, once the calls under way have ended. */
   close(): void;

@@ -2,8 +2,9 @@
 // index.d.ts is the reference.
 
 import { SitbError } from "./errors.js";
-import { Server } from "./http.js";
+import { Client } from "./http.js";
 import { Prober } from "./prober.js";
+import { Server } from "./server.js";
 
 /**
  * @import * as api from "./index.d.ts"
@@ -82,12 +83,16 @@ function folderUrl(given) {
 
 /**
  * @param {api.OpenOptions} options
+ * @param {string} rules
+ * @param {boolean} rememberMisses
  * @returns {Promise<{ directories: string[], place: Place }>}
  */
-async function findPlace({ path, url, fetch = globalThis.fetch, timeoutMs = 30_000 }) {
+async function findPlace(options, rules, rememberMisses) {
+  const { path, url, fetch = globalThis.fetch, timeoutMs = 30_000 } = options;
   if (url !== undefined && path === undefined) {
-    const place = new Server(fetch, inRange(timeoutMs, "timeoutMs", 1, MOST_INT));
-    return { directories: [url].flat().map(folderUrl), place };
+    const client = new Client(fetch, inRange(timeoutMs, "timeoutMs", 1, MOST_INT));
+    const directories = [url].flat().map(folderUrl);
+    return { directories, place: new Server(client, directories, rules, rememberMisses) };
   }
   if (path === undefined || url !== undefined)
     throw new SitbError("bad-argument", "give either `path` or `url`");
@@ -184,28 +189,30 @@ class Tables {
     return this.#run((prober) => prober.line(game, maxPlies));
   }
 
-  /** @param {number} men */
-  #list(men) {
-    if (this.#place instanceof Server)
-      throw new SitbError("bad-argument", "a server's tables cannot be listed");
-    return this.#run((prober) => prober.list(men));
-  }
-
   async available() {
-    return this.#list(0);
+    const listed = await this.#run((prober) => prober.list(0));
+    return this.#place instanceof Server ? this.#place.available() : listed;
   }
 
   /** @param {number} men */
   async missing(men) {
-    return this.#list(inRange(men, "men", 2, 64));
+    inRange(men, "men", 2, 64);
+    // The library sees none of a server's files, and so gives all that are needed.
+    const needed = await this.#run((prober) => prober.list(men));
+    const held = new Set(this.#place instanceof Server ? await this.#place.available() : []);
+    return needed.filter((name) => !held.has(name));
   }
 
   async lookAgain() {
     await this.#run((prober) => prober.lookAgain());
+    if (!(this.#place instanceof Server)) return;
+    this.#place.forget();
+    await this.#place.lookAhead();
   }
 
   get mostMen() {
-    return this.#openProber().mostMen();
+    const listed = this.#place instanceof Server ? this.#place.mostMen : 0;
+    return Math.max(this.#openProber().mostMen(), listed);
   }
 
   close() {
@@ -215,14 +222,16 @@ class Tables {
 
 /** @type {typeof api.open} */
 export async function open(options) {
-  const { directories, place } = await findPlace(options ?? {});
+  options ??= {};
   const rules = checkedText(options.rules ?? "classic", "the rule set's name", "bad-argument");
-  const { cacheBytes = DEFAULT_CACHE_BYTES, rememberMisses = place instanceof Server } = options;
+  const { cacheBytes = DEFAULT_CACHE_BYTES, rememberMisses = options.url !== undefined } = options;
+  const { directories, place } = await findPlace(options, rules, rememberMisses);
   inRange(cacheBytes, "cacheBytes", 1, MOST_CACHE_BYTES);
   const wasmUrl = absoluteUrl(options.wasmUrl ?? new URL("./sitb.wasm", import.meta.url));
   const prober = await Prober.create(await loadModule(wasmUrl));
   const name = await place.run((source) =>
     prober.using(source, () => prober.open(directories, rules, cacheBytes, rememberMisses)),
   );
+  if (place instanceof Server) await place.lookAhead();
   return new Tables(prober, place, name, directories);
 }

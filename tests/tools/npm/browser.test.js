@@ -4,15 +4,16 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import test, { after, beforeEach } from "node:test";
 import { launch } from "../serve/browser.js";
-import { startHost } from "./host.js";
-import { PACKAGE, printed, ROOK, TABLES, truth } from "./support.js";
+import { compressesFirst, startHost } from "./host.js";
+import { ELEPHANT, PACKAGE, printed, publish, ROOK, scratch, TABLES, truth } from "./support.js";
 
 const host = await startHost({ sitb: PACKAGE, tables: TABLES });
-const otherOrigin = await startHost({ tables: TABLES });
+const otherFolders = { tables: TABLES };
+const otherOrigin = await startHost(otherFolders);
 const browser = await launch();
 const page = await browser.newPage();
 await page.goto(host.url);
-beforeEach(() => host.reset());
+beforeEach(() => [host, otherOrigin].forEach((one) => one.reset()));
 after(async () => {
   await browser.close();
   host.stop();
@@ -20,6 +21,7 @@ after(async () => {
 });
 
 const [rookAnswer] = printed([ROOK]);
+const [elephantAnswer] = printed([ELEPHANT]);
 
 const openInPage = (options = {}) =>
   page.evaluate(async (given) => {
@@ -59,6 +61,24 @@ test("another origin need not show Content-Range", async () => {
   assert.equal((await call("line", ROOK)).length, rookAnswer.dtm);
 });
 
+test("a published set is listed and probed from another origin", async (t) => {
+  otherFolders.listed = publish(scratch(t), "classic", /^K(R|S|F|SF)vK\./);
+  await openInPage({ url: `${otherOrigin.url}/listed/classic` });
+  assert.equal((await call("available")).length, 8);
+  assert.deepEqual(await call("probe", ROOK), rookAnswer);
+  assert.deepEqual(await call("probe", ELEPHANT), elephantAnswer);
+});
+
+test("compressed ranges are named as a cause, whatever the browser hides", async () => {
+  for (const server of [host, otherOrigin]) {
+    await openInPage({ url: `${server.url}/tables` });
+    server.reset(compressesFirst);
+    const error = await call("probe", ELEPHANT);
+    assert.equal(error.kind, "system");
+    assert.match(error.message, /KSFvK.* compresses ranges/);
+  }
+});
+
 test("a first five-man result takes under 200 kB, and a second none", async (t) => {
   const fen = "8/8/n7/8/K7/8/2kN4/3R4 w";
   await openInPage({ rules: "unlimited" });
@@ -87,10 +107,10 @@ test("small files come whole, and once, from a server that ignores ranges", asyn
   assert.equal(new Set(files).size, files.length);
 });
 
-/** Spares the prefix, the header at the end, and the few bytes of an index entry. */
+/** Spares the prefix, and the index and header at the end. */
 const inBlocks = (change) => (reply) => {
   const { from, body, whole } = reply;
-  const isBlock = from > 0 && from + body.length < whole.length && body.length > 16;
+  const isBlock = from > 0 && from + body.length < 0.99 * whole.length;
   return isBlock ? { ...reply, body: change(body) } : reply;
 };
 
@@ -131,13 +151,13 @@ for (const [name, [fault, kind, message, options]] of Object.entries(FAULTS))
   test(`a server that ${name} gives an error, and spoils nothing`, async () => {
     await openInPage(options);
     host.reset(fault);
-    const error = await call("probe", ROOK);
+    const error = await call("probe", ELEPHANT);
     assert.equal(error.kind, kind);
     assert.match(error.message, message);
-    assert.ok(error.message.includes(`${host.url}/tables/classic/KRvK.`), error.message);
+    assert.ok(error.message.includes(`${host.url}/tables/classic/KSFvK.`), error.message);
     host.reset();
     // With so short a time allowed, a sound server might be too slow as well.
-    if (!options) assert.deepEqual(await call("probe", ROOK), rookAnswer);
+    if (!options) assert.deepEqual(await call("probe", ELEPHANT), elephantAnswer);
   });
 
 test("sitb.wasm may be elsewhere", async () => {

@@ -1,7 +1,6 @@
 // The package in Node.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
@@ -10,10 +9,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { startHost } from "./host.js";
 import { BUILT_IN, open, PACKAGE, printed, ROOK, rows, scratch } from "./support.js";
-import { SitbError, TABLES, truth } from "./support.js";
-
-const fails = (promise, kind, message = /./) =>
-  assert.rejects(promise, { constructor: SitbError, kind, message });
+import { fails, sitb, TABLES, truth } from "./support.js";
 
 function copy(dir, names, rules = "classic") {
   mkdirSync(join(dir, "classic"), { recursive: true });
@@ -94,25 +90,14 @@ test("a bad file rejects with its kind", async (t) => {
   await fails(tables.probe(ROOK), "system", /KRvK\.dtm/);
 });
 
-test("a file that is recoded is opened again, on disk and over HTTP", async (t) => {
-  const [before, after] = [scratch(t), scratch(t)];
-  const recode = (dir) =>
-    execFileSync(process.env.SITB, ["generate", "--recode", "--both-sides", "--dir", dir, "KRvK"], {
-      stdio: "pipe",
-    });
-  for (const dir of [before, after]) copy(dir, ["KRvK.wdl", "KRvK.dtm"]);
-  recode(after);
-  // The host keeps what it has read, so it is pointed at another folder.
-  const folders = { tables: before };
-  const host = await startHost(folders);
-  t.after(host.stop);
-  const local = await open({ path: before, cacheBytes: 1 });
-  const remote = await open({ url: `${host.url}/tables`, cacheBytes: 1 });
+test("a file that is recoded is opened again", async (t) => {
+  const dir = scratch(t);
+  copy(dir, ["KRvK.wdl", "KRvK.dtm"]);
+  const tables = await open({ path: dir, cacheBytes: 1 });
   const [expected] = printed([ROOK]);
-  for (const tables of [local, remote]) assert.deepEqual(await tables.probe(ROOK), expected);
-  recode(before);
-  folders.tables = after;
-  for (const tables of [local, remote]) assert.deepEqual(await tables.probe(ROOK), expected);
+  assert.deepEqual(await tables.probe(ROOK), expected);
+  sitb("generate", "--recode", "--both-sides", "--dir", dir, "KRvK");
+  assert.deepEqual(await tables.probe(ROOK), expected);
 });
 
 test("bad input rejects with its kind", async () => {

@@ -1,7 +1,8 @@
 // What the tests share. .ci/bindings installs the package and sets the environment.
 
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -13,6 +14,8 @@ export const PACKAGE = dirname(entry);
 export const TABLES = process.env.SITB_TEST_TABLES;
 export const BUILT_IN = ["classic", "fairy", "federation", "cutechess", "unlimited"];
 export const ROOK = "4k3/8/8/8/8/8/R7/4K3 w";
+/** Its files are too large to be taken whole. */
+export const ELEPHANT = "4k3/8/8/8/8/8/8/2FSK3 w";
 
 export const rows = (file) =>
   readFileSync(new URL(`../../${file}`, import.meta.url), "utf8")
@@ -21,11 +24,25 @@ export const rows = (file) =>
     .map((line) => line.split("\t"));
 
 /** The answers of `sitb probe --json`. */
-export function printed(words, input) {
+export function printed(words, input, dir = TABLES) {
   const options = { input, encoding: "utf8", maxBuffer: 1 << 26 };
-  const done = spawnSync(process.env.SITB, ["probe", "--json", "--dir", TABLES, ...words], options);
+  const done = spawnSync(process.env.SITB, ["probe", "--json", "--dir", dir, ...words], options);
   if (done.status !== 0 && done.status !== 3) throw new Error(done.stderr);
   return done.stdout.trim().split("\n").map(JSON.parse);
+}
+
+export const sitb = (...words) => execFileSync(process.env.SITB, words, { stdio: "pipe" });
+
+export const fails = (promise, kind, message = /./) =>
+  assert.rejects(promise, { constructor: SitbError, kind, message });
+
+/** Links those of a rule set's tables whose names match into `dir`, and publishes them there. */
+export function publish(dir, rules, pattern = /./) {
+  mkdirSync(join(dir, rules));
+  for (const name of readdirSync(join(TABLES, rules)).filter((one) => pattern.test(one)))
+    symlinkSync(join(TABLES, rules, name), join(dir, rules, name));
+  sitb("publish", "--dir", dir, "--rules", rules);
+  return dir;
 }
 
 export function scratch(t) {
