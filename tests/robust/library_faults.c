@@ -168,7 +168,7 @@ Test(library_faults, parts_that_cannot_be_read_are_not_taken_for_none) {
                                          is_not_made_for_an_audit};
     static fault_plan plan = {.kind = FAULT_READ};
     for (size_t i = 0; i < COUNT_OF(questions); i++)
-        for (plan.at = plan.calls = 1; plan.calls >= plan.at - 1; plan.at++) {
+        for (plan.at = 1; plan.at == 1 || plan.calls >= plan.at - 1; plan.at++) {
             plan.calls = 0;
             fault_active = &plan;
             bool right = questions[i](at, set);
