@@ -22,7 +22,6 @@ sit_status sit_slice_walk_new(sit_part_values *values, int worker, const sit_rul
     at->ways.values = values;
     at->ways.worker = worker;
     at->ways.error = error;
-    memset(at->own_room, 0, sizeof at->own_room);
     memset(at->room, 0, sizeof at->room);
     sit_status status = sit_ways_open(&at->ways, rules, part);
     return status == SIT_OK && at->ways.delays_round >= 0
@@ -31,7 +30,7 @@ sit_status sit_slice_walk_new(sit_part_values *values, int worker, const sit_rul
 }
 
 static sit_status keep_list(sit_slice_walk *at, unsigned place, sit_page_lists *lists) {
-    sit_score dtm = at->scores[at->ways.delays_round][place];
+    sit_score dtm = at->own.scores[at->ways.delays_round]->at[place];
     if (!sit_has_plies(dtm))
         return SIT_OK;
     sit_status status = sit_weigh_delays(at, place);
@@ -95,116 +94,135 @@ static void add_places(sit_places *restrict all, const sit_places *restrict more
 static const _Alignas(16) sit_rank top_outside[256] = {RANKS_64(0) RANKS_64(64) RANKS_64(128)
                                                            RANKS_64(192)};
 
-static void lower(sit_rank *least, const sit_score *scores, const sit_places *places) {
-    const sit_rank *after = (const sit_rank *)scores;
-    for (int row = 0; row < 64; row++) {
+static inline sit_rank *fill_row(sit_slice_best *best, int kind, int row) {
+    sit_rank *ranks = best->at + 8 * (size_t)row;
+    if (!(best->rows >> row & 1))
+        for (int i = 0; i < 8; i++)
+            ranks[i] = sit_rank_of(kind == SIT_EXIT ? SIT_SCORE_NONE : SIT_SCORE_TOP);
+    best->rows |= sit_bit(row);
+    return ranks;
+}
+
+static void weigh_rows(sit_slice_best *best, int kind, sit_onward onward, sit_scores_after scores,
+                       const sit_places *places) {
+    for (sit_bitboard rows = scores.decided; rows;) {
+        int row = sit_pop(&rows);
         sit_bitboard kings = places->row[row];
         if (!kings)
             continue;
-        SIT_UNROLL
-        for (int i = 8 * row; i < 8 * row + 8; i++, kings >>= 8)
-            least[i] = sit_rank_min(least[i], sit_rank_max(after[i], top_outside[kings & 255]));
+        const sit_rank *after = (const sit_rank *)(scores.at + 64 * (size_t)row);
+        sit_rank *own = fill_row(best, kind, row);
+        if (kind != SIT_EXIT) {
+            SIT_UNROLL
+            for (int i = 0; i < 8; i++, kings >>= 8)
+                own[i] = sit_rank_min(own[i], sit_rank_max(after[i], top_outside[kings & 255]));
+        }
+        for (int i = 0; kings; i++, kings >>= 8)
+            if (kings & 255)
+                own[i] = sit_rank_max(own[i],
+                                      sit_rank_worth(onward.metric, after[i], onward.limit_plies) &
+                                          ~top_outside[kings & 255]);
     }
 }
 
-static void raise_worth(sit_rank *worth, const sit_score *scores, sit_onward onward,
-                        const sit_places *places) {
-    const sit_rank *after = (const sit_rank *)scores;
-    for (int row = 0; row < 64; row++) {
-        sit_bitboard kings = places->row[row];
-        for (int i = 8 * row; kings; i++, kings >>= 8)
-            worth[i] =
-                sit_rank_max(worth[i], sit_rank_worth(onward.metric, after[i], onward.limit_plies) &
-                                           ~top_outside[kings & 255]);
+static void add_draws(sit_places *restrict draws, const sit_places *restrict legal,
+                      sit_bitboard decided) {
+    if (!decided)
+        add_places(draws, legal);
+    for (sit_bitboard rows = decided ? ~decided : 0; rows;) {
+        int row = sit_pop(&rows);
+        draws->row[row] |= legal->row[row];
     }
 }
 
 static sit_status see_winning_promotions(sit_slice_walk *at, const sit_slice_move *move,
                                          const sit_way *way) {
-    const sit_score *results = NULL;
+    sit_scores_after results;
     sit_status status = sit_way_read(&at->ways, way, SIT_RESULTS_COLUMN, move, at->room, &results);
-    const sit_rank *after = (const sit_rank *)results;
-    for (int i = 0; i < SIT_SLICE_RANKS && status == SIT_OK; i += 2)
-        at->promotion_wins.row[i / 8] |=
-            sit_rank_signs(after[i] == SIT_SCORE_LOSS, after[i + 1] == SIT_SCORE_LOSS)
-                << i % 8 * 8 &
-            move->legal.row[i / 8];
+    while (status == SIT_OK && results.decided) {
+        size_t row = (size_t)sit_pop(&results.decided);
+        at->promotion_wins.row[row] |=
+            move->legal.row[row] &
+            sit_row_equal((const sit_rank *)(results.at + 64 * row), SIT_SCORE_LOSS);
+    }
     return status;
 }
 
-/* The places of quiet moves that lead only to draws are added to `drawn`, by round. */
-static sit_status see_move(sit_slice_walk *at, const sit_slice_move *move, sit_way *way,
-                           sit_places drawn[SIT_MOST_ROUNDS]) {
+static sit_status see_move(sit_slice_walk *at, const sit_slice_move *move, sit_way *way) {
     sit_ways *ways = &at->ways;
     sit_status status = sit_way_of_move(ways, &at->list.men, move, way);
-    bool quiet = way->to == &ways->own;
+    int kind = way->to == &ways->own    ? SIT_QUIET
+               : way->to->leaves_ending ? SIT_EXIT
+                                        : SIT_PAWN_STEP;
     if (status == SIT_OK)
-        status = find_lists(at, !quiet, way);
+        status = find_lists(at, kind != SIT_QUIET, way);
     for (int i = 0; i < ways->rounds && status == SIT_OK; i++) {
-        const sit_score *after = NULL;
-        sit_slice_best *best = &at->best[i];
-        if (quiet && way->scores[i] == sit_part_values_draws(ways->values))
-            add_places(&drawn[i], &move->legal);
-        else if ((status = sit_way_read(ways, way, i, move, at->room, &after)) != SIT_OK)
+        sit_scores_after after;
+        if ((status = sit_way_read(ways, way, i, move, at->room, &after)) != SIT_OK)
             return status;
-        else if (way->to->leaves_ending)
-            raise_worth(best->exit_worth, after, way->to->onward[i], &move->legal);
-        else
-            lower(quiet ? best->least_after_quiet : best->least_after_pawn_step, after,
-                  &move->legal);
+        weigh_rows(&at->best[i][kind], kind, way->to->onward[i], after, &move->legal);
+        add_draws(&at->best[i][kind].draws, &move->legal, after.decided);
     }
-    add_places(way->to->leaves_ending ? &at->any
-               : quiet                ? &at->quiet
-                                      : &at->pawn_step,
-               &move->legal);
-    return status == SIT_OK && !quiet && way->to->source[SIT_RESULTS_COLUMN]
+    add_places(&at->has[kind], &move->legal);
+    return status == SIT_OK && kind == SIT_EXIT && way->to->source[SIT_RESULTS_COLUMN]
                ? see_winning_promotions(at, move, way)
                : status;
 }
 
-static sit_status read_own(sit_slice_walk *at) {
-    /* A king's step of no length leaves each position as it is. */
-    sit_slice_move stay = {.kind = SIT_KING_STEP, .legal = at->list.legal};
-    sit_status status = sit_way_within(&at->ways, &at->list.men, &at->own);
-    for (int i = 0; i < SIT_COLUMNS && status == SIT_OK; i++)
-        status = sit_way_read(&at->ways, &at->own, i, &stay, at->own_room[i], &at->scores[i]);
-    return status == SIT_OK ? find_lists(at, true, &at->own) : status;
+/* Fills the rows that are decided in any way. */
+static void weigh_draws(sit_slice_walk *at) {
+    at->decided = 0;
+    for (int i = 0; i < SIT_COLUMNS; i++)
+        at->decided |= at->own.scores[i]->decided;
+    int count = at->ways.rounds * SIT_MOVE_KINDS;
+    for (int i = 0; i < count; i++)
+        at->decided |= at->best[i / SIT_MOVE_KINDS][i % SIT_MOVE_KINDS].rows;
+    sit_scores_after draws = {sit_part_values_draws(at->ways.values)->at, at->decided};
+    for (int i = 0; i < count; i++) {
+        int kind = i % SIT_MOVE_KINDS;
+        sit_slice_best *best = &at->best[i / SIT_MOVE_KINDS][kind];
+        weigh_rows(best, kind, (sit_onward){.metric = SIT_WDL}, draws, &best->draws);
+        for (sit_bitboard rows = at->decided & ~best->rows; rows;)
+            fill_row(best, kind, sit_pop(&rows));
+    }
 }
 
 sit_status sit_weigh_slice(sit_slice_walk *at, const sit_position *men) {
     at->list.men = sit_position_under(at->ways.round->rules, *men);
     sit_list_slice_moves(&at->list);
-    at->quiet = at->pawn_step = at->any = at->promotion_wins = (sit_places){0};
-    for (sit_slice_best *best = at->best; best < at->best + at->ways.rounds; best++)
-        for (int i = 0; i < SIT_SLICE_RANKS; i++) {
-            best->least_after_quiet[i] = best->least_after_pawn_step[i] =
-                sit_rank_of(SIT_SCORE_TOP);
-            best->exit_worth[i] = sit_rank_of(SIT_SCORE_NONE);
-        }
-    sit_places drawn[SIT_MOST_ROUNDS] = {0};
-    sit_status status = read_own(at);
-    for (int i = 0; i < at->list.count && status == SIT_OK; i++)
-        status = see_move(at, &at->list.moves[i], &at->way[i], drawn);
+    memset(at->has, 0, sizeof at->has);
+    at->promotion_wins = (sit_places){0};
     for (int i = 0; i < at->ways.rounds; i++)
-        lower(at->best[i].least_after_quiet,
-              (const sit_score *)sit_part_values_draws(at->ways.values), &drawn[i]);
-    add_places(&at->any, &at->quiet);
-    add_places(&at->any, &at->pawn_step);
+        for (sit_slice_best *best = at->best[i]; best < at->best[i] + SIT_MOVE_KINDS; best++) {
+            best->rows = 0;
+            best->draws = (sit_places){0};
+        }
+    sit_status status = sit_way_within(&at->ways, &at->list.men, &at->own);
+    if (status == SIT_OK)
+        status = find_lists(at, true, &at->own);
+    for (int i = 0; i < at->list.count && status == SIT_OK; i++)
+        status = see_move(at, &at->list.moves[i], &at->way[i]);
+    if (status == SIT_OK)
+        weigh_draws(at);
     return status;
 }
 
+static int best_at(const sit_slice_walk *at, int round, int kind, unsigned place, int no_move) {
+    if (!sit_has_place(&at->has[kind], place))
+        return no_move;
+    return at->decided >> place / 64 & 1 ? at->best[round][kind].at[place / 8][place % 8]
+                                         : SIT_SCORE_DRAW;
+}
+
 sit_best_moves sit_best_moves_at(const sit_slice_walk *at, int round, unsigned place) {
-    const sit_slice_best *best = &at->best[round];
-    return (sit_best_moves){.any = sit_has_place(&at->any, place),
-                            .least_after_quiet = sit_has_place(&at->quiet, place)
-                                                     ? best->least_after_quiet[place / 8][place % 8]
-                                                     : SIT_NO_SUCH_MOVE,
-                            .least_after_pawn_step =
-                                sit_has_place(&at->pawn_step, place)
-                                    ? best->least_after_pawn_step[place / 8][place % 8]
-                                    : SIT_NO_SUCH_MOVE,
-                            .capture = best->exit_worth[place / 8][place % 8],
-                            .promotion_wins = sit_has_place(&at->promotion_wins, place)};
+    sit_best_moves best = {
+        .least_after_quiet = best_at(at, round, SIT_QUIET, place, SIT_NO_SUCH_MOVE),
+        .least_after_pawn_step = best_at(at, round, SIT_PAWN_STEP, place, SIT_NO_SUCH_MOVE),
+        .capture = (sit_score)best_at(at, round, SIT_EXIT, place, SIT_SCORE_NONE),
+        .promotion_wins = sit_has_place(&at->promotion_wins, place)};
+    for (int kind = 0; kind < SIT_MOVE_KINDS; kind++)
+        best.any |= sit_has_place(&at->has[kind], place);
+    return best;
 }
 
 /* The list of the position that a way has at a place, which has a mate. It may be written in
@@ -238,8 +256,8 @@ static inline sit_status list_at(const sit_ways *ways, const sit_way *way, unsig
 sit_status sit_walk_stored_delays(const sit_slice_walk *at, unsigned place,
                                   sit_clock_delay list[SIT_DELAY_LIST_ROOM]) {
     const sit_clock_delay *same = NULL;
-    return list_at(&at->ways, &at->own, place, at->scores[at->ways.delays_round][place], list,
-                   &same);
+    return list_at(&at->ways, &at->own, place, at->own.scores[at->ways.delays_round]->at[place],
+                   list, &same);
 }
 
 sit_status sit_weigh_delays(sit_slice_walk *at, unsigned place) {
@@ -252,14 +270,16 @@ sit_status sit_weigh_delays(sit_slice_walk *at, unsigned place) {
         if (!sit_has_place(&move->legal, place))
             continue;
         unsigned after = sit_place_after(move, mover, place);
-        sit_score dtm = sit_peek(way->scores[ways->delays_round] + sit_way_place(way, after));
-        if (!sit_has_plies(dtm))
-            continue;
+        sit_score dtm = SIT_SCORE_NONE;
         sit_clock_delay room[SIT_DELAY_LIST_ROOM];
         const sit_clock_delay *list = NULL;
-        sit_status status = list_at(ways, way, after, dtm, room, &list);
+        sit_status status = sit_way_score(ways, way, ways->delays_round, after, &dtm);
+        if (status == SIT_OK && sit_has_plies(dtm))
+            status = list_at(ways, way, after, dtm, room, &list);
         if (status != SIT_OK)
             return status;
+        if (!list)
+            continue;
         if (way->to == &ways->own)
             sit_delays_add_quiet(&at->delays, list);
         else

@@ -5,10 +5,15 @@
 #include "gen/verify/part_ranks.h"
 #include "gen/verify/part_ways.h"
 
-/* By place. Where there is no such move, a least score is the top, and a worth is none. */
+/* A pawn's step stays in the ending, and an exit is a capture or a promotion. */
+enum { SIT_QUIET, SIT_PAWN_STEP, SIT_EXIT, SIT_MOVE_KINDS };
+
+/* The best of one kind of move in one round: the least score after it, or the greatest worth of an
+ * exit. Where there is no such move, that is the top, or none. */
 typedef struct {
-    sit_rank least_after_quiet[SIT_SLICE_RANKS], least_after_pawn_step[SIT_SLICE_RANKS];
-    sit_rank exit_worth[SIT_SLICE_RANKS]; /* of the captures and promotions */
+    sit_rank at[SIT_SLICE_RANKS]; /* in the end, filled in the slice's decided rows */
+    sit_bitboard rows;            /* those filled so far */
+    sit_places draws;             /* where a move that draws is yet to be weighed */
 } sit_slice_best;
 
 typedef struct {
@@ -18,11 +23,10 @@ typedef struct {
     /* The slice in hand. */
     sit_slice_moves list;
     sit_way own, way[SIT_MOST_SLICE_MOVES];
-    const sit_score *scores[SIT_COLUMNS]; /* of its own positions */
-    sit_slice_best best[SIT_MOST_ROUNDS];
-    /* The places with a quiet move, a pawn's step, any move, and a promotion that wins. */
-    sit_places quiet, pawn_step, any, promotion_wins;
-    sit_score own_room[SIT_COLUMNS][SIT_SLICE_POSITIONS], room[SIT_SLICE_POSITIONS];
+    sit_slice_best best[SIT_MOST_ROUNDS][SIT_MOVE_KINDS];
+    sit_places has[SIT_MOVE_KINDS], promotion_wins;
+    sit_bitboard decided; /* in the other rows every position and every move is a draw */
+    sit_score room[SIT_SLICE_POSITIONS];
 
     sit_delay_merge delays; /* of the position in hand */
 } sit_slice_walk;

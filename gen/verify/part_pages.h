@@ -8,19 +8,13 @@
 
 #include <pthread.h>
 
-enum {
-    PAGE_POSITIONS = SIT_PAGE_SLICES * SIT_SLICE_POSITIONS,
-    /* A row may be read from a king's step before a slice to one after it. The margins also keep
-     * the same place of each slice in a different set of the processor's cache. */
-    SLICE_MARGIN = 48,
-    SLICE_SCORES = SIT_SLICE_POSITIONS + 2 * SLICE_MARGIN
-};
+enum { PAGE_POSITIONS = SIT_PAGE_SLICES * SIT_SLICE_POSITIONS };
 
+/* Each is NULL until it is held, and `draws` if it has nothing else. */
 typedef struct {
-    /* Scores; or starts and then items, for lists. NULL unless it is held. */
-    _Atomic(void *) data;
-    uint32_t bytes; /* 0 for `draws`, which stands for no lists too */
-    _Atomic(uint32_t) used_at;
+    _Atomic(void *) scores[SIT_PAGE_SLICES];
+    _Atomic(void *) lists; /* starts and then items */
+    _Atomic(uint32_t) bytes, used_at;
 } page;
 
 struct sit_part_source {
@@ -28,14 +22,14 @@ struct sit_part_source {
     sit_part_entry *home; /* which keeps it */
     uint32_t used_at;     /* by the number of trims */
     int metric;
-    sit_part part;
-    bool probed;
-    bool has_delays; /* whether its ending can have any */
+    sit_part_index index;
+    bool probed, whole; /* a whole table has it */
+    bool has_delays;    /* whether its ending can have any */
     sit_stored_part stored;
     uint64_t own_bytes;
-    size_t page_positions, score_bytes; /* of each page */
+    size_t page_positions;
     uint32_t side_pages;
-    page pages[]; /* white's, then black's */
+    _Atomic(page *) pages[]; /* white's, then black's; NULL unless it is held */
 };
 
 /* The sources of one ending. */
@@ -57,13 +51,19 @@ struct sit_part_values {
     page_reader *readers; /* by worker */
     uint32_t trims;
     _Atomic(uint64_t) held_bytes;
-    sit_shared_score draws[SIT_SLICE_POSITIONS]; /* every slice of a page that has nothing else */
+    sit_slice_scores draws;
 
     pthread_mutex_t lock; /* guards the rest */
     sit_part_stock stock;
     known_ending *endings;
     sit_part_source *sources;
+    /* Slices that were let go, each of which starts with the next. Fresh memory costs more than
+     * filling it does. */
+    void *spare;
 };
+
+/* From malloc(). NULL if memory is short. */
+sit_slice_scores *sit_take_slice(sit_part_values *values);
 
 static inline sit_status out_of_memory(sit_error *error) {
     sit_fail(error, SIT_NO_MEMORY, "out of memory");

@@ -14,8 +14,7 @@ static void bar(sit_places *places, sit_color color, sit_bitboard own, sit_bitbo
             places->row[sit_pop(&black)] &= ~white;
 }
 
-/* Where both kings have squares of their own and that of `color` is not attacked. */
-static void find_safe(const sit_position *men, sit_color color, sit_places *safe) {
+void sit_find_safe_places(const sit_position *men, sit_color color, sit_places *safe) {
     sit_color enemy = sit_opponent(color);
     sit_bitboard occupied = sit_occupied(men);
     sit_bitboard attacked = occupied;
@@ -90,7 +89,7 @@ static void add_king_capture(sit_slice_moves *slice, int to) {
     sit_slice_move *move = start_move(slice, SIT_KING_CAPTURE, (sit_move){.to = (uint8_t)to});
     sit_position after = sit_men_after(slice->men, move);
     sit_places safe;
-    find_safe(&after, mover, &safe);
+    sit_find_safe_places(&after, mover, &safe);
     sit_bitboard from = sit_attack_sources(mover, SIT_KING, to, 0);
     for (int row = 0; row < 64; row++)
         move->legal.row[row] = mover == SIT_WHITE ? from & -(safe.row[row] >> to & 1)
@@ -102,7 +101,7 @@ static sit_places *start_other_move(sit_slice_moves *slice, int from, int to, bo
     sit_slice_move *move =
         start_move(slice, SIT_OTHER_MOVE, (sit_move){(uint8_t)from, (uint8_t)to, promotes});
     sit_position after = sit_men_after(slice->men, move);
-    find_safe(&after, slice->men.to_move, &move->legal);
+    sit_find_safe_places(&after, slice->men.to_move, &move->legal);
     return &move->legal;
 }
 
@@ -173,8 +172,8 @@ void sit_list_slice_moves(sit_slice_moves *slice) {
     const sit_position *men = &slice->men;
     sit_color mover = men->to_move;
     sit_places safe;
-    find_safe(men, sit_opponent(mover), &slice->legal);
-    find_safe(men, mover, &safe);
+    sit_find_safe_places(men, sit_opponent(mover), &slice->legal);
+    sit_find_safe_places(men, mover, &safe);
     slice->count = 0;
 #define ADD_STEP(files, ranks) add_king_step(slice, &safe, files, ranks);
     SIT_KING_STEPS(ADD_STEP)

@@ -16,6 +16,9 @@ static inline bool sit_has_place(const sit_places *places, unsigned place) {
     return places->row[place / 64] >> place % 64 & 1;
 }
 
+/* Where both kings have squares of their own beside `men`, and that of `color` is not attacked. */
+void sit_find_safe_places(const sit_position *men, sit_color color, sit_places *safe);
+
 typedef enum { SIT_KING_STEP, SIT_KING_CAPTURE, SIT_OTHER_MOVE } sit_slice_move_kind;
 
 typedef struct {

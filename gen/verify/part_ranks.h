@@ -7,6 +7,19 @@
 
 enum { SIT_SLICE_RANKS = 64 * 8 };
 
+/* A bit for each lane of a row in which a test holds. */
+static inline sit_bitboard sit_row_of(const sit_rank tests[8]) {
+    return sit_rank_signs(tests[0], tests[1]) | sit_rank_signs(tests[2], tests[3]) << 16 |
+           sit_rank_signs(tests[4], tests[5]) << 32 | sit_rank_signs(tests[6], tests[7]) << 48;
+}
+
+static inline sit_bitboard sit_row_equal(const sit_rank row[8], sit_score score) {
+    sit_rank same[8];
+    for (int i = 0; i < 8; i++)
+        same[i] = row[i] == score;
+    return sit_row_of(same);
+}
+
 static inline sit_rank sit_rank_has_plies(sit_rank scores) {
     return (scores > SIT_SCORE_CURSED) |
            ((scores < SIT_SCORE_BLESSED) & (scores != SIT_SCORE_NONE));

@@ -29,12 +29,12 @@ static sit_status check_delays(sit_slices_check *check, sit_slice_walk *at,
 
 static sit_status check_position(sit_slices_check *check, sit_slice_walk *at, unsigned place) {
     sit_position position = sit_with_kings(at->list.men, place);
-    sit_score result = at->scores[SIT_RESULTS_COLUMN][place];
+    sit_score result = at->own.scores[SIT_RESULTS_COLUMN]->at[place];
     sit_status status = SIT_OK;
     for (int i = 0; i < at->ways.rounds && status == SIT_OK; i++) {
         const sit_round *round = &at->ways.round[i];
         sit_best_moves moves = sit_best_moves_at(at, i, place);
-        sit_score score = at->scores[i][place];
+        sit_score score = at->own.scores[i]->at[place];
         sit_score due = sit_score_due(round, &position, &moves);
         if (!sit_score_stands(round, &moves, score, due)) {
             bool by_result =
@@ -55,38 +55,36 @@ static sit_status check_position(sit_slices_check *check, sit_slice_walk *at, un
     return status;
 }
 
-/* A bit for each lane of a row in which a test holds. */
-static inline sit_bitboard row_of(const sit_rank tests[8]) {
-    return sit_rank_signs(tests[0], tests[1]) | sit_rank_signs(tests[2], tests[3]) << 16 |
-           sit_rank_signs(tests[4], tests[5]) << 32 | sit_rank_signs(tests[6], tests[7]) << 48;
+static const sit_rank *row_in(const sit_slice_walk *at, int column, int row) {
+    return (const sit_rank *)at->own.scores[column]->at + 8 * (size_t)row;
 }
 
-/* Those of a row's positions with a quiet move that the round has no more to ask of. */
-static sit_bitboard pass_row(const sit_slice_walk *at, int number, int row, sit_bitboard mates) {
+/* The positions of a decided row that hold what is due if they have a quiet move, and if their
+ * result is that of their score. */
+static sit_bitboard pass_row(const sit_slice_walk *at, int number, int row) {
     const sit_round round = at->ways.round[number];
-    const sit_slice_best *best = &at->best[number];
-    const sit_rank *scores = (const sit_rank *)at->scores[number];
-    const sit_rank *results = (const sit_rank *)at->scores[SIT_RESULTS_COLUMN];
+    const sit_slice_best *best = at->best[number];
+    const sit_rank *scores = row_in(at, number, row);
+    const sit_rank *results = row_in(at, SIT_RESULTS_COLUMN, row);
     int plies_left =
         round.metric == SIT_DTZ ? sit_move_rule_plies_left(round.rules, &(sit_clocks){0}, 1) : 0;
-    sit_bitboard steps = at->pawn_step.row[row];
+    sit_bitboard steps = at->has[SIT_PAWN_STEP].row[row];
     sit_rank right[8];
-    for (int i = 8 * row; i < 8 * row + 8; i++, steps >>= 8) {
+    for (int i = 0, rank = 8 * row; i < 8; i++, rank++, steps >>= 8) {
         sit_rank due =
-            sit_rank_max(best->exit_worth[i],
-                         sit_rank_worth(round.metric, best->least_after_quiet[i], plies_left));
+            sit_rank_max(best[SIT_EXIT].at[rank],
+                         sit_rank_worth(round.metric, best[SIT_QUIET].at[rank], plies_left));
         if (steps)
-            due = sit_rank_max(
-                due, sit_rank_worth(round.read_metric, best->least_after_pawn_step[i], 0) &
-                         sit_rank_lanes(steps));
+            due = sit_rank_max(due,
+                               sit_rank_worth(round.read_metric, best[SIT_PAWN_STEP].at[rank], 0) &
+                                   sit_rank_lanes(steps));
         if (round.drawn)
             due = sit_rank_of(SIT_SCORE_DRAW);
-        right[i % 8] = scores[i] == due;
+        right[i] = scores[i] == due;
         if (round.gives_results)
-            right[i % 8] &= results[i] == sit_rank_bare_result(due);
+            right[i] &= results[i] == sit_rank_bare_result(due);
     }
-    bool mates_need_more = round.checks_delays || (round.gives_results && round.count_plies);
-    return row_of(right) & (mates_need_more ? ~mates : ~0ULL);
+    return sit_row_of(right);
 }
 
 static void count_results(sit_slices_check *check, const sit_slice_walk *at, int row) {
@@ -94,52 +92,56 @@ static void count_results(sit_slices_check *check, const sit_slice_walk *at, int
                                                            [SIT_BLESSED_LOST] = SIT_SCORE_BLESSED,
                                                            [SIT_CURSED_WON] = SIT_SCORE_CURSED,
                                                            [SIT_WON] = SIT_SCORE_WIN};
-    const sit_rank *results = (const sit_rank *)at->scores[SIT_RESULTS_COLUMN] + 8 * (size_t)row;
-    sit_bitboard left = at->list.legal.row[row];
-    check->positions += (uint64_t)sit_sum_bits(left);
-    sit_rank same[8];
-    for (int i = 0; i < 8; i++)
-        same[i] = results[i] == SIT_SCORE_DRAW;
-    left &= ~row_of(same);
-    for (int result = 0; result < SIT_DECIDED_RESULTS && left; result++) {
-        for (int i = 0; i < 8; i++)
-            same[i] = results[i] == decided[result];
-        check->decided[at->list.men.to_move][result] += (uint64_t)sit_sum_bits(row_of(same) & left);
-    }
+    for (int i = 0; i < SIT_DECIDED_RESULTS; i++)
+        check->decided[at->list.men.to_move][i] +=
+            (uint64_t)sit_sum_bits(sit_row_equal(row_in(at, SIT_RESULTS_COLUMN, row), decided[i]) &
+                                   at->list.legal.row[row]);
 }
 
-/* Returns the row's positions that have a distance. */
+/* Returns the row's wins and losses. */
 static sit_bitboard count_distances(sit_slices_check *check, const sit_slice_walk *at, int number,
                                     int row) {
     const sit_round *round = &at->ways.round[number];
-    const sit_score *scores = at->scores[number] + 64 * (size_t)row;
-    sit_bitboard legal = at->list.legal.row[row];
+    const sit_rank *ranks = row_in(at, number, row);
     sit_rank has_plies[8];
     for (int i = 0; i < 8; i++)
-        has_plies[i] = sit_rank_has_plies(((const sit_rank *)scores)[i]);
-    sit_bitboard mates = round->metric == SIT_WDL ? 0 : row_of(has_plies) & legal;
+        has_plies[i] = sit_rank_has_plies(ranks[i]);
+    sit_bitboard mates = sit_row_of(has_plies) & at->list.legal.row[row];
+    if (round->metric == SIT_WDL)
+        return mates;
     if (round->gives_results)
-        check->without_distance += (uint64_t)sit_sum_bits(legal & ~mates);
+        check->with_distance += (uint64_t)sit_sum_bits(mates);
     uint64_t sum = 0;
     for (sit_bitboard left = mates; left;)
-        sum += sit_score_print(scores[sit_pop(&left)]);
+        sum += sit_score_print(((const sit_score *)ranks)[sit_pop(&left)]);
     check->distances[round->metric][at->list.men.to_move] += sum;
-    return row_of(has_plies);
+    return mates;
+}
+
+/* Counts a row's positions, and returns those that need no more. */
+static sit_bitboard sift_row(sit_slices_check *check, const sit_slice_walk *at, int row) {
+    sit_bitboard passed = at->has[SIT_QUIET].row[row];
+    check->positions += (uint64_t)sit_sum_bits(at->list.legal.row[row]);
+    if (!(at->decided >> row & 1) || !at->list.legal.row[row])
+        return passed;
+    count_results(check, at, row);
+    for (int i = 0; i < at->ways.rounds; i++) {
+        const sit_round *round = &at->ways.round[i];
+        sit_bitboard mates = count_distances(check, at, i, row);
+        passed &= pass_row(at, i, row);
+        if (round->checks_delays || (round->gives_results && round->count_plies))
+            passed &= ~mates;
+    }
+    return passed;
 }
 
 static sit_status check_slice(sit_slices_check *check, sit_slice_walk *at,
                               const sit_position *men) {
     sit_status status = sit_weigh_slice(at, men);
-    for (int row = 0; row < 64 && status == SIT_OK; row++) {
-        if (!at->list.legal.row[row])
-            continue;
-        count_results(check, at, row);
-        sit_bitboard passed = at->quiet.row[row];
-        for (int i = 0; i < at->ways.rounds; i++)
-            passed &= pass_row(at, i, row, count_distances(check, at, i, row));
-        for (sit_bitboard rest = at->list.legal.row[row] & ~passed; rest && status == SIT_OK;)
+    for (int row = 0; row < 64 && status == SIT_OK; row++)
+        for (sit_bitboard rest = at->list.legal.row[row] & ~sift_row(check, at, row);
+             rest && status == SIT_OK;)
             status = check_position(check, at, (unsigned)(64 * row + sit_pop(&rest)));
-    }
     return status;
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     uint32_t first, count;
 
     /* What the check finds. They start as zeros. */
-    uint64_t positions, without_distance;
+    uint64_t positions, with_distance;
     uint64_t decided[2][SIT_DECIDED_RESULTS]; /* by side to move, as tables/file/stored_part.h */
     uint64_t distances[SIT_METRICS][2];       /* the sum of sit_score_print(), by side to move */
     uint64_t faults, unproved;

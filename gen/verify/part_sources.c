@@ -11,8 +11,8 @@ sit_status sit_part_values_open(const sit_verify_options *options, uint64_t cach
     self->options = options;
     self->stock = (sit_part_stock){options->path_list, options->rules, NULL};
     pthread_mutex_init(&self->lock, NULL);
-    for (size_t i = 0; i < sizeof self->draws / sizeof *self->draws; i++)
-        atomic_init(&self->draws[i], SIT_SCORE_DRAW);
+    for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++)
+        self->draws.at[i] = SIT_SCORE_DRAW;
     int threads = sit_pool_threads(options->pool);
     if (!(self->readers = calloc((size_t)threads, sizeof *self->readers)))
         return out_of_memory(error);
@@ -22,22 +22,47 @@ sit_status sit_part_values_open(const sit_verify_options *options, uint64_t cach
     return sit_set_open(options->path_list, options->rules, (size_t)cache_bytes, &self->set, error);
 }
 
-sit_shared_score *sit_part_values_draws(sit_part_values *values) { return values->draws; }
+const sit_slice_scores *sit_part_values_draws(const sit_part_values *values) {
+    return &values->draws;
+}
+
+sit_slice_scores *sit_take_slice(sit_part_values *values) {
+    pthread_mutex_lock(&values->lock);
+    void *slice = values->spare;
+    if (slice)
+        memcpy((void *)&values->spare, slice, sizeof slice);
+    pthread_mutex_unlock(&values->lock);
+    return slice ? slice : malloc(sizeof(sit_slice_scores));
+}
+
+static void free_spare(sit_part_values *self) {
+    while (self->spare)
+        free(sit_take_slice(self));
+}
+
+static void drop_page(sit_part_values *self, page *own) {
+    for (int i = 0; i < SIT_PAGE_SLICES; i++) {
+        void *slice = own->scores[i];
+        if (slice && slice != &self->draws)
+            self->spare = memcpy(slice, (void *)&self->spare, sizeof slice);
+    }
+    if (own->lists != &self->draws)
+        free(own->lists);
+    self->held_bytes -= own->bytes;
+    free(own);
+}
 
 /* Returns whether any of its pages are left. */
 static bool drop_pages(sit_part_values *self, sit_part_source *source, uint32_t used_before) {
     bool any_left = false;
-    for (page *own = source->pages; own < source->pages + 2 * (size_t)source->side_pages; own++) {
-        if (!own->bytes)
-            continue;
-        if (own->used_at >= used_before) {
+    for (size_t i = 0; i < 2 * (size_t)source->side_pages; i++) {
+        page *own = source->pages[i];
+        if (own && own->used_at >= used_before) {
             any_left = true;
-            continue;
+        } else if (own) {
+            drop_page(self, own);
+            source->pages[i] = NULL;
         }
-        free(own->data);
-        own->data = NULL;
-        self->held_bytes -= own->bytes;
-        own->bytes = 0;
     }
     return any_left;
 }
@@ -60,6 +85,7 @@ void sit_part_values_trim(sit_part_values *values, uint64_t most_bytes) {
     values->trims++;
     if (values->held_bytes <= most_bytes)
         return;
+    free_spare(values);
     for (uint32_t age = values->trims; age && values->held_bytes > most_bytes / 4 * 3;) {
         age -= 1 + age / 4;
         drop_unused(values, values->trims - age);
@@ -70,6 +96,7 @@ void sit_part_values_close(sit_part_values *values) {
     if (!values)
         return;
     drop_unused(values, UINT32_MAX);
+    free_spare(values);
     for (known_ending *ending; (ending = values->endings); free(ending)) {
         values->endings = ending->next;
         for (int metric = 0; metric <= SIT_WORKED_OUT; metric++)
@@ -116,19 +143,18 @@ static sit_status add_source(sit_part_values *self, const sit_stocked_ending *en
                              sit_error *error) {
     uint32_t slices = sit_part_index_of(part).slices;
     uint32_t side_pages = (slices + SIT_PAGE_SLICES - 1) / SIT_PAGE_SLICES;
-    size_t bytes = sizeof(sit_part_source) + 2 * (size_t)side_pages * sizeof(page);
+    size_t bytes = sizeof(sit_part_source) + 2 * (size_t)side_pages * sizeof(page *);
     sit_part_source *source = calloc(1, bytes);
     if (!source)
         return out_of_memory(error);
     source->home = home;
     source->metric = metric;
-    source->part = *part;
+    source->index = sit_part_index_of(part);
+    source->whole = ending->whole >> metric & 1;
     source->has_delays = sit_rules_can_restart_clock(self->options->rules, part->material);
     source->probed = metric == SIT_WORKED_OUT || !can_be_decoded(ending, part, metric);
     source->page_positions =
         slices < SIT_PAGE_SLICES ? (size_t)slices * SIT_SLICE_POSITIONS : PAGE_POSITIONS;
-    source->score_bytes =
-        source->page_positions / SIT_SLICE_POSITIONS * SLICE_SCORES * sizeof(sit_shared_score);
     source->side_pages = side_pages;
     source->own_bytes = bytes;
     if (!source->probed) {

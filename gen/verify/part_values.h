@@ -1,8 +1,8 @@
 /* The verifier's view of parts: exact scores, decoded a few slices at a time when they are first
  * needed, and shared by the threads.
  *
- * - A score that has not been filled in is none, and the prober then gives it. That is every score
- *   of a whole table, and of a part that would take a search to read.
+ * - The prober gives the scores of a whole table, and of a part that would take a search to read.
+ * - Scores never change once a thread can see them.
  * - Nothing is let go while threads work, so their pointers last until the next trim. */
 #ifndef SIT_GEN_VERIFY_PART_VALUES_H
 #define SIT_GEN_VERIFY_PART_VALUES_H
@@ -37,24 +37,24 @@ sit_status sit_part_source_of(sit_part_values *values, const sit_part *part, int
 /* NULL if its scores come from the prober. */
 const sit_stored_part *sit_source_stored(const sit_part_source *source);
 
-typedef _Atomic(sit_score) sit_shared_score;
+typedef struct {
+    sit_bitboard decided; /* the rows in which a legal position may be no draw */
+    /* A row may be read from a king's step before the first to one after the last. */
+    sit_score before[12];
+    sit_score at[SIT_SLICE_POSITIONS]; /* by sit_place_of_kings(); anything if it is illegal */
+    sit_score after[12];
+} sit_slice_scores;
 
-static inline sit_score sit_peek(const sit_shared_score *score) {
-    return atomic_load_explicit(score, memory_order_relaxed);
-}
+/* A slice that has nothing else. */
+const sit_slice_scores *sit_part_values_draws(const sit_part_values *values);
 
-/* A slice that has nothing else. Any page of draws gives this very one. */
-sit_shared_score *sit_part_values_draws(sit_part_values *values);
-
-/* Gives the scores of a slice, by sit_place_of_kings(). Illegal positions have anything, and so
- * has a king's step beyond each end, unless they are sit_part_values_draws(). */
 sit_status sit_source_slice(sit_part_values *values, int worker, sit_part_source *source,
-                            sit_color side, uint32_t slice, sit_shared_score **scores,
+                            sit_color side, uint32_t slice, const sit_slice_scores **scores,
                             sit_error *error);
 
-/* Fills in a score that is none. `position` is the legal one that it is for, in any turn. */
-sit_status sit_part_values_probe(sit_part_values *values, const sit_position *position,
-                                 sit_onward onward, sit_shared_score *score, sit_error *error);
+/* One score of a source that is not stored. `position` is a legal one of its part, in any turn. */
+sit_status sit_source_probe(sit_part_values *values, const sit_part_source *source,
+                            const sit_position *position, sit_score *score, sit_error *error);
 
 /* The lists of a slice's positions. With neither array they are those of sit_delays_of_dtm(). */
 typedef struct {

@@ -8,7 +8,6 @@ static sit_status find_sources(const sit_ways *ways, bool with_results, sit_dest
                                     to->onward[i].looks_ahead ? SIT_WORKED_OUT
                                                               : (int)to->onward[i].metric,
                                     &to->source[i], ways->error);
-    to->onward[SIT_RESULTS_COLUMN].metric = SIT_WDL;
     if (status == SIT_OK && with_results)
         status = sit_part_source_of(ways->values, part, SIT_WDL, &to->source[SIT_RESULTS_COLUMN],
                                     ways->error);
@@ -59,14 +58,17 @@ static sit_status find_exit(sit_ways *ways, const sit_position *after, bool prom
     return find_sources(ways, promotes && round->count_plies, to);
 }
 
-static sit_status find_scores(const sit_ways *ways, int columns, sit_way *way) {
+/* A move that is `sparse` is the only one to its slice, and leads to few of its positions. */
+static sit_status find_scores(const sit_ways *ways, int columns, bool sparse, sit_way *way) {
     const sit_destination *to = way->to;
     sit_position turned = to->turn ? sit_position_turned(&way->men, to->turn) : way->men;
     way->slice = sit_slice_of(&to->index, &turned);
     sit_status status = SIT_OK;
     for (int i = 0; i < columns && status == SIT_OK; i++) {
         way->scores[i] = sit_part_values_draws(ways->values);
-        if (to->source[i])
+        if (to->source[i] && sparse && !sit_source_stored(to->source[i]))
+            way->scores[i] = NULL;
+        else if (to->source[i])
             status = sit_source_slice(ways->values, ways->worker, to->source[i], turned.to_move,
                                       way->slice, &way->scores[i], ways->error);
     }
@@ -75,7 +77,7 @@ static sit_status find_scores(const sit_ways *ways, int columns, sit_way *way) {
 
 sit_status sit_way_within(const sit_ways *ways, const sit_position *men, sit_way *way) {
     *way = (sit_way){.to = &ways->own, .men = *men};
-    return find_scores(ways, SIT_COLUMNS, way);
+    return find_scores(ways, SIT_COLUMNS, false, way);
 }
 
 sit_status sit_way_of_move(sit_ways *ways, const sit_position *men, const sit_slice_move *move,
@@ -83,50 +85,87 @@ sit_status sit_way_of_move(sit_ways *ways, const sit_position *men, const sit_sl
     *way = (sit_way){.to = &ways->own, .men = sit_men_after(*men, move)};
     if (move->kind == SIT_KING_STEP ||
         (move->kind == SIT_OTHER_MOVE && !sit_is_zeroing(men, move->move)))
-        return find_scores(ways, ways->rounds, way);
+        return find_scores(ways, ways->rounds, false, way);
     sit_status status = find_exit(ways, &way->men, move->move.promotes, &way->to);
-    return status == SIT_OK ? find_scores(ways, SIT_COLUMNS, way) : status;
+    bool sparse = move->kind == SIT_KING_CAPTURE && !sit_is_piece(sit_piece_at(men, move->move.to));
+    return status == SIT_OK ? find_scores(ways, SIT_COLUMNS, sparse, way) : status;
 }
 
-/* Where a move is known to lead to a draw, there is no distance to ask for. */
-static sit_status fill_place(const sit_ways *ways, const sit_way *way, int column, unsigned place) {
-    const sit_destination *to = way->to;
-    unsigned turned = sit_way_place(way, place);
-    if (to != &ways->own && to->onward[0].metric == SIT_WDL &&
-        sit_peek(way->scores[0] + turned) == SIT_SCORE_DRAW) {
-        atomic_store_explicit(way->scores[column] + turned, SIT_SCORE_DRAW, memory_order_relaxed);
-        return SIT_OK;
-    }
+sit_status sit_way_probe(const sit_ways *ways, const sit_way *way, int column, unsigned place,
+                         sit_score *score) {
     sit_position position = sit_with_kings(way->men, place);
-    return sit_part_values_probe(ways->values, &position, to->onward[column],
-                                 way->scores[column] + turned, ways->error);
+    return sit_source_probe(ways->values, way->to->source[column], &position, score, ways->error);
+}
+
+/* The score after it depends only on the other king's square. */
+static sit_status read_king_capture(const sit_ways *ways, const sit_way *way, int column,
+                                    const sit_slice_move *move, sit_score *room,
+                                    sit_scores_after *scores) {
+    sit_color mover = sit_opponent(way->men.to_move);
+    sit_bitboard kings[2] = {0};
+    for (int row = 0; row < 64; row++) {
+        kings[SIT_WHITE] |= move->legal.row[row];
+        kings[SIT_BLACK] |= (sit_bitboard)(move->legal.row[row] != 0) << row;
+    }
+    sit_score after[64] = {0};
+    sit_bitboard decided = 0;
+    for (sit_bitboard others = kings[sit_opponent(mover)]; others;) {
+        int other = sit_pop(&others);
+        sit_status status = sit_way_score(
+            ways, way, column, sit_place_after(move, mover, 65 * (unsigned)other), &after[other]);
+        if (status != SIT_OK)
+            return status;
+        decided |= (sit_bitboard)(after[other] != SIT_SCORE_DRAW) << other;
+    }
+    *scores = (sit_scores_after){room, mover == SIT_BLACK && decided ? kings[SIT_BLACK] : decided};
+    for (sit_bitboard rows = scores->decided; rows;) {
+        size_t row = (size_t)sit_pop(&rows);
+        if (mover == SIT_BLACK)
+            memcpy(room + 64 * row, after, sizeof after);
+        for (size_t i = 0; mover == SIT_WHITE && i < 64; i++)
+            room[64 * row + i] = after[row];
+    }
+    return SIT_OK;
+}
+
+static sit_scores_after read_turned(const sit_way *way, const sit_slice_scores *held,
+                                    sit_score *restrict room) {
+    int turn = way->to->turn;
+    sit_scores_after scores = {
+        room, turn & SIT_TURN_COLORS ? ~0ULL : sit_squares_turned(held->decided, turn)};
+    for (sit_bitboard rows = scores.decided; rows;) {
+        unsigned first = 64 * (unsigned)sit_pop(&rows);
+        for (unsigned rank = first; rank < first + 64; rank += 8) {
+            const sit_score *from = held->at + sit_way_place(way, rank);
+            sit_score *to = room + rank;
+            if (turn == SIT_TURN_FILES)
+                for (ptrdiff_t file = 0; file < 8; file++)
+                    to[file] = from[-file];
+            else
+                for (ptrdiff_t file = 0; file < 8; file++)
+                    to[file] = from[turn == SIT_TURN_COLORS ? 64 * file : -64 * file];
+        }
+    }
+    return scores;
 }
 
 sit_status sit_way_read(const sit_ways *ways, const sit_way *way, int column,
                         const sit_slice_move *move, sit_score room[SIT_SLICE_POSITIONS],
-                        const sit_score **scores) {
+                        sit_scores_after *scores) {
+    const sit_slice_scores *held = way->scores[column];
     sit_color mover = sit_opponent(way->men.to_move);
-    sit_shared_score *held = way->scores[column];
-    /* Only what comes from the prober is ever written, so the rest can be read as plain scores. */
-    *scores = (const sit_score *)held;
-    if (held == sit_part_values_draws(ways->values))
+    *scores = (sit_scores_after){room, 0};
+    if (held && !held->decided)
         return SIT_OK;
-    if (sit_source_stored(way->to->source[column]) && !way->to->turn &&
-        move->kind != SIT_KING_CAPTURE) {
-        *scores += (int)sit_place_after(move, mover, 0);
-        return SIT_OK;
-    }
-    *scores = room;
-    for (unsigned row = 0; row < 64; row++)
-        for (sit_bitboard kings = move->legal.row[row]; kings;) {
-            unsigned place = 64 * row + (unsigned)sit_pop(&kings);
-            unsigned after = sit_place_after(move, mover, place);
-            sit_shared_score *score = held + sit_way_place(way, after);
-            sit_status status =
-                sit_peek(score) == SIT_SCORE_NONE ? fill_place(ways, way, column, after) : SIT_OK;
-            if (status != SIT_OK)
-                return status;
-            room[place] = sit_peek(score);
-        }
+    if (!held || move->kind == SIT_KING_CAPTURE)
+        return read_king_capture(ways, way, column, move, room, scores);
+    if (way->to->turn)
+        *scores = read_turned(way, held, room);
+    else if (mover == SIT_WHITE)
+        *scores = (sit_scores_after){held->at + move->step, held->decided};
+    else
+        *scores = (sit_scores_after){held->at + 64 * (ptrdiff_t)move->step,
+                                     move->step < 0 ? held->decided << -move->step
+                                                    : held->decided >> move->step};
     return SIT_OK;
 }

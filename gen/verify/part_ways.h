@@ -14,7 +14,7 @@ typedef struct {
     bool promotes, leaves_ending;
     int turn;             /* that makes it canonical */
     sit_part_index index; /* once it is */
-    sit_onward onward[SIT_COLUMNS];
+    sit_onward onward[SIT_MOST_ROUNDS];
     sit_part_source *source[SIT_COLUMNS]; /* NULL for two bare kings, or if it is not needed */
     sit_part_source *delays;              /* if a round checks them */
 } sit_destination;
@@ -23,8 +23,8 @@ typedef struct {
     const sit_destination *to;
     sit_position men;
     uint32_t slice;
-    sit_shared_score *scores[SIT_COLUMNS];
-    sit_slice_lists lists; /* the caller's to fill */
+    const sit_slice_scores *scores[SIT_COLUMNS]; /* NULL if each is probed alone */
+    sit_slice_lists lists;                       /* the caller's to fill */
 } sit_way;
 
 typedef struct {
@@ -55,10 +55,27 @@ static inline unsigned sit_way_place(const sit_way *way, unsigned place) {
     return turn & SIT_TURN_COLORS ? place % 64 * 64 + place / 64 : place;
 }
 
-/* Gives a column's scores after the move, by the place before it, and anything where it is not
- * legal. They may be written in `room`. */
+/* A column's scores after a move, by the place before it; anything where it is not legal. */
+typedef struct {
+    const sit_score *at;
+    sit_bitboard decided; /* the other rows have only draws, and are not to be read */
+} sit_scores_after;
+
+/* They may be written in `room`. */
 sit_status sit_way_read(const sit_ways *ways, const sit_way *way, int column,
                         const sit_slice_move *move, sit_score room[SIT_SLICE_POSITIONS],
-                        const sit_score **scores);
+                        sit_scores_after *scores);
+
+/* These give one of them, by the place after the move. */
+sit_status sit_way_probe(const sit_ways *ways, const sit_way *way, int column, unsigned place,
+                         sit_score *score);
+
+static inline sit_status sit_way_score(const sit_ways *ways, const sit_way *way, int column,
+                                       unsigned place, sit_score *score) {
+    if (!way->scores[column])
+        return sit_way_probe(ways, way, column, place, score);
+    *score = way->scores[column]->at[sit_way_place(way, place)];
+    return SIT_OK;
+}
 
 #endif

@@ -52,12 +52,11 @@ static sit_status take_tally(const proving *self, sit_part_source *source, sit_p
     for (int i = 0; i < tally.count; i++)
         *sum -= sit_score_print((sit_score)(tally.first + i * tally.step)) *
                 sit_get_number(&tally.placements, UINT64_MAX);
-    sit_shared_score *scores = NULL;
+    const sit_slice_scores *scores = NULL;
     sit_status status = sit_source_slice(
         self->values, 0, source, tally.longest.to_move,
         sit_slice_of(&sit_source_stored(source)->index, &tally.longest), &scores, error);
-    *holds &=
-        status != SIT_OK || sit_peek(scores + sit_place_of_kings(&tally.longest)) == tally.last;
+    *holds &= status != SIT_OK || scores->at[sit_place_of_kings(&tally.longest)] == tally.last;
     return status;
 }
 
@@ -90,7 +89,7 @@ static sit_status check_heads(proving *self, const sit_part_check *part, sit_err
 static sit_status add_up(proving *self, const sit_slices_check *check, sit_error *error) {
     const sit_part *part = &check->part->part;
     self->report->placements += check->positions;
-    self->report->without_distance += check->without_distance;
+    self->report->without_distance += check->positions - check->with_distance;
     self->faults += check->faults;
     if (check->unproved && !self->unproved++)
         self->first_unproved = check->first_fault;
