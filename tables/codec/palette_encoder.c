@@ -65,8 +65,17 @@ static inline bool skips_void_rows(const sit_block_bounds *block) {
     return block->sparse && block->coding->lengths_alone;
 }
 
+static inline bool is_mostly_drawn(const sit_block_bounds *block) {
+    size_t rows = sit_block_rows(block->coding);
+    size_t kept = 0;
+    for (size_t i = 0; block->sparse && i < rows / 64; i++)
+        kept += (size_t)sit_count(block->sparse->kept[i]);
+    return block->sparse && !skips_void_rows(block) && 4 * kept < 3 * rows;
+}
+
+/* `drawn` gets those of a row with a draw at every square. */
 static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size_t padded,
-                                             uint64_t *demands) {
+                                             uint64_t *demands, uint64_t *drawn) {
     const sit_coding coding = *block->coding; /* a copy, which the stores cannot be changing */
     int planes = padded <= 2 ? (int)padded : sit_entry_planes(&coding);
     sit_stretch thresholds[SIT_MAX_PLANES] = {{0}};
@@ -82,6 +91,8 @@ static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size
                                                : (unsigned)sit_gray_code(draw);
     size_t rows = sit_block_rows(&coding);
     bool skips = skips_void_rows(block);
+    for (int plane = 0; plane < planes; plane++)
+        drawn[(ones >> plane & 1 ? 0 : padded) + plane] = ~0ULL;
     memset(demands, 0, (skips ? 1 : rows) * 2 * padded * sizeof *demands);
     for (size_t first = 0; first < rows; first += 64) {
         uint64_t kept = sparse ? sparse->kept[first / 64] : ~0ULL >> (rows < 64 ? 64 - rows : 0);
@@ -110,7 +121,12 @@ static SIT_ALWAYS_INLINE void gather_demands(const sit_block_bounds *block, size
 /* What is known while rows are given their entries. */
 typedef struct {
     const uint64_t *row_demands;
-    const uint64_t *kept; /* NULL unless void rows are skipped */
+    const uint64_t *kept; /* NULL unless the block is sparse */
+    bool skips_void_rows;
+    /* In a block that is mostly draws, the first entry that a drawn row starts is given draws at
+     * every square. Drawn rows can then copy it with no test. */
+    const uint64_t *drawn_demands; /* NULL for no such entry */
+    size_t drawn_entry;            /* SIZE_MAX until there is one */
     uint64_t *entry_demands;
     uint16_t *entry_of_row;
     size_t planes, rows, entries; /* the planes as padded */
@@ -147,7 +163,12 @@ static SIT_ALWAYS_INLINE void join(const assigning *at, size_t row, size_t entry
 }
 
 static SIT_ALWAYS_INLINE void start_entry(assigning *at, size_t row) {
-    memset(at->entry_demands + 2 * at->entries * at->planes, 0, 2 * at->planes * sizeof(uint64_t));
+    uint64_t *met = at->entry_demands + 2 * at->entries * at->planes;
+    memset(met, 0, 2 * at->planes * sizeof *met);
+    if (at->drawn_demands && at->drawn_entry == SIZE_MAX && !(at->kept[row / 64] >> row % 64 & 1)) {
+        memcpy(met, at->drawn_demands, 2 * at->planes * sizeof *met);
+        at->drawn_entry = at->entries;
+    }
     join(at, row, at->entries++);
 }
 
@@ -159,6 +180,39 @@ static inline size_t next_kept(const uint64_t *kept, size_t row, size_t end) {
     return row < end ? row : end;
 }
 
+/* These two copy the entries of rows up to `end`, and return where they have stopped. They may
+ * write a few more, which are not yet settled. */
+typedef uint16_t row_entries
+    __attribute__((vector_size(SIT_ROWS_AT_ONCE * sizeof(uint16_t)), aligned(2), may_alias));
+
+static inline row_entries entries_to_copy(const assigning *at, size_t row, unsigned kind) {
+    const uint16_t *source = at->entry_of_row + row - sit_copy_distance(kind);
+    if (sit_copy_distance(kind) == 1)
+        return (row_entries){0} + *source;
+    return *(const row_entries *)source;
+}
+
+static inline size_t copy_void_rows(const assigning *at, size_t row, size_t end, unsigned kind) {
+    for (; row < end; row += SIT_ROWS_AT_ONCE)
+        *(row_entries *)(at->entry_of_row + row) = entries_to_copy(at, row, kind);
+    return end;
+}
+
+static inline size_t copy_drawn_rows(const assigning *at, size_t row, size_t end, unsigned kind) {
+    const row_entries drawn = (row_entries){0} + (uint16_t)at->drawn_entry;
+    for (; row < end; row += SIT_ROWS_AT_ONCE) {
+        row_entries others = entries_to_copy(at, row, kind) ^ drawn;
+        uint64_t halves[2];
+        memcpy(halves, &others, sizeof halves);
+        *(row_entries *)(at->entry_of_row + row) = drawn;
+        if (halves[0] | halves[1]) {
+            row += (size_t)(halves[0] ? sit_first(halves[0]) : 64 + sit_first(halves[1])) / 16;
+            break;
+        }
+    }
+    return row < end ? row : end;
+}
+
 /* How many rows from `row` up to `end` can copy their entries. Unless they are `joining`, they may
  * yet contradict one another. */
 static SIT_ALWAYS_INLINE size_t copy_run(const assigning *at, size_t row, size_t end, unsigned kind,
@@ -166,9 +220,10 @@ static SIT_ALWAYS_INLINE size_t copy_run(const assigning *at, size_t row, size_t
     const uint16_t *source = at->entry_of_row - sit_copy_distance(kind);
     size_t next = row;
     while (next < end) {
-        size_t demanding = at->kept ? next_kept(at->kept, next, end) : next;
-        for (; next < demanding; next++)
-            at->entry_of_row[next] = source[next];
+        if (at->skips_void_rows)
+            next = copy_void_rows(at, next, next_kept(at->kept, next, end), kind);
+        else if (source[next] == at->drawn_entry)
+            next = copy_drawn_rows(at, next, next_kept(at->kept, next, end), kind);
         if (next == end || !fits(at, next, source[next]))
             break;
         at->entry_of_row[next] = source[next];
@@ -236,9 +291,13 @@ static SIT_ALWAYS_INLINE void put_named(assigning *at, size_t row) {
 /* Returns the number of entries. Inlined, so that the padded `planes` are a constant. */
 static SIT_ALWAYS_INLINE size_t assign_entries(const sit_block_bounds *block, size_t planes,
                                                sit_palette_work *work, sit_streams *out) {
-    gather_demands(block, planes, work->rows);
+    uint64_t drawn_demands[2 * 16] = {0};
+    gather_demands(block, planes, work->rows, drawn_demands);
     assigning at = {.row_demands = work->rows,
-                    .kept = skips_void_rows(block) ? block->sparse->kept : NULL,
+                    .kept = block->sparse ? block->sparse->kept : NULL,
+                    .skips_void_rows = skips_void_rows(block),
+                    .drawn_demands = is_mostly_drawn(block) ? drawn_demands : NULL,
+                    .drawn_entry = SIZE_MAX,
                     .entry_demands = work->entries,
                     .entry_of_row = work->chosen + SIT_LEAD_ROWS,
                     .planes = planes,
