@@ -53,7 +53,11 @@ void sit_parts_left_free(sit_parts_left *left) { free(left->plan.jobs); }
 
 sit_job_forecast sit_forecast_by_parts(const sit_parts_left *left, int threads,
                                        uint64_t budget_bytes) {
-    sit_part_forecast parts = sit_forecast_parts(&left->plan, 0, left->plan.count, threads);
+    sit_generate_options options = *left->plan.options;
+    sit_part_plan plan = left->plan;
+    options.memory_bytes = budget_bytes;
+    plan.options = &options;
+    sit_part_forecast parts = sit_forecast_parts(&plan, 0, plan.count, threads);
     uint64_t memory_bytes = parts.memory_bytes < budget_bytes ? parts.memory_bytes : budget_bytes;
     return (sit_job_forecast){.threads = threads,
                               .parts = left->plan.count,
@@ -63,6 +67,9 @@ sit_job_forecast sit_forecast_by_parts(const sit_parts_left *left, int threads,
                                                   ? memory_bytes
                                                   : parts.least_memory_bytes,
                               .file_bytes = parts.file_bytes,
+                              .spill_bytes = parts.spill_bytes,
+                              .safe_spill_bytes = parts.spill_bytes,
+                              .safe_saved_bytes = parts.spill_bytes,
                               .safe_file_bytes = parts.safe_file_bytes,
                               .seconds = parts.seconds};
 }

@@ -99,9 +99,11 @@ sit_status sit_goal_run_prepare(sit_goal_run *run, const sit_goal *goals, size_t
     run->least_memory_bytes = most(tables->total.least_memory_bytes, parts->least_memory_bytes);
     run->memory_bytes = most(tables->total.memory_bytes, parts->memory_bytes);
     run->file_bytes = tables->total.file_bytes + parts->file_bytes;
-    run->disk_bytes = parts->parts ? most(tables->disk_bytes,
-                                          tables->total.safe_file_bytes + parts->safe_file_bytes)
-                                   : tables->disk_bytes;
+    run->spill_bytes = most(tables->total.spill_bytes, parts->spill_bytes);
+    run->disk_bytes =
+        parts->parts ? most(tables->disk_bytes, tables->total.safe_file_bytes +
+                                                    parts->safe_file_bytes + parts->spill_bytes)
+                     : tables->disk_bytes;
     run->seconds = tables->total.seconds + parts->seconds;
     return SIT_OK;
 }

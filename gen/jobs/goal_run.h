@@ -12,7 +12,7 @@ typedef struct {
 
     /* For both. The budget and the free disk are those of `tables.forecast`. */
     uint64_t least_memory_bytes, memory_bytes;
-    uint64_t file_bytes;
+    uint64_t file_bytes, spill_bytes;
     uint64_t disk_bytes; /* the most that is added at any moment, on the high side */
     double seconds;
 } sit_goal_run;

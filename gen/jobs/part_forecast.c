@@ -9,9 +9,14 @@
 
 /* For a slice with both sides to move, in a part that is mostly drawn and one that is mostly won.
  */
-static const double thread_microseconds[2] = {4, 115};
+static const double thread_microseconds[2] = {4, 90};
 static const double file_bytes[2] = {12, 1500};
-static const double score_bytes[2] = {1500, 14000};
+static const double score_bytes[2] = {1500, 8000};
+static const double journal_bytes[2] = {1500, 14000};
+/* What a journal keeps of its size on disk, and the share of a large part that the endings one
+ * capture away come to. */
+#define SPILL_RATIO 0.45
+#define SMALLER_PARTS_SHARE 0.25
 /* What a part takes whatever its size, and a reading of a whole table for each of its positions. */
 #define PART_MICROSECONDS 40
 #define PART_BYTES 12
@@ -19,9 +24,34 @@ static const double score_bytes[2] = {1500, 14000};
 /* Scattered wins cost more each than those that share their rows. */
 #define TIME_POWER 0.7
 
+/* What a run holds if its budget allows, beside its working memory. */
+typedef struct {
+    uint64_t working_bytes;
+    uint64_t in_hand_bytes; /* a batch's journals and scores, or the pages of a reading */
+    uint64_t most_kept_bytes;
+    double all_score_bytes;
+} holding;
+
+static void add_memory(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
+                       const sit_part_index *index, double won, uint64_t working_bytes) {
+    double slices = fmax(index->slices, SIT_BATCH_GROUPS * fmin(index->slices, SIT_GROUP_SLICES));
+    double scores = slices * sit_blend(score_bytes, won);
+    double journals = slices * sit_blend(journal_bytes, won);
+    /* Beside its own scores a part has those that its exits lead to. */
+    double in_memory = scores * (index->slices >= SIT_LARGE_PART_SLICES ? SMALLER_PARTS_SHARE : 3);
+    sit_raise_to(&forecast->least_memory_bytes, (double)working_bytes + in_memory);
+    sit_raise_to(&held->working_bytes, (double)working_bytes);
+    sit_raise_to(&held->in_hand_bytes, fmax(journals, scores));
+    sit_raise_to(&held->most_kept_bytes, (double)sit_most_kept_bytes(sit_part_groups(index)));
+    double left = fmax(0, (double)plan->options->memory_bytes - (double)working_bytes);
+    if (plan->options->memory_bytes)
+        sit_raise_to(&forecast->spill_bytes, fmax(0, SPILL_RATIO * (journals - left / 3)) +
+                                                 fmax(0, 1.5 * scores - left / 2));
+}
+
 /* The jobs are those of one ending. */
-static void add_ending(sit_part_forecast *forecast, const sit_part_plan *plan, size_t first,
-                       size_t end, int threads) {
+static void add_ending(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
+                       size_t first, size_t end, int threads) {
     const sit_part_job *jobs = plan->jobs;
     sit_part_index index = sit_part_index_of(&jobs[first].part);
     double won = sit_share_won(plan->options->rules, index.part.material);
@@ -43,34 +73,41 @@ static void add_ending(sit_part_forecast *forecast, const sit_part_plan *plan, s
     double bytes = solves * (PART_BYTES + index.slices * sit_blend(file_bytes, won));
     forecast->file_bytes += (uint64_t)bytes;
     forecast->safe_file_bytes += (uint64_t)(2 * bytes);
-    /* Beside its own scores a part has its journals, and the scores that its exits lead to. */
-    double working = (double)sit_making_bytes(missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM,
-                                              sit_part_groups(&index), threads);
-    sit_raise_to(&forecast->least_memory_bytes,
-                 working + 1.5 * index.slices * sit_blend(score_bytes, won));
-    sit_raise_to(&forecast->memory_bytes, working + 3 * index.slices * sit_blend(score_bytes, won));
+    held->all_score_bytes += solves * index.slices * sit_blend(score_bytes, won);
+    add_memory(forecast, held, plan, &index, won,
+               sit_making_bytes(missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM, sit_part_groups(&index),
+                                threads));
 }
 
-static void add_readings(sit_part_forecast *forecast, const sit_part_plan *plan, int threads) {
+static void add_readings(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
+                         int threads) {
     uint64_t reading_bytes = 0;
     int solves = 1 + (plan->wanted >> SIT_DTM & 1 && plan->options->rules->move_rule_plies);
     for (size_t i = 0; i < plan->whole_count; i++) {
         sit_material material = plan->whole[i];
         forecast->seconds +=
             1e-9 * READING_NANOSECONDS * solves * sit_possible_positions(material) / threads;
+        sit_raise_to(
+            &held->in_hand_bytes,
+            fmin(held->all_score_bytes, (double)SIT_GROUPS_A_READING * SIT_READING_GROUP_BYTES));
         sit_raise_to(&reading_bytes, (double)sit_from_whole_bytes(plan->options->rules, material,
                                                                   SIT_DTM, threads));
     }
     forecast->least_memory_bytes += reading_bytes;
-    forecast->memory_bytes += reading_bytes;
+    held->working_bytes += reading_bytes;
 }
 
 sit_part_forecast sit_forecast_parts(const sit_part_plan *plan, size_t first, size_t end,
                                      int threads) {
     sit_part_forecast forecast = {0};
+    holding held = {0};
     for (size_t at = first, next = 0; at < end; at = next)
-        add_ending(&forecast, plan, at, next = sit_part_plan_ending_end(plan, at), threads);
+        add_ending(&forecast, &held, plan, at, next = sit_part_plan_ending_end(plan, at), threads);
     if (forecast.parts && first == 0 && end == plan->count)
-        add_readings(&forecast, plan, threads);
+        add_readings(&forecast, &held, plan, threads);
+    forecast.memory_bytes = forecast.least_memory_bytes;
+    sit_raise_to(&forecast.memory_bytes,
+                 (double)(held.working_bytes + held.in_hand_bytes) +
+                     fmin(held.all_score_bytes, (double)held.most_kept_bytes));
     return forecast;
 }

@@ -9,6 +9,7 @@ typedef struct {
     size_t parts;
     uint64_t least_memory_bytes; /* under a smaller budget the run is refused */
     uint64_t memory_bytes;       /* the peak, if the budget allows */
+    uint64_t spill_bytes;        /* in work files, under the plan's budget */
     uint64_t file_bytes;
     uint64_t safe_file_bytes; /* errs on the high side */
     double seconds;

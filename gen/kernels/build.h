@@ -43,6 +43,8 @@
     EACH(draw_rows)                                                                                \
     EACH(keep_rows)                                                                                \
     EACH(spread_rows)                                                                              \
+    EACH(narrow)                                                                                   \
+    EACH(widen)                                                                                    \
     EACH(squeeze)                                                                                  \
     EACH(unsqueeze)
 

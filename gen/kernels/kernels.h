@@ -90,6 +90,7 @@ static inline sit_lengths sit_lengths_of(const sit_rules *rules, sit_metric metr
 typedef struct {
     uint32_t lost, blessed, cursed, won;
     sit_score losses[2], wins[2];
+    bool go_by_twos; /* every loss is in an even number of plies, and every win in an odd one */
 } sit_score_tally;
 
 /* One slice's share of a search of one ply. */
@@ -171,8 +172,8 @@ typedef struct {
     void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
 
     /* The operator for parts, as find_wins() and find_losses(). A visit is prepared a little ahead,
-     * so that memory has sent what it reads. */
-    void (*prepare_visit)(sit_part_visit *visit);
+     * so that memory has sent what it reads. That returns whether it has any row to look at. */
+    bool (*prepare_visit)(sit_part_visit *visit);
     uint64_t (*find_part_wins)(sit_part_visit *visit, uint64_t found[64]);
     uint64_t (*find_part_losses)(sit_part_visit *visit, uint64_t found[64]);
     /* Copies the lines of eight that have any of the rows. */
@@ -205,6 +206,9 @@ typedef struct {
     /* The reverse, into another slice. */
     void (*spread_rows)(uint64_t rows, const sit_score *kept, const uint64_t legal[64],
                         sit_score *slice);
+    /* Whole rows of scores as bytes, and the reverse. */
+    void (*narrow)(const sit_score *from, size_t count, sit_narrowing form, uint8_t *to);
+    void (*widen)(const uint8_t *from, size_t count, sit_narrowing form, sit_score *to);
 
     sit_transposer *transpose;
     sit_run_reader *read_run;

@@ -208,4 +208,38 @@ INLINE uint64_t byte_bits_of(bytes lanes) {
 
 #endif
 
+/* The scores of two vectors as bytes, which they must fit; and a vector of scores from bytes. */
+#if SIT_LANES == 8
+
+INLINE bytes bytes_of(scores low, scores high) {
+    const words order = {0, 2, 4, 6, 1, 3, 5, 7};
+    return (bytes)_mm512_permutexvar_epi64((__m512i)order,
+                                           _mm512_packus_epi16((__m512i)low, (__m512i)high));
+}
+INLINE scores scores_at(const uint8_t *at) {
+    return (scores)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const __m256i *)at));
+}
+
+#elif SIT_LANES == 4
+
+INLINE bytes bytes_of(scores low, scores high) {
+    return (bytes)_mm256_permute4x64_epi64(_mm256_packus_epi16((__m256i)low, (__m256i)high), 0xD8);
+}
+INLINE scores scores_at(const uint8_t *at) {
+    return (scores)_mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)at));
+}
+
+#else
+
+INLINE bytes bytes_of(scores low, scores high) {
+    return __builtin_shufflevector((bytes)low, (bytes)high, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20,
+                                   22, 24, 26, 28, 30);
+}
+INLINE scores scores_at(const uint8_t *at) {
+    typedef uint8_t half __attribute__((vector_size(SCORE_LANES), aligned(1), may_alias));
+    return __builtin_convertvector(*(const half *)at, scores);
+}
+
+#endif
+
 #endif

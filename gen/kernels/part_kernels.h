@@ -17,6 +17,14 @@ static inline const sit_score *sit_kept_row(const sit_slice_scores *slice, int r
     return slice->scores + 64 * (size_t)sit_count(slice->rows & (sit_bit(row) - 1));
 }
 
+/* How scores fit a byte each. None is 0, the losses count up from 1, and the three kinds of draw
+ * follow them. The wins count down from 255. A step is 2 to the `stride_bits` plies. */
+typedef struct {
+    uint8_t losses, stride_bits;
+} sit_narrowing;
+
+enum { SIT_NARROW_DRAWS = 3 };
+
 /* The zeroing moves of one side from a slice. All zeros but for `best` is none. */
 typedef struct {
     uint64_t any[64];   /* the places with a legal one */
@@ -32,7 +40,7 @@ typedef struct {
 } sit_piece_squares;
 
 /* A set of positions: 64 words for each slice, and for each at least its rows that are not empty.
- * In a line of eight rows with none of those, the words may be anything. */
+ * In a slice with none of those, the words may be anything. */
 typedef struct {
     uint64_t *words, *rows;
 } sit_bitmap;
@@ -44,7 +52,6 @@ typedef struct {
     int plain_count; /* -1 until they are listed */
     int first_slid;
     const uint64_t *slice[SIT_MAX_PIECE_MOVES];
-    uint64_t rows[SIT_MAX_PIECE_MOVES];
     sit_bitboard over[SIT_MAX_PIECE_MOVES];
 } sit_neighbour_slices;
 
@@ -61,6 +68,9 @@ typedef struct {
     /* By slice, at least the open rows in which a piece's move can matter. For the loser those have
      * a position that no king's move saves, and finding losses keeps them so. */
     uint64_t *piece_rows;
+    /* NULL, or by slice the rows of the set that have just changed. Those that lead there are then
+     * looked at too. */
+    const uint64_t *changed;
     sit_neighbour_slices neighbours;
 } sit_part_visit;
 

@@ -13,105 +13,122 @@ enum { STRETCHES = 8 / LANES };
     for (int stretch = 0, lane = 0; stretch < STRETCHES; stretch++, lane += LANES)
 #define AT(pointer) (*(const words *)(pointer))
 
-INLINE void find_neighbours(const sit_part_visit *visit, sit_neighbour_slices *to) {
+/* Lists the slices where the set has any of `rows`. Returns the rows of `changed` in all. */
+INLINE uint64_t find_neighbours(const sit_part_visit *visit, uint64_t rows, const uint64_t *changed,
+                                sit_neighbour_slices *restrict to) {
     piece_at pieces[SIT_MAX_PART_PIECES];
     sit_bitboard occupied = 0;
+    const sit_bitmap set = visit->set;
+    uint64_t reached = 0;
     int plain = 0;
     int slid = SIT_MAX_PIECE_MOVES;
     for (int i = list_pieces(visit, pieces, &occupied); i-- > 0;) {
-        const piece_at *piece = &pieces[i];
-        sit_piece kind = piece->digit->piece;
-        for (sit_bitboard targets =
-                 sit_quiet_targets(visit->mover, kind, piece->square, occupied) & ~occupied;
-             targets;) {
+        const piece_at piece = pieces[i];
+        sit_piece kind = piece.digit->piece;
+        sit_bitboard targets =
+            sit_quiet_targets(visit->mover, kind, piece.square, occupied) & ~occupied;
+        while (sit_slides(kind) && targets) {
             int target = sit_pop(&targets);
-            size_t slice = slice_with(piece, target);
-            int place = sit_slides(kind) ? slid - 1 : plain;
-            to->slice[place] = visit->set.words + 64 * slice;
-            bool any = (to->rows[place] = visit->set.rows[slice] & visit->rows) != 0;
-            if (sit_slides(kind)) {
-                to->over[place] = sit_between(piece->square, target);
-                slid -= any;
-            } else {
-                plain += any;
-            }
+            size_t slice = slice_with(&piece, target);
+            reached |= changed[slice];
+            to->slice[slid - 1] = set.words + 64 * slice;
+            to->over[slid - 1] = sit_between(piece.square, target);
+            slid -= (set.rows[slice] & rows) != 0;
+        }
+        while (targets) {
+            size_t slice = slice_with(&piece, sit_pop(&targets));
+            reached |= changed[slice];
+            to->slice[plain] = set.words + 64 * slice;
+            plain += (set.rows[slice] & rows) != 0;
         }
     }
     to->plain_count = plain;
     to->first_slid = slid;
+    return reached;
 }
 
-/* An empty line is read from one that is in the cache, which is cheaper than a branch. */
-INLINE const uint64_t *line_of(const sit_neighbour_slices *to, int i, int row) {
-    static const _Alignas(64) uint64_t nothing[8];
-    uintptr_t has_any = -(uintptr_t)((to->rows[i] >> row & 0xFF) != 0);
-    return (const uint64_t *)(((uintptr_t)(to->slice[i] + row) & has_any) |
-                              ((uintptr_t)nothing & ~has_any));
+/* The rows from which the mover's king reaches these. */
+INLINE uint64_t rows_before_king(sit_color mover, uint64_t rows) {
+    uint64_t beside = 0;
+#define STEP(files, ranks) beside |= SIT_SHIFT(rows, files, ranks);
+    SIT_KING_STEPS(STEP)
+#undef STEP
+    return mover == SIT_BLACK ? beside : rows;
 }
 
-void KERNEL(prepare_visit)(sit_part_visit *visit) {
+bool KERNEL(prepare_visit)(sit_part_visit *visit) {
     sit_neighbour_slices *to = &visit->neighbours;
-    size_t first = 64 * (size_t)visit->slice;
-    visit->rows = whole_lines(visit->rows);
-    uint64_t own_rows = visit->set.rows[visit->slice];
-    if (visit->mover == SIT_BLACK)
-        own_rows &= visit->rows << 8 | visit->rows | visit->rows >> 8;
-    else
-        own_rows &= visit->rows;
-    for (uint64_t lines = visit->rows & SIT_FILE_A; lines;)
-        __builtin_prefetch(visit->open.words + first + sit_pop(&lines), 1);
-    for (uint64_t lines = whole_lines(own_rows) & SIT_FILE_A; lines;)
-        __builtin_prefetch(visit->set.words + first + sit_pop(&lines));
-    uint64_t lines = whole_lines(visit->rows & visit->piece_rows[visit->slice]) & SIT_FILE_A;
+    size_t slice = visit->slice;
+    uint64_t piece_rows = visit->piece_rows[slice];
+    uint64_t rows = visit->rows;
     to->plain_count = -1;
-    if (lines)
-        find_neighbours(visit, to);
-    while (lines) {
-        int row = sit_pop(&lines);
-        for (int i = 0; i < to->plain_count; i++)
-            __builtin_prefetch(line_of(to, i, row));
-        for (int i = to->first_slid; i < SIT_MAX_PIECE_MOVES; i++)
-            __builtin_prefetch(line_of(to, i, row));
+    to->first_slid = SIT_MAX_PIECE_MOVES;
+    if (visit->changed) {
+        uint64_t open_rows = visit->open.rows[slice];
+        rows |= rows_before_king(visit->mover, visit->changed[slice]);
+        if (piece_rows)
+            rows |= piece_rows & find_neighbours(visit, whole_lines(open_rows), visit->changed, to);
+        rows &= open_rows;
     }
+    visit->rows = rows = whole_lines(rows);
+    if (to->plain_count < 0 && rows & piece_rows)
+        find_neighbours(visit, rows, visit->set.rows, to);
+    for (uint64_t lines = rows & SIT_FILE_A; lines;) {
+        size_t row = (size_t)sit_pop(&lines);
+        __builtin_prefetch(visit->open.words + 64 * slice + row, 1);
+        __builtin_prefetch(visit->set.words + 64 * slice + row);
+        if (!(piece_rows >> row & 0xFF))
+            continue;
+        for (int i = 0; i < to->plain_count; i++)
+            __builtin_prefetch(to->slice[i] + row);
+        for (int i = to->first_slid; i < SIT_MAX_PIECE_MOVES; i++)
+            __builtin_prefetch(to->slice[i] + row);
+    }
+    return rows;
 }
 
 INLINE void add_pieces(words reach[STRETCHES], const sit_neighbour_slices *to, int row) {
     static const uint64_t file[8] = {1, 2, 4, 8, 16, 32, 64, 128};
     for (int i = 0; i < to->plain_count; i++)
         EACH_STRETCH ()
-            reach[stretch] |= AT(line_of(to, i, row) + lane);
-    for (int i = to->first_slid; i < SIT_MAX_PIECE_MOVES; i++)
+            reach[stretch] |= AT(to->slice[i] + row + lane);
+    for (int i = to->first_slid; i < SIT_MAX_PIECE_MOVES; i++) {
+        words over = (words){0} + to->over[i];
         EACH_STRETCH ()
-            reach[stretch] |= AT(line_of(to, i, row) + lane) & ~to->over[i] &
-                              (words)((AT(file + lane) & to->over[i] >> row) == 0);
+            reach[stretch] |= AT(to->slice[i] + row + lane) & ~over &
+                              (words)((AT(file + lane) << row & over) == 0);
+    }
 }
 
-/* `lines` has every row of the slice's lines that are not empty. */
-INLINE void add_king(words reach[STRETCHES], sit_color mover, const uint64_t *slice, uint64_t lines,
-                     int row) {
+/* The steps to a rank are the same on all three, so each file is gathered once. */
+INLINE void add_king(words reach[STRETCHES], sit_color mover, const uint64_t *slice, int row) {
+    static const uint64_t nothing[10];
     static const uint64_t on_board[10] = {0,     ~0ULL, ~0ULL, ~0ULL, ~0ULL,
                                           ~0ULL, ~0ULL, ~0ULL, ~0ULL, 0};
-#define ALONG_ROW(files, ranks)                                                                    \
-    EACH_STRETCH ()                                                                                \
-        reach[stretch] |= SIT_SHIFT(AT(slice + row + lane), -(files), -(ranks));
-#define ACROSS_ROWS(files, ranks)                                                                  \
-    if (SIT_SHIFT(lines, 0, -(ranks)) >> row & 1)                                                  \
-        EACH_STRETCH ()                                                                            \
-            reach[stretch] |= AT(slice + (row + 8 * (ranks) + (files) + lane)) &                   \
-                              AT(on_board + 1 + (files) + lane);
-    if (mover == SIT_BLACK) {
-        SIT_KING_STEPS(ACROSS_ROWS)
-    } else if (lines >> row & 1) {
-        SIT_KING_STEPS(ALONG_ROW)
+    const uint64_t *own = slice + row;
+    if (mover == SIT_WHITE) {
+        EACH_STRETCH () {
+            words here = AT(own + lane);
+            words aside = SIT_SHIFT(here, 1, 0) | SIT_SHIFT(here, -1, 0);
+            reach[stretch] = aside | (aside | here) << 8 | (aside | here) >> 8;
+        }
+        return;
     }
-#undef ALONG_ROW
-#undef ACROSS_ROWS
+    const uint64_t *below = row ? own - 8 : nothing + 1;
+    const uint64_t *above = row < 56 ? own + 8 : nothing + 1;
+    EACH_STRETCH () {
+        reach[stretch] = AT(below + lane) | AT(above + lane);
+        for (int at = lane - 1; at <= lane + 1; at += 2)
+            reach[stretch] |=
+                (AT(below + at) | AT(own + at) | AT(above + at)) & AT(on_board + 1 + at);
+    }
 }
 
-INLINE uint64_t apply(sit_part_visit *visit, bool wanted, uint64_t *restrict found) {
+INLINE uint64_t apply(sit_part_visit *visit, sit_color mover, bool wanted,
+                      uint64_t *restrict found) {
     uint64_t *own = visit->open.words + 64 * (size_t)visit->slice;
     const uint64_t *set = visit->set.words + 64 * (size_t)visit->slice;
-    uint64_t own_lines = whole_lines(visit->set.rows[visit->slice]);
+    bool king_can_reach = visit->set.rows[visit->slice];
     uint64_t found_rows = 0;
     uint64_t open_rows = 0;
     uint64_t piece_rows = 0;
@@ -121,15 +138,16 @@ INLINE uint64_t apply(sit_part_visit *visit, bool wanted, uint64_t *restrict fou
         words reach[STRETCHES] = {{0}};
         EACH_STRETCH ()
             open[stretch] = AT(own + row + lane);
-        add_king(reach, visit->mover, set, own_lines, row);
+        if (king_can_reach)
+            add_king(reach, mover, set, row);
         /* The king's moves are the cheapest, and most often save the loser. */
         uint64_t cornered = 0;
         EACH_STRETCH ()
             cornered |= (uint64_t)nonzero_lanes(open[stretch] & ~reach[stretch]) << (row + lane);
         piece_rows |= cornered;
         if (wanted || cornered) {
-            if (visit->neighbours.plain_count < 0)
-                find_neighbours(visit, &visit->neighbours);
+            if (!wanted && visit->neighbours.plain_count < 0)
+                find_neighbours(visit, visit->rows, visit->set.rows, &visit->neighbours);
             add_pieces(reach, &visit->neighbours, row);
         }
         EACH_STRETCH () {
@@ -148,11 +166,13 @@ INLINE uint64_t apply(sit_part_visit *visit, bool wanted, uint64_t *restrict fou
 }
 
 uint64_t KERNEL(find_part_wins)(sit_part_visit *visit, uint64_t found[64]) {
-    return apply(visit, true, found);
+    return visit->mover == SIT_WHITE ? apply(visit, SIT_WHITE, true, found)
+                                     : apply(visit, SIT_BLACK, true, found);
 }
 
 uint64_t KERNEL(find_part_losses)(sit_part_visit *visit, uint64_t found[64]) {
-    return apply(visit, false, found);
+    return visit->mover == SIT_WHITE ? apply(visit, SIT_WHITE, false, found)
+                                     : apply(visit, SIT_BLACK, false, found);
 }
 
 void KERNEL(copy_lines)(const uint64_t from[64], uint64_t rows, uint64_t to[64]) {
@@ -177,11 +197,7 @@ INLINE void mark(sit_marks marks, const uint64_t *open_rows, uint32_t slice, uin
 
 void KERNEL(mark_before)(const sit_part_visit *visit, sit_marks marks) {
     uint64_t rows = visit->rows;
-    uint64_t beside = 0;
-#define STEP(files, ranks) beside |= SIT_SHIFT(rows, files, ranks);
-    SIT_KING_STEPS(STEP)
-#undef STEP
-    mark(marks, visit->open.rows, visit->slice, visit->mover == SIT_BLACK ? beside : rows);
+    mark(marks, visit->open.rows, visit->slice, rows_before_king(visit->mover, rows));
 
     piece_at pieces[SIT_MAX_PART_PIECES];
     sit_bitboard occupied = 0;

@@ -11,6 +11,8 @@ typedef struct {
     sit_bitboard like; /* the other man of his digit, if there is one */
     int square;
     uint32_t elsewhere; /* the slice's number, less his digit */
+    uint32_t stride;
+    int shift; /* from his square to the digit's value, if he has no like */
 } piece_at;
 
 /* Lists the mover's pieces, and gives the squares of all the men but the kings. */
@@ -27,15 +29,18 @@ INLINE int list_pieces(const sit_part_visit *visit, piece_at *pieces, sit_bitboa
         uint32_t elsewhere = visit->slice - digit->stride * sit_digit_value(digit, men);
         for (sit_bitboard left = digit->color == visit->mover ? men : 0; left;) {
             int own = sit_pop(&left);
-            pieces[count++] = (piece_at){digit, men ^ sit_bit(own), own, elsewhere};
+            pieces[count++] =
+                (piece_at){digit,     men ^ sit_bit(own), own,
+                           elsewhere, digit->stride,      digit->values == SIT_SHADE_VALUES};
         }
     }
     return count;
 }
 
 INLINE uint32_t slice_with(const piece_at *piece, int square) {
-    return piece->elsewhere +
-           piece->digit->stride * sit_digit_value(piece->digit, piece->like | sit_bit(square));
+    uint32_t value = piece->like ? sit_digit_value(piece->digit, piece->like | sit_bit(square))
+                                 : (uint32_t)square >> piece->shift;
+    return piece->elsewhere + piece->stride * value;
 }
 
 #endif

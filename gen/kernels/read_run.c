@@ -4,7 +4,6 @@
 
 #include <assert.h>
 
-typedef uint8_t symbol_bytes __attribute__((vector_size(SCORE_LANES), aligned(1), may_alias));
 typedef uint16_t unsigned_scores __attribute__((vector_size(8 * LANES)));
 
 /* As sit_symbol_score(), taking a symbol that is too great for the greatest. */
@@ -34,7 +33,7 @@ static void spread_symbols(const sit_coding *given, const uint8_t *symbols, cons
     const sit_coding coding = *given; /* a copy, which the stores cannot be changing */
     for (size_t row = 0; row < sit_block_rows(&coding); row++, to += 64, symbols += 64)
         EACH_LANES (i, 64) {
-            scores own = __builtin_convertvector(*(const symbol_bytes *)(symbols + i), scores);
+            scores own = scores_at(symbols + i);
             AT(to + i) = scores_of(&coding, own) & lanes_of(stored[row], i);
         }
 }

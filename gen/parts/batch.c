@@ -4,9 +4,8 @@
 
 sit_status sit_batch_open(sit_batch *batch, sit_error *error) {
     int threads = sit_pool_threads(batch->pool);
-    batch->pages = sit_page_store_new();
     batch->workers = calloc((size_t)threads, sizeof(sit_batch_worker *));
-    if (!batch->pages || !batch->workers)
+    if (!batch->workers)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (int i = 0; i < threads; i++) {
         sit_region region;
@@ -37,7 +36,6 @@ void sit_batch_close(sit_batch *batch) {
         sit_region_free(&region);
     }
     free(batch->workers);
-    sit_page_store_free(batch->pages);
     sit_region_free(&batch->room);
 }
 
@@ -65,6 +63,8 @@ static void lay_out_bitmaps(sit_batch *batch, carving *room) {
         bitmaps[i]->rows = carve(room, slices, sizeof(uint64_t));
     }
     batch->cornered = carve(room, slices, sizeof(uint64_t));
+    batch->won_rows = carve(room, slices, sizeof(uint64_t));
+    batch->swept = carve(room, batch->groups, sizeof *batch->swept);
     for (int i = 0; i < SIT_MARK_SETS; i++) {
         batch->marks[i].rows = carve(room, slices, sizeof *batch->marks[i].rows);
         batch->marks[i].any = carve(room, batch->groups, sizeof *batch->marks[i].any);
@@ -118,10 +118,11 @@ sit_status sit_batch_start(sit_batch *batch, sit_metric metric, sit_batch_part *
     batch->metric = metric;
     batch->parts = parts;
     batch->count = count;
-    batch->groups = 0;
+    batch->groups = batch->slices = 0;
     for (sit_batch_part *part = parts; part < parts + count; part++) {
         part->first_group = batch->groups;
         batch->groups += sit_part_groups(&part->index);
+        batch->slices += part->index.slices;
     }
     size_t bytes = sit_batch_bytes(metric, batch->groups);
     if (bytes > batch->room.bytes) {
@@ -137,7 +138,6 @@ sit_status sit_batch_start(sit_batch *batch, sit_metric metric, sit_batch_part *
     for (int i = 0; i < sit_pool_threads(batch->pool); i++)
         batch->workers[i]->io.holding = NULL;
 
-    sit_page_store_keep(batch->pages, journal_bytes);
     sit_page_store_share(batch->pages, journal_bytes, 8 * (size_t)batch->groups);
     sit_status status = open_journals(batch, &batch->exits, true, work_path, error);
     return status == SIT_OK ? open_journals(batch, &batch->solved, false, work_path, error)

@@ -22,6 +22,7 @@
 typedef struct {
     sit_part_exit move;
     const sit_part_scores *after;
+    bool mirrored;   /* they are those of the mirror image */
     int limit_plies; /* as in sit_score_of_exit() */
 } sit_scored_exit;
 
@@ -38,7 +39,6 @@ typedef struct {
 /* One thread's working memory. */
 typedef struct {
     sit_slice_exits exits;
-    _Alignas(64) sit_score group_scores[SIT_GROUP_POSITIONS];
     sit_region region;
     sit_by_slice by_slice;
     sit_by_ply by_ply;
@@ -46,6 +46,12 @@ typedef struct {
     sit_spill_io io;
     sit_sorted_slice sorted;
 } sit_batch_worker;
+
+/* What the retrograde analysis keeps for a group, on a cache line of its own. */
+typedef struct {
+    _Alignas(64) uint64_t written[2]; /* the slices of each `lost` whose words mean anything */
+    uint32_t found_slices, found_positions; /* by the latest sweep, until they are added up */
+} sit_swept_group;
 
 /* What a sweep of each outcome looks at. Wins have marks for even and odd plies. */
 enum { SIT_LOSS_MARKS = 2, SIT_MARK_SETS };
@@ -55,8 +61,8 @@ typedef struct {
     const sit_rules *rules;
     const sit_kernels *kernels;
     sit_pool *pool;
-
     sit_page_store *pages;
+
     sit_batch_worker **workers;
     sit_region room; /* for all that has a size in groups */
 
@@ -64,7 +70,7 @@ typedef struct {
     sit_metric metric; /* any but DTZ, which comes from solving for WDL */
     sit_batch_part *parts;
     size_t count;
-    uint32_t groups;
+    uint32_t groups, slices;        /* the slices without those that only fill a group */
     const sit_batch_part **part_of; /* by group */
     sit_piece_squares *pieces;      /* by slice */
     /* By side to move: the positions that are not yet lost, and that no exit saves any longer. */
@@ -72,6 +78,8 @@ typedef struct {
     uint64_t *cornered; /* the loser's `piece_rows`, as in sit_part_visit */
     sit_bitmap not_won; /* the winner's legal positions that are not yet won */
     sit_bitmap lost[2]; /* what the latest even and odd plies found */
+    uint64_t *won_rows; /* by slice, the rows of the latest wins */
+    sit_swept_group *swept;
     sit_marks marks[SIT_MARK_SETS];
     sit_cursor *next_exit[2]; /* by outcome and group */
     sit_part_layer layer;     /* for DTH, in place of the bitmaps */

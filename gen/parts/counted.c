@@ -19,21 +19,25 @@ static void judge(const sit_score *restrict fastest, int16_t longest_plies,
 }
 
 static sit_status judge_group(void *context, int worker, uint32_t item, sit_error *error) {
+    (void)worker;
     const judging *job = context;
     const sit_batch *batch = job->batch;
     sit_color side = item / batch->groups;
     sit_group group = sit_batch_group(batch, item % batch->groups);
-    sit_score *every = batch->workers[worker]->group_scores;
-    for (uint32_t own = 0; own < group.count; own++) {
+    const sit_part_scores *results = &job->solved[group.part - batch->parts].side[side];
+    sit_status status = SIT_OK;
+    for (uint32_t slice = group.first; slice < group.first + group.count && status == SIT_OK;
+         slice++) {
         _Alignas(64) sit_score fastest[SIT_SLICE_POSITIONS];
-        sit_score *scores = every + (size_t)own * SIT_SLICE_POSITIONS;
-        sit_part_scores_get(group.part->own_dtm[side], batch->kernels, group.first + own, scores);
-        sit_part_scores_get(group.part->own_fastest[side], batch->kernels, group.first + own,
-                            fastest);
+        _Alignas(64) sit_score scores[SIT_SLICE_POSITIONS];
+        if (!group.part->own_dtm[side]->slice[slice].rows)
+            continue;
+        sit_part_scores_get(group.part->own_dtm[side], slice, scores);
+        sit_part_scores_get(group.part->own_fastest[side], slice, fastest);
         judge(fastest, job->longest_plies, scores);
+        status = sit_part_scores_set(results, slice, scores, error);
     }
-    return sit_part_scores_set(&job->solved[group.part - batch->parts].side[side], batch->kernels,
-                               group.first / SIT_GROUP_SLICES, every, error);
+    return status;
 }
 
 sit_status sit_batch_counted_results(const sit_batch *batch, const sit_solved_part *solved,

@@ -15,8 +15,9 @@ typedef struct {
     sit_slice_exits *found;
 } slice_search;
 
-static sit_slice_scores scores_after(const sit_scored_exit *exit, const sit_position *after) {
-    return exit->after ? exit->after->slice[sit_slice_of(&exit->after->index, after)]
+static sit_slice_scores scores_after(const sit_scored_exit *exit, const sit_position *after,
+                                     uint64_t rows, sit_score room[SIT_SLICE_POSITIONS]) {
+    return exit->after ? sit_part_scores_for(exit->after, after, exit->mirrored, rows, room)
                        : (sit_slice_scores){0};
 }
 
@@ -51,7 +52,8 @@ static void add_move(const slice_search *search, const sit_scored_exit *exit, si
     }
     if (sit_slides(sit_piece_at(men, move.from)))
         keep_clear(legal, sit_between(move.from, move.to));
-    search->batch->kernels->add_exit(search->found, legal, scores_after(exit, &after));
+    _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
+    search->batch->kernels->add_exit(search->found, legal, scores_after(exit, &after, ~0ULL, room));
 }
 
 static void add_king_capture(const slice_search *search, const sit_scored_exit *exit, int to) {
@@ -59,8 +61,10 @@ static void add_king_capture(const slice_search *search, const sit_scored_exit *
     sit_remove(&after, sit_bit(to));
     uint64_t safe[64];
     sit_safe_places(&after, after.to_move, safe);
+    _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
+    uint64_t rows = after.to_move == SIT_BLACK ? sit_bit(to) : ~0ULL;
     search->batch->kernels->add_king_exit(search->found, after.to_move, to, search->legal, safe,
-                                          scores_after(exit, &after));
+                                          scores_after(exit, &after, rows, room));
 }
 
 static void add_exit(const slice_search *search, const sit_scored_exit *exit) {

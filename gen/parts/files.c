@@ -223,58 +223,58 @@ static sit_status commit(sit_part_files *files, bool last, sit_error *error) {
     return status;
 }
 
-/* The sides of one read: first those that stand alone, then those that amend them. */
+/* The files that one read keeps open. Past so many, a file is opened each time that it is read. */
+enum { MOST_HELD = 64 };
 typedef struct {
-    sit_side_to_read *side[2];
-    size_t count[2];
-    sit_part_file **held;
-    size_t held_count;
-} reading;
+    sit_part_file *file[MOST_HELD];
+    size_t count;
+} held_files;
 
-static sit_status list_side(sit_part_files *files, sit_metric metric, const sit_part_scores *scores,
-                            reading *work, sit_error *error) {
+static sit_status list_files(sit_part_files *files, sit_metric metric, sit_side_to_read *side,
+                             held_files *held, sit_error *error) {
+    const sit_part *part = &side->scores->index.part;
     found_part found;
-    sit_status status = find_part(files, &scores->index.part, metric, &found, error);
+    sit_status status = find_part(files, part, metric, &found, error);
     if (status != SIT_OK)
         return status;
     char name[SIT_PART_NAME_BYTES];
     if (!found.entry)
         return sit_fail(error, SIT_MISSING, "no file has the %s of %s", sit_metric_name(metric),
-                        sit_part_name(&scores->index.part, name));
-    bool leaves_results = found.entry->manner;
-    if (leaves_results)
-        status = list_side(files, SIT_WDL, scores, work, error);
+                        sit_part_name(part, name));
     if (metric == SIT_DTH)
-        status =
-            list_side(files, sit_running_metric(files->options->rules, scores->index.part.material),
-                      scores, work, error);
+        status = list_files(files, sit_running_metric(files->options->rules, part->material), side,
+                            held, error);
+    else if (found.entry->manner & SIT_PART_LEAVES_RESULTS)
+        status = list_files(files, SIT_WDL, side, held, error);
     if (status != SIT_OK || (!found.entry->head_bytes && metric != SIT_DTH))
         return status;
-    /* Past these, a file is opened for each read. */
-    enum { MOST_HELD = 64 };
-    if (found.file->file == SIT_NO_FILE && work->held_count < MOST_HELD) {
-        work->held[work->held_count++] = found.file;
+    if (found.file->file == SIT_NO_FILE && held->count < MOST_HELD) {
+        held->file[held->count++] = found.file;
         status = sit_part_file_hold(found.file, error);
     }
-    bool round = leaves_results || metric == SIT_DTH;
-    sit_side_to_read *side = &work->side[round][work->count[round]++];
-    *side = (sit_side_to_read){found.file, NULL, found.entry, scores};
-    return status == SIT_OK ? styles_of(files, found.file, &side->styles, error) : status;
+    assert(side->count < SIT_MAX_FILES_OF_A_SIDE);
+    sit_filed_part *from = &side->from[side->count++];
+    *from = (sit_filed_part){found.file, NULL, found.entry};
+    return status == SIT_OK ? styles_of(files, found.file, &from->styles, error) : status;
 }
 
 sit_status sit_part_files_read(sit_part_files *files, sit_metric metric,
                                sit_part_scores *const *scores, size_t count, sit_error *error) {
-    sit_side_to_read *sides = malloc((2 * count + 1) * sizeof *sides);
-    sit_part_file **held = malloc((2 * count + 1) * sizeof(sit_part_file *));
-    sit_status status = sides && held ? commit(files, false, error) : out_of_memory(error);
-    reading work = {{sides, sides ? sides + count : NULL}, {0, 0}, held, 0};
-    for (size_t i = 0; i < count && status == SIT_OK; i++)
-        status = list_side(files, metric, scores[i], &work, error);
-    for (int round = 0; round < 2 && status == SIT_OK; round++)
-        status = sit_decode_parts(&files->coder, work.side[round], work.count[round], error);
-    while (work.held_count)
-        sit_part_file_let_go(held[--work.held_count]);
-    free((void *)held);
+    sit_side_to_read *sides = malloc((count + 1) * sizeof *sides);
+    if (!sides)
+        return out_of_memory(error);
+    sit_status status = commit(files, false, error);
+    held_files held = {.count = 0};
+    size_t listed = 0;
+    for (size_t i = 0; i < count && status == SIT_OK; i++) {
+        sides[listed] = (sit_side_to_read){.scores = scores[i]};
+        status = list_files(files, metric, &sides[listed], &held, error);
+        listed += sides[listed].count != 0;
+    }
+    if (status == SIT_OK)
+        status = sit_decode_parts(&files->coder, sides, listed, error);
+    while (held.count)
+        sit_part_file_let_go(held.file[--held.count]);
     free(sides);
     return status;
 }
@@ -390,11 +390,12 @@ sit_status sit_part_files_add(sit_part_files *files, sit_metric solved,
     unsigned metrics = 0;
     for (size_t i = 0; i < 2 * count; i++) {
         sides[i].scores = &parts[i / 2].side[i % 2];
+        sides[i].census = sit_part_scores_census(sides[i].scores);
         metrics |= parts[i / 2].metrics;
         assert(sit_material_equal(sides[i].scores->index.part.material, files->begun->material));
     }
     assert(!(metrics & ~(1U << SIT_WDL | 1U << solved)));
-    sit_status status = sit_take_censuses(&files->coder, sides, 2 * count, error);
+    sit_status status = SIT_OK;
     for (sit_metric metric = 0; metric <= solved && status == SIT_OK; metric++)
         if (metrics >> metric & 1)
             status =
@@ -413,7 +414,7 @@ sit_status sit_part_files_add_delays(sit_part_files *files, const sit_solved_par
         sides[i].scores = &parts[i / 2].side[i % 2];
         sides[i].delays = (sit_delay_source){list, context, i / 2};
     }
-    sit_status status = sit_take_censuses(&files->coder, sides, 2 * count, error);
+    sit_status status = sit_take_delay_censuses(&files->coder, sides, 2 * count, error);
     if (status == SIT_OK)
         status = add_to_file(files, SIT_DTH, parts, count, sides, sides + 2 * count, bytes, error);
     free(sides);

@@ -44,8 +44,9 @@ typedef struct {
 } sit_solved_part;
 
 /* Adds parts in this order. Their scores are those of the metric `solved`, and give WDL too, if
- * that is not DTM under a move rule. They can be found and read at once, and outlast a kill after
- * at most a second's further work. `*bytes` grows by what they take. */
+ * that is not DTM under a move rule. Distances must have been counted. They can be found and read
+ * at once, and outlast a kill after at most a second's further work. `*bytes` grows by what they
+ * take. */
 sit_status sit_part_files_add(sit_part_files *files, sit_metric solved,
                               const sit_solved_part *parts, size_t count, uint64_t *bytes,
                               sit_error *error);

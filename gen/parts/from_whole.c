@@ -8,6 +8,7 @@
 #include "gen/machine/region.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A group, which never lies across two tiles. */
 typedef struct {
@@ -16,9 +17,14 @@ typedef struct {
     uint32_t first_slot;
 } wanted_group;
 
+enum {
+    PAGE_PLACES = SIT_PAGE_BYTES / sizeof(sit_score) / SIT_GROUP_SLICES,
+    TILE_PAGES = SIT_SLICE_POSITIONS / PAGE_PLACES
+};
+
 typedef struct {
-    size_t first, end;                                /* of the wanted groups */
-    uint32_t index[SIT_SYMMETRIES][SIT_GROUP_SLICES]; /* in a chunk, of each slot */
+    sit_page *page[TILE_PAGES];
+    size_t first, end; /* of the wanted groups */
 } tile;
 
 /* The placements of the kings that a chunk stands for. */
@@ -37,13 +43,17 @@ typedef struct {
 
     uint32_t tile_count;
     tile tiles[SIT_GROUPS_A_READING];
+    uint32_t index[SIT_SYMMETRIES][SIT_GROUPS_A_READING]
+                  [SIT_GROUP_SLICES]; /* in a chunk, by slot */
     wanted_group *wanted;
     size_t wanted_count;
-    sit_region room; /* a group's positions for each tile, and then for each thread */
+    sit_region room; /* a group's positions for each thread */
 } reading;
 
-static sit_score *room_of(const reading *self, size_t number) {
-    return (sit_score *)self->room.data + number * SIT_GROUP_POSITIONS;
+/* The scores of a tile's slots for one placement of the kings. */
+static sit_score *row_of(const tile *own, size_t place) {
+    return (sit_score *)sit_page_bytes(own->page[place / PAGE_PLACES]) +
+           place % PAGE_PLACES * SIT_GROUP_SLICES;
 }
 
 static void find_images(reading *self) {
@@ -58,19 +68,21 @@ static void find_images(reading *self) {
         }
 }
 
-static void place_slice(const reading *self, const sit_part_index *index, uint32_t slice, tile *in,
-                        uint32_t slot) {
+/* In the last tile. A slot that has no positions keeps whatever index it had. */
+static void place_slice(reading *self, const sit_part_index *index, uint32_t slice, uint32_t slot) {
     sit_position men;
     if (!sit_slice_men(index, slice, &men))
         return;
+    uint32_t at[SIT_SYMMETRIES] = {0};
     for (int axis = 0; axis < self->layout.axes; axis++) {
         sit_man man = self->layout.man[axis];
         int square = sit_first(sit_men(&men, man.color, man.piece));
         sit_remove(&men, sit_bit(square));
         for (int symmetry = 0; symmetry < SIT_SYMMETRIES; symmetry++)
-            in->index[symmetry][slot] =
-                in->index[symmetry][slot] << 6 | (uint32_t)sit_transform(symmetry, square);
+            at[symmetry] = at[symmetry] << 6 | (uint32_t)sit_transform(symmetry, square);
     }
+    for (int symmetry = 0; symmetry < SIT_SYMMETRIES; symmetry++)
+        self->index[symmetry][self->tile_count - 1][slot] = at[symmetry];
 }
 
 /* False if no tile has room. */
@@ -82,7 +94,7 @@ static bool add_group(reading *self, const sit_part_scores *scores, uint32_t gro
         slot = last->first_slot + sit_group_slices(&last->scores->index, last->group);
     }
     if (slot + slices > SIT_GROUP_SLICES) {
-        if (self->tile_count == SIT_GROUPS_A_READING)
+        if (self->tile_count == self->reader->most_groups)
             return false;
         self->tiles[self->tile_count++] = (tile){.first = self->wanted_count};
         slot = 0;
@@ -91,8 +103,19 @@ static bool add_group(reading *self, const sit_part_scores *scores, uint32_t gro
     self->wanted[self->wanted_count++] = (wanted_group){scores, group, slot};
     in->end = self->wanted_count;
     for (uint32_t i = 0; i < slices; i++)
-        place_slice(self, &scores->index, group * SIT_GROUP_SLICES + i, in, slot + i);
+        place_slice(self, &scores->index, group * SIT_GROUP_SLICES + i, slot + i);
     return true;
+}
+
+/* The tiles' rows are scattered, and so are the addresses of their pages. */
+static void expect_row(const reading *self, uint32_t number, size_t place) {
+    enum { AHEAD_TILES = 8 };
+    if (number + 2 * AHEAD_TILES >= self->tile_count)
+        return;
+    __builtin_prefetch(&self->tiles[number + 2 * AHEAD_TILES].page[place / PAGE_PLACES]);
+    const sit_score *row = row_of(&self->tiles[number + AHEAD_TILES], place);
+    __builtin_prefetch(row, 1);
+    __builtin_prefetch(row + SIT_GROUP_SLICES / 2, 1);
 }
 
 static sit_status read_chunk(void *context, int worker, uint32_t item, sit_error *error) {
@@ -106,8 +129,9 @@ static sit_status read_chunk(void *context, int worker, uint32_t item, sit_error
         size_t place = 64 * (size_t)king[SIT_BLACK] + king[SIT_WHITE];
         for (uint32_t number = 0; number < self->tile_count; number++) {
             const tile *own = &self->tiles[number];
-            const uint32_t *index = own->index[images->symmetry[i]];
-            sit_score *row = room_of(self, number) + SIT_GROUP_SLICES * place;
+            const uint32_t *index = self->index[images->symmetry[i]][number];
+            expect_row(self, number, place);
+            sit_score *row = row_of(own, place);
             for (int slot = 0; slot < SIT_GROUP_SLICES; slot++)
                 row[slot] = scores[index[slot]];
         }
@@ -115,45 +139,60 @@ static sit_status read_chunk(void *context, int worker, uint32_t item, sit_error
     return status;
 }
 
+static void release_tile(const reading *self, tile *own) {
+    for (size_t i = 0; i < TILE_PAGES && own->page[i]; own->page[i++] = NULL)
+        sit_page_store_take_back(self->reader->room->pages, own->page[i], own->page[i]);
+}
+
 static sit_status set_tile(void *context, int worker, uint32_t number, sit_error *error) {
-    const reading *self = context;
-    const sit_kernels *kernels = self->reader->kernels;
-    sit_score *slices = room_of(self, self->tile_count + (size_t)worker);
+    reading *self = context;
+    tile *own = &self->tiles[number];
+    sit_score *slices = (sit_score *)self->room.data + (size_t)worker * SIT_GROUP_POSITIONS;
     size_t from_at[64];
     size_t to_at[64];
     for (size_t i = 0; i < 64; i++) {
         from_at[i] = i * SIT_GROUP_SLICES;
         to_at[i] = i * SIT_SLICE_POSITIONS;
     }
-    for (size_t row = 0; row < 64; row++)
-        kernels->transpose(room_of(self, number) + 64 * row * SIT_GROUP_SLICES, from_at,
-                           slices + 64 * row, to_at);
-    sit_status status = SIT_OK;
-    for (size_t i = self->tiles[number].first; i < self->tiles[number].end && status == SIT_OK;
-         i++) {
-        const wanted_group *own = &self->wanted[i];
-        status = sit_part_scores_set(own->scores, kernels, own->group,
-                                     slices + to_at[own->first_slot], error);
+    for (size_t row = 0; row < 64; row++) {
+        _Alignas(64) sit_score square[64 * SIT_GROUP_SLICES];
+        for (size_t place = 0; place < 64; place += PAGE_PLACES)
+            memcpy(square + from_at[place], row_of(own, 64 * row + place), SIT_PAGE_BYTES);
+        self->reader->room->kernels->transpose(square, from_at, slices + 64 * row, to_at);
     }
+    release_tile(self, own);
+    sit_status status = SIT_OK;
+    for (const wanted_group *each = self->wanted + own->first; each < self->wanted + own->end;
+         each++)
+        for (uint32_t i = 0;
+             i < sit_group_slices(&each->scores->index, each->group) && status == SIT_OK; i++)
+            status = sit_part_scores_set(each->scores, each->group * SIT_GROUP_SLICES + i,
+                                         slices + to_at[each->first_slot + i], error);
     return status;
 }
 
-static size_t room_bytes(size_t tiles, int threads) {
-    return (tiles + (size_t)threads) * SIT_GROUP_POSITIONS * sizeof(sit_score);
+static sit_status take_pages(void *context, int worker, uint32_t number, sit_error *error) {
+    (void)worker;
+    reading *self = context;
+    for (size_t i = 0; i < TILE_PAGES; i++)
+        if (!(self->tiles[number].page[i] = sit_page_store_lend(self->reader->room->pages)))
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    return SIT_OK;
+}
+
+static size_t room_bytes(int threads) {
+    return (size_t)threads * SIT_GROUP_POSITIONS * sizeof(sit_score);
 }
 
 static sit_status read_tiles(reading *self, sit_error *error) {
     sit_pool *pool = self->reader->pool;
-    sit_status status = SIT_OK;
-    /* The first reading has the most tiles. */
-    if (!self->room.data)
-        status = sit_region_new(&self->room, room_bytes(self->tile_count, sit_pool_threads(pool)),
-                                error);
+    sit_status status = sit_pool_run(pool, self->tile_count, take_pages, self, error);
     if (status == SIT_OK)
         status = sit_pool_run(pool, self->layout.chunks, read_chunk, self, error);
     if (status == SIT_OK)
         status = sit_pool_run(pool, self->tile_count, set_tile, self, error);
-    self->tile_count = 0;
+    while (self->tile_count)
+        release_tile(self, &self->tiles[--self->tile_count]);
     self->wanted_count = 0;
     return status;
 }
@@ -174,6 +213,8 @@ sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_source source
     find_images(self);
     sit_status status = sit_bulk_open_source(reader->path_list, reader->rules, source, reader->pool,
                                              &self->bulk, error);
+    if (status == SIT_OK)
+        status = sit_region_new(&self->room, room_bytes(sit_pool_threads(reader->pool)), error);
     for (size_t i = 0; i < count; i++)
         for (uint32_t group = 0; group < sit_part_groups(&scores[i]->index); group++)
             while (status == SIT_OK && !add_group(self, scores[i], group))
@@ -191,11 +232,7 @@ uint64_t sit_from_whole_bytes(const sit_rules *rules, sit_material material, sit
                               int threads) {
     sit_layout layout;
     sit_layout_init(&layout, material);
-    /* A part has a slice for each place of a chunk at most. */
-    size_t tiles = sit_chunk_positions(&layout) / SIT_GROUP_SLICES;
     sit_footprint bulk = sit_footprint_of((sit_origin){rules, material, metric}, true, threads);
-    return sizeof(reading) +
-           room_bytes(tiles < SIT_GROUPS_A_READING ? tiles : SIT_GROUPS_A_READING, threads) +
-           bulk.held_bytes + bulk.working_bytes +
+    return sizeof(reading) + room_bytes(threads) + bulk.held_bytes + bulk.working_bytes +
            3 * (uint64_t)threads * sit_chunk_positions(&layout) * sizeof(sit_score);
 }

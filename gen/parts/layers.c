@@ -25,9 +25,9 @@ static bool to_moves(const sit_score *scores, uint8_t moves[SIT_SLICE_POSITIONS]
     return !too_long;
 }
 
-static void own_dtm(const sit_batch *batch, sit_group group, sit_color side, uint32_t own,
+static void own_dtm(sit_group group, sit_color side, uint32_t own,
                     sit_score scores[SIT_SLICE_POSITIONS]) {
-    sit_part_scores_get(group.part->own_dtm[side], batch->kernels, group.first + own, scores);
+    sit_part_scores_get(group.part->own_dtm[side], group.first + own, scores);
 }
 
 /* Leaves `found->best` whole: none where there is no exit, and a draw outside its rows. */
@@ -52,7 +52,7 @@ static bool start_slice(const layering *self, sit_slice_exits *found, sit_group 
     _Alignas(64) uint8_t spare[SIT_SLICE_POSITIONS];
     uint64_t legal[64];
 
-    own_dtm(batch, group, SIT_BLACK, own, dtm);
+    own_dtm(group, SIT_BLACK, own, dtm);
     find_exits(batch, group, *men, SIT_BLACK, found, legal);
     if (!to_moves(dtm, floor) || !to_moves(found->best, spare))
         return false;
@@ -61,7 +61,7 @@ static bool start_slice(const layering *self, sit_slice_exits *found, sit_group 
         floor[i] = (floor[i] > spare[i] ? floor[i] : spare[i]) | (dtm[i] ? 0 : SIT_NO_MATE);
     }
 
-    own_dtm(batch, group, SIT_WHITE, own, dtm);
+    own_dtm(group, SIT_WHITE, own, dtm);
     find_exits(batch, group, *men, SIT_WHITE, found, legal);
     if (!to_moves(dtm, white_dtm) || !to_moves(found->best, white))
         return false;
@@ -162,24 +162,23 @@ static sit_status finish_group(void *context, int worker, uint32_t item, sit_err
     uint32_t at = item % batch->groups;
     sit_group group = sit_batch_group(batch, at);
     int last_layer = batch->rules->move_rule_plies;
-    sit_score *every = batch->workers[worker]->group_scores;
+    const sit_part_scores *last = &self->solved[group.part - batch->parts].side[side];
     sit_status status = SIT_OK;
     for (uint32_t own = 0; own < group.count && status == SIT_OK; own++) {
         const uint8_t *moves = (side == SIT_WHITE ? self->layer.white : self->layer.black) +
                                first_place((size_t)at * SIT_GROUP_SLICES + own);
-        to_scores(moves, side, every + first_place(own));
+        if (!group.part->own_dtm[side]->slice[group.first + own].rows)
+            continue;
+        _Alignas(64) sit_score scores[SIT_SLICE_POSITIONS];
+        to_scores(moves, side, scores);
+        status = sit_part_scores_set(last, group.first + own, scores, error);
         uint64_t delays[64];
         sit_found_delays found = {side, at, own, last_layer, 0, delays, moves};
-        if (side == SIT_BLACK && group.part->own_dtm[side]->slice[group.first + own].rows &&
+        if (status == SIT_OK && side == SIT_BLACK &&
             (found.rows = batch->kernels->longer(moves, 64, last_layer / 2, delays)))
             status = record(batch, &found, error);
     }
-    if (status == SIT_OK)
-        status = settle(batch, worker, side, at, error);
-    return status == SIT_OK
-               ? sit_part_scores_set(&self->solved[group.part - batch->parts].side[side],
-                                     batch->kernels, group.first / SIT_GROUP_SLICES, every, error)
-               : status;
+    return status == SIT_OK ? settle(batch, worker, side, at, error) : status;
 }
 
 sit_status sit_batch_solve_layers(sit_batch *batch, const sit_solved_part *solved,
@@ -214,7 +213,7 @@ sit_status sit_batch_list_delays(void *batch, int worker, sit_delay_request requ
     for (uint32_t slice = 0; slice < group.count && enough; slice++) {
         _Alignas(64) sit_score dtm[SIT_SLICE_POSITIONS];
         _Alignas(64) uint8_t moves[SIT_SLICE_POSITIONS];
-        own_dtm(self, group, request.side, slice, dtm);
+        own_dtm(group, request.side, slice, dtm);
         sit_layer_moves(dtm, SIT_SLICE_POSITIONS, moves);
         enough = sit_gather_delays((sit_slice_delays){&own->by_slice, slice, request.side, moves},
                                    first_place(slice), SIT_SLICE_POSITIONS, lists);

@@ -1,7 +1,8 @@
 /* An ending's parts are made under its lock, one solve after the other, in batches of equal depth.
  *
  * The memory goes to the batch's bitmaps, then to its journals, which spill past their share, and
- * the rest to scores: those that the batch needs or makes, and a few kept for later ones. */
+ * the rest to scores: those that the batch needs or makes, and a few kept for later ones. Journals
+ * and scores take turns on the same pages, so the peak is well under the sum of their shares. */
 #include "gen/parts/make.h"
 
 #include "gen/parts/counted.h"
@@ -15,8 +16,6 @@
 #include <stdlib.h>
 
 #define MIB ((uint64_t)1 << 20)
-/* Scores that are let go can be read again, which costs a fraction of solving them. */
-#define MOST_KEPT_BYTES (1280 * MIB)
 
 /* The layers take eight times the memory of the bitmaps. */
 enum { LAYERED_BATCH_GROUPS = SIT_BATCH_GROUPS / 4 };
@@ -29,7 +28,7 @@ typedef struct {
     sit_batch batch;
     sit_part_sources *sources;
     sit_score_room room;
-    uint64_t journal_bytes, kept_bytes;
+    uint64_t journal_bytes, score_bytes, kept_bytes;
     double total_cost, done_cost;
     sit_part_report report;
 
@@ -50,6 +49,13 @@ uint64_t sit_making_bytes(sit_metric solved, uint32_t groups, int threads) {
     return sizeof(making) +
            sit_batch_bytes(solved, groups > batch_groups(solved) ? groups : batch_groups(solved)) +
            (uint64_t)threads * sit_batch_worker_bytes() + other_bytes;
+}
+
+/* Scores that are let go can be read again, which costs a fraction of solving them. Room for both
+ * sides of the largest part, or of one reading, and a little more makes that rare. */
+uint64_t sit_most_kept_bytes(uint32_t groups) {
+    groups = groups > SIT_GROUPS_A_READING ? groups : SIT_GROUPS_A_READING;
+    return (uint64_t)groups * SIT_GROUP_POSITIONS * 5 / 2;
 }
 
 static unsigned files_of(const sit_part_plan *plan, sit_part_task task) {
@@ -97,20 +103,18 @@ static size_t fill_batch(making *self, size_t first, size_t end) {
 
 static sit_status start_batch(making *self, sit_metric solved, sit_error *error) {
     const sit_generate_options *options = self->plan->options;
-    char work_path[SIT_WORK_PATH_BYTES];
+    char *work_path = self->room.work_path;
     sit_status status =
-        sit_part_sources_load(self->sources, solved, self->parts, self->count, error);
+        sit_work_path(&(sit_work){options->dir, options->rules, self->report.material}, solved,
+                      SIT_NAMELESS_FILE, work_path, error);
     if (status == SIT_OK)
-        status = sit_work_path(&(sit_work){options->dir, options->rules, self->report.material},
-                               solved, SIT_NAMELESS_FILE, work_path, error);
+        status = sit_part_sources_load(self->sources, solved, self->parts, self->count, error);
     if (status == SIT_OK)
         status = sit_batch_start(&self->batch, solved, self->parts, self->count,
                                  self->journal_bytes, work_path, error);
-    for (size_t i = 0; i < 2 * self->count && status == SIT_OK; i++) {
-        sit_part_scores *scores = &self->solved[i / 2].side[i % 2];
-        status = sit_part_scores_open(scores, &self->parts[i / 2].index.part, i % 2, error);
-        scores->room = &self->room;
-    }
+    for (size_t i = 0; i < 2 * self->count && status == SIT_OK; i++)
+        status = sit_part_scores_open(&self->solved[i / 2].side[i % 2], &self->room,
+                                      &self->parts[i / 2].index.part, i % 2, error);
     return status;
 }
 
@@ -121,9 +125,9 @@ static sit_status solve_batch(making *self, size_t next_task, sit_error *error) 
     if (batch->parts->own_fastest[SIT_WHITE])
         return sit_batch_counted_results(batch, self->solved, error);
     sit_status status = sit_batch_find_exits(batch, error);
-    sit_part_sources_trim(self->sources, next_task, self->kept_bytes);
+    sit_part_sources_trim(self->sources, next_task, next_task, self->kept_bytes);
     if (status == SIT_OK)
-        status = sit_batch_solve(batch, error);
+        status = sit_batch_solve(batch, self->solved, error);
     return status == SIT_OK ? sit_batch_results(batch, self->solved, error) : status;
 }
 
@@ -156,7 +160,6 @@ static sit_status make_batch(making *self, sit_metric solved, size_t next_task, 
             sit_part_sources_offer(self->sources, solved, scores);
         sit_part_scores_close(scores);
     }
-    sit_part_sources_trim(self->sources, next_task, self->kept_bytes);
     return status;
 }
 
@@ -189,6 +192,7 @@ static sit_status make_locked(making *self, size_t *next, sit_error *error) {
     while (*next < end && status == SIT_OK) {
         size_t first = *next;
         *next = fill_batch(self, first, end);
+        sit_part_sources_trim(self->sources, first, *next, self->kept_bytes);
         if (self->count)
             status = make_batch(self, self->tasks[first].solved, *next, error);
         self->done_cost += (double)(*next - first) * cost_of(self->tasks[first]);
@@ -252,6 +256,7 @@ static void share_memory(making *self) {
     int threads = sit_pool_threads(self->maker->pool);
     uint64_t working_bytes = 0;
     uint64_t useful_bytes = 0;
+    uint32_t largest_groups = 0;
     for (const sit_part_task *task = self->tasks; task < self->tasks + self->task_count; task++) {
         sit_part_index index = sit_part_index_of(&task->job->part);
         uint32_t groups = (uint32_t)most(sit_part_groups(&index), batch_groups(task->solved));
@@ -259,25 +264,32 @@ static void share_memory(making *self) {
         useful_bytes = most(useful_bytes, (uint64_t)groups * SIT_GROUP_POSITIONS *
                                               (task->solved == SIT_DTH ? DELAY_BYTES_A_POSITION
                                                                        : JOURNAL_BYTES_A_POSITION));
+        largest_groups = (uint32_t)most(largest_groups, groups);
         self->total_cost += cost_of(*task);
     }
     uint64_t left = self->maker->memory_bytes - least(self->maker->memory_bytes, working_bytes);
-    self->journal_bytes = least(left / 4, useful_bytes);
-    self->kept_bytes = least(left / 6, MOST_KEPT_BYTES);
-    self->room.free_bytes = (int64_t)least(left - self->journal_bytes, INT64_MAX);
+    self->journal_bytes = least(left / 3, useful_bytes);
+    self->score_bytes = left - self->journal_bytes;
+    self->kept_bytes = least(left / 5, sit_most_kept_bytes(largest_groups));
+}
+
+/* The journals are empty during a reading, which can have their pages. */
+static uint32_t groups_a_reading(const making *self) {
+    uint64_t left = self->journal_bytes + self->score_bytes;
+    return (uint32_t)least(1 + left / 3 / SIT_READING_GROUP_BYTES, SIT_GROUPS_A_READING);
 }
 
 static sit_status make_tasks(making *self, sit_error *error) {
     const sit_part_maker *maker = self->maker;
     const sit_generate_options *options = self->plan->options;
-    sit_source_options sources = {
-        .plan = self->plan,
-        .tasks = self->tasks,
-        .task_count = self->task_count,
-        .files = maker->files,
-        .whole = {sit_read_dirs(options), options->rules, maker->kernels, maker->pool},
-        .room = &self->room};
     share_memory(self);
+    sit_score_room_open(&self->room, maker->kernels, self->batch.pages, self->score_bytes);
+    sit_source_options sources = {.plan = self->plan,
+                                  .tasks = self->tasks,
+                                  .task_count = self->task_count,
+                                  .files = maker->files,
+                                  .whole = {sit_read_dirs(options), options->rules, &self->room,
+                                            maker->pool, groups_a_reading(self)}};
     sit_status status = sit_batch_open(&self->batch, error);
     if (status == SIT_OK)
         status = sit_part_sources_open(&sources, &self->sources, error);
@@ -285,6 +297,7 @@ static sit_status make_tasks(making *self, sit_error *error) {
         status = make_ending(self, &next, error);
     sit_part_sources_close(self->sources);
     sit_batch_close(&self->batch);
+    sit_score_room_close(&self->room);
     return status;
 }
 
@@ -294,10 +307,14 @@ sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error) {
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     self->maker = maker;
     self->plan = maker->plan;
-    self->batch = (sit_batch){
-        .rules = maker->plan->options->rules, .kernels = maker->kernels, .pool = maker->pool};
-    sit_status status = list_tasks(self) ? make_tasks(self, error)
-                                         : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    self->batch = (sit_batch){.rules = maker->plan->options->rules,
+                              .kernels = maker->kernels,
+                              .pool = maker->pool,
+                              .pages = sit_page_store_new()};
+    sit_status status = self->batch.pages && list_tasks(self)
+                            ? make_tasks(self, error)
+                            : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_page_store_free(self->batch.pages);
     free(self->tasks);
     free(self);
     return status;

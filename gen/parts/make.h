@@ -25,12 +25,14 @@ typedef struct {
     void *context;
 } sit_part_maker;
 
-/* Whatever stops it, the parts finished so far are kept. It fails with SIT_NO_MEMORY if one has
- * more decided positions than the memory can hold. */
+/* Whatever stops it, the parts finished so far are kept. It fails with SIT_NO_MEMORY if those that
+ * are too small to go to disk have more decided positions than the memory can hold. */
 sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error);
 
 /* The memory that solving parts of so many groups for a metric takes before any score is held. */
 uint64_t sit_making_bytes(sit_metric solved, uint32_t groups, int threads);
+/* The most that is then kept of the scores that later parts will need. */
+uint64_t sit_most_kept_bytes(uint32_t groups);
 
 /* A job's share of the work: its slices, once for each solve, and more for DTH. */
 double sit_part_job_cost(const sit_part_plan *plan, const sit_part_job *job);

@@ -20,8 +20,10 @@ static int list_exit_needs(sit_origin origin, sit_batch_part *part, sit_color mo
             source.treatment = delays ? SIT_AT_CLOCK : SIT_AS_FILED;
             exit->limit_plies = delays ? 0 : origin.rules->move_rule_plies;
         }
-        needs[count++] = (sit_need){moves[i].after, sit_opponent(mover), source.metric,
-                                    source.treatment, &exit->after};
+        int mirror = sit_part_canonical_turn(&moves[i].after) & SIT_TURN_FILES;
+        exit->mirrored = mirror;
+        needs[count++] = (sit_need){sit_part_turned(&moves[i].after, mirror), sit_opponent(mover),
+                                    source.metric, source.treatment, &exit->after};
     }
     return count;
 }

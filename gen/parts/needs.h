@@ -6,7 +6,7 @@
 #include "gen/parts/batch.h"
 
 typedef struct {
-    sit_part part; /* as the exit leaves the board */
+    sit_part part; /* canonical, or that with the colours swapped */
     sit_color side;
     sit_metric metric;
     sit_treatment treatment;

@@ -8,9 +8,11 @@
  * - `not_won` is exactly the legal positions with the winner to move that are not yet won. So a
  *   loser's move that leads outside it loses, or is illegal.
  * - A position leaves its open set when it is found, and goes into the solved journal just then.
- * - Every open position that has a quiet move into one just found is in a marked row, unless it is
- *   the loser's and a king's move saves it. A sweep looks at no other row, but for those that its
- * exits open.
+ * - A sweep looks only at the rows that have a quiet move into one just found, and at those that
+ * its exits open. It leaves out the loser's pieces' moves where a king's move saves every position.
+ * - Where few slices find anything, each marks those rows for the next sweep. Where many do, that
+ *   sweep goes through all slices and works the rows out for itself, which is cheaper.
+ * - Earlier losses may stay among the latest, as every move into them has been found to win.
  * - A sweep reads the other side's sets, in any group, and writes the mover's in its own. It adds
  *   to other marks than those that it takes. So groups need no order and no lock. */
 #include "gen/parts/retro.h"
@@ -19,11 +21,13 @@
 
 typedef struct {
     sit_batch *batch;
+    sit_solved_part *solved;
     sit_color winner;
     int ply;
     bool cursed;
     sit_outcome outcome; /* of the sweep in hand */
-    atomic_bool found_any;
+    bool leaves_marks;   /* that sweep, for the next */
+    bool lacks_marks[SIT_MARK_SETS];
 } retro;
 
 /* Visits are prepared so many ahead. */
@@ -36,8 +40,9 @@ typedef struct {
     sit_color mover;
     sit_marks own_marks;
     sit_part_visit visit[VISITS];
+    uint32_t found_positions;
     uint64_t found_slices;
-    uint64_t found_rows[SIT_GROUP_SLICES]; /* of those */
+    uint64_t found_rows[SIT_GROUP_SLICES];
     bool out_of_memory;
 } group_sweep;
 
@@ -45,6 +50,10 @@ static int marked_ply(const retro *self) { return self->cursed ? SIT_CURSED_PLY 
 
 static sit_color mover_of(const retro *self, sit_outcome outcome) {
     return outcome == SIT_WINS ? self->winner : sit_opponent(self->winner);
+}
+
+static int marks_of(sit_outcome outcome, int ply) {
+    return outcome == SIT_WINS ? ply % 2 : SIT_LOSS_MARKS;
 }
 
 /* Fills in what a group's visits share. */
@@ -57,10 +66,9 @@ static void start_visit(const retro *self, sit_outcome outcome, uint32_t group,
     visit->open = wins ? batch->not_won : batch->unsaved[!self->winner];
     visit->set = wins ? batch->lost[(self->ply + 1) % 2] : batch->not_won;
     visit->piece_rows = wins ? batch->not_won.rows : batch->cornered;
-}
-
-static sit_marks marks_of(const retro *self, sit_outcome outcome, int ply) {
-    return self->batch->marks[outcome == SIT_WINS ? ply % 2 : SIT_LOSS_MARKS];
+    visit->changed = wins ? visit->set.rows : batch->won_rows;
+    if (!self->lacks_marks[marks_of(outcome, self->ply)])
+        visit->changed = NULL;
 }
 
 static void keep(group_sweep *here, uint32_t own, const uint64_t found[64], uint64_t rows) {
@@ -70,8 +78,8 @@ static void keep(group_sweep *here, uint32_t own, const uint64_t found[64], uint
                         batch->pages, own, marked_ply(here->self), rows, sit_count(rows));
     here->out_of_memory |= !record;
     if (record)
-        batch->kernels->pack(found, rows, record->set);
-    here->found_rows[own] = (here->found_slices >> own & 1 ? here->found_rows[own] : 0) | rows;
+        here->found_positions += (uint32_t)batch->kernels->pack(found, rows, record->set);
+    here->found_rows[own] |= rows;
     here->found_slices |= sit_bit((int)own);
 }
 
@@ -129,9 +137,14 @@ static void look(group_sweep *here, sit_part_visit *visit) {
     if (!rows)
         return;
     keep(here, own, found, rows);
-    if (self->outcome == SIT_LOSSES)
-        batch->kernels->copy_lines(found, rows,
-                                   batch->lost[self->ply % 2].words + 64 * (size_t)visit->slice);
+    if (self->outcome == SIT_WINS)
+        return;
+    uint64_t *lost = batch->lost[self->ply % 2].words + 64 * (size_t)visit->slice;
+    uint64_t *written = &batch->swept[here->group].written[self->ply % 2];
+    if (!(*written >> own & 1))
+        batch->kernels->unpack(NULL, 0, false, lost);
+    *written |= sit_bit((int)own);
+    batch->kernels->copy_lines(found, rows, lost);
 }
 
 static void look_at_marked(group_sweep *here) {
@@ -141,50 +154,66 @@ static void look_at_marked(group_sweep *here) {
     uint64_t slices = 0;
     for (uint32_t own = 0; own < SIT_GROUP_SLICES; own++) {
         _Atomic uint64_t *marked = &here->own_marks.rows[first + own];
-        rows[own] = atomic_load_explicit(marked, memory_order_relaxed) &
-                    here->visit->open.rows[first + own];
+        uint64_t open_rows = here->visit->open.rows[first + own];
+        rows[own] = atomic_load_explicit(marked, memory_order_relaxed) & open_rows;
         atomic_store_explicit(marked, 0, memory_order_relaxed);
-        slices |= (uint64_t)(rows[own] != 0) << own;
+        slices |= (uint64_t)((here->visit->changed ? open_rows : rows[own]) != 0) << own;
     }
     for (unsigned prepared = 0, done = 0; slices || done < prepared;) {
-        for (; slices && prepared < done + VISITS; prepared++) {
+        while (slices && prepared < done + VISITS) {
             sit_part_visit *visit = &here->visit[prepared % VISITS];
             visit->rows = rows[sit_first(slices)];
             visit->slice = first + (uint32_t)sit_pop(&slices);
             visit->pieces = batch->pieces[visit->slice];
-            batch->kernels->prepare_visit(visit);
+            prepared += batch->kernels->prepare_visit(visit);
         }
-        look(here, &here->visit[done++ % VISITS]);
+        if (done < prepared)
+            look(here, &here->visit[done++ % VISITS]);
     }
 }
 
-/* Marks what the other side's next sweep is to look at. */
+/* Tells the other side's next sweep what has been found. */
 static void pass_on(group_sweep *here) {
     const retro *self = here->self;
     const sit_batch *batch = self->batch;
     uint32_t first = here->group * SIT_GROUP_SLICES;
-    uint64_t *lost_rows = batch->lost[self->ply % 2].rows + first;
-    for (uint32_t own = 0; own < SIT_GROUP_SLICES && self->outcome == SIT_LOSSES; own++)
-        lost_rows[own] = here->found_slices >> own & 1 ? here->found_rows[own] : 0;
+    uint64_t *latest =
+        self->outcome == SIT_WINS ? batch->won_rows : batch->lost[self->ply % 2].rows;
+    memcpy(latest + first, here->found_rows, sizeof here->found_rows);
+    batch->swept[here->group].found_slices = (uint32_t)sit_count(here->found_slices);
+    batch->swept[here->group].found_positions = here->found_positions;
+    if (!self->leaves_marks)
+        return;
     sit_part_visit *back = here->visit;
     start_visit(self, !self->outcome, here->group, back);
     for (uint64_t slices = here->found_slices; slices;) {
         back->rows = here->found_rows[sit_first(slices)];
         back->slice = first + (uint32_t)sit_pop(&slices);
         back->pieces = batch->pieces[back->slice];
-        batch->kernels->mark_before(back, marks_of(self, !self->outcome, self->ply + 1));
+        batch->kernels->mark_before(back, batch->marks[marks_of(!self->outcome, self->ply + 1)]);
     }
 }
 
-/* A group that a sweep of losses passes over keeps some earlier ones as its latest. That does no
- * harm, as every move into those has been found to win. */
+/* One exit's slice is far from the last one's, so slices are asked for well ahead. */
+static void apply_exits(group_sweep *here, const sit_record *exit, const sit_record *end) {
+    enum { AHEAD_WORDS = 96 };
+    const uint64_t *open = here->visit->open.words + 64 * (size_t)here->group * SIT_GROUP_SLICES;
+    for (const sit_record *ahead = exit; exit < end; exit = sit_record_after(exit)) {
+        for (; ahead < end && ahead->set - exit->set < AHEAD_WORDS; ahead = sit_record_after(ahead))
+            sit_expect_record(open, ahead);
+        apply_exit(here, exit);
+    }
+}
+
 static sit_status sweep_group(void *context, int worker, uint32_t group, sit_error *error) {
-    retro *self = context;
+    const retro *self = context;
     const sit_batch *batch = self->batch;
     sit_outcome outcome = self->outcome;
-    sit_marks marks = marks_of(self, outcome, self->ply);
+    int mark_set = marks_of(outcome, self->ply);
+    sit_marks marks = batch->marks[mark_set];
     sit_cursor *exits = &batch->next_exit[outcome][group];
-    bool is_marked = atomic_load_explicit(&marks.any[group], memory_order_relaxed);
+    bool is_marked = self->lacks_marks[mark_set] ||
+                     atomic_load_explicit(&marks.any[group], memory_order_relaxed);
     sit_spill_io *io = &batch->workers[worker]->io;
     const sit_record *end = NULL;
     const sit_record *exit = sit_cursor_next_run_at(exits, io, marked_ply(self), &end);
@@ -198,19 +227,19 @@ static sit_status sweep_group(void *context, int worker, uint32_t group, sit_err
     here.group = group;
     here.mover = mover_of(self, outcome);
     here.own_marks = marks;
+    here.found_positions = 0;
     here.found_slices = 0;
+    memset(here.found_rows, 0, sizeof here.found_rows);
     here.out_of_memory = false;
     for (int i = 0; i < VISITS; i++)
         start_visit(self, outcome, group, &here.visit[i]);
     for (; exit; exit = sit_cursor_next_run_at(exits, io, marked_ply(self), &end))
-        for (; exit < end; exit = sit_record_after(exit))
-            apply_exit(&here, exit);
+        apply_exits(&here, exit, end);
+    sit_journal_drop_read(&batch->exits.of[here.mover][outcome][group], exits, batch->pages);
     look_at_marked(&here);
     if (here.out_of_memory)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     pass_on(&here);
-    if (here.found_slices && !self->found_any)
-        self->found_any = true;
     sit_journals_settle(&batch->solved, io, here.mover, outcome, group);
     return sit_spill_status(io, error);
 }
@@ -228,10 +257,12 @@ static sit_status reset_group(void *context, int worker, uint32_t at, sit_error 
         if (possible)
             sit_safe_places(&men, sit_opponent(self->winner), batch->not_won.words + 64 * slice);
         batch->not_won.rows[slice] = possible ? ~0ULL : 0;
-        batch->lost[0].rows[slice] = batch->lost[1].rows[slice] = batch->cornered[slice] = 0;
+        batch->lost[0].rows[slice] = batch->lost[1].rows[slice] = 0;
+        batch->won_rows[slice] = batch->cornered[slice] = 0;
         for (int set = 0; set < SIT_MARK_SETS; set++)
             atomic_init(&batch->marks[set].rows[slice], set == SIT_LOSS_MARKS ? ~0ULL : 0);
     }
+    batch->swept[at] = (sit_swept_group){0};
     for (int set = 0; set < SIT_MARK_SETS; set++)
         atomic_init(&batch->marks[set].any[at], set == SIT_LOSS_MARKS);
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
@@ -257,23 +288,61 @@ static int last_exit_ply(const retro *self) {
     return last;
 }
 
-/* `found` has whether the ply before found anything of each outcome, and gets this one's. */
-static sit_status do_ply(retro *self, bool found[2], bool with_exits, sit_error *error) {
-    const bool has_cause[2] = {[SIT_WINS] = found[SIT_LOSSES], [SIT_LOSSES] = found[SIT_WINS]};
+/* Gives the parts what the sweep has found, and says in how many slices that is. */
+static sit_status add_up(const retro *self, uint32_t *slices, sit_error *error) {
+    const sit_batch *batch = self->batch;
+    sit_score score = sit_outcome_score(self->outcome, marked_ply(self));
+    *slices = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        sit_swept_group *group = batch->swept + batch->parts[i].first_group;
+        uint64_t positions = 0;
+        for (uint32_t left = sit_part_groups(&batch->parts[i].index); left--; group++) {
+            if (!group->found_slices)
+                continue;
+            *slices += group->found_slices;
+            positions += group->found_positions;
+            group->found_slices = 0;
+        }
+        sit_part_scores *scores = &self->solved[i].side[mover_of(self, self->outcome)];
+        if (positions && !sit_part_scores_count(scores, score, positions))
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    }
+    return SIT_OK;
+}
+
+/* One sweep finds in about as many slices as the one that it follows from. */
+static sit_status sweep(retro *self, const uint32_t cause_slices, uint32_t *found_slices,
+                        sit_error *error) {
+    enum { SHARE_WORTH_MARKING = 8 };
+    const sit_batch *batch = self->batch;
+    self->leaves_marks = cause_slices < batch->slices / SHARE_WORTH_MARKING;
+    sit_status status = sit_pool_run(batch->pool, batch->groups, sweep_group, self, error);
+    if (status == SIT_OK)
+        status = add_up(self, found_slices, error);
+    self->lacks_marks[marks_of(self->outcome, self->ply)] = false;
+    self->lacks_marks[marks_of(!self->outcome, self->ply + 1)] =
+        !self->leaves_marks && *found_slices;
+    return status;
+}
+
+/* `found` has in how many slices the ply before found anything of each outcome, and gets this
+ * one's. */
+static sit_status do_ply(retro *self, uint32_t found[2], bool with_exits, sit_error *error) {
+    const uint32_t cause[2] = {[SIT_WINS] = found[SIT_LOSSES], [SIT_LOSSES] = found[SIT_WINS]};
     sit_status status = SIT_OK;
     for (int outcome = SIT_LOSSES; outcome >= SIT_WINS && status == SIT_OK; outcome--) {
         self->outcome = (sit_outcome)outcome;
-        self->found_any = false;
-        if (has_cause[outcome] || (with_exits && has_exits(self, self->outcome, marked_ply(self))))
-            status = sit_pool_run(self->batch->pool, self->batch->groups, sweep_group, self, error);
-        found[outcome] = self->found_any;
+        found[outcome] = 0;
+        if (cause[outcome] || (with_exits && has_exits(self, self->outcome, marked_ply(self))))
+            status = sweep(self, cause[outcome], &found[outcome], error);
     }
     return status;
 }
 
-static sit_status solve_for(sit_batch *batch, sit_color winner, sit_error *error) {
-    retro self = {.batch = batch, .winner = winner};
-    bool found[2] = {[SIT_WINS] = true};
+static sit_status solve_for(sit_batch *batch, sit_solved_part *solved, sit_color winner,
+                            sit_error *error) {
+    retro self = {.batch = batch, .solved = solved, .winner = winner};
+    uint32_t found[2] = {[SIT_WINS] = 1};
     sit_status status = sit_pool_run(batch->pool, batch->groups, reset_group, &self, error);
     if (status == SIT_OK)
         status = do_ply(&self, found, false, error);
@@ -297,10 +366,10 @@ static sit_status solve_for(sit_batch *batch, sit_color winner, sit_error *error
     return status;
 }
 
-sit_status sit_batch_solve(sit_batch *batch, sit_error *error) {
+sit_status sit_batch_solve(sit_batch *batch, sit_solved_part *solved, sit_error *error) {
     sit_status status = SIT_OK;
     for (sit_color winner = SIT_WHITE; winner <= SIT_BLACK && status == SIT_OK; winner++) {
-        status = solve_for(batch, winner, error);
+        status = solve_for(batch, solved, winner, error);
         for (uint32_t group = 0; group < batch->groups; group++) {
             sit_journal_clear(&batch->exits.of[winner][SIT_WINS][group], batch->pages);
             sit_journal_clear(&batch->exits.of[!winner][SIT_LOSSES][group], batch->pages);

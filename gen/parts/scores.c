@@ -1,114 +1,166 @@
-/* A group's rows lie together, and its first slice points to them. In a small part they are an
- * allocation of their own. */
 #include "gen/parts/scores.h"
 
-#include "gen/machine/region.h"
+#include "tables/values/rank_vectors.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROW_BYTES = 64 * sizeof(sit_score), LEAST_ARENA_SLICES = 1 << 15 };
-
-/* Room for every row of a large part, on huge pages. Only what is used of it takes memory. */
-typedef struct sit_score_arena {
-    sit_region region;
-    atomic_size_t used_rows;
-} sit_score_arena;
-
-/* NULL if memory is short. */
-static sit_score *take_rows(sit_score_arena *arena, size_t count) {
-    return arena ? (sit_score *)arena->region.data + 64 * atomic_fetch_add(&arena->used_rows, count)
-                 : aligned_alloc(64, count * ROW_BYTES);
-}
-
-sit_status sit_part_scores_open(sit_part_scores *scores, const sit_part *part, sit_color side,
-                                sit_error *error) {
-    *scores = (sit_part_scores){.index = sit_part_index_of(part), .side = side};
+sit_status sit_part_scores_open(sit_part_scores *scores, sit_score_room *room, const sit_part *part,
+                                sit_color side, sit_error *error) {
+    *scores = (sit_part_scores){.index = sit_part_index_of(part), .side = side, .room = room};
     scores->slice = calloc(scores->index.slices, sizeof *scores->slice);
-    bool is_large = scores->index.slices >= LEAST_ARENA_SLICES;
-    if (!scores->slice || (is_large && !(scores->arena = calloc(1, sizeof *scores->arena))))
+    scores->group = calloc(sit_part_groups(&scores->index), sizeof *scores->group);
+    bool is_large = scores->index.slices >= SIT_LARGE_PART_SLICES;
+    if (!scores->slice || !scores->group || (is_large && !(scores->overflow = sit_overflow_new())))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    return is_large ? sit_region_new(&scores->arena->region,
-                                     (size_t)scores->index.slices * 64 * ROW_BYTES, error)
-                    : SIT_OK;
-}
-
-static uint64_t rows_bytes(const sit_part_scores *scores) {
-    uint64_t rows = 0;
-    for (uint32_t slice = 0; scores->slice && slice < scores->index.slices; slice++)
-        rows += (uint64_t)sit_count(scores->slice[slice].rows);
-    return rows * ROW_BYTES;
+    return SIT_OK;
 }
 
 void sit_part_scores_close(sit_part_scores *scores) {
-    if (scores->room)
-        scores->room->free_bytes += (int64_t)rows_bytes(scores);
-    for (uint32_t first = 0; scores->slice && !scores->arena && first < scores->index.slices;
-         first += SIT_GROUP_SLICES)
-        free(scores->slice[first].scores);
-    if (scores->arena)
-        sit_region_free(&scores->arena->region);
-    free(scores->arena);
+    for (uint32_t i = 0; scores->group && i < sit_part_groups(&scores->index); i++)
+        sit_room_release(scores->room, &scores->group[i].chain);
+    sit_overflow_free(scores->overflow);
+    free(scores->distances[0].placements);
+    free(scores->distances[1].placements);
+    free(scores->group);
     free(scores->slice);
     *scores = (sit_part_scores){0};
 }
 
-sit_status sit_part_scores_reserve(const sit_part_scores *scores, uint32_t group,
-                                   const uint64_t *rows, sit_error *error) {
-    uint32_t slices = sit_group_slices(&scores->index, group);
-    size_t count = 0;
-    for (uint32_t i = 0; i < slices; i++)
-        count += (size_t)sit_count(rows[i]);
-    if (!count)
+/* False if the scores need more values than a byte has. */
+static bool choose_form(const sit_score_tally *tally, sit_narrowing *form) {
+    int stride_bits = tally->go_by_twos;
+    int losses = tally->lost ? 1 + (sit_score_plies(tally->losses[1]) >> stride_bits) : 0;
+    int wins = tally->won ? 1 + (sit_score_plies(tally->wins[0]) >> stride_bits) : 0;
+    *form = (sit_narrowing){(uint8_t)losses, (uint8_t)stride_bits};
+    return losses + SIT_NARROW_DRAWS + wins <= UINT8_MAX;
+}
+
+sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, sit_slice_scores kept,
+                               sit_error *error) {
+    if (!kept.rows)
         return SIT_OK;
-    int64_t bytes = (int64_t)(count * ROW_BYTES);
+    const sit_kernels *kernels = scores->room->kernels;
+    sit_kept_slice *own = &scores->slice[slice];
+    sit_kept_group *group = &scores->group[slice / SIT_GROUP_SLICES];
+    size_t count = 64 * (size_t)sit_count(kept.rows);
+    sit_score_tally tally = kernels->tally(kept.scores, count);
+    sit_part_census census = sit_slice_census(slice, kept.rows, &tally);
+    sit_add_part_census(&group->census, &census);
+    _Alignas(64) uint8_t bytes[SIT_SLICE_POSITIONS];
+    bool is_narrow = choose_form(&tally, &own->form);
+    if (is_narrow)
+        kernels->narrow(kept.scores, count, own->form, bytes);
+    sit_status status =
+        sit_room_put(scores->room, &group->chain, scores->overflow,
+                     is_narrow ? (const void *)bytes : kept.scores,
+                     is_narrow ? count : count * sizeof(sit_score), &own->bytes, error);
+    own->rows = status == SIT_OK ? kept.rows : 0;
     char name[SIT_PART_NAME_BYTES];
-    if (scores->room && atomic_fetch_sub(&scores->room->free_bytes, bytes) < bytes)
-        return sit_fail(error, SIT_NO_MEMORY,
-                        "too many positions are won for the memory budget, at %s; the parts "
-                        "finished so far are kept, so give a larger --memory to go on",
-                        sit_part_name(&scores->index.part, name));
-    sit_score *next = take_rows(scores->arena, count);
-    if (!next)
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    for (uint32_t i = 0; i < slices; next += 64 * (size_t)sit_count(rows[i++]))
-        scores->slice[group * SIT_GROUP_SLICES + i] = (sit_slice_scores){rows[i], next};
-    return SIT_OK;
+    return status != SIT_NO_MEMORY
+               ? status
+               : sit_fail(error, status,
+                          "too many positions are won for the memory budget, at %s; the parts "
+                          "finished so far are kept, so give a larger --memory to go on",
+                          sit_part_name(&scores->index.part, name));
 }
 
-static void find_legal(const sit_part_scores *scores, uint32_t slice, uint64_t legal[64]) {
+/* False if the slice has no positions. */
+static bool find_legal(const sit_part_scores *scores, uint32_t slice, uint64_t legal[64]) {
     sit_position men;
-    if (sit_slice_men(&scores->index, slice, &men))
+    bool possible = sit_slice_men(&scores->index, slice, &men);
+    if (possible)
         sit_safe_places(&men, sit_opponent(scores->side), legal);
-    else
-        memset(legal, 0, 64 * sizeof *legal);
+    return possible;
 }
 
-sit_status sit_part_scores_set(const sit_part_scores *scores, const sit_kernels *kernels,
-                               uint32_t group, sit_score *every, sit_error *error) {
-    uint32_t first = group * SIT_GROUP_SLICES;
-    uint32_t slices = sit_group_slices(&scores->index, group);
-    uint64_t rows[SIT_GROUP_SLICES] = {0};
-    for (size_t i = 0; i < slices; i++) {
-        uint64_t legal[64];
-        find_legal(scores, first + (uint32_t)i, legal);
-        rows[i] = kernels->keep_rows(every + i * SIT_SLICE_POSITIONS, legal);
-    }
-    sit_status status = sit_part_scores_reserve(scores, group, rows, error);
-    for (size_t i = 0; i < slices && status == SIT_OK; i++)
-        if (rows[i])
-            memcpy(scores->slice[first + i].scores, every + i * SIT_SLICE_POSITIONS,
-                   (size_t)sit_count(rows[i]) * ROW_BYTES);
-    return status;
-}
-
-void sit_part_scores_get(const sit_part_scores *scores, const sit_kernels *kernels, uint32_t slice,
-                         sit_score every[SIT_SLICE_POSITIONS]) {
+sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
+                               sit_score every[SIT_SLICE_POSITIONS], sit_error *error) {
     uint64_t legal[64];
+    if (!find_legal(scores, slice, legal))
+        return SIT_OK;
+    sit_slice_scores kept = {scores->room->kernels->keep_rows(every, legal), every};
+    return sit_part_scores_put(scores, slice, kept, error);
+}
+
+bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements) {
+    if (!sit_has_plies(score))
+        return true;
+    sit_distances *own = &scores->distances[sit_is_win(score)];
+    int plies = sit_score_plies(score);
+    if (plies >= own->count) {
+        int count = 2 * plies + 16;
+        uint64_t *more = realloc(own->placements, (size_t)count * sizeof *more);
+        if (!more)
+            return false;
+        memset(more + own->count, 0, (size_t)(count - own->count) * sizeof *more);
+        *own = (sit_distances){more, count};
+    }
+    own->placements[plies] += placements;
+    return true;
+}
+
+sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t slice,
+                                      uint64_t wanted, sit_score room[SIT_SLICE_POSITIONS]) {
+    const sit_kept_slice *own = &scores->slice[slice];
+    if (!(wanted &= own->rows))
+        return (sit_slice_scores){0};
+    uint64_t before = own->rows & (sit_bit(sit_first(wanted)) - 1);
+    uint64_t rows = (own->rows ^ before) & ~0ULL >> __builtin_clzll(wanted);
+    size_t first = 64 * (size_t)sit_count(before);
+    size_t count = 64 * (size_t)sit_count(rows);
+    bool is_narrow = own->bytes.count == 64 * sit_count(own->rows);
+    size_t width = is_narrow ? 1 : sizeof *room;
+    _Alignas(64) uint8_t bytes[SIT_SLICE_POSITIONS];
+    if (!sit_room_get(scores->room, scores->overflow, &own->bytes, width * first, width * count,
+                      is_narrow ? (void *)bytes : room))
+        return (sit_slice_scores){0};
+    if (is_narrow)
+        scores->room->kernels->widen(bytes, count, own->form, room);
+    return (sit_slice_scores){rows, room};
+}
+
+sit_slice_scores sit_part_scores_for(const sit_part_scores *scores, const sit_position *men,
+                                     bool mirrored, uint64_t wanted,
+                                     sit_score room[SIT_SLICE_POSITIONS]) {
+    if (!mirrored)
+        return sit_part_scores_rows(scores, sit_slice_of(&scores->index, men), wanted, room);
+    sit_position image = sit_position_turned(men, SIT_TURN_FILES);
+    _Alignas(64) sit_score unturned[SIT_SLICE_POSITIONS];
+    sit_slice_scores from = sit_part_scores_rows(scores, sit_slice_of(&scores->index, &image),
+                                                 sit_mirrored_squares(wanted), unturned);
+    sit_slice_scores to = {sit_mirrored_squares(from.rows) & wanted, room};
+    for (uint64_t rows = to.rows; rows;) {
+        const sit_score *row =
+            sit_kept_row(&from, sit_square_turned(sit_pop(&rows), SIT_TURN_FILES));
+        for (int i = 0; i < 64; i += 8, room += 8) {
+            sit_rank rank = *(const sit_rank *)(row + i);
+            *(sit_rank *)room = __builtin_shufflevector(rank, rank, 7, 6, 5, 4, 3, 2, 1, 0);
+        }
+    }
+    return to;
+}
+
+void sit_part_scores_get(const sit_part_scores *scores, uint32_t slice,
+                         sit_score every[SIT_SLICE_POSITIONS]) {
+    uint64_t legal[64] = {0};
+    _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
     find_legal(scores, slice, legal);
-    kernels->spread_rows(scores->slice[slice].rows, scores->slice[slice].scores, legal, every);
+    sit_slice_scores kept = sit_part_scores_rows(scores, slice, ~0ULL, room);
+    scores->room->kernels->spread_rows(kept.rows, kept.scores, legal, every);
+}
+
+sit_part_census sit_part_scores_census(const sit_part_scores *scores) {
+    sit_part_census sum = {0};
+    for (uint32_t i = 0; i < sit_part_groups(&scores->index); i++)
+        sit_add_part_census(&sum, &scores->group[i].census);
+    return sum;
 }
 
 uint64_t sit_part_scores_bytes(const sit_part_scores *scores) {
-    return scores->index.slices * sizeof *scores->slice + rows_bytes(scores);
+    uint64_t bytes =
+        scores->index.slices * sizeof *scores->slice + sit_overflow_bytes(scores->overflow);
+    for (uint32_t i = 0; i < sit_part_groups(&scores->index); i++)
+        bytes += sizeof *scores->group + scores->group[i].chain.pages * sizeof(sit_page);
+    return bytes;
 }

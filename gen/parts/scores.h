@@ -1,27 +1,49 @@
-/* The scores of one part with one side to move, in memory.
+/* The scores of one part with one side to move, while they are at hand.
  *
- * Most parts are mostly drawn, so a slice keeps only its rows that have something other than draws.
- * In those an illegal position has none. Slices go in groups, and each group is set at once, by one
- * thread; a group that is never set is all draws. */
+ * Most parts are mostly drawn, so a slice keeps only its rows that have something other than draws,
+ * and in those an illegal position has none. A score takes a byte, unless its slice has too wide a
+ * range for that.
+ *
+ * Slices go in groups. Each slice of a group is put at most once, in rising order, and by one
+ * thread. One that is never put is all draws. */
 #ifndef SIT_GEN_PARTS_SCORES_H
 #define SIT_GEN_PARTS_SCORES_H
 
-#include "gen/kernels/kernels.h"
-#include "tables/index/part_index.h"
+#include "gen/parts/census.h"
+#include "gen/parts/score_room.h"
 
-enum { SIT_GROUP_SLICES = 64, SIT_GROUP_POSITIONS = SIT_GROUP_SLICES * SIT_SLICE_POSITIONS };
+enum {
+    SIT_GROUP_SLICES = 64,
+    SIT_GROUP_POSITIONS = SIT_GROUP_SLICES * SIT_SLICE_POSITIONS,
+    /* The scores of a part with so many slices may go to disk. Few such are in hand at a time. */
+    SIT_LARGE_PART_SLICES = 1 << 15
+};
 
-/* The memory that the rows of some scores share. */
 typedef struct {
-    _Atomic int64_t free_bytes;
-} sit_score_room;
+    uint64_t rows;
+    sit_kept_bytes bytes;
+    sit_narrowing form; /* unless it has two bytes a score */
+} sit_kept_slice;
+
+typedef struct {
+    sit_page_chain chain;
+    sit_part_census census;
+} sit_kept_group;
+
+/* How many positions have each distance, by plies. */
+typedef struct {
+    uint64_t *placements;
+    int count;
+} sit_distances;
 
 typedef struct {
     sit_part_index index;
     sit_color side;
-    sit_slice_scores *slice;
-    struct sit_score_arena *arena; /* NULL for a small part */
-    sit_score_room *room;          /* NULL for no limit; it may be set before any group is */
+    sit_score_room *room;
+    sit_kept_slice *slice;
+    sit_kept_group *group;
+    sit_overflow *overflow;     /* NULL unless the part is large */
+    sit_distances distances[2]; /* of its losses and its wins, as sit_part_scores_count() is told */
 } sit_part_scores;
 
 static inline uint32_t sit_part_groups(const sit_part_index *index) {
@@ -34,36 +56,34 @@ static inline uint32_t sit_group_slices(const sit_part_index *index, uint32_t gr
     return left < SIT_GROUP_SLICES ? left : SIT_GROUP_SLICES;
 }
 
-/* For a legal position of the part. */
-static inline sit_score sit_part_score(const sit_part_scores *scores,
-                                       const sit_position *position) {
-    const sit_slice_scores *slice = &scores->slice[sit_slice_of(&scores->index, position)];
-    int row = sit_king_square(position, SIT_BLACK);
-    if (!(slice->rows >> row & 1))
-        return SIT_SCORE_DRAW;
-    return sit_kept_row(slice, row)[sit_king_square(position, SIT_WHITE)];
-}
-
-/* All draws. Close them even if this fails. */
-sit_status sit_part_scores_open(sit_part_scores *scores, const sit_part *part, sit_color side,
-                                sit_error *error);
+/* All draws. The room must outlive them. Close them even if this fails. */
+sit_status sit_part_scores_open(sit_part_scores *scores, sit_score_room *room, const sit_part *part,
+                                sit_color side, sit_error *error);
 /* Leaves zeros, and does nothing to zeros. */
 void sit_part_scores_close(sit_part_scores *scores);
 
-/* Makes room for these rows of each slice of a group, and leaves the scores to the caller.
- * Fails with SIT_NO_MEMORY if the room is used up. */
-sit_status sit_part_scores_reserve(const sit_part_scores *scores, uint32_t group,
-                                   const uint64_t *rows, sit_error *error);
+/* Fails with SIT_NO_MEMORY if the room is used up. */
+sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, sit_slice_scores kept,
+                               sit_error *error);
+/* The same from a score for every place, which may be anything where the position is illegal. They
+ * are written over. */
+sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
+                               sit_score every[SIT_SLICE_POSITIONS], sit_error *error);
+/* Notes that so many more positions have a score. False if memory is short. */
+bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements);
 
-/* Sets a group from a score for every place of its slices, which may be anything where the position
- * is illegal. They are written over. */
-sit_status sit_part_scores_set(const sit_part_scores *scores, const sit_kernels *kernels,
-                               uint32_t group, sit_score *every, sit_error *error);
-
+/* At least those of a slice's kept rows that are `wanted`, in `room`. */
+sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t slice,
+                                      uint64_t wanted, sit_score room[SIT_SLICE_POSITIONS]);
+/* The same for the slice of some men, which may be those of the part's left-right mirror image. */
+sit_slice_scores sit_part_scores_for(const sit_part_scores *scores, const sit_position *men,
+                                     bool mirrored, uint64_t wanted,
+                                     sit_score room[SIT_SLICE_POSITIONS]);
 /* Gives every place of a slice its score, with none for the illegal ones. */
-void sit_part_scores_get(const sit_part_scores *scores, const sit_kernels *kernels, uint32_t slice,
+void sit_part_scores_get(const sit_part_scores *scores, uint32_t slice,
                          sit_score every[SIT_SLICE_POSITIONS]);
 
+sit_part_census sit_part_scores_census(const sit_part_scores *scores);
 uint64_t sit_part_scores_bytes(const sit_part_scores *scores);
 
 #endif

@@ -10,24 +10,34 @@
 typedef struct source {
     struct source *next;
     sit_need what;
-    bool is_whole; /* they come straight from a whole table */
+    bool is_swapped; /* they come from those with the colours swapped */
+    bool is_whole;   /* they come straight from a whole table */
     bool is_held;
     sit_part_scores scores;
     uint64_t bytes;
-    size_t needed_until; /* one past the last task that needs them */
-    size_t used_at;      /* the latest load that asked for them */
+    uint32_t next_use; /* in `uses`, or 0 for none; it may be of a task that is done */
+    uint32_t due;      /* the task of that use */
 } source;
+
+/* A task that needs a source, and the source's next use. */
+typedef struct {
+    uint32_t task, next;
+} use;
+
+#define NEVER UINT32_MAX
 
 struct sit_part_sources {
     sit_source_options options;
     sit_part_map parts;
     source **of_part; /* by its number */
     size_t capacity, count;
+    use *uses; /* from 1 on */
+    size_t use_capacity, use_count;
     source **held;
     size_t held_count;
-    uint64_t held_bytes;
-    size_t next_task, loads;
+    size_t next_task;
     /* Room for the lists of one load. */
+    source **wanted;
     sit_part_scores **to_read;
     sit_turning *turnings;
     size_t turning_count;
@@ -51,9 +61,9 @@ static source *source_of(const sit_part_sources *self, const sit_need *need) {
     return own;
 }
 
-static sit_need turned(sit_need need, int turn) {
-    need.part = sit_part_turned(&need.part, turn);
-    need.side = turn & SIT_TURN_COLORS ? sit_opponent(need.side) : need.side;
+static sit_need swapped(sit_need need) {
+    need.part = sit_part_turned(&need.part, SIT_TURN_COLORS);
+    need.side = sit_opponent(need.side);
     return need;
 }
 
@@ -74,20 +84,40 @@ static source *add_source(sit_part_sources *self, const sit_need *need) {
         return NULL;
     *own = (source){.next = self->of_part[number],
                     .what = *need,
-                    .is_whole = !sit_part_canonical_turn(&need->part) &&
-                                sit_part_plan_is_whole(self->options.plan, need->part.material)};
+                    .is_swapped = sit_part_canonical_turn(&need->part),
+                    .due = NEVER};
+    own->is_whole =
+        !own->is_swapped && sit_part_plan_is_whole(self->options.plan, need->part.material);
     self->count++;
     return self->of_part[number] = own;
 }
 
+/* Tasks are noted from the last to the first. */
 static bool note_need(sit_part_sources *self, const sit_need *need, size_t task) {
     source *own = source_of(self, need);
     if (!own && !(own = add_source(self, need)))
         return false;
-    own->needed_until = task + 1;
-    int turn = sit_part_canonical_turn(&need->part);
-    sit_need canonical = turn ? turned(*need, turn) : *need;
-    return !turn || note_need(self, &canonical, task);
+    if (self->use_count + 1 >= self->use_capacity) {
+        use *uses = realloc(self->uses, (2 * self->use_count + 64) * sizeof *uses);
+        if (!uses)
+            return false;
+        self->uses = uses;
+        self->use_capacity = 2 * self->use_count + 64;
+    }
+    self->uses[++self->use_count] = (use){(uint32_t)task, own->next_use};
+    own->next_use = (uint32_t)self->use_count;
+    own->due = (uint32_t)task;
+    sit_need canonical = own->is_swapped ? swapped(*need) : *need;
+    return !own->is_swapped || note_need(self, &canonical, task);
+}
+
+/* Brings `due` up to date, and returns it. */
+static uint32_t due_at(const sit_part_sources *self, source *own) {
+    while (own->due < self->next_task) {
+        own->next_use = self->uses[own->next_use].next;
+        own->due = own->next_use ? self->uses[own->next_use].task : NEVER;
+    }
+    return own->due;
 }
 
 static bool note_needs(sit_part_sources *self, size_t number) {
@@ -108,13 +138,15 @@ sit_status sit_part_sources_open(const sit_source_options *options, sit_part_sou
     if (!self)
         return out_of_memory(error);
     self->options = *options;
-    for (size_t task = 0; task < options->task_count; task++)
+    for (size_t task = options->task_count; task-- > 0;)
         if (!note_needs(self, task))
             return out_of_memory(error);
     self->held = malloc((self->count + 1) * sizeof(source *));
+    self->wanted = malloc((self->count + 1) * sizeof(source *));
     self->to_read = malloc((self->count + 1) * sizeof(sit_part_scores *));
     self->turnings = malloc((self->count + 1) * sizeof *self->turnings);
-    return self->held && self->to_read && self->turnings ? SIT_OK : out_of_memory(error);
+    return self->held && self->wanted && self->to_read && self->turnings ? SIT_OK
+                                                                         : out_of_memory(error);
 }
 
 void sit_part_sources_close(sit_part_sources *sources) {
@@ -127,33 +159,38 @@ void sit_part_sources_close(sit_part_sources *sources) {
         }
     sit_part_map_free(&sources->parts);
     free(sources->of_part);
+    free(sources->uses);
     free(sources->held);
+    free(sources->wanted);
     free(sources->to_read);
     free(sources->turnings);
     free(sources);
 }
 
 static void hold(sit_part_sources *self, source *own) {
-    own->used_at = self->loads;
     own->is_held = true;
     self->held[self->held_count++] = own;
 }
 
 static sit_status hold_empty(sit_part_sources *self, source *own, sit_error *error) {
     hold(self, own);
-    sit_status status = sit_part_scores_open(&own->scores, &own->what.part, own->what.side, error);
-    own->scores.room = self->options.room;
-    return status;
+    return sit_part_scores_open(&own->scores, self->options.whole.room, &own->what.part,
+                                own->what.side, error);
 }
 
-static void weigh(sit_part_sources *self, source *own) {
-    self->held_bytes += own->bytes = sit_part_scores_bytes(&own->scores);
-}
-
-static void let_go(sit_part_sources *self, source *own) {
+static void let_go(source *own) {
     sit_part_scores_close(&own->scores);
     own->is_held = false;
-    self->held_bytes -= own->bytes;
+}
+
+/* The most worth keeping first: those from whole tables, which are the dearest to have again, and
+ * then the soonest due. */
+static int compare_worth(const void *first, const void *second) {
+    const source *a = *(source *const *)first;
+    const source *b = *(source *const *)second;
+    if (a->is_whole != b->is_whole)
+        return b->is_whole - a->is_whole;
+    return (a->due > b->due) - (a->due < b->due);
 }
 
 static sit_source table_of(const sit_need *need) {
@@ -165,17 +202,23 @@ static sit_source table_of(const sit_need *need) {
 static sit_status read_whole(sit_part_sources *self, source *wanted, sit_error *error) {
     sit_source table = table_of(&wanted->what);
     sit_status status = hold_empty(self, wanted, error);
-    size_t most = (size_t)SIT_GROUPS_A_READING * SIT_GROUP_SLICES / wanted->scores.index.slices;
+    size_t later = 0;
+    for (uint32_t i = 0; i < self->parts.count; i++)
+        for (source *own = self->of_part[i]; own; own = own->next)
+            if (own->is_whole && !own->is_held && sit_source_equal(table_of(&own->what), table) &&
+                due_at(self, own) != NEVER)
+                self->wanted[later++] = own;
+    qsort(self->wanted, later, sizeof(source *), compare_worth);
+    /* Most of the room is left for what is needed now. */
+    int64_t groups = self->options.whole.room->free_bytes / 8 / SIT_GROUP_POSITIONS;
+    groups = groups < self->options.whole.most_groups ? groups : self->options.whole.most_groups;
+    size_t most = groups > 0 ? (size_t)groups * SIT_GROUP_SLICES / wanted->scores.index.slices : 0;
     size_t count = 0;
     self->to_read[count++] = &wanted->scores;
-    for (uint32_t i = 0; i < self->parts.count && count < most; i++)
-        for (source *own = self->of_part[i]; own && own->is_whole && status == SIT_OK;
-             own = own->next)
-            if (!own->is_held && own->needed_until > self->next_task &&
-                sit_source_equal(table_of(&own->what), table)) {
-                status = hold_empty(self, own, error);
-                self->to_read[count++] = &own->scores;
-            }
+    for (size_t i = 0; i < later && count < most && status == SIT_OK; i++) {
+        status = hold_empty(self, self->wanted[i], error);
+        self->to_read[count++] = &self->wanted[i]->scores;
+    }
     return status == SIT_OK
                ? sit_read_from_whole(&self->options.whole, table, self->to_read, count, error)
                : status;
@@ -183,18 +226,16 @@ static sit_status read_whole(sit_part_sources *self, source *wanted, sit_error *
 
 /* Has the source held, though it may still wait to be read or turned. */
 static sit_status ask_for(sit_part_sources *self, source *own, sit_error *error) {
-    own->used_at = self->loads;
     if (own->is_held)
         return SIT_OK;
     if (own->is_whole)
         return read_whole(self, own, error);
     sit_status status = hold_empty(self, own, error);
-    int turn = sit_part_canonical_turn(&own->what.part);
-    if (status != SIT_OK || !turn)
+    if (status != SIT_OK || !own->is_swapped)
         return status;
-    sit_need canonical = turned(own->what, turn);
+    sit_need canonical = swapped(own->what);
     source *original = source_of(self, &canonical);
-    self->turnings[self->turning_count++] = (sit_turning){&original->scores, turn, &own->scores};
+    self->turnings[self->turning_count++] = (sit_turning){&original->scores, &own->scores};
     return ask_for(self, original, error);
 }
 
@@ -208,8 +249,7 @@ static sit_status read_filed(sit_part_sources *self, size_t first_new, sit_metri
     size_t count = 0;
     for (size_t i = first_new; i < self->held_count; i++) {
         source *own = self->held[i];
-        if (!own->is_whole && filed_as(&own->what) == metric &&
-            !sit_part_canonical_turn(&own->what.part))
+        if (!own->is_whole && !own->is_swapped && filed_as(&own->what) == metric)
             self->to_read[count++] = &own->scores;
     }
     return count ? sit_part_files_read(self->options.files, metric, self->to_read, count, error)
@@ -220,7 +260,6 @@ sit_status sit_part_sources_load(sit_part_sources *sources, sit_metric solved,
                                  sit_batch_part *parts, size_t count, sit_error *error) {
     const sit_whole_reader *whole = &sources->options.whole;
     size_t first_new = sources->held_count;
-    sources->loads++;
     sources->turning_count = 0;
     sit_status status = SIT_OK;
     for (sit_batch_part *part = parts; part < parts + count; part++) {
@@ -235,10 +274,9 @@ sit_status sit_part_sources_load(sit_part_sources *sources, sit_metric solved,
     for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++)
         status = read_filed(sources, first_new, metric, error);
     if (status == SIT_OK && sources->turning_count)
-        status = sit_turn_scores(whole->kernels, whole->pool, sources->turnings,
-                                 sources->turning_count, error);
+        status = sit_turn_scores(whole->pool, sources->turnings, sources->turning_count, error);
     for (size_t i = first_new; i < sources->held_count && status == SIT_OK; i++)
-        weigh(sources, sources->held[i]);
+        sources->held[i]->bytes = sit_part_scores_bytes(&sources->held[i]->scores);
     return status;
 }
 
@@ -254,29 +292,36 @@ void sit_part_sources_offer(sit_part_sources *sources, sit_metric solved, sit_pa
     hold(sources, own);
     own->scores = *scores;
     *scores = (sit_part_scores){0};
-    weigh(sources, own);
+    own->bytes = sit_part_scores_bytes(&own->scores);
 }
 
-/* The most worth keeping first. Those from whole tables are the dearest to have again. */
-static int compare_worth(const void *first, const void *second) {
-    const source *a = *(source *const *)first;
-    const source *b = *(source *const *)second;
-    if (a->is_whole != b->is_whole)
-        return b->is_whole - a->is_whole;
-    return (a->used_at < b->used_at) - (a->used_at > b->used_at);
-}
-
-void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, uint64_t most_bytes) {
+void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, size_t spared_until,
+                           uint64_t most_bytes) {
     sources->next_task = next_task;
-    size_t kept = 0;
-    for (size_t i = 0; i < sources->held_count; i++)
-        if (sources->held[i]->needed_until > next_task)
-            sources->held[kept++] = sources->held[i];
-        else
-            let_go(sources, sources->held[i]);
-    if (sources->held_bytes > most_bytes)
-        qsort(sources->held, kept, sizeof(source *), compare_worth);
-    while (sources->held_bytes > most_bytes)
-        let_go(sources, sources->held[--kept]);
-    sources->held_count = kept;
+    size_t spared = 0;
+    size_t others = 0;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < sources->held_count; i++) {
+        source *own = sources->held[i];
+        if (due_at(sources, own) == NEVER) {
+            let_go(own);
+        } else if (own->due < spared_until) {
+            sources->held[spared++] = own;
+        } else {
+            sources->wanted[others++] = own;
+            bytes += own->bytes;
+        }
+    }
+    if (bytes > most_bytes)
+        qsort(sources->wanted, others, sizeof(source *), compare_worth);
+    sources->held_count = spared;
+    for (size_t i = 0; i < others; i++) {
+        source *own = sources->wanted[i];
+        if (own->bytes > most_bytes) {
+            let_go(own);
+            continue;
+        }
+        most_bytes -= own->bytes;
+        sources->held[sources->held_count++] = own;
+    }
 }

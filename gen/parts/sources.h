@@ -3,7 +3,7 @@
  * as long as they are wanted and fit.
  *
  * Invariants:
- * - Scores are held as the exit leaves the board, so the same part may be there in several turns.
+ * - Scores are held in the colours that the exit leaves, so the same part may be there twice.
  * - Whatever is not held can be had again: a part is in its file before it is offered.
  * - Only the thread that runs the plan makes these calls. */
 #ifndef SIT_GEN_PARTS_SOURCES_H
@@ -28,7 +28,6 @@ typedef struct {
     size_t task_count;
     sit_part_files *files;
     sit_whole_reader whole;
-    sit_score_room *room;
 } sit_source_options;
 
 /* Close them even if this fails. */
@@ -44,7 +43,9 @@ sit_status sit_part_sources_load(sit_part_sources *sources, sit_metric solved,
 /* If a task needs them, takes over the scores of a part that has been filed, and leaves zeros. */
 void sit_part_sources_offer(sit_part_sources *sources, sit_metric solved, sit_part_scores *scores);
 
-/* Lets go of what no task from `next_task` on needs, and of more until `most_bytes` are left. */
-void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, uint64_t most_bytes);
+/* Keeps what the tasks from `next_task` up to `spared_until` need, and at most `most_bytes` of what
+ * later ones do. */
+void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, size_t spared_until,
+                           uint64_t most_bytes);
 
 #endif

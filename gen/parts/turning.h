@@ -1,4 +1,4 @@
-/* The scores of a part, from those of its mirror image or of the one with the colours swapped. */
+/* The scores of a part, from those of the one with the colours swapped. */
 #ifndef SIT_GEN_PARTS_TURNING_H
 #define SIT_GEN_PARTS_TURNING_H
 
@@ -7,11 +7,10 @@
 
 typedef struct {
     const sit_part_scores *from;
-    int turn;                  /* as in core/part.h */
     const sit_part_scores *to; /* just opened */
 } sit_turning;
 
-sit_status sit_turn_scores(const sit_kernels *kernels, sit_pool *pool, const sit_turning *turnings,
-                           size_t count, sit_error *error);
+sit_status sit_turn_scores(sit_pool *pool, const sit_turning *turnings, size_t count,
+                           sit_error *error);
 
 #endif

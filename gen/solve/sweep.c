@@ -191,14 +191,6 @@ static bool reaches_cause(const visit *here) {
     return reaches;
 }
 
-/* An empty line asks for the first, which is cheaper than a branch. */
-static void ask_for_lines(const uint64_t *words, const sit_record *record) {
-    for (size_t row = 0; row < 64; row += 8) {
-        size_t at = record->rows >> row & 0xFF ? 64 * (size_t)record->slice + row : 0;
-        __builtin_prefetch(words + at, 1);
-    }
-}
-
 /* One exit's slice is far from the last one's, so slices are asked for well ahead. */
 static void apply_exits(visit *here, const sit_record *exit, const sit_record *end) {
     enum { AHEAD_WORDS = 96 };
@@ -207,7 +199,7 @@ static void apply_exits(visit *here, const sit_record *exit, const sit_record *e
         sit_leaves_captures(pass) && !sit_material_can_promote(pass->material, here->band->mover);
     for (const sit_record *ahead = exit; exit < end; exit = sit_record_after(exit)) {
         for (; ahead < end && ahead->set - exit->set < AHEAD_WORDS; ahead = sit_record_after(ahead))
-            ask_for_lines(here->open.words, ahead);
+            sit_expect_record(here->open.words, ahead);
         apply_exit(here, exit, found_again);
     }
 }

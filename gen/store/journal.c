@@ -93,6 +93,18 @@ void sit_journal_clear(sit_journal *journal, sit_page_store *store) {
     *journal = (sit_journal){0};
 }
 
+void sit_journal_drop_read(sit_journal *journal, const sit_cursor *cursor, sit_page_store *store) {
+    sit_page *first = journal->first;
+    sit_page *last = NULL;
+    size_t pages = 0;
+    for (; journal->first != cursor->page; journal->first = last->next, pages++)
+        last = journal->first;
+    journal->pages -= pages;
+    journal->last = journal->first ? journal->last : NULL;
+    if (pages)
+        sit_page_store_give(store, first, last, pages);
+}
+
 sit_cursor sit_span_start(const sit_journal *journal, sit_spill *spill, const sit_span *span) {
     sit_cursor cursor = sit_journal_start(journal, spill);
     cursor.segment = journal->segment_count;

@@ -29,6 +29,15 @@ static inline const sit_record *sit_record_after(const sit_record *record) {
     return (const sit_record *)((const uint64_t *)record + sit_record_words(record));
 }
 
+/* Lets the processor start on the lines of a bitmap that a record is to change. An empty line asks
+ * for the first, which is cheaper than a branch. */
+static inline void sit_expect_record(const uint64_t *words, const sit_record *record) {
+    for (size_t row = 0; row < 64; row += 8) {
+        size_t at = record->rows >> row & 0xFF ? 64 * (size_t)record->slice + row : 0;
+        __builtin_prefetch(words + at, 1);
+    }
+}
+
 /* Whole records, on disk. */
 typedef struct {
     sit_extent extent;
@@ -77,6 +86,9 @@ static inline void sit_cursor_expect(const sit_cursor *cursor, int ply) {
          word += 8)
         __builtin_prefetch(cursor->page->words + word, 0, 2);
 }
+
+/* For a journal that is read only once: gives up the pages that the cursor has left behind. */
+void sit_journal_drop_read(sit_journal *journal, const sit_cursor *cursor, sit_page_store *store);
 
 /* Some records that follow one another in a journal. Unlike a cursor, it outlasts additions, spills
  * and checkpoints. */

@@ -79,14 +79,13 @@ static sit_page *untouched_page(sit_page_store *store) {
     return &store->current->pages[store->taken++];
 }
 
-sit_page *sit_page_store_take(sit_page_store *store) {
+sit_page *sit_page_store_lend(sit_page_store *store) {
     pthread_mutex_lock(&store->lock);
     sit_page *page = store->spare;
     if (page)
-        store->spare = page->next;
+        __builtin_prefetch(store->spare = page->next, 1);
     else
         page = untouched_page(store);
-    store->in_use += page != NULL;
     pthread_mutex_unlock(&store->lock);
     if (page) {
         page->next = NULL;
@@ -95,12 +94,22 @@ sit_page *sit_page_store_take(sit_page_store *store) {
     return page;
 }
 
-void sit_page_store_give(sit_page_store *store, sit_page *first, sit_page *last, size_t pages) {
+void sit_page_store_take_back(sit_page_store *store, sit_page *first, sit_page *last) {
     pthread_mutex_lock(&store->lock);
     last->next = store->spare;
     store->spare = first;
-    store->in_use -= pages;
     pthread_mutex_unlock(&store->lock);
+}
+
+sit_page *sit_page_store_take(sit_page_store *store) {
+    sit_page *page = sit_page_store_lend(store);
+    store->in_use += page != NULL;
+    return page;
+}
+
+void sit_page_store_give(sit_page_store *store, sit_page *first, sit_page *last, size_t pages) {
+    sit_page_store_take_back(store, first, last);
+    store->in_use -= pages;
 }
 
 bool sit_page_store_wants(const sit_page_store *store, size_t pages) {

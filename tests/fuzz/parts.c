@@ -1,6 +1,7 @@
 /* Takes the input as a file of parts, makes its checksums right, and reads it in each way. Its
  * values are then anyone's guess, but they must be scores, and the same from both readers. */
 #include "gen/parts/coding/decode.h"
+#include "gen/parts/coding/fresh_clock.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/reseal.h"
 #include "tools/answer/answer_json.h"
@@ -11,6 +12,7 @@ enum { MOST_PARTS = 4, MOST_SLICES = 1024, PROBES = 6 };
 
 static char dir[SIT_PATH_BYTES];
 static sit_part_coder coder;
+static sit_score_room room;
 
 static void remove_dir(void) { rmdir(dir); }
 
@@ -22,6 +24,7 @@ static void start(void) {
     REQUIRE(mkdtemp(dir) && sit_kernels_choose(NULL, &kernels, NULL) == SIT_OK &&
             sit_pool_new(1, NULL, &pool, NULL) == SIT_OK &&
             sit_part_coder_open(&coder, kernels, pool, NULL) == SIT_OK);
+    sit_score_room_open(&room, kernels, sit_page_store_new(), UINT64_MAX);
     atexit(remove_dir);
 }
 
@@ -57,7 +60,10 @@ static void probe_side(sit_set *set, const sit_stored_part *part, sit_color side
             sit_score score = sit_part_block_score(coding, (_Atomic uint64_t *)decoder->words,
                                                    (uint32_t)index % (1U << coding->block_bits));
             REQUIRE(words <= SIT_MAX_BLOCK_WORDS && score > SIT_SCORE_NONE);
-            REQUIRE(!whole || score == sit_part_score(whole, position));
+            _Alignas(64) sit_score every[SIT_SLICE_POSITIONS];
+            if (whole)
+                sit_part_scores_get(whole, slice, every);
+            REQUIRE(!whole || score == every[sit_place_of_kings(position)]);
         }
         sit_clocks_settle(&game.state.clocks, &set->rules, position);
         position_report report;
@@ -69,11 +75,15 @@ static void probe_side(sit_set *set, const sit_stored_part *part, sit_color side
 }
 
 /* So that reading DTH decodes the blocks of the first group. */
-static bool set_long_mates(const sit_part_scores *scores) {
+static void delay_long_mates(const sit_stored_part *part, sit_color side) {
     sit_score *every = coder.scratch->scores;
     for (int i = 0; i < SIT_GROUP_POSITIONS; i++)
         every[i] = sit_win_in(1 + 2 * (i % 256));
-    return sit_part_scores_set(scores, coder.kernels, 0, every, NULL) == SIT_OK;
+    sit_slice_scores kept[SIT_GROUP_SLICES] = {{0}};
+    for (size_t i = 0; i < sit_group_slices(&part->index, 0); i++)
+        kept[i] = (sit_slice_scores){~0ULL, every + i * SIT_SLICE_POSITIONS};
+    sit_error error;
+    sound(sit_delay_mates(part, side, 0, kept, coder.scratch->decoder, &error), &error);
 }
 
 static void read_part(sit_set *set, const sit_part_file *file, const sit_styles *styles,
@@ -86,11 +96,12 @@ static void read_part(sit_set *set, const sit_part_file *file, const sit_styles 
         sit_part_scores scores = {0};
         bool whole =
             part.index.slices <= MOST_SLICES &&
-            sit_part_scores_open(&scores, &part.index.part, side, NULL) == SIT_OK &&
-            (file->metric != SIT_DTH || set_long_mates(&scores)) &&
-            sound(sit_decode_parts(&coder, &(sit_side_to_read){file, styles, entry, &scores}, 1,
-                                   &error),
+            sit_part_scores_open(&scores, &room, &part.index.part, side, NULL) == SIT_OK &&
+            sound(sit_decode_parts(&coder, &(sit_side_to_read){&scores, {{file, styles, entry}}, 1},
+                                   1, &error),
                   &error);
+        if (file->metric == SIT_DTH)
+            delay_long_mates(&part, side);
         bool stands_alone = file->metric != SIT_DTH && !(entry->manner & SIT_PART_LEAVES_RESULTS);
         probe_side(set, &part, side, whole && stands_alone ? &scores : NULL,
                    coder.scratch->decoder);

@@ -39,8 +39,28 @@ sit_part test_part_of(const char *fen) {
     return sit_part_canonical(&part);
 }
 
-static void score_slice(const sit_part_scores *scores, uint32_t slice, test_scorer *scorer,
-                        void *context, sit_score *every) {
+sit_score_room *test_score_room(void) {
+    static sit_score_room room;
+    if (!room.pages) {
+        const sit_kernels *kernels = NULL;
+        sit_error error;
+        SUCCEED(sit_kernels_choose(NULL, &kernels, &error));
+        sit_score_room_open(&room, kernels, sit_page_store_new(), UINT64_MAX);
+    }
+    return &room;
+}
+
+sit_score test_part_score(const sit_part_scores *scores, const sit_position *position) {
+    _Alignas(64) sit_score row[SIT_SLICE_POSITIONS];
+    uint64_t wanted = sit_bit(sit_king_square(position, SIT_BLACK));
+    if (!sit_part_scores_for(scores, position, false, wanted, row).rows)
+        return SIT_SCORE_DRAW;
+    return row[sit_king_square(position, SIT_WHITE)];
+}
+
+static void score_slice(sit_part_scores *scores, uint32_t slice, test_scorer *scorer,
+                        void *context) {
+    _Alignas(64) sit_score every[SIT_SLICE_POSITIONS] = {0};
     sit_position men;
     uint64_t legal[64];
     if (!sit_slice_men(&scores->index, slice, &men))
@@ -54,27 +74,24 @@ static void score_slice(const sit_part_scores *scores, uint32_t slice, test_scor
             sit_put(&position, SIT_BLACK, SIT_KING, row);
             sit_put(&position, SIT_WHITE, SIT_KING, place);
             every[64 * row + place] = scorer(context, &position);
+            if (!sit_part_scores_count(scores, every[64 * row + place], 1))
+                cr_assert_fail("out of memory");
         }
+    sit_error error;
+    if (sit_part_scores_set(scores, slice, every, &error) != SIT_OK)
+        cr_assert_fail("%s", error.message);
 }
 
 sit_solved_part test_score_part(const sit_part *part, unsigned metrics, test_scorer *scorer,
                                 void *context) {
     sit_solved_part solved = {.metrics = metrics};
-    const sit_kernels *kernels = NULL;
     sit_error error;
-    SUCCEED(sit_kernels_choose(NULL, &kernels, &error));
-    sit_score *every = aligned_alloc(64, SIT_GROUP_POSITIONS * sizeof *every);
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
         sit_part_scores *scores = &solved.side[side];
-        SUCCEED(sit_part_scores_open(scores, part, side, &error));
-        for (uint32_t group = 0; group < sit_part_groups(&scores->index); group++) {
-            for (uint32_t i = 0; i < sit_group_slices(&scores->index, group); i++)
-                score_slice(scores, group * SIT_GROUP_SLICES + i, scorer, context,
-                            every + (size_t)i * SIT_SLICE_POSITIONS);
-            SUCCEED(sit_part_scores_set(scores, kernels, group, every, &error));
-        }
+        SUCCEED(sit_part_scores_open(scores, test_score_room(), part, side, &error));
+        for (uint32_t slice = 0; slice < scores->index.slices; slice++)
+            score_slice(scores, slice, scorer, context);
     }
-    free(every);
     return solved;
 }
 
@@ -132,14 +149,17 @@ uint64_t test_add_parts(test_part_files *opened, sit_metric solved, const sit_so
     return bytes;
 }
 
-static void expect_slice(const sit_slice_scores *got, const sit_slice_scores *wanted,
-                         sit_metric metric) {
-    bool same = got->rows == wanted->rows;
-    for (int i = 0; same && i < 64 * sit_count(wanted->rows); i++) {
-        sit_score score = wanted->scores[i];
+static void expect_slice(const sit_part_scores *read, const sit_part_scores *written,
+                         uint32_t slice, sit_metric metric) {
+    _Alignas(64) sit_score room[2][SIT_SLICE_POSITIONS];
+    sit_slice_scores got = sit_part_scores_rows(read, slice, ~0ULL, room[0]);
+    sit_slice_scores wanted = sit_part_scores_rows(written, slice, ~0ULL, room[1]);
+    bool same = got.rows == wanted.rows;
+    for (int i = 0; same && i < 64 * sit_count(wanted.rows); i++) {
+        sit_score score = wanted.scores[i];
         if (metric == SIT_WDL && sit_has_plies(score))
             score = sit_is_win(score) ? SIT_SCORE_WIN : SIT_SCORE_LOSS;
-        same = got->scores[i] == score;
+        same = got.scores[i] == score;
     }
     if (!same)
         cr_assert_fail("a slice of %s comes back changed", sit_metric_name(metric));
@@ -149,12 +169,13 @@ void test_expect_part(test_part_files *opened, sit_metric metric, const sit_solv
     sit_solved_part got = {0};
     sit_error error;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
-        SUCCEED(sit_part_scores_open(&got.side[side], &solved->side->index.part, side, &error));
+        SUCCEED(sit_part_scores_open(&got.side[side], test_score_room(), &solved->side->index.part,
+                                     side, &error));
     SUCCEED(sit_part_files_read(opened->files, metric,
                                 (sit_part_scores *[]){&got.side[0], &got.side[1]}, 2, &error));
     for (int side = 0; side < 2; side++)
         for (uint32_t slice = 0; slice < got.side[side].index.slices; slice++)
-            expect_slice(&got.side[side].slice[slice], &solved->side[side].slice[slice], metric);
+            expect_slice(&got.side[side], &solved->side[side], slice, metric);
     test_free_part(&got);
 }
 

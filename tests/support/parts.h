@@ -20,6 +20,11 @@ bool test_is_file_of_parts(const char *path);
 /* The canonical part of a FEN's position. */
 sit_part test_part_of(const char *fen);
 
+/* A room for scores, with no limit, that lasts as long as the test. */
+sit_score_room *test_score_room(void);
+/* For a legal position of the part. */
+sit_score test_part_score(const sit_part_scores *scores, const sit_position *position);
+
 /* A legal position's score. */
 typedef sit_score test_scorer(void *context, const sit_position *position);
 sit_solved_part test_score_part(const sit_part *part, unsigned metrics, test_scorer *scorer,

@@ -238,7 +238,7 @@ static void forge_manner(const char *path, unsigned manner) {
 /* Black gets nothing but losses where he can capture, and white no distance at all. */
 static sit_score left_to_reader(void *context, const sit_position *position) {
     const sit_solved_part *truth = context;
-    sit_score score = sit_part_score(&truth->side[position->to_move], position);
+    sit_score score = test_part_score(&truth->side[position->to_move], position);
     if (position->to_move == SIT_WHITE)
         return (sit_score)(truth->metrics == WDL || !sit_is_win(score) ? score : sit_win_in(99));
     sit_move_list captures;
@@ -273,13 +273,11 @@ Test(part_faults, a_probe_restores_the_captures_and_the_side_that_a_part_leaves)
         sit_solved_part probed = test_true_part(options.dir, options.rules, &part, metric, 0);
         for (int side = 0; side < 2; side++)
             for (uint32_t i = 0; i < probed.side->index.slices; i++) {
-                const sit_slice_scores *got = &probed.side[side].slice[i];
-                const sit_slice_scores *wanted = &truth[metric].side[side].slice[i];
-                cr_assert(got->rows == wanted->rows &&
-                              (!got->rows ||
-                               !memcmp(got->scores, wanted->scores,
-                                       (size_t)sit_count(got->rows) * 64 * sizeof(sit_score))),
-                          "%s", sit_metric_name(metric));
+                _Alignas(64) sit_score got[SIT_SLICE_POSITIONS];
+                _Alignas(64) sit_score wanted[SIT_SLICE_POSITIONS];
+                sit_part_scores_get(&probed.side[side], i, got);
+                sit_part_scores_get(&truth[metric].side[side], i, wanted);
+                cr_assert(!memcmp(got, wanted, sizeof got), "%s", sit_metric_name(metric));
             }
         test_free_part(&probed);
         test_free_part(&truth[metric]);

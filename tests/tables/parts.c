@@ -113,7 +113,9 @@ Test(parts, a_drawn_part_costs_a_few_bytes) {
     for (size_t i = 0; i < COUNT; i++) {
         solved[i].metrics = WDL;
         for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
-            cr_assert_eq(sit_part_scores_open(&solved[i].side[side], &list[i], side, NULL), SIT_OK);
+            cr_assert_eq(sit_part_scores_open(&solved[i].side[side], test_score_room(), &list[i],
+                                              side, NULL),
+                         SIT_OK);
     }
     cr_expect_leq(test_add_parts(opened, SIT_WDL, solved, COUNT - 1), 5 * COUNT);
     test_part_files *again = test_open_part_files(opened->options);

@@ -86,6 +86,7 @@ static json_t *parts_json(const sit_part_run *run, size_t first, size_t end) {
                          &(sit_job_forecast){.least_memory_bytes = figures.least_memory_bytes,
                                              .memory_bytes = figures.memory_bytes,
                                              .file_bytes = figures.file_bytes,
+                                             .spill_bytes = figures.spill_bytes,
                                              .seconds = figures.seconds});
 }
 
@@ -120,7 +121,7 @@ static json_t *total_json(const sit_goal_run *run) {
     return with_forecast(left, &(sit_job_forecast){.least_memory_bytes = run->least_memory_bytes,
                                                    .memory_bytes = run->memory_bytes,
                                                    .file_bytes = run->file_bytes,
-                                                   .spill_bytes = tables->total.spill_bytes,
+                                                   .spill_bytes = run->spill_bytes,
                                                    .seconds = run->seconds});
 }
 

@@ -11,7 +11,7 @@ sit_status sit_part_coder_open(sit_part_coder *coder, const sit_kernels *kernels
         sit_part_scratch *own = &coder->scratch[i];
         own->encoder = sit_encoder_new(kernels->encoder_build);
         own->decoder = sit_decoder_new();
-        own->scores = aligned_alloc(64, SIT_GROUP_POSITIONS * sizeof *own->scores);
+        own->scores = aligned_alloc(64, 2 * (size_t)SIT_GROUP_POSITIONS * sizeof *own->scores);
         enough = own->encoder && own->decoder && own->scores;
     }
     return enough ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");

@@ -14,7 +14,7 @@ typedef struct {
     sit_encoder *encoder;
     sit_decoder *decoder;
     sit_buffer bytes;
-    sit_score *scores; /* a group's */
+    sit_score *scores; /* for two groups */
     sit_chunk_delays delays;
     sit_sparse_rows sparse;
 } sit_part_scratch;

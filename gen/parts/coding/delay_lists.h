@@ -5,7 +5,7 @@
 #ifndef SIT_GEN_PARTS_CODING_DELAY_LISTS_H
 #define SIT_GEN_PARTS_CODING_DELAY_LISTS_H
 
-#include "gen/parts/coding/census.h"
+#include "gen/parts/coding/block_bounds.h"
 #include "gen/parts/coding/coder.h"
 
 /* One group of one side of the `part`th of the parts that are being added. */

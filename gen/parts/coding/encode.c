@@ -9,13 +9,13 @@
 typedef struct {
     sit_part_coding own;
     sit_buffer head; /* its share of the part's; white's becomes the whole */
+    sit_buffer tallies;
     uint64_t seed;
 } coded_side;
 
 typedef struct {
     sit_part_census census;
     sit_buffer shelves, blocks;
-    sit_part_tallies tallies;
 } coded_span;
 
 typedef struct {
@@ -46,11 +46,11 @@ static void close_batch(batch *work) {
     for (size_t i = 0; work->coded && i < work->spans; i++) {
         free(work->coded[i].shelves.data);
         free(work->coded[i].blocks.data);
-        sit_tallies_release(&work->coded[i].tallies);
     }
     for (size_t i = 0; work->coded_sides && i < work->count; i++) {
         sit_part_coding_release(&work->coded_sides[i].own);
         free(work->coded_sides[i].head.data);
+        free(work->coded_sides[i].tallies.data);
     }
     free(work->span);
     free(work->coded);
@@ -66,17 +66,12 @@ static sit_delay_walk delay_walk(const batch *work, int worker, sit_side_span sp
 static sit_status count_span(void *context, int worker, uint32_t item, sit_error *error) {
     const batch *work = context;
     sit_side_span span = work->span[item];
-    if (work->sides[span.side].delays.list) {
-        sit_delay_walk walk = delay_walk(work, worker, span);
-        return sit_take_delay_census(&walk, span, &work->coded[item].census, error);
-    }
-    work->coded[item].census = sit_take_part_census(work->sides[span.side].scores,
-                                                    work->coder->kernels, span.first, span.end);
-    return SIT_OK;
+    sit_delay_walk walk = delay_walk(work, worker, span);
+    return sit_take_delay_census(&walk, span, &work->coded[item].census, error);
 }
 
-sit_status sit_take_censuses(const sit_part_coder *coder, sit_side_to_code *sides, size_t count,
-                             sit_error *error) {
+sit_status sit_take_delay_censuses(const sit_part_coder *coder, sit_side_to_code *sides,
+                                   size_t count, sit_error *error) {
     batch work = {.coder = coder, .sides = sides, .count = count};
     sit_status status = open_batch(&work, error);
     if (status == SIT_OK)
@@ -91,9 +86,11 @@ static sit_status describe_side(void *context, int worker, uint32_t item, sit_er
     const batch *work = context;
     const sit_side_to_code *side = &work->sides[item];
     coded_side *coded = &work->coded_sides[item];
-    if (!sit_tune_part_side(side, work->coder->kernels, &work->coder->scratch[worker], &coded->own))
+    if (!sit_tune_part_side(side, &work->coder->scratch[worker], &coded->own))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_part_coding_put(&coded->own, &coded->head);
+    if (sit_has_tallies(side->content.metric))
+        sit_put_tallies(side->scores, &side->census, side->content.metric, &coded->tallies);
     if (!coded->own.coding.symbols)
         return SIT_OK;
     coded->seed = sit_side_seed(sit_part_seed(work->file_seed, &side->scores->index.part),
@@ -134,7 +131,7 @@ static void code_shelf(const batch *work, sit_part_scratch *scratch, uint32_t nu
             uint32_t block = first + (uint32_t)sit_pop(&left);
             if (coding->symbols > 1)
                 sparse = sit_part_block_bounds(
-                    side->scores, work->coder->kernels, side->content, coding, block,
+                    side->scores, side->content, coding, block,
                     scratch->scores + ((size_t)count << coding->block_bits), &scratch->sparse);
         }
         scratch->bytes.size = 0;
@@ -184,13 +181,8 @@ static sit_status code_span(void *context, int worker, uint32_t item, sit_error 
     sit_side_span span = work->span[item];
     const sit_coding *coding = &work->coded_sides[span.side].own.coding;
     coded_span *out = &work->coded[item];
-    const sit_side_to_code *side = &work->sides[span.side];
     if (!coding->symbols)
         return SIT_OK;
-    if (sit_has_tallies(side->content.metric) &&
-        !sit_take_tallies(side->scores, &side->census, span, &work->coder->scratch[worker],
-                          &out->tallies))
-        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status = SIT_OK;
     if (coding->method == SIT_BY_DELAYS)
         status = code_delays(work, worker, span, out, error);
@@ -213,17 +205,6 @@ static void append(sit_buffer *out, const sit_buffer *more) {
         sit_put_bytes(out, more->data, more->size);
 }
 
-/* For the sides of the spans from `first` up to `end`. */
-static void put_tallies(const batch *work, uint32_t first, uint32_t end, sit_buffer *head) {
-    for (uint32_t next = first; first < end; first = next) {
-        const sit_side_to_code *side = &work->sides[work->span[first].side];
-        sit_part_tallies *sum = &work->coded[first].tallies;
-        while (++next < end && work->span[next].side == work->span[first].side)
-            sit_add_tallies(sum, &work->coded[next].tallies, &side->census);
-        sit_put_tallies(sum, &side->census, side->content.metric, head);
-    }
-}
-
 /* Makes the head of the part whose first side this is, and moves `*span` past its spans. */
 static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffer *list) {
     const sit_side_to_code *side = &work->sides[white];
@@ -232,7 +213,6 @@ static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffe
                             .shade = {part->shade[0], part->shade[1]},
                             .manner = side->content.leaves_results ? SIT_PART_LEAVES_RESULTS : 0};
     sit_buffer *head = &work->coded_sides[white].head;
-    uint32_t first = *span;
     for (size_t number = white; number <= white + 1; number++) {
         if (number > white)
             append(head, &work->coded_sides[number].head);
@@ -241,8 +221,8 @@ static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffe
             entry.block_bytes += work->coded[*span].blocks.size;
         }
     }
-    if (sit_has_tallies(side->content.metric))
-        put_tallies(work, first, *span, head);
+    for (size_t number = white; number <= white + 1; number++)
+        append(head, &work->coded_sides[number].tallies);
     if (entry.block_bytes)
         sit_put_fixed(
             head,
@@ -282,6 +262,8 @@ sit_status sit_encode_parts(const sit_part_coder *coder, const sit_side_to_code 
         status = sit_pool_run(coder->pool, (uint32_t)count, describe_side, &work, error);
     if (status == SIT_OK)
         status = sit_pool_run(coder->pool, work.spans, code_span, &work, error);
+    if (status == SIT_OK && count)
+        status = sit_score_room_status(sides->scores->room, error);
     if (status == SIT_OK)
         status = write_batch(&work, writer, error);
     close_batch(&work);

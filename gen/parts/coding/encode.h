@@ -5,9 +5,9 @@
 #include "gen/parts/coding/tuning.h"
 #include "tables/file/part_writer.h"
 
-/* Fills in each side's census, from its scores or its delays. */
-sit_status sit_take_censuses(const sit_part_coder *coder, sit_side_to_code *sides, size_t count,
-                             sit_error *error);
+/* Fills in each side's census, from its delays. */
+sit_status sit_take_delay_censuses(const sit_part_coder *coder, sit_side_to_code *sides,
+                                   size_t count, sit_error *error);
 
 /* `sides` has white's and then black's for each part, with the same content. */
 sit_status sit_encode_parts(const sit_part_coder *coder, const sit_side_to_code *sides,

@@ -54,15 +54,17 @@ static sit_status delay_row(delaying *self, uint64_t index, sit_score row[64], s
     return SIT_OK;
 }
 
-sit_status sit_delay_mates(const sit_stored_part *delays, const sit_part_scores *scores,
-                           sit_side_span span, sit_decoder *decoder, sit_error *error) {
-    delaying self = {delays, scores->side, (int16_t)delays->file->rules.move_rule_plies, decoder,
+sit_status sit_delay_mates(const sit_stored_part *delays, sit_color side, uint32_t group,
+                           const sit_slice_scores kept[SIT_GROUP_SLICES], sit_decoder *decoder,
+                           sit_error *error) {
+    delaying self = {delays, side, (int16_t)delays->file->rules.move_rule_plies, decoder,
                      UINT32_MAX};
     sit_status status = SIT_OK;
-    for (uint64_t slice = span.first; slice < span.end && status == SIT_OK; slice++) {
-        sit_score *row = scores->slice[slice].scores;
-        for (uint64_t rows = scores->slice[slice].rows; rows && status == SIT_OK; row += 64) {
-            uint64_t index = slice * SIT_SLICE_POSITIONS + 64 * (uint64_t)sit_pop(&rows);
+    for (uint64_t i = 0; i < SIT_GROUP_SLICES && status == SIT_OK; i++) {
+        uint64_t first = ((uint64_t)group * SIT_GROUP_SLICES + i) * SIT_SLICE_POSITIONS;
+        sit_score *row = kept[i].scores;
+        for (uint64_t rows = kept[i].rows; rows && status == SIT_OK; row += 64) {
+            uint64_t index = first + 64 * (uint64_t)sit_pop(&rows);
             if (any_too_long(row, self.move_rule_plies))
                 status = delay_row(&self, index, row, error);
         }

@@ -19,7 +19,6 @@ enum {
 
 typedef struct {
     const sit_side_to_code *side;
-    const sit_kernels *kernels;
     sit_part_scratch *scratch;
 } sampler;
 
@@ -31,8 +30,8 @@ static const sit_sparse_rows *take_sample(const sampler *from, const sit_coding 
     uint32_t block = (uint32_t)((uint64_t)((number + 1) * 0x9E3779B9U) * blocks >> 32);
     while (!sit_part_block_is_wanted(scores, coding->block_bits, block))
         block = (block + 1) % blocks;
-    return sit_part_block_bounds(scores, from->kernels, from->side->content, coding, block,
-                                 from->scratch->scores, &from->scratch->sparse);
+    return sit_part_block_bounds(scores, from->side->content, coding, block, from->scratch->scores,
+                                 &from->scratch->sparse);
 }
 
 static uint32_t sample_blocks(const sampler *from, const sit_coding *coding) {
@@ -125,8 +124,8 @@ static int style_for(const sit_styles *styles, const sit_coding *coding) {
     return found;
 }
 
-bool sit_tune_part_side(const sit_side_to_code *side, const sit_kernels *kernels,
-                        sit_part_scratch *scratch, sit_part_coding *own) {
+bool sit_tune_part_side(const sit_side_to_code *side, sit_part_scratch *scratch,
+                        sit_part_coding *own) {
     if (side->content.metric == SIT_DTH) {
         *own =
             (sit_part_coding){sit_coding_for_delay_census(&side->census, &side->scores->index), 0};
@@ -154,6 +153,5 @@ bool sit_tune_part_side(const sit_side_to_code *side, const sit_kernels *kernels
     /* This method needs no model. */
     if (coding->symbols == 1)
         coding->method = SIT_BY_PREDICTION;
-    return coding->method == SIT_BY_PREDICTION ||
-           make_own_style(&(sampler){side, kernels, scratch}, coding);
+    return coding->method == SIT_BY_PREDICTION || make_own_style(&(sampler){side, scratch}, coding);
 }

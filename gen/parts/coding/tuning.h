@@ -13,7 +13,7 @@ typedef struct {
 } sit_side_to_code;
 
 /* False if memory is short. Release the coding even then. */
-bool sit_tune_part_side(const sit_side_to_code *side, const sit_kernels *kernels,
-                        sit_part_scratch *scratch, sit_part_coding *own);
+bool sit_tune_part_side(const sit_side_to_code *side, sit_part_scratch *scratch,
+                        sit_part_coding *own);
 
 #endif

@@ -51,7 +51,7 @@ static void compare_at(comparison *self, uint32_t slice, uint32_t place) {
     sit_put(&position, SIT_WHITE, SIT_KING, (int)place % 64);
     if (sit_position_check(&position, NULL) != SIT_OK)
         return;
-    sit_score own = meaning(self, sit_part_score(self->scores, &position));
+    sit_score own = meaning(self, test_part_score(self->scores, &position));
     sit_score whole = meaning(self, whole_score(self, &position));
     char fen[SIT_FEN_BYTES];
     char text[2][SIT_SCORE_TEXT_BYTES];
@@ -67,7 +67,7 @@ static void compare_side(comparison *self, sit_part_files *files, const sit_part
                          sit_color side, bool in_full) {
     sit_part_scores scores;
     sit_error error;
-    cr_assert_eq(sit_part_scores_open(&scores, part, side, &error), SIT_OK);
+    cr_assert_eq(sit_part_scores_open(&scores, test_score_room(), part, side, &error), SIT_OK);
     cr_assert_eq(
         sit_part_files_read(files, self->metric, (sit_part_scores *[]){&scores}, 1, &error), SIT_OK,
         "%s", error.message);

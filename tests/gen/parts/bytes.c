@@ -17,15 +17,20 @@ static void expect_same_files(scene at, scene other) {
     expect_status(run, 0);
 }
 
-static sit_status make_with(scene at, int threads, const char *isa, uint64_t memory_bytes) {
+static sit_status make_from(scene at, const char *fen, int threads, const char *isa,
+                            uint64_t memory_bytes) {
     sit_part_run *run = parts_run(at, 2);
     run->options.threads = threads;
     run->options.isa = isa;
     run->options.memory_bytes = memory_bytes;
-    plan_parts(run, FEN);
+    plan_parts(run, fen);
     sit_status status = sit_part_run_make(run, NULL);
     sit_part_run_free(run);
     return status;
+}
+
+static sit_status make_with(scene at, int threads, const char *isa, uint64_t memory_bytes) {
+    return make_from(at, FEN, threads, isa, memory_bytes);
 }
 
 Test(bytes, for_any_threads_and_instruction_set) {
@@ -71,6 +76,16 @@ Test(bytes, for_a_budget_that_spills_and_after_one_that_is_too_small) {
     cr_assert_eq(make_with(starved, 2, NULL, fixed_bytes + (4 << 20)), SIT_NO_MEMORY);
     cr_assert_eq(make_with(starved, 2, NULL, 0), SIT_OK);
     expect_same_files(at, starved);
+}
+
+Test(bytes, for_a_large_part_whose_scores_go_to_disk) {
+    const char *fen = "7k/8/8/8/8/8/f7/2NFK3 w";
+    scene at = scene_new("unlimited");
+    cr_assert_eq(make_from(at, fen, 2, NULL, 0), SIT_OK);
+    scene tight = scene_beside(at);
+    uint64_t fixed_bytes = sit_making_bytes(SIT_DTM, 64 * 32 * 32 / SIT_GROUP_SLICES, 2);
+    cr_assert_eq(make_from(tight, fen, 2, NULL, fixed_bytes + (16 << 20)), SIT_OK);
+    expect_same_files(at, tight);
 }
 
 /* Batches are committed a second apart, so the second is made to last that long. */

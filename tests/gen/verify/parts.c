@@ -29,7 +29,7 @@ static sit_score forged_score(void *context, const sit_position *position) {
     const forgery *forged = context;
     return sit_position_equal(position, &forged->position)
                ? forged->score
-               : sit_part_score(&forged->truth->side[position->to_move], position);
+               : test_part_score(&forged->truth->side[position->to_move], position);
 }
 
 typedef struct {

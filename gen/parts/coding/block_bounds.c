@@ -1,48 +1,8 @@
-#include "gen/parts/coding/census.h"
+#include "gen/parts/coding/block_bounds.h"
 
 #include "tables/codec/bounds.h"
 
 #include <string.h>
-
-static void widen(sit_score range[2], bool is_empty, const sit_score other[2]) {
-    if (is_empty || other[0] < range[0])
-        range[0] = other[0];
-    if (is_empty || other[1] > range[1])
-        range[1] = other[1];
-}
-
-void sit_add_part_census(sit_part_census *sum, const sit_part_census *more) {
-    if (more->placements[SIT_LOST])
-        widen(sum->losses, !sum->placements[SIT_LOST], more->losses);
-    if (more->placements[SIT_WON])
-        widen(sum->wins, !sum->placements[SIT_WON], more->wins);
-    for (int i = 0; i < SIT_DECIDED_RESULTS; i++)
-        sum->placements[i] += more->placements[i];
-    sum->rows += more->rows;
-    sum->slices += more->slices;
-    sum->delays += more->delays;
-    sum->halvings = more->halvings > sum->halvings ? more->halvings : sum->halvings;
-}
-
-sit_part_census sit_take_part_census(const sit_part_scores *scores, const sit_kernels *kernels,
-                                     uint32_t first, uint32_t end) {
-    sit_part_census sum = {0};
-    for (const sit_slice_scores *slice = scores->slice + first; slice < scores->slice + end;
-         slice++) {
-        if (!slice->rows)
-            continue;
-        sit_part_census own = {.rows = (uint64_t)sit_count(slice->rows), .slices = 1};
-        sit_score_tally tally = kernels->tally(slice->scores, 64 * own.rows);
-        own.placements[SIT_LOST] = tally.lost;
-        own.placements[SIT_BLESSED_LOST] = tally.blessed;
-        own.placements[SIT_CURSED_WON] = tally.cursed;
-        own.placements[SIT_WON] = tally.won;
-        memcpy(own.losses, tally.losses, sizeof own.losses);
-        memcpy(own.wins, tally.wins, sizeof own.wins);
-        sit_add_part_census(&sum, &own);
-    }
-    return sum;
-}
 
 /* As the file holds a win or a loss. */
 static void include_mate(sit_score_run runs[SIT_RUNS], sit_part_content content, sit_score score) {
@@ -106,22 +66,23 @@ static void find_stored(const sit_part_scores *scores, sit_part_content content,
 }
 
 const sit_sparse_rows *sit_part_block_bounds(const sit_part_scores *scores,
-                                             const sit_kernels *kernels, sit_part_content content,
-                                             const sit_coding *coding, uint32_t block,
-                                             sit_score *bounds, sit_sparse_rows *sparse) {
+                                             sit_part_content content, const sit_coding *coding,
+                                             uint32_t block, sit_score *bounds,
+                                             sit_sparse_rows *sparse) {
+    const sit_kernels *kernels = scores->room->kernels;
     bool is_sparse = coding->method == SIT_BY_PALETTE;
     uint32_t slices = 1U << (coding->block_bits - SIT_MIN_PART_BLOCK_BITS);
     for (size_t i = 0; i < slices; i++) {
         uint32_t slice = block * slices + (uint32_t)i;
-        const sit_slice_scores *own = &scores->slice[slice];
+        _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
+        sit_slice_scores own =
+            sit_part_scores_rows(scores, slice, ~0ULL, is_sparse ? bounds : room);
         uint64_t *stored = sparse->stored + 64 * i;
-        size_t count = is_sparse ? 64 * (size_t)sit_count(own->rows) : SIT_SLICE_POSITIONS;
-        sparse->kept[i] = own->rows;
+        size_t count = is_sparse ? 64 * (size_t)sit_count(own.rows) : SIT_SLICE_POSITIONS;
+        sparse->kept[i] = own.rows;
         find_stored(scores, content, slice, stored);
         if (!is_sparse)
-            kernels->spread_rows(own->rows, own->scores, stored, bounds);
-        else if (count)
-            memcpy(bounds, own->scores, count * sizeof *bounds);
+            kernels->spread_rows(own.rows, own.scores, stored, bounds);
         to_bounds(kernels, content, bounds, count);
         if (!is_sparse)
             kernels->fill_outside(bounds, stored, 64, SIT_BOUND_ANY);

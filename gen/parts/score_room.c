@@ -1,0 +1,134 @@
+#include "gen/parts/score_room.h"
+
+#include "tables/os/disk.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+struct sit_overflow {
+    sit_spill file; /* open once it has bytes */
+};
+
+void sit_score_room_open(sit_score_room *room, const sit_kernels *kernels, sit_page_store *pages,
+                         uint64_t memory_bytes) {
+    enum { RESERVED_SHARE = 4 };
+    int64_t bytes = memory_bytes < INT64_MAX ? (int64_t)memory_bytes : INT64_MAX;
+    *room = (sit_score_room){.kernels = kernels,
+                             .pages = pages,
+                             .free_bytes = bytes,
+                             .reserved_bytes = bytes / RESERVED_SHARE};
+    pthread_mutex_init(&room->lock, NULL);
+}
+
+void sit_score_room_close(sit_score_room *room) { pthread_mutex_destroy(&room->lock); }
+
+sit_status sit_score_room_status(sit_score_room *room, sit_error *error) {
+    if (room->failure.status != SIT_OK && error)
+        *error = room->failure;
+    return room->failure.status;
+}
+
+sit_overflow *sit_overflow_new(void) {
+    sit_overflow *overflow = malloc(sizeof *overflow);
+    if (overflow)
+        sit_spill_init(&overflow->file);
+    return overflow;
+}
+
+void sit_overflow_free(sit_overflow *overflow) {
+    if (overflow)
+        sit_spill_close(&overflow->file);
+    free(overflow);
+}
+
+uint64_t sit_overflow_bytes(const sit_overflow *overflow) {
+    return overflow ? overflow->file.bytes : 0;
+}
+
+static sit_status put_in_file(sit_score_room *room, sit_spill *file, const void *bytes,
+                              sit_kept_bytes *kept, sit_error *error) {
+    pthread_mutex_lock(&room->lock);
+    sit_status status =
+        file->file < 0 ? sit_spill_open_nameless(file, room->work_path, error) : SIT_OK;
+    kept->offset = file->bytes;
+    file->bytes += kept->count;
+    pthread_mutex_unlock(&room->lock);
+    kept->in_file = true;
+    kept->checksum = (uint32_t)XXH3_64bits(bytes, kept->count);
+    if (status == SIT_OK && !sit_disk_write(file->file, kept->offset, bytes, kept->count))
+        return sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", file->path, strerror(errno));
+    return status;
+}
+
+static bool add_page(sit_score_room *room, sit_page_chain *chain) {
+    sit_page *page = room->free_bytes > 0 ? sit_page_store_lend(room->pages) : NULL;
+    if (!page)
+        return false;
+    room->free_bytes -= (int64_t)sizeof *page;
+    *(chain->last ? &chain->last->next : &chain->first) = page;
+    *chain = (sit_page_chain){chain->first, page, chain->pages + 1, 0};
+    return true;
+}
+
+sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, sit_overflow *overflow,
+                        const void *bytes, size_t count, sit_kept_bytes *kept, sit_error *error) {
+    *kept = (sit_kept_bytes){.count = (uint16_t)count};
+    if (overflow && room->free_bytes <= room->reserved_bytes)
+        return put_in_file(room, &overflow->file, bytes, kept, error);
+    for (size_t done = 0, piece = 0; done < count; done += piece) {
+        if ((!chain->last || chain->last_bytes == SIT_PAGE_BYTES) && !add_page(room, chain))
+            return SIT_NO_MEMORY;
+        if (!done) {
+            kept->page = chain->last;
+            kept->first_byte = chain->last_bytes;
+        }
+        piece = SIT_PAGE_BYTES - chain->last_bytes;
+        piece = piece < count - done ? piece : count - done;
+        memcpy(sit_page_bytes(chain->last) + chain->last_bytes, (const char *)bytes + done, piece);
+        chain->last_bytes += (uint32_t)piece;
+    }
+    return SIT_OK;
+}
+
+static bool get_from_file(sit_score_room *room, const sit_spill *file, const sit_kept_bytes *kept,
+                          char all[SIT_MAX_KEPT_BYTES]) {
+    bool is_read = sit_disk_read(file->file, kept->offset, all, kept->count);
+    if (is_read && (uint32_t)XXH3_64bits(all, kept->count) == kept->checksum)
+        return true;
+    const char *cause =
+        !is_read && errno ? strerror(errno) : "it does not give back what was written to it";
+    pthread_mutex_lock(&room->lock);
+    sit_fail(&room->failure, SIT_SYSTEM, "cannot read the work file %s: %s", file->path, cause);
+    pthread_mutex_unlock(&room->lock);
+    return false;
+}
+
+bool sit_room_get(sit_score_room *room, const sit_overflow *overflow, const sit_kept_bytes *kept,
+                  size_t first, size_t count, void *bytes) {
+    if (kept->in_file) {
+        char all[SIT_MAX_KEPT_BYTES];
+        if (!get_from_file(room, &overflow->file, kept, all))
+            return false;
+        memcpy(bytes, all + first, count);
+        return true;
+    }
+    const sit_page *page = kept->page;
+    size_t at = kept->first_byte + first;
+    for (size_t done = 0, piece = 0; done < count; done += piece, at += piece) {
+        for (; at >= SIT_PAGE_BYTES; at -= SIT_PAGE_BYTES)
+            page = page->next;
+        piece = SIT_PAGE_BYTES - at < count - done ? SIT_PAGE_BYTES - at : count - done;
+        memcpy((char *)bytes + done, sit_page_bytes(page) + at, piece);
+    }
+    return true;
+}
+
+void sit_room_release(sit_score_room *room, sit_page_chain *chain) {
+    if (chain->pages) {
+        sit_page_store_take_back(room->pages, chain->first, chain->last);
+        room->free_bytes += (int64_t)(chain->pages * sizeof(sit_page));
+    }
+    *chain = (sit_page_chain){0};
+}

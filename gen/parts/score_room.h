@@ -1,0 +1,70 @@
+/* Where the bytes of all the scores in hand lie: on pages, which they share with the journals, and
+ * for a large part in a nameless work file once those run short.
+ *
+ * Invariants:
+ * - Bytes are put once and never change. One thread at a time adds to a chain.
+ * - A read that fails leaves the room failed for good. So whoever has built on scores asks for the
+ *   room's status before anything goes into a table's file. */
+#ifndef SIT_GEN_PARTS_SCORE_ROOM_H
+#define SIT_GEN_PARTS_SCORE_ROOM_H
+
+#include "gen/store/page_store.h"
+#include "gen/store/spill.h"
+
+typedef struct {
+    const sit_kernels *kernels;
+    sit_page_store *pages;
+    /* Where work files are made. It may change while no thread is putting bytes. */
+    char work_path[SIT_WORK_PATH_BYTES];
+
+    _Atomic int64_t free_bytes;
+    int64_t reserved_bytes; /* of those, what large parts leave to the others */
+    pthread_mutex_t lock;   /* for opening a work file, and for `failure` */
+    sit_error failure;
+} sit_score_room;
+
+/* The pages must outlive it. */
+void sit_score_room_open(sit_score_room *room, const sit_kernels *kernels, sit_page_store *pages,
+                         uint64_t memory_bytes);
+void sit_score_room_close(sit_score_room *room);
+sit_status sit_score_room_status(sit_score_room *room, sit_error *error);
+
+/* Pages that are filled one after another. All zeros is none. */
+typedef struct {
+    sit_page *first, *last;
+    uint32_t pages, last_bytes;
+} sit_page_chain;
+
+/* What a large part has for the bytes that memory has no room for. */
+typedef struct sit_overflow sit_overflow;
+
+/* NULL if memory is short. */
+sit_overflow *sit_overflow_new(void);
+void sit_overflow_free(sit_overflow *overflow);
+uint64_t sit_overflow_bytes(const sit_overflow *overflow);
+
+/* Where some bytes were put. */
+typedef struct {
+    union {
+        const sit_page *page;
+        uint64_t offset; /* in the file */
+    };
+    union {
+        uint32_t first_byte; /* of the page */
+        uint32_t checksum;
+    };
+    uint16_t count;
+    bool in_file;
+} sit_kept_bytes;
+
+enum { SIT_MAX_KEPT_BYTES = SIT_SLICE_POSITIONS * sizeof(sit_score) };
+
+/* Fails with SIT_NO_MEMORY, and no message, if the room is used up and `overflow` is NULL. */
+sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, sit_overflow *overflow,
+                        const void *bytes, size_t count, sit_kept_bytes *kept, sit_error *error);
+/* Copies `count` of the kept bytes, from `first` on. False if the room has failed in that. */
+bool sit_room_get(sit_score_room *room, const sit_overflow *overflow, const sit_kept_bytes *kept,
+                  size_t first, size_t count, void *bytes);
+void sit_room_release(sit_score_room *room, sit_page_chain *chain);
+
+#endif
