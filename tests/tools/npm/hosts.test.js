@@ -194,21 +194,26 @@ test("a host that compresses is named, unless its replies can be read", async (t
 });
 
 test("what a first probe costs, with open()", async (t) => {
+  const fiveMen = "5F2/8/4nkp1/8/8/5K2/8/8 b - - 8 80";
   const dir = publish(scratch(t), "fairy");
-  sitb("generate", "--dir", dir, "--rules", "fairy", "KNPvKF");
-  sitb("publish", "--dir", dir, "--rules", "fairy");
-  const host = await serve(t, dir);
-  const bare = await serve(t, TABLES);
-  for (const [server, fen, mostRequests, mostBytes] of [
-    [host, "5F2/8/4nkp1/8/8/5K2/8/8 b - - 8 80", 75, 400_000],
-    [host, ROOK, 2, 40_000],
-    [bare, ROOK, 4, 11_000],
-  ]) {
+  const [host, bare] = [await serve(t, dir), await serve(t, TABLES)];
+  const make = (...form) => {
+    sitb("generate", "--dir", dir, "--rules", "fairy", ...form, "KNPvKF");
+    sitb("publish", "--dir", dir, "--rules", "fairy");
+    host.readAgain();
+  };
+  const expectCost = async (server, fen, mostRequests, mostBytes) => {
     server.reset();
     const tables = await open({ url: server.tables, rules: "fairy" });
     assert.deepEqual(await tables.probe(fen), answerOf(fen, dir));
     const cost = `${server.requests.length} requests, ${server.bytes} bytes`;
     t.diagnostic(`${fen}: ${cost}`);
     assert.ok(server.requests.length <= mostRequests && server.bytes < mostBytes, cost);
-  }
+  };
+  make();
+  await expectCost(host, ROOK, 2, 40_000);
+  await expectCost(bare, ROOK, 4, 11_000);
+  await expectCost(host, fiveMen, 75, 400_000);
+  make("--recode", "--both-sides");
+  await expectCost(host, fiveMen, 40, 150_000);
 });

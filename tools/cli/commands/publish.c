@@ -11,11 +11,10 @@ int publish_command(int argc, char **argv) {
     };
     const cli_spec spec = {
         .usage = "[OPTION]...",
-        .about =
-            "Writes index.json and SHA256SUMS in the rule set's folder of the first directory.\n"
-            "'sitb verify --quick' and 'sha256sum -c' check a copy against them, and the\n"
-            "JavaScript package learns from them what a host has. Only the files that have\n"
-            "changed are hashed again, and a damaged file is refused.",
+        .about = "Writes index.json and SHA256SUMS in the first directory's folder for the rules.\n"
+                 "'sitb verify --quick' and 'sha256sum -c' check a copy against them, and the\n"
+                 "JavaScript package learns from them what a host has. Only the files that have\n"
+                 "changed are hashed again, and a damaged file is refused.",
         .options = options};
     cli_arguments arguments;
     int exit_status = CLI_DONE;
