@@ -114,7 +114,8 @@ memory or disk for any of the others.
 	Rewrite the finished tables, and those that they depend on, in the form asked
 	for: that of either option above, or else the standard one. They are not solved
 	again, and each new file replaces the old only once it is whole. Tables of any
-	forms work together. Files of parts stay as they are.
+	forms work together. Files of parts stay as they are; but with a form, an ending
+	that has all its parts is solved again as a whole table.
 
 *--share* _k_/_n_
 	Make only the _k_th of _n_ shares of one ending that is made by parts. Runs on

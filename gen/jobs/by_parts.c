@@ -20,6 +20,7 @@ static sit_status list_jobs(sit_parts_left *left, sit_job job, const sit_part_sh
         const sit_part *part = &share->parts[plan->count];
         unsigned found = 0;
         status = sit_part_files_find(run.files, part, job.metrics, &found, error);
+        found |= job.metrics & sit_salvaged_metrics(plan->options, part);
         plan->jobs[plan->count] = (sit_part_job){.part = *part, .missing = job.metrics & ~found};
         left->missing.metrics |= job.metrics & ~found;
     }

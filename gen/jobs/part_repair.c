@@ -9,6 +9,7 @@
 void sit_part_damage_free(sit_part_damage *damage) {
     sit_part_map_free(&damage->parts);
     free(damage->metrics.data);
+    sit_stock_close(&damage->stock);
 }
 
 static sit_status add_damage(sit_part_damage *damage, const sit_part *part, sit_metric metric,
@@ -50,7 +51,7 @@ void sit_part_damage_mark(const sit_part_damage *damage, sit_part_plan *plan) {
 }
 
 static sit_status salvage_file(const sit_rules *rules, const sit_stocked_file *file,
-                               sit_error *error) {
+                               sit_part_file **in_memory, sit_error *error) {
     /* The rule set's folder, and the directory itself. */
     enum { PLACES_A_DIRECTORY = 2 };
     const sit_path_walk *place = &file->place;
@@ -60,8 +61,8 @@ static sit_status salvage_file(const sit_rules *rules, const sit_stocked_file *f
     }
     sit_buffer styles = {0};
     sit_put_usual_styles(place->metric, &styles);
-    sit_status status =
-        sit_part_file_salvage(place->path, rules, place->material, place->metric, &styles, error);
+    sit_status status = sit_part_file_salvage(place->path, rules, place->material, place->metric,
+                                              &styles, in_memory, error);
     free(styles.data);
     return status;
 }
@@ -80,8 +81,32 @@ sit_status sit_salvage_parts(const sit_generate_options *options, sit_material m
         for (const sit_stocked_file *file = ending->files[metric]; file && status == SIT_OK;
              file = file->next)
             if (!file->file)
-                status = salvage_file(options->rules, file, error);
+                status = salvage_file(options->rules, file, NULL, error);
     sit_stock_close(&stock);
     sit_lock_release(&lock);
     return status;
+}
+
+sit_status sit_salvage_in_memory(const sit_rules *rules, sit_stocked_ending *ending,
+                                 sit_error *error) {
+    sit_status status = SIT_OK;
+    for (sit_metric metric = 0; metric < SIT_METRICS; metric++)
+        for (sit_stocked_file *file = ending->files[metric]; file && status == SIT_OK;
+             file = file->next) {
+            if (file->file || (status = salvage_file(rules, file, &file->file, error)) != SIT_OK)
+                continue;
+            sit_styles_release(&file->styles);
+            status = sit_part_file_styles(file->file, &file->styles, error);
+        }
+    return status;
+}
+
+unsigned sit_salvaged_metrics(const sit_generate_options *options, const sit_part *part) {
+    const sit_stocked_ending *ending = options->salvaged ? options->salvaged->endings : NULL;
+    while (ending && !sit_material_equal(ending->material, part->material))
+        ending = ending->next;
+    unsigned metrics = 0;
+    for (sit_metric metric = SIT_WDL; ending && metric < SIT_METRICS; metric++)
+        metrics |= (unsigned)sit_stock_can_decode(ending, part, metric) << metric;
+    return metrics;
 }

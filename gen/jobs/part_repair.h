@@ -13,7 +13,8 @@
 /* All zeros is none. */
 typedef struct sit_part_damage {
     sit_part_map parts;
-    sit_buffer metrics; /* a byte for each, by its number */
+    sit_buffer metrics;   /* a byte for each, by its number */
+    sit_part_stock stock; /* in which they were found */
 } sit_part_damage;
 
 void sit_part_damage_free(sit_part_damage *damage);
@@ -30,5 +31,11 @@ void sit_part_damage_mark(const sit_part_damage *damage, sit_part_plan *plan);
  * that is not in the first directory of the path. */
 sit_status sit_salvage_parts(const sit_generate_options *options, sit_material material,
                              sit_error *error);
+/* The same for a plan: the stocked ending gets what its files would then have, and they stay as
+ * they are. */
+sit_status sit_salvage_in_memory(const sit_rules *rules, sit_stocked_ending *ending,
+                                 sit_error *error);
+/* The metrics that a canonical part has in `options->salvaged`; none if that is NULL. */
+unsigned sit_salvaged_metrics(const sit_generate_options *options, const sit_part *part);
 
 #endif

@@ -12,9 +12,10 @@ static sit_status start(sit_part_run *run, sit_error *error) {
     sit_status status = sit_kernels_choose(options->isa, &run->kernels, error);
     if (status == SIT_OK)
         status = sit_pool_new(options->threads, options->stop, &run->pool, error);
-    return status == SIT_OK
-               ? sit_part_files_open(options, run->kernels, run->pool, &run->files, error)
-               : status;
+    run->with_no_files = (sit_generate_options){.path_list = "", .rules = options->rules};
+    return status == SIT_OK ? sit_part_files_open(options->salvaged ? &run->with_no_files : options,
+                                                  run->kernels, run->pool, &run->files, error)
+                            : status;
 }
 
 sit_status sit_part_run_prepare(sit_part_run *run, const sit_part *starts, size_t count,
@@ -26,6 +27,8 @@ sit_status sit_part_run_prepare(sit_part_run *run, const sit_part *starts, size_
                                 .whole_men = run->whole_men ? run->whole_men : SIT_WHOLE_MEN};
     if (status == SIT_OK)
         status = sit_part_plan_make(&run->plan, run->files, starts, count, error);
+    for (size_t i = 0; i < run->plan.count && status == SIT_OK; i++)
+        run->plan.jobs[i].missing &= ~sit_salvaged_metrics(&run->options, &run->plan.jobs[i].part);
     if (status == SIT_OK && run->damaged_parts)
         sit_part_damage_mark(run->damaged_parts, &run->plan);
     if (status == SIT_OK)

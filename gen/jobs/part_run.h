@@ -19,6 +19,7 @@ typedef struct {
     const sit_kernels *kernels;
     sit_pool *pool;
     sit_part_files *files;
+    sit_generate_options with_no_files; /* for those, where a salvaged stock answers instead */
     sit_part_plan plan;
     sit_part_forecast forecast;
 } sit_part_run;

@@ -34,6 +34,8 @@ typedef struct {
     int whole_men;           /* 0 for the usual; see gen/jobs/route.h */
     sit_share share;         /* of a plan's last ending, which must go by parts */
     const atomic_bool *stop; /* may be NULL; see sit_pool_new() */
+    /* Only for a plan, and else NULL: stands for the files of parts, if some are to be salvaged. */
+    const struct sit_part_stock *salvaged;
     /* May be NULL. Called on the calling thread at each change of stage and often in between, with
      * a rough share of the ending's work that is done. Stages come round more than once. */
     void (*on_progress)(void *context, sit_stage stage, double done);

@@ -130,14 +130,6 @@ static sit_status find_ending(sit_part_values *self, sit_material material, know
     return SIT_OK;
 }
 
-static bool can_be_decoded(const sit_stocked_ending *ending, const sit_part *part,
-                           sit_metric metric) {
-    const sit_stocked_file *file = NULL;
-    const sit_part_entry *entry = sit_stock_find(ending, part, metric, &file);
-    return entry && (!entry->manner || (entry->manner == SIT_PART_LEAVES_RESULTS &&
-                                        can_be_decoded(ending, part, SIT_WDL)));
-}
-
 static sit_status add_source(sit_part_values *self, const sit_stocked_ending *ending,
                              const sit_part *part, int metric, sit_part_entry *home,
                              sit_error *error) {
@@ -152,7 +144,7 @@ static sit_status add_source(sit_part_values *self, const sit_stocked_ending *en
     source->index = sit_part_index_of(part);
     source->whole = ending->whole >> metric & 1;
     source->has_delays = sit_rules_can_restart_clock(self->options->rules, part->material);
-    source->probed = metric == SIT_WORKED_OUT || !can_be_decoded(ending, part, metric);
+    source->probed = metric == SIT_WORKED_OUT || !sit_stock_can_decode(ending, part, metric);
     source->page_positions =
         slices < SIT_PAGE_SLICES ? (size_t)slices * SIT_SLICE_POSITIONS : PAGE_POSITIONS;
     source->side_pages = side_pages;

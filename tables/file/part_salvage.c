@@ -9,6 +9,7 @@
 #include "tables/file/part_writer.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -29,9 +30,9 @@ typedef struct {
 typedef struct {
     sit_os_file from;
     uint64_t size;
-    const sit_part_file *file; /* the new one */
-    sit_part_writer *writer;
-    sit_commit commit; /* zeros if it is lost */
+    sit_part_file *file;     /* the new one */
+    sit_part_writer *writer; /* NULL if that is only in memory */
+    sit_commit commit;       /* zeros if it is lost */
     sit_buffer window, head;
     old_batch batch, next;
     sit_status status;
@@ -143,6 +144,12 @@ static bool find_trusted(salvaging *self, uint64_t link) {
 
 static void copy_batch(salvaging *self) {
     const old_batch *batch = &self->batch;
+    if (!self->writer) {
+        self->file->known.end = batch->start;
+        self->status = sit_part_file_take_batch(self->file, batch->list.data, batch->list.size,
+                                                UINT64_MAX, self->error);
+        return;
+    }
     self->status = sit_part_writer_begin(self->writer, &batch->list, self->error);
     for (uint64_t at = batch->start + SIT_BATCH_FRAME_BYTES + batch->list.size;
          at < batch->end && self->status == SIT_OK; at += WINDOW_BYTES)
@@ -167,32 +174,59 @@ static void copy_batches(salvaging *self) {
     }
 }
 
+/* What sit_part_writer_replace() would open. */
+static sit_status imagine_file(const char *path, const sit_rules *rules, sit_material material,
+                               sit_metric metric, const sit_buffer *styles, sit_part_file **file,
+                               sit_error *error) {
+    sit_buffer start = {0};
+    sit_commit empty = sit_put_empty_file(rules, material, metric, styles, &start);
+    size_t path_bytes = strlen(path) + 1;
+    sit_part_file *made = *file = start.failed ? NULL : malloc(sizeof *made + path_bytes);
+    if (made) {
+        *made = (sit_part_file){.material = material,
+                                .metric = metric,
+                                .rules = *rules,
+                                .seed = empty.link,
+                                .known = empty,
+                                .file = SIT_NO_FILE,
+                                .label = sit_table_label_of(rules, material, metric),
+                                .path = memcpy(made + 1, path, path_bytes)};
+        if (styles->size)
+            sit_put_bytes(&made->styles, styles->data, styles->size);
+    }
+    free(start.data);
+    return made && !made->styles.failed ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+}
+
 sit_status sit_part_file_salvage(const char *path, const sit_rules *rules, sit_material material,
                                  sit_metric metric, const sit_buffer *usual_styles,
-                                 sit_error *error) {
+                                 sit_part_file **in_memory, sit_error *error) {
     salvaging self = {.from = SIT_NO_FILE, .error = error};
     sit_os_facts facts = {0, 0, false};
     sit_error cause;
+    struct stat info;
     /* No file could take the name from an empty folder. */
-    if (rmdir(path) != 0 && sit_os_open(path, &self.from, &facts, &cause) != SIT_OK)
+    bool is_folder = in_memory ? stat(path, &info) == 0 && S_ISDIR(info.st_mode) : rmdir(path) == 0;
+    if (!is_folder && sit_os_open(path, &self.from, &facts, &cause) != SIT_OK)
         return sit_fail(error, SIT_SYSTEM, "cannot read %s: %s", path, cause.message);
     self.size = facts.bytes;
     sit_part_file *old = NULL;
-    sit_part_file *file = NULL;
-    sit_status opened = sit_part_file_open(path, rules, material, metric, &old, error);
-    self.status = opened == SIT_NO_MEMORY || opened == SIT_SYSTEM
-                      ? opened
-                      : sit_part_writer_replace(path, rules, material, metric,
-                                                old ? &old->styles : usual_styles, &self.writer,
-                                                &file, error);
-    if (self.status == SIT_OK) {
-        self.file = file;
-        copy_batches(&self);
-    }
+    self.status = sit_part_file_open(path, rules, material, metric, &old, error);
+    const sit_buffer *styles = old ? &old->styles : usual_styles;
+    if (self.status != SIT_NO_MEMORY && self.status != SIT_SYSTEM)
+        self.status = in_memory
+                          ? imagine_file(path, rules, material, metric, styles, &self.file, error)
+                          : sit_part_writer_replace(path, rules, material, metric, styles,
+                                                    &self.writer, &self.file, error);
     if (self.status == SIT_OK)
+        copy_batches(&self);
+    if (self.status == SIT_OK && self.writer)
         self.status = sit_part_writer_commit(self.writer, true, error);
     sit_part_writer_close(self.writer);
-    sit_part_file_close(file, NULL);
+    if (self.status == SIT_OK && in_memory)
+        *in_memory = self.file;
+    else
+        sit_part_file_close(self.file, NULL);
     sit_part_file_close(old, NULL);
     if (self.from != SIT_NO_FILE)
         sit_os_close(self.from);

@@ -23,7 +23,7 @@ typedef struct sit_stocked_ending {
 } sit_stocked_ending;
 
 /* Fill the first two, which must outlive it, and leave the rest zeros. */
-typedef struct {
+typedef struct sit_part_stock {
     const char *path_list;
     const sit_rules *rules;
     sit_stocked_ending *endings; /* those asked about so far: by men, then pawns, then name */
@@ -47,6 +47,9 @@ static inline bool sit_has_files_of_parts(const sit_stocked_ending *ending) {
 /* The entry that a probe would use for a canonical part, and its file; or NULL. */
 const sit_part_entry *sit_stock_find(const sit_stocked_ending *ending, const sit_part *part,
                                      sit_metric metric, const sit_stocked_file **file);
+/* Whether files of parts give its scores with no search. */
+bool sit_stock_can_decode(const sit_stocked_ending *ending, const sit_part *part,
+                          sit_metric metric);
 /* The metrics in which a file of parts or a whole table has it. */
 unsigned sit_stock_metrics(const sit_stocked_ending *ending, const sit_part *part);
 

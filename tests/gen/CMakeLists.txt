@@ -11,7 +11,7 @@ sit_add_test(generate TABLES SOURCES
 )
 sit_add_test(choice TABLES SOURCES jobs/choice.c)
 sit_add_test(plan SOURCES jobs/plan.c machine/machine.c)
-sit_add_test(route SOURCES jobs/route.c)
+sit_add_test(route SOURCES jobs/route.c LIBRARIES sit_test_made)
 # A sanitizer takes memory of its own.
 if(NOT SITB_SANITIZE)
   sit_add_test(peaks TABLES SOURCES jobs/peaks.c)

@@ -109,11 +109,16 @@ Test(parts, a_damaged_part_is_named_and_superseded) {
     assert_status(site_run(at, "verify", NINE), 0);
 }
 
-/* Returns how many parts were made again. */
+/* Returns how many parts were made again. A plan must say as many, and change nothing. */
 static long repair_counting(site at, const char *ending) {
+    const char *before = site_listing(at);
+    const char *plan = assert_status(site_run(at, "plan", "--repair", ending), 0).out;
+    cr_assert_str_eq(site_listing(at), before);
     const char *err = assert_status(site_run(at, "generate", "--repair", ending), 0).err;
     assert_has(err, "whole, and ");
-    return strtol(strstr(err, "whole, and ") + strlen("whole, and "), NULL, 10);
+    long made = strtol(strstr(err, "whole, and ") + strlen("whole, and "), NULL, 10);
+    assert_has(plan, test_format("Parts:  %ld to make", made));
+    return made;
 }
 
 Test(parts, damage_outside_the_parts_costs_only_the_batches_that_it_touches) {
@@ -212,8 +217,8 @@ Test(parts, damage_is_mended_before_an_ending_is_made_by_parts) {
 Test(parts, recoding_and_repairing_sound_parts_changes_nothing) {
     site at = site_with_parts();
     const char *before = site_listing(at);
-    run_result run = site_run(at, "generate", "--recode", "--smallest", NINE, EIGHT);
-    assert_has(assert_status(run, 0).err, "--recode leaves");
+    assert_has(assert_status(site_run(at, "generate", "--recode", NINE, EIGHT), 0).err,
+               "--recode leaves");
     cr_assert_eq(repair_counting(at, EIGHT), 0);
     cr_assert_str_eq(site_listing(at), before);
 }

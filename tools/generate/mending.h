@@ -5,10 +5,9 @@
 #include "tools/cli/generation.h"
 #include "tools/generate/request.h"
 
-/* With either, an ending that is there in parts stands for those parts, and not for all of it,
- * unless --men is to be repaired. With
- * --repair, damaged parts join the end of the request, and if it `may_write`, broken files are
- * salvaged. */
+/* With either, a named ending that is there in parts stands for those parts, and not for all of it,
+ * unless it has them all and --recode asks for a form. With --repair, damaged parts join the end of
+ * the request, and broken files are salvaged: only in memory, unless it `may_write`. */
 sit_status mending_adjust(generate_request *request, bool may_write, sit_error *error);
 
 /* A run makes whole endings before parts, and those may be built on the damaged ones. So if the

@@ -1,6 +1,7 @@
 /* Which endings generate makes by parts, and that those are jobs like any other. */
 #include "gen/jobs/route.h"
 #include "gen/jobs/share.h"
+#include "tests/gen/parts/made.h"
 #include "tests/support/parts.h"
 #include "tests/support/scene.h"
 
@@ -85,8 +86,21 @@ Test(route, finished_parts_take_another_form_only_by_recoding) {
     scene_make(at, "--whole-men=3", "--both-sides", "KFPvK");
     scene_make(at, "--whole-men=3", "--recode", "KFPvK");
     cr_expect(test_is_file_of_parts(scene_file(at, "KFPvK.dtm")));
-    scene_make(at, "--whole-men=3", "--both-sides", "--recode", "KFPvK");
+    run_result run = scene_run(at, "generate", "--both-sides", "--recode", "KFPvK");
+    expect_status(run, 0);
+    expect_text(run.err, "KFPvK is in parts, which have one form, so it is solved again");
     cr_expect(!test_is_file_of_parts(scene_file(at, "KFPvK.dtm")));
+}
+
+Test(route, recoding_some_parts_adds_none_and_gives_their_whole_tables_the_form) {
+    scene at = scene_new("classic");
+    sit_part_run_free(make_parts(at, 3, "P7/8/8/8/8/8/2k5/K1F5 w"));
+    run_result run = scene_run(at, "generate", "--recode", "--both-sides", "KFPvK");
+    expect_status(run, 0);
+    expect_text(run.err, "KFPvK is there in parts, and --recode adds no others");
+    expect_text(run.err, "--recode leaves those of 1 ending");
+    expect_text(scene_run(at, "verify", "KFPvK").out, "in 1 of its 48 parts");
+    expect_text(scene_run(at, "plan", "--recode", "--both-sides", "KPvK").out, "Tables: 0 to make");
 }
 
 Test(route, an_ending_that_has_a_whole_table_stays_whole) {
