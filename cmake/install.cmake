@@ -29,6 +29,7 @@ if(SITB_TOOLS)
                      COMMAND ${SCDOC} < ${PROJECT_SOURCE_DIR}/docs/sitb.1.scd > sitb.1)
   add_custom_target(man_page ALL DEPENDS sitb.1)
   install(TARGETS sitb)
+  install(FILES tools/serve/page/lit-html.LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
   install(FILES ${PROJECT_BINARY_DIR}/sitb.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(DIRECTORY tools/workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/sitb
           PATTERN __pycache__ EXCLUDE)

@@ -145,7 +145,7 @@ static const char *scan_tokens(scan *s) {
         sit_token token = sit_token_at(at);
         at = token.text + token.length;
         if (!*at && at < s->stop) {
-            note_fault(game, at, "it holds a zero byte, as UTF-16 does; save it as UTF-8");
+            note_fault(game, at, "it holds a zero byte, which text never does");
             at++;
             continue;
         }

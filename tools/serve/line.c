@@ -1,59 +1,101 @@
 #include "tools/serve/line.h"
 
-#include "core/notation.h"
+#include "tools/answer/json.h"
+#include "tools/pgn/outcome.h"
 #include "tools/review/review.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 sit_status line_read(const serve_query *query, move_line *line, sit_error *error) {
-    sit_game game;
-    sit_status status = serve_read_game(query, NULL, &game, error);
+    const sit_rules *rules = &query->chosen->rules;
+    sit_status status = start_read(query, &line->start, error);
     if (status != SIT_OK)
         return status;
-    line->start = game.state;
-    sit_game_free(&game);
-    sit_position position = line->start.position;
-    const char *text = query->game.moves ? query->game.moves : "";
-    for (line->length = 0;; line->length++) {
-        sit_move move;
-        bool found = false;
-        line->stopped =
-            sit_move_parse_next(&position, &text, &move, &found, &line->cause) != SIT_OK;
-        if (line->stopped || !found)
-            break;
+    sit_setup setup = line->start.setup;
+    line->length = 0;
+    line->stopped = false;
+    for (sit_token token = sit_token_at(query->game.moves ? query->game.moves : "");
+         token.kind != SIT_TOKEN_END; token = sit_token_after(token)) {
+        if (token.kind != SIT_TOKEN_MOVE)
+            continue;
         if (line->length == GAME_TEXT_MOST_PLIES)
             return sit_fail(error, SIT_BAD_INPUT, "a list of moves has at most %d plies",
                             GAME_TEXT_MOST_PLIES);
-        sit_play(&position, move);
-        line->moves[line->length] = move;
+        sit_setup_move *move = &line->moves[line->length];
+        line->stopped = sit_setup_move_parse_word(&setup, token.text, token.length, move,
+                                                  &line->cause) != SIT_OK;
+        if (line->stopped)
+            break;
+        sit_setup_play(&setup, rules, *move);
+        line->length++;
     }
     int ply = line->length;
     if (query->ply)
         status = cli_parse_number("ply", query->ply, 0,
                                   line->stopped ? GAME_TEXT_MOST_PLIES : line->length, &ply, error);
     line->shown_ply = ply < line->length ? ply : line->length;
+    line->shown = line->start.setup;
+    for (int i = 0; i < line->shown_ply; i++)
+        sit_setup_play(&line->shown, rules, line->moves[i]);
     return status;
+}
+
+/* Returns the plies that it took. */
+static int play_set_up(const sit_rules *rules, const move_line *line, sit_setup *setup) {
+    int ply = 0;
+    while (ply < line->length && !sit_setup_is_over(setup))
+        sit_setup_play(setup, rules, line->moves[ply++]);
+    return ply;
 }
 
 sit_status line_replay(const serve_query *query, const move_line *line, sit_game *game, int *ply,
                        sit_error *error) {
     const sit_rules *rules = &query->chosen->rules;
-    sit_status status = serve_read_game(query, NULL, game, error);
-    for (*ply = 0; status == SIT_OK && *ply < line->shown_ply && !sit_game_ended(game, rules, NULL);
-         ++*ply)
+    *game = (sit_game){0};
+    game_start start;
+    sit_status status = start_read(query, &start, error);
+    if (status != SIT_OK)
+        return status;
+    *ply = play_set_up(rules, line, &start.setup);
+    game->state = start.setup.state;
+    for (; status == SIT_OK && *ply < line->shown_ply && !sit_game_ended(game, rules, NULL); ++*ply)
         /* The line may have been read under rules that allow more promotions. */
         status =
-            sit_is_legal(&game->state.position, line->moves[*ply])
-                ? sit_game_play(game, rules, line->moves[*ply], error)
+            sit_is_legal(&game->state.position, line->moves[*ply].move)
+                ? sit_game_play(game, rules, line->moves[*ply].move, error)
                 : sit_fail(error, SIT_BAD_INPUT, "ply %d is illegal under these rules", *ply + 1);
     return status;
 }
 
+json_t *line_origin_json(const served_rule_set *chosen, const move_line *line) {
+    sit_setup setup = line->start.setup;
+    int ply = play_set_up(&chosen->rules, line, &setup);
+    if (!sit_setup_is_over(&setup))
+        return json_null();
+    char fen[SIT_FEN_BYTES];
+    int halfmove = ply ? halfmove_apart(&setup.state) : line->start.halfmove;
+    return json_pack("{si ss so}", "ply", ply, "fen",
+                     ply ? sit_fen_write(&setup.state, fen) : line->start.fen, "halfmove",
+                     halfmove < 0 ? json_string("") : json_sprintf("%d", halfmove));
+}
+
+json_t *line_moves_json(const served_rule_set *chosen, const move_line *line) {
+    json_t *listed = json_array();
+    sit_setup setup = line->start.setup;
+    for (int i = 0; i < line->length; i++) {
+        char uci[SIT_MOVE_TEXT_BYTES];
+        char san[SIT_MOVE_TEXT_BYTES];
+        json_append(&listed, json_pack("{ss ss}", "uci", sit_setup_move_uci(line->moves[i], uci),
+                                       "san", sit_setup_move_san(&setup, line->moves[i], san)));
+        sit_setup_play(&setup, &chosen->rules, line->moves[i]);
+    }
+    return listed;
+}
+
 /* `result` is white's. */
 static const char *outcome_name(sitb_result result, sit_color side) {
-    if (side == SIT_BLACK)
-        result = sit_result_negated(result);
-    return sitb_result_name(result == SITB_WIN || result == SITB_LOSS ? result : SITB_DRAW);
+    return sitb_result_name(outcome_of(result_for_white(result, side)));
 }
 
 static json_t *mistake_json(const review_mistake *mistake) {
@@ -61,49 +103,50 @@ static json_t *mistake_json(const review_mistake *mistake) {
     json_t *best = json_array();
     char san[SIT_MOVE_TEXT_BYTES];
     for (int i = 0; i < mistake->best.count && !mistake->claim_draw; i++)
-        json_array_append_new(best,
-                              json_string(sit_move_san(position, mistake->best.moves[i], san)));
-    return json_pack("{ss ss so}", "before", outcome_name(mistake->before, position->to_move),
-                     "after", outcome_name(mistake->after, position->to_move), "best", best);
+        json_append(&best, json_string(sit_move_san(position, mistake->best.moves[i], san)));
+    return json_pack("{si ss ss ss ss so}", "ply", mistake->ply, "side",
+                     serve_side_letter(position->to_move), "san",
+                     sit_move_san(position, mistake->move, san), "before",
+                     outcome_name(mistake->before, position->to_move), "after",
+                     outcome_name(mistake->after, position->to_move), "best", best);
 }
 
-/* A damaged table ends the marks. It is reported once a position that needs it is shown. */
-static bool mark_mistakes(const served_rule_set *chosen, const move_line *line, json_t *listed) {
+static json_t *ended_json(const game_review *review) {
+    if (review->ended_ply == REVIEW_NEVER)
+        return json_null();
+    /* Either the winner has completed the repetition, or has let the loser do so. */
+    const review_mistake *last =
+        review->mistake_count ? &review->mistakes[review->mistake_count - 1] : NULL;
+    sitb_result result =
+        last && last->ply == review->ended_ply ? last->before : review->last_result;
+    bool won = result == SITB_WIN || result == SITB_LOSS;
+    bool repeated = review->end.drawn_by == SIT_BY_REPETITION;
+    sit_color winner = result == SITB_WIN ? SIT_WHITE : SIT_BLACK;
+    return json_pack("{si ss ss?}", "ply", review->ended_ply, "by", review_ended_by(review),
+                     "could_win", won && repeated ? serve_side_letter(winner) : NULL);
+}
+
+/* A damaged table ends the review. It is reported once a position that needs it is shown. */
+json_t *line_review_json(const served_rule_set *chosen, const move_line *line) {
     game_record *record = malloc(sizeof *record);
     if (!record)
-        return false;
-    record->start = (sit_setup){.state = line->start};
+        return NULL;
+    record->start = line->start.setup;
     record->result = "*";
     record->forfeit = PGN_NO_FORFEIT;
     record->plies = line->length;
-    for (int i = 0; i < line->length; i++)
-        record->moves[i] = (sit_setup_move){.dropped = SIT_PIECE_KINDS, .move = line->moves[i]};
+    memcpy(record->moves, line->moves, (size_t)line->length * sizeof *line->moves);
     game_review review = {0};
     sit_error error;
-    bool marked = review_game(chosen->set, record, &review, &error) != SIT_NO_MEMORY;
-    for (int i = 0; i < review.mistake_count && marked; i++)
-        marked = json_object_set_new(json_array_get(listed, (size_t)review.mistakes[i].ply - 1),
-                                     "mistake", mistake_json(&review.mistakes[i])) == 0;
+    json_t *mistakes =
+        review_game(chosen->set, record, &review, &error) == SIT_NO_MEMORY ? NULL : json_array();
+    for (int i = 0; i < review.mistake_count; i++)
+        json_append(&mistakes, mistake_json(&review.mistakes[i]));
+    json_t *object =
+        json_pack("{so so si so}", "mistakes", mistakes, "table_ply",
+                  review.table_ply == REVIEW_NEVER ? json_null() : json_integer(review.table_ply),
+                  "judged_plies", review.judged_plies, "ended", ended_json(&review));
     review_free(&review);
     free(record);
-    return marked;
-}
-
-json_t *line_moves_json(const served_rule_set *chosen, const move_line *line) {
-    json_t *listed = json_array();
-    sit_state state = line->start;
-    for (int i = 0; i < line->length; i++) {
-        char uci[SIT_MOVE_TEXT_BYTES];
-        char san[SIT_MOVE_TEXT_BYTES];
-        sit_move move = line->moves[i];
-        json_array_append_new(listed, json_pack("{ss ss ss si}", "uci", sit_move_uci(move, uci),
-                                                "san", sit_move_san(&state.position, move, san),
-                                                "side", serve_side_letter(state.position.to_move),
-                                                "number", state.fullmove));
-        sit_state_play(&state, &chosen->rules, move);
-    }
-    if (mark_mistakes(chosen, line, listed))
-        return listed;
-    json_decref(listed);
-    return NULL;
+    return object;
 }

@@ -35,8 +35,8 @@ static const route_entry get_routes[] = {
     {"/sittuyin/tables", serve_tables},
     {"/sittuyin/rules", serve_rule_sets},
     {"/page/view", serve_view},
-    {"/page/count", serve_count},
-    {"/page/write-pgn", serve_write_pgn},
+    {"/page/missing", serve_missing},
+    {"/page/practice", serve_practice},
     {NULL, NULL},
 };
 
@@ -44,6 +44,7 @@ static const route_entry get_routes[] = {
 static const route_entry post_routes[] = {
     {"/sittuyin/batch", serve_batch},
     {"/page/read-pgn", serve_read_pgn},
+    {"/page/write-pgn", serve_write_pgn},
     {NULL, NULL},
 };
 
@@ -153,7 +154,7 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
         {"moves", &taken->query.game.moves},  {"rules", &taken->rules},
         {"material", &taken->query.material}, {"ply", &taken->query.ply},
         {"limit", &taken->query.limit},       {"used", &taken->query.used},
-        {"game", &taken->query.game_number},
+        {"game", &taken->query.game_number},  {"length", &taken->query.length},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (strcasecmp(key, known[i].name) != 0 || !value || !*sit_skip_blanks(value))

@@ -17,6 +17,7 @@ typedef struct {
     const char *material;
     const char *ply;
     const char *limit, *used; /* a count, in the attacker's moves */
+    const char *length;
     const char *game_number;
     const char *body; /* of a POST */
     size_t body_bytes;
@@ -31,9 +32,11 @@ serve_route serve_probe, serve_mainline, serve_stats, serve_tables, serve_rule_s
 serve_route serve_batch;
 /* All that the page shows of a position, so that its script needs no rule of the game. */
 serve_route serve_view;
-/* The FEN with a count of `limit` and `used` running. */
-serve_route serve_count;
-/* One game of the PGN in the body, as a FEN and moves; and the reverse. */
+/* Only the files that the view's answer lacks, which costs no forecast. */
+serve_route serve_missing;
+/* A mate of about `length` moves for the FEN's side to move, with its men on other squares. */
+serve_route serve_practice;
+/* One game of the PGN in the body, as a tree; and a game with its review, as PGN. */
 serve_route serve_read_pgn, serve_write_pgn;
 
 static inline const char *serve_side_letter(sit_color color) {

@@ -1,4 +1,5 @@
 /* The page's own route. tools/serve/page/types.js describes what it sends. */
+#include "tools/answer/answer_json.h"
 #include "tools/answer/json.h"
 #include "tools/answer/words.h"
 #include "tools/serve/clocks.h"
@@ -43,10 +44,9 @@ static json_t *ending_json(const serve_query *query, const sit_state *state,
                      mate_limit_json(rules, state, answer));
 }
 
-static json_t *position_json(const serve_query *query, const sit_game *game,
-                             const position_report *report) {
+static json_t *position_json(const serve_query *query, const position_report *report) {
     const sit_rules *rules = &query->chosen->rules;
-    const sit_state *state = &game->state;
+    const sit_state *state = &report->state;
     const sitb_answer *answer = &report->root.answer;
     char words[WORDS_BYTES];
     json_t *view = json_pack(
@@ -58,25 +58,60 @@ static json_t *position_json(const serve_query *query, const sit_game *game,
     return view;
 }
 
-sit_status serve_view(const serve_query *query, json_t **body, sit_error *error) {
+/* All but the answer, which a position with men in hand does not have. */
+static json_t *line_json(const serve_query *query, const move_line *line) {
+    const served_rule_set *chosen = query->chosen;
+    char fen[SIT_FEN_BYTES];
+    return json_pack("{si so so so sb so so? so ss}", "ply", line->shown_ply, "rules",
+                     text_json(chosen->id), "written", start_written_json(&line->start), "origin",
+                     line_origin_json(chosen, line), "count_unused", line->start.count_unused,
+                     "line", line_moves_json(chosen, line), "stopped",
+                     line->stopped ? text_json(line->cause.message) : NULL, "review",
+                     line_review_json(chosen, line), "fen", sit_fen_write(&line->shown.state, fen));
+}
+
+typedef struct {
     move_line line;
-    sit_game game = {0};
-    int ply = 0;
+    bool answered;
+    int ply;
     position_report report;
-    sit_status status = line_read(query, &line, error);
+} shown_position;
+
+static sit_status look_up(const serve_query *query, shown_position *shown, sit_error *error) {
+    sit_status status = line_read(query, &shown->line, error);
+    shown->answered = status == SIT_OK && sit_setup_is_over(&shown->line.shown);
+    if (!shown->answered)
+        return status;
+    sit_game game;
+    status = line_replay(query, &shown->line, &game, &shown->ply, error);
     if (status == SIT_OK)
-        status = line_replay(query, &line, &game, &ply, error);
-    if (status == SIT_OK)
-        status = position_report_make(query->chosen->set, &game, false, &report, error);
-    if (status == SIT_OK) {
-        json_t *view = json_pack("{so so si so? so}", "rules", text_json(query->chosen->id), "line",
-                                 line_moves_json(query->chosen, &line), "ply", ply, "stopped",
-                                 line.stopped ? text_json(line.cause.message) : NULL, "comparisons",
-                                 comparisons_json(query, &line));
-        if (json_object_update_new(view, position_json(query, &game, &report)) == 0)
-            *body = json_incref(view);
-        json_decref(view);
-    }
+        status = position_report_make(query->chosen->set, &game, false, &shown->report, error);
     sit_game_free(&game);
     return status;
+}
+
+sit_status serve_view(const serve_query *query, json_t **body, sit_error *error) {
+    shown_position shown;
+    sit_status status = look_up(query, &shown, error);
+    if (status != SIT_OK)
+        return status;
+    *body = line_json(query, &shown.line);
+    json_t *position = shown.answered ? position_json(query, &shown.report) : json_null();
+    if (shown.answered) {
+        json_put(&position, "judged_ply", json_integer(shown.ply));
+        json_put(&position, "comparisons", comparisons_json(query, &shown.line));
+    }
+    json_put(body, "position", position);
+    return SIT_OK;
+}
+
+sit_status serve_missing(const serve_query *query, json_t **body, sit_error *error) {
+    shown_position shown;
+    sit_status status = look_up(query, &shown, error);
+    if (status != SIT_OK)
+        return status;
+    json_t *answer = shown.answered ? answer_json(&shown.report) : json_object();
+    *body = answer ? json_pack("{sO*}", "missing", json_object_get(answer, "missing")) : NULL;
+    json_decref(answer);
+    return SIT_OK;
 }

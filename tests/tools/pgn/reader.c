@@ -87,7 +87,7 @@ Test(pgn_reader, a_bad_game_gets_its_line_and_cause_and_the_rest_go_on) {
                        test_format("2 1-0|%s|2 1-0|", rows[i][1]));
     static const char zero[] = TAGS "1. Rb1 \0 1-0\n" GAME;
     cr_expect_str_eq(outline_of(zero, sizeof zero - 1),
-                     "line 3: it holds a zero byte, as UTF-16 does; save it as UTF-8|2 1-0|");
+                     "line 3: it holds a zero byte, which text never does|2 1-0|");
 }
 
 Test(pgn_reader, a_game_cut_off_anywhere_leaves_the_next_alone) {

@@ -175,8 +175,8 @@ test("bad input gets 400 and its cause", async (t) => {
     ["sittuyin/stats", { material: "../KRvK" }, /./],
     ["sittuyin/stats", { material: "KvK" }, /3 to 8 men/],
     ["page/view", { fen, moves: "Ra2", ply: "2" }, /ply/],
-    ["page/count", { fen }, /limit=/],
-    ["page/count", { fen, limit: "16", used: "17" }, /0 to 16/],
+    ["page/view", { fen, limit: "0" }, /1 to 4000/],
+    ["page/practice", { fen }, /length=/],
   ];
   for (const [route, query, cause] of cases) {
     const { status, body, headers } = await server.get(route, query);
@@ -219,7 +219,8 @@ test("a damaged table gives 500 and no value", async (t) => {
       assert.match(body.error, /KRvK\.dtm/);
     }
     const view = await server.get("page/view", { fen: ROOK_TO_WIN, rules: "fairy" });
-    const dtm = (rules) => view.body.comparisons.find(({ id }) => id === rules).answer?.dtm;
+    const dtm = (rules) =>
+      view.body.position.comparisons.find(({ id }) => id === rules).answer?.dtm;
     assert.deepEqual(["classic", "fairy", "unlimited"].map(dtm), [undefined, 31, 31]);
   }
 });
@@ -239,11 +240,12 @@ test("a PGN may be posted, up to its limit", async (t) => {
   const server = await serverFor(t, TABLES);
   const post = (body) => fetch(`${server.url}page/read-pgn`, { method: "POST", body });
   const pgn = `[FEN "${MATE_IN_ONE}"]\n\n1. Ra8# 1-0\n`;
-  const { moves, games } = await (await post(pgn.repeat(10000).padEnd(2 ** 20, "\n"))).json();
-  assert.deepEqual([moves, games], [["a1a8"], 10000]);
-  assert.match((await (await post("")).json()).error, /no game 1/);
+  const moves = ({ tree }) => tree.steps.map(({ move }) => move);
+  const many = await (await post(pgn.repeat(10000).padEnd(2 ** 20, "\n"))).json();
+  assert.deepEqual([moves(many), many.games.length], [["a1a8"], 10000]);
+  assert.match((await (await post("")).json()).error, /no game/);
   const wide = Buffer.from(pgn.replace("Ra8", "♖a8"), "utf16le");
-  assert.deepEqual((await (await post(wide)).json()).moves, ["a1a8"]);
+  assert.deepEqual(moves(await (await post(wide)).json()), ["a1a8"]);
   assert.match((await (await post('[Event "e"]\n1. e4 *')).json()).error, /a game of chess, not/);
   const line = "POST /page/read-pgn";
   assert.match(await raw(server, line, `Content-Length: ${2 ** 20 + 1}\r\n`), /^HTTP\/1.1 413/);

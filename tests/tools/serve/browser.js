@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { TABLES, startServer } from "./server.js";
 
@@ -20,6 +21,9 @@ const BROWSERS = {
   },
 };
 export const BROWSER = process.env.SITB_BROWSER ?? "chromium";
+
+/** How long a hand holds a button down. An answer can come in that time. */
+const PRESS_MILLISECONDS = 100;
 
 export const DESKTOP = { width: 1280, height: 800 };
 /** What a small phone's browser leaves to the page. */
@@ -73,9 +77,10 @@ export function usePages() {
 /** Waits until `test(argument)` holds in the page. It runs there, to spare the round trips. */
 export async function until(page, test, argument) {
   const held = await page.evaluate(`(async () => {
-    const deadline = Date.now() + 60000;
+    const deadline = Date.now() + ${Number(process.env.WAIT ?? 60000)};
     const holds = () => (${test})(${JSON.stringify(argument)});
-    while (!holds() && Date.now() < deadline) await new Promise((next) => setTimeout(next, 10));
+    do await new Promise((next) => setTimeout(next, 5));
+    while (!holds() && Date.now() < deadline);
     return holds();
   })()`);
   assert.ok(held, `never came true: ${test} of ${argument}`);
@@ -91,14 +96,15 @@ export const labelled = (label) => `[aria-label="${label}"]`;
 
 export const texts = (page, selector) =>
   page.evaluate(
-    (all) => [...document.querySelectorAll(all)].map((one) => one.textContent),
+    (all) =>
+      [...document.querySelectorAll(all)].map((one) => one.textContent.replace(/\s+/g, " ").trim()),
     selector,
   );
 export const text = async (page, selector) => (await texts(page, selector))[0];
 export const value = (page, selector) =>
   page.evaluate((field) => document.querySelector(field).value, selector);
 export const visible = (page, selector) =>
-  page.evaluate((one) => document.querySelector(one).checkVisibility(), selector);
+  page.evaluate((one) => document.querySelector(one)?.checkVisibility() ?? false, selector);
 export const address = (page) => page.evaluate(() => location.search);
 
 export const verdict = (page) => text(page, "#verdict-title");
@@ -116,9 +122,13 @@ export const centre = (page, target) =>
     return [Math.round(x + width / 2), Math.round(y + height / 2)];
   }, selectorOf(target));
 
+/** Clicks, and does not wait for what comes of it. */
+export const press = async (page, target) =>
+  page.mouse.click(...(await centre(page, target)), { delay: PRESS_MILLISECONDS });
+
 export async function click(page, ...targets) {
   for (const target of targets) {
-    await page.mouse.click(...(await centre(page, target)));
+    await press(page, target);
     await settled(page);
   }
 }
@@ -129,7 +139,9 @@ export async function tap(page, ...targets) {
       window.tapped = false;
       addEventListener("click", () => (window.tapped = true), { once: true, capture: true });
     });
-    await page.touchscreen.tap(...(await centre(page, target)));
+    await page.touchscreen.touchStart(...(await centre(page, target)));
+    await sleep(PRESS_MILLISECONDS);
+    await page.touchscreen.touchEnd();
     await until(page, () => window.tapped);
     await settled(page);
   }
@@ -205,7 +217,34 @@ export async function travel(page, action) {
 
 export const browserBack = (page) => travel(page, () => page.evaluate(() => history.back()));
 export const browserForward = (page) => travel(page, () => page.evaluate(() => history.forward()));
-export const undo = (page) => travel(page, () => click(page, "#undo"));
+
+export async function reload(page) {
+  await page.reload();
+  await settled(page);
+}
+
+/** Those of `selectors` that are not wholly on the screen, or are covered. */
+export const outOfSight = (page, selectors) =>
+  page.evaluate(
+    (all) =>
+      all.filter((selector) => {
+        const element = document.querySelector(selector);
+        const { left, top, right, bottom } = element.getBoundingClientRect();
+        const front = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+        const within = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+        return !within || !element.contains(front);
+      }),
+    selectors,
+  );
+
+export async function dropFile(page, content) {
+  await page.evaluate((pgn) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([pgn], "games.pgn"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, content);
+  await settled(page);
+}
 
 /** Holds back every answer until the function that it returns is called. */
 export async function holdAnswers(page) {

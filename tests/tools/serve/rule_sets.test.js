@@ -82,7 +82,10 @@ test("each rule set says whether a repetition draws, and --rules has the last wo
   const line = await server.get("sittuyin/mainline", query);
   assert.deepEqual([line.body.mainline, line.body.winner], [[], null]);
   const view = await server.get("page/view", { ...query, moves: `${query.moves} Rb8` });
-  assert.deepEqual([view.body.ply, view.body.answer.drawn_by], [8, "repetition"]);
+  assert.deepEqual(
+    [view.body.position.judged_ply, view.body.position.answer.drawn_by],
+    [8, "repetition"],
+  );
 });
 
 test("a line with an attacking promotion has no answer under rules that bar it", async (t) => {
@@ -91,7 +94,7 @@ test("a line with an attacking promotion has no answer under rules that bar it",
   const server = await serverFor(t, tempDir(), "--rules", file);
   const { body } = await server.get("page/view", { fen: "8/8/8/4P3/8/2k5/8/7K w", moves: "d4=F" });
   assert.equal(body.line[0].san, "e5d4=F+");
-  const answered = body.comparisons.filter(({ answer }) => answer).map(({ id }) => id);
+  const answered = body.position.comparisons.filter(({ answer }) => answer).map(({ id }) => id);
   assert.deepEqual(answered, ["club"]);
 });
 
@@ -134,7 +137,7 @@ test("hundreds of rule sets all answer, in the memory of a few", async (t) => {
     });
     await Promise.all(clients);
     const { body } = await server.get("page/view", { fen: ROOK_TO_WIN, rules: own.at(-1).id });
-    assert.equal(body.comparisons.length, 13);
+    assert.equal(body.position.comparisons.length, 13);
     return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))[1]);
   };
   const [few, many] = [await peakKilobytes(40), await peakKilobytes(240)];

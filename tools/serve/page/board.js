@@ -1,268 +1,337 @@
 // The board and the palette: drawing them, and turning taps, drags and keys into moves and edits.
 
-import { MAN_NAMES, SQUARES, drawMan, manName, sideName, sideOf } from "./diagram.js";
-import { byId, find, html, press, svg } from "./dom.js";
-import { makeDraggable } from "./dragging.js";
+import {
+  MAN_NAMES,
+  SQUARES,
+  diagramAfter,
+  manName,
+  sideName,
+  sideOf,
+  writeDiagram,
+} from "./diagram.js";
+import { drag } from "./dragging.js";
+import { html, nothing, svg } from "./lit-html.js";
+import { play } from "./playing.js";
+import { lineOf } from "./record.js";
+import { edit, setEditing } from "./setting.js";
 
 /** @import { Diagram } from "./diagram.js" */
-
-/**
- * @typedef {object} Scene
- * @property {Diagram} diagram
- * @property {boolean} flipped
- * @property {boolean} editing men go anywhere, and `moves` do not apply
- * @property {string[]} moves the legal ones, in UCI
- * @property {string} lastMove
- * @property {boolean} check
- */
+/** @import { Page } from "./screen.js" */
 
 const ERASER = "eraser";
+const KINDS = Object.keys(MAN_NAMES).join("");
 
 /** @type {Record<string, [columns: number, rows: number]>} */
 const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @param {string} uci */
-const readMove = (uci) => ({
-  uci,
-  from: uci.slice(0, 2),
-  to: uci.slice(2, 4),
-  promotes: uci.length > 4,
-});
-
-export class Board {
-  /** @type {Scene} */
-  #scene = {
-    diagram: { men: new Map(), turn: "w" },
-    flipped: false,
-    editing: false,
-    moves: [],
-    lastMove: "",
-    check: false,
-  };
+/** What the user is about to do on the board. */
+export class Hand {
   /** The square of the man picked up, or "". */
-  #selected = "";
+  square = "";
+  /** The position in which he was, or in which `preview` was pointed at. */
+  position = "";
+  lifted = false;
   /** The palette's man or the eraser, or "". */
-  #tool = "";
-  /** @type {HTMLElement[]} From the top left, whichever way the board faces. */
-  #cells = [];
-  /** @type {Map<string, HTMLElement>} */
-  #tools = new Map([[ERASER, byId("eraser")]]);
-  #calls;
+  tool = "";
+  /** A move that is pointed at, or "". */
+  preview = "";
+  /** The cell that Tab goes to. */
+  cell = 0;
+  #changed;
 
-  /**
-   * @param {object} calls
-   * @param {(uci: string) => void} calls.play
-   * @param {(diagram: Diagram) => void} calls.edit
-   * @param {() => void} calls.startEditing
-   */
-  constructor(calls) {
-    this.#calls = calls;
-    this.#cells = SQUARES.map((_, index) => this.#makeCell(index));
-    byId("squares").append(...this.#cells);
-    const kinds = Object.keys(MAN_NAMES).join("");
-    for (const man of kinds + kinds.toLowerCase()) this.#makePaletteMan(man);
-    for (const [tool, button] of this.#tools) {
-      button.addEventListener("click", () => {
-        this.#calls.startEditing();
-        this.#choose("", this.#tool === tool ? "" : tool);
-      });
-    }
-    document.addEventListener("keydown", (event) => event.key === "Escape" && this.#choose("", ""));
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.#changed = changed;
   }
 
-  /** @param {Scene} scene */
-  show(scene) {
-    const moved = scene.lastMove !== this.#scene.lastMove || scene.editing !== this.#scene.editing;
-    const kept = !moved && scene.diagram.men.has(this.#selected);
-    this.#scene = scene;
-    this.preview("");
-    this.#choose(kept ? this.#selected : "", scene.editing ? this.#tool : "");
+  /** @param {Partial<Hand>} fields */
+  set(fields) {
+    Object.assign(this, fields);
+    this.#changed();
   }
 
-  /** @param {string} uci a move to point out, or "" for none */
-  preview(uci) {
-    const layer = find("arrows", SVGSVGElement);
-    layer.replaceChildren();
-    if (!uci) return;
-    const { from, to, promotes } = readMove(uci);
-    const [x, y] = this.#centre(from);
-    const [toX, toY] = this.#centre(to);
-    if (promotes) layer.append(svg("circle", { cx: toX, cy: toY, r: 0.44 }));
-    if (from === to) return;
-    const length = Math.hypot(toX - x, toY - y);
-    const degrees = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
-    const neck = length - 0.38;
-    const d = `M0.2 -0.08H${neck}V-0.24L${length} 0L${neck} 0.24V0.08H0.2z`;
-    layer.append(svg("path", { d, transform: `translate(${x} ${y}) rotate(${degrees})` }));
+  letGo() {
+    this.set({ square: "", tool: "", lifted: false });
   }
+}
 
-  /** @param {number} index */
-  #squareAt(index) {
-    return SQUARES[this.#scene.flipped ? 63 - index : index];
-  }
+/**
+ * @typedef {object} Scene
+ * @property {Page} page
+ * @property {Diagram} diagram
+ * @property {string} position
+ * @property {string} selected
+ * @property {string} tool
+ * @property {string[] | null} moves the legal ones, or null until the server has listed them
+ * @property {string[]} offered those of the selected man
+ * @property {string} lastMove
+ * @property {boolean} check
+ */
 
-  /** @param {string} square */
-  #centre(square) {
-    const index = this.#cells.findIndex((cell) => cell.dataset.square === square);
-    return [(index % 8) + 0.5, Math.floor(index / 8) + 0.5];
-  }
+/**
+ * @param {Page} page
+ * @returns {Scene}
+ */
+function sceneOf(page) {
+  const { session, state, view, hand, editing } = page;
+  const diagram = session.diagram();
+  const position = writeDiagram(diagram);
+  const known = view && writeDiagram(diagramAfter(view.fen, [])) === position ? view : null;
+  const moves = known && (known.position?.answer.moves ?? []).map(({ uci }) => uci);
+  const selected = hand.position === position ? hand.square : "";
+  return {
+    page,
+    diagram,
+    position,
+    selected,
+    tool: editing ? hand.tool : "",
+    moves,
+    offered: (editing || !moves ? [] : moves).filter((uci) => uci.slice(0, 2) === selected),
+    lastMove: lineOf(state)[state.ply - 1]?.move ?? "",
+    check: Boolean(known?.position?.check) && known?.position?.judged_ply === state.ply,
+  };
+}
 
-  /** @param {number} index */
-  #makeCell(index) {
-    const cell = html("button", { tabindex: index === 0 ? 0 : -1 });
-    makeDraggable(cell, {
-      man: () => this.#movableMan(this.#squareAt(index)),
-      lift: () => this.#choose(this.#squareAt(index), ""),
-      drop: (square) => this.#drop(square),
-    });
-    cell.addEventListener("click", () => this.#tap(this.#squareAt(index)));
-    // The mouse leaves the focus off the board, so that the arrows go on stepping through the game.
-    cell.addEventListener("mousedown", (event) => {
-      event.preventDefault();
-      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    });
-    cell.addEventListener("keydown", (event) => this.#key(event, index));
-    cell.addEventListener("focus", () => {
-      for (const other of this.#cells) other.tabIndex = other === cell ? 0 : -1;
-    });
-    return cell;
-  }
+/** @param {string} man */
+const drawMan = (man) =>
+  html`<svg class="man side-${sideOf(man)}" viewBox="0 0 100 100" aria-hidden="true">
+    <use href="#${man.toUpperCase()}"></use>
+  </svg>`;
 
-  /** @param {string} man */
-  #makePaletteMan(man) {
-    const button = html(
-      "button",
-      { "aria-label": manName(man), title: manName(man) },
-      drawMan(man),
-    );
-    makeDraggable(button, {
-      // A finger that lands here may only mean to scroll.
-      man: (byFinger) => (byFinger && this.#tool !== man ? undefined : man),
-      lift: () => this.#choose("", ""),
-      drop: (square) => square && this.#change("", square, man),
-    });
-    this.#tools.set(man, button);
-    byId("eraser").before(button);
-  }
+/**
+ * @param {Scene} scene
+ * @param {string} square
+ */
+function movableMan({ diagram, page }, square) {
+  const man = diagram.men.get(square);
+  return man && (page.editing || sideOf(man) === diagram.turn) ? man : undefined;
+}
 
-  /** @param {string} square */
-  #movableMan(square) {
-    const { diagram, editing } = this.#scene;
-    const man = diagram.men.get(square);
-    return man && (editing || sideOf(man) === diagram.turn) ? man : undefined;
-  }
+/**
+ * @param {Scene} scene
+ * @param {string} from a square to empty, or ""
+ * @param {string} to a square for `man`, or ""
+ * @param {string} man
+ */
+function change({ page, tool }, from, to, man) {
+  page.hand.set({ square: "", lifted: false, tool: tool === ERASER ? ERASER : "" });
+  // A king from the palette replaces the one on the board.
+  const isKing = man.toUpperCase() === "K";
+  page.session.run(
+    edit(({ men: before, turn }) => {
+      const men = new Map([...before].filter(([, other]) => !isKing || other !== man));
+      men.delete(from);
+      return { men: to ? men.set(to, man) : men, turn };
+    }),
+  );
+}
 
-  #selectedMoves() {
-    const moves = this.#scene.editing ? [] : this.#scene.moves.map(readMove);
-    return moves.filter((move) => move.from === this.#selected);
-  }
+/**
+ * @param {Scene} scene
+ * @param {string} from
+ * @param {string} to "" is off the board
+ */
+function moveMan(scene, from, to) {
+  const { page, diagram } = scene;
+  if (page.editing) return change(scene, from, to, diagram.men.get(from) ?? "");
+  page.hand.letGo();
+  if (to) page.session.run(play(from + to, diagram));
+}
 
-  /** @param {string} square */
-  #tap(square) {
-    const tool = this.#tool;
-    const move = this.#selectedMoves().find(({ to }) => to === square);
-    if (tool === ERASER) this.#change(square, "", "");
-    else if (tool) this.#change("", square, tool);
-    else if (move) this.#calls.play(move.uci);
-    else if (square === this.#selected) this.#choose("", "");
-    else if (this.#selected && this.#scene.editing) this.#drop(square);
-    else this.#choose(this.#movableMan(square) ? square : "", "");
-  }
+/**
+ * @param {Scene} scene
+ * @param {string} square
+ */
+function tap(scene, square) {
+  const { page, tool, selected, moves, offered, position } = scene;
+  const man = movableMan(scene, square);
+  const isMove = offered.some((uci) => uci.slice(2, 4) === square);
+  const mayGo = selected && selected !== square && (page.editing || (!moves && !man));
+  if (tool === ERASER) change(scene, square, "", "");
+  else if (tool) change(scene, "", square, tool);
+  else if (isMove || mayGo) moveMan(scene, selected, square);
+  else page.hand.set({ square: man && square !== selected ? square : "", position, preview: "" });
+}
 
-  /** @param {string | null} square where the selected man is let go */
-  #drop(square) {
-    const from = this.#selected;
-    const man = this.#scene.diagram.men.get(from);
+/**
+ * @param {Scene} scene
+ * @param {string} square
+ * @param {PointerEvent} event
+ */
+function press(scene, square, event) {
+  const { hand } = scene.page;
+  const man = movableMan(scene, square);
+  if (!man) return;
+  drag(event, drawMan(man), {
+    lift: () => hand.set({ square, position: scene.position, tool: "", lifted: true, preview: "" }),
     // A drag that comes back leaves the man picked up, and never promotes it by a slip.
-    if (!man || square === from) return;
-    const move = this.#selectedMoves().find(({ to }) => to === square);
-    this.#choose("", "");
-    if (move) this.#calls.play(move.uci);
-    else if (this.#scene.editing) this.#change(from, square ?? "", man);
-  }
+    drop: (to) =>
+      to === null || to === square ? hand.set({ lifted: false }) : moveMan(scene, square, to),
+  });
+}
 
-  /**
-   * @param {string} from a square to empty, or ""
-   * @param {string} to a square for `man`, or ""
-   * @param {string} man
-   */
-  #change(from, to, man) {
-    const { diagram } = this.#scene;
-    if (!to && !diagram.men.has(from)) return;
-    // A king from the palette replaces the one on the board.
-    const isKing = man.toUpperCase() === "K";
-    const men = new Map([...diagram.men].filter(([, other]) => !isKing || other !== man));
-    men.delete(from);
-    if (to) men.set(to, man);
-    this.#choose("", this.#tool === ERASER ? ERASER : "");
-    this.#calls.edit({ men, turn: diagram.turn });
-  }
+/**
+ * Arrow keys move the focus among the buttons of a grid.
+ * @param {KeyboardEvent} event
+ * @param {number} columns
+ */
+function moveFocus(event, columns) {
+  const step = ARROW_KEYS[event.key];
+  const { target, currentTarget: grid } = event;
+  if (!step || event.altKey || event.ctrlKey || event.metaKey || !(grid instanceof Element)) return;
+  event.preventDefault();
+  const buttons = [...grid.querySelectorAll("button")];
+  const index = buttons.findIndex((button) => button === target);
+  const column = (index % columns) + step[0];
+  if (column >= 0 && column < columns) buttons[index + step[0] + columns * step[1]]?.focus();
+}
 
-  /**
-   * @param {KeyboardEvent} event
-   * @param {number} index
-   */
-  #key(event, index) {
-    const step = ARROW_KEYS[event.key];
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (step) {
-      const column = (index % 8) + step[0];
-      if (column >= 0 && column < 8) this.#cells[index + step[0] + 8 * step[1]]?.focus();
-    } else if (event.key === "Delete" || event.key === "Backspace") {
-      if (this.#scene.editing) this.#change(this.#squareAt(index), "", "");
-    } else {
-      return;
-    }
-    event.preventDefault();
-  }
+/**
+ * @param {Scene} scene
+ * @param {string} square
+ * @param {number} index from the top left, whichever way the board faces
+ */
+function cell(scene, square, index) {
+  const { page, diagram, selected } = scene;
+  const man = diagram.men.get(square) ?? "";
+  const move = scene.offered.find((uci) => uci.slice(2, 4) === square);
+  const general = move?.[4] ? (diagram.turn === "w" ? "F" : "f") : "";
+  const classes = [
+    movableMan(scene, square) && "movable",
+    move && !general && "target",
+    scene.lastMove.includes(square) && "last",
+    scene.check && man === (diagram.turn === "w" ? "K" : "k") && "check",
+    page.hand.lifted && square === selected && "lifted",
+  ];
+  const label = [square, man && manName(man), move && (general ? "promote here" : "move here")];
+  /** @param {KeyboardEvent} event */
+  const key = (event) => {
+    if (page.editing && ["Delete", "Backspace"].includes(event.key)) change(scene, square, "", "");
+  };
+  return html`<button
+    class=${classes.filter(Boolean).join(" ")}
+    tabindex=${index === page.hand.cell ? 0 : -1}
+    data-square=${square}
+    data-man=${man}
+    data-file=${index >= 56 ? square[0] : ""}
+    data-rank=${index % 8 ? "" : square[1]}
+    aria-label=${label.filter(Boolean).join(", ")}
+    aria-pressed=${square === selected}
+    @click=${() => tap(scene, square)}
+    @pointerdown=${press.bind(null, scene, square)}
+    @keydown=${key}
+    @focus=${() => page.hand.set({ cell: index })}
+  >
+    ${man ? drawMan(man) : nothing}${general ? html`<span class="offer">${drawMan(general)}</span>` : nothing}
+  </button>`;
+}
 
-  /**
-   * @param {string} selected
-   * @param {string} tool
-   */
-  #choose(selected, tool) {
-    this.#selected = selected;
-    this.#tool = tool;
-    this.#cells.forEach((cell, index) => this.#drawCell(cell, index));
-    for (const [name, button] of this.#tools) press(button, name === tool);
-    byId("hint").textContent = this.#hint();
-  }
+/**
+ * @param {string} uci
+ * @param {string[]} squares in the order drawn
+ */
+function arrow(uci, squares) {
+  const [[x, y], [toX, toY]] = [uci.slice(0, 2), uci.slice(2, 4)].map((square) => {
+    const index = squares.indexOf(square);
+    return [(index % 8) + 0.5, Math.floor(index / 8) + 0.5];
+  });
+  const length = Math.hypot(toX - x, toY - y);
+  const degrees = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
+  const neck = length - 0.38;
+  const shape = `M0.2 -0.08H${neck}V-0.24L${length} 0L${neck} 0.24V0.08H0.2z`;
+  return [
+    uci[4] ? svg`<circle cx=${toX} cy=${toY} r="0.44" />` : nothing,
+    length ? svg`<path d=${shape} transform="translate(${x} ${y}) rotate(${degrees})" />` : nothing,
+  ];
+}
 
-  /**
-   * @param {HTMLElement} cell
-   * @param {number} index
-   */
-  #drawCell(cell, index) {
-    const { diagram, lastMove, check } = this.#scene;
-    const square = this.#squareAt(index);
-    const man = diagram.men.get(square) ?? "";
-    const move = this.#selectedMoves().find(({ to }) => to === square);
-    const general = move?.promotes ? (diagram.turn === "w" ? "F" : "f") : "";
-    // A finger's drag would end if the element under it were replaced.
-    if (cell.dataset.man !== man) cell.replaceChildren(...(man ? [drawMan(man)] : []));
-    cell.querySelector(".offer")?.remove();
-    if (general) cell.append(html("span", { class: "offer" }, drawMan(general)));
+/** @param {Scene} scene */
+function hint({ page, tool, offered, moves, diagram }) {
+  const promotions = offered.filter((uci) => uci[4]);
+  if (tool === ERASER) return "Tap the men to remove.";
+  if (tool) return `Tap a square for the ${manName(tool).toLowerCase()}.`;
+  if (page.editing) return "Move any man, or drag it off the board.";
+  if (promotions.some((uci) => uci.slice(0, 2) === uci.slice(2, 4)))
+    return "To promote, tap it again or a faint general.";
+  if (promotions.length) return "To promote, tap a faint general.";
+  if (page.view && !page.view.position) return `${sideName(diagram.turn)} is to place a man.`;
+  if (moves && !moves.length) return "No moves are left to play.";
+  return `${sideName(diagram.turn)} to move: drag or tap a man.`;
+}
 
-    const file = index >= 56 ? square[0] : "";
-    Object.assign(cell.dataset, { square, man, file, rank: index % 8 ? "" : square[1] });
-    cell.classList.toggle("movable", Boolean(this.#movableMan(square)));
-    cell.classList.toggle("target", Boolean(move) && !general);
-    cell.classList.toggle("last", lastMove.includes(square));
-    cell.classList.toggle("check", check && man === (diagram.turn === "w" ? "K" : "k"));
-    press(cell, square === this.#selected);
-    const label = [square, man && manName(man), move && (general ? "promote here" : "move here")];
-    cell.setAttribute("aria-label", label.filter(Boolean).join(", "));
-  }
+/**
+ * The mouse leaves the focus off the board, so that the arrows go on stepping through the game.
+ * @param {MouseEvent} event
+ */
+function withoutFocus(event) {
+  event.preventDefault();
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
 
-  #hint() {
-    const promotions = this.#selectedMoves().filter((move) => move.promotes);
-    if (this.#tool === ERASER) return "Tap the men to remove.";
-    if (this.#tool) return `Tap a square for the ${manName(this.#tool).toLowerCase()}.`;
-    if (this.#scene.editing) return "Move any man, or drag it off the board.";
-    if (promotions.some(({ from, to }) => from === to))
-      return "To promote, tap it again or a faint general.";
-    if (promotions.length) return "To promote, tap a faint general.";
-    if (!this.#scene.moves.length) return "No moves are left to play.";
-    return `${sideName(this.#scene.diagram.turn)} to move: drag or tap a man.`;
-  }
+/** @param {Page} page */
+export function board(page) {
+  const scene = sceneOf(page);
+  const squares = page.state.flipped ? [...SQUARES].reverse() : SQUARES;
+  const { preview, position } = page.hand;
+  return html`<div id="board">
+      <svg viewBox="0 0 8 8" aria-hidden="true">
+        <path class="diagonals" d="M0 0L8 8M8 0L0 8" />
+      </svg>
+      <div
+        id="squares"
+        role="group"
+        aria-label="Board"
+        @mousedown=${withoutFocus}
+        @keydown=${(/** @type {KeyboardEvent} */ event) => moveFocus(event, 8)}
+      >
+        ${squares.map((square, index) => cell(scene, square, index))}
+      </div>
+      <svg id="arrows" viewBox="0 0 8 8" aria-hidden="true">
+        ${preview && position === scene.position ? arrow(preview, squares) : nothing}
+      </svg>
+    </div>
+    <p id="hint" aria-live="polite">${hint(scene)}</p>`;
+}
+
+/** @param {Page} page */
+export function palette(page) {
+  const { hand, session } = page;
+  const scene = sceneOf(page);
+  /** @param {string} tool */
+  const choose = (tool) => () => {
+    session.run(setEditing(true));
+    hand.set({ square: "", tool: scene.tool === tool ? "" : tool });
+    // On a phone the palette now moves up to the board.
+    if (!page.editing)
+      setTimeout(() => document.getElementById("board")?.scrollIntoView({ block: "nearest" }));
+  };
+  /** @param {string} man */
+  const pressMan = (man) => (/** @type {PointerEvent} */ event) => {
+    // A finger that lands here may only mean to scroll.
+    if (event.pointerType === "touch" && scene.tool !== man) return;
+    drag(event, drawMan(man), {
+      lift: () => hand.letGo(),
+      drop: (square) => square && change(scene, "", square, man),
+    });
+  };
+  const men = [...(KINDS + KINDS.toLowerCase())];
+  return html`<div
+    id="palette"
+    role="group"
+    aria-label="Men to add"
+    @keydown=${(/** @type {KeyboardEvent} */ event) => moveFocus(event, men.length + 1)}
+  >
+    ${men.map((man) => html`<button aria-label=${manName(man)} title=${manName(man)} aria-pressed=${scene.tool === man} @click=${choose(man)} @pointerdown=${pressMan(man)}>${drawMan(man)}</button>`)}
+    <button
+      id="eraser"
+      aria-label="Remove men"
+      title="Remove men"
+      aria-pressed=${scene.tool === ERASER}
+      @click=${choose(ERASER)}
+    >
+      <svg viewBox="0 0 16 16">
+        <path d="M2.5 4h11M6 4V2h4v2M4 4l.7 10h6.6L12 4M6.8 7v4.5M9.2 7v4.5" />
+      </svg>
+    </button>
+  </div>`;
 }

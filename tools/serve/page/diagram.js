@@ -1,7 +1,5 @@
 // Which man stands where, to and from a FEN. Only the server knows whether that is legal.
 
-import { svg } from "./dom.js";
-
 /** @import { Side } from "./types.js" */
 
 /** @typedef {{men: Map<string, string>, turn: Side}} Diagram FEN letters by square name */
@@ -39,15 +37,6 @@ export const sideName = (side) => (side === "w" ? "White" : "Black");
 /** @param {string} man */
 export const manName = (man) => `${sideName(sideOf(man))} ${MAN_NAMES[man.toUpperCase()]}`;
 
-/** @param {string} man */
-export function drawMan(man) {
-  return svg(
-    "svg",
-    { class: `man side-${sideOf(man)}`, viewBox: "0 0 100 100", "aria-hidden": "true" },
-    svg("use", { href: `page/men.svg#${man.toUpperCase()}` }),
-  );
-}
-
 /**
  * @param {string} fen
  * @returns {Side}
@@ -55,16 +44,36 @@ export function drawMan(man) {
 export const turnOf = (fen) => (fen.trim().split(/\s+/)[1] === "b" ? "b" : "w");
 
 /**
+ * The board is empty if the FEN is not spelt as the server spells one.
  * @param {string} fen
- * @returns {Diagram | null}
+ * @returns {Diagram}
  */
-export function readDiagram(fen) {
+function readDiagram(fen) {
   const placement = fen.trim().split(/[\s[]/)[0];
   const ranks = placement.replace(/[1-8]/g, (digit) => ".".repeat(Number(digit)));
-  if (!/^([.KFSNRP]{8}\/){7}[.KFSNRP]{8}$/i.test(ranks)) return null;
   const men = new Map();
-  [...ranks.replaceAll("/", "")].forEach((man, i) => man !== "." && men.set(SQUARES[i], man));
+  if (/^([.KFSNRP]{8}\/){7}[.KFSNRP]{8}$/i.test(ranks))
+    [...ranks.replaceAll("/", "")].forEach((man, i) => man !== "." && men.set(SQUARES[i], man));
   return { men, turn: turnOf(fen) };
+}
+
+/**
+ * @param {string} fen
+ * @param {string[]} moves those up to the first that is not in UCI are played
+ * @returns {Diagram}
+ */
+export function diagramAfter(fen, moves) {
+  const diagram = readDiagram(fen);
+  for (const move of moves) {
+    const [, from, dropped, to, promoted] =
+      /^(?:([a-h][1-8])|([A-Z])@)([a-h][1-8])(f?)$/.exec(move) ?? [];
+    const kind = dropped || promoted || diagram.men.get(from);
+    if (!kind) break;
+    diagram.men.delete(from);
+    diagram.men.set(to, diagram.turn === "w" ? kind.toUpperCase() : kind.toLowerCase());
+    diagram.turn = opponent(diagram.turn);
+  }
+  return diagram;
 }
 
 /** @param {Diagram} diagram */
@@ -72,19 +81,6 @@ export function writeDiagram({ men, turn }) {
   const ranks = SQUARES.map((square) => (men.get(square) ?? ".") + (square[0] === "h" ? "/" : ""));
   const placement = ranks.join("").replace(/\.+/g, (gap) => `${gap.length}`);
   return `${placement.slice(0, -1)} ${turn} - - 0 1`;
-}
-
-/** @param {string} fen as the server writes it */
-export function withoutClocks(fen) {
-  const fields = fen.split(" ");
-  fields.splice(3, 2, "-", "0");
-  return fields.join(" ");
-}
-
-/** @param {string} fen */
-export function hasCount(fen) {
-  const [, , castling, limit] = fen.trim().split(/\s+/);
-  return castling === "-" && Number(limit) > 0;
 }
 
 /**

@@ -1,43 +1,22 @@
 // The statistics of the ending on the board, and the list of all endings.
 
-import { getStats, getTables } from "./api.js";
-import { homeDiagram, opponent, sideName, turnOf, writeDiagram } from "./diagram.js";
-import { byId, html, refill, segment } from "./dom.js";
-import { histogram } from "./histogram.js";
-import { counted, matePlies, winnersMoves } from "./verdict.js";
+import { urlOf } from "./api.js";
+import { opponent, sideName, turnOf } from "./diagram.js";
+import { histogram, segment } from "./histogram.js";
+import { html, nothing } from "./lit-html.js";
+import { counted, longestMate, matePlies } from "./verdict.js";
 
-/** @import { Ending, Side, SideStats, Stats, View } from "./types.js" */
-
-/**
- * The longest mate, with the winner to move where that is as many moves.
- * @param {Stats} stats
- */
-function longestMate({ white, black }) {
-  const candidates = [
-    ...[white, black].map(({ dtm }) => ({ pairs: dtm?.wins, fen: dtm?.longest_win })),
-    ...[white, black].map(({ dtm }) => ({ pairs: dtm?.losses, fen: dtm?.longest_loss })),
-  ];
-  const mates = candidates.flatMap(({ pairs, fen }) =>
-    fen && pairs?.length ? { fen, moves: winnersMoves(pairs[pairs.length - 1][0]) } : [],
-  );
-  return mates.sort((a, b) => b.moves - a.moves).find(({ moves }) => moves > 0);
-}
-
-/**
- * A position to open an ending at. Fails if the server knows no such ending.
- * @param {string} rules
- * @param {string} material
- */
-export async function fenOfEnding(rules, material) {
-  const stats = await getStats(rules, material);
-  return (stats && longestMate(stats)?.fen) ?? writeDiagram(homeDiagram(material));
-}
+/** @import { Page } from "./screen.js" */
+/** @import { Ending, Side, SideStats, Stats, Value } from "./types.js" */
 
 /**
  * @param {string} rules
  * @param {string} material
  */
-const endingAddress = (rules, material) => `?${new URLSearchParams({ ending: material, rules })}`;
+const endingAddress = (rules, material) => urlOf("", { ending: material, rules });
+
+/** @param {string} text */
+const note = (text) => html`<p class="note">${text}</p>`;
 
 /** @param {number} share */
 function percent(share) {
@@ -60,92 +39,99 @@ function shares(stats, turn) {
   ].filter(({ size }) => size > 0);
   if (turn === "b") parts.reverse();
   const total = parts.reduce((sum, { size }) => sum + size, 0);
-  const keys = parts.map(({ kind, name, size }) => {
-    const attributes = { class: `key ${kind}`, title: counted(size, "position") };
-    return html("li", attributes, `${name} ${percent(size / total)}`);
-  });
-  return [
-    html("div", { class: "shares" }, ...parts.map(({ kind, size }) => segment(kind, size))),
-    html("ul", { class: "keys" }, ...keys),
-  ];
+  return html`<div class="shares">${parts.map(({ kind, size }) => segment(kind, size))}</div>
+    <ul class="keys">
+      ${parts.map(({ kind, name, size }) => html`<li class="key ${kind}" title=${counted(size, "position")}>${`${name} ${percent(size / total)}`}</li>`)}
+    </ul>`;
 }
 
 /**
- * @param {View} view
- * @param {Ending} ending
+ * @param {Value} answer
+ * @param {Ending} men
  * @param {Stats} stats
+ * @param {string} rules
  */
-function statsParts({ answer, rules }, ending, stats) {
+function statistics(answer, men, stats, rules) {
   const turn = turnOf(answer.fen);
-  const own = turn === ending.first_side ? stats.white : stats.black;
-  /** @type {Element[]} */
-  const parts = [html("h3", {}, "All positions, at fresh clocks"), ...shares(own, turn)];
-  if (!own.dtm) return [...parts, html("p", { class: "note" }, "Mate lengths need the DTM table.")];
+  const own = turn === men.first_side ? stats.white : stats.black;
+  const results = html`<h3>All positions, at fresh clocks</h3>
+    ${shares(own, turn)}`;
+  if (!own.dtm) return [results, note("Mate lengths need the DTM table.")];
   const series = [
     { side: turn, pairs: own.dtm.wins, shown: answer.category.endsWith("win") },
     { side: opponent(turn), pairs: own.dtm.losses, shown: answer.category.endsWith("loss") },
   ];
-  if (turn !== ending.first_side) series.reverse();
-  for (const { side, pairs, shown } of series.filter((one) => one.pairs.length)) {
-    const plies = matePlies(answer);
-    const here = shown && plies !== null ? Math.abs(plies) : null;
-    const title = html("h3", {}, `${sideName(side)}'s mates, by length in moves`);
-    if (here !== null) title.append(html("span", { class: "key here" }, "this one"));
-    parts.push(title, histogram({ pairs, side, limit: ending.mate_limit, here }));
-  }
+  if (turn !== men.first_side) series.reverse();
+  const plies = matePlies(answer);
+  const charts = series
+    .filter(({ pairs }) => pairs.length)
+    .map(({ side, pairs, shown }) => {
+      const here = shown && plies !== null ? Math.abs(plies) : null;
+      return html`<h3>
+          ${sideName(side)}'s mates, by length in moves
+          ${here === null ? nothing : html`<span class="key here">this one</span>`}
+        </h3>
+        ${histogram({ pairs, side, limit: men.mate_limit, here })}`;
+    });
   const longest = longestMate(stats);
-  if (longest) {
-    const href = endingAddress(rules, ending.material);
-    parts.push(html("a", { href }, `Go to the longest mate: ${counted(longest.moves)}`));
-  }
-  return parts;
+  const href = endingAddress(rules, men.material);
+  return [
+    results,
+    charts,
+    longest ? html`<a href=${href}>Go to the longest mate: ${counted(longest.moves)}</a>` : nothing,
+  ];
 }
 
-/** @type {View | null} */
-let wantedView = null;
-
-/** @param {View | null} view */
-export async function showEnding(view) {
-  wantedView = view;
-  const panel = byId("ending");
-  panel.hidden = !view?.ending;
-  if (!view?.ending) return;
-  const { ending } = view;
-  /** @param {string} text */
-  const note = (text) => [html("p", { class: "note" }, text)];
-  const parts = ending.drawn_by_rule
+/** @param {Page} page */
+export function ending({ session, state, view }) {
+  const { answer, ending: men } = view?.position ?? {};
+  if (!answer || !men || state.practice) return nothing;
+  const { last: stats, failure } = session.stats;
+  const body = men.drawn_by_rule
     ? note("This ending is drawn by rule: these men end the game.")
-    : await getStats(view.rules, ending.material).then(
-        (stats) => (stats ? statsParts(view, ending, stats) : note("No table, so no statistics.")),
-        (/** @type {Error} */ error) => note(`No statistics: ${error.message}.`),
-      );
-  if (wantedView !== view) return;
-  const title = `${ending.material} with ${sideName(turnOf(view.answer.fen))} to move`;
-  refill(panel, [html("h2", {}, title), ...parts], "a");
+    : failure
+      ? note(
+          failure.status === 404
+            ? "No table, so no statistics."
+            : `No statistics: ${failure.message}.`,
+        )
+      : stats?.material === men.material
+        ? statistics(answer, men, stats, state.rules)
+        : nothing;
+  return html`<section id="ending" class="card">
+    <h2>${men.material} with ${sideName(turnOf(answer.fen))} to move</h2>
+    ${body}
+  </section>`;
 }
 
-/** @type {string | null} */
-let listedRules = null;
-
-/** @param {string} rules */
-export async function showEndingList(rules) {
-  if (listedRules === rules) return;
-  listedRules = rules;
-  const list = await getTables(rules).catch(() => null);
-  if (listedRules !== rules) return;
-  if (!list) listedRules = null;
+/** @param {Page} page */
+export function endingList({ session, state }) {
+  const list = session.tables.last;
   const missing = new Set(list?.missing);
   const names = [...(list?.tables ?? []).map(({ material }) => material), ...missing];
   const lengths = [...new Set(names.map((name) => name.length))].sort((a, b) => a - b);
+  /** @param {string} name */
+  const link = (name) =>
+    html`<a
+      href=${endingAddress(state.rules, name)}
+      class=${missing.has(name) ? "missing" : nothing}
+      title=${missing.has(name) ? "No table yet" : nothing}
+      >${name}</a
+    >`;
   const groups = lengths.map((length) => {
     const members = names.filter((name) => name.length === length);
-    const links = members.map((name) => {
-      const absent = missing.has(name) && { class: "missing", title: "No table yet" };
-      return html("a", { href: endingAddress(rules, name), ...absent }, name);
-    });
     const held = members.filter((name) => !missing.has(name)).length;
-    const title = html("summary", {}, `${length - 1} men: ${held} of ${members.length} tables`);
-    return html("details", held ? { open: "" } : {}, title, html("div", {}, ...links));
+    return html`<details ?open=${held > 0}>
+      <summary>${length - 1} men: ${held} of ${members.length} tables</summary>
+      <div>${members.map(link)}</div>
+    </details>`;
   });
-  byId("ending-list").replaceChildren(...groups);
+  return html`<section id="endings" class="card">
+    <h2>All endings</h2>
+    <p class="note">
+      K king, R rook, N knight, S elephant, F general, P pawn. Each opens at its longest mate. Those
+      in dashes have no table yet.
+    </p>
+    <div id="ending-list">${groups}</div>
+  </section>`;
 }

@@ -1,51 +1,71 @@
-// The browser's history, which is the page's only one: Undo is the browser's Back.
-//
-// An entry belongs to a line: a start, and moves that are only ever added to. Whatever would drop a
-// move or the start begins a new line, in a new entry, so that one step back has them again.
+// The browser's history. It has an entry for each position or game that was opened, and the entry's
+// address follows what is done there.
 
 import { writeAddress } from "./address.js";
 
-/** @import { Game } from "./address.js" */
+/** @import { State } from "./address.js" */
 
-/**
- * What a change is to the history.
- * @typedef {"new-line" | "longer-line" | "same-line" | "arrival"} Entry
- */
+/** Browsers refuse to change the address more than some ten times a second. */
+const PAUSE_MILLISECONDS = 120;
 
-/** @typedef {{index: number, line: number}} Place */
+export class History {
+  /** @type {State | null} What the browser's entry holds; null on arrival at one. */
+  #written = null;
+  /** @type {State | null} What it is to hold once the pause is over. */
+  #owed = null;
+  /** @type {State | null} The state that is still on show, though the browser has left its entry. */
+  #left = null;
+  #pausing = false;
+  #caughtUp;
 
-/** @type {Place} Where the browser is. */
-let place = history.state ?? { index: 0, line: Math.random() };
-/** The line on show. It lags the browser's until the answer about an arrival has come. */
-let shownLine = place.line;
-let arriving = true;
+  /**
+   * @param {(address: string) => void} arrived on Back or Forward
+   * @param {() => void} caughtUp
+   */
+  constructor(arrived, caughtUp) {
+    this.#caughtUp = caughtUp;
+    addEventListener("popstate", () => {
+      this.#left = this.#owed ?? this.#written;
+      this.#owed = this.#written = null;
+      arrived(location.href);
+    });
+  }
 
-export const canUndo = () => place.index > 0;
+  get lags() {
+    return this.#owed !== null;
+  }
 
-/** Whether the browser is at an entry that is not on show yet. */
-export const isArriving = () => arriving;
+  /** @param {State} state */
+  follow(state) {
+    if (state === this.#left || state === (this.#owed ?? this.#written)) return;
+    this.#left = null;
+    if (this.#written && state.opening !== this.#written.opening) {
+      if (this.#owed) this.#write(this.#owed, "replaceState");
+      this.#write(state, "pushState");
+    } else if (this.#pausing && this.#written) {
+      this.#owed = state;
+    } else {
+      this.#write(state, "replaceState");
+    }
+  }
 
-/**
- * @param {Game} game
- * @param {Entry} entry
- */
-export function record(game, entry) {
-  const stays = entry === "arrival" || (entry === "same-line" && shownLine === place.line);
-  arriving = false;
-  if (entry === "arrival") shownLine = place.line;
-  if (entry === "new-line") shownLine = Math.random();
-  place = { index: place.index + (stays ? 0 : 1), line: shownLine };
-  if (stays) history.replaceState(place, "", writeAddress(game));
-  else history.pushState(place, "", writeAddress(game));
-}
-
-/** @param {(direction: number, sameLine: boolean) => void} arrived on Back or Forward */
-export function onTravel(arrived) {
-  addEventListener("popstate", () => {
-    const from = place.index;
-    arriving = true;
-    // The browser makes an entry of its own when the address gains a fragment.
-    place = history.state ?? { index: from + 1, line: Math.random() };
-    arrived(Math.sign(place.index - from), place.line === shownLine);
-  });
+  /**
+   * @param {State} state
+   * @param {"pushState" | "replaceState"} how
+   */
+  #write(state, how) {
+    this.#written = state;
+    this.#owed = null;
+    const address = writeAddress(state);
+    // Firefox takes no address of over a mebibyte, and the query alone still has the line on show.
+    history[how](null, "", address.length < 1_000_000 ? address : address.split("#")[0]);
+    if (this.#pausing) return;
+    this.#pausing = true;
+    setTimeout(() => {
+      this.#pausing = false;
+      if (!this.#owed) return;
+      this.#write(this.#owed, "replaceState");
+      this.#caughtUp();
+    }, PAUSE_MILLISECONDS);
+  }
 }

@@ -1,220 +1,161 @@
-// Wires the controls to tasks, and the session's changes to the panels.
+// Joins the session to the browser: the screen, the address, the keys, the clipboard and the clock.
 
 import { readAddress } from "./address.js";
-import { getRuleSets, isRefusal } from "./api.js";
-import { Board } from "./board.js";
-import { ClockPanel } from "./count.js";
-import { homeDiagram, readDiagram } from "./diagram.js";
-import { byId } from "./dom.js";
-import { showEnding, showEndingList } from "./ending.js";
-import { canUndo, isArriving, onTravel, record } from "./history.js";
-import { showMoves } from "./moves.js";
-import { showNotice } from "./notice.js";
-import * as playing from "./playing.js";
-import { showRules } from "./rules.js";
-import { showButtons, showVerdict, showWaiting } from "./screen.js";
+import { Hand } from "./board.js";
+import { Drafts } from "./drafts.js";
+import { History } from "./history.js";
+import { render } from "./lit-html.js";
+import { arrive, isOpenable, openPgn, openText } from "./opening.js";
+import { replayNext, stepBack, stepForward } from "./playing.js";
+import { headline, screen } from "./screen.js";
 import { Session } from "./session.js";
-import * as starting from "./starting.js";
-import { TextEntry } from "./text.js";
-import { sentence } from "./verdict.js";
+import { shelf } from "./shelf.js";
 
-/** @import { Diagram } from "./diagram.js" */
-/** @import { Change, Task } from "./session.js" */
-/** @import { RuleSet, Side } from "./types.js" */
+/** @import { Page } from "./screen.js" */
 
+/** An answer that takes less than this needs no sign of waiting, which would only flicker. */
+const PATIENCE_MILLISECONDS = 250;
 const REPLAY_MILLISECONDS = 500;
+const POLL_MILLISECONDS = 2000;
 
-/** @type {Diagram | null} An edit that the server has yet to answer about. */
-let draft = null;
-let editing = false;
-let replaying = false;
+// The men are part of the document, so that drawing one never needs the server.
+const men = await (await fetch("page/men.svg")).text();
+const sprite = new DOMParser().parseFromString(men, "image/svg+xml").documentElement;
+sprite.id = "men";
+document.body.append(sprite);
+
+/** While a button is held down, so that nothing moves or changes its meaning under the hand. */
+let frozen = false;
+let drawing = false;
+let slow = false;
+let slowTimer = 0;
 let replayTimer = 0;
-/** @type {RuleSet[]} */
-let ruleSets = [];
-/** @type {Promise<unknown>} The panels that need requests of their own. */
-let statistics = Promise.resolve();
+/** @type {Element | null | undefined} */
+let shownStep;
+/** @type {string | undefined} */
+let listedFen;
 
 const session = new Session(
-  { game: readAddress(location.search), view: null },
-  { started: () => showWaiting(true), changed, failed, finished },
+  readAddress(location.href),
+  (url, request) => fetch(url, request),
+  changed,
 );
-const board = new Board({ play, edit, startEditing: () => setEditing(true) });
-const clocks = new ClockPanel(run);
-const text = new TextEntry({ run, open });
+const browserHistory = new History((address) => session.runInstead(arrive(address)), draw);
+const hand = new Hand(() => {
+  frozen = false;
+  draw();
+});
+const drafts = new Drafts(session, draw);
 
-const diagram = () =>
-  draft ??
-  readDiagram(session.shown.view?.answer.fen ?? session.shown.game.fen) ??
-  homeDiagram("KvK");
-
-function drawTable() {
-  const { game, view } = session.shown;
-  const current = draft ? null : view;
-  board.show({
-    diagram: diagram(),
-    flipped: game.flipped,
-    editing: editing || !view,
-    moves: current?.answer.moves.map(({ uci }) => uci) ?? [],
-    lastMove: current?.line[current.ply - 1]?.uci ?? "",
-    check: current?.check ?? false,
-  });
-  showButtons(session.shown, { editing: editing || !view, replaying, turn: diagram().turn });
+/** @returns {Page} */
+function page() {
+  const refused = Boolean(session.failure?.isRefusal);
+  return {
+    session,
+    state: session.state,
+    view: session.failure ? null : session.view.last,
+    editing: session.state.editing || refused,
+    slow,
+    busy: session.busy || browserHistory.lags,
+    hand,
+    drafts,
+  };
 }
 
-function drawPanels() {
-  const { game, view } = session.shown;
-  const rules = ruleSets.find(({ id }) => id === (view?.rules ?? game.rules));
-  showRules(ruleSets, rules, view, (id) => run(playing.adjust(() => ({ rules: id }))));
-  showMoves(view, {
-    play,
-    goTo: (ply) => run(playing.goTo(ply)),
-    preview: (uci) => board.preview(uci),
-  });
-  statistics = Promise.all([showEnding(view), showEndingList(rules?.id ?? game.rules)]);
-}
-
-/** @param {Change} change */
-function changed(change) {
-  record(change.game, change.entry);
-  if (change.notice || !editing) showNotice(change.notice);
-  showWaiting(session.busy);
-  showVerdict(change);
-  drawTable();
-  drawPanels();
+function draw() {
+  if (frozen) return;
+  // Taking a focused element away runs its handlers, which may ask for another drawing.
+  if (drawing) return queueMicrotask(draw);
+  drawing = true;
+  const shown = page();
+  const list = document.activeElement?.closest("#line, #moves");
+  try {
+    render(screen(shown), document.body);
+  } finally {
+    drawing = false;
+  }
+  document.title = `${headline(shown).words[0]} · Sittuyin endgames`;
+  followPosition(shown, list);
 }
 
 /**
- * @param {unknown} error
- * @param {() => void} retry
+ * Scrolls the two lists of moves, and keeps the focus in the one that had it.
+ * @param {Page} shown
+ * @param {Element | null | undefined} focused
  */
-function failed(error, retry) {
-  replaying = false;
-  // With no answer to show, another rule set or ending may still give one.
-  if (!session.shown.view) drawPanels();
-  const cause = sentence(error instanceof Error ? error.message : `${error}`);
-  showNotice({ text: cause, button: isRefusal(error) ? undefined : ["Retry", retry] });
-}
-
-async function finished() {
-  const { shown } = session;
-  draft = null;
-  replaying &&= playing.hasMovesAhead(shown.view);
-  if (replaying)
-    replayTimer = setTimeout(() => session.run(playing.stepForward), REPLAY_MILLISECONDS);
-  showWaiting(false);
-  showVerdict(shown);
-  drawTable();
-  clocks.show(shown.view);
-  text.show(shown);
-  await statistics;
-  if (!session.busy && shown === session.shown) byId("main").setAttribute("aria-busy", "false");
-}
-
-function stopReplay() {
-  clearTimeout(replayTimer);
-  replaying = false;
-}
-
-/** @param {Task} task */
-function run(task) {
-  stopReplay();
-  session.run(task);
-}
-
-/** @param {Task} task one that opens another game, whatever was still to come */
-function open(task) {
-  stopReplay();
-  editing = false;
-  session.runInstead(async (shown) => {
-    if (!ruleSets.length) ruleSets = (await getRuleSets()).rule_sets;
-    return task(shown);
-  });
-}
-
-/** @param {string} uci a move of the position on show */
-function play(uci) {
-  editing = false;
-  run(playing.play(uci, session.shown.view));
-}
-
-/** @param {Diagram} edited */
-function edit(edited, { startEditing = true, keepClocks = true } = {}) {
-  draft = edited;
-  editing ||= startEditing;
-  showNotice();
-  run(starting.setUp(edited, keepClocks));
-  drawTable();
-}
-
-/** @param {boolean} wanted */
-function setEditing(wanted) {
-  const begins = wanted && !editing;
-  editing = wanted;
-  stopReplay();
-  drawTable();
-  // On a phone the palette has now moved up to the board.
-  if (begins) byId("verdict").scrollIntoView({ block: "nearest" });
-}
-
-/** @param {Side} turn */
-function setTurn(turn) {
-  if (turn === diagram().turn) return;
-  if (editing || !session.shown.game.moves.length) {
-    edit({ ...diagram(), turn }, { startEditing: false });
-    return;
+function followPosition({ view }, focused) {
+  const [line, moves] = ["line", "moves"].map((id) => document.getElementById(id));
+  const step = line?.querySelector("button[aria-current=true]");
+  const [stepChanged, movesChanged] = [step !== shownStep, view?.fen !== listedFen];
+  [shownStep, listedFen] = [step, view?.fen];
+  if (line && stepChanged) {
+    line.scrollTop = step instanceof HTMLElement ? step.offsetTop - line.clientHeight / 2 : 0;
+    if (focused === line && step instanceof HTMLElement) step.focus({ preventScroll: true });
   }
-  showNotice({
-    text: "In a game the sides take turns. Changing that starts a new game.",
-    button: ["Change it", () => edit({ ...diagram(), turn }, { startEditing: false })],
+  if (moves && movesChanged) {
+    moves.scrollTop = 0;
+    if (focused === moves) moves.querySelector("button")?.focus({ preventScroll: true });
+  }
+}
+
+function changed() {
+  browserHistory.follow(session.state);
+  if (session.waiting) {
+    slowTimer ||= setTimeout(() => {
+      slow = true;
+      draw();
+    }, PATIENCE_MILLISECONDS);
+  } else {
+    clearTimeout(slowTimer);
+    slowTimer = 0;
+    slow = false;
+  }
+  if (session.replaying && !session.waiting)
+    replayTimer ||= setTimeout(() => {
+      replayTimer = 0;
+      session.run(replayNext);
+    }, REPLAY_MILLISECONDS);
+  draw();
+}
+
+// A finger's mouse events come after its pointer events, and the click straight after those.
+for (const type of ["pointerdown", "mousedown"])
+  addEventListener(
+    type,
+    (event) => {
+      const { target } = event;
+      if (target instanceof Element && target.closest("input, label, select")) return;
+      frozen = event instanceof MouseEvent && event.button === 0;
+      // A number is taken when its field loses the focus, which a tap need not bring about.
+      if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    },
+    { capture: true },
+  );
+for (const type of ["pointerup", "pointercancel", "mouseup", "contextmenu", "blur", "pointermove"])
+  addEventListener(type, (event) => {
+    // A press on a scroll bar may end with no event of its own.
+    const held = type === "pointermove" && event instanceof PointerEvent && event.buttons;
+    if (!frozen || held) return;
+    frozen = false;
+    setTimeout(draw);
   });
-}
-
-function toggleBestLine() {
-  const start = !replaying;
-  setEditing(false);
-  replaying = start && playing.hasBestLine(session.shown.view);
-  if (replaying) session.run(playing.startBestLine);
-}
-
-/** What has not been answered yet is undone by not waiting for it. */
-function undo() {
-  if (session.busy && !isArriving()) open(async () => undefined);
-  else if (canUndo()) history.back();
-}
-
-/** @type {Record<string, () => void>} */
-const buttons = {
-  first: () => run(playing.goTo(0)),
-  back: () => run(playing.stepBack),
-  forward: () => run(playing.stepForward),
-  last: () => run(playing.goTo(Infinity)),
-  undo,
-  "best-line": toggleBestLine,
-  practise: () => {
-    editing = false;
-    run(playing.togglePractice);
-  },
-  flip: () => run(playing.adjust(({ flipped }) => ({ flipped: !flipped }))),
-  "mode-play": () => setEditing(false),
-  "mode-edit": () => setEditing(true),
-  "turn-w": () => setTurn("w"),
-  "turn-b": () => setTurn("b"),
-  clear: () => edit(homeDiagram("KvK"), { keepClocks: false }),
-};
-for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  const typing = target instanceof HTMLInputElement && !(target.id === "move" && !target.value);
-  if (event.defaultPrevented || event.altKey || typing) return;
+  if (key === "Escape") hand.letGo();
+  const inField = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+  const typing = inField && !(target.id === "move" && !target.value);
+  if (event.defaultPrevented || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
-    if (key.toLowerCase() !== "z") return;
-    if (event.shiftKey) history.forward();
-    else undo();
+    if (key.toLowerCase() !== "z" || (inField && drafts.has(target.id))) return;
+    if (event.shiftKey) session.redo();
+    else session.undo();
+  } else if (typing || page().editing) {
+    return;
   } else if (key === "ArrowLeft" || key === "ArrowRight") {
-    run(key === "ArrowLeft" ? playing.stepBack : playing.stepForward);
+    session.run(key === "ArrowLeft" ? stepBack : stepForward);
   } else {
-    if (/^[a-z]$/i.test(key)) byId("move").focus();
+    if (/^[a-z]$/i.test(key)) document.getElementById("move")?.focus();
     return;
   }
   event.preventDefault();
@@ -226,20 +167,36 @@ document.addEventListener("click", (event) => {
   const href = link.getAttribute("href") ?? "";
   if (href.startsWith("#")) {
     // Scrolling is no step in the history.
-    byId(href.slice(1)).scrollIntoView();
+    document.getElementById(href.slice(1))?.scrollIntoView();
   } else if (href.startsWith("?")) {
-    open(starting.follow(href));
-    scrollTo({ top: 0 });
+    session.runInstead(arrive(href));
+    document.getElementById("page")?.scrollTo(0, 0);
   } else {
     return;
   }
   event.preventDefault();
 });
 
-onTravel((direction, sameLine) => {
-  // The page's buttons have stepped back past all of this line's entries.
-  if (sameLine && direction < 0 && !session.shown.game.ply && canUndo()) history.back();
-  else open(sameLine ? starting.arriveInLine(direction) : starting.arrive);
+/**
+ * Opens a whole PGN, FEN or link, wherever the caret is. False for anything else.
+ * @param {DataTransfer | null} data
+ */
+function take(data) {
+  const text = data?.getData("text/plain") ?? "";
+  const oneMove = /^\s*[\d.]*\s*[\w=+#@]+\s*$/.test(text);
+  if (data?.files[0]) session.runInstead(openPgn(data.files[0], shelf));
+  else if (oneMove || !isOpenable(text)) return false;
+  else drafts.submit("fen", text.trim(), openText(text, shelf), { instead: true });
+  return true;
+}
+
+document.addEventListener("paste", (event) => take(event.clipboardData) && event.preventDefault());
+// Left to the browser, a drop would leave the page for the file.
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => {
+  event.preventDefault();
+  take(event.dataTransfer);
 });
-history.scrollRestoration = "manual";
-open(starting.arrive);
+
+setInterval(() => document.hidden || session.poll(), POLL_MILLISECONDS);
+changed();

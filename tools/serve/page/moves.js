@@ -1,10 +1,13 @@
-// The moves played, and the legal moves grouped by result.
+// The legal moves grouped by result, and the field for typing one.
 
-import { sideName, turnOf } from "./diagram.js";
-import { byId, html, refill } from "./dom.js";
-import { matePlies, mistakeWords, ruleName, winnersMoves } from "./verdict.js";
+import { diagramAfter, sideName, turnOf, writeDiagram } from "./diagram.js";
+import { html, nothing } from "./lit-html.js";
+import { play, playTyped } from "./playing.js";
+import { matePlies, ruleName, winnersMoves } from "./verdict.js";
 
-/** @import { Category, Move, View } from "./types.js" */
+/** @import { Diagram } from "./diagram.js" */
+/** @import { Page } from "./screen.js" */
+/** @import { Category, Move } from "./types.js" */
 
 /**
  * A move's category is the opponent's, so a loss is a winning move.
@@ -32,90 +35,96 @@ function distance(move) {
 }
 
 /**
- * @typedef {object} Calls
- * @property {(uci: string) => void} play
- * @property {(uci: string) => void} preview
- * @property {(ply: number) => void} goTo
- */
-
-/**
+ * @param {Page} page
+ * @param {Diagram} seen
  * @param {Move} move
- * @param {Calls} calls
  */
-function moveButton(move, calls) {
-  const button = html(
-    "button",
-    { "data-uci": move.uci },
-    html("strong", {}, move.san),
-    " ",
-    html("span", {}, distance(move)),
-  );
-  if (move.dtz) {
-    const title = "Plies from there to the next capture, pawn move, promotion or mate";
-    button.append(" ", html("small", { title }, `DTZ ${Math.abs(move.dtz)}`));
-  }
+function moveButton({ session, hand }, seen, move) {
+  const position = writeDiagram(seen);
+  /** @param {string} preview */
+  const point = (preview) =>
+    hand.set({ preview, position, square: hand.position === position ? hand.square : "" });
   // By the second click of a double one, the reply has taken this move's place in the list.
-  button.addEventListener("click", (event) => event.detail < 2 && calls.play(move.uci));
-  button.addEventListener("keydown", (event) => {
-    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    if (!step) return;
-    const all = [...byId("moves").querySelectorAll("button")];
-    all[all.indexOf(button) + step]?.focus();
-    event.preventDefault();
-  });
-  button.addEventListener("pointerenter", () => calls.preview(move.uci));
-  button.addEventListener(
-    "focus",
-    () => button.matches(":focus-visible") && calls.preview(move.uci),
-  );
-  for (const type of ["pointerleave", "blur"])
-    button.addEventListener(type, () => calls.preview(""));
-  return button;
+  /** @param {MouseEvent} event */
+  const click = (event) => event.detail < 2 && session.run(play(move.uci, seen));
+  /** @param {Event & {target: Element}} event */
+  const focus = ({ target }) => target.matches(":focus-visible") && point(move.uci);
+  const title = "Plies from there to the next capture, pawn move, promotion or mate";
+  return html`<button
+    data-uci=${move.uci}
+    @click=${click}
+    @focus=${focus}
+    @blur=${() => point("")}
+    @pointerenter=${() => point(move.uci)}
+    @pointerleave=${() => point("")}
+  >
+    <strong>${move.san}</strong> <span>${distance(move)}</span>
+    ${move.dtz ? html`<small title=${title}>DTZ ${Math.abs(move.dtz)}</small>` : nothing}
+  </button>`;
 }
 
-/**
- * @param {View | null} view
- * @param {Calls} calls
- */
-function showLine(view, calls) {
-  const steps = (view?.line ?? []).map((step, index) => {
-    const { san, side, number, mistake } = step;
-    const prefix = side === "w" ? `${number}. ` : index === 0 ? `${number}… ` : "";
-    const current = index + 1 === view?.ply;
-    // One stop for the Tab key, however long the line: the arrows walk it.
-    const attributes = { "aria-current": `${current}`, tabindex: current ? 0 : -1 };
-    const button = html("button", attributes, html("span", {}, prefix), san);
-    if (mistake) button.append(html("b", { title: mistakeWords(step) }, "??"));
-    button.addEventListener("click", () => calls.goTo(index + 1));
-    return button;
-  });
-  const line = byId("line");
-  refill(line, steps, "[aria-current=true]");
-  line.hidden = !steps.length;
-  const current = steps[(view?.ply ?? 0) - 1];
-  line.scrollTop = (current?.offsetTop ?? 0) - line.clientHeight / 2;
-  line.scrollLeft = (current?.offsetLeft ?? 0) - line.clientWidth / 2;
+/** @param {KeyboardEvent & {currentTarget: Element}} event */
+function walkList(event) {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!step) return;
+  const all = [...event.currentTarget.querySelectorAll("button")];
+  all[all.findIndex((button) => button === event.target) + step]?.focus();
+  event.preventDefault();
 }
 
-/**
- * @param {View | null} view
- * @param {Calls} calls
- */
-export function showMoves(view, calls) {
-  const moves = view?.answer.moves ?? [];
+/** @param {Page} page */
+function typeMove({ session, drafts }) {
+  const typed = drafts.get("move")?.trim();
+  drafts.set("move");
+  if (!typed) return;
+  session.run(async () => {
+    try {
+      return await playTyped(typed)(session);
+    } catch (error) {
+      // It comes back to be mended, unless the next move is being typed.
+      if (!drafts.has("move")) drafts.offer("move", typed);
+      throw error;
+    }
+  });
+}
+
+/** @param {Page} page */
+export function legalMoves(page) {
+  const { state, view, drafts } = page;
+  const moves = view?.position?.answer.moves ?? [];
+  const seen = diagramAfter(view?.fen ?? "", []);
   const groups = [...new Set(moves.map((move) => move.category))].map((category) => {
     const members = moves.filter((move) => move.category === category);
-    return html(
-      "section",
-      { "data-category": category },
-      html("h3", {}, GROUP_TITLES[category], " ", html("span", {}, `${members.length}`)),
-      ...members.map((move) => moveButton(move, calls)),
-    );
+    return html`<section data-category=${category}>
+      <h3>${GROUP_TITLES[category]} <span>${members.length}</span></h3>
+      ${members.map((move) => moveButton(page, seen, move))}
+    </section>`;
   });
-  const none = html("p", { class: "note" }, view ? "None: the game is over." : "None to show.");
-  refill(byId("moves"), groups.length ? groups : [none], "button");
-  byId("moves").scrollTop = 0;
-  const side = view && moves.length ? `${sideName(turnOf(view.answer.fen))}'s moves` : "Moves";
-  byId("moves-title").textContent = side;
-  showLine(view, calls);
+  const none = html`<p class="note">
+    ${view?.position ? "None: the game is over." : "None to show."}
+  </p>`;
+  /** @param {Event} event */
+  const submit = (event) => {
+    event.preventDefault();
+    typeMove(page);
+  };
+  return html`<section id="legal" class="card">
+    <form id="move-form" class="row" @submit=${submit}>
+      <h2>${view && moves.length ? `${sideName(turnOf(view.fen))}'s moves` : "Moves"}</h2>
+      <input
+        id="move"
+        aria-label="Type a move"
+        placeholder="Type: Ra7"
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck="false"
+        enterkeyhint="go"
+        .value=${drafts.get("move") ?? ""}
+        @focus=${drafts}
+        @input=${drafts}
+        @keydown=${drafts}
+      />
+    </form>
+    ${state.practice ? nothing : html`<div id="moves" @keydown=${walkList}>${groups.length ? groups : none}</div>`}
+  </section>`;
 }

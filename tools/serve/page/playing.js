@@ -1,157 +1,158 @@
-// Tasks that move along a game or add to it.
+// Tasks that move along the game or add to it.
 
-import { getBestLine, look } from "./api.js";
-import { turnOf } from "./diagram.js";
-import { lookOrRefusal } from "./starting.js";
-import { mistakeWords, outcome } from "./verdict.js";
+import { Failure, urlOf, viewUrl } from "./api.js";
+import { writeDiagram } from "./diagram.js";
+import { afterMove, atPly, lineOf } from "./record.js";
+import { bestMove, hasBestLine } from "./verdict.js";
 
-/** @import { Game } from "./address.js" */
-/** @import { Change, Shown, Task } from "./session.js" */
+/** @import { State } from "./address.js" */
+/** @import { Diagram } from "./diagram.js" */
+/** @import { Branch } from "./record.js" */
+/** @import { Change, Session, Task } from "./session.js" */
 /** @import { View } from "./types.js" */
 
-/** @param {View | null} view */
-export function bestMove(view) {
-  const answer = view?.answer;
-  return answer?.category === "unknown" || answer?.claim_draw ? undefined : answer?.moves.at(0);
-}
-
-/** @param {View | null} view */
-export const hasBestLine = (view) => Boolean(bestMove(view)) && view?.answer.category !== "draw";
-
-/** @param {View | null} view */
-export const hasMovesAhead = (view) =>
-  Boolean(view && view.ply < view.line.length && !view.answer.game_over);
+/** @param {State} state */
+const movesPlayed = (state) =>
+  lineOf(state)
+    .slice(0, state.ply)
+    .map(({ move }) => move);
 
 /**
- * Plays the first of `added` and keeps the rest ahead, as are the game's own moves if they agree.
- * @param {Game} game
- * @param {number} ply
- * @param {string[]} added
- * @returns {Promise<Change>}
+ * The position as the public routes take it, which know no men in hand.
+ * @param {State} state
+ * @param {View} view
  */
-async function continued(game, ply, added) {
-  const moves = [...game.moves.slice(0, ply), ...added];
-  if (moves.every((uci, i) => uci === game.moves[i]))
-    return { ...(await look({ ...game, ply: ply + 1 })), entry: "same-line" };
-  const entry = game.moves.every((uci, i) => uci === moves[i]) ? "longer-line" : "new-line";
-  return { ...(await look({ ...game, moves, ply: ply + 1 })), entry };
-}
-
-/** @type {Task} In practice, the tables' answer. It shares an Undo with the move before it. */
-async function reply({ game, view }) {
-  const best = bestMove(view);
-  if (!view || !best) return undefined;
-  const change = await continued(game, view.ply, [best.uci]);
-  return change.entry === "longer-line" ? { ...change, entry: "same-line" } : change;
-}
+export const publicParameters = (state, { origin }) => ({
+  fen: origin?.fen ?? "",
+  halfmove: origin?.halfmove ?? "",
+  moves: movesPlayed(state).slice(origin?.ply).join(" "),
+  rules: state.rules,
+});
 
 /**
- * @param {Shown} shown
- * @param {string} uci
+ * @param {State} state
+ * @param {{uci: string, san: string}} move
+ * @returns {Change}
  */
-async function moved({ game, view }, uci) {
-  if (!view?.answer.moves.some((move) => move.uci === uci)) return undefined;
-  const change = await continued(game, view.ply, [uci]);
-  const step = change.view?.line[view.ply];
-  if (step?.side !== game.practice) return change;
-  // A mistake is left on the board, to be seen and taken back.
-  return step.mistake
-    ? { ...change, notice: { text: mistakeWords(step) } }
-    : { ...change, next: reply };
-}
-
-/** @param {View | null} view */
-const placement = (view) => view?.answer.fen.split(" ", 2).join(" ");
+const moved = (state, move) => ({
+  state: { ...state, ...afterMove(state, move), editing: false },
+  undo: true,
+});
 
 /**
- * @param {string} uci
- * @param {View | null} seen where it was chosen. If the men have moved since, it is dropped
+ * @param {string} squares where the move starts and ends, such as "a1a8"
+ * @param {Diagram} seen where it was chosen. If the men have moved since, it is dropped
  * @returns {Task}
  */
-export const play = (uci, seen) => async (shown) =>
-  placement(shown.view) === placement(seen) ? moved(shown, uci) : undefined;
+export const play = (squares, seen) => async (session) => {
+  const { position } = await session.answer();
+  const move = position?.answer.moves.find(({ uci }) => uci.slice(0, 4) === squares.slice(0, 4));
+  if (move && writeDiagram(session.diagram()) === writeDiagram(seen))
+    return moved(session.state, move);
+};
 
 /**
  * @param {string} text a move in any notation that the server reads
  * @returns {Task}
  */
-export const playTyped = (text) => async (shown) => {
-  /** @param {string} cause */
-  const refusal = (cause) => new Error(cause, { cause: 400 });
-  const { game, view } = shown;
-  if (!view) throw refusal("this position has no moves");
-  if (view.answer.game_over) throw refusal("the game is over");
-  const tried = await look({
-    ...game,
-    moves: [...game.moves.slice(0, view.ply), text],
-    ply: view.ply,
-  });
-  if (tried.view.stopped) throw refusal(tried.view.stopped);
-  const typed = tried.game.moves.slice(view.ply);
-  if (typed.length !== 1) throw refusal("type one move, such as Ra7 or e5=F");
-  return moved(shown, typed[0]);
+export const playTyped = (text) => async (session) => {
+  const { position } = await session.answer();
+  if (position?.answer.game_over) throw new Failure("the game is over");
+  const { state } = session;
+  /** @type {View} */
+  const tried = await session.ask(viewUrl(state, "page/view", [...movesPlayed(state), text]));
+  if (tried.stopped) throw new Failure(tried.stopped);
+  if (tried.line.length !== state.ply + 1) throw new Failure("type one move, such as Ra7 or e5=F");
+  return moved(state, tried.line[state.ply]);
 };
 
 /**
+ * @param {Branch} branch
  * @param {number} ply
+ * @param {State["opening"]} opening of the game in which it was chosen
  * @returns {Task}
  */
 export const goTo =
-  (ply) =>
-  async ({ game, view }) => {
-    const within = Math.max(0, Math.min(ply, game.moves.length));
-    if (!view || within === view.ply) return undefined;
-    return { ...(await look({ ...game, ply: within })), entry: "same-line" };
+  (branch, ply, opening) =>
+  ({ state }) => {
+    if (opening !== state.opening) return undefined;
+    return {
+      state: { ...state, ...atPly({ record: state.record, branch, ply: 0 }, ply), editing: false },
+    };
   };
 
-/** @type {Task} In practice, to the player's own turn. */
-export function stepBack(shown) {
-  const { game, view } = shown;
-  const own = view && game.practice === turnOf(view.answer.fen) && view.ply > 1;
-  return goTo((view?.ply ?? 0) - (own ? 2 : 1))(shown);
-}
+/**
+ * @param {State} state
+ * @param {number} ply
+ * @returns {Change}
+ */
+const stepped = (state, ply) => ({ state: { ...state, ...atPly(state, ply), editing: false } });
 
-/** @type {Task} Past the last move, the best one. */
-export async function stepForward(shown) {
-  const { game, view } = shown;
-  const uci = game.moves[view?.ply ?? 0] ?? bestMove(view)?.uci;
-  return uci ? moved(shown, uci) : undefined;
+/** @type {Task} */
+export const toStart = ({ state }) => stepped({ ...state, branch: [] }, 0);
+
+/** @type {Task} */
+export const toEnd = ({ state }) => (state.practice ? undefined : stepped(state, Infinity));
+
+/** @type {Task} In practice, to the player's own turn. */
+export const stepBack = ({ state, turnPlies }) => stepped(state, state.ply - turnPlies);
+
+/** @param {State} state */
+export const hasMovesAhead = (state) => Boolean(lineOf(state)[state.ply]?.san);
+
+/**
+ * Past the last move, and in practice, the best one.
+ * @param {Session} session
+ * @returns {Promise<Change | void>}
+ */
+export async function stepForward(session) {
+  if (hasMovesAhead(session.state) && !session.state.practice)
+    return stepped(session.state, session.state.ply + 1);
+  const view = await session.answer();
+  const { state } = session;
+  if (hasMovesAhead(state) && !state.practice) return stepped(state, state.ply + 1);
+  const best = bestMove(view);
+  return best && moved(state, best);
 }
 
 /** @type {Task} */
-export async function startBestLine({ game, view }) {
-  if (!view || !hasBestLine(view)) return undefined;
-  const { mainline } = await getBestLine({ ...game, ply: view.ply });
-  const moves = mainline.map(({ uci }) => uci);
-  return moves.length ? continued({ ...game, practice: "" }, view.ply, moves) : undefined;
-}
+export const replayNext = ({ state, replaying }) => {
+  if (!replaying) return undefined;
+  const next = { ...state, ...atPly(state, state.ply + 1) };
+  return { state: next, replay: hasMovesAhead(next) };
+};
 
 /**
- * @param {(game: Game) => Partial<Game>} settings that leave the start and the moves as they are
+ * Adds the best line and plays through it, or stops doing so.
+ * @param {Session} session
+ * @returns {Promise<Change | void>}
+ */
+export async function toggleBestLine(session) {
+  if (session.replaying) return {};
+  const view = await session.answer();
+  const { state } = session;
+  if (!hasBestLine(view)) return undefined;
+  /** @type {{mainline: {uci: string, san: string}[]}} */
+  const { mainline } = await session.ask(urlOf("sittuyin/mainline", publicParameters(state, view)));
+  if (!mainline.length) return undefined;
+  const { record, branch } = mainline.reduce(afterMove, state);
+  const next = { ...state, record, branch, ply: state.ply + 1, editing: false };
+  return { state: { ...next, practice: "" }, undo: true, replay: mainline.length > 1 };
+}
+
+/** @type {Task} */
+export const flip = ({ state, replaying }) => ({
+  state: { ...state, flipped: !state.flipped },
+  replay: replaying,
+});
+
+/**
+ * @param {string} rules
  * @returns {Task}
  */
-export const adjust =
-  (settings) =>
-  async ({ game, view, clocks }) => {
-    const adjusted = await (view ? look : lookOrRefusal)({ ...game, ...settings(game) });
-    return { ...adjusted, clocks, entry: "same-line" };
-  };
-
-/** @type {Task} The player takes the side that wins or, in a draw, the side to move. */
-export async function togglePractice(shown) {
-  const { game, view } = shown;
-  if (game.practice) return adjust(() => ({ practice: "" }))(shown);
-  if (!view || !bestMove(view)) return undefined;
-  const result = outcome(view.answer);
-  const turn = turnOf(view.answer.fen);
-  const practice = result === "w" || result === "b" ? result : turn;
-  const moves = game.moves.slice(0, view.ply);
-  const started = await look({
-    ...game,
-    moves,
-    ply: view.ply,
-    practice,
-    flipped: practice === "b",
-  });
-  return { ...started, entry: "new-line", next: practice === turn ? undefined : reply };
-}
+export const chooseRules =
+  (rules) =>
+  ({ state, view }) =>
+    rules === (view.current?.rules ?? state.rules)
+      ? undefined
+      : { state: { ...state, rules }, undo: true };

@@ -1,9 +1,11 @@
 // The switch of rule set, with each one's verdict on the position.
 
-import { byId, html, press, refill } from "./dom.js";
+import { html, nothing } from "./lit-html.js";
+import { chooseRules } from "./playing.js";
 import { outcome, shortVerdict } from "./verdict.js";
 
-/** @import { RuleSet, View } from "./types.js" */
+/** @import { Page } from "./screen.js" */
+/** @import { RuleSet } from "./types.js" */
 
 /** @param {RuleSet} rules */
 function describe(rules) {
@@ -26,34 +28,37 @@ function describe(rules) {
   return parts.filter(Boolean).join(" ") || "No limit on the length of a mate.";
 }
 
-/**
- * @param {RuleSet[]} ruleSets
- * @param {RuleSet | undefined} chosen
- * @param {View | null} view
- * @param {(id: string) => void} choose
- */
-export function showRules(ruleSets, chosen, view, choose) {
-  const known = (view?.comparisons ?? []).flatMap(({ answer }) => (answer ? outcome(answer) : []));
+/** @param {Page} page */
+export function ruleSets({ session, state, view }) {
+  const { rule_sets: all = [], default: byDefault } = session.ruleSets.last ?? {};
+  const id = session.view.current?.rules ?? (state.rules || byDefault);
+  const chosen = all.find((rules) => rules.id === id);
+  // Practice hides what would give the answer away.
+  const position = state.practice ? null : view?.position;
+  const comparisons = position?.comparisons ?? [];
+  const known = comparisons.flatMap(({ answer }) => (answer ? outcome(answer) : []));
   const outcomes = new Set(known.filter((result) => result !== "unknown"));
-  const own = view ? outcome(view.answer) : "unknown";
-  const buttons = ruleSets.map((rules) => {
-    const compared = view?.comparisons.find(({ id }) => id === rules.id);
+  const own = position ? outcome(position.answer) : "unknown";
+  const buttons = all.map((rules) => {
+    const compared = comparisons.find((other) => other.id === rules.id);
     const answer = compared?.answer;
     const result = answer ? outcome(answer) : "unknown";
     const words = answer ? shortVerdict(answer) : compared ? "No answer" : "–";
-    const button = html(
-      "button",
-      { title: describe(rules), "data-rules": rules.id, "data-outcome": result },
-      html("strong", {}, rules.id),
-      " ",
-      html("span", {}, words),
-    );
-    button.classList.toggle("differs", own !== "unknown" && result !== "unknown" && result !== own);
-    press(button, rules === chosen);
-    button.addEventListener("click", () => choose(rules.id));
-    return button;
+    const differs = own !== "unknown" && result !== "unknown" && result !== own;
+    return html`<button
+      class=${differs ? "differs" : ""}
+      title=${describe(rules)}
+      data-rules=${rules.id}
+      data-outcome=${result}
+      aria-pressed=${rules === chosen}
+      @click=${() => session.run(chooseRules(rules.id))}
+    >
+      <strong>${rules.id}</strong> ${state.practice ? nothing : html`<span>${words}</span>`}
+    </button>`;
   });
-  refill(byId("rule-sets"), buttons, "[aria-pressed=true]");
-  byId("disagreement").hidden = outcomes.size < 2;
-  byId("rules-text").textContent = chosen ? describe(chosen) : "";
+  return html`<section id="rules" class="card">
+    <h2>Rules <span id="disagreement" ?hidden=${outcomes.size < 2}>They disagree here</span></h2>
+    <div id="rule-sets" role="group" aria-label="Rule set">${buttons}</div>
+    <p id="rules-text" class="note">${chosen ? describe(chosen) : ""}</p>
+  </section>`;
 }

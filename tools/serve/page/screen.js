@@ -1,83 +1,134 @@
-// Draws the verdict and the buttons for what is on show.
+// The whole screen, as a function of the state and of what the server has said.
 
-import { gameParameters } from "./api.js";
-import { byId, enable, press } from "./dom.js";
-import { canUndo } from "./history.js";
-import { bestMove, hasBestLine, hasMovesAhead } from "./playing.js";
-import { mistakeWords, outcome, practiceWords, verdictWords } from "./verdict.js";
+import { urlOf } from "./api.js";
+import { board } from "./board.js";
+import { clocks, givenWords } from "./clocks.js";
+import { practiceChoices, setUp, steps } from "./controls.js";
+import { ending, endingList } from "./ending.js";
+import { game } from "./game.js";
+import { html, nothing } from "./lit-html.js";
+import { legalMoves } from "./moves.js";
+import { publicParameters } from "./playing.js";
+import { ruleSets } from "./rules.js";
+import { outcome, sentence, verdictWords } from "./verdict.js";
 
-/** @import { Shown } from "./session.js" */
-/** @import { Side } from "./types.js" */
-
-/** An answer that takes less than this needs no sign of waiting, which would only flicker. */
-const PATIENCE_MILLISECONDS = 250;
-
-let waitTimer = 0;
+/** @import { State } from "./address.js" */
+/** @import { Hand } from "./board.js" */
+/** @import { Drafts } from "./drafts.js" */
+/** @import { Session } from "./session.js" */
+/** @import { View } from "./types.js" */
 
 /**
- * @param {string} tone
- * @param {[title: string, detail: string]} words
+ * @typedef {object} Page
+ * @property {Session} session
+ * @property {State} state
+ * @property {View | null} view the last answer, which is of an earlier state until the next comes
+ * @property {boolean} editing by choice, or because the position cannot be played
+ * @property {boolean} slow the user has been waiting for long enough to be told
+ * @property {boolean} busy
+ * @property {Hand} hand
+ * @property {Drafts} drafts
  */
-function say(tone, [title, detail], command = "") {
-  byId("verdict").dataset.outcome = tone;
-  byId("verdict-title").textContent = title;
-  byId("verdict-detail").textContent = detail;
-  byId("command").textContent = command;
-  byId("command").hidden = !command;
-  document.title = `${title} · Sittuyin endgames`;
+
+/**
+ * @param {Page} page
+ * @returns {{tone: string, words: string[]}}
+ */
+export function headline(page) {
+  const {
+    session: { failure },
+    state,
+    view,
+    slow,
+  } = page;
+  if (failure) {
+    const what = state.ending
+      ? "This ending cannot be opened"
+      : "This position cannot be looked up";
+    const words = failure.isRefusal
+      ? [what, sentence(failure.message)]
+      : ["No answer", `${sentence(failure.message)} The page keeps asking.`];
+    return { tone: "error", words };
+  }
+  if (slow || !view) return { tone: "unknown", words: ["Waiting for the server…", ""] };
+  const [title, detail] = verdictWords(view, state.practice);
+  const tone = view.position ? outcome(view.position.answer) : "unknown";
+  return { tone, words: [title, `${detail} ${givenWords(page)}`.trim()] };
 }
 
-/** @param {Shown} shown */
-export function showVerdict({ game, view, refusal }) {
-  if (!view) return say("error", refusal ?? ["No answer", ""]);
-  const tone = outcome(view.answer);
-  const last = view.line[view.ply - 1];
-  const practising = game.practice && !last?.mistake && bestMove(view);
-  if (practising && game.practice) return say(tone, practiceWords(view, game.practice));
-  const [title, detail] = verdictWords(view);
-  const command = view.command ?? "";
-  const parts = [
-    last?.mistake ? mistakeWords(last) : detail,
-    command && `To make what is missing${view.cost && `, in ${view.cost}`}, run:`,
+/** @param {Page} page */
+function verdict(page) {
+  const { tone, words } = headline(page);
+  const { command, cost } = page.view?.position ?? {};
+  return html`<div id="answer">
+    <section id="verdict" class="card" role="status" data-outcome=${tone}>
+      <h2 id="verdict-title">${words[0]}</h2>
+      <p id="verdict-detail">${words[1]}</p>
+    </section>
+    ${
+      command
+        ? html`<section id="advice" class="card">
+            <p id="cost">${`To make what is missing${cost && `, in ${cost}`}, run:`}</p>
+            <code id="command">${command}</code>
+            <p class="note">The answer appears here once that has run.</p>
+          </section>`
+        : nothing
+    }
+  </div>`;
+}
+
+/**
+ * It has a strip of the window to itself, so that it is always seen and covers nothing.
+ * @param {Page} page
+ */
+function notice({ session }) {
+  if (!session.notice) return nothing;
+  const { text, button } = session.notice;
+  const act = () => {
+    session.tell();
+    button?.[1]();
+  };
+  return html`<div id="notice" role="alert">
+    <p id="notice-text">${text}</p>
+    ${button ? html`<button id="notice-action" class="primary" @click=${act}>${button[0]}</button>` : nothing}
+    <button id="notice-close" aria-label="Close" title="Close" @click=${() => session.tell()}>
+      <svg viewBox="0 0 16 16"><path d="M4 4l8 8M12 4l-8 8" /></svg>
+    </button>
+  </div>`;
+}
+
+/** @param {Page} page */
+export function screen(page) {
+  const { state, view } = page;
+  const json = view?.position
+    ? urlOf("sittuyin", publicParameters({ ...state, ply: view.position.judged_ply }, view))
+    : "sittuyin/rules";
+  const classes = [
+    page.editing && "editing",
+    state.practice && "practising",
+    page.slow && "waiting",
   ];
-  return say(tone, [title, parts.join(" ").trim()], command);
-}
-
-/** @param {boolean} waiting */
-export function showWaiting(waiting) {
-  const main = byId("main");
-  if (waiting) main.setAttribute("aria-busy", "true");
-  main.classList.remove("waiting");
-  clearTimeout(waitTimer);
-  if (!waiting) return;
-  waitTimer = setTimeout(() => {
-    main.classList.add("waiting");
-    say("unknown", ["Waiting for the server…", ""]);
-  }, PATIENCE_MILLISECONDS);
-}
-
-/**
- * @param {Shown} shown
- * @param {{editing: boolean, replaying: boolean, turn: Side}} table
- */
-export function showButtons({ game, view }, { editing, replaying, turn }) {
-  byId("main").classList.toggle("editing", editing);
-  byId("main").classList.toggle("practising", Boolean(game.practice));
-  press(byId("mode-play"), !editing);
-  press(byId("mode-edit"), editing);
-  press(byId("turn-w"), turn === "w");
-  press(byId("turn-b"), turn === "b");
-  enable(byId("mode-play"), Boolean(view));
-  enable(byId("first"), Boolean(view?.ply));
-  enable(byId("back"), Boolean(view?.ply));
-  enable(byId("forward"), hasMovesAhead(view) || Boolean(bestMove(view)));
-  enable(byId("last"), hasMovesAhead(view));
-  enable(byId("undo"), canUndo());
-  enable(byId("best-line"), replaying || hasBestLine(view));
-  enable(byId("practise"), Boolean(game.practice || bestMove(view)));
-  enable(byId("save-pgn"), Boolean(view));
-  byId("best-line").textContent = replaying ? "Stop" : "Best line";
-  byId("practise").textContent = game.practice ? "Quit" : "Practise";
-  const asked = gameParameters({ ...game, ply: view?.ply ?? game.ply });
-  byId("json-link").setAttribute("href", `sittuyin?${new URLSearchParams(asked)}`);
+  return html`<div id="page">
+      <header>
+        <h1>
+          <a href="./"
+            ><img src="page/icon.svg" alt="" width="24" height="24" /> Sittuyin endgames</a
+          >
+        </h1>
+        <nav><a href="#endings">All endings</a> <a id="json-link" href=${json}>JSON</a></nav>
+      </header>
+      <main class=${classes.filter(Boolean).join(" ")} aria-busy=${page.busy}>
+        ${verdict(page)}
+        <div id="table">${board(page)} ${steps(page)} ${practiceChoices(page)} ${setUp(page)}</div>
+        ${ruleSets(page)} ${clocks(page)}
+        <div id="play">${game(page)} ${legalMoves(page)}</div>
+        ${ending(page)} ${endingList(page)}
+      </main>
+      <footer class="note">
+        Keys: ← and → step through the game, and past its end → plays the best move. Type a move
+        anywhere, and Ctrl+Z undoes. On the board, arrows choose a square, Enter picks up and puts
+        down, Escape lets go, and in Set up, Delete removes a man.
+      </footer>
+    </div>
+    ${notice(page)}`;
 }

@@ -1,5 +1,5 @@
-// The shapes of what the server sends. Those that docs/serve.md leaves out are from view.c, clocks.c
-// and pgn.c.
+// The shapes of what the server sends. Those that docs/serve.md leaves out are from the files
+// beside view.c.
 
 /** @typedef {"w" | "b"} Side */
 
@@ -31,7 +31,7 @@
  * @typedef {object} Count
  * @property {Side} attacker
  * @property {boolean} running
- * @property {boolean} fresh no move is used, and the limit is that of this force
+ * @property {number} own_limit that of this force, or 0
  * @property {number} limit 0 if none runs and this force starts none
  * @property {number} used
  * @property {number} left
@@ -45,35 +45,70 @@
  * @property {MateLimit | null} mate_limit
  */
 
-/** @typedef {{rule: string, moves: number}} MateLimit the longest mate in time, at these clocks */
+/**
+ * The longest mate in time, at these clocks.
+ * @typedef {object} MateLimit
+ * @property {string} rule
+ * @property {number} moves
+ * @property {boolean} restarts a longer mate may be in time too, by a capture or a pawn move
+ * @property {boolean} sure false if it takes the worst of an unknown halfmove clock
+ */
 
 /** @typedef {"win" | "draw" | "loss"} Outcome */
 
 /**
- * @typedef {object} Step
- * @property {string} uci
- * @property {string} san
+ * @typedef {object} Mistake
+ * @property {number} ply
  * @property {Side} side
- * @property {number} number
- * @property {{before: Outcome, after: Outcome, best: string[]}} [mistake] for the side that moved
+ * @property {string} san
+ * @property {Outcome} before for that side
+ * @property {Outcome} after
+ * @property {string[]} best
  */
 
 /**
- * @typedef {object} PgnGame
- * @property {string} fen where the set-up phase has ended
- * @property {number | null} halfmove
- * @property {string[]} moves
- * @property {string | null} stopped why they end before the game does
- * @property {number} games in the whole PGN
+ * @typedef {object} Review
+ * @property {Mistake[]} mistakes
+ * @property {number | null} table_ply the first position that a table answers
+ * @property {number} judged_plies
+ * @property {{ply: number, by: string, could_win: Side | null} | null} ended `could_win` only
+ *   where a repetition has cut a win short
  */
+
+/** @typedef {{white: string, black: string, event: string, result: string}} Heading */
+
+/**
+ * @typedef {object} PgnGame
+ * @property {Omit<import("./record.js").GameRecord, "start">} tree
+ * @property {string} fen
+ * @property {string} halfmove
+ * @property {string} result
+ * @property {string} rules
+ * @property {"tag" | "site" | null} rules_from null if they are those that were asked for
+ * @property {number} number from 1
+ * @property {Heading[]} games all those of the PGN
+ */
+
+/** @typedef {import("./record.js").Start} Written a FEN without its clocks, and those it gave */
 
 /**
  * @typedef {object} View
  * @property {string} rules
- * @property {Value & {moves: Move[]}} answer
- * @property {Step[]} line
+ * @property {Written} written
+ * @property {{ply: number, fen: string, halfmove: string} | null} origin where no man is in hand
+ * @property {boolean} count_unused one was given, and these rules run none with these men
+ * @property {{uci: string, san: string}[]} line
  * @property {string | null} stopped why the next of the moves asked for cannot be played
- * @property {number} ply less than was asked for if these rules end the game sooner
+ * @property {Review} review of the whole line
+ * @property {number} ply
+ * @property {string} fen at that ply
+ * @property {Position | null} position null while men are in hand
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {number} judged_ply less than the view's if these rules end the game sooner
+ * @property {Value & {moves: Move[]}} answer
  * @property {boolean} check
  * @property {Count | null} count
  * @property {string} count_words where it stands or when it will start; empty if the rules have none
@@ -117,7 +152,7 @@
  * @property {Distances | null} dtm
  */
 
-/** @typedef {{white: SideStats, black: SideStats}} Stats */
+/** @typedef {{material: string, white: SideStats, black: SideStats}} Stats */
 
 /** @typedef {{tables: {material: string}[], missing: string[]}} Tables */
 

@@ -2,7 +2,7 @@
 
 import { opponent, sideName, turnOf } from "./diagram.js";
 
-/** @import { Side, Step, Value, View } from "./types.js" */
+/** @import { Mistake, Position, Side, Stats, Value, View } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const RULE_NAMES = {
@@ -39,7 +39,7 @@ export const ruleName = (rule) => RULE_NAMES[rule ?? ""] ?? "the count or the mo
  * @param {Value} value
  * @returns {Side}
  */
-function stronger(value) {
+export function stronger(value) {
   const turn = turnOf(value.fen);
   return value.category.endsWith("loss") ? opponent(turn) : turn;
 }
@@ -53,6 +53,31 @@ export function outcome(value) {
   if (value.category === "win" || value.category === "loss") return stronger(value);
   if (value.category === "unknown") return "unknown";
   return value.category.startsWith("maybe") ? "maybe" : "draw";
+}
+
+/** @param {View | null} view */
+export function bestMove(view) {
+  const answer = view?.position?.answer;
+  return answer?.category === "unknown" || answer?.claim_draw ? undefined : answer?.moves.at(0);
+}
+
+/** @param {View | null} view */
+export const hasBestLine = (view) =>
+  Boolean(bestMove(view)) && view?.position?.answer.category !== "draw";
+
+/**
+ * An ending's longest mate, with the winner to move where that is as many moves.
+ * @param {Stats} stats
+ */
+export function longestMate({ white, black }) {
+  const candidates = [
+    ...[white, black].map(({ dtm }) => ({ pairs: dtm?.wins, fen: dtm?.longest_win })),
+    ...[white, black].map(({ dtm }) => ({ pairs: dtm?.losses, fen: dtm?.longest_loss })),
+  ];
+  const mates = candidates.flatMap(({ pairs, fen }) =>
+    fen && pairs?.length ? { fen, moves: winnersMoves(pairs[pairs.length - 1][0]) } : [],
+  );
+  return mates.sort((a, b) => b.moves - a.moves).find(({ moves }) => moves > 0);
 }
 
 /** @param {Value} value */
@@ -87,7 +112,7 @@ function gameOverWords(value) {
 }
 
 /**
- * @param {View} view
+ * @param {Position} position
  * @returns {Words}
  */
 function mateWords({ answer, count, move_rule: moveRule }) {
@@ -119,43 +144,72 @@ function mateWords({ answer, count, move_rule: moveRule }) {
 }
 
 /**
- * @param {View} view
+ * @param {Position} position
  * @returns {Words}
  */
-export function verdictWords(view) {
-  const { answer } = view;
+function positionWords(position) {
+  const { answer } = position;
   if (answer.game_over) return gameOverWords(answer);
   if (answer.claim_draw) {
     const side = sideName(turnOf(answer.fen));
     return [`A draw, if ${side} claims it`, `${side} can only promote, and every move is worse.`];
   }
   if (answer.category === "draw") return ["A draw", "Neither side can force mate."];
-  if (answer.category !== "unknown") return mateWords(view);
-  if (!view.ending) return ["Unknown: too many men for a table", "The moves can still be played."];
-  return ["Unknown: a table is missing", ""];
+  if (answer.category !== "unknown") return mateWords(position);
+  const title =
+    position.ending || position.command ? "a table is missing" : "too many men for a table";
+  return [`Unknown: ${title}`, "The moves can still be played."];
+}
+
+/** @param {Mistake} mistake */
+export function mistakeWords({ san, before, after, best }) {
+  const harm =
+    before === "win" ? `lets the win slip${after === "loss" ? ", and loses" : ""}` : "loses";
+  const better = new Intl.ListFormat("en", { type: "disjunction" }).format(best.slice(0, 3));
+  return `${san} ${harm}. Best was ${better || "to claim the draw"}.`;
 }
 
 /**
  * The task in practice, which does not give the length of the mate away.
- * @param {View} view
+ * @param {Position} position
  * @param {Side} side the player's
  * @returns {Words}
  */
-export function practiceWords({ answer, count }, side) {
+function practiceWords({ answer, count }, side) {
   const result = outcome(answer);
-  const aim = result === side ? "win" : result === opponent(side) ? "hold out" : "hold the draw";
+  const aim = result === opponent(side) ? "hold out" : result === "draw" ? "hold the draw" : "win";
   const left = count?.limit
     ? `The count leaves ${sideName(count.attacker)} ${counted(count.left)}.`
     : "The tables answer each move with their best.";
   return [`Practice: ${aim} with ${sideName(side)}`, left];
 }
 
-/** @param {Step} step */
-export function mistakeWords({ san, mistake }) {
-  if (!mistake) return "";
-  const { before, after, best } = mistake;
-  const harm =
-    before === "win" ? `lets the win slip${after === "loss" ? ", and loses" : ""}` : "loses";
-  const better = new Intl.ListFormat("en", { type: "disjunction" }).format(best.slice(0, 3));
-  return `${san} ${harm}. Best was ${better || "to claim the draw"}.`;
+/**
+ * @param {View} view
+ * @param {Side | ""} practice
+ * @returns {Words}
+ */
+export function verdictWords(view, practice) {
+  const { position, review, ply } = view;
+  if (!position) return ["The men are being set up", "The tables know no men in hand."];
+  const [title, detail] = positionWords(position);
+  // In practice the tables have answered the player's mistake by now.
+  const mistake = review.mistakes.find(
+    (one) => one.ply === ply || (one.side === practice && one.ply === ply - 1),
+  );
+  if (practice && bestMove(view)) {
+    if (!mistake) return practiceWords(position, practice);
+    return ["Practice: that was a mistake", `${mistakeWords(mistake)} Undo to try again.`];
+  }
+  const { ended } = review;
+  const early = ply - position.judged_ply;
+  const thrown = ended?.could_win && ended.ply <= ply ? sideName(ended.could_win) : "";
+  const toTables = position.answer.category === "unknown" ? (review.table_ply ?? 0) - ply : 0;
+  const parts = [
+    mistake ? mistakeWords(mistake) : early || toTables > 0 ? "" : detail,
+    toTables > 0 && `The tables start ${counted(toTables, "ply", "plies")} on.`,
+    thrown && `${thrown} threw the win away by repetition.`,
+    early && `These rules ended the game ${counted(early, "ply", "plies")} ago.`,
+  ];
+  return [title, parts.filter(Boolean).join(" ")];
 }

@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 import {
   appears,
-  browserBack,
   centre,
   click,
   drag,
@@ -15,6 +14,7 @@ import {
   labelled,
   notice,
   played,
+  reload,
   settled,
   text,
   texts,
@@ -37,14 +37,22 @@ export function boardTests(onPage) {
       assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] w - - 0 1");
       assert.equal(await verdict(page), "White mates in 1 move");
 
-      await click(page, labelled("Black knight"), "c3", labelled("White pawn"), "d4");
-      await click(page, "#eraser", "c3", "#eraser");
+      await drag(page, labelled("Black knight"), "c3");
+      await drag(page, labelled("White pawn"), "d4");
+      await click(page, "#eraser", "c3");
       await drag(page, "d4", "#verdict");
       await click(page, "#turn-b");
       assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] b - 32 0 1");
+
+      await click(page, "#undo");
+      await focus(page, labelled("White king"));
+      await keys(page, "ArrowRight");
+      await appears(page, `${labelled("White general")}:focus`);
+      await appears(page, "#mode-edit[aria-pressed=true]");
+      assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] w - - 0 1");
     }));
 
-  it("plays to mate by drag, list and tap, and walks the history", () =>
+  it("plays to mate by drag, list and tap, and steps through it", () =>
     onPage({ fen: MATE_IN_TWO }, async (page) => {
       await drag(page, "a1", "b2");
       assert.deepEqual(await played(page), []);
@@ -55,13 +63,12 @@ export function boardTests(onPage) {
       assert.equal(await verdict(page), "Checkmate: White has won");
       assert.deepEqual(await played(page), ["1. Kg6", "Kg8", "2. Ra8#"]);
 
-      await browserBack(page);
+      await click(page, "#undo");
       assert.equal(await verdict(page), "White mates in 1 move");
       await click(page, "#back");
-      await page.reload();
-      await settled(page);
+      await reload(page);
       assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] b - 32 0 1");
-      await click(page, "#forward", "#forward");
+      await click(page, "#last", "#forward");
       assert.equal(await verdict(page), "Checkmate: White has won");
       await click(page, "#first");
       assert.equal(await verdict(page), "White mates in 2 moves");
@@ -82,11 +89,13 @@ export function boardTests(onPage) {
       assert.equal((await texts(page, ".offer")).length, 5);
       await click(page, "e5");
       assert.match(await fenBox(page), /^7k\/8\/8\/4F3\/8\//);
-      await click(page, "#back", "e5", "d4");
+      await keys(page, "ArrowLeft");
+      await click(page, "e5", "d4");
       assert.match(await fenBox(page), /^7k\/8\/8\/8\/3F4\//);
-      await click(page, "#back");
+      await keys(page, "ArrowLeft");
       await drag(page, "e5", "f6");
-      assert.deepEqual(await played(page), ["1. e5f6=F"]);
+      assert.deepEqual(await played(page), ["1. e5=F", "1. e5d4=F", "1. e5f6=F"]);
+      assert.equal((await texts(page, ".variation")).length, 2);
     }));
 
   it("works by keyboard", () =>

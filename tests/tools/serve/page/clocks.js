@@ -3,21 +3,21 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import {
-  centre,
+  appears,
   click,
+  drag,
   enter,
   fenBox,
   fill,
   focus,
   gauge,
-  holdAnswers,
   keys,
   labelled,
-  notice,
   text,
   texts,
   value,
   verdict,
+  visible,
 } from "../browser.js";
 import { MATE_IN_TWO } from "./positions.js";
 
@@ -33,7 +33,7 @@ export function clockTests(onPage) {
       await focus(page, "#used-slider");
       await keys(page, "ArrowRight");
       assert.equal(await verdict(page), "White mates in 2 moves, but the count allows 1: a draw");
-      await click(page, "f6", "g6", "h8", "g8");
+      await click(page, "[data-uci=f6g6]", "[data-uci=h8g8]");
       assert.equal(await verdict(page), "A draw: the count has run out");
       assert.deepEqual(await gauge(page), ["16", "1", "0"]);
       assert.deepEqual(await texts(page, "#moves button"), []);
@@ -50,55 +50,66 @@ export function clockTests(onPage) {
       assert.equal(await text(page, ".histogram .mark"), "the move rule allows 1");
     }));
 
-  it("keeps the halfmove clock when the count changes, and both when the side to move does", () =>
-    onPage({ fen: MATE_IN_TWO, rules: "fairy" }, async (page) => {
-      await enter(page, "#halfmove", "7");
-      await enter(page, "#used", "5");
-      assert.deepEqual(await fields(page), ["5", "16", "7"]);
-      await click(page, "#turn-b");
-      assert.equal(await fenBox(page), "7k/8/5K2/8/8/8/8/R7[] b - 32 10 1");
-      assert.deepEqual(await fields(page), ["5", "16", "7"]);
-    }));
+  it("keeps the clocks that were given through an illegal position, and says so", () =>
+    onPage(
+      { fen: "R6k/8/5K2/8/8/8/8/8 b - 32 10 1", halfmove: 7, rules: "fairy" },
+      async (page) => {
+        await click(page, "#turn-w");
+        assert.match(await text(page, "#verdict-detail"), /in check/);
+        await click(page, "#turn-b");
+        assert.deepEqual(await fields(page), ["5", "16", "7"]);
+        assert.match(
+          await text(page, "#verdict-detail"),
+          /Given: 5 moves used, a limit of 16, half/,
+        );
+        await drag(page, labelled("Black knight"), "c3");
+        assert.match(
+          await text(page, "#verdict-detail"),
+          /No count runs here under these rules\.$/,
+        );
+      },
+    ));
 
-  it("keeps a count through an illegal position, and says when it must go", () =>
-    onPage({ fen: "R6k/8/5K2/8/8/8/8/8 b - 32 10 1" }, async (page) => {
-      await click(page, "#turn-w");
-      assert.match(await text(page, "#verdict-detail"), /in check/);
-      await click(page, "#turn-b");
-      assert.match(await fenBox(page), / b - 32 10 1$/);
-      await click(page, labelled("Black knight"), "c3");
-      assert.equal(
-        await notice(page),
-        "The count is dropped: a count cannot run without a lone king.",
-      );
-    }));
-
-  it("takes a typed number when the user goes elsewhere, before what is done there", () =>
+  it("takes a typed number, and the click that leaves its field", () =>
     onPage({ fen: MATE_IN_TWO }, async (page) => {
       await fill(page, "#used", "3");
-      await click(page, "#verdict");
+      await click(page, "[data-rules=fairy]");
       assert.deepEqual(await gauge(page), ["3", "2", "13"]);
-      const release = await holdAnswers(page);
+      await appears(page, "[data-rules=fairy][aria-pressed=true]");
+      // This number turns the list of moves over while the button is down.
+      await fill(page, "#used", "15");
+      await click(page, "[data-uci=a1a2]");
+      assert.equal(await fenBox(page), "7k/8/5K2/8/8/8/R7/8[] b - 32 32 1");
       await fill(page, "#used", "9");
-      await page.mouse.click(...(await centre(page, "[data-uci=f6g6]")));
-      await release();
-      assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] b - 32 20 1");
+      await click(page, "[data-uci=h8g8]");
+      assert.equal(await fenBox(page), "6k1/8/5K2/8/8/8/R7/8[] w - 32 19 2");
     }));
 
-  it("keeps more moves used than the limit until that is raised", () =>
-    onPage({ fen: MATE_IN_TWO }, async (page) => {
-      await enter(page, "#used", "30");
-      assert.match(await notice(page), /^30 moves are more than the limit of 16/);
-      await enter(page, "#limit", "44");
-      assert.deepEqual(await gauge(page), ["30", "2", "14"]);
+  it("tells 0 moves used from none given, and a bad number from both", () =>
+    onPage({ ending: "KRvK" }, async (page) => {
+      const look = async () => [await value(page, "#used"), await gauge(page), await verdict(page)];
+      const fresh = await look();
+      await enter(page, "#used", "0");
+      const zero = await look();
+      assert.deepEqual([fresh[0], zero[0]], ["", "0"]);
+      await enter(page, "#used", "1");
+      await enter(page, "#used", "-");
+      assert.match(await text(page, ".fault"), /^Moves used: type a number from 0/);
+      await enter(page, "#used", "0");
+      assert.deepEqual([await look(), await visible(page, ".fault")], [zero, false]);
+      await click(page, "#count-reset");
+      assert.deepEqual(await look(), fresh);
     }));
 
-  it("marks the moves that a running count leaves in the histogram", () =>
+  it("marks the limit that binds in the histogram", () =>
     onPage({ fen: "k7/1R6/2K5/8/8/8/8/8 w - 32 31 1" }, async (page) => {
       assert.match(await verdict(page), /but the count allows 1: a draw$/);
       assert.equal(await text(page, ".histogram .mark"), "the count allows 1");
       await enter(page, "#used", "6");
       assert.equal(await text(page, ".histogram .mark"), "the count allows 10");
       assert.match(await text(page, ".histogram .late"), /^Mate in 11:/);
+      await click(page, "[data-rules=fairy]", "#ending-list a[href^='?ending=KNPvK&']");
+      assert.match(await verdict(page), /the move rule runs out first/);
+      assert.equal(await text(page, ".histogram .mark"), "the move rule allows 50 at a stretch");
     }));
 }

@@ -6,29 +6,18 @@ import {
   ON_ITS_SIDE,
   UPRIGHT,
   centre,
+  dropFile,
   enter,
   fill,
   gauge,
   labelled,
+  outOfSight,
   played,
   settled,
   tap,
+  text,
 } from "../browser.js";
-import { MID_GAME, MID_GAME_LINE, PAWN, ROOK } from "./positions.js";
-
-/** Those of `selectors` that are not wholly on the screen, or are covered. */
-const outOfSight = (page, selectors) =>
-  page.evaluate(
-    (all) =>
-      all.filter((selector) => {
-        const element = document.querySelector(selector);
-        const { left, top, right, bottom } = element.getBoundingClientRect();
-        const front = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-        const within = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
-        return !within || !element.contains(front);
-      }),
-    selectors,
-  );
+import { BLUNDER, MID_GAME, MID_GAME_LINE, PAWN, ROOK } from "./positions.js";
 
 async function swipe(page, from, to) {
   await page.touchscreen.touchStart(...from);
@@ -45,11 +34,14 @@ export function phoneTests(onPage) {
   for (const [name, device] of Object.entries({ upright: UPRIGHT, "on its side": ON_ITS_SIDE })) {
     it(`shows the board, the verdict, the best moves and any error on a phone ${name}`, () => {
       const steps = async (page) => {
-        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+        assert.ok(
+          await page.evaluate(() => document.getElementById("page").scrollWidth <= innerWidth),
+        );
         const best = [2, 3, 4, 5].map((n) => `#moves button:nth-child(${n})`);
         assert.deepEqual(await outOfSight(page, ["#board", "#verdict", "#steps", ...best]), []);
         await enter(page, "#fen", "8/8 w");
-        assert.deepEqual(await outOfSight(page, ["#notice"]), []);
+        assert.deepEqual(await outOfSight(page, ["#notice", "#verdict", "#fen"]), []);
+        assert.match(await text(page, "#fen-form label"), /Paste .* a PGN .* here/);
       };
       return onPage({ fen: ROOK, moves: "Ra4 Kb3" }, steps, { device });
     });
@@ -68,8 +60,13 @@ export function phoneTests(onPage) {
       await fill(page, "#used", "4");
       await tap(page, "#count-figures");
       assert.equal((await gauge(page))[0], "4");
+      assert.deepEqual(await outOfSight(page, ["#verdict", "#used"]), []);
       await tap(page, labelled("White knight"));
       assert.deepEqual(await outOfSight(page, ["#verdict", "#board", "#palette"]), []);
+      await dropFile(page, BLUNDER);
+      await tap(page, "#jumps button:last-child");
+      assert.match(await text(page, "#verdict-detail"), /^Rb3 lets the win slip/);
+      assert.deepEqual(await outOfSight(page, ["#verdict", "#jumps"]), []);
     };
     return onPage({ fen: PAWN }, steps, { device: UPRIGHT });
   });

@@ -4,14 +4,15 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 import {
   address,
+  appears,
   click,
   enter,
   fenBox,
   gauge,
-  notice,
   played,
   text,
   texts,
+  until,
   verdict,
   visible,
 } from "../browser.js";
@@ -33,7 +34,7 @@ export function verdictTests(onPage) {
 
       // Classic rules end this game before its first move, which is kept for the way back.
       await enter(page, "#fen", "7k/8/8/n7/8/8/8/R3K3 w");
-      await click(page, "a1", "a5", ruleSet("classic"));
+      await click(page, "[data-uci=a1a5]", ruleSet("classic"));
       assert.equal(await verdict(page), "A draw by material");
       await click(page, ruleSet("fairy"));
       assert.match(await fenBox(page), /^7k\/8\/8\/R7\/.* b - 32 0 1$/);
@@ -48,15 +49,14 @@ export function verdictTests(onPage) {
       await click(page, ruleSet("federation"));
       assert.match(await text(page, "#count-text"), /after this move.* 16 /);
       assert.match(await text(page, "#rules-text"), /with pawns on the board/);
-      await click(page, ruleSet("cutechess"), "a1", "a7");
+      await click(page, ruleSet("cutechess"), "[data-uci=a1a7]");
       assert.match(await text(page, "#rules-text"), /^Count in moves: P 64, R 16/);
       assert.match(await fenBox(page), / b - 128 0 1$/);
       await enter(page, "#used", "63");
       assert.match(await text(page, "#count-text"), /White has 1 move left/);
       assert.match(await verdict(page), /but the count allows 1: a draw$/);
       await click(page, ruleSet("classic"));
-      assert.match(await notice(page), /federation and cutechess/);
-      assert.match(await address(page), /rules=cutechess/);
+      assert.match(await verdict(page), /^White mates in \d+ moves$/);
     }));
 
   it("gives the length of a mate that must restart the halfmove clock", () => {
@@ -81,7 +81,7 @@ export function verdictTests(onPage) {
       await click(page, "#ending a");
       assert.match(await verdict(page), /mates in 57 moves, but the count allows 45/);
       assert.equal((await texts(page, "#ending-list a")).length, 131);
-      await click(page, "#ending-list a[href^='?ending=KRvK&']");
+      await click(page, "#ending-list a[href='?ending=KRvK']");
       assert.equal(await verdict(page), "White mates in 16 moves");
     }));
 
@@ -120,16 +120,17 @@ export function verdictTests(onPage) {
     });
   });
 
-  it("shows the command for a missing table, and still plays moves", async (t) => {
+  it("shows the command for a missing table with its cost, and the answer once that has run", async (t) => {
     const dir = tempDir();
     const steps = async (page) => {
       assert.equal(await verdict(page), "Unknown: a table is missing");
       assert.equal(await text(page, "#command"), `sitb generate --rules fairy --dir ${dir} KRvK`);
-      await click(page, "f6", "g6");
+      assert.match(await text(page, "#cost"), /in about .* s and .*B, run:$/);
+      await click(page, "[data-uci=f6g6]");
       assert.deepEqual(await played(page), ["1. Kg6"]);
       generate(dir, "--rules", "fairy", "KRvK");
-      await click(page, "h8", "g8");
-      assert.equal(await verdict(page), "White mates in 1 move");
+      await appears(page, ".histogram");
+      await until(page, () => document.title.startsWith("White mates in 1 move"));
       assert.equal(await visible(page, "#command"), false);
     };
     await onPage({ fen: MATE_IN_TWO, rules: "fairy" }, steps, { server: await serverFor(t, dir) });
