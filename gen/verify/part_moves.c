@@ -110,7 +110,7 @@ static void weigh_rows(sit_slice_best *best, int kind, sit_onward onward, sit_sc
         sit_bitboard kings = places->row[row];
         if (!kings)
             continue;
-        const sit_rank *after = (const sit_rank *)(scores.at + 64 * (size_t)row);
+        const sit_rank *after = (const sit_rank *)sit_row_after(scores, row);
         sit_rank *own = fill_row(best, kind, row);
         if (kind != SIT_EXIT) {
             SIT_UNROLL
@@ -140,10 +140,10 @@ static sit_status see_winning_promotions(sit_slice_walk *at, const sit_slice_mov
     sit_scores_after results;
     sit_status status = sit_way_read(&at->ways, way, SIT_RESULTS_COLUMN, move, at->room, &results);
     while (status == SIT_OK && results.decided) {
-        size_t row = (size_t)sit_pop(&results.decided);
+        int row = sit_pop(&results.decided);
         at->promotion_wins.row[row] |=
             move->legal.row[row] &
-            sit_row_equal((const sit_rank *)(results.at + 64 * row), SIT_SCORE_LOSS);
+            sit_row_equal((const sit_rank *)sit_row_after(results, row), SIT_SCORE_LOSS);
     }
     return status;
 }
@@ -177,7 +177,7 @@ static void weigh_draws(sit_slice_walk *at) {
     int count = at->ways.rounds * SIT_MOVE_KINDS;
     for (int i = 0; i < count; i++)
         at->decided |= at->best[i / SIT_MOVE_KINDS][i % SIT_MOVE_KINDS].rows;
-    sit_scores_after draws = {sit_part_values_draws(at->ways.values)->at, at->decided};
+    sit_scores_after draws = {sit_part_values_draws(at->ways.values)->at, at->decided, 0};
     for (int i = 0; i < count; i++) {
         int kind = i % SIT_MOVE_KINDS;
         sit_slice_best *best = &at->best[i / SIT_MOVE_KINDS][kind];

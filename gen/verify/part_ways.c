@@ -117,7 +117,8 @@ static sit_status read_king_capture(const sit_ways *ways, const sit_way *way, in
             return status;
         decided |= (sit_bitboard)(after[other] != SIT_SCORE_DRAW) << other;
     }
-    *scores = (sit_scores_after){room, mover == SIT_BLACK && decided ? kings[SIT_BLACK] : decided};
+    *scores =
+        (sit_scores_after){room, mover == SIT_BLACK && decided ? kings[SIT_BLACK] : decided, 0};
     for (sit_bitboard rows = scores->decided; rows;) {
         size_t row = (size_t)sit_pop(&rows);
         if (mover == SIT_BLACK)
@@ -132,7 +133,7 @@ static sit_scores_after read_turned(const sit_way *way, const sit_slice_scores *
                                     sit_score *restrict room) {
     int turn = way->to->turn;
     sit_scores_after scores = {
-        room, turn & SIT_TURN_COLORS ? ~0ULL : sit_squares_turned(held->decided, turn)};
+        room, turn & SIT_TURN_COLORS ? ~0ULL : sit_squares_turned(held->decided, turn), 0};
     for (sit_bitboard rows = scores.decided; rows;) {
         unsigned first = 64 * (unsigned)sit_pop(&rows);
         for (unsigned rank = first; rank < first + 64; rank += 8) {
@@ -154,18 +155,17 @@ sit_status sit_way_read(const sit_ways *ways, const sit_way *way, int column,
                         sit_scores_after *scores) {
     const sit_slice_scores *held = way->scores[column];
     sit_color mover = sit_opponent(way->men.to_move);
-    *scores = (sit_scores_after){room, 0};
+    *scores = (sit_scores_after){.at = room};
     if (held && !held->decided)
         return SIT_OK;
     if (!held || move->kind == SIT_KING_CAPTURE)
         return read_king_capture(ways, way, column, move, room, scores);
+    int shift = (int)sit_place_after(move, mover, 0);
+    int rows = shift / 64;
     if (way->to->turn)
         *scores = read_turned(way, held, room);
-    else if (mover == SIT_WHITE)
-        *scores = (sit_scores_after){held->at + move->step, held->decided};
     else
-        *scores = (sit_scores_after){held->at + 64 * (ptrdiff_t)move->step,
-                                     move->step < 0 ? held->decided << -move->step
-                                                    : held->decided >> move->step};
+        *scores = (sit_scores_after){
+            held->at, rows < 0 ? held->decided << -rows : held->decided >> rows, shift};
     return SIT_OK;
 }

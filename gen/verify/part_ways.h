@@ -59,7 +59,12 @@ static inline unsigned sit_way_place(const sit_way *way, unsigned place) {
 typedef struct {
     const sit_score *at;
     sit_bitboard decided; /* the other rows have only draws, and are not to be read */
+    int shift;            /* to be added to a place */
 } sit_scores_after;
+
+static inline const sit_score *sit_row_after(sit_scores_after scores, int row) {
+    return scores.at + (64 * row + scores.shift);
+}
 
 /* They may be written in `room`. */
 sit_status sit_way_read(const sit_ways *ways, const sit_way *way, int column,

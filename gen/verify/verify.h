@@ -1,7 +1,7 @@
 /* Checks an ending's files against the rules: every value must follow from the values of the
  * position's moves. The files of the endings that it depends on are taken as right.
  *
- * It shares the file reader with the solver, and nothing else: legality and moves come from core/. */
+ * It shares the file reader with the solver, and nothing else: how men move comes from core/. */
 #ifndef SIT_GEN_VERIFY_VERIFY_H
 #define SIT_GEN_VERIFY_VERIFY_H
 

@@ -195,7 +195,10 @@ static sit_status imagine_file(const char *path, const sit_rules *rules, sit_mat
             sit_put_bytes(&made->styles, styles->data, styles->size);
     }
     free(start.data);
-    return made && !made->styles.failed ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    if (made && !made->styles.failed)
+        return SIT_OK;
+    sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    return SIT_NO_MEMORY;
 }
 
 sit_status sit_part_file_salvage(const char *path, const sit_rules *rules, sit_material material,
