@@ -1,6 +1,7 @@
 // The page's session without a browser, on a link to a real server whose replies the test lets
 // through, holds back or loses.
 
+import assert from "node:assert/strict";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { readAddress } from "../../../tools/serve/page/address.js";
 import { Session } from "../../../tools/serve/page/session.js";
@@ -44,7 +45,10 @@ export class Link {
 
   async replyToAll() {
     await this.rest();
-    while (this.held.length) await this.reply(0);
+    for (let replies = 0; this.held.length; replies++) {
+      assert.ok(replies < 200, "the page never stops asking");
+      await this.reply(0);
+    }
   }
 }
 

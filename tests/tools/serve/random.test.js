@@ -171,6 +171,8 @@ test(`${ACTIONS} random actions keep the invariants (seed ${SEED})`, async (t) =
   let previous = readAddress("?");
   /** What the change that is being made may do. A reply alone may only add to the game. */
   let may = "game";
+  /** Undo and opening a game call off whatever has been asked for before. */
+  let calledOff = -1;
   const faults = [];
 
   function checkChange() {
@@ -194,6 +196,8 @@ test(`${ACTIONS} random actions keep the invariants (seed ${SEED})`, async (t) =
       checkAlways(session);
     } catch (fault) {
       faults.push(fault);
+      // A page that has gone wrong may go round for ever.
+      link.held.length = 0;
     }
     previous = session.state;
     may = "game";
@@ -203,6 +207,7 @@ test(`${ACTIONS} random actions keep the invariants (seed ${SEED})`, async (t) =
     const calm = !session.busy && session.view.current;
     const [before, depth] = [session.state, session.past.length];
     const [kind, task, instead] = oneOf(actionsOn(session, shelf));
+    if (instead || kind === "undo") calledOff = done;
     if (task) {
       session[instead ? "runInstead" : "run"](async () => {
         const change = await task(session);
@@ -211,6 +216,7 @@ test(`${ACTIONS} random actions keep the invariants (seed ${SEED})`, async (t) =
           change && {
             ...change,
             get state() {
+              if (done < calledOff) faults.push(new Error("a late reply has taken effect"));
               may = kind;
               return change.state;
             },

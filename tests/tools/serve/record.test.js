@@ -184,6 +184,12 @@ test("each rule set works out for itself what was not given", async () => {
   assert.equal(maybe.position.ending.mate_limit.rule, "move-rule");
 });
 
+test("a game that a rule has drawn is a draw without a table", async () => {
+  const { session } = await sessionAt(server, { fen: "rn2k3/8/8/8/8/8/8/RNSFK3 w - - 100 80" });
+  const { classic, fairy } = verdicts(session.view.current);
+  assert.deepEqual([classic, fairy], ["No table", "Draw by move rule"]);
+});
+
 test("a position that is set up after a game has none of its clocks", async () => {
   const { act } = await sessionAt(server, { fen: MATE_IN_TWO, used: 14, moves: "Kg6 Kg8 Ra8" });
   const back = ({ men }) => ({

@@ -28,6 +28,7 @@ document.body.append(sprite);
 let frozen = false;
 let drawing = false;
 let slow = false;
+let drawTimer = 0;
 let slowTimer = 0;
 let replayTimer = 0;
 /** @type {Element | null | undefined} */
@@ -115,7 +116,11 @@ function changed() {
       replayTimer = 0;
       session.run(replayNext);
     }, REPLAY_MILLISECONDS);
-  draw();
+  // One action makes several changes, which share a drawing.
+  drawTimer ||= setTimeout(() => {
+    drawTimer = 0;
+    draw();
+  });
 }
 
 // A finger's mouse events come after its pointer events, and the click straight after those.

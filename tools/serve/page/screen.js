@@ -59,14 +59,14 @@ export function headline(page) {
 /** @param {Page} page */
 function verdict(page) {
   const { tone, words } = headline(page);
-  const { command, cost } = page.view?.position ?? {};
+  const { command, cost, answer } = page.view?.position ?? {};
   return html`<div id="answer">
     <section id="verdict" class="card" role="status" data-outcome=${tone}>
       <h2 id="verdict-title">${words[0]}</h2>
       <p id="verdict-detail">${words[1]}</p>
     </section>
     ${
-      command
+      command && !answer?.game_over
         ? html`<section id="advice" class="card">
             <p id="cost">${`To make what is missing${cost && `, in ${cost}`}, run:`}</p>
             <code id="command">${command}</code>

@@ -51,7 +51,8 @@ export function stronger(value) {
  */
 export function outcome(value) {
   if (value.category === "win" || value.category === "loss") return stronger(value);
-  if (value.category === "unknown") return "unknown";
+  // Where a rule has drawn the game, no table is needed to say so.
+  if (value.category === "unknown") return value.game_over ? "draw" : "unknown";
   return value.category.startsWith("maybe") ? "maybe" : "draw";
 }
 
@@ -204,7 +205,7 @@ export function verdictWords(view, practice) {
   const { ended } = review;
   const early = ply - position.judged_ply;
   const thrown = ended?.could_win && ended.ply <= ply ? sideName(ended.could_win) : "";
-  const toTables = position.answer.category === "unknown" ? (review.table_ply ?? 0) - ply : 0;
+  const toTables = outcome(position.answer) === "unknown" ? (review.table_ply ?? 0) - ply : 0;
   const parts = [
     mistake ? mistakeWords(mistake) : early || toTables > 0 ? "" : detail,
     toTables > 0 && `The tables start ${counted(toTables, "ply", "plies")} on.`,
