@@ -77,7 +77,7 @@ export function usePages() {
 /** Waits until `test(argument)` holds in the page. It runs there, to spare the round trips. */
 export async function until(page, test, argument) {
   const held = await page.evaluate(`(async () => {
-    const deadline = Date.now() + ${Number(process.env.WAIT ?? 60000)};
+    const deadline = Date.now() + 60000;
     const holds = () => (${test})(${JSON.stringify(argument)});
     do await new Promise((next) => setTimeout(next, 5));
     while (!holds() && Date.now() < deadline);

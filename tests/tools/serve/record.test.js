@@ -185,9 +185,35 @@ test("each rule set works out for itself what was not given", async () => {
 });
 
 test("a game that a rule has drawn is a draw without a table", async () => {
-  const { session } = await sessionAt(server, { fen: "rn2k3/8/8/8/8/8/8/RNSFK3 w - - 100 80" });
+  const { session } = await sessionAt(server, { fen: "rn2k3/8/8/8/8/8/8/RNSFKS2 w - - 100 80" });
   const { classic, fairy } = verdicts(session.view.current);
   assert.deepEqual([classic, fairy], ["No table", "Draw by move rule"]);
+  assert.equal(
+    words(session.view.current),
+    "Unknown: too many men for a table | The moves can still be played.",
+  );
+});
+
+test("moves that one rule set's draw cuts off are there under another", async () => {
+  const { session } = await sessionAt(server, { fen: "7k/8/8/n7/8/8/8/R3K3 w", moves: "Rxa5" });
+  const view = session.view.current;
+  assert.equal(words(view), "A draw by material | These rules ended the game 1 ply ago.");
+  assert.match(verdicts(view).fairy, /^White mates in \d+$/);
+});
+
+test("a verdict gives the length of a mate that must restart the halfmove clock", async () => {
+  const query = { fen: "8/8/5P2/8/k7/4R3/1K6/8 w - 32 17 90", halfmove: 94, rules: "federation" };
+  const { session } = await sessionAt(server, query);
+  assert.match(
+    words(session.view.current),
+    /^White mates in 8 moves.*15 plies away\. It would be 13, but/,
+  );
+});
+
+test("a line is played with a key a move, however fast the keys come", async () => {
+  const { session, act } = await sessionAt(server, { fen: MATE_IN_TWO });
+  for (let keys = 0; keys < 2; keys++) session.run(playing.stepForward);
+  assert.match(words(await act(playing.stepForward)), /^Checkmate: White has won/);
 });
 
 test("a position that is set up after a game has none of its clocks", async () => {

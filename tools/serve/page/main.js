@@ -16,7 +16,7 @@ import { shelf } from "./shelf.js";
 /** An answer that takes less than this needs no sign of waiting, which would only flicker. */
 const PATIENCE_MILLISECONDS = 250;
 const REPLAY_MILLISECONDS = 500;
-const POLL_MILLISECONDS = 2000;
+const POLL_MILLISECONDS = 1000;
 
 // The men are part of the document, so that drawing one never needs the server.
 const men = await (await fetch("page/men.svg")).text();

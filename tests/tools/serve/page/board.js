@@ -9,7 +9,6 @@ import {
   drag,
   fenBox,
   focus,
-  holdAnswers,
   keys,
   labelled,
   notice,
@@ -39,8 +38,8 @@ export function boardTests(onPage) {
 
       await drag(page, labelled("Black knight"), "c3");
       await drag(page, labelled("White pawn"), "d4");
-      await click(page, "#eraser", "c3");
       await drag(page, "d4", "#verdict");
+      await click(page, "#eraser", "c3");
       await click(page, "#turn-b");
       assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] b - 32 0 1");
 
@@ -52,7 +51,7 @@ export function boardTests(onPage) {
       assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] w - - 0 1");
     }));
 
-  it("plays to mate by drag, list and tap, and steps through it", () =>
+  it("plays to mate by drag, list, tap and Best line, and steps through it", () =>
     onPage({ fen: MATE_IN_TWO }, async (page) => {
       await drag(page, "a1", "b2");
       assert.deepEqual(await played(page), []);
@@ -68,14 +67,11 @@ export function boardTests(onPage) {
       await click(page, "#back");
       await reload(page);
       assert.equal(await fenBox(page), "7k/8/6K1/8/8/8/8/R7[] b - 32 0 1");
-      await click(page, "#last", "#forward");
+      await click(page, "#last");
+      await keys(page, "ArrowRight");
       assert.equal(await verdict(page), "Checkmate: White has won");
       await click(page, "#first");
       assert.equal(await verdict(page), "White mates in 2 moves");
-    }));
-
-  it("plays the best line", () =>
-    onPage({ fen: MATE_IN_TWO }, async (page) => {
       await click(page, "#best-line");
       await until(page, () => document.title.startsWith("Checkmate: White has won"));
       await settled(page);
@@ -124,13 +120,5 @@ export function boardTests(onPage) {
       assert.deepEqual(await played(page), ["1. Ra7", "Kg8", "2. e5=F"]);
       assert.match(await notice(page), /^Illegal move 'Kg7' for black/);
       assert.equal(await value(page, "#move"), "Kg7");
-    }));
-
-  it("plays a line with a key a move, however fast the keys come", () =>
-    onPage({ fen: MATE_IN_TWO }, async (page) => {
-      const release = await holdAnswers(page);
-      for (let i = 0; i < 3; i++) await page.keyboard.press("ArrowRight");
-      await release();
-      assert.equal(await verdict(page), "Checkmate: White has won");
     }));
 }

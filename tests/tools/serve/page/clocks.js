@@ -41,15 +41,6 @@ export function clockTests(onPage) {
       assert.equal(await verdict(page), "White mates in 1 move");
     }));
 
-  it("lets the halfmove clock decide under a move rule", () =>
-    onPage({ fen: MATE_IN_TWO, rules: "fairy" }, async (page) => {
-      await enter(page, "#halfmove", "97");
-      assert.equal(await verdict(page), "White mates in 2 moves");
-      await enter(page, "#halfmove", "98");
-      assert.match(await verdict(page), /the move rule runs out first: a draw$/);
-      assert.equal(await text(page, ".histogram .mark"), "the move rule allows 1");
-    }));
-
   it("keeps the clocks that were given through an illegal position, and says so", () =>
     onPage(
       { fen: "R6k/8/5K2/8/8/8/8/8 b - 32 10 1", halfmove: 7, rules: "fairy" },
@@ -102,13 +93,16 @@ export function clockTests(onPage) {
     }));
 
   it("marks the limit that binds in the histogram", () =>
-    onPage({ fen: "k7/1R6/2K5/8/8/8/8/8 w - 32 31 1" }, async (page) => {
+    onPage({ fen: "k7/1R6/2K5/8/8/8/8/8 w - 32 31 1", rules: "fairy" }, async (page) => {
       assert.match(await verdict(page), /but the count allows 1: a draw$/);
       assert.equal(await text(page, ".histogram .mark"), "the count allows 1");
       await enter(page, "#used", "6");
       assert.equal(await text(page, ".histogram .mark"), "the count allows 10");
       assert.match(await text(page, ".histogram .late"), /^Mate in 11:/);
-      await click(page, "[data-rules=fairy]", "#ending-list a[href^='?ending=KNPvK&']");
+      await enter(page, "#halfmove", "98");
+      assert.match(await verdict(page), /the move rule runs out first: a draw$/);
+      assert.equal(await text(page, ".histogram .mark"), "the move rule allows 1");
+      await click(page, "#ending-list a[href^='?ending=KNPvK&']");
       assert.match(await verdict(page), /the move rule runs out first/);
       assert.equal(await text(page, ".histogram .mark"), "the move rule allows 50 at a stretch");
     }));

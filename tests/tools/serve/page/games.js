@@ -9,6 +9,7 @@ import {
   enter,
   keys,
   notice,
+  outOfSight,
   paste,
   played,
   reload,
@@ -106,5 +107,8 @@ export function gameTests(onPage) {
       assert.equal(await verdict(page), "Practice: hold out with Black");
       await click(page, "#practise");
       assert.equal(await verdict(page), "White mates in 1 move");
+      // The buttons keep within the board's column in a small window.
+      await page.setViewport({ width: 1000, height: 600 });
+      assert.deepEqual(await outOfSight(page, ["#practise"]), []);
     }));
 }

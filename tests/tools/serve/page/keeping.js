@@ -32,7 +32,7 @@ import { CURSED, MATE_IN_TWO, MID_GAME, MID_GAME_LINE, PAWN, ROOK } from "./posi
 const game = async (page) => [await played(page), await address(page), await verdict(page)];
 
 export function keepingTests(onPage) {
-  it("keeps the game and its address when a pasted FEN is bad", () =>
+  it("keeps the game when a pasted FEN is bad, and opens a good one or a link until Undo", () =>
     onPage(MID_GAME, async (page) => {
       const before = await game(page);
       const cases = { "8/8/8/8/2k5/8/R3K3 w": /rank/, "7k/8/8/8/8/8/8/K6R w": /in check/ };
@@ -44,11 +44,7 @@ export function keepingTests(onPage) {
         assert.equal(await fenBox(page), fen);
         assert.deepEqual(await game(page), before);
       }
-    }));
 
-  it("lets a pasted FEN or link replace the one before, and Undo bring the game back", () =>
-    onPage(MID_GAME, async (page) => {
-      const before = await game(page);
       await copy(page, PAWN);
       await focus(page, "#fen");
       await paste(page);
@@ -85,21 +81,17 @@ export function keepingTests(onPage) {
     await onPage(MID_GAME, steps, { server });
   });
 
-  it("loses nothing to Backspace, or to Enter in an unchanged field", () =>
-    onPage({ ...MID_GAME, rules: "fairy" }, async (page) => {
+  it("loses nothing to a stray key, and undoes Clear, a clock or the side to move at once", () =>
+    onPage({ ...MID_GAME, ply: 1, rules: "fairy" }, async (page) => {
       const before = await game(page);
-      await focus(page, "h4");
+      await focus(page, "a4");
       await keys(page, "Backspace", "Delete");
       for (const field of ["#fen", "#used", "#limit", "#halfmove", "#move"]) {
         await focus(page, field);
         await keys(page, "Enter");
       }
       assert.deepEqual(await game(page), before);
-    }));
 
-  it("brings the game back with one Undo after Clear, a clock or the side to move", () =>
-    onPage({ ...MID_GAME, ply: 1 }, async (page) => {
-      const before = await game(page);
       const slips = [() => enter(page, "#used", "9"), () => click(page, "#turn-w")];
       for (const slip of slips) {
         await slip();
@@ -121,7 +113,7 @@ export function keepingTests(onPage) {
       );
     }));
 
-  it("shows that it waits, and lets no late answer overwrite typing", () =>
+  it("shows that it waits, overwrites no typing, and plays one move for a double click", () =>
     onPage({ fen: MATE_IN_TWO }, async (page) => {
       const release = await holdAnswers(page);
       await press(page, "[data-uci=f6g6]");
@@ -132,15 +124,10 @@ export function keepingTests(onPage) {
       assert.deepEqual(await played(page), ["1. Kg6"]);
       assert.equal(await verdict(page), "White mates in 1 move");
       assert.equal(await fenBox(page), "4k3/8");
-    }));
-
-  it("plays one move for a double click, even if the answer comes between the two", () =>
-    onPage({ fen: ROOK }, async (page) => {
-      // A list of played moves is there already, so that the next one lands under the mouse.
-      await keys(page, "ArrowRight");
+      // The answer comes between the two clicks, and puts another move under the mouse.
       await page.mouse.click(...(await centre(page, "#moves button")), { count: 2, delay: 100 });
       await settled(page);
-      assert.equal((await played(page)).length, 2);
+      assert.deepEqual(await played(page), ["1. Kg6", "Kg8"]);
     }));
 
   it("goes Back to the game before, as it was left, and Forward again", () =>

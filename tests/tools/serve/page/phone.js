@@ -47,11 +47,6 @@ export function phoneTests(onPage) {
     });
   }
 
-  it("keeps the buttons within the board's column in a small window", () => {
-    const steps = async (page) => assert.deepEqual(await outOfSight(page, ["#practise"]), []);
-    return onPage({ fen: ROOK }, steps, { device: { width: 1000, height: 600 } });
-  });
-
   it("takes taps and a finger's drag, and a number when the finger goes elsewhere", () => {
     const steps = async (page) => {
       await tap(page, "e5", "e5");

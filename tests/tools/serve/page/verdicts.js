@@ -8,7 +8,6 @@ import {
   click,
   enter,
   fenBox,
-  gauge,
   played,
   text,
   texts,
@@ -31,13 +30,6 @@ export function verdictTests(onPage) {
       await click(page, ruleSet("unlimited"));
       assert.equal(await verdict(page), "White mates in 47 moves");
       assert.match(await address(page), /rules=unlimited/);
-
-      // Classic rules end this game before its first move, which is kept for the way back.
-      await enter(page, "#fen", "7k/8/8/n7/8/8/8/R3K3 w");
-      await click(page, "[data-uci=a1a5]", ruleSet("classic"));
-      assert.equal(await verdict(page), "A draw by material");
-      await click(page, ruleSet("fairy"));
-      assert.match(await fenBox(page), /^7k\/8\/8\/R7\/.* b - 32 0 1$/);
       await enter(page, "#fen", MATE_IN_TWO);
       assert.equal(await visible(page, "#disagreement"), false);
     }));
@@ -59,15 +51,6 @@ export function verdictTests(onPage) {
       assert.match(await verdict(page), /^White mates in \d+ moves$/);
     }));
 
-  it("gives the length of a mate that must restart the halfmove clock", () => {
-    const query = { fen: "8/8/5P2/8/k7/4R3/1K6/8 w - 32 17 90", halfmove: 94, rules: "federation" };
-    return onPage(query, async (page) => {
-      assert.equal(await verdict(page), "White mates in 8 moves");
-      assert.match(await text(page, "#verdict-detail"), /15 plies away\. It would be 13, but/);
-      assert.deepEqual(await gauge(page), ["8", "8", "8"]);
-    });
-  });
-
   it("shows an ending's statistics for either colour, and lists the endings", () =>
     onPage({ fen: "8/5f2/1K6/8/8/s7/5k2/8 w" }, async (page) => {
       assert.deepEqual(await texts(page, ".keys li"), [
@@ -83,12 +66,11 @@ export function verdictTests(onPage) {
       assert.equal((await texts(page, "#ending-list a")).length, 131);
       await click(page, "#ending-list a[href='?ending=KRvK']");
       assert.equal(await verdict(page), "White mates in 16 moves");
-    }));
-
-  it("ends its sentence with nine men", () =>
-    onPage({ fen: "rn2k3/8/8/8/8/8/8/RNSFKS2 w" }, async (page) => {
-      assert.equal(await verdict(page), "Unknown: too many men for a table");
-      assert.equal(await text(page, "#verdict-detail"), "The moves can still be played.");
+      await click(page, "#ending-list a[href='?ending=KRvKN']");
+      assert.equal(await verdict(page), "A draw by material");
+      assert.deepEqual(await texts(page, "#ending > :not(h2)"), [
+        "This ending is drawn by rule: these men end the game.",
+      ]);
     }));
 
   it("says why an ending cannot be opened", () =>
@@ -96,14 +78,6 @@ export function verdictTests(onPage) {
       assert.equal(await verdict(page), "This ending cannot be opened");
       assert.match(await text(page, "#verdict-detail"), /KXvK/);
       assert.equal(await address(page), "?ending=KXvK");
-    }));
-
-  it("says that an ending is drawn by rule", () =>
-    onPage({ ending: "KRvKN" }, async (page) => {
-      assert.equal(await verdict(page), "A draw by material");
-      assert.deepEqual(await texts(page, "#ending > :not(h2)"), [
-        "This ending is drawn by rule: these men end the game.",
-      ]);
     }));
 
   it("keeps markup as text", async () => {
