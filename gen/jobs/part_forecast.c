@@ -20,7 +20,7 @@ static const double journal_bytes[2] = {1500, 14000};
 /* What a part takes whatever its size, and a reading of a whole table for each of its positions. */
 #define PART_MICROSECONDS 40
 #define PART_BYTES 12
-#define READING_NANOSECONDS 1.5
+static const double reading_nanoseconds[2] = {1.2, 4.5};
 /* Scattered wins cost more each than those that share their rows. */
 #define TIME_POWER 0.7
 
@@ -42,7 +42,8 @@ static void add_memory(sit_part_forecast *forecast, holding *held, const sit_par
     sit_raise_to(&forecast->least_memory_bytes, (double)working_bytes + in_memory);
     sit_raise_to(&held->working_bytes, (double)working_bytes);
     sit_raise_to(&held->in_hand_bytes, fmax(journals, scores));
-    sit_raise_to(&held->most_kept_bytes, (double)sit_most_kept_bytes(sit_part_groups(index)));
+    sit_raise_to(&held->most_kept_bytes,
+                 (double)sit_most_kept_bytes(plan->options, sit_part_groups(index)));
     double left = fmax(0, (double)plan->options->memory_bytes - (double)working_bytes);
     if (plan->options->memory_bytes)
         sit_raise_to(&forecast->spill_bytes, fmax(0, SPILL_RATIO * (journals - left / 3)) +
@@ -86,7 +87,8 @@ static void add_readings(sit_part_forecast *forecast, holding *held, const sit_p
     for (size_t i = 0; i < plan->whole_count; i++) {
         sit_material material = plan->whole[i];
         forecast->seconds +=
-            1e-9 * READING_NANOSECONDS * solves * sit_possible_positions(material) / threads;
+            1e-9 * sit_blend(reading_nanoseconds, sit_share_won(plan->options->rules, material)) *
+            solves * sit_possible_positions(material) / threads;
         sit_raise_to(
             &held->in_hand_bytes,
             fmin(held->all_score_bytes, (double)SIT_GROUPS_A_READING * SIT_READING_GROUP_BYTES));

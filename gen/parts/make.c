@@ -52,8 +52,12 @@ uint64_t sit_making_bytes(sit_metric solved, uint32_t groups, int threads) {
 }
 
 /* Scores that are let go can be read again, which costs a fraction of solving them. Room for both
- * sides of the largest part, or of one reading, and a little more makes that rare. */
-uint64_t sit_most_kept_bytes(uint32_t groups) {
+ * sides of the largest part, or of one reading, and a little more makes that rare within an ending.
+ * A run through many endings still reads a whole table again for most of them. */
+uint64_t sit_most_kept_bytes(const sit_generate_options *options, uint32_t groups) {
+    enum { SHARE_OF_BUDGET = 4 };
+    if (options->hurries)
+        return options->memory_bytes / SHARE_OF_BUDGET;
     groups = groups > SIT_GROUPS_A_READING ? groups : SIT_GROUPS_A_READING;
     return (uint64_t)groups * SIT_GROUP_POSITIONS * 5 / 2;
 }
@@ -270,7 +274,7 @@ static void share_memory(making *self) {
     uint64_t left = self->maker->memory_bytes - least(self->maker->memory_bytes, working_bytes);
     self->journal_bytes = least(left / 3, useful_bytes);
     self->score_bytes = left - self->journal_bytes;
-    self->kept_bytes = least(left / 5, sit_most_kept_bytes(largest_groups));
+    self->kept_bytes = least(left / 4, sit_most_kept_bytes(self->plan->options, largest_groups));
 }
 
 /* The journals are empty during a reading, which can have their pages. */

@@ -32,7 +32,7 @@ sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error);
 /* The memory that solving parts of so many groups for a metric takes before any score is held. */
 uint64_t sit_making_bytes(sit_metric solved, uint32_t groups, int threads);
 /* The most that is then kept of the scores that later parts will need. */
-uint64_t sit_most_kept_bytes(uint32_t groups);
+uint64_t sit_most_kept_bytes(const sit_generate_options *options, uint32_t groups);
 
 /* A job's share of the work: its slices, once for each solve, and more for DTH. */
 double sit_part_job_cost(const sit_part_plan *plan, const sit_part_job *job);

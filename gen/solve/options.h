@@ -31,6 +31,7 @@ typedef struct {
     const char *isa;             /* see sit_kernels_choose() */
     sit_form form;
     bool recode;             /* a file in another form, or of version 1, is not finished */
+    bool hurries;            /* there is a limit of time, so memory is spent freely to save it */
     int whole_men;           /* 0 for the usual; see gen/jobs/route.h */
     sit_share share;         /* of a plan's last ending, which must go by parts */
     const atomic_bool *stop; /* may be NULL; see sit_pool_new() */

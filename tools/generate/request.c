@@ -150,6 +150,7 @@ static int read_request(generate_request *request, const given_options *given) {
     if (status == SIT_OK)
         status = given->from.count ? read_positions(request, given, &error)
                                    : read_endings(request, given, &error);
+    request->settings.options.hurries = request->within.seconds > 0;
     return status == SIT_OK ? CLI_DONE : cli_report(&error);
 }
 

@@ -8,7 +8,7 @@
 
 /* The shares of what is left that the runs are chosen for, and the last for all later ones. The
  * first gets through even on a machine that is several times slower than the forecast has it. */
-static const double time_shares[] = {0.125, 0.55, 0.85};
+static const double time_shares[] = {0.1, 0.8, 0.85};
 /* Sizes vary more from one ending to the next than times do, but not by the machine. */
 #define SIZE_SHARE 0.5
 /* A pace starts as if this share of the limit had gone at the one that is expected. */
