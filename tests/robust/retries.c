@@ -26,6 +26,7 @@ Test(retries, interrupted_calls_change_no_table_and_no_answer) {
         assert_status(run_interrupted(makers[i]), 0);
     cr_assert_str_eq(site_listing(at), tables);
 
+    assert_status(run_interrupted(SITE_ARGV(at, "publish")), 0);
     const char *const *const readers[] = {SITE_ARGV(at, "probe", "--batch", fens),
                                           SITE_ARGV(at, "stats", "--json", "KRvK"),
                                           SITE_ARGV(at, "verify", "--quick", "KRvK")};

@@ -22,10 +22,10 @@ static bool is_still_draft(const publish_draft *draft, int file) {
 
 static sit_status open_draft(publish_draft *draft, sit_error *error) {
     for (;;) {
-        int file = open(draft->path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        int file = sit_disk_open(draft->path, O_WRONLY | O_CREAT | O_NOFOLLOW, 0666);
         if (file < 0)
             return cannot_write_draft(draft, error);
-        bool locked = flock(file, LOCK_EX) == 0;
+        bool locked = TEMP_FAILURE_RETRY(flock(file, LOCK_EX)) == 0;
         if (locked && !is_still_draft(draft, file)) {
             close(file);
             continue;

@@ -21,7 +21,7 @@ publish_entry publish_entry_of(sit_material material, sit_metric metric) {
     return entry;
 }
 
-int publish_open(const char *path) { return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); }
+int publish_open(const char *path) { return sit_disk_open(path, O_RDONLY | O_NONBLOCK, 0); }
 
 sit_status publish_cannot_read(const char *path, sit_error *error) {
     return sit_fail(error, SIT_SYSTEM, "cannot read %s: %s", path,

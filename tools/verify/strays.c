@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool names_table(const sit_rules *rules, const char *name) {
     sit_material material;
@@ -71,7 +72,7 @@ static int report_stray(const char *folder, const char *name) {
 
 static int report_strays(const char *folder, const sit_rules *rules, size_t *strays) {
     struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
+    int count = (int)TEMP_FAILURE_RETRY(scandir(folder, &entries, NULL, alphasort));
     if (count < 0 && errno != ENOENT && errno != ENOTDIR)
         return cli_fail(CLI_FAILED, "cannot read %s: %s", folder, strerror(errno));
     int exit_status = CLI_DONE;
