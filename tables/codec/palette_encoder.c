@@ -65,12 +65,13 @@ static inline bool skips_void_rows(const sit_block_bounds *block) {
     return block->sparse && block->coding->lengths_alone;
 }
 
+/* For a sparse block. */
 static inline bool is_mostly_drawn(const sit_block_bounds *block) {
     size_t rows = sit_block_rows(block->coding);
     size_t kept = 0;
-    for (size_t i = 0; block->sparse && i < rows / 64; i++)
+    for (size_t i = 0; i < rows / 64; i++)
         kept += (size_t)sit_count(block->sparse->kept[i]);
-    return block->sparse && !skips_void_rows(block) && 4 * kept < 3 * rows;
+    return !skips_void_rows(block) && 4 * kept < 3 * rows;
 }
 
 /* `drawn` gets those of a row with a draw at every square. */
@@ -296,7 +297,7 @@ static SIT_ALWAYS_INLINE size_t assign_entries(const sit_block_bounds *block, si
     assigning at = {.row_demands = work->rows,
                     .kept = block->sparse ? block->sparse->kept : NULL,
                     .skips_void_rows = skips_void_rows(block),
-                    .drawn_demands = is_mostly_drawn(block) ? drawn_demands : NULL,
+                    .drawn_demands = block->sparse && is_mostly_drawn(block) ? drawn_demands : NULL,
                     .drawn_entry = SIZE_MAX,
                     .entry_demands = work->entries,
                     .entry_of_row = work->chosen + SIT_LEAD_ROWS,
