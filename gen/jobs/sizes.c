@@ -147,14 +147,28 @@ static double least_share_won(sit_material material) {
     return 0;
 }
 
-double sit_share_won(const sit_rules *rules, sit_material material) {
+static double listed_share_won(const sit_rules *rules, sit_material material) {
     enum { MOST_LISTED_MEN = 5 };
     /* The DTM file of an ending that is mostly won takes this much a position, or more. */
     const double won_bytes = 0.08;
-    double least = least_share_won(material);
-    while (sit_material_men(material) > MOST_LISTED_MEN)
-        material = without_least(material);
-    double bytes =
-        standard_size(rules, material, SIT_DTM).likely_bytes / stored_positions(material);
-    return fmin(1, fmax(least, bytes / won_bytes));
+    if (sit_material_men(material) <= MOST_LISTED_MEN)
+        return standard_size(rules, material, SIT_DTM).likely_bytes / stored_positions(material) /
+               won_bytes;
+    double share = listed_share_won(rules, without_least(material));
+    /* Beside another piece a pawn can be worth more than the general whom it waits behind, since it
+     * becomes one of either colour: KNPvKF is won far more often than KNFvKF. */
+    for (sit_color color = SIT_WHITE; color <= SIT_BLACK; color++) {
+        sit_material less = material;
+        uint8_t *men = less.men[color];
+        if (men[SIT_PAWN] && men[SIT_GENERAL] &&
+            sit_material_side_men(less, color) > 2 + men[SIT_PAWN]) {
+            men[SIT_GENERAL]--;
+            share = fmax(share, listed_share_won(rules, sit_material_canonical(less)));
+        }
+    }
+    return share;
+}
+
+double sit_share_won(const sit_rules *rules, sit_material material) {
+    return fmin(1, fmax(least_share_won(material), listed_share_won(rules, material)));
 }
