@@ -71,7 +71,10 @@ static void add_ending(sit_part_forecast *forecast, holding *held, const sit_par
         1e-6 * solves *
         (PART_MICROSECONDS + index.slices * sit_blend(thread_microseconds, pow(won, TIME_POWER))) /
         threads;
-    double bytes = solves * (PART_BYTES + index.slices * sit_blend(file_bytes, won));
+    /* Results and DTZ together take about half as much as DTM. */
+    double files = solves - (missing >> SIT_DTZ & 1 ? 0.5 * (double)parts : 0);
+    double bytes =
+        fmax(files, solves / 2) * (PART_BYTES + index.slices * sit_blend(file_bytes, won));
     forecast->file_bytes += (uint64_t)bytes;
     forecast->safe_file_bytes += (uint64_t)(2 * bytes);
     held->all_score_bytes += solves * index.slices * sit_blend(score_bytes, won);
