@@ -34,6 +34,7 @@ typedef struct {
     /* By side to move, for what builds on them: the part's DTM while a count runs, and the fastest
      * mates that the move rule allows from a halfmove clock of 0. */
     const sit_part_scores *own_dtm[2], *own_fastest[2];
+    bool may_leave_side; /* see gen/parts/sides.h */
 } sit_batch_part;
 
 /* One thread's working memory. */
@@ -50,7 +51,9 @@ typedef struct {
 /* What the retrograde analysis keeps for a group, on a cache line of its own. */
 typedef struct {
     _Alignas(64) uint64_t written[2]; /* the slices of each `lost` whose words mean anything */
-    uint32_t found_slices, found_positions; /* by the latest sweep, until they are added up */
+    /* By the latest sweep, until they are added up. The last is an index within the group. */
+    uint32_t found_slices, found_positions, first_found;
+    uint64_t unjournaled; /* the slices with wins that no journal has yet */
 } sit_swept_group;
 
 /* What a sweep of each outcome looks at. Wins have marks for even and odd plies. */

@@ -1,6 +1,6 @@
 #include "gen/parts/census.h"
 
-sit_part_census sit_slice_census(uint32_t slice, uint64_t rows, const sit_score_tally *tally) {
+sit_part_census sit_slice_census(uint64_t rows, const sit_score_tally *tally) {
     return (sit_part_census){.rows = (uint64_t)sit_count(rows),
                              .slices = 1,
                              .placements = {[SIT_LOST] = tally->lost,
@@ -8,9 +8,7 @@ sit_part_census sit_slice_census(uint32_t slice, uint64_t rows, const sit_score_
                                             [SIT_CURSED_WON] = tally->cursed,
                                             [SIT_WON] = tally->won},
                              .losses = {tally->losses[0], tally->losses[1]},
-                             .wins = {tally->wins[0], tally->wins[1]},
-                             .longest_loss_slice = slice,
-                             .longest_win_slice = slice};
+                             .wins = {tally->wins[0], tally->wins[1]}};
 }
 
 static void widen(sit_score range[2], bool is_empty, const sit_score other[2]) {
@@ -21,16 +19,10 @@ static void widen(sit_score range[2], bool is_empty, const sit_score other[2]) {
 }
 
 void sit_add_part_census(sit_part_census *sum, const sit_part_census *more) {
-    if (more->placements[SIT_LOST]) {
-        if (!sum->placements[SIT_LOST] || more->losses[1] > sum->losses[1])
-            sum->longest_loss_slice = more->longest_loss_slice;
+    if (more->placements[SIT_LOST])
         widen(sum->losses, !sum->placements[SIT_LOST], more->losses);
-    }
-    if (more->placements[SIT_WON]) {
-        if (!sum->placements[SIT_WON] || more->wins[0] < sum->wins[0])
-            sum->longest_win_slice = more->longest_win_slice;
+    if (more->placements[SIT_WON])
         widen(sum->wins, !sum->placements[SIT_WON], more->wins);
-    }
     for (int i = 0; i < SIT_DECIDED_RESULTS; i++)
         sum->placements[i] += more->placements[i];
     sum->rows += more->rows;

@@ -10,17 +10,14 @@ typedef struct {
     uint64_t rows;   /* that are kept */
     uint32_t slices; /* that keep any */
     uint64_t placements[SIT_DECIDED_RESULTS];
-    /* If there are such placements: the least and the greatest score, and the first slice that has
-     * the longest distance. */
+    /* If there are such placements, the least and the greatest score. */
     sit_score losses[2], wins[2];
-    uint32_t longest_loss_slice, longest_win_slice;
     /* DTH has only its delays, and how often the largest block must be halved to hold them. */
     uint64_t delays;
     int halvings;
 } sit_part_census;
 
-sit_part_census sit_slice_census(uint32_t slice, uint64_t rows, const sit_score_tally *tally);
-/* `more` is of later slices. */
+sit_part_census sit_slice_census(uint64_t rows, const sit_score_tally *tally);
 void sit_add_part_census(sit_part_census *sum, const sit_part_census *more);
 
 #endif

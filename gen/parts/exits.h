@@ -4,11 +4,6 @@
 
 #include "gen/parts/batch.h"
 
-/* One side's from one slice, whose `men` have that side to move. It gives the legal positions too.
- */
-void sit_find_slice_exits(const sit_batch *batch, const sit_batch_part *part,
-                          const sit_position *men, sit_slice_exits *found, uint64_t legal[64]);
-
 sit_piece_squares sit_piece_squares_of(const sit_part_index *index, const sit_position *men);
 
 /* Fills the batch's `exits`, `pieces` and `unsaved`. The scores after the exits are then no longer

@@ -172,8 +172,13 @@ typedef struct {
     const sit_part_entry *entry; /* NULL for none */
 } found_part;
 
-/* A part that would take a search to read is as good as not there. So is one that leaves results,
- * once a whole table has taken the place of those. */
+static bool leaves_side(const sit_part_entry *entry, sit_color side) {
+    return entry->manner & SIT_PART_LEAVES_SIDE << side;
+}
+
+/* Only a side of DTM can be restored, and nothing here reads DTZ. A part that leaves anything else
+ * to a search is as good as not there. So is one that leaves results, once a whole table has taken
+ * the place of those. */
 static sit_status find_part(sit_part_files *files, const sit_part *part, sit_metric metric,
                             found_part *found, sit_error *error) {
     *found = (found_part){0};
@@ -182,12 +187,13 @@ static sit_status find_part(sit_part_files *files, const sit_part *part, sit_met
     for (int i = 0; status == SIT_OK && i < ending->of[metric].count && !found->entry; i++) {
         sit_part_file *file = ending->of[metric].file[i];
         const sit_part_entry *entry = file ? sit_part_directory_find(&file->directory, part) : NULL;
-        if (!entry || entry->manner & ~SIT_PART_LEAVES_RESULTS)
+        if (!entry || entry->manner & SIT_PART_LEAVES_CAPTURES)
             continue;
         found_part results = {0};
-        if (entry->manner)
+        bool leaves_results = entry->manner & SIT_PART_LEAVES_RESULTS;
+        if (leaves_results)
             status = find_part(files, part, SIT_WDL, &results, error);
-        if (!entry->manner || results.entry)
+        if (leaves_results ? results.entry != NULL : !entry->manner)
             *found = (found_part){file, entry};
     }
     return status;
@@ -203,6 +209,14 @@ sit_status sit_part_files_find(sit_part_files *files, const sit_part *part, unsi
             status = find_part(files, part, metric, &place, error);
         *found |= (unsigned)(place.entry != NULL) << metric;
     }
+    return status;
+}
+
+sit_status sit_part_files_leave(sit_part_files *files, const sit_part *part, sit_metric metric,
+                                sit_color side, bool *leaves, sit_error *error) {
+    found_part found;
+    sit_status status = find_part(files, part, metric, &found, error);
+    *leaves = found.entry && leaves_side(found.entry, side);
     return status;
 }
 
@@ -238,7 +252,7 @@ static sit_status list_files(sit_part_files *files, sit_metric metric, sit_side_
     if (status != SIT_OK)
         return status;
     char name[SIT_PART_NAME_BYTES];
-    if (!found.entry)
+    if (!found.entry || leaves_side(found.entry, side->scores->side))
         return sit_fail(error, SIT_MISSING, "no file has the %s of %s", sit_metric_name(metric),
                         sit_part_name(part, name));
     if (metric == SIT_DTH)
@@ -368,6 +382,7 @@ static sit_status add_to_file(sit_part_files *files, sit_metric metric,
         for (size_t side = 2 * i; side < 2 * i + 2; side++, sides++) {
             chosen[sides] = all[side];
             chosen[sides].styles = styles;
+            chosen[sides].is_left = metric != SIT_WDL && parts[i].leaves[side % 2];
             chosen[sides].content = (sit_part_content){
                 metric, results.entry != NULL,
                 results.entry ? sit_lengths_of(&file->rules, metric) : SIT_PLIES_OF_WINS};

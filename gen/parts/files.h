@@ -28,7 +28,11 @@ void sit_part_files_close(sit_part_files *files);
 sit_status sit_part_files_find(sit_part_files *files, const sit_part *part, unsigned wanted,
                                unsigned *found, sit_error *error);
 
-/* Fills `count` sets of scores that have just been opened, of any endings and sides. */
+/* Whether the part's file leaves this side to be restored. It is false if no file has the part. */
+sit_status sit_part_files_leave(sit_part_files *files, const sit_part *part, sit_metric metric,
+                                sit_color side, bool *leaves, sit_error *error);
+
+/* Fills `count` sets of scores that have just been opened, of any endings and stored sides. */
 sit_status sit_part_files_read(sit_part_files *files, sit_metric metric,
                                sit_part_scores *const *scores, size_t count, sit_error *error);
 
@@ -41,6 +45,8 @@ sit_status sit_part_files_end(sit_part_files *files, sit_error *error);
 typedef struct {
     sit_part_scores side[2];
     unsigned metrics; /* the files that are to get it */
+    /* Whether a side's distances go into no file. Its wins may then have any distance here. */
+    bool leaves[2];
 } sit_solved_part;
 
 /* Adds parts in this order. Their scores are those of the metric `solved`, and give WDL too, if

@@ -1,6 +1,7 @@
 #include "gen/parts/layers.h"
 
 #include "gen/parts/exits.h"
+#include "gen/parts/slice_moves.h"
 #include "gen/store/delay_records.h"
 #include "tables/codec/delays.h"
 
@@ -34,7 +35,8 @@ static void own_dtm(sit_group group, sit_color side, uint32_t own,
 static void find_exits(const sit_batch *batch, sit_group group, sit_position men, sit_color side,
                        sit_slice_exits *found, uint64_t legal[64]) {
     men.to_move = side;
-    sit_find_slice_exits(batch, group.part, &men, found, legal);
+    const sit_weighing how = sit_weighing_of_exits(batch, group.part);
+    sit_weigh_slice_moves(&how, &men, found, legal);
     batch->kernels->draw_rows(~found->rows, found->any, found->best);
 }
 

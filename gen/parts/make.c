@@ -10,6 +10,7 @@
 #include "gen/parts/layers.h"
 #include "gen/parts/results.h"
 #include "gen/parts/retro.h"
+#include "gen/parts/sides.h"
 #include "gen/parts/sources.h"
 #include "gen/solve/waiting.h"
 
@@ -20,10 +21,16 @@
 /* The layers take eight times the memory of the bitmaps. */
 enum { LAYERED_BATCH_GROUPS = SIT_BATCH_GROUPS / 4 };
 
+/* One solve of one part. */
+typedef struct {
+    sit_part_job *job;
+    sit_metric solved;
+} part_task;
+
 typedef struct {
     const sit_part_maker *maker;
     sit_part_plan *plan;
-    sit_part_task *tasks;
+    part_task *tasks;
     size_t task_count;
     sit_batch batch;
     sit_part_sources *sources;
@@ -62,11 +69,11 @@ uint64_t sit_most_kept_bytes(const sit_generate_options *options, uint32_t group
     return (uint64_t)groups * SIT_GROUP_POSITIONS * 5 / 2;
 }
 
-static unsigned files_of(const sit_part_plan *plan, sit_part_task task) {
+static unsigned files_of(const sit_part_plan *plan, part_task task) {
     return task.job->missing & sit_part_plan_gives(plan, task.job->part.material, task.solved);
 }
 
-static double cost_of(sit_part_task task) {
+static double cost_of(part_task task) {
     enum { LAYERS_COST = 5 };
     return (double)sit_part_index_of(&task.job->part).slices *
            (task.solved == SIT_DTH ? LAYERS_COST : 1);
@@ -75,7 +82,7 @@ static double cost_of(sit_part_task task) {
 double sit_part_job_cost(const sit_part_plan *plan, const sit_part_job *job) {
     sit_part_job own = *job;
     double cost = 0;
-    for (sit_part_task task = {&own, 0}; task.solved < SIT_METRICS; task.solved++)
+    for (part_task task = {&own, 0}; task.solved < SIT_METRICS; task.solved++)
         cost += files_of(plan, task) ? cost_of(task) : 0;
     return cost;
 }
@@ -86,9 +93,19 @@ static void report(making *self, sit_stage stage) {
     self->maker->on_report(self->maker->context, &self->report);
 }
 
+/* Restoring a side of DTM costs more than coding it, so one that a later task needs is stored. No
+ * task needs the distances that come with the results. */
+static bool may_leave_side(const making *self, const sit_part_index *index, sit_metric solved) {
+    const sit_generate_options *options = self->plan->options;
+    return options->form != SIT_FORM_BOTH_SIDES &&
+           sit_may_leave_side(options->rules, index, solved) &&
+           (solved == SIT_WDL || !sit_part_sources_want(self->sources, solved, &index->part,
+                                                        sit_side_to_leave(&index->part)));
+}
+
 /* Takes tasks from `first` on, and returns where the next batch starts. */
 static size_t fill_batch(making *self, size_t first, size_t end) {
-    const sit_part_task *tasks = self->tasks;
+    const part_task *tasks = self->tasks;
     sit_part_index index = sit_part_index_of(&tasks[first].job->part);
     size_t most = batch_groups(tasks[first].solved) / sit_part_groups(&index);
     size_t next = first;
@@ -99,6 +116,8 @@ static size_t fill_batch(making *self, size_t first, size_t end) {
         size_t at = self->count;
         self->parts[at] = (sit_batch_part){.index = sit_part_index_of(&tasks[next].job->part),
                                            .exits = {self->exits[at][0], self->exits[at][1]}};
+        self->parts[at].may_leave_side =
+            may_leave_side(self, &self->parts[at].index, tasks[next].solved);
         self->solved[at] = (sit_solved_part){.metrics = files_of(self->plan, tasks[next])};
         self->count += self->solved[at].metrics != 0;
     }
@@ -111,8 +130,14 @@ static sit_status start_batch(making *self, sit_metric solved, sit_error *error)
     sit_status status =
         sit_work_path(&(sit_work){options->dir, options->rules, self->report.material}, solved,
                       SIT_NAMELESS_FILE, work_path, error);
+    for (sit_batch_part *part = self->parts; part < self->parts + self->count; part++) {
+        sit_need needs[SIT_MAX_NEEDS];
+        for (int i = sit_list_needs(options->rules, solved, part, needs);
+             i-- > 0 && status == SIT_OK;)
+            status = sit_part_sources_ask(self->sources, &needs[i], error);
+    }
     if (status == SIT_OK)
-        status = sit_part_sources_load(self->sources, solved, self->parts, self->count, error);
+        status = sit_part_sources_load(self->sources, error);
     if (status == SIT_OK)
         status = sit_batch_start(&self->batch, solved, self->parts, self->count,
                                  self->journal_bytes, work_path, error);
@@ -243,8 +268,8 @@ static bool list_tasks(making *self) {
         bool counted = sit_rules_count_row(plan->options->rules, plan->jobs[first].part.material);
         end = sit_part_plan_ending_end(plan, first);
         for (size_t i = 0; i < SOLVES * (end - first); i++) {
-            sit_part_task task = {&plan->jobs[first + i % (end - first)],
-                                  orders[counted][i / (end - first)]};
+            part_task task = {&plan->jobs[first + i % (end - first)],
+                              orders[counted][i / (end - first)]};
             self->tasks[self->task_count] = task;
             self->task_count += files_of(plan, task) != 0;
         }
@@ -261,7 +286,7 @@ static void share_memory(making *self) {
     uint64_t working_bytes = 0;
     uint64_t useful_bytes = 0;
     uint32_t largest_groups = 0;
-    for (const sit_part_task *task = self->tasks; task < self->tasks + self->task_count; task++) {
+    for (const part_task *task = self->tasks; task < self->tasks + self->task_count; task++) {
         sit_part_index index = sit_part_index_of(&task->job->part);
         uint32_t groups = (uint32_t)most(sit_part_groups(&index), batch_groups(task->solved));
         working_bytes = most(working_bytes, sit_making_bytes(task->solved, groups, threads));
@@ -283,20 +308,33 @@ static uint32_t groups_a_reading(const making *self) {
     return (uint32_t)least(1 + left / 3 / SIT_READING_GROUP_BYTES, SIT_GROUPS_A_READING);
 }
 
+static sit_status expect_needs(const making *self, size_t number, sit_error *error) {
+    const part_task *task = &self->tasks[number];
+    sit_scored_exit exits[2][SIT_MAX_PART_EXITS];
+    sit_batch_part part = {.index = sit_part_index_of(&task->job->part),
+                           .exits = {exits[0], exits[1]}};
+    sit_need needs[SIT_MAX_NEEDS];
+    sit_status status = SIT_OK;
+    for (int i = sit_list_needs(self->plan->options->rules, task->solved, &part, needs);
+         i-- > 0 && status == SIT_OK;)
+        status = sit_part_sources_expect(self->sources, &needs[i], number, error);
+    return status;
+}
+
 static sit_status make_tasks(making *self, sit_error *error) {
     const sit_part_maker *maker = self->maker;
     const sit_generate_options *options = self->plan->options;
     share_memory(self);
     sit_score_room_open(&self->room, maker->kernels, self->batch.pages, self->score_bytes);
     sit_source_options sources = {.plan = self->plan,
-                                  .tasks = self->tasks,
-                                  .task_count = self->task_count,
                                   .files = maker->files,
                                   .whole = {sit_read_dirs(options), options->rules, &self->room,
                                             maker->pool, groups_a_reading(self)}};
     sit_status status = sit_batch_open(&self->batch, error);
-    if (status == SIT_OK)
-        status = sit_part_sources_open(&sources, &self->sources, error);
+    if (status == SIT_OK && !(self->sources = sit_part_sources_new(&sources)))
+        status = sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    for (size_t task = self->task_count; task-- > 0 && status == SIT_OK;)
+        status = expect_needs(self, task, error);
     for (size_t next = 0; next < self->task_count && status == SIT_OK;)
         status = make_ending(self, &next, error);
     sit_part_sources_close(self->sources);

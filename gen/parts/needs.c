@@ -49,3 +49,10 @@ int sit_list_needs(const sit_rules *rules, sit_metric solved, sit_batch_part *pa
     }
     return count;
 }
+
+int sit_list_side_needs(const sit_rules *rules, sit_batch_part *part, sit_color side,
+                        sit_need needs[SIT_MAX_NEEDS]) {
+    const sit_part *own = &part->index.part;
+    needs[0] = (sit_need){*own, sit_opponent(side), SIT_DTM, SIT_AS_FILED, &part->own_dtm[!side]};
+    return 1 + list_exit_needs((sit_origin){rules, own->material, SIT_DTM}, part, side, needs + 1);
+}

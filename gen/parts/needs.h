@@ -19,5 +19,8 @@ enum { SIT_MAX_NEEDS = 2 * SIT_MAX_PART_EXITS + 4 };
  * many scores it needs. */
 int sit_list_needs(const sit_rules *rules, sit_metric solved, sit_batch_part *part,
                    sit_need needs[SIT_MAX_NEEDS]);
+/* The same for restoring one side of its DTM. The other side's goes to `own_dtm`. */
+int sit_list_side_needs(const sit_rules *rules, sit_batch_part *part, sit_color side,
+                        sit_need needs[SIT_MAX_NEEDS]);
 
 #endif

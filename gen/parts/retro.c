@@ -8,6 +8,7 @@
  * - `not_won` is exactly the legal positions with the winner to move that are not yet won. So a
  *   loser's move that leads outside it loses, or is illegal.
  * - A position leaves its open set when it is found, and goes into the solved journal just then.
+ *   Once a side is to be left out of its file, its wins go there only at the end, all together.
  * - A sweep looks only at the rows that have a quiet move into one just found, and at those that
  * its exits open. It leaves out the loser's pieces' moves where a king's move saves every position.
  * - Where few slices find anything, each marks those rows for the next sweep. Where many do, that
@@ -16,6 +17,8 @@
  * - A sweep reads the other side's sets, in any group, and writes the mover's in its own. It adds
  *   to other marks than those that it takes. So groups need no order and no lock. */
 #include "gen/parts/retro.h"
+
+#include "gen/parts/sides.h"
 
 #include <string.h>
 
@@ -40,7 +43,8 @@ typedef struct {
     sit_color mover;
     sit_marks own_marks;
     sit_part_visit visit[VISITS];
-    uint32_t found_positions;
+    bool journals;
+    uint32_t found_positions, first_found;
     uint64_t found_slices;
     uint64_t found_rows[SIT_GROUP_SLICES];
     bool out_of_memory;
@@ -73,12 +77,18 @@ static void start_visit(const retro *self, sit_outcome outcome, uint32_t group,
 
 static void keep(group_sweep *here, uint32_t own, const uint64_t found[64], uint64_t rows) {
     const sit_batch *batch = here->self->batch;
+    uint64_t unkept[64];
     sit_record *record =
-        sit_journal_add(&batch->solved.of[here->mover][here->self->outcome][here->group],
-                        batch->pages, own, marked_ply(here->self), rows, sit_count(rows));
-    here->out_of_memory |= !record;
-    if (record)
-        here->found_positions += (uint32_t)batch->kernels->pack(found, rows, record->set);
+        here->journals
+            ? sit_journal_add(&batch->solved.of[here->mover][here->self->outcome][here->group],
+                              batch->pages, own, marked_ply(here->self), rows, sit_count(rows))
+            : NULL;
+    here->out_of_memory |= here->journals && !record;
+    here->found_positions +=
+        (uint32_t)batch->kernels->pack(found, rows, record ? record->set : unkept);
+    uint32_t first = own * SIT_SLICE_POSITIONS +
+                     (uint32_t)(64 * sit_first(rows) + sit_first(found[sit_first(rows)]));
+    here->first_found = first < here->first_found ? first : here->first_found;
     here->found_rows[own] |= rows;
     here->found_slices |= sit_bit((int)own);
 }
@@ -182,6 +192,8 @@ static void pass_on(group_sweep *here) {
     memcpy(latest + first, here->found_rows, sizeof here->found_rows);
     batch->swept[here->group].found_slices = (uint32_t)sit_count(here->found_slices);
     batch->swept[here->group].found_positions = here->found_positions;
+    batch->swept[here->group].first_found = here->first_found;
+    batch->swept[here->group].unjournaled |= here->journals ? 0 : here->found_slices;
     if (!self->leaves_marks)
         return;
     sit_part_visit *back = here->visit;
@@ -227,7 +239,10 @@ static sit_status sweep_group(void *context, int worker, uint32_t group, sit_err
     here.group = group;
     here.mover = mover_of(self, outcome);
     here.own_marks = marks;
+    here.journals = outcome == SIT_LOSSES || self->cursed ||
+                    !self->solved[batch->part_of[group] - batch->parts].leaves[here.mover];
     here.found_positions = 0;
+    here.first_found = UINT32_MAX;
     here.found_slices = 0;
     memset(here.found_rows, 0, sizeof here.found_rows);
     here.out_of_memory = false;
@@ -271,6 +286,31 @@ static sit_status reset_group(void *context, int worker, uint32_t at, sit_error 
     return SIT_OK;
 }
 
+static sit_status journal_wins(void *context, int worker, uint32_t at, sit_error *error) {
+    const retro *self = context;
+    const sit_batch *batch = self->batch;
+    sit_group group = sit_batch_group(batch, at);
+    for (uint64_t slices = batch->swept[at].unjournaled; slices;) {
+        uint32_t own = (uint32_t)sit_pop(&slices);
+        const uint64_t *not_won = batch->not_won.words + 64 * ((size_t)at * SIT_GROUP_SLICES + own);
+        sit_position men;
+        uint64_t won[64];
+        uint64_t rows = 0;
+        sit_slice_men(&group.part->index, group.first + own, &men);
+        sit_safe_places(&men, sit_opponent(self->winner), won);
+        for (int row = 0; row < 64; row++)
+            rows |= (uint64_t)((won[row] &= ~not_won[row]) != 0) << row;
+        sit_record *record = sit_journal_add(&batch->solved.of[self->winner][SIT_WINS][at],
+                                             batch->pages, own, 1, rows, sit_count(rows));
+        if (!record)
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        batch->kernels->pack(won, rows, record->set);
+    }
+    sit_spill_io *io = &batch->workers[worker]->io;
+    sit_journals_settle(&batch->solved, io, self->winner, SIT_WINS, at);
+    return sit_spill_status(io, error);
+}
+
 static bool has_exits(const retro *self, sit_outcome outcome, int ply) {
     for (int i = 0; i < sit_pool_threads(self->batch->pool); i++)
         if (self->batch->workers[i]->exit_records[mover_of(self, outcome)][outcome][ply])
@@ -296,16 +336,22 @@ static sit_status add_up(const retro *self, uint32_t *slices, sit_error *error) 
     for (size_t i = 0; i < batch->count; i++) {
         sit_swept_group *group = batch->swept + batch->parts[i].first_group;
         uint64_t positions = 0;
-        for (uint32_t left = sit_part_groups(&batch->parts[i].index); left--; group++) {
+        uint64_t first = 0;
+        for (uint32_t at = 0; at < sit_part_groups(&batch->parts[i].index); at++, group++) {
             if (!group->found_slices)
                 continue;
+            if (!positions)
+                first = (uint64_t)at * SIT_GROUP_POSITIONS + group->first_found;
             *slices += group->found_slices;
             positions += group->found_positions;
             group->found_slices = 0;
         }
         sit_part_scores *scores = &self->solved[i].side[mover_of(self, self->outcome)];
-        if (positions && !sit_part_scores_count(scores, score, positions))
+        if (positions && !sit_part_scores_count(scores, score, positions, first))
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+        if (batch->parts[i].may_leave_side &&
+            scores->side == sit_side_to_leave(&scores->index.part))
+            self->solved[i].leaves[scores->side] = sit_is_worth_leaving(scores);
     }
     return SIT_OK;
 }
@@ -358,6 +404,11 @@ static sit_status solve_for(sit_batch *batch, sit_solved_part *solved, sit_color
                             SIT_MAX_PLIES);
         status = do_ply(&self, found, true, error);
     }
+    bool leaves_wins = false;
+    for (size_t i = 0; i < batch->count; i++)
+        leaves_wins |= solved[i].leaves[winner];
+    if (status == SIT_OK && leaves_wins)
+        status = sit_pool_run(batch->pool, batch->groups, journal_wins, &self, error);
     self.cursed = true;
     for (bool first = true; status == SIT_OK && (first || found[0] || found[1]); first = false) {
         self.ply++;

@@ -45,7 +45,7 @@ sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, si
     sit_kept_group *group = &scores->group[slice / SIT_GROUP_SLICES];
     size_t count = 64 * (size_t)sit_count(kept.rows);
     sit_score_tally tally = kernels->tally(kept.scores, count);
-    sit_part_census census = sit_slice_census(slice, kept.rows, &tally);
+    sit_part_census census = sit_slice_census(kept.rows, &tally);
     sit_add_part_census(&group->census, &census);
     _Alignas(64) uint8_t bytes[SIT_SLICE_POSITIONS];
     bool is_narrow = choose_form(&tally, &own->form);
@@ -83,7 +83,8 @@ sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
     return sit_part_scores_put(scores, slice, kept, error);
 }
 
-bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements) {
+bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements,
+                           uint64_t first) {
     if (!sit_has_plies(score))
         return true;
     sit_distances *own = &scores->distances[sit_is_win(score)];
@@ -94,8 +95,16 @@ bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t pl
         if (!more)
             return false;
         memset(more + own->count, 0, (size_t)(count - own->count) * sizeof *more);
-        *own = (sit_distances){more, count};
+        own->placements = more;
+        own->count = count;
     }
+    if (!own->total || plies < own->shortest)
+        own->shortest = plies;
+    if (!own->total || plies > own->longest) {
+        own->longest = plies;
+        own->longest_at = first;
+    }
+    own->total += placements;
     own->placements[plies] += placements;
     return true;
 }

@@ -34,6 +34,10 @@ typedef struct {
 typedef struct {
     uint64_t *placements;
     int count;
+    /* Unless the total is 0. The last is the index of the first position that has the longest. */
+    uint64_t total;
+    int shortest, longest;
+    uint64_t longest_at;
 } sit_distances;
 
 typedef struct {
@@ -69,8 +73,10 @@ sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, si
  * are written over. */
 sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
                                sit_score every[SIT_SLICE_POSITIONS], sit_error *error);
-/* Notes that so many more positions have a score. False if memory is short. */
-bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements);
+/* Notes that so many more positions have a score, and the index of the first of them. Those of one
+ * score come in rising order. False if memory is short. */
+bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements,
+                           uint64_t first);
 
 /* At least those of a slice's kept rows that are `wanted`, in `room`. */
 sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t slice,

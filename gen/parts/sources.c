@@ -1,7 +1,7 @@
 #include "gen/parts/sources.h"
 
-#include "gen/parts/needs.h"
 #include "gen/parts/part_map.h"
+#include "gen/parts/sides.h"
 #include "gen/parts/turning.h"
 
 #include <stdlib.h>
@@ -10,9 +10,12 @@
 typedef struct source {
     struct source *next;
     sit_need what;
-    bool is_swapped; /* they come from those with the colours swapped */
-    bool is_whole;   /* they come straight from a whole table */
+    bool is_swapped;         /* they come from those with the colours swapped */
+    struct source *original; /* which are these, once they have been asked for */
+    bool is_whole;           /* they come straight from a whole table */
+    bool is_left;            /* by their file, when that was last asked: they are restored */
     bool is_held;
+    bool is_ready; /* held, and filled */
     sit_part_scores scores;
     uint64_t bytes;
     uint32_t next_use; /* in `uses`, or 0 for none; it may be of a task that is done */
@@ -34,13 +37,13 @@ struct sit_part_sources {
     use *uses; /* from 1 on */
     size_t use_capacity, use_count;
     source **held;
-    size_t held_count;
+    size_t held_count, read_count; /* before the second, no scores wait for a file */
     size_t next_task;
-    /* Room for the lists of one load. */
+    /* Room for lists of sources. These and `held` have so many places. */
+    size_t list_capacity;
     source **wanted;
     sit_part_scores **to_read;
     sit_turning *turnings;
-    size_t turning_count;
 };
 
 static sit_status out_of_memory(sit_error *error) {
@@ -67,8 +70,26 @@ static sit_need swapped(sit_need need) {
     return need;
 }
 
+static bool grow_lists(sit_part_sources *self) {
+    size_t capacity = 2 * self->list_capacity + 64;
+    source **held = realloc(self->held, capacity * sizeof(source *));
+    if (!held)
+        return false;
+    self->held = held;
+    free(self->wanted);
+    free(self->to_read);
+    free(self->turnings);
+    self->wanted = malloc(capacity * sizeof(source *));
+    self->to_read = malloc(capacity * sizeof(sit_part_scores *));
+    self->turnings = malloc(capacity * sizeof *self->turnings);
+    self->list_capacity = capacity;
+    return self->wanted && self->to_read && self->turnings;
+}
+
 /* NULL if memory is short. */
 static source *add_source(sit_part_sources *self, const sit_need *need) {
+    if (self->count == self->list_capacity && !grow_lists(self))
+        return NULL;
     size_t known = self->parts.count;
     if (known == self->capacity) {
         source **of_part = realloc(self->of_part, (2 * known + 64) * sizeof(source *));
@@ -92,23 +113,63 @@ static source *add_source(sit_part_sources *self, const sit_need *need) {
     return self->of_part[number] = own;
 }
 
-/* Tasks are noted from the last to the first. */
-static bool note_need(sit_part_sources *self, const sit_need *need, size_t task) {
-    source *own = source_of(self, need);
-    if (!own && !(own = add_source(self, need)))
-        return false;
-    if (self->use_count + 1 >= self->use_capacity) {
-        use *uses = realloc(self->uses, (2 * self->use_count + 64) * sizeof *uses);
+/* Another run may make a part at any time, so this is asked again whenever they are wanted. */
+static sit_status ask_if_left(const sit_part_sources *self, source *own, sit_error *error) {
+    const sit_need *what = &own->what;
+    return own->is_whole || own->is_swapped || what->metric != SIT_DTM
+               ? SIT_OK
+               : sit_part_files_leave(self->options.files, &what->part, SIT_DTM, what->side,
+                                      &own->is_left, error);
+}
+
+/* A part's exits with one side to move, and the scores that restoring that side takes. */
+typedef struct {
+    sit_batch_part part;
+    sit_scored_exit exits[SIT_MAX_PART_EXITS];
+    sit_need needs[SIT_MAX_NEEDS];
+    int count;
+} restoration;
+
+static void list_restoration(const sit_part_sources *self, const source *own, restoration *list) {
+    list->part = (sit_batch_part){.index = sit_part_index_of(&own->what.part),
+                                  .exits = {list->exits, list->exits}};
+    list->count =
+        sit_list_side_needs(self->options.whole.rules, &list->part, own->what.side, list->needs);
+}
+
+static sit_status expect_restoration(sit_part_sources *self, const source *own, size_t task,
+                                     sit_error *error) {
+    restoration list;
+    list_restoration(self, own, &list);
+    sit_status status = SIT_OK;
+    for (int i = 0; i < list.count && status == SIT_OK; i++)
+        status = sit_part_sources_expect(self, &list.needs[i], task, error);
+    return status;
+}
+
+sit_status sit_part_sources_expect(sit_part_sources *sources, const sit_need *need, size_t task,
+                                   sit_error *error) {
+    source *own = source_of(sources, need);
+    sit_status status = SIT_OK;
+    if (!own)
+        status = (own = add_source(sources, need)) ? ask_if_left(sources, own, error)
+                                                   : out_of_memory(error);
+    if (status != SIT_OK || own->due == task)
+        return status;
+    if (sources->use_count + 1 >= sources->use_capacity) {
+        use *uses = realloc(sources->uses, (2 * sources->use_count + 64) * sizeof *uses);
         if (!uses)
-            return false;
-        self->uses = uses;
-        self->use_capacity = 2 * self->use_count + 64;
+            return out_of_memory(error);
+        sources->uses = uses;
+        sources->use_capacity = 2 * sources->use_count + 64;
     }
-    self->uses[++self->use_count] = (use){(uint32_t)task, own->next_use};
-    own->next_use = (uint32_t)self->use_count;
+    sources->uses[++sources->use_count] = (use){(uint32_t)task, own->next_use};
+    own->next_use = (uint32_t)sources->use_count;
     own->due = (uint32_t)task;
+    if (own->is_left)
+        return expect_restoration(sources, own, task, error);
     sit_need canonical = own->is_swapped ? swapped(*need) : *need;
-    return !own->is_swapped || note_need(self, &canonical, task);
+    return own->is_swapped ? sit_part_sources_expect(sources, &canonical, task, error) : SIT_OK;
 }
 
 /* Brings `due` up to date, and returns it. */
@@ -120,33 +181,11 @@ static uint32_t due_at(const sit_part_sources *self, source *own) {
     return own->due;
 }
 
-static bool note_needs(sit_part_sources *self, size_t number) {
-    const sit_part_task *task = &self->options.tasks[number];
-    sit_scored_exit exits[2][SIT_MAX_PART_EXITS];
-    sit_batch_part part = {.index = sit_part_index_of(&task->job->part),
-                           .exits = {exits[0], exits[1]}};
-    sit_need needs[SIT_MAX_NEEDS];
-    for (int i = sit_list_needs(self->options.whole.rules, task->solved, &part, needs); i-- > 0;)
-        if (!note_need(self, &needs[i], number))
-            return false;
-    return true;
-}
-
-sit_status sit_part_sources_open(const sit_source_options *options, sit_part_sources **sources,
-                                 sit_error *error) {
-    sit_part_sources *self = *sources = calloc(1, sizeof *self);
-    if (!self)
-        return out_of_memory(error);
-    self->options = *options;
-    for (size_t task = options->task_count; task-- > 0;)
-        if (!note_needs(self, task))
-            return out_of_memory(error);
-    self->held = malloc((self->count + 1) * sizeof(source *));
-    self->wanted = malloc((self->count + 1) * sizeof(source *));
-    self->to_read = malloc((self->count + 1) * sizeof(sit_part_scores *));
-    self->turnings = malloc((self->count + 1) * sizeof *self->turnings);
-    return self->held && self->wanted && self->to_read && self->turnings ? SIT_OK
-                                                                         : out_of_memory(error);
+sit_part_sources *sit_part_sources_new(const sit_source_options *options) {
+    sit_part_sources *self = calloc(1, sizeof *self);
+    if (self)
+        self->options = *options;
+    return self;
 }
 
 void sit_part_sources_close(sit_part_sources *sources) {
@@ -180,7 +219,7 @@ static sit_status hold_empty(sit_part_sources *self, source *own, sit_error *err
 
 static void let_go(source *own) {
     sit_part_scores_close(&own->scores);
-    own->is_held = false;
+    own->is_held = own->is_ready = false;
 }
 
 /* The most worth keeping first: those from whole tables, which are the dearest to have again, and
@@ -224,19 +263,34 @@ static sit_status read_whole(sit_part_sources *self, source *wanted, sit_error *
                : status;
 }
 
-/* Has the source held, though it may still wait to be read or turned. */
-static sit_status ask_for(sit_part_sources *self, source *own, sit_error *error) {
+/* Has the scores held, though they may still wait to be read, restored or turned. */
+static sit_status ask_for(sit_part_sources *self, const sit_need *need, source **found,
+                          sit_error *error) {
+    source *own = source_of(self, need);
+    if (!(*found = own ? own : (own = add_source(self, need))))
+        return out_of_memory(error);
     if (own->is_held)
         return SIT_OK;
     if (own->is_whole)
         return read_whole(self, own, error);
     sit_status status = hold_empty(self, own, error);
     if (status != SIT_OK || !own->is_swapped)
-        return status;
+        return status == SIT_OK ? ask_if_left(self, own, error) : status;
     sit_need canonical = swapped(own->what);
-    source *original = source_of(self, &canonical);
-    self->turnings[self->turning_count++] = (sit_turning){&original->scores, &own->scores};
-    return ask_for(self, original, error);
+    return ask_for(self, &canonical, &own->original, error);
+}
+
+sit_status sit_part_sources_ask(sit_part_sources *sources, const sit_need *need, sit_error *error) {
+    source *own = NULL;
+    sit_status status = ask_for(sources, need, &own, error);
+    if (status == SIT_OK)
+        *need->place = &own->scores;
+    return status;
+}
+
+static void set_ready(source *own) {
+    own->is_ready = true;
+    own->bytes = sit_part_scores_bytes(&own->scores);
 }
 
 /* The metric under which the files of parts give these scores. */
@@ -244,55 +298,122 @@ static sit_metric filed_as(const sit_need *need) {
     return need->treatment == SIT_AT_CLOCK ? SIT_DTH : need->metric;
 }
 
-static sit_status read_filed(sit_part_sources *self, size_t first_new, sit_metric metric,
-                             sit_error *error) {
-    size_t count = 0;
-    for (size_t i = first_new; i < self->held_count; i++) {
-        source *own = self->held[i];
-        if (!own->is_whole && !own->is_swapped && filed_as(&own->what) == metric)
-            self->to_read[count++] = &own->scores;
-    }
-    return count ? sit_part_files_read(self->options.files, metric, self->to_read, count, error)
-                 : SIT_OK;
+static bool waits_for_file(const source *own) {
+    return !own->is_ready && !own->is_whole && !own->is_swapped && !own->is_left;
 }
 
-sit_status sit_part_sources_load(sit_part_sources *sources, sit_metric solved,
-                                 sit_batch_part *parts, size_t count, sit_error *error) {
-    const sit_whole_reader *whole = &sources->options.whole;
-    size_t first_new = sources->held_count;
-    sources->turning_count = 0;
+/* Afterwards only restoring and turning are left to do. */
+static sit_status read_filed(sit_part_sources *self, sit_error *error) {
     sit_status status = SIT_OK;
-    for (sit_batch_part *part = parts; part < parts + count; part++) {
-        sit_need needs[SIT_MAX_NEEDS];
-        for (int i = sit_list_needs(whole->rules, solved, part, needs);
-             i-- > 0 && status == SIT_OK;) {
-            source *own = source_of(sources, &needs[i]);
-            *needs[i].place = &own->scores;
-            status = ask_for(sources, own, error);
-        }
+    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++) {
+        size_t count = 0;
+        for (size_t i = self->read_count; i < self->held_count; i++)
+            if (waits_for_file(self->held[i]) && filed_as(&self->held[i]->what) == metric)
+                self->to_read[count++] = &self->held[i]->scores;
+        if (count)
+            status = sit_part_files_read(self->options.files, metric, self->to_read, count, error);
     }
-    for (sit_metric metric = 0; metric < SIT_METRICS && status == SIT_OK; metric++)
-        status = read_filed(sources, first_new, metric, error);
-    if (status == SIT_OK && sources->turning_count)
-        status = sit_turn_scores(whole->pool, sources->turnings, sources->turning_count, error);
-    for (size_t i = first_new; i < sources->held_count && status == SIT_OK; i++)
-        sources->held[i]->bytes = sit_part_scores_bytes(&sources->held[i]->scores);
+    for (; status == SIT_OK && self->read_count < self->held_count; self->read_count++) {
+        source *own = self->held[self->read_count];
+        if (own->is_whole || waits_for_file(own))
+            set_ready(own);
+    }
     return status;
 }
 
-void sit_part_sources_offer(sit_part_sources *sources, sit_metric solved, sit_part_scores *scores) {
-    sit_need what = {scores->index.part, scores->side, solved, SIT_AS_FILED, NULL};
+/* Of those held from `first` on, it keeps only what is dear to have again. */
+static void let_go_since(sit_part_sources *self, size_t first) {
+    size_t kept = first;
+    for (size_t i = first; i < self->held_count; i++)
+        if (self->held[i]->is_whole)
+            self->held[kept++] = self->held[i];
+        else
+            let_go(self->held[i]);
+    self->held_count = self->read_count = kept;
+}
+
+static sit_status complete(sit_part_sources *self, source *own, sit_error *error);
+
+static sit_status restore(sit_part_sources *self, source *own, sit_error *error) {
+    const sit_whole_reader *whole = &self->options.whole;
+    size_t first = self->held_count;
+    restoration list;
+    list_restoration(self, own, &list);
+    sit_status status = SIT_OK;
+    for (int i = 0; i < list.count && status == SIT_OK; i++)
+        status = sit_part_sources_ask(self, &list.needs[i], error);
+    if (status == SIT_OK)
+        status = read_filed(self, error);
+    for (int i = 0; i < list.count && status == SIT_OK; i++)
+        status = complete(self, source_of(self, &list.needs[i]), error);
+    const sit_weighing how = {whole->rules, whole->room->kernels, SIT_DTM, &list.part,
+                              list.part.own_dtm[!own->what.side]};
+    if (status == SIT_OK)
+        status = sit_restore_side(whole->pool, &how, &own->scores, error);
+    let_go_since(self, first);
+    return status;
+}
+
+/* What waited for a file has been read. */
+static sit_status complete(sit_part_sources *self, source *own, sit_error *error) {
+    if (own->is_ready)
+        return SIT_OK;
+    sit_status status =
+        own->is_swapped ? complete(self, own->original, error) : restore(self, own, error);
+    if (status == SIT_OK && own->is_swapped)
+        status = sit_turn_scores(self->options.whole.pool,
+                                 &(sit_turning){&own->original->scores, &own->scores}, 1, error);
+    if (status == SIT_OK)
+        set_ready(own);
+    return status;
+}
+
+/* The turnings are done together, as most are of tiny parts. */
+sit_status sit_part_sources_load(sit_part_sources *sources, sit_error *error) {
+    size_t first = sources->read_count;
+    sit_status status = read_filed(sources, error);
+    for (size_t i = first; i < sources->held_count && status == SIT_OK; i++)
+        if (!sources->held[i]->is_swapped)
+            status = complete(sources, sources->held[i], error);
+    size_t count = 0;
+    for (size_t i = first; i < sources->held_count && status == SIT_OK; i++) {
+        source *own = sources->held[i];
+        if (own->is_ready)
+            continue;
+        sources->wanted[count] = own;
+        sources->turnings[count++] = (sit_turning){&own->original->scores, &own->scores};
+    }
+    if (count)
+        status = sit_turn_scores(sources->options.whole.pool, sources->turnings, count, error);
+    while (count)
+        set_ready(sources->wanted[--count]);
+    return status;
+}
+
+/* The source that solving a part for the metric gives, if a task needs it. */
+static source *source_of_solve(const sit_part_sources *self, sit_metric solved,
+                               const sit_part *part, sit_color side) {
+    sit_need what = {*part, side, solved, SIT_AS_FILED, NULL};
     if (solved == SIT_DTH) {
-        what.metric = sit_running_metric(sources->options.whole.rules, what.part.material);
+        what.metric = sit_running_metric(self->options.whole.rules, part->material);
         what.treatment = SIT_AT_CLOCK;
     }
-    source *own = source_of(sources, &what);
+    return source_of(self, &what);
+}
+
+bool sit_part_sources_want(const sit_part_sources *sources, sit_metric solved, const sit_part *part,
+                           sit_color side) {
+    return source_of_solve(sources, solved, part, side) != NULL;
+}
+
+void sit_part_sources_offer(sit_part_sources *sources, sit_metric solved, sit_part_scores *scores) {
+    source *own = source_of_solve(sources, solved, &scores->index.part, scores->side);
     if (!own || own->is_held)
         return;
     hold(sources, own);
     own->scores = *scores;
     *scores = (sit_part_scores){0};
-    own->bytes = sit_part_scores_bytes(&own->scores);
+    set_ready(own);
 }
 
 void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, size_t spared_until,
@@ -324,4 +445,5 @@ void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, size_t s
         most_bytes -= own->bytes;
         sources->held[sources->held_count++] = own;
     }
+    sources->read_count = sources->held_count;
 }

@@ -74,7 +74,9 @@ static void score_slice(sit_part_scores *scores, uint32_t slice, test_scorer *sc
             sit_put(&position, SIT_BLACK, SIT_KING, row);
             sit_put(&position, SIT_WHITE, SIT_KING, place);
             every[64 * row + place] = scorer(context, &position);
-            if (!sit_part_scores_count(scores, every[64 * row + place], 1))
+            if (!sit_part_scores_count(scores, every[64 * row + place], 1,
+                                       (uint64_t)slice * SIT_SLICE_POSITIONS + 64 * (uint64_t)row +
+                                           (uint64_t)place))
                 cr_assert_fail("out of memory");
         }
     sit_error error;

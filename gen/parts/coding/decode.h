@@ -8,7 +8,7 @@
 typedef struct {
     const sit_part_file *file;
     const sit_styles *styles;
-    const sit_part_entry *entry; /* it leaves no side, and no captures */
+    const sit_part_entry *entry; /* it leaves neither the side nor captures */
 } sit_filed_part;
 
 enum { SIT_MAX_FILES_OF_A_SIDE = 3 };

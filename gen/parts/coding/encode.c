@@ -1,8 +1,7 @@
 /* The pool first tunes each side, and then codes each span of slices into buffers of its own. One
- * thread writes those out in order, so no byte depends on the threads. */
+ * thread writes those out in order, so no byte depends on the threads. A part's head comes before
+ * its blocks and has their sizes, so they all wait in the scores' room, on disk if need be. */
 #include "gen/parts/coding/encode.h"
-
-#include "gen/parts/coding/tallies.h"
 
 #include <stdlib.h>
 
@@ -15,7 +14,11 @@ typedef struct {
 
 typedef struct {
     sit_part_census census;
-    sit_buffer shelves, blocks;
+    sit_buffer shelves;
+    sit_buffer blocks; /* until they go to the room */
+    uint64_t block_bytes;
+    sit_page_chain chain;
+    sit_kept_bytes *pieces; /* each of the most bytes that the room takes, but for the last */
 } coded_span;
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
     uint32_t spans;
     sit_side_span *span;
     coded_span *coded;
+    sit_overflow *overflow;
 } batch;
 
 static sit_status open_batch(batch *work, sit_error *error) {
@@ -37,7 +41,8 @@ static sit_status open_batch(batch *work, sit_error *error) {
     free((void *)scores);
     work->coded = calloc(work->spans + 1, sizeof *work->coded);
     work->coded_sides = calloc(work->count + 1, sizeof *work->coded_sides);
-    return work->span && work->coded && work->coded_sides
+    work->overflow = sit_overflow_new();
+    return work->span && work->coded && work->coded_sides && work->overflow
                ? SIT_OK
                : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
@@ -46,12 +51,15 @@ static void close_batch(batch *work) {
     for (size_t i = 0; work->coded && i < work->spans; i++) {
         free(work->coded[i].shelves.data);
         free(work->coded[i].blocks.data);
+        free(work->coded[i].pieces);
+        sit_room_release(work->sides->scores->room, &work->coded[i].chain);
     }
     for (size_t i = 0; work->coded_sides && i < work->count; i++) {
         sit_part_coding_release(&work->coded_sides[i].own);
         free(work->coded_sides[i].head.data);
         free(work->coded_sides[i].tallies.data);
     }
+    sit_overflow_free(work->overflow);
     free(work->span);
     free(work->coded);
     free(work->coded_sides);
@@ -82,6 +90,16 @@ sit_status sit_take_delay_censuses(const sit_part_coder *coder, sit_side_to_code
     return status;
 }
 
+static void put_tally(const sit_distances *own, int stride, sit_buffer *out) {
+    sit_put_number(out, own->total ? 1 + (uint64_t)((own->longest - own->shortest) / stride) : 0);
+    if (!own->total)
+        return;
+    sit_put_number(out, (uint64_t)own->shortest);
+    for (int plies = own->shortest; plies <= own->longest; plies += stride)
+        sit_put_number(out, own->placements[plies]);
+    sit_put_number(out, own->longest_at);
+}
+
 static sit_status describe_side(void *context, int worker, uint32_t item, sit_error *error) {
     const batch *work = context;
     const sit_side_to_code *side = &work->sides[item];
@@ -89,8 +107,9 @@ static sit_status describe_side(void *context, int worker, uint32_t item, sit_er
     if (!sit_tune_part_side(side, &work->coder->scratch[worker], &coded->own))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_part_coding_put(&coded->own, &coded->head);
-    if (sit_has_tallies(side->content.metric))
-        sit_put_tallies(side->scores, &side->census, side->content.metric, &coded->tallies);
+    for (int wins = 0; wins < 2 && sit_has_tallies(side->content.metric); wins++)
+        put_tally(&side->scores->distances[wins], sit_tally_stride(side->content.metric),
+                  &coded->tallies);
     if (!coded->own.coding.symbols)
         return SIT_OK;
     coded->seed = sit_side_seed(sit_part_seed(work->file_seed, &side->scores->index.part),
@@ -176,6 +195,21 @@ static void code_scores(const batch *work, int worker, sit_side_span span, coded
     }
 }
 
+static sit_status put_away(const batch *work, coded_span *out, sit_error *error) {
+    size_t size = out->blocks.size;
+    out->pieces = malloc((size / SIT_MAX_KEPT_BYTES + 1) * sizeof *out->pieces);
+    sit_status status = out->pieces ? SIT_OK : SIT_NO_MEMORY;
+    for (size_t at = 0; at < size && status == SIT_OK; at += SIT_MAX_KEPT_BYTES)
+        status = sit_room_put(work->sides->scores->room, &out->chain, work->overflow,
+                              out->blocks.data + at,
+                              size - at < SIT_MAX_KEPT_BYTES ? size - at : SIT_MAX_KEPT_BYTES,
+                              &out->pieces[at / SIT_MAX_KEPT_BYTES], error);
+    out->block_bytes = size;
+    free(out->blocks.data);
+    out->blocks = (sit_buffer){0};
+    return status == SIT_NO_MEMORY ? sit_fail(error, status, "out of memory") : status;
+}
+
 static sit_status code_span(void *context, int worker, uint32_t item, sit_error *error) {
     const batch *work = context;
     sit_side_span span = work->span[item];
@@ -192,11 +226,7 @@ static sit_status code_span(void *context, int worker, uint32_t item, sit_error 
         return status;
     if (out->shelves.failed || out->blocks.failed)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    /* A buffer grows by doubling, and a large part has thousands. */
-    uint8_t *fitted = out->blocks.size ? realloc(out->blocks.data, out->blocks.size) : NULL;
-    if (fitted)
-        out->blocks = (sit_buffer){fitted, out->blocks.size, out->blocks.size, false};
-    return SIT_OK;
+    return put_away(work, out, error);
 }
 
 static void append(sit_buffer *out, const sit_buffer *more) {
@@ -214,16 +244,18 @@ static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffe
                             .manner = side->content.leaves_results ? SIT_PART_LEAVES_RESULTS : 0};
     sit_buffer *head = &work->coded_sides[white].head;
     for (size_t number = white; number <= white + 1; number++) {
+        if (work->sides[number].is_left)
+            entry.manner |= (uint8_t)(SIT_PART_LEAVES_SIDE << (number - white));
         if (number > white)
             append(head, &work->coded_sides[number].head);
         for (; *span < work->spans && work->span[*span].side == number; ++*span) {
             append(head, &work->coded[*span].shelves);
-            entry.block_bytes += work->coded[*span].blocks.size;
+            entry.block_bytes += work->coded[*span].block_bytes;
         }
     }
     for (size_t number = white; number <= white + 1; number++)
         append(head, &work->coded_sides[number].tallies);
-    if (entry.block_bytes)
+    if (entry.block_bytes || entry.manner & SIT_PART_LEAVES_SIDES)
         sit_put_fixed(
             head,
             sit_block_checksum(sit_part_seed(work->file_seed, part), 0, head->data, head->size),
@@ -232,6 +264,20 @@ static void list_part(const batch *work, size_t white, uint32_t *span, sit_buffe
         head->size = 0;
     entry.head_bytes = (uint32_t)head->size;
     sit_put_entry(&entry, list);
+}
+
+static sit_status write_blocks(const batch *work, const coded_span *span, sit_part_writer *writer,
+                               sit_error *error) {
+    sit_score_room *room = work->sides->scores->room;
+    sit_status status = SIT_OK;
+    for (size_t i = 0; i * SIT_MAX_KEPT_BYTES < span->block_bytes && status == SIT_OK; i++) {
+        uint8_t bytes[SIT_MAX_KEPT_BYTES];
+        size_t count = span->pieces[i].count;
+        status = sit_room_get(room, work->overflow, &span->pieces[i], 0, count, bytes)
+                     ? sit_part_writer_put(writer, &(sit_buffer){bytes, count, count, false}, error)
+                     : sit_score_room_status(room, error);
+    }
+    return status;
 }
 
 static sit_status write_batch(const batch *work, sit_part_writer *writer, sit_error *error) {
@@ -245,7 +291,7 @@ static sit_status write_batch(const batch *work, sit_part_writer *writer, sit_er
             status =
                 sit_part_writer_put(writer, &work->coded_sides[work->span[i].side].head, error);
         if (status == SIT_OK)
-            status = sit_part_writer_put(writer, &work->coded[i].blocks, error);
+            status = write_blocks(work, &work->coded[i], writer, error);
     }
     if (status == SIT_OK)
         status = sit_part_writer_end(writer, &list, error);

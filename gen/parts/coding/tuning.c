@@ -131,7 +131,8 @@ bool sit_tune_part_side(const sit_side_to_code *side, sit_part_scratch *scratch,
             (sit_part_coding){sit_coding_for_delay_census(&side->census, &side->scores->index), 0};
         return true;
     }
-    *own = (sit_part_coding){sit_coding_for_census(&side->census, side->content), 0};
+    const sit_part_census *stored = side->is_left ? &(sit_part_census){0} : &side->census;
+    *own = (sit_part_coding){sit_coding_for_census(stored, side->content), 0};
     sit_coding *coding = &own->coding;
     if (!coding->symbols)
         return true;

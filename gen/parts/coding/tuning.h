@@ -8,6 +8,7 @@ typedef struct {
     const sit_part_scores *scores;
     sit_part_census census;
     sit_part_content content;
+    bool is_left;             /* to the reader: it gets only its tallies */
     const sit_styles *styles; /* the file's, ready to encode */
     sit_delay_source delays;  /* for DTH, whose scores only say which side it is */
 } sit_side_to_code;
