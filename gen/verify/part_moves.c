@@ -14,15 +14,22 @@ static sit_status no_memory(sit_error *error) {
     return SIT_NO_MEMORY;
 }
 
-sit_status sit_slice_walk_new(sit_part_values *values, int worker, const sit_rules *rules,
-                              const sit_part_check *part, sit_slice_walk **walk, sit_error *error) {
-    sit_slice_walk *at = *walk = malloc(sizeof *at);
+sit_slice_walk *sit_slice_walk_blank(sit_part_values *values, int worker) {
+    sit_slice_walk *at = malloc(sizeof *at);
     if (!at)
-        return no_memory(error);
+        return NULL;
     at->ways.values = values;
     at->ways.worker = worker;
-    at->ways.error = error;
     memset(at->room, 0, sizeof at->room);
+    return at;
+}
+
+sit_status sit_slice_walk_new(sit_part_values *values, int worker, const sit_rules *rules,
+                              const sit_part_check *part, sit_slice_walk **walk, sit_error *error) {
+    sit_slice_walk *at = *walk = sit_slice_walk_blank(values, worker);
+    if (!at)
+        return no_memory(error);
+    at->ways.error = error;
     sit_status status = sit_ways_open(&at->ways, rules, part);
     return status == SIT_OK && at->ways.delays_round >= 0
                ? sit_part_source_of(values, &part->part, SIT_WORKED_OUT, &at->lists_source, error)
@@ -169,11 +176,9 @@ static sit_status see_move(sit_slice_walk *at, const sit_slice_move *move, sit_w
                : status;
 }
 
-/* Fills the rows that are decided in any way. */
-static void weigh_draws(sit_slice_walk *at) {
-    at->decided = 0;
-    for (int i = 0; i < SIT_COLUMNS; i++)
-        at->decided |= at->own.scores[i]->decided;
+/* Fills the rows that are decided in any way: `own_rows`, and those that a move decides. */
+static void weigh_draws(sit_slice_walk *at, sit_bitboard own_rows) {
+    at->decided = own_rows;
     int count = at->ways.rounds * SIT_MOVE_KINDS;
     for (int i = 0; i < count; i++)
         at->decided |= at->best[i / SIT_MOVE_KINDS][i % SIT_MOVE_KINDS].rows;
@@ -187,7 +192,7 @@ static void weigh_draws(sit_slice_walk *at) {
     }
 }
 
-sit_status sit_weigh_slice(sit_slice_walk *at, const sit_position *men) {
+static sit_status see_moves(sit_slice_walk *at, const sit_position *men, sit_bitboard own_rows) {
     at->list.men = sit_position_under(at->ways.round->rules, *men);
     sit_list_slice_moves(&at->list);
     memset(at->has, 0, sizeof at->has);
@@ -197,14 +202,42 @@ sit_status sit_weigh_slice(sit_slice_walk *at, const sit_position *men) {
             best->rows = 0;
             best->draws = (sit_places){0};
         }
-    sit_status status = sit_way_within(&at->ways, &at->list.men, &at->own);
-    if (status == SIT_OK)
-        status = find_lists(at, true, &at->own);
+    sit_status status = SIT_OK;
     for (int i = 0; i < at->list.count && status == SIT_OK; i++)
         status = see_move(at, &at->list.moves[i], &at->way[i]);
     if (status == SIT_OK)
-        weigh_draws(at);
+        weigh_draws(at, own_rows);
     return status;
+}
+
+sit_status sit_weigh_slice(sit_slice_walk *at, const sit_position *men) {
+    sit_position ruled = sit_position_under(at->ways.round->rules, *men);
+    sit_status status = sit_way_within(&at->ways, &ruled, &at->own);
+    if (status == SIT_OK)
+        status = find_lists(at, true, &at->own);
+    return status == SIT_OK ? see_moves(at, men, sit_way_decided(&at->own)) : status;
+}
+
+sit_status sit_weigh_moves_alone(sit_slice_walk *at, const sit_position *men) {
+    return see_moves(at, men, 0);
+}
+
+void sit_row_due(const sit_slice_walk *at, int number, int row, sit_rank due[8]) {
+    const sit_round round = at->ways.round[number];
+    const sit_slice_best *best = at->best[number];
+    int plies_left =
+        round.metric == SIT_DTZ ? sit_move_rule_plies_left(round.rules, &(sit_clocks){0}, 1) : 0;
+    sit_bitboard steps = at->has[SIT_PAWN_STEP].row[row];
+    for (int i = 0, rank = 8 * row; i < 8; i++, rank++, steps >>= 8) {
+        sit_rank most =
+            sit_rank_max(best[SIT_EXIT].at[rank],
+                         sit_rank_worth(round.metric, best[SIT_QUIET].at[rank], plies_left));
+        if (steps)
+            most = sit_rank_max(most,
+                                sit_rank_worth(round.read_metric, best[SIT_PAWN_STEP].at[rank], 0) &
+                                    sit_rank_lanes(steps));
+        due[i] = round.drawn ? sit_rank_of(SIT_SCORE_DRAW) : most;
+    }
 }
 
 static int best_at(const sit_slice_walk *at, int round, int kind, unsigned place, int no_move) {

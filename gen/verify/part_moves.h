@@ -31,12 +31,19 @@ typedef struct {
     sit_delay_merge delays; /* of the position in hand */
 } sit_slice_walk;
 
+/* Its ways are yet to be opened, and given somewhere for errors. NULL if memory is short. */
+sit_slice_walk *sit_slice_walk_blank(sit_part_values *values, int worker);
 /* Free it even if this fails. */
 sit_status sit_slice_walk_new(sit_part_values *values, int worker, const sit_rules *rules,
                               const sit_part_check *part, sit_slice_walk **walk, sit_error *error);
 
 /* Takes a slice in hand, given its men and the side to move, and weighs its moves. */
 sit_status sit_weigh_slice(sit_slice_walk *at, const sit_position *men);
+/* The same without a look at the slice's own scores, so that `at->own` means nothing. */
+sit_status sit_weigh_moves_alone(sit_slice_walk *at, const sit_position *men);
+
+/* As sit_score_due(), for the positions of a decided row that have a quiet move. */
+void sit_row_due(const sit_slice_walk *at, int number, int row, sit_rank due[8]);
 
 /* The rest take the sit_place_of_kings() of one of its legal positions. */
 sit_best_moves sit_best_moves_at(const sit_slice_walk *at, int round, unsigned place);

@@ -48,6 +48,8 @@ typedef struct {
 struct sit_part_values {
     const sit_verify_options *options;
     sit_set *set;
+    sit_slice_restorer *restore;
+    void *restore_context;
     page_reader *readers; /* by worker */
     uint32_t trims;
     _Atomic(uint64_t) held_bytes;

@@ -43,6 +43,12 @@ static inline sit_rank sit_rank_bare_result(sit_rank scores) {
                            sit_rank_mates(scores > SIT_SCORE_DRAW, sit_rank_of(1)), scores);
 }
 
+/* Every win becomes cursed, and every loss blessed. */
+static inline sit_rank sit_rank_no_mate(sit_rank scores) {
+    return sit_rank_min(sit_rank_max(scores, sit_rank_of(SIT_SCORE_BLESSED)),
+                        sit_rank_of(SIT_SCORE_CURSED));
+}
+
 /* As sit_move_worth(), for scores that are not none. */
 static inline sit_rank sit_rank_worth(sit_metric metric, sit_rank after, int limit_plies) {
     sit_rank worth = sit_rank_negated(sit_rank_max(after, sit_rank_of(SIT_SCORE_MATED)));
@@ -52,9 +58,8 @@ static inline sit_rank sit_rank_worth(sit_metric metric, sit_rank after, int lim
     worth += (worth > SIT_SCORE_CURSED) - (worth < SIT_SCORE_BLESSED);
     if (!limit_plies || limit_plies > SIT_MAX_PLIES)
         return worth;
-    sit_rank no_mate = sit_rank_min(sit_rank_max(worth, sit_rank_of(SIT_SCORE_BLESSED)),
-                                    sit_rank_of(SIT_SCORE_CURSED));
-    return sit_rank_choose(sit_rank_plies(after) > (int16_t)limit_plies, no_mate, worth);
+    return sit_rank_choose(sit_rank_plies(after) > (int16_t)limit_plies, sit_rank_no_mate(worth),
+                           worth);
 }
 
 /* As sit_dtz_beside(). */

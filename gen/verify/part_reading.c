@@ -219,6 +219,28 @@ static sit_status probe_slice(sit_part_values *self, int worker, const sit_part_
     return status == SIT_OK ? hold_scores(self, source, own, slice, scores, NULL, error) : status;
 }
 
+static sit_status restore_slice(sit_part_values *self, int worker, sit_part_source *source,
+                                sit_color side, uint32_t slice, page *own, sit_error *error) {
+    const sit_slice_scores *results = NULL;
+    const sit_score *scores = NULL;
+    sit_position men;
+    sit_status status = find_results(self, worker, source, side, slice, 1, &results, error);
+    if (status == SIT_OK && results->decided && sit_slice_men(&source->index, slice, &men)) {
+        men.to_move = side;
+        status = self->restore(self->restore_context, worker, source, &men, &scores, error);
+    }
+    return status == SIT_OK ? hold_scores(self, source, own, slice, scores, NULL, error) : status;
+}
+
+static sit_status fill_slice(sit_part_values *self, int worker, sit_part_source *source,
+                             sit_color side, uint32_t slice, page *own, sit_error *error) {
+    if (source->probed)
+        return probe_slice(self, worker, source, side, slice, own, error);
+    if (sit_source_is_restored(source, side))
+        return restore_slice(self, worker, source, side, slice, own, error);
+    return read_page(self, worker, source, side, slice / SIT_PAGE_SLICES, own, error);
+}
+
 static size_t first_place(uint32_t slice) {
     return (size_t)(slice % SIT_PAGE_SLICES) * SIT_SLICE_POSITIONS;
 }
@@ -231,9 +253,7 @@ sit_status sit_source_slice(sit_part_values *values, int worker, sit_part_source
         return out_of_memory(error);
     sit_status status = SIT_OK;
     if (!own->scores[slice % SIT_PAGE_SLICES])
-        status = source->probed
-                     ? probe_slice(values, worker, source, side, slice, own, error)
-                     : read_page(values, worker, source, side, slice / SIT_PAGE_SLICES, own, error);
+        status = fill_slice(values, worker, source, side, slice, own, error);
     *scores = own->scores[slice % SIT_PAGE_SLICES];
     return status;
 }

@@ -1,5 +1,9 @@
 /* Most positions have a quiet move and no count to allow for, and those that hold what is due are
- * passed eight at a time. Every other is judged alone, by gen/verify/definition.h. */
+ * passed eight at a time. Every other is judged alone, by gen/verify/definition.h.
+ *
+ * Restored scores are what is due, so only the results are held against them. A wrong score on the
+ * stored side cannot hide behind them: a distance that follows from its moves on both sides falls
+ * with each ply, and so is the true one. */
 #include "gen/verify/part_slices.h"
 
 #include "gen/verify/part_moves.h"
@@ -62,27 +66,16 @@ static const sit_rank *row_in(const sit_slice_walk *at, int column, int row) {
 /* The positions of a decided row that hold what is due if they have a quiet move, and if their
  * result is that of their score. */
 static sit_bitboard pass_row(const sit_slice_walk *at, int number, int row) {
-    const sit_round round = at->ways.round[number];
-    const sit_slice_best *best = at->best[number];
+    bool gives_results = at->ways.round[number].gives_results;
     const sit_rank *scores = row_in(at, number, row);
     const sit_rank *results = row_in(at, SIT_RESULTS_COLUMN, row);
-    int plies_left =
-        round.metric == SIT_DTZ ? sit_move_rule_plies_left(round.rules, &(sit_clocks){0}, 1) : 0;
-    sit_bitboard steps = at->has[SIT_PAWN_STEP].row[row];
+    sit_rank due[8];
     sit_rank right[8];
-    for (int i = 0, rank = 8 * row; i < 8; i++, rank++, steps >>= 8) {
-        sit_rank due =
-            sit_rank_max(best[SIT_EXIT].at[rank],
-                         sit_rank_worth(round.metric, best[SIT_QUIET].at[rank], plies_left));
-        if (steps)
-            due = sit_rank_max(due,
-                               sit_rank_worth(round.read_metric, best[SIT_PAWN_STEP].at[rank], 0) &
-                                   sit_rank_lanes(steps));
-        if (round.drawn)
-            due = sit_rank_of(SIT_SCORE_DRAW);
-        right[i] = scores[i] == due;
-        if (round.gives_results)
-            right[i] &= results[i] == sit_rank_bare_result(due);
+    sit_row_due(at, number, row, due);
+    for (int i = 0; i < 8; i++) {
+        right[i] = scores[i] == due[i];
+        if (gives_results)
+            right[i] &= results[i] == sit_rank_bare_result(due[i]);
     }
     return sit_row_of(right);
 }
@@ -135,6 +128,59 @@ static sit_bitboard sift_row(sit_slices_check *check, const sit_slice_walk *at, 
     return passed;
 }
 
+/* Whether the side's scores all come from their moves, and its results need nothing else. */
+static bool is_all_restored(const sit_ways *ways, sit_color side) {
+    bool restored = ways->delays_round < 0 && !ways->round->count_plies;
+    for (int i = 0; i < ways->rounds; i++)
+        restored &= sit_source_is_restored(ways->own.source[i], side);
+    return restored;
+}
+
+/* A round that does not give the results must still agree with them on who is winning. */
+static sit_bitboard agree_with_results(const sit_slice_walk *at, int number, int row) {
+    bool gives_results = at->ways.round[number].gives_results;
+    const sit_rank *scores = row_in(at, number, row);
+    const sit_rank *results = row_in(at, SIT_RESULTS_COLUMN, row);
+    sit_rank right[8];
+    for (int i = 0; i < 8; i++)
+        right[i] = gives_results ? results[i] == sit_rank_bare_result(scores[i])
+                                 : sit_rank_no_mate(results[i]) == sit_rank_no_mate(scores[i]);
+    return sit_row_of(right);
+}
+
+static void check_restored_row(sit_slices_check *check, const sit_slice_walk *at, int row) {
+    sit_bitboard unfaulted = at->list.legal.row[row];
+    count_results(check, at, row);
+    for (int i = 0; i < at->ways.rounds; i++) {
+        count_distances(check, at, i, row);
+        sit_bitboard wrong = unfaulted & ~agree_with_results(at, i, row);
+        for (unfaulted ^= wrong; wrong;) {
+            unsigned place = (unsigned)(64 * row + sit_pop(&wrong));
+            sit_position position = sit_with_kings(at->list.men, place);
+            note_fault(check, sit_fault_of(&position, SIT_WDL,
+                                           at->own.scores[SIT_RESULTS_COLUMN]->at[place],
+                                           sit_bare_result(at->own.scores[i]->at[place])));
+        }
+    }
+}
+
+/* It leaves `*checked` clear if the slice is only said to be drawn, since nothing has then been
+ * worked out from its moves. */
+static sit_status check_restored(sit_slices_check *check, sit_slice_walk *at,
+                                 const sit_position *men, bool *checked) {
+    at->list.men = sit_position_under(at->ways.round->rules, *men);
+    sit_status status = sit_way_within(&at->ways, &at->list.men, &at->own);
+    if (status != SIT_OK || !at->own.scores[SIT_RESULTS_COLUMN]->decided)
+        return status;
+    *checked = true;
+    sit_find_safe_places(men, sit_opponent(men->to_move), &at->list.legal);
+    for (int row = 0; row < 64; row++)
+        check->positions += (uint64_t)sit_sum_bits(at->list.legal.row[row]);
+    for (sit_bitboard rows = sit_way_decided(&at->own); rows;)
+        check_restored_row(check, at, sit_pop(&rows));
+    return SIT_OK;
+}
+
 static sit_status check_slice(sit_slices_check *check, sit_slice_walk *at,
                               const sit_position *men) {
     sit_status status = sit_weigh_slice(at, men);
@@ -154,7 +200,11 @@ sit_status sit_check_slices(sit_part_values *values, int worker, const sit_rules
         if (!sit_slice_men(&at->ways.own.index, check->first + i / 2, &men))
             continue;
         men.to_move = i % 2;
-        status = check_slice(check, at, &men);
+        bool checked = false;
+        if (is_all_restored(&at->ways, men.to_move))
+            status = check_restored(check, at, &men, &checked);
+        if (status == SIT_OK && !checked)
+            status = check_slice(check, at, &men);
     }
     free(at);
     return status;

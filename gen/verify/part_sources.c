@@ -4,11 +4,14 @@
 #include <stdlib.h>
 
 sit_status sit_part_values_open(const sit_verify_options *options, uint64_t cache_bytes,
+                                sit_slice_restorer *restore, void *context,
                                 sit_part_values **values, sit_error *error) {
     sit_part_values *self = *values = calloc(1, sizeof *self);
     if (!self)
         return out_of_memory(error);
     self->options = options;
+    self->restore = restore;
+    self->restore_context = context;
     self->stock = (sit_part_stock){options->path_list, options->rules, NULL};
     pthread_mutex_init(&self->lock, NULL);
     for (size_t i = 0; i < SIT_SLICE_POSITIONS; i++)
@@ -91,6 +94,8 @@ void sit_part_values_trim(sit_part_values *values, uint64_t most_bytes) {
         drop_unused(values, values->trims - age);
     }
 }
+
+uint64_t sit_part_values_bytes(const sit_part_values *values) { return values->held_bytes; }
 
 void sit_part_values_close(sit_part_values *values) {
     if (!values)
@@ -196,4 +201,8 @@ sit_status sit_part_source_of(sit_part_values *values, const sit_part *part, int
 
 const sit_stored_part *sit_source_stored(const sit_part_source *source) {
     return source->probed ? NULL : &source->stored;
+}
+
+bool sit_source_is_restored(const sit_part_source *source, sit_color side) {
+    return !source->probed && source->stored.manner & (unsigned)SIT_PART_LEAVES_SIDE << side;
 }

@@ -1,7 +1,9 @@
 /* The verifier's view of parts: exact scores, decoded a few slices at a time when they are first
  * needed, and shared by the threads.
  *
- * - The prober gives the scores of a whole table, and of a part that would take a search to read.
+ * - A side to move that a part leaves is restored, a slice at a time, from the scores after its
+ *   moves. Where its results have only draws in the slice, it is taken to have no others.
+ * - The prober gives the scores of a whole table, and of a part that leaves captures.
  * - Scores never change once a thread can see them.
  * - Nothing is let go while threads work, so their pointers last until the next trim. */
 #ifndef SIT_GEN_VERIFY_PART_VALUES_H
@@ -19,13 +21,21 @@ typedef struct sit_part_values sit_part_values;
 /* One metric of one part, with scores as gen/verify/definition.h has them. */
 typedef struct sit_part_source sit_part_source;
 
+/* Works out a slice of a side that `source` leaves, given its men and that side to move. It may ask
+ * for other slices meanwhile. `*scores` lasts until the worker's next call. */
+typedef sit_status sit_slice_restorer(void *context, int worker, sit_part_source *source,
+                                      const sit_position *men, const sit_score **scores,
+                                      sit_error *error);
+
 /* Close them even if this fails. */
 sit_status sit_part_values_open(const sit_verify_options *options, uint64_t cache_bytes,
+                                sit_slice_restorer *restore, void *context,
                                 sit_part_values **values, sit_error *error);
 void sit_part_values_close(sit_part_values *values);
 /* Lets go of what has been unused for longest, if over `most_bytes` are held. No thread may be
  * working. */
 void sit_part_values_trim(sit_part_values *values, uint64_t most_bytes);
+uint64_t sit_part_values_bytes(const sit_part_values *values);
 
 /* In place of a metric, for what no file has: the scores after a move that looks ahead, or the lone
  * king's lists of delays. No part has both in one check. */
@@ -36,6 +46,7 @@ sit_status sit_part_source_of(sit_part_values *values, const sit_part *part, int
                               sit_part_source **source, sit_error *error);
 /* NULL if its scores come from the prober. */
 const sit_stored_part *sit_source_stored(const sit_part_source *source);
+bool sit_source_is_restored(const sit_part_source *source, sit_color side);
 
 typedef struct {
     sit_bitboard decided; /* the rows in which a legal position may be no draw */

@@ -16,16 +16,30 @@ static sit_status find_sources(const sit_ways *ways, bool with_results, sit_dest
                : status;
 }
 
-sit_status sit_ways_open(sit_ways *ways, const sit_rules *rules, const sit_part_check *part) {
+static void start_ways(sit_ways *ways, const sit_rules *rules, const sit_part_check *part) {
     ways->rounds = sit_rounds_of(rules, (sit_job){part->part.material, part->metrics}, ways->round);
     ways->delays_round = -1;
     ways->exit_count[SIT_WHITE] = ways->exit_count[SIT_BLACK] = 0;
     ways->own = (sit_destination){.index = sit_part_index_of(&part->part)};
+}
+
+sit_status sit_ways_open(sit_ways *ways, const sit_rules *rules, const sit_part_check *part) {
+    start_ways(ways, rules, part);
     for (int i = 0; i < ways->rounds; i++) {
         ways->own.onward[i].metric = ways->round[i].metric;
         ways->delays_round = ways->round[i].checks_delays ? i : ways->delays_round;
     }
     return find_sources(ways, true, &ways->own);
+}
+
+void sit_ways_open_one(sit_ways *ways, const sit_rules *rules, sit_part_source *source) {
+    const sit_stored_part *stored = sit_source_stored(source);
+    start_ways(ways, rules, &(sit_part_check){stored->index.part, 1U << stored->file->metric});
+    /* A round of results may come before it. */
+    ways->round[0] = ways->round[ways->rounds - 1];
+    ways->rounds = 1;
+    ways->own.onward[0].metric = stored->file->metric;
+    ways->own.source[0] = source;
 }
 
 static sit_status find_exit(sit_ways *ways, const sit_position *after, bool promotes,

@@ -42,11 +42,21 @@ typedef struct {
 } sit_ways;
 
 sit_status sit_ways_open(sit_ways *ways, const sit_rules *rules, const sit_part_check *part);
+/* With just the round of one stored source, and no delays. */
+void sit_ways_open_one(sit_ways *ways, const sit_rules *rules, sit_part_source *source);
 
 /* The way to these men of the part itself. */
 sit_status sit_way_within(const sit_ways *ways, const sit_position *men, sit_way *way);
 sit_status sit_way_of_move(sit_ways *ways, const sit_position *men, const sit_slice_move *move,
                            sit_way *way);
+
+/* The rows in which any column of a way within the part may be no draw. */
+static inline sit_bitboard sit_way_decided(const sit_way *way) {
+    sit_bitboard rows = 0;
+    for (int i = 0; i < SIT_COLUMNS; i++)
+        rows |= way->scores[i]->decided;
+    return rows;
+}
 
 /* Where a way's scores have a place of the kings. */
 static inline unsigned sit_way_place(const sit_way *way, unsigned place) {

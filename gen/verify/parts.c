@@ -1,6 +1,8 @@
 /* Parts are checked in order, in waves of slices that the threads share. Between two waves the
- * findings are added up, and decoded scores that have long been unused are let go. */
+ * findings are added up, and decoded scores that have long been unused are let go. A wave is cut
+ * short once too many are held, as restoring a side reaches two moves away. */
 #include "gen/machine/machine.h"
+#include "gen/verify/part_restoring.h"
 #include "gen/verify/part_slices.h"
 #include "tables/file/part_tally.h"
 
@@ -14,7 +16,9 @@ enum { WAVE_SLICES_A_THREAD = 256, FAULTS_SHOWN = 3 };
 typedef struct {
     const sit_verify_options *options;
     sit_part_values *values;
-    uint32_t slices; /* of each part */
+    sit_restoring restoring;
+    uint64_t most_bytes; /* of decoded scores */
+    uint32_t slices;     /* of each part */
     sit_slices_check *wave;
     sit_verify_report *report;
     uint64_t decided[2][SIT_DECIDED_RESULTS]; /* of the part in hand */
@@ -26,6 +30,11 @@ typedef struct {
 
 static sit_status check_item(void *context, int worker, uint32_t item, sit_error *error) {
     const proving *self = context;
+    if (item >= (uint32_t)sit_pool_threads(self->options->pool) &&
+        sit_part_values_bytes(self->values) > self->most_bytes) {
+        self->wave[item].count = 0;
+        return SIT_OK;
+    }
     /* Neighbours in the wave share cache lines. */
     sit_slices_check own = self->wave[item];
     sit_status status = sit_check_slices(self->values, worker, self->options->rules, &own, error);
@@ -118,24 +127,27 @@ static uint64_t within(uint64_t least, uint64_t bytes, uint64_t most) {
 }
 
 static sit_status check_waves(proving *self, const sit_part_check *parts, size_t count,
-                              uint32_t wave_slices, uint64_t most_bytes, sit_error *error) {
+                              uint32_t wave_slices, sit_error *error) {
     const sit_verify_options *options = self->options;
     uint64_t total = (uint64_t)count * self->slices;
     sit_status status = SIT_OK;
     for (uint64_t done = 0; done < total && status == SIT_OK;) {
         options->on_progress(options->context, (double)done / (double)total);
         uint32_t items = 0;
-        for (uint64_t end = done + wave_slices; done < end && done < total; items++) {
-            uint32_t first = (uint32_t)(done % self->slices);
+        for (uint64_t next = done; next < done + wave_slices && next < total; items++) {
+            uint32_t first = (uint32_t)(next % self->slices);
             uint32_t slices = (uint32_t)within(0, self->slices - first, SIT_PAGE_SLICES);
             self->wave[items] = (sit_slices_check){
-                .part = &parts[done / self->slices], .first = first, .count = slices};
-            done += slices;
+                .part = &parts[next / self->slices], .first = first, .count = slices};
+            next += slices;
         }
         status = sit_pool_run(options->pool, items, check_item, self, error);
-        for (uint32_t i = 0; i < items && status == SIT_OK; i++)
+        for (uint32_t i = 0; i < items && self->wave[i].count && status == SIT_OK; i++) {
             status = add_up(self, &self->wave[i], error);
-        sit_part_values_trim(self->values, most_bytes);
+            done += self->wave[i].count;
+        }
+        sit_restoring_forget(&self->restoring);
+        sit_part_values_trim(self->values, self->most_bytes);
     }
     return status;
 }
@@ -144,23 +156,29 @@ sit_status sit_verify_parts(const sit_verify_options *options, const sit_part_ch
                             size_t part_count, sit_verify_report *report, sit_error *error) {
     uint32_t wave_slices = WAVE_SLICES_A_THREAD * (uint32_t)sit_pool_threads(options->pool);
     proving self = {.options = options,
+                    .restoring = {.options = options},
                     .slices = sit_part_index_of(&parts->part).slices,
                     .wave = malloc(wave_slices * sizeof *self.wave),
                     .report = report};
     *report = (sit_verify_report){0};
-    if (!self.wave)
+    if (!self.wave || !sit_restoring_open(&self.restoring)) {
+        free(self.wave);
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    }
     /* Both sides of a part. Less only has some slices decoded more than once. */
     enum { TWO_SCORES_BYTES = 4, DELAYS_BYTES = 16 };
     uint64_t part_bytes = 2ULL * SIT_SLICE_POSITIONS * self.slices *
                           (parts->metrics >> SIT_DTH & 1 ? DELAYS_BYTES : TWO_SCORES_BYTES);
     uint64_t available_bytes = sit_available_memory("");
-    uint64_t most_bytes = options->part_bytes ? options->part_bytes
-                                              : within(256 * MIB, part_bytes, available_bytes / 2);
-    sit_status status = sit_part_values_open(options, within(MIB, available_bytes / 8, 2048 * MIB),
-                                             &self.values, error);
+    self.most_bytes = options->part_bytes ? options->part_bytes
+                                          : within(256 * MIB, part_bytes, available_bytes / 2);
+    sit_status status =
+        sit_part_values_open(options, within(MIB, available_bytes / 8, 2048 * MIB),
+                             sit_restore_slice, &self.restoring, &self.values, error);
+    self.restoring.values = self.values;
     if (status == SIT_OK)
-        status = check_waves(&self, parts, part_count, wave_slices, most_bytes, error);
+        status = check_waves(&self, parts, part_count, wave_slices, error);
+    sit_restoring_close(&self.restoring);
     sit_part_values_close(self.values);
     free(self.wave);
     char name[SIT_MATERIAL_NAME_BYTES];

@@ -179,8 +179,10 @@ bool sit_stock_can_decode(const sit_stocked_ending *ending, const sit_part *part
                           sit_metric metric) {
     const sit_stocked_file *file = NULL;
     const sit_part_entry *entry = sit_stock_find(ending, part, metric, &file);
-    return entry && (!entry->manner || (entry->manner == SIT_PART_LEAVES_RESULTS &&
-                                        sit_stock_can_decode(ending, part, SIT_WDL)));
+    if (!entry || !entry->manner)
+        return entry != NULL;
+    return (entry->manner & ~SIT_PART_LEAVES_SIDES) == SIT_PART_LEAVES_RESULTS &&
+           sit_stock_can_decode(ending, part, SIT_WDL);
 }
 
 unsigned sit_stock_metrics(const sit_stocked_ending *ending, const sit_part *part) {

@@ -47,7 +47,8 @@ static inline bool sit_has_files_of_parts(const sit_stocked_ending *ending) {
 /* The entry that a probe would use for a canonical part, and its file; or NULL. */
 const sit_part_entry *sit_stock_find(const sit_stocked_ending *ending, const sit_part *part,
                                      sit_metric metric, const sit_stocked_file **file);
-/* Whether files of parts give its scores with no search. */
+/* Whether files of parts have its scores in a manner that the generator writes. A side that is left
+ * must then be restored from the other, and from the parts that follow. */
 bool sit_stock_can_decode(const sit_stocked_ending *ending, const sit_part *part,
                           sit_metric metric);
 /* The metrics in which a file of parts or a whole table has it. */
