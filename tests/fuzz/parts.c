@@ -2,6 +2,7 @@
  * values are then anyone's guess, but they must be scores, and the same from both readers. */
 #include "gen/parts/coding/decode.h"
 #include "gen/parts/coding/fresh_clock.h"
+#include "tables/file/part_tally.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/reseal.h"
 #include "tools/answer/answer_json.h"
@@ -92,10 +93,13 @@ static void read_part(sit_set *set, const sit_part_file *file, const sit_styles 
     sit_error error;
     bool opened = sound(sit_stored_part_open(&part, file, styles, entry, &error), &error);
     REQUIRE(!opened || sit_stored_part_check(&part, NULL) == SIT_OK);
+    sit_part_tally tallies[2][2];
+    if (opened)
+        sound(sit_get_part_tallies(&part, tallies, &error), &error);
     for (sit_color side = SIT_WHITE; opened && side <= SIT_BLACK; side++) {
         sit_part_scores scores = {0};
         bool whole =
-            part.index.slices <= MOST_SLICES &&
+            part.index.slices <= MOST_SLICES && !(entry->manner & SIT_PART_LEAVES_SIDE << side) &&
             sit_part_scores_open(&scores, &room, &part.index.part, side, NULL) == SIT_OK &&
             sound(sit_decode_parts(&coder, &(sit_side_to_read){&scores, {{file, styles, entry}}, 1},
                                    1, &error),

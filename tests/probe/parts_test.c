@@ -7,7 +7,8 @@
 
 enum { WDL = 1 << SIT_WDL, DTM = 1 << SIT_DTM, DTZ = 1 << SIT_DTZ };
 
-static void add_true_part(const char *dir, const char *rules, const char *fen) {
+/* `left` has a bit for the side to move whose distances are not to be stored, if any. */
+static void add_true_part(const char *dir, const char *rules, const char *fen, unsigned left) {
     test_part_files *opened =
         test_open_part_files((sit_generate_options){.dir = dir, .rules = sit_rules_builtin(rules)});
     sit_part part = test_part_of(fen);
@@ -15,6 +16,8 @@ static void add_true_part(const char *dir, const char *rules, const char *fen) {
     for (sit_metric metric = first; metric > SIT_WDL; metric--) {
         sit_solved_part solved = test_true_part(test_tables_dir(), opened->options.rules, &part,
                                                 metric, 1U << metric | (metric == first ? WDL : 0));
+        for (int side = 0; side < 2; side++)
+            solved.leaves[side] = left >> side & 1;
         test_add_parts(opened, metric, &solved, 1);
         test_free_part(&solved);
     }
@@ -36,45 +39,63 @@ static sitb_status status_of(sitb_set *set, const char *fen) {
 
 static void expect_same_answer(const sitb_answer *got, const sitb_answer *wanted, const char *fen) {
     cr_assert(got->result == wanted->result && got->dtm_plies == wanted->dtm_plies &&
-                  got->dtz_plies == wanted->dtz_plies && got->drawn_by == wanted->drawn_by,
+                  got->dtz_plies == wanted->dtz_plies &&
+                  got->dtm_at_clocks_plies == wanted->dtm_at_clocks_plies &&
+                  got->drawn_by == wanted->drawn_by,
               "%s", fen);
 }
 
+static void expect_same_play(sitb_set *const sets[2], const sitb_position *position) {
+    enum { PLIES = 12 };
+    sitb_root roots[2];
+    sitb_move lines[2][PLIES];
+    size_t plies[2];
+    for (int i = 0; i < 2; i++) {
+        ASSERT_OK(sitb_probe_root(sets[i], position, NULL, 0, &roots[i], &error));
+        ASSERT_OK(sitb_probe_line(sets[i], position, NULL, 0, lines[i], PLIES, &plies[i], &error));
+    }
+    expect_same_answer(&roots[0].answer, &roots[1].answer, fen_of(position));
+    for (int i = 0; i < roots[1].move_count; i++)
+        expect_same_answer(&roots[0].moves[i].after, &roots[1].moves[i].after, fen_of(position));
+    cr_assert(plies[0] == plies[1] && !memcmp(lines[0], lines[1], plies[0] * sizeof **lines), "%s",
+              fen_of(position));
+    sitb_result cached = SITB_UNKNOWN;
+    ASSERT_OK(sitb_probe_result_cached(sets[0], position, &cached, &error));
+    cr_assert_eq(cached, roots[1].answer.result);
+}
+
 /* A pawn on its last rank never leaves its part but to be taken or promoted. */
-static void compare_with_whole(const char *rules) {
+static void compare_with_whole(const char *rules, unsigned left_before, unsigned left_last) {
     partial_set partial = partial_set_make(rules);
     partial_set_link(&partial, "K?vK.*");
     partial_set_link(&partial, "KRvKF.*");
-    add_true_part(partial.dir, rules, "4k3/8/8/8/8/8/1p6/R3K3 w");
-    add_true_part(partial.dir, rules, "4k3/8/8/8/8/8/8/Rp2K3 w");
-    sitb_set *set = partial_set_open(&partial);
-    sitb_set *full = open_full_set(rules, 0);
+    add_true_part(partial.dir, rules, "4k3/8/8/8/8/8/1p6/R3K3 w", left_before);
+    add_true_part(partial.dir, rules, "4k3/8/8/8/8/8/8/Rp2K3 w", left_last);
+    sitb_set *sets[] = {partial_set_open(&partial), open_full_set(rules, 0)};
     const uint64_t squares = 0x4242000000004242;
     uint64_t seed = 3;
-    for (int compared = 0; compared < 300;) {
-        sitb_position position = random_position_of(full, "KRvKP", &seed);
+    for (int compared = 0; compared < 200;) {
+        sitb_position position = random_position_of(sets[1], "KRvKP", &seed);
         if (!(position.pawns & squares))
             continue;
-        compared++;
-        position.halfmove_clock = compared % 2 ? 0 : 85;
-        sitb_root roots[2];
-        ASSERT_OK(sitb_probe_root(set, &position, NULL, 0, &roots[0], &error));
-        ASSERT_OK(sitb_probe_root(full, &position, NULL, 0, &roots[1], &error));
-        expect_same_answer(&roots[0].answer, &roots[1].answer, fen_of(&position));
-        for (int i = 0; i < roots[1].move_count; i++)
-            expect_same_answer(&roots[0].moves[i].after, &roots[1].moves[i].after,
-                               fen_of(&position));
-        sitb_result cached = SITB_UNKNOWN;
-        ASSERT_OK(sitb_probe_result_cached(set, &position, &cached, &error));
-        cr_assert_eq(cached, roots[1].answer.result);
+        position.halfmove_clock = (int[]){0, 85, 0, 96}[compared++ % 4];
+        expect_same_play(sets, &position);
     }
-    sitb_close(full);
-    sitb_close(set);
+    sitb_close(sets[0]);
+    sitb_close(sets[1]);
 }
 
 Test(parts, answer_as_the_whole_table_does) {
-    compare_with_whole("classic");
-    compare_with_whole("fairy");
+    compare_with_whole("classic", 0, 0);
+    compare_with_whole("fairy", 0, 0);
+}
+
+/* Black's pawn steps from a side that is stored or left, to one that is stored or left. */
+Test(parts, that_store_one_side_do_so_too) {
+    enum { WHITE = 1 << SIT_WHITE, BLACK = 1 << SIT_BLACK };
+    compare_with_whole("classic", WHITE, WHITE);
+    compare_with_whole("fairy", BLACK, WHITE);
+    compare_with_whole("federation", WHITE, BLACK);
 }
 
 /* Whoever has the king on the lower square mates, in as many moves as his pawns' squares say. */

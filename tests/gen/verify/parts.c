@@ -40,8 +40,17 @@ typedef struct {
     const char *message;
 } planting;
 
-/* Each is put right again by a later entry. */
-static void expect_caught(scene at, const planting *plantings, size_t count) {
+enum { NO_SIDE = -1 };
+
+static void add_leaving(test_part_files *files, sit_metric solved, sit_solved_part *part,
+                        int left) {
+    if (left != NO_SIDE)
+        part->leaves[left] = true;
+    test_add_parts(files, solved, part, 1);
+}
+
+/* Each is put right again by a later entry. Neither stores the distances of the side `left`. */
+static void expect_caught(scene at, int left, const planting *plantings, size_t count) {
     sit_part_run *settings = parts_run(at, 0);
     test_part_files *files = test_open_part_files(settings->options);
     for (const planting *own = plantings; own < plantings + count; own++) {
@@ -50,11 +59,11 @@ static void expect_caught(scene at, const planting *plantings, size_t count) {
             test_true_part(at.dir, settings->options.rules, &part, own->solved, own->files);
         forgery forged = {&truth, test_state("classic", own->fen).position, own->score};
         sit_solved_part wrong = test_score_part(&part, own->files, forged_score, &forged);
-        test_add_parts(files, own->solved, &wrong, 1);
+        add_leaving(files, own->solved, &wrong, left);
         expect_status(scene_run(at, "verify", "--quick", "KRvKP"), 0);
         expect_text(expect_verdict(scene_run(at, "verify", "KRvKP"), 1, own->message).out,
                     "KRvKP    FAILED");
-        test_add_parts(files, own->solved, &truth, 1);
+        add_leaving(files, own->solved, &truth, left);
         test_free_part(&wrong);
         test_free_part(&truth);
     }
@@ -76,7 +85,7 @@ Test(parts, wrong_values_under_a_move_rule_are_caught) {
         {ROOK_HANGS " b", SIT_DTZ, 1U << SIT_WDL | 1U << SIT_DTZ, sit_loss_in(20),
          "KRvKP.wdl: " ROOK_HANGS "[] b - - 0 1: stored loss, expected draw"},
     };
-    expect_caught(scene_with_parts("fairy", 3, START), plantings, 4);
+    expect_caught(scene_with_parts("fairy", 3, START), NO_SIDE, plantings, 4);
 }
 
 Test(parts, wrong_values_without_one_are_caught) {
@@ -86,7 +95,52 @@ Test(parts, wrong_values_without_one_are_caught) {
         {ROOK_HANGS " b", SIT_DTM, 1U << SIT_WDL | 1U << SIT_DTM, sit_loss_in(20),
          "KRvKP.wdl: " ROOK_HANGS "[] b - - 0 1: stored loss, expected draw"},
     };
-    expect_caught(scene_with_parts("classic", 2, START), plantings, 2);
+    expect_caught(scene_with_parts("classic", 2, START), NO_SIDE, plantings, 2);
+}
+
+/* Stores the distances of a position's part again, without those of one side. */
+static void leave_side(scene at, const char *fen, sit_color left) {
+    sit_part_run *settings = parts_run(at, 0);
+    const sit_rules *rules = settings->options.rules;
+    test_part_files *files = test_open_part_files(settings->options);
+    sit_part part = test_part_of(fen);
+    for (sit_metric metric = SIT_DTM; metric <= (rules->move_rule_plies ? SIT_DTZ : SIT_DTM);
+         metric++) {
+        sit_solved_part truth = test_true_part(at.dir, rules, &part, metric, 1U << metric);
+        add_leaving(files, metric, &truth, left);
+        test_free_part(&truth);
+    }
+    test_close_part_files(files);
+}
+
+/* The part that the pawn steps to leaves white, who is then to move. */
+static scene scene_leaving(const char *rules, sit_color left) {
+    scene at = scene_with_parts(rules, 3, START);
+    leave_side(at, "7k/8/8/8/8/8/8/1p1RK3 w", SIT_WHITE);
+    leave_side(at, START, left);
+    return at;
+}
+
+Test(parts, a_wrong_distance_on_the_one_stored_side_is_caught) {
+    const planting plantings[] = {
+        {MATE_IN_ONE " w", SIT_DTM, 1U << SIT_DTM, sit_win_in(3),
+         "KRvKP.dtm: " MATE_IN_ONE "[] w - - 0 1: stored win in 3 plies, expected win in 1 ply"},
+        {MATE_IN_ONE " w", SIT_DTZ, 1U << SIT_DTZ, sit_win_in(2),
+         "KRvKP.dtz: " MATE_IN_ONE "[] w - - 0 1: stored win in 2 plies, expected win in 1 ply"},
+        {ROOK_HANGS " b", SIT_DTZ, 1U << SIT_WDL, SIT_SCORE_LOSS,
+         "KRvKP.wdl: " ROOK_HANGS "[] b - - 0 1: stored loss, expected draw"},
+    };
+    expect_caught(scene_leaving("fairy", SIT_BLACK), SIT_BLACK, plantings, 3);
+}
+
+Test(parts, a_side_that_is_left_must_have_its_tallies_and_results) {
+    const planting plantings[] = {
+        {MATE_IN_ONE " w", SIT_DTM, 1U << SIT_DTM, sit_win_in(3), "wrong tallies of distances"},
+        {MATE_IN_ONE " w", SIT_DTZ, 1U << SIT_DTZ, sit_win_in(2), "wrong tallies of distances"},
+        {MATE_IN_ONE " w", SIT_DTZ, 1U << SIT_WDL, SIT_SCORE_CURSED,
+         "KRvKP.wdl: " MATE_IN_ONE "[] w - - 0 1: stored cursed win, expected win"},
+    };
+    expect_caught(scene_leaving("fairy", SIT_WHITE), SIT_WHITE, plantings, 3);
 }
 
 /* Every limit binds, and a mate may need a pawn's step or a man given up. */
@@ -144,6 +198,18 @@ Test(parts, a_part_stored_as_drawn_fails_a_sample_and_what_leads_to_it) {
     expect_verdict(scene_run(at, "verify", "KRvKP"), 1, "do not follow from their moves");
 }
 
+Test(parts, a_one_sided_part_that_is_said_to_be_drawn_fails) {
+    scene at = scene_with_parts("classic", 3, START);
+    sit_part part = test_part_of(START);
+    test_part_files *files = test_open_part_files(parts_run(at, 0)->options);
+    sit_solved_part wrong =
+        test_score_part(&part, 1U << SIT_WDL | 1U << SIT_DTM, always_a_draw, NULL);
+    add_leaving(files, SIT_DTM, &wrong, SIT_WHITE);
+    test_close_part_files(files);
+    test_free_part(&wrong);
+    expect_verdict(scene_run(at, "verify", "KRvKP"), 1, " w - - 0 1: stored draw, expected win");
+}
+
 Test(parts, of_six_and_seven_men_are_made_and_proved) {
     const char *fen = "k5P1/8/KP6/8/8/8/8/2F3pf w";
     scene at = scene_with_parts("fairy", 2, fen);
@@ -183,7 +249,9 @@ static void no_fault(void *context, const char *message) {
 }
 
 Test(parts, the_proof_sees_every_legal_position_in_however_little_memory) {
-    sit_part_run *run = make_parts(scene_new("fairy"), 3, "7k/8/1p6/8/8/8/8/3RK3 w");
+    scene at = scene_new("fairy");
+    sit_part_run *run = make_parts(at, 3, "7k/8/1p6/8/8/8/8/3RK3 w");
+    leave_side(at, START, SIT_WHITE);
     enum { PARTS = 6 };
     sit_part_check parts[PARTS];
     uint64_t legal = 0;

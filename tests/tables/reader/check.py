@@ -105,11 +105,13 @@ def placed_pieces(table: PartFile, part: Part, draw: random.Random) -> list[Man]
 
 def part_positions(path: pathlib.Path, draw: random.Random) -> Iterator[tuple[list[Man], int]]:
     """Most positions are drawn, and few of those are taken."""
-    results = PartFile(path.with_suffix(".wdl"))
+    own, results = PartFile(path), PartFile(path.with_suffix(".wdl"))
     left = MOST_DECIDED
     for _ in range(SLICES):
-        pieces = placed_pieces(results, draw.choice(list(results.entries)), draw)
+        part = draw.choice(list(results.entries))
+        pieces = placed_pieces(results, part, draw)
         side = 0 if open_table(path).metric == DTH else draw.randrange(2)
+        side ^= not own.stores(part, side)
         scores = results.slice_scores(pieces, side)
         decided = [at for at in range(4096) if scores[at] != DRAW]
         places = draw.sample(decided, min(len(decided), DECIDED_IN_SLICE))

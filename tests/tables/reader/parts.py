@@ -156,6 +156,9 @@ class PartFile:
     def leaves_results(self, men: list[Man]) -> bool:
         return bool(self.entries[part_of(self.turned(men, 0)[0])][0] & 2)
 
+    def stores(self, part: Part, side: int) -> bool:
+        return not self.entries[part][0] & 4 << side
+
     @functools.cache
     def sides(self, part: Part) -> list[Side]:
         manner, head, _ = self.entries[part]
