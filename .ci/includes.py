@@ -27,7 +27,7 @@ USES = {
     "gen/parts": f"{GEN_BASE} gen/bulk gen/store gen/solve",
     "gen/jobs": f"{GEN_BASE} gen/bulk gen/store gen/solve gen/parts",
     "gen/verify": f"{TABLES} probe gen/machine",
-    "gen/study": f"{GEN_BASE} gen/bulk",
+    "gen/study": f"{GEN_BASE} gen/bulk gen/parts",
     "tools/text": "core",
     "tools/cli": f"{GEN} tools/text",
     "tools/answer": f"{GEN} tools/text tools/cli",

@@ -1,6 +1,6 @@
 #include "gen/bulk/bulk.h"
 
-#include "gen/bulk/from_parts.h"
+#include "gen/bulk/exact.h"
 #include "gen/bulk/ring.h"
 #include "gen/machine/region.h"
 
@@ -8,7 +8,6 @@
 
 struct sit_bulk {
     sit_exact exact;
-    sit_from_parts *parts; /* in its place, if there is no whole table */
     sit_layout layout;
     sit_region chunks; /* two for each worker: the scores, and a spare */
     uint16_t order[SIT_MAX_CHUNKS];
@@ -50,19 +49,8 @@ static sit_status open_sides(const char *path_list, const sit_rules *rules, sit_
 
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
-    enum { PARTS_MEMORY_BYTES = 256 << 20 };
-    sit_table *whole = NULL;
-    sit_status status =
-        sit_table_find(path_list, rules, sit_material_canonical(material), metric, &whole, error);
-    sit_table_close(whole);
-    if (status == SIT_OK)
-        return open_sides(path_list, rules, (sit_source){.material = material, .metric = metric},
-                          1U << SIT_WHITE | 1U << SIT_BLACK, pool, bulk, error);
-    if (status != SIT_MISSING || (status = start(material, pool, bulk, error)) != SIT_OK)
-        return status;
-    sit_neighbour_order(&(*bulk)->layout, SIT_BLACK, (*bulk)->order);
-    return sit_from_parts_open(path_list, rules, material, metric, pool, PARTS_MEMORY_BYTES,
-                               &(*bulk)->parts, error);
+    return open_sides(path_list, rules, (sit_source){.material = material, .metric = metric},
+                      1U << SIT_WHITE | 1U << SIT_BLACK, pool, bulk, error);
 }
 
 sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, sit_source source,
@@ -76,7 +64,6 @@ void sit_bulk_close(sit_bulk *bulk) {
     if (!bulk)
         return;
     sit_exact_close(&bulk->exact);
-    sit_from_parts_close(bulk->parts);
     sit_region_free(&bulk->chunks);
     free(bulk);
 }
@@ -89,6 +76,5 @@ sit_status sit_bulk_read(const sit_bulk *bulk, int worker, sit_color side, uint3
     sit_chunk_kings(&bulk->layout, chunk, king);
     *scores = own;
     sit_exact_chunk wanted = {&bulk->layout, king, side, own + positions};
-    return bulk->parts ? sit_from_parts_read(bulk->parts, worker, wanted, own, error)
-                       : sit_exact_read(&bulk->exact, worker, wanted, own, error);
+    return sit_exact_read(&bulk->exact, worker, wanted, own, error);
 }

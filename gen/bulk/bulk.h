@@ -1,4 +1,4 @@
-/* An ending's exact scores, a chunk at a time, at the speed at which the solver loads them. */
+/* A whole table's exact scores, a chunk at a time, at the speed at which the solver loads them. */
 #ifndef SIT_GEN_BULK_BULK_H
 #define SIT_GEN_BULK_BULK_H
 
@@ -8,11 +8,11 @@
 
 typedef struct sit_bulk sit_bulk;
 
-/* From the whole table, or else from all the parts. `material` is canonical, and `metric` is WDL,
+/* `material` is canonical, and `metric` is WDL,
  * DTM or DTR. What the pointers point to must outlive the reader. Close it even if this fails. */
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error);
-/* The same for one side to move of a whole table, with its scores as the source has them. */
+/* The same for one side to move, with its scores as the source has them. */
 sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, sit_source source,
                                 sit_pool *pool, sit_bulk **bulk, sit_error *error);
 void sit_bulk_close(sit_bulk *bulk);

@@ -28,7 +28,9 @@ void sit_spill_close(sit_spill *spill) {
 
 sit_status sit_spill_open_nameless(sit_spill *spill, const char *path, sit_error *error) {
     snprintf(spill->path, sizeof spill->path, "%s", path);
-    spill->file = sit_disk_open(path, O_RDWR | O_CREAT | O_TRUNC, 0600);
+    /* The folder may be shared, so it never writes through what is there. */
+    unlink(path);
+    spill->file = sit_disk_open(path, O_RDWR | O_CREAT | O_EXCL, 0600);
     if (spill->file < 0)
         return sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", path, strerror(errno));
     unlink(path);

@@ -13,8 +13,8 @@ enum { CURSED_RESULTS = 1 << SIT_STORED_BLESSED | 1 << SIT_STORED_CURSED };
 typedef struct {
     sit_set *set;
     sit_scan scan;
-    sit_bulk *wdl, *dtm; /* the second is NULL where no distance is needed */
-    bool runs_on_dtr;    /* its distances then say nothing of a count to come */
+    sit_chunks *wdl, *dtm; /* the second is NULL where no distance is needed */
+    bool runs_on_dtr;      /* its distances then say nothing of a count to come */
     bool counts_mates, parts_spoiled;
     int longest_counted_win_plies;
     bool row_may_change;
@@ -100,7 +100,7 @@ static sit_status count_side(const counting *job, const sit_scan_chunk *chunk, s
                              const uint64_t *quiet, sit_error *error) {
     sit_census_side *found = &job->found[chunk->worker][side];
     const sit_score *wdl = NULL;
-    sit_status status = sit_bulk_read(job->wdl, chunk->worker, side, chunk->number, &wdl, error);
+    sit_status status = sit_chunks_read(job->wdl, chunk->worker, side, chunk->number, &wdl, error);
     if (status != SIT_OK)
         return status;
     add_quiet_results(chunk, quiet, wdl, found);
@@ -112,7 +112,7 @@ static sit_status count_side(const counting *job, const sit_scan_chunk *chunk, s
 
     const sit_score *dtm = NULL;
     if (job->dtm && (job->counts_mates || !sit_scan_is_empty(chunk, cursed)))
-        status = sit_bulk_read(job->dtm, chunk->worker, side, chunk->number, &dtm, error);
+        status = sit_chunks_read(job->dtm, chunk->worker, side, chunk->number, &dtm, error);
     if (status != SIT_OK)
         return status;
     if (dtm && job->counts_mates)
@@ -122,7 +122,7 @@ static sit_status count_side(const counting *job, const sit_scan_chunk *chunk, s
 
 static sit_status count_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     const counting *job = context;
-    uint32_t number = job->dtm ? sit_bulk_chunk(job->dtm, item) : item;
+    uint32_t number = job->dtm ? sit_chunks_number(job->dtm, item) : item;
     sit_scan_chunk chunk = sit_scan_chunk_at(&job->scan, worker, number);
     const uint64_t *quiet = sit_scan_quiet(&chunk);
     sit_status status = count_side(job, &chunk, SIT_WHITE, quiet, error);
@@ -168,14 +168,14 @@ static sit_status scan_ending(counting *job, sit_pool *pool, sit_material materi
     bool both_limits = set->rules.move_rule_plies && set->rules.count_rows;
     sit_status status = sit_scan_open(&job->scan, material, pool, error);
     if (status == SIT_OK)
-        status = sit_bulk_open(set->path, &set->rules, material, SIT_WDL, pool, &job->wdl, error);
+        status = sit_chunks_open(set->path, &set->rules, material, SIT_WDL, pool, &job->wdl, error);
     if (status == SIT_OK && (job->counts_mates || (both_limits && job->parts_spoiled)))
-        status = sit_bulk_open(set->path, &set->rules, material,
-                               job->counts_mates ? mates : SIT_DTM, pool, &job->dtm, error);
+        status = sit_chunks_open(set->path, &set->rules, material,
+                                 job->counts_mates ? mates : SIT_DTM, pool, &job->dtm, error);
     if (status == SIT_OK)
         status = sit_pool_run(pool, job->scan.layout.chunks, count_chunk, job, error);
-    sit_bulk_close(job->wdl);
-    sit_bulk_close(job->dtm);
+    sit_chunks_close(job->wdl);
+    sit_chunks_close(job->dtm);
     sit_scan_close(&job->scan);
     return status;
 }

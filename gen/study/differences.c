@@ -7,7 +7,7 @@
 
 typedef struct {
     sit_scan scan;
-    sit_bulk *wdl[2];
+    sit_chunks *wdl[2];
     sit_differences *found; /* by worker */
 } comparison;
 
@@ -21,7 +21,7 @@ static sit_status compare_side(const comparison *job, const sit_scan_chunk *chun
     const sit_score *wdl[2] = {NULL, NULL};
     for (int i = 0; i < 2; i++) {
         sit_status status =
-            sit_bulk_read(job->wdl[i], chunk->worker, side, chunk->number, &wdl[i], error);
+            sit_chunks_read(job->wdl[i], chunk->worker, side, chunk->number, &wdl[i], error);
         if (status != SIT_OK)
             return status;
     }
@@ -71,14 +71,14 @@ sit_status sit_differences_find(const char *path_list, const sit_rules *const ru
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status = sit_scan_open(&job.scan, material, pool, error);
     for (int i = 0; i < 2 && status == SIT_OK; i++)
-        status = sit_bulk_open(path_list, rules[i], material, SIT_WDL, pool, &job.wdl[i], error);
+        status = sit_chunks_open(path_list, rules[i], material, SIT_WDL, pool, &job.wdl[i], error);
     if (status == SIT_OK)
         status = sit_pool_run(pool, job.scan.layout.chunks, compare_chunk, &job, error);
     *found = (sit_differences){0};
     for (int worker = 0; worker < sit_pool_threads(pool); worker++)
         gather(found, &job.found[worker]);
-    sit_bulk_close(job.wdl[0]);
-    sit_bulk_close(job.wdl[1]);
+    sit_chunks_close(job.wdl[0]);
+    sit_chunks_close(job.wdl[1]);
     sit_scan_close(&job.scan);
     free(job.found);
     return status;

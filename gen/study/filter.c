@@ -24,9 +24,9 @@ static const unsigned results_of_kind[SIT_SEARCH_KINDS] = {[SIT_ANY] = SIT_EVERY
                                                            [SIT_LONGEST] = LOST | CURSED | WON,
                                                            [SIT_DETOUR] = WON};
 
-static sit_status read_chunk(const sit_bulk *bulk, const sit_scan_chunk *chunk, sit_color side,
+static sit_status read_chunk(const sit_chunks *bulk, const sit_scan_chunk *chunk, sit_color side,
                              const sit_score **scores, sit_error *error) {
-    return sit_bulk_read(bulk, chunk->worker, side, chunk->number, scores, error);
+    return sit_chunks_read(bulk, chunk->worker, side, chunk->number, scores, error);
 }
 
 /* Narrows `found` to the results of the kind and of those asked for. Where later tests need them,
@@ -205,7 +205,7 @@ static sit_status measure_chunk(void *context, int worker, uint32_t item, sit_er
     const sit_filter *filter = context;
     sit_color side = item % 2;
     sit_scan_chunk chunk = sit_scan_chunk_at(
-        &filter->scan, worker, filter->dtm ? sit_bulk_chunk(filter->dtm, item / 2) : item / 2);
+        &filter->scan, worker, filter->dtm ? sit_chunks_number(filter->dtm, item / 2) : item / 2);
     int *longest = longest_in(filter, side, chunk.number);
     *longest = -1;
     if (!filter->search->to_move[side])
@@ -255,22 +255,22 @@ sit_status sit_filter_open(sit_filter *filter, const sit_search *search, sit_mat
     sit_status status = sit_scan_open(&filter->scan, material, pool, error);
     if (status == SIT_OK)
         status =
-            sit_bulk_open(set->path, &set->rules, material, SIT_WDL, pool, &filter->wdl, error);
+            sit_chunks_open(set->path, &set->rules, material, SIT_WDL, pool, &filter->wdl, error);
     if (status == SIT_OK && (search->by_distance || search->kind == SIT_LONGEST || detour))
         status =
-            sit_bulk_open(set->path, &set->rules, material, SIT_DTM, pool, &filter->dtm, error);
+            sit_chunks_open(set->path, &set->rules, material, SIT_DTM, pool, &filter->dtm, error);
     if (status == SIT_OK && detour)
-        status = sit_bulk_open(search->unlimited->path, &search->unlimited->rules, material,
-                               SIT_DTM, pool, &filter->unlimited_dtm, error);
+        status = sit_chunks_open(search->unlimited->path, &search->unlimited->rules, material,
+                                 SIT_DTM, pool, &filter->unlimited_dtm, error);
     return status == SIT_OK && search->kind == SIT_LONGEST ? find_longest(filter, error) : status;
 }
 
 void sit_filter_close(sit_filter *filter) {
     free(filter->longest_in_chunk);
     sit_keeping_moves_free(&filter->keeping);
-    sit_bulk_close(filter->wdl);
-    sit_bulk_close(filter->dtm);
-    sit_bulk_close(filter->unlimited_dtm);
+    sit_chunks_close(filter->wdl);
+    sit_chunks_close(filter->dtm);
+    sit_chunks_close(filter->unlimited_dtm);
     sit_scan_close(&filter->scan);
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     const sit_search *search;
     sit_scan scan;
-    sit_bulk *wdl, *dtm, *unlimited_dtm; /* the last two only where they are needed */
+    sit_chunks *wdl, *dtm, *unlimited_dtm; /* the last two only where they are needed */
     sit_keeping_moves keeping;
     /* For SIT_LONGEST, by side and chunk: the greatest DTM that is asked for, or -1. */
     int *longest_in_chunk;

@@ -26,7 +26,7 @@ static sit_status losses_have_a_ply_to_spare(const sit_set *set, sit_material ma
 typedef struct {
     const sit_keeping_moves *keeping;
     const sit_scan *scan;
-    const sit_bulk *wdl;
+    const sit_chunks *wdl;
     bool losses_stand;
 } loading;
 
@@ -34,7 +34,7 @@ static sit_status load_chunk(void *context, int worker, uint32_t number, sit_err
     const loading *job = context;
     const sit_score *wdl = NULL;
     sit_status status =
-        sit_bulk_read(job->wdl, worker, sit_opponent(job->keeping->mover), number, &wdl, error);
+        sit_chunks_read(job->wdl, worker, sit_opponent(job->keeping->mover), number, &wdl, error);
     size_t rows = job->scan->rows;
     uint64_t *draws = (uint64_t *)job->keeping->keeps[0].data + number * rows;
     uint64_t *wins = (uint64_t *)job->keeping->keeps[1].data + number * rows;
@@ -47,7 +47,7 @@ static sit_status load_chunk(void *context, int worker, uint32_t number, sit_err
 }
 
 sit_status sit_keeping_moves_load(sit_keeping_moves *keeping, const sit_set *set,
-                                  const sit_scan *scan, const sit_bulk *wdl, sit_color mover,
+                                  const sit_scan *scan, const sit_chunks *wdl, sit_color mover,
                                   sit_error *error) {
     *keeping = (sit_keeping_moves){.mover = mover};
     loading job = {keeping, scan, wdl, false};

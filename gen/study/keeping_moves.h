@@ -17,7 +17,7 @@ typedef struct {
 
 /* Reads the whole of the opponent's side. Free it even if this fails. */
 sit_status sit_keeping_moves_load(sit_keeping_moves *keeping, const sit_set *set,
-                                  const sit_scan *scan, const sit_bulk *wdl, sit_color mover,
+                                  const sit_scan *scan, const sit_chunks *wdl, sit_color mover,
                                   sit_error *error);
 void sit_keeping_moves_free(sit_keeping_moves *keeping);
 

@@ -5,7 +5,7 @@
 #ifndef SIT_GEN_STUDY_SCAN_H
 #define SIT_GEN_STUDY_SCAN_H
 
-#include "gen/bulk/bulk.h"
+#include "gen/study/chunks.h"
 #include "probe/set.h"
 #include "tables/index/layout.h"
 

@@ -16,22 +16,26 @@ enum { MOST_SLICES = 64, SAMPLES = 4000 };
 typedef struct {
     sit_prober prober; /* of the whole tables */
     sit_metric metric;
-    const sit_part_scores *scores;
+    sit_part_index index;
+    sit_color side;
+    const sit_part_scores *scores; /* NULL for a side that is left to the prober */
+    sit_prober own_prober;
     uint64_t decided;
 } comparison;
 
-static sit_score whole_score(comparison *self, const sit_position *position) {
-    const sit_ending_slot *slot = sit_endings_find(&self->prober.set->endings, position);
+static sit_score probed_score(const comparison *self, sit_prober *prober,
+                              const sit_position *position) {
+    const sit_ending_slot *slot = sit_endings_find(&prober->set->endings, position);
     sit_score score = SIT_SCORE_NONE;
-    sit_status status = sit_probe_score(&self->prober, slot, position,
+    sit_status status = sit_probe_score(prober, slot, position,
                                         self->metric == SIT_DTM ? SIT_DTM : SIT_WDL, &score);
     if (status == SIT_OK && self->metric == SIT_DTZ && sit_has_plies(score)) {
         int plies = 0;
-        status = sit_probe_dtz(&self->prober, slot, position, score, &plies);
+        status = sit_probe_dtz(prober, slot, position, score, &plies);
         score = sit_is_win(score) ? sit_win_in(plies) : sit_loss_in(plies);
     }
     if (status != SIT_OK)
-        cr_assert_fail("a whole table does not answer");
+        cr_assert_fail("a table does not answer");
     return score;
 }
 
@@ -43,16 +47,17 @@ static sit_score meaning(const comparison *self, sit_score score) {
 
 static void compare_at(comparison *self, uint32_t slice, uint32_t place) {
     sit_position position;
-    if (!sit_slice_men(&self->scores->index, slice, &position))
+    if (!sit_slice_men(&self->index, slice, &position))
         return;
     position = sit_position_under(&self->prober.set->rules, position);
-    position.to_move = self->scores->side;
+    position.to_move = self->side;
     sit_put(&position, SIT_BLACK, SIT_KING, (int)place / 64);
     sit_put(&position, SIT_WHITE, SIT_KING, (int)place % 64);
     if (sit_position_check(&position, NULL) != SIT_OK)
         return;
-    sit_score own = meaning(self, test_part_score(self->scores, &position));
-    sit_score whole = meaning(self, whole_score(self, &position));
+    sit_score own = meaning(self, self->scores ? test_part_score(self->scores, &position)
+                                               : probed_score(self, &self->own_prober, &position));
+    sit_score whole = meaning(self, probed_score(self, &self->prober, &position));
     char fen[SIT_FEN_BYTES];
     char text[2][SIT_SCORE_TEXT_BYTES];
     if (own != whole)
@@ -68,10 +73,15 @@ static void compare_side(comparison *self, sit_part_files *files, const sit_part
     sit_part_scores scores;
     sit_error error;
     cr_assert_eq(sit_part_scores_open(&scores, test_score_room(), part, side, &error), SIT_OK);
-    cr_assert_eq(
-        sit_part_files_read(files, self->metric, (sit_part_scores *[]){&scores}, 1, &error), SIT_OK,
-        "%s", error.message);
-    self->scores = &scores;
+    bool is_left = false;
+    cr_assert_eq(sit_part_files_leave(files, part, self->metric, side, &is_left, &error), SIT_OK);
+    if (!is_left)
+        cr_assert_eq(
+            sit_part_files_read(files, self->metric, (sit_part_scores *[]){&scores}, 1, &error),
+            SIT_OK, "%s", error.message);
+    self->scores = is_left ? NULL : &scores;
+    self->index = scores.index;
+    self->side = side;
     uint32_t positions = scores.index.slices * SIT_SLICE_POSITIONS;
     in_full &= scores.index.slices <= MOST_SLICES;
     uint64_t seed = 1;
@@ -89,6 +99,10 @@ static uint64_t compare_run(const sit_part_run *run, const char *whole_dir) {
     cr_assert_eq(sit_set_open(whole_dir, run->options.rules, 0, &set, NULL), SIT_OK);
     comparison self = {0};
     sit_prober_init(&self.prober, set, NULL);
+    sit_set *own_set = NULL;
+    cr_assert_eq(sit_set_open(run->options.dir, run->options.rules, 64 << 20, &own_set, NULL),
+                 SIT_OK);
+    sit_prober_init(&self.own_prober, own_set, NULL);
     test_part_files *opened = test_open_part_files(run->options);
     for (size_t i = 0; i < run->plan.count; i++) {
         const sit_part_job *job = &run->plan.jobs[i];
@@ -103,6 +117,7 @@ static uint64_t compare_run(const sit_part_run *run, const char *whole_dir) {
     }
     test_close_part_files(opened);
     sit_set_close(set);
+    sit_set_close(own_set);
     return self.decided;
 }
 

@@ -1,7 +1,7 @@
 /* An ending with all its parts is a table to every reader, and one with fewer is none. */
-#include "gen/bulk/bulk.h"
-#include "gen/bulk/from_parts.h"
+#include "gen/parts/as_table/from_parts.h"
 
+#include "gen/bulk/bulk.h"
 #include "gen/study/legal_count.h"
 #include "gen/study/summary.h"
 #include "gen/study/value_hash.h"

@@ -1,4 +1,4 @@
-#include "gen/bulk/by_kings.h"
+#include "gen/parts/as_table/by_kings.h"
 
 #include "gen/machine/region.h"
 #include "tables/os/disk.h"
@@ -37,11 +37,12 @@ struct sit_by_kings {
     stretch *stretch; /* white's and then black's, for each */
     int threads;
     worker_state *workers;
+    size_t first_in_hand; /* of the stretches that are being sorted */
 
     pthread_mutex_t lock; /* guards the rest while sorting */
     uint64_t memory_bytes_left, file_bytes;
     int file;
-    char path[SIT_PATH_BYTES + 32];
+    char path[SIT_WORK_PATH_BYTES + 8];
 };
 
 static sit_status out_of_memory(sit_error *error) {
@@ -59,14 +60,8 @@ static size_t slices_of(const sit_by_kings *self, size_t number) {
 }
 
 static bool open_file(sit_by_kings *self) {
-    const char *temporary = getenv("TMPDIR");
-    snprintf(self->path, sizeof self->path, "%s.XXXXXX", self->ending->own.files->file->path);
-    if ((self->file = mkstemp(self->path)) < 0) {
-        snprintf(self->path, sizeof self->path, "%s/sitb-XXXXXX",
-                 temporary && *temporary ? temporary : "/var/tmp");
-        self->file = mkstemp(self->path);
-    }
-    return self->file >= 0 && unlink(self->path) == 0;
+    snprintf(self->path, sizeof self->path, "%s.XXXXXX", self->ending->work_path);
+    return (self->file = mkstemp(self->path)) >= 0 && unlink(self->path) == 0;
 }
 
 static sit_status keep_pieces(sit_by_kings *self, stretch *own, const sit_buffer *pieces,
@@ -145,6 +140,7 @@ static sit_status start_worker(const sit_by_kings *self, worker_state *own, sit_
 static sit_status sort_stretch(void *context, int worker, uint32_t item, sit_error *error) {
     sit_by_kings *self = context;
     worker_state *own = &self->workers[worker];
+    item += 2 * (uint32_t)self->first_in_hand;
     size_t slices = slices_of(self, item / 2);
     sit_status status = own->reader ? SIT_OK : start_worker(self, own, error);
     bool has_any = false;
@@ -165,6 +161,21 @@ static sit_status sort_stretch(void *context, int worker, uint32_t item, sit_err
                : status;
 }
 
+/* A few at a time, since the sides that the files leave out must be in memory. */
+static sit_status sort_stretches(sit_by_kings *self, sit_pool *pool, sit_error *error) {
+    size_t most = self->ending->restorer ? 2 * (size_t)self->threads : self->stretches;
+    sit_status status = SIT_OK;
+    for (size_t first = 0; first < self->stretches && status == SIT_OK; first += most) {
+        size_t count = self->stretches - first < most ? self->stretches - first : most;
+        self->first_in_hand = first;
+        status = sit_grouped_parts_prepare(self->ending, first * STRETCH_GROUPS,
+                                           (first + count) * STRETCH_GROUPS, error);
+        if (status == SIT_OK)
+            status = sit_pool_run(pool, (uint32_t)(2 * count), sort_stretch, self, error);
+    }
+    return status;
+}
+
 sit_status sit_by_kings_open(const sit_grouped_parts *ending, sit_pool *pool, uint64_t memory_bytes,
                              sit_by_kings **sorted, sit_error *error) {
     sit_by_kings *self = *sorted = calloc(1, sizeof *self);
@@ -179,7 +190,7 @@ sit_status sit_by_kings_open(const sit_grouped_parts *ending, sit_pool *pool, ui
         return out_of_memory(error);
     self->stretches = stretches;
     self->threads = sit_pool_threads(pool);
-    sit_status status = sit_pool_run(pool, (uint32_t)(2 * stretches), sort_stretch, self, error);
+    sit_status status = sort_stretches(self, pool, error);
     for (worker_state *own = self->workers; own < self->workers + self->threads; own++) {
         ZSTD_freeCCtx(own->compressor);
         sit_group_reader_free(own->reader);

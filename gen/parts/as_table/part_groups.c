@@ -1,6 +1,9 @@
-#include "gen/bulk/part_groups.h"
+#include "gen/parts/as_table/part_groups.h"
 
+#include <libgen.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct sit_group_reader {
     _Alignas(64) sit_score group[SIT_RUN_GROUP_SCORES];
@@ -11,9 +14,19 @@ struct sit_group_reader {
     sit_stored_part own, results;
 };
 
+static void choose_work_path(sit_grouped_parts *ending) {
+    char beside[SIT_PATH_BYTES];
+    snprintf(beside, sizeof beside, "%s", ending->own.files->file->path);
+    const char *folder = dirname(beside);
+    const char *temporary = getenv("TMPDIR");
+    if (access(folder, W_OK) != 0)
+        folder = temporary && *temporary ? temporary : "/var/tmp";
+    snprintf(ending->work_path, sizeof ending->work_path, "%s/sitb-%ld", folder, (long)getpid());
+}
+
 sit_status sit_grouped_parts_open(sit_grouped_parts *ending, const char *path_list,
                                   const sit_rules *rules, sit_material material, sit_metric metric,
-                                  sit_error *error) {
+                                  sit_pool *pool, sit_error *error) {
     *ending = (sit_grouped_parts){0};
     sit_status status = sit_all_parts_open(&ending->own, path_list, rules, material, metric, error);
     if (status == SIT_OK)
@@ -26,10 +39,30 @@ sit_status sit_grouped_parts_open(sit_grouped_parts *ending, const char *path_li
     size_t spare = SIT_RUN_GROUP_SLICES - 1;
     ending->part_slices = slices < SIT_RUN_GROUP_SLICES ? slices : (slices + spare) & ~spare;
     ending->groups = (ending->own.count * ending->part_slices + spare) / SIT_RUN_GROUP_SLICES;
-    return SIT_OK;
+    choose_work_path(ending);
+    const sit_restorer_options options = {
+        path_list, rules, pool, ending->work_path, ending->own.parts, ending->own.count};
+    return metric == SIT_DTM ? sit_restorer_open(&options, &ending->restorer, error) : SIT_OK;
+}
+
+sit_status sit_grouped_parts_prepare(const sit_grouped_parts *ending, size_t first, size_t end,
+                                     sit_error *error) {
+    size_t each = ending->part_slices;
+    size_t end_part = (end * SIT_RUN_GROUP_SLICES + each - 1) / each;
+    return ending->restorer
+               ? sit_restorer_take(ending->restorer, first * SIT_RUN_GROUP_SLICES / each,
+                                   end_part < ending->own.count ? end_part : ending->own.count,
+                                   error)
+               : SIT_OK;
+}
+
+void sit_grouped_parts_end_reading(sit_grouped_parts *ending) {
+    sit_restorer_close(ending->restorer);
+    ending->restorer = NULL;
 }
 
 void sit_grouped_parts_close(sit_grouped_parts *ending) {
+    sit_grouped_parts_end_reading(ending);
     sit_all_parts_close(&ending->own);
     sit_all_parts_close(&ending->results);
 }
@@ -67,11 +100,6 @@ static sit_status read_heads(sit_group_reader *reader, size_t part, sit_error *e
     sit_status status = sit_all_parts_read_head(&reader->ending->own, part, &reader->own, error);
     if (status == SIT_OK && reader->own.manner & SIT_PART_LEAVES_RESULTS)
         status = sit_all_parts_read_head(&reader->ending->results, part, &reader->results, error);
-    if (status == SIT_OK &&
-        (reader->own.manner | reader->results.manner) & ~SIT_PART_LEAVES_RESULTS)
-        return sit_fail(error, SIT_BAD_INPUT,
-                        "%s leaves captures or a side to its reader, and so can only be probed",
-                        reader->own.file->path);
     reader->heads_of = status == SIT_OK ? part + 1 : 0;
     return status;
 }
@@ -113,11 +141,31 @@ static sit_status decode_group(const sit_group_reader *reader, const sit_stored_
     return status;
 }
 
+static sit_status get_restored(sit_group_reader *reader, const sit_part_scores *restored,
+                               size_t first, size_t count, sit_error *error) {
+    sit_score *to = reader->decoded[0];
+    sit_fill_with_draws(to, count * SIT_SLICE_POSITIONS);
+    for (size_t slice = first; slice < first + count && slice < restored->index.slices; slice++)
+        sit_part_scores_get(restored, (uint32_t)slice, to + (slice - first) * SIT_SLICE_POSITIONS);
+    return sit_score_room_status(restored->room, error);
+}
+
 /* Up to a group of the part's slices, from `first` on. */
 static sit_status read_slices(sit_group_reader *reader, sit_color side, size_t first, size_t count,
                               const sit_score **scores, sit_error *error) {
     uint32_t group = (uint32_t)(first / SIT_RUN_GROUP_SLICES);
-    bool leaves_results = reader->own.manner;
+    const sit_restorer *restorer = reader->ending->restorer;
+    const sit_part_scores *restored =
+        restorer ? sit_restored_side(restorer, reader->heads_of - 1, side) : NULL;
+    *scores = reader->decoded[0];
+    if (restored)
+        return get_restored(reader, restored, first, count, error);
+    if ((reader->own.manner | reader->results.manner) &
+        (SIT_PART_LEAVES_CAPTURES | SIT_PART_LEAVES_SIDE << side))
+        return sit_fail(error, SIT_BAD_INPUT,
+                        "%s leaves too much to its reader, and so can only be probed",
+                        reader->own.file->path);
+    bool leaves_results = reader->own.manner & SIT_PART_LEAVES_RESULTS;
     const sit_stored_part *signs = leaves_results ? &reader->results : &reader->own;
     uint32_t shelf = 0;
     *scores = NULL;

@@ -1,8 +1,8 @@
 /* Only canonical parts are stored. Each gives a chunk its positions under every turn that keeps the
  * material, and gives each of those once for every order of the like men. */
-#include "gen/bulk/from_parts.h"
+#include "gen/parts/as_table/from_parts.h"
 
-#include "gen/bulk/by_kings.h"
+#include "gen/parts/as_table/by_kings.h"
 #include "tables/index/slice_sets.h"
 
 #include <stdlib.h>
@@ -56,7 +56,7 @@ sit_status sit_from_parts_open(const char *path_list, const sit_rules *rules, si
     if (!self)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status =
-        sit_grouped_parts_open(&self->ending, path_list, rules, material, metric, error);
+        sit_grouped_parts_open(&self->ending, path_list, rules, material, metric, pool, error);
     if (status != SIT_OK)
         return status;
     sit_layout_init(&self->layout, material);
@@ -64,7 +64,9 @@ sit_status sit_from_parts_open(const char *path_list, const sit_rules *rules, si
     self->turns = sit_sides_are_alike(material) ? SIT_TURNS : SIT_TURN_COLORS;
     for (int i = 0; i < self->turns * self->index.digits; i++)
         list_offsets(self, i % self->turns, i / self->turns);
-    return sit_by_kings_open(&self->ending, pool, memory_bytes, &self->sorted, error);
+    status = sit_by_kings_open(&self->ending, pool, memory_bytes, &self->sorted, error);
+    sit_grouped_parts_end_reading(&self->ending);
+    return status;
 }
 
 void sit_from_parts_close(sit_from_parts *parts) {

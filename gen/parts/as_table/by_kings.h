@@ -1,18 +1,18 @@
 /* An ending's parts, sorted in one pass by where the kings stand.
  *
  * A part has the kings innermost, and a chunk has them fixed. So the run of all slices
- * (gen/bulk/part_groups.h) is taken a stretch at a time, and each place of the kings gets that
- * stretch's scores as one compressed piece. Pieces of draws alone take no room. */
-#ifndef SIT_GEN_BULK_BY_KINGS_H
-#define SIT_GEN_BULK_BY_KINGS_H
+ * (gen/parts/as_table/part_groups.h) is taken a stretch at a time, and each place of the kings gets
+ * that stretch's scores as one compressed piece. Pieces of draws alone take no room. */
+#ifndef SIT_GEN_PARTS_AS_TABLE_BY_KINGS_H
+#define SIT_GEN_PARTS_AS_TABLE_BY_KINGS_H
 
-#include "gen/bulk/part_groups.h"
 #include "gen/machine/pool.h"
+#include "gen/parts/as_table/part_groups.h"
 
 typedef struct sit_by_kings sit_by_kings;
 
-/* What exceeds `memory_bytes` goes to a nameless file: beside the parts, or if that cannot be
- * written, under $TMPDIR or /var/tmp. Close it even if this fails. */
+/* What exceeds `memory_bytes` goes to a nameless file at the ending's `work_path`. Close it even if
+ * this fails. */
 sit_status sit_by_kings_open(const sit_grouped_parts *ending, sit_pool *pool, uint64_t memory_bytes,
                              sit_by_kings **sorted, sit_error *error);
 void sit_by_kings_close(sit_by_kings *sorted);

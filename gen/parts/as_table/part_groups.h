@@ -2,10 +2,10 @@
  *
  * The parts lie one after another in one run of slices, which is cut into groups. A part takes a
  * whole number of groups, or a whole number of parts take one. */
-#ifndef SIT_GEN_BULK_PART_GROUPS_H
-#define SIT_GEN_BULK_PART_GROUPS_H
+#ifndef SIT_GEN_PARTS_AS_TABLE_PART_GROUPS_H
+#define SIT_GEN_PARTS_AS_TABLE_PART_GROUPS_H
 
-#include "gen/kernels/kernels.h"
+#include "gen/parts/restorer.h"
 #include "tables/file/all_parts.h"
 
 enum {
@@ -19,13 +19,23 @@ typedef struct {
     sit_all_parts results; /* for the distances that leave results; it may have no parts */
     size_t part_slices;    /* from the start of one part to that of the next */
     size_t groups;
+    sit_restorer *restorer; /* for DTM, until the reading ends */
+    /* Beside the parts, or if that cannot be written, under $TMPDIR or /var/tmp. */
+    char work_path[SIT_WORK_PATH_BYTES];
 } sit_grouped_parts;
 
 /* Fails as sit_all_parts_open(). Close them even then. */
 sit_status sit_grouped_parts_open(sit_grouped_parts *ending, const char *path_list,
                                   const sit_rules *rules, sit_material material, sit_metric metric,
-                                  sit_error *error);
+                                  sit_pool *pool, sit_error *error);
 void sit_grouped_parts_close(sit_grouped_parts *ending);
+
+/* Makes the groups from `first` up to `end` ready to be read, in place of earlier ones. It uses the
+ * pool. */
+sit_status sit_grouped_parts_prepare(const sit_grouped_parts *ending, size_t first, size_t end,
+                                     sit_error *error);
+/* Frees what that has taken. */
+void sit_grouped_parts_end_reading(sit_grouped_parts *ending);
 
 typedef struct sit_group_reader sit_group_reader;
 
