@@ -34,67 +34,80 @@ static void to_exits(const sit_exact *exact, sit_origin origin, const sit_exact_
                              sit_source_limit_plies(origin, table->source));
 }
 
-/* The captures of one man. `table` is NULL where two bare kings are left. */
+/* The captures of a chunk, while their views are made. */
 typedef struct {
     const sit_exact *exact;
-    int worker;
     sit_origin origin;
-    const sit_layout *layout;
-    sit_material after;
-    const sit_exact_table *table;
+    sit_exact_chunk chunk;
+    const sit_captures *captures;
+    sit_score *views;
+    const sit_exact_table *tables[SIT_MAX_AXES]; /* by victim; NULL where bare kings are left */
 } taking;
 
-static void add_capture(const taking *take, const int king[2], sit_capture capture,
-                        sit_captures *captures) {
-    const sit_layout *layout = take->layout;
-    sit_score *spare = take->exact->workers[take->worker].views.data;
-    sit_score *view = spare + (size_t)(1 + captures->count) * (sit_chunk_positions(layout) / 64);
-    capture.view = view;
-    captures->list[captures->count++] = capture;
-    if (!take->table) {
-        assert(sit_material_men(take->after) == 2);
+static sit_score *view_of(const taking *take, size_t number) {
+    return take->views + (1 + number) * (sit_chunk_positions(take->chunk.layout) / 64);
+}
+
+static sit_material after_taking(const sit_layout *layout, int victim) {
+    sit_material after = layout->material;
+    after.men[layout->man[victim].color][layout->man[victim].piece]--;
+    return after;
+}
+
+static sit_status make_view(void *context, int worker, uint32_t number, sit_error *error) {
+    const taking *take = context;
+    const sit_exact *exact = take->exact;
+    const sit_layout *layout = take->chunk.layout;
+    sit_capture capture = take->captures->list[number];
+    const sit_exact_table *table = take->tables[capture.victim];
+    sit_score *view = view_of(take, number);
+    if (!table) {
+        assert(layout->axes == 1);
         *view = SIT_SCORE_DRAW;
-        return;
+        return SIT_OK;
     }
-    sit_layout left = {.material = take->after};
+    sit_layout left = {.material = after_taking(layout, capture.victim)};
     int dropped = capture.capturer < 0 ? capture.victim : capture.capturer;
     for (int axis = 0; axis < layout->axes; axis++)
         if (axis != dropped)
             left.man[left.axes++] = layout->man[axis == capture.victim ? capture.capturer : axis];
-    /* The table is held, so any failure stays in the worker's io. */
-    sit_exact_read_table(take->exact, take->worker, take->table,
-                         (sit_exact_chunk){.layout = &left, .king = king, .spare = spare}, view,
-                         NULL);
-    to_exits(take->exact, take->origin, take->table, view);
+    int king[2] = {take->chunk.king[0], take->chunk.king[1]};
+    if (capture.capturer < 0)
+        king[take->chunk.side] = capture.king_target;
+    /* The table is held, so it can fail only in the worker's io. */
+    sit_exact_chunk chunk = {
+        .layout = &left, .king = king, .spare = exact->workers[worker].views.data};
+    sit_exact_read_table(exact, worker, table, chunk, view, NULL);
+    to_exits(exact, take->origin, table, view);
+    return exact->work_path ? sit_spill_status(exact->io[worker], error) : SIT_OK;
 }
 
 static void list_captures(const sit_exact *exact, int worker, sit_origin origin,
                           sit_exact_chunk chunk, sit_captures *captures) {
     const sit_layout *layout = chunk.layout;
-    const int *king = chunk.king;
-    sit_color side = chunk.side;
-    sit_color other = sit_opponent(side);
-    const sit_bitboard *steps = sit_open_attacks[side][SIT_KING];
-    captures->count = 0;
+    sit_color other = sit_opponent(chunk.side);
+    const sit_bitboard *steps = sit_open_attacks[chunk.side][SIT_KING];
+    taking take = {exact, origin, chunk, captures, exact->workers[worker].views.data, {NULL}};
+    uint32_t count = 0;
     for (int victim = 0; victim < layout->axes; victim++) {
-        if (layout->man[victim].color == side)
+        if (layout->man[victim].color == chunk.side)
             continue;
-        taking take = {exact, worker, origin, layout, layout->material, NULL};
-        take.after.men[other][layout->man[victim].piece]--;
         if (layout->axes > 1)
-            take.table = sit_exact_find(exact, sit_source_of(origin, take.after, other));
+            take.tables[victim] =
+                sit_exact_find(exact, sit_source_of(origin, after_taking(layout, victim), other));
         for (int capturer = 0; capturer < layout->axes; capturer++)
-            if (layout->man[capturer].color == side)
-                add_capture(&take, king, (sit_capture){.capturer = capturer, .victim = victim},
-                            captures);
-        int moved[2] = {king[0], king[1]};
-        for (sit_bitboard targets = steps[king[side]] & ~steps[king[other]]; targets;) {
-            moved[side] = sit_pop(&targets);
-            add_capture(&take, moved,
-                        (sit_capture){.capturer = -1, .victim = victim, .king_target = moved[side]},
-                        captures);
-        }
+            if (layout->man[capturer].color == chunk.side)
+                captures->list[count++] = (sit_capture){.capturer = capturer, .victim = victim};
+        for (sit_bitboard targets = steps[chunk.king[chunk.side]] & ~steps[chunk.king[other]];
+             targets;)
+            captures->list[count++] =
+                (sit_capture){.capturer = -1, .victim = victim, .king_target = sit_pop(&targets)};
     }
+    captures->count = (int)count;
+    for (uint32_t i = 0; i < count; i++)
+        captures->list[i].view = view_of(&take, i);
+    sit_pool_share(exact->pool, worker, count, make_view, &take,
+                   exact->work_path ? &exact->io[worker]->error : NULL);
 }
 
 void sit_exact_captures(const sit_exact *exact, int worker, const sit_layout *layout,

@@ -32,6 +32,7 @@ typedef struct {
     const sit_rules *rules;
     const sit_kernels *kernels;
     sit_pool *pool;
+    int helpers;           /* how many of its last workers never lead, and so only load and help */
     sit_material material; /* the ending in hand */
     sit_metric metric; /* as in sit_origin; DTZ scores have their signs, and results beside them */
     sit_treatment treatment; /* of the ending in hand */
@@ -48,8 +49,9 @@ typedef struct {
 /* Close it even if this fails. */
 sit_status sit_exact_open(sit_exact *exact, sit_error *error);
 void sit_exact_close(sit_exact *exact);
-/* What opening allocates for each thread, beside a decoder. */
+/* What each thread takes, beside a decoder, and what each that may lead takes besides. */
 size_t sit_exact_worker_bytes(const sit_layout *layout);
+size_t sit_exact_leader_bytes(const sit_layout *layout);
 
 sit_decoder *sit_exact_decoder(const sit_exact *exact, int worker);
 sit_status sit_exact_open_prober(sit_exact *exact, sit_error *error);
@@ -71,7 +73,7 @@ sit_status sit_exact_pair_sides(sit_exact *exact, sit_error *error);
 sit_color sit_exact_moving_king(const sit_exact *exact);
 
 /* Every capture that `side` can make in a chunk. The views last until the worker's next call of
- * this function or the two below. */
+ * this function or the two below. The pool's helpers share in making them. */
 void sit_exact_captures(const sit_exact *exact, int worker, const sit_layout *layout,
                         const int king[2], sit_color side, sit_captures *captures);
 

@@ -241,9 +241,16 @@ void sit_exact_unload(sit_exact *exact) {
     }
 }
 
-size_t sit_exact_worker_bytes(const sit_layout *layout) {
+/* A chunk of an ending that a capture leads to. All the views of its own captures fit in as much.
+ */
+static size_t view_bytes(const sit_layout *layout) { return chunk_bytes(layout) / 64; }
+
+/* The spare before the views, and two more while a table is being held. */
+size_t sit_exact_worker_bytes(const sit_layout *layout) { return 3 * view_bytes(layout); }
+
+size_t sit_exact_leader_bytes(const sit_layout *layout) {
     /* No side has more captures than a lone king. */
-    return (8 * (size_t)layout->axes + 1) * (sit_chunk_positions(layout) / 64) * sizeof(sit_score);
+    return 8 * (size_t)layout->axes * view_bytes(layout);
 }
 
 sit_status sit_exact_open(sit_exact *exact, sit_error *error) {
@@ -256,9 +263,10 @@ sit_status sit_exact_open(sit_exact *exact, sit_error *error) {
     sit_layout_init(&layout, exact->material);
     sit_status status = SIT_OK;
     for (int i = 0; i < threads && status == SIT_OK; i++) {
+        size_t bytes = view_bytes(&layout) +
+                       (i < threads - exact->helpers ? sit_exact_leader_bytes(&layout) : 0);
         exact->workers[i].decoder = sit_decoder_new();
-        status = exact->workers[i].decoder ? sit_region_new(&exact->workers[i].views,
-                                                            sit_exact_worker_bytes(&layout), error)
+        status = exact->workers[i].decoder ? sit_region_new(&exact->workers[i].views, bytes, error)
                                            : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
     return status;

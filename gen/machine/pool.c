@@ -1,3 +1,8 @@
+/* Invariants, under the lock:
+ * - An offer is in the pool's list for just as long as it has a section that nobody has taken.
+ * - A thread that makes an offer takes its sections too, and waits only for those that others are
+ *   running. So a section may make offers of its own, and no two threads wait for each other.
+ * - Worker 0 leads from the start of a run. So once none leads, no item is left to take. */
 #include "gen/machine/pool.h"
 
 #include <pthread.h>
@@ -11,20 +16,35 @@ typedef struct {
     int number;
 } member;
 
+/* The sections of one call of sit_pool_share(). */
+typedef struct offer {
+    struct offer *next;
+    sit_task *task;
+    void *context;
+    uint32_t sections, taken;
+    int running;
+    pthread_cond_t done;
+    sit_error failure;
+} offer;
+
 struct sit_pool {
     pthread_mutex_t lock;
     pthread_cond_t started;
     pthread_cond_t finished;
+    pthread_cond_t offered; /* or the last leader has finished */
     const atomic_bool *stop;
     int threads;
     /* Under the lock. */
     uint64_t run;
-    int busy;
+    int busy, leading;
+    offer *offers; /* the oldest first */
     bool closing;
     /* Fixed during a run. */
     sit_task *task;
     void *context;
     uint32_t items;
+    int leaders;
+    bool has_helpers; /* false between runs */
 
     atomic_bool failed;
     sit_error failure; /* written by the thread that sets `failed` */
@@ -39,12 +59,12 @@ static bool take_items(sit_pool *pool, uint32_t *first, uint32_t *end) {
     do {
         if (*first == pool->items)
             return false;
-        *end = *first + 1 + (pool->items - *first) / (8 * (uint32_t)pool->threads);
+        *end = *first + 1 + (pool->items - *first) / (8 * (uint32_t)pool->leaders);
     } while (!atomic_compare_exchange_weak(&pool->next, first, *end));
     return true;
 }
 
-static void work(sit_pool *pool, int worker) {
+static void lead(sit_pool *pool, int worker) {
     sit_error error;
     for (uint32_t item, end; take_items(pool, &item, &end);)
         for (; item < end; item++) {
@@ -56,6 +76,51 @@ static void work(sit_pool *pool, int worker) {
             if (status != SIT_OK && !atomic_exchange(&pool->failed, true))
                 pool->failure = error;
         }
+}
+
+static offer **link_to(sit_pool *pool, const offer *wanted) {
+    offer **link = &pool->offers;
+    while (*link != wanted)
+        link = &(*link)->next;
+    return link;
+}
+
+/* Called under the lock, which it gives up meanwhile. */
+static void run_section(sit_pool *pool, offer *from, int worker) {
+    uint32_t section = from->taken++;
+    if (from->taken == from->sections)
+        *link_to(pool, from) = from->next;
+    /* Each that takes a section wakes one more, so that small work wakes few. */
+    if (pool->offers)
+        pthread_cond_signal(&pool->offered);
+    if (from->failure.status == SIT_OK) {
+        sit_error error;
+        from->running++;
+        pthread_mutex_unlock(&pool->lock);
+        sit_status status = from->task(from->context, worker, section, &error);
+        pthread_mutex_lock(&pool->lock);
+        from->running--;
+        if (status != SIT_OK && from->failure.status == SIT_OK)
+            from->failure = error;
+    }
+    if (!from->running)
+        pthread_cond_signal(&from->done);
+}
+
+/* Called under the lock. A leader has been counted, and helps once the items are all taken. */
+static void work(sit_pool *pool, int worker) {
+    if (worker < pool->leaders) {
+        pthread_mutex_unlock(&pool->lock);
+        lead(pool, worker);
+        pthread_mutex_lock(&pool->lock);
+        if (--pool->leading == 0)
+            pthread_cond_broadcast(&pool->offered);
+    }
+    while (pool->has_helpers && pool->leading)
+        if (pool->offers)
+            run_section(pool, pool->offers, worker);
+        else
+            pthread_cond_wait(&pool->offered, &pool->lock);
 }
 
 static void *serve(void *argument) {
@@ -73,9 +138,8 @@ static void *serve(void *argument) {
         if (pool->busy == 0)
             continue;
         pool->busy++;
-        pthread_mutex_unlock(&pool->lock);
+        pool->leading += self->number < pool->leaders;
         work(pool, self->number);
-        pthread_mutex_lock(&pool->lock);
         if (--pool->busy == 0)
             pthread_cond_signal(&pool->finished);
     }
@@ -90,6 +154,7 @@ sit_status sit_pool_new(int threads, const atomic_bool *stop, sit_pool **pool, s
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->started, NULL);
     pthread_cond_init(&made->finished, NULL);
+    pthread_cond_init(&made->offered, NULL);
     made->stop = stop;
     for (made->threads = 1; made->threads < threads; made->threads++) {
         member *joining = &made->members[made->threads];
@@ -113,6 +178,7 @@ void sit_pool_free(sit_pool *pool) {
     pthread_mutex_unlock(&pool->lock);
     for (int i = 1; i < pool->threads; i++)
         pthread_join(pool->members[i].thread, NULL);
+    pthread_cond_destroy(&pool->offered);
     pthread_cond_destroy(&pool->finished);
     pthread_cond_destroy(&pool->started);
     pthread_mutex_destroy(&pool->lock);
@@ -121,28 +187,58 @@ void sit_pool_free(sit_pool *pool) {
 
 int sit_pool_threads(const sit_pool *pool) { return pool->threads; }
 
-sit_status sit_pool_run(sit_pool *pool, uint32_t items, sit_task *task, void *context,
-                        sit_error *error) {
+sit_status sit_pool_lead(sit_pool *pool, int leaders, uint32_t items, sit_task *task, void *context,
+                         sit_error *error) {
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;
     pool->items = items;
+    pool->leaders = leaders;
+    pool->has_helpers = leaders < pool->threads;
     pool->next = 0;
     pool->failed = false;
-    pool->busy = 1;
+    pool->busy = pool->leading = 1;
     pool->run++;
     pthread_cond_broadcast(&pool->started);
-    pthread_mutex_unlock(&pool->lock);
-
     work(pool, 0);
-
-    pthread_mutex_lock(&pool->lock);
     for (pool->busy--; pool->busy > 0;)
         pthread_cond_wait(&pool->finished, &pool->lock);
+    pool->has_helpers = false;
     pthread_mutex_unlock(&pool->lock);
     if (!pool->failed)
         return SIT_OK;
     if (error)
         *error = pool->failure;
     return pool->failure.status;
+}
+
+sit_status sit_pool_run(sit_pool *pool, uint32_t items, sit_task *task, void *context,
+                        sit_error *error) {
+    return sit_pool_lead(pool, pool->threads, items, task, context, error);
+}
+
+static sit_status make_offer(sit_pool *pool, int worker, offer *made, sit_error *error) {
+    pthread_cond_init(&made->done, NULL);
+    pthread_mutex_lock(&pool->lock);
+    *link_to(pool, NULL) = made;
+    while (made->taken < made->sections)
+        run_section(pool, made, worker);
+    while (made->running)
+        pthread_cond_wait(&made->done, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_destroy(&made->done);
+    if (made->failure.status != SIT_OK && error)
+        *error = made->failure;
+    return made->failure.status;
+}
+
+sit_status sit_pool_share(sit_pool *pool, int worker, uint32_t sections, sit_task *task,
+                          void *context, sit_error *error) {
+    if (pool->has_helpers && sections > 1)
+        return make_offer(pool, worker,
+                          &(offer){.task = task, .context = context, .sections = sections}, error);
+    sit_status status = SIT_OK;
+    for (uint32_t section = 0; section < sections && status == SIT_OK; section++)
+        status = task(context, worker, section, error);
+    return status;
 }

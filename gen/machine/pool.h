@@ -1,4 +1,5 @@
-/* A team of threads that share out numbered items of work. */
+/* A team of threads that share out numbered items of work. Where an item takes much memory, only a
+ * few threads, the leaders, take items, and the others help with sections of those. */
 #ifndef SIT_GEN_MACHINE_POOL_H
 #define SIT_GEN_MACHINE_POOL_H
 
@@ -22,5 +23,19 @@ int sit_pool_threads(const sit_pool *pool);
  * failure ends the run and is returned. */
 sit_status sit_pool_run(sit_pool *pool, uint32_t items, sit_task *task, void *context,
                         sit_error *error);
+/* The same, but only the workers below `leaders` take items. */
+sit_status sit_pool_lead(sit_pool *pool, int leaders, uint32_t items, sit_task *task, void *context,
+                         sit_error *error);
+
+/* For a task that `worker` is running: runs another on every section below `sections`, and waits.
+ * The threads that have no item take some of them, under their own numbers. In a run where all
+ * lead, it is a plain loop. The first failure ends it and is returned. */
+sit_status sit_pool_share(sit_pool *pool, int worker, uint32_t sections, sit_task *task,
+                          void *context, sit_error *error);
+
+/* Where a section starts, and the one before it ends, if `total` things are cut evenly. */
+static inline uint32_t sit_section_start(uint32_t total, uint32_t section, uint32_t sections) {
+    return (uint32_t)((uint64_t)total * section / sections);
+}
 
 #endif

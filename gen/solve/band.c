@@ -5,21 +5,19 @@
 
 static size_t whole_lines(size_t words) { return (words + 7) & ~(size_t)7; }
 
-void sit_band_start(sit_band *band, const sit_pass *pass, sit_bitmaps *bitmaps, int worker,
-                    sit_color mover) {
-    band->pass = pass;
-    band->bitmaps = bitmaps;
-    band->io = pass->io[worker];
-    band->mover = mover;
-    band->spare = (uint64_t *)pass->scratch[worker]->chunk[0] + 8;
-    band->count = 0;
-    memset(band->slot_after, 0, bitmaps->chunks);
+void sit_band_room_open(sit_band_room *room, const sit_scratch *scratch) {
+    *room = (sit_band_room){.words = (uint64_t *)scratch->chunk[0] + 8};
+    pthread_mutex_init(&room->lock, NULL);
+    pthread_cond_init(&room->filled, NULL);
+}
+
+void sit_band_room_close(sit_band_room *room) {
+    pthread_cond_destroy(&room->filled);
+    pthread_mutex_destroy(&room->lock);
 }
 
 static uint64_t *take(sit_band *band, size_t words) {
-    uint64_t *taken = band->spare;
-    band->spare += whole_lines(words);
-    return taken;
+    return band->room->words + atomic_fetch_add(&band->room->taken_words, whole_lines(words));
 }
 
 uint64_t *sit_band_take_rows(sit_band *band) { return take(band, band->bitmaps->slices); }
@@ -28,14 +26,33 @@ static uint64_t *take_words(sit_band *band) {
     return take(band, sit_chunk_stride_words(band->bitmaps->open.shape.chunk_words));
 }
 
-/* The slot of a chunk that the band reads. `*is_new` says that it is still to be filled. */
-static sit_chunk_set *slot_of(sit_band *band, uint32_t chunk, bool *is_new) {
-    *is_new = !band->slot_after[chunk];
-    if (*is_new) {
-        assert(band->count < SIT_BAND_CHUNKS);
-        band->slot_after[chunk] = (uint8_t)++band->count;
-    }
-    return &band->read[band->slot_after[chunk] - 1];
+/* Gives the place of a chunk that the band reads. `*is_new` says that it is the caller's to fill.
+ * Whoever fills one waits for no other meanwhile. */
+static int slot_of(sit_band_room *room, uint32_t chunk, bool *is_new) {
+    int slot = room->slot_after[chunk] - 1;
+    if (slot >= 0)
+        return slot;
+    pthread_mutex_lock(&room->lock);
+    for (slot = 0; slot < room->count && room->claimed[slot] != chunk;)
+        slot++;
+    *is_new = slot == room->count;
+    assert(slot < SIT_BAND_CHUNKS);
+    if (*is_new)
+        room->claimed[room->count++] = chunk;
+    while (!*is_new && !room->slot_after[chunk])
+        pthread_cond_wait(&room->filled, &room->lock);
+    pthread_mutex_unlock(&room->lock);
+    return slot;
+}
+
+static sit_chunk_set fill_slot(sit_band_room *room, int slot, sit_chunk_set set) {
+    room->read[slot] = set;
+    pthread_mutex_lock(&room->lock);
+    atomic_store_explicit(&room->slot_after[room->claimed[slot]], (uint8_t)(slot + 1),
+                          memory_order_release);
+    pthread_cond_broadcast(&room->filled);
+    pthread_mutex_unlock(&room->lock);
+    return set;
 }
 
 /* The journal has like men in one order, and a move may lead to any. */
@@ -60,9 +77,9 @@ static sit_chunk_set lost_in(sit_band *band, uint32_t chunk, int parity) {
     if (!span->words)
         return (sit_chunk_set){0};
     bool is_new = false;
-    sit_chunk_set *slot = slot_of(band, chunk, &is_new);
+    int slot = slot_of(band->room, chunk, &is_new);
     if (!is_new)
-        return *slot;
+        return band->room->read[slot];
     const sit_pass *pass = band->pass;
     uint64_t *words = take_words(band);
     uint64_t *rows = memset(sit_band_take_rows(band), 0, pass->geometry->slices * sizeof *rows);
@@ -78,7 +95,7 @@ static sit_chunk_set lost_in(sit_band *band, uint32_t chunk, int parity) {
             add_twins(pass, record, words, rows);
             left -= sit_record_words(record);
         }
-    return *slot = (sit_chunk_set){words, rows};
+    return fill_slot(band->room, slot, (sit_chunk_set){words, rows});
 }
 
 static sit_chunk_set not_won_in(sit_band *band, uint32_t chunk) {
@@ -89,14 +106,13 @@ static sit_chunk_set not_won_in(sit_band *band, uint32_t chunk) {
     if (set.words)
         return set;
     bool is_new = false;
-    sit_chunk_set *slot = slot_of(band, chunk, &is_new);
-    if (is_new) {
-        uint64_t *words = take_words(band);
-        sit_chunk_store_read(&bitmaps->open, band->io, sit_all_strips(&bitmaps->open, stored_as),
-                             words);
-        *slot = (sit_chunk_set){words, set.rows};
-    }
-    return *slot;
+    int slot = slot_of(band->room, chunk, &is_new);
+    if (!is_new)
+        return band->room->read[slot];
+    uint64_t *words = take_words(band);
+    sit_chunk_store_read(&bitmaps->open, band->io, sit_all_strips(&bitmaps->open, stored_as),
+                         words);
+    return fill_slot(band->room, slot, (sit_chunk_set){words, set.rows});
 }
 
 static sit_chunk_set won_in(const sit_bitmaps *bitmaps, uint32_t chunk) {

@@ -1,25 +1,38 @@
-/* The chunks of a bitmap that one thread has at hand while it sweeps a tile: the tile's own, and
- * those a king's step away. Whichever are not resident are put together in the thread's scratch, so
- * no bitmap need be wholly in memory. Failures are left in the scratch's `io`. */
+/* The chunks of a bitmap that are at hand while a tile is swept: the tile's own, and those a king's
+ * step away. Whichever are not resident are put together in the leader's scratch, so no bitmap need
+ * be wholly in memory. Each is put together once, by the first thread that wants it. A failure is
+ * left in that thread's `io`. */
 #ifndef SIT_GEN_SOLVE_BAND_H
 #define SIT_GEN_SOLVE_BAND_H
 
 #include "gen/solve/bitmaps.h"
 #include "gen/solve/pass.h"
 
+/* What the threads on a tile share. */
+typedef struct {
+    uint64_t *words; /* in the scratch */
+    atomic_size_t taken_words;
+    /* One more than a chunk's place in `read`, once it is there; else 0. */
+    _Atomic uint8_t slot_after[SIT_MAX_CHUNKS];
+    sit_chunk_set read[SIT_BAND_CHUNKS];
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t filled;
+    int count;
+    uint32_t claimed[SIT_BAND_CHUNKS]; /* the chunk of each place */
+} sit_band_room;
+
+void sit_band_room_open(sit_band_room *room, const sit_scratch *scratch);
+void sit_band_room_close(sit_band_room *room);
+
+/* One thread's hold on it. */
 typedef struct {
     const sit_pass *pass;
     sit_bitmaps *bitmaps;
+    sit_band_room *room;
     sit_spill_io *io;
     sit_color mover;
-    uint64_t *spare; /* what is left of the scratch */
-    int count;
-    sit_chunk_set read[SIT_BAND_CHUNKS];
-    uint8_t slot_after[SIT_MAX_CHUNKS]; /* one more than a chunk's place in `read`; 0 for none */
 } sit_band;
 
-void sit_band_start(sit_band *band, const sit_pass *pass, sit_bitmaps *bitmaps, int worker,
-                    sit_color mover);
 /* Room for a word for each slice of a chunk, once for each chunk of the tile. */
 uint64_t *sit_band_take_rows(sit_band *band);
 

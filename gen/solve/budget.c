@@ -3,10 +3,11 @@
  * greater.
  *
  * Invariants:
- * - `least_bytes` is the peak with everything on disk that can be. It does not depend on the
- * budget.
- * - What the budget has beyond that goes, in this order, to the sources, the bitmaps, the layers
- * and the journals. Sources and layers fit whole or not at all.
+ * - `least_bytes` is the peak with the fewest leaders, and everything on disk that can be. It does
+ *   not depend on the budget.
+ * - Up to a quarter of what the budget has beyond that goes to more leaders. The rest goes, in this
+ *   order, to the sources, the bitmaps, the layers and the journals. Sources and layers fit whole
+ *   or not at all.
  * - `peak_bytes` is within the budget whenever `least_bytes` is. */
 #include "gen/solve/budget.h"
 
@@ -26,9 +27,9 @@ enum {
     /* In the journals of all but the most intricate endings, which spill a little. */
     JOURNAL_SCORE_BYTES = 4,
     JOURNAL_DELAY_BYTES = 18,
-    /* In a thread's journal pages beyond the budget: a chunk's exits twice over, or one ply of a
+    /* In a leader's journal pages beyond the budget: a chunk's exits twice over, or one ply of a
      * tile. */
-    THREAD_JOURNAL_BYTES = 10
+    LEADER_JOURNAL_BYTES = 10
 };
 
 /* For each slice of the ending, in the lists of its blocks and spills. */
@@ -42,22 +43,36 @@ enum { LIST_BYTES = 16, DELAY_LIST_BYTES = 32 };
 /* A layout has an axis for each man but the kings. */
 enum { FIVE_MEN_AXES = 3, SIX_MEN_AXES = 4 };
 
-uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int threads) {
+uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int leaders) {
     /* Larger chunks take more memory while they wait to be written. */
     uint32_t each = layout->axes < SIX_MEN_AXES ? 64 : layout->axes == SIX_MEN_AXES ? 8 : 2;
-    uint32_t batch = (uint32_t)threads * each;
+    uint32_t batch = (uint32_t)leaders * each;
     return batch < layout->chunks - first ? batch : layout->chunks - first;
 }
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
-/* What a pass holds from its start to its end, whatever the budget. */
+/* What each leader holds from a pass's start to its end. */
+static uint64_t leader_bytes(const sit_layout *layout) {
+    return sit_leader_room_bytes(layout) + sit_exact_leader_bytes(layout) +
+           LEADER_JOURNAL_BYTES * sit_chunk_positions(layout);
+}
+
+/* Helpers share in all the work of a solve but its promotions, and in no other pass. A sweep has a
+ * section for each chunk of a tile at most, so a leader keeps no more threads busy than that. */
+static int fewest_leaders(sit_material material, bool sweeps, int threads) {
+    return sweeps && !sit_material_can_promote(material, SIT_WHITE) &&
+                   !sit_material_can_promote(material, SIT_BLACK)
+               ? (threads + SIT_TILE_CHUNKS - 1) / SIT_TILE_CHUNKS
+               : threads;
+}
+
+/* What else a pass holds for as long, whatever the budget. */
 static uint64_t fixed_bytes(const sit_rules *rules, const sit_layout *layout, sit_metric metric,
                             int threads) {
     uint64_t slices = (uint64_t)layout->chunks * sit_chunk_slices(layout);
-    uint64_t thread = sit_scratch_bytes(layout) + sit_exact_worker_bytes(layout) + THREAD_BYTES +
-                      THREAD_JOURNAL_BYTES * sit_chunk_positions(layout);
+    uint64_t thread = sizeof(sit_scratch) + sit_exact_worker_bytes(layout) + THREAD_BYTES;
     uint64_t shared = PROGRAM_BYTES + slices * LIST_BYTES;
     if (metric == SIT_DTH) {
         thread += sit_layer_arrays_worker_bytes(layout) + 2 * sit_delays_worker_bytes(layout);
@@ -95,6 +110,11 @@ static uint64_t peak_of(holding held) {
     return most(held.bitmaps + kept_bytes(held), held.waiting + held.sources);
 }
 
+static uint64_t waiting_bytes(const sit_layout *layout, bool layered, int leaders) {
+    return sit_chunk_positions(layout) * sit_batch_chunks(layout, 0, leaders) *
+           (layered ? CODED_DELAY_BYTES : CODED_SCORE_BYTES);
+}
+
 static sit_budget spend(const sit_rules *rules, sit_material material, sit_metric metric,
                         bool recodes, int threads, uint64_t budget_bytes) {
     sit_layout layout;
@@ -106,15 +126,25 @@ static sit_budget spend(const sit_rules *rules, sit_material material, sit_metri
                 : sit_sources_footprint(rules, material, metric, threads);
     /* The sources of four men are too small to be worth a file. */
     uint64_t movable_bytes = layout.axes < FIVE_MEN_AXES ? 0 : sources.held_bytes;
-    holding held = {
-        .bitmaps = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0)) : 0,
-        .waiting = sit_chunk_positions(&layout) * sit_batch_chunks(&layout, 0, threads) *
-                   (layered ? CODED_DELAY_BYTES : CODED_SCORE_BYTES),
-        .sources = sources.working_bytes + sources.held_bytes - movable_bytes,
-        .keeps_sources = layout.axes < SIX_MEN_AXES};
-    uint64_t fixed = fixed_bytes(rules, &layout, metric, threads);
+    int leaders = fewest_leaders(material, sweeps, threads);
+    holding held = {.bitmaps =
+                        sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0)) : 0,
+                    .waiting = waiting_bytes(&layout, layered, leaders),
+                    .sources = sources.working_bytes + sources.held_bytes - movable_bytes,
+                    .keeps_sources = layout.axes < SIX_MEN_AXES};
+    uint64_t fixed =
+        fixed_bytes(rules, &layout, metric, threads) + (uint64_t)leaders * leader_bytes(&layout);
     sit_budget budget = {.least_bytes = fixed + peak_of(held), .keeps_sources = held.keeps_sources};
-    uint64_t room = most(budget_bytes ? budget_bytes : UINT64_MAX, budget.least_bytes) - fixed;
+    uint64_t room = most(budget_bytes ? budget_bytes : UINT64_MAX, budget.least_bytes);
+
+    enum { LEADERS_SHARE_OF_ROOM = 4 };
+    uint64_t more = least((uint64_t)(threads - leaders),
+                          (room - budget.least_bytes) / LEADERS_SHARE_OF_ROOM /
+                              (leader_bytes(&layout) + waiting_bytes(&layout, layered, 1)));
+    budget.leaders = leaders + (int)more;
+    held.waiting = waiting_bytes(&layout, layered, budget.leaders);
+    fixed += more * leader_bytes(&layout);
+    room -= fixed;
 
     held.sources += movable_bytes;
     if (peak_of(held) > room) {

@@ -15,6 +15,6 @@ sit_budget sit_recoding_budget(const sit_rules *rules, sit_material material, si
 
 /* How many chunks, from `first` on, are worked on between two writes or checkpoints. The first
  * batch is the largest. */
-uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int threads);
+uint32_t sit_batch_chunks(const sit_layout *layout, uint32_t first, int leaders);
 
 #endif

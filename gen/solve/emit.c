@@ -1,10 +1,10 @@
-/* Chunks are coded in batches, by any thread, and written in order: white's, then black's.
+/* Chunks are coded in batches, by any leader, and written in order: white's, then black's.
  *
  * Invariants:
  * - Between batches every chunk before `first_chunk` of `side` is with the writers, and none is
  *   ready. Only then is a checkpoint saved.
  * - Within a batch the first `written` chunks are with the writers. A chunk's buffers belong to the
- *   thread that codes it until it is ready, and then to whichever thread has set `writing`.
+ *   leader that codes it until it is ready, and then to whichever thread has set `writing`.
  * - A file's header depends on the solved journals alone, so a run that resumes finds the same. */
 #include "gen/solve/emit.h"
 
@@ -22,14 +22,14 @@
 typedef struct {
     sit_header header;
     sit_writer *writer;
-    sit_buffer *coded; /* for each chunk of a batch */
+    sit_buffer *coded; /* for each chunk of a batch, and each section of its blocks */
 } output;
 
 typedef struct {
     const sit_pass *pass;
     sit_color side;
     uint32_t first_chunk;
-    uint32_t largest_batch;
+    uint32_t largest_batch, sections;
     output file[SIT_METRICS];
     atomic_bool *ready;  /* for each chunk of a batch, whether it waits to be written */
     atomic_bool writing; /* whoever sets it owns the writers and `written` */
@@ -44,6 +44,10 @@ static double share_done(const emitter *self, uint32_t chunk) {
     return (self->side + (double)chunk / self->pass->geometry->layout.chunks) / 2;
 }
 
+static sit_buffer *coded_of(const emitter *self, sit_metric metric, uint32_t item) {
+    return self->file[metric].coded + (size_t)item * self->sections;
+}
+
 /* Writes the chunks that are ready, in order, unless another thread is at it. A failure leaves
  * `writing` set, so that nothing is written after the gap. */
 static sit_status write_ready(emitter *self, sit_error *error) {
@@ -53,8 +57,10 @@ static sit_status write_ready(emitter *self, sit_error *error) {
         self->ready[self->written] = false;
         EACH_FILE (metric, self->pass) {
             const output *file = &self->file[metric];
-            const sit_buffer *coded = &file->coded[self->written];
-            sit_status status = coded->size ? sit_writer_add(file->writer, coded, error) : SIT_OK;
+            const sit_buffer *coded = coded_of(self, metric, self->written);
+            sit_status status = SIT_OK;
+            for (uint32_t i = 0; i < self->sections && status == SIT_OK; i++)
+                status = coded[i].size ? sit_writer_add(file->writer, &coded[i], error) : SIT_OK;
             if (status != SIT_OK)
                 return status;
         }
@@ -63,39 +69,56 @@ static sit_status write_ready(emitter *self, sit_error *error) {
     return SIT_OK;
 }
 
+typedef struct {
+    const emitter *self;
+    uint32_t item;
+    const sit_score *bounds[SIT_METRICS];
+} coding_job;
+
+static sit_status code_section(void *context, int worker, uint32_t section, sit_error *error) {
+    const coding_job *job = context;
+    const emitter *self = job->self;
+    EACH_FILE (metric, self->pass) {
+        const sit_coding *coding = &self->file[metric].header.coding[self->side];
+        sit_buffer *coded = coded_of(self, metric, job->item) + section;
+        coded->size = 0;
+        if (!coding->stored)
+            continue;
+        uint32_t blocks = sit_chunk_blocks(coding);
+        sit_encode_blocks(self->pass->scratch[worker]->encoder, coding, self->side,
+                          self->first_chunk + job->item, job->bounds[metric],
+                          sit_section_start(blocks, section, self->sections),
+                          sit_section_start(blocks, section + 1, self->sections), coded);
+        if (coded->failed)
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    }
+    return SIT_OK;
+}
+
 static sit_status code_scores(emitter *self, sit_scratch *scratch, uint32_t item,
                               sit_error *error) {
     const sit_pass *pass = self->pass;
     uint32_t chunk = self->first_chunk + item;
-    uint32_t soon = chunk + 2 * (uint32_t)sit_pool_threads(pass->pool);
+    uint32_t soon = chunk + 2 * (uint32_t)pass->budget.leaders;
     if (soon < pass->geometry->layout.chunks)
         sit_expect_bounds(pass, scratch, self->side, soon);
     const sit_man *orders[SIT_METRICS] = {NULL};
-    const sit_score *bounds[SIT_METRICS];
+    coding_job job = {.self = self, .item = item};
     EACH_FILE (metric, pass)
         if (self->file[metric].header.coding[self->side].stored)
             orders[metric] = self->file[metric].header.coding[self->side].layout.man;
-    sit_status status = sit_chunk_bounds(pass, scratch, self->side, chunk, orders, bounds, error);
-    if (status != SIT_OK)
-        return status;
-
-    EACH_FILE (metric, pass) {
-        const sit_coding *coding = &self->file[metric].header.coding[self->side];
-        sit_buffer *coded = &self->file[metric].coded[item];
-        coded->size = 0;
-        if (!coding->stored)
-            continue;
-        sit_encode_chunk(scratch->encoder, coding, self->side, chunk, bounds[metric], coded);
-        if (coded->failed)
-            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    }
-    return sit_spill_status(&scratch->io, error);
+    sit_status status =
+        sit_chunk_bounds(pass, scratch, self->side, chunk, orders, job.bounds, error);
+    if (status == SIT_OK)
+        status =
+            sit_pool_share(pass->pool, scratch->worker, self->sections, code_section, &job, error);
+    return status == SIT_OK ? sit_spill_status(&scratch->io, error) : status;
 }
 
 static sit_status code_delays(emitter *self, sit_scratch *scratch, uint32_t item,
                               sit_error *error) {
     const output *file = &self->file[SIT_DTH];
-    sit_buffer *coded = &file->coded[item];
+    sit_buffer *coded = coded_of(self, SIT_DTH, item);
     coded->size = 0;
     sit_status status = sit_delays_code(self->pass, scratch, &file->header.coding[self->side],
                                         self->side, self->first_chunk + item, coded, error);
@@ -119,9 +142,9 @@ static sit_status code_chunk(void *context, int worker, uint32_t item, sit_error
 static sit_status write_batch(emitter *self, sit_error *error) {
     const sit_pass *pass = self->pass;
     const sit_layout *layout = &pass->geometry->layout;
-    uint32_t count = sit_batch_chunks(layout, self->first_chunk, sit_pool_threads(pass->pool));
+    uint32_t count = sit_batch_chunks(layout, self->first_chunk, pass->budget.leaders);
     self->written = 0;
-    sit_status status = sit_pool_run(pass->pool, count, code_chunk, self, error);
+    sit_status status = sit_pass_lead(pass, count, code_chunk, self, error);
     self->first_chunk += count;
     sit_pass_report(pass, SIT_STAGE_WRITING, share_done(self, self->first_chunk));
     if (status == SIT_OK)
@@ -200,7 +223,8 @@ static sit_status open_file(emitter *self, sit_metric metric, sit_error *error) 
                            .leaves_results = sit_leaves_results(
                                pass->options->rules, pass->material, metric, pass->options->form),
                            .form = pass->options->form};
-    self->file[metric].coded = calloc(self->largest_batch, sizeof(sit_buffer));
+    self->file[metric].coded =
+        calloc((size_t)self->largest_batch * self->sections, sizeof(sit_buffer));
     sit_status status =
         self->file[metric].coded ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     if (status == SIT_OK)
@@ -219,8 +243,8 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
     if (!self)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     self->pass = pass;
-    self->largest_batch =
-        sit_batch_chunks(&pass->geometry->layout, 0, sit_pool_threads(pass->pool));
+    self->largest_batch = sit_batch_chunks(&pass->geometry->layout, 0, pass->budget.leaders);
+    self->sections = sit_pass_sections(pass, pass->geometry->slices);
     self->ready = calloc(self->largest_batch, sizeof *self->ready);
     sit_status status = self->ready ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
     EACH_FILE (metric, pass)
@@ -242,7 +266,7 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
             status = sit_writer_publish(file->writer, error);
         sit_writer_close(file->writer);
         sit_header_release(&file->header);
-        for (uint32_t i = 0; file->coded && i < self->largest_batch; i++)
+        for (uint32_t i = 0; file->coded && i < self->largest_batch * self->sections; i++)
             free(file->coded[i].data);
         free(file->coded);
     }

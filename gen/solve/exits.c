@@ -13,51 +13,76 @@ typedef struct {
     sit_pass *pass;
     sit_layout promoted; /* whose chunks the work goes by */
     uint32_t first_place;
-    sit_by_ply *waiting; /* by worker */
+    uint32_t sections;
+    sit_by_ply *waiting; /* by leader and section */
     /* By side. A promotion may lead to a search of the other king's moves. */
     uint16_t order[2][SIT_MAX_CHUNKS];
 } finding;
 
-static sit_status find_in_chunk(const finding *job, int worker, sit_color side, uint32_t chunk,
-                                sit_last_made *last, sit_error *error) {
-    const sit_pass *pass = job->pass;
+/* One side's exits from one chunk. */
+typedef struct {
+    const finding *job;
+    sit_color side;
+    const sit_geometry_chunk *kings;
+    const sit_score *promotions; /* or NULL */
+    sit_captures captures;
+    sit_by_ply *waiting; /* by section */
+} chunk_exits;
+
+static sit_status find_in_section(void *context, int worker, uint32_t section, sit_error *error) {
+    const chunk_exits *exits = context;
+    const sit_pass *pass = exits->job->pass;
     const sit_kernels *kernels = pass->kernels;
     const sit_layout *layout = &pass->geometry->layout;
     sit_scratch *scratch = pass->scratch[worker];
-    const int *king = pass->geometry->chunk[chunk].king;
-    sit_score *promotions = NULL;
-    if (sit_material_can_promote(layout->material, side)) {
-        promotions = scratch->chunk[0];
-        sit_status status = sit_best_promotions(pass, scratch, king, side, last, promotions, error);
-        if (status != SIT_OK)
-            return status;
-    }
-    sit_captures captures;
-    sit_sources_captures(pass, scratch, king, side, &captures);
-
     int rows = sit_slice_rows(layout);
-    bool kept = true;
-    for (uint32_t slice = 0; slice < pass->geometry->slices && kept; slice++) {
-        sit_slice at = sit_slice_at(layout, king, slice);
+    uint32_t slice = sit_section_start(pass->geometry->slices, section, exits->job->sections);
+    uint32_t end = sit_section_start(pass->geometry->slices, section + 1, exits->job->sections);
+    for (; slice < end; slice++) {
+        sit_slice at = sit_slice_at(layout, exits->kings->king, slice);
         uint64_t kept_rows = pass->geometry->kept_rows[slice];
         if (!at.possible || !kept_rows)
             continue;
         _Alignas(64) sit_score best[64 * 64];
         uint64_t legal[64];
         uint64_t unused[64];
-        sit_slice_safe(layout, &at, sit_opponent(side), legal);
-        scratch->counts.legal[side] +=
-            (uint64_t)pass->geometry->chunk[chunk].weight * kernels->pack(legal, kept_rows, unused);
-        kernels->best_capture(layout, &at, slice, captures.list, captures.count,
+        sit_slice_safe(layout, &at, sit_opponent(exits->side), legal);
+        scratch->counts.legal[exits->side] +=
+            (uint64_t)exits->kings->weight * kernels->pack(legal, kept_rows, unused);
+        kernels->best_capture(layout, &at, slice, exits->captures.list, exits->captures.count,
                               sit_first(kept_rows), best);
         size_t first = 64 * (size_t)sit_first(kept_rows);
-        if (promotions)
-            kernels->raise(best + first, promotions + (size_t)slice * 64 * 64 + first,
+        if (exits->promotions)
+            kernels->raise(best + first, exits->promotions + (size_t)slice * 64 * 64 + first,
                            64 * (size_t)rows - first);
         kernels->sort(best, legal, kept_rows & sit_all_rows(layout), &scratch->sorted);
-        kept = sit_by_ply_add(&job->waiting[worker], kernels, &scratch->sorted, slice);
+        if (!sit_by_ply_add(&exits->waiting[section], kernels, &scratch->sorted, slice))
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     }
-    if (!kept || !sit_by_ply_write(&job->waiting[worker], &pass->exits, side, chunk,
+    return SIT_OK;
+}
+
+static sit_status find_in_chunk(const finding *job, int worker, sit_color side, uint32_t chunk,
+                                sit_last_made *last, sit_error *error) {
+    const sit_pass *pass = job->pass;
+    sit_scratch *scratch = pass->scratch[worker];
+    chunk_exits exits = {job, side, &pass->geometry->chunk[chunk],
+                         .waiting = job->waiting + (size_t)worker * job->sections};
+    sit_status status = SIT_OK;
+    if (sit_material_can_promote(pass->material, side)) {
+        exits.promotions = scratch->chunk[0];
+        status = sit_best_promotions(pass, scratch, exits.kings->king, side, last,
+                                     scratch->chunk[0], error);
+    }
+    if (status != SIT_OK)
+        return status;
+    sit_sources_captures(pass, scratch, exits.kings->king, side, &exits.captures);
+    status = sit_spill_status(&scratch->io, error);
+    if (status == SIT_OK)
+        status = sit_pool_share(pass->pool, worker, job->sections, find_in_section, &exits, error);
+    if (status != SIT_OK)
+        return status;
+    if (!sit_by_ply_write_sections(exits.waiting, job->sections, &pass->exits, side, chunk,
                                    scratch->counts.exits[side]))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_journals_settle(&pass->exits, &scratch->io, side, SIT_WINS, chunk);
@@ -84,8 +109,9 @@ static sit_status find_at_place(void *context, int worker, uint32_t item, sit_er
 }
 
 sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
-    int threads = sit_pool_threads(pass->pool);
-    finding job = {.pass = pass, .waiting = calloc((size_t)threads, sizeof(sit_by_ply))};
+    finding job = {.pass = pass, .sections = sit_pass_sections(pass, pass->geometry->slices)};
+    size_t lists = (size_t)pass->budget.leaders * job.sections;
+    job.waiting = calloc(lists, sizeof *job.waiting);
     if (!job.waiting)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     const sit_layout *layout = &job.promoted;
@@ -97,8 +123,8 @@ sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
     sit_status status = SIT_OK;
     sit_buffer state = {0};
     while (job.first_place < layout->chunks && status == SIT_OK) {
-        uint32_t count = sit_batch_chunks(layout, job.first_place, threads);
-        status = sit_pool_run(pass->pool, 2 * count, find_at_place, &job, error);
+        uint32_t count = sit_batch_chunks(layout, job.first_place, pass->budget.leaders);
+        status = sit_pass_lead(pass, 2 * count, find_at_place, &job, error);
         job.first_place += count;
         if (status == SIT_OK && sit_checkpoint_due(pass->checkpoint)) {
             state.size = 0;
@@ -107,8 +133,8 @@ sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
         }
     }
     free(state.data);
-    for (int worker = 0; worker < threads; worker++)
-        sit_by_ply_release(&job.waiting[worker]);
+    for (size_t i = 0; i < lists; i++)
+        sit_by_ply_release(&job.waiting[i]);
     free(job.waiting);
     return status;
 }

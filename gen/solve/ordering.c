@@ -46,3 +46,29 @@ void sit_ordering_put(const sit_ordering *ordering, const sit_kernels *kernels, 
     for (int row = first_row; row < sit_slice_rows(ordering->layout); row++)
         memcpy(chunk + ordering->to_at[row], scores + ordering->from_at[row], 64 * sizeof *chunk);
 }
+
+typedef struct {
+    const sit_pass *pass;
+    const sit_score *from;
+    const sit_man *men;
+    sit_score *to;
+    uint32_t sections;
+} reordering;
+
+static sit_status reorder_section(void *context, int worker, uint32_t section, sit_error *error) {
+    (void)worker;
+    (void)error;
+    const reordering *job = context;
+    const sit_geometry *geometry = job->pass->geometry;
+    sit_rearrange_pieces(job->pass->kernels->transpose, &geometry->layout, job->from, job->men, 0,
+                         sit_section_start(geometry->slices, section, job->sections),
+                         sit_section_start(geometry->slices, section + 1, job->sections), job->to);
+    return SIT_OK;
+}
+
+void sit_reorder_chunk(const sit_pass *pass, int worker, const sit_score *from, const sit_man *men,
+                       sit_score *to) {
+    reordering job = {pass, from, men, .sections = sit_pass_sections(pass, pass->geometry->slices)};
+    job.to = to;
+    sit_pool_share(pass->pool, worker, job.sections, reorder_section, &job, NULL);
+}

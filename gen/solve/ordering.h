@@ -1,9 +1,9 @@
-/* Puts slices straight into a chunk that has another order of men. That spares the chunk a trip
- * through memory, but needs the new bit man to be one of the slice's own two. */
+/* Gives a chunk's scores another order of men. Putting slices straight into their places spares the
+ * chunk a trip through memory, but needs the new bit man to be one of the slice's own two. */
 #ifndef SIT_GEN_SOLVE_ORDERING_H
 #define SIT_GEN_SOLVE_ORDERING_H
 
-#include "gen/kernels/kernels.h"
+#include "gen/solve/pass.h"
 
 typedef struct {
     const sit_layout *layout;
@@ -21,5 +21,9 @@ void sit_ordering_expect(const sit_ordering *ordering, uint32_t slice, int first
 /* What comes of the rows before `first_row` is not defined. */
 void sit_ordering_put(const sit_ordering *ordering, const sit_kernels *kernels, uint32_t slice,
                       int first_row, const sit_score *scores, sit_score *chunk);
+
+/* Any order, for a whole chunk of the pass. It is for a leader, and the helpers share in it. */
+void sit_reorder_chunk(const sit_pass *pass, int worker, const sit_score *from, const sit_man *men,
+                       sit_score *to);
 
 #endif

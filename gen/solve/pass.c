@@ -14,15 +14,26 @@ static size_t band_bytes(const sit_layout *layout) {
     return sizeof(uint64_t) * (16 + (SIT_BAND_CHUNKS + SIT_TILE_CHUNKS) * chunk_words);
 }
 
-size_t sit_scratch_bytes(const sit_layout *layout) {
+size_t sit_leader_room_bytes(const sit_layout *layout) {
     size_t chunks = SIT_SCRATCH_CHUNKS * sit_chunk_positions(layout) * sizeof(sit_score);
-    return HEAD_BYTES + (chunks > band_bytes(layout) ? chunks : band_bytes(layout));
+    return chunks > band_bytes(layout) ? chunks : band_bytes(layout);
+}
+
+uint32_t sit_pass_sections(const sit_pass *pass, uint32_t things) {
+    /* Sections differ in their work, and with several each the threads end nearly together. */
+    enum { SECTIONS_FOR_A_THREAD = 4 };
+    int threads = sit_pool_threads(pass->pool);
+    int leaders = pass->budget.leaders;
+    uint32_t wanted = leaders < threads ? (uint32_t)(SECTIONS_FOR_A_THREAD * threads / leaders) : 1;
+    return wanted < things ? wanted : things;
 }
 
 static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error) {
     const sit_layout *layout = &pass->geometry->layout;
     sit_region region;
-    sit_status status = sit_region_new(&region, sit_scratch_bytes(layout), error);
+    bool leads = worker < pass->budget.leaders;
+    sit_status status =
+        sit_region_new(&region, HEAD_BYTES + (leads ? sit_leader_room_bytes(layout) : 0), error);
     if (status != SIT_OK)
         return status;
     sit_scratch *made = pass->scratch[worker] = region.data;
@@ -30,8 +41,11 @@ static sit_status new_scratch(const sit_pass *pass, int worker, sit_error *error
     made->region = region;
     made->worker = worker;
     made->io.kernels = pass->kernels;
+    made->io.team.pool = pass->pool;
+    made->io.team.io = pass->io;
+    made->io.team.worker = worker;
     sit_score *next = (sit_score *)((char *)made + HEAD_BYTES);
-    for (int i = 0; i < SIT_SCRATCH_CHUNKS; i++, next += sit_chunk_positions(layout))
+    for (int i = 0; leads && i < SIT_SCRATCH_CHUNKS; i++, next += sit_chunk_positions(layout))
         made->chunk[i] = next;
     made->encoder = sit_encoder_new(pass->kernels->encoder_build);
     return made->encoder ? SIT_OK : sit_fail(error, SIT_NO_MEMORY, "out of memory");
@@ -81,6 +95,7 @@ sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *er
                     .rules = pass->options->rules,
                     .kernels = pass->kernels,
                     .pool = pass->pool,
+                    .helpers = threads - budget->leaders,
                     .material = pass->material,
                     .metric = pass->metric,
                     .work_path = budget->sources_disk_bytes ? pass->nameless_path : NULL,

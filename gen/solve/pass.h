@@ -9,7 +9,9 @@
  * layers.h for DTH, and counted.h for some results. They save no checkpoint.
  *
  * Every phase works a chunk at a time and writes only that chunk's data, so nothing depends on the
- * number of threads. */
+ * number of threads. Room for a chunk is what costs memory, so only the budget's leaders have it,
+ * and take chunks. The other threads help them with sections, whose results are put together in
+ * order. */
 #ifndef SIT_GEN_SOLVE_PASS_H
 #define SIT_GEN_SOLVE_PASS_H
 
@@ -40,6 +42,7 @@ typedef struct {
     uint64_t least_bytes;   /* with all on disk that can be */
     uint64_t peak_bytes;    /* within the budget, if the least is */
     uint64_t journal_bytes; /* that stay in memory; the rest is spilled */
+    int leaders;            /* the threads that have room for a chunk: see sit_pool_lead() */
     /* Whether the endings that captures lead to stay loaded during the solve, or are loaded again.
      */
     bool keeps_sources;
@@ -53,7 +56,7 @@ typedef struct {
     sit_region region;
     int worker;
     sit_encoder *encoder;
-    sit_score *chunk[SIT_SCRATCH_CHUNKS]; /* a sweep has its band here */
+    sit_score *chunk[SIT_SCRATCH_CHUNKS]; /* only a leader's; a sweep has its band here */
     sit_chunk_delays delays;
     sit_counts counts;
     sit_spill_io io;
@@ -103,8 +106,17 @@ static inline bool sit_pass_builds_on_dtm(const sit_rules *rules, sit_material m
  * checkpoint if there is one. Close the pass even if this fails. */
 sit_status sit_pass_open(sit_pass *pass, const sit_budget *budget, sit_error *error);
 void sit_pass_close(sit_pass *pass);
-/* The size of a scratch. */
-size_t sit_scratch_bytes(const sit_layout *layout);
+/* What a leader's scratch has beyond its struct. */
+size_t sit_leader_room_bytes(const sit_layout *layout);
+
+/* Runs a task that takes a leader's room. */
+static inline sit_status sit_pass_lead(const sit_pass *pass, uint32_t items, sit_task *task,
+                                       void *context, sit_error *error) {
+    return sit_pool_lead(pass->pool, pass->budget.leaders, items, task, context, error);
+}
+
+/* Into how many sections a leader cuts so many things: one if nobody helps. */
+uint32_t sit_pass_sections(const sit_pass *pass, uint32_t things);
 
 /* What the journals have written to work files, and the room that bitmaps or layers took there. */
 uint64_t sit_pass_spilled_bytes(const sit_pass *pass);

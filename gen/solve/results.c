@@ -61,6 +61,8 @@ typedef struct {
 
 typedef struct {
     const sit_pass *pass;
+    const int *king;
+    uint32_t sections;
     const sit_by_slice *journals;
     const sit_score *recoded; /* the chunk's scores, in place of those; or NULL */
     bool leaves_captures;
@@ -98,6 +100,21 @@ static void bound_slice(const bounding *job, const sit_slice *at, uint32_t slice
     }
 }
 
+static sit_status bound_section(void *context, int worker, uint32_t section, sit_error *error) {
+    (void)worker;
+    (void)error;
+    const bounding *job = context;
+    const sit_geometry *geometry = job->pass->geometry;
+    uint32_t slice = sit_section_start(geometry->slices, section, job->sections);
+    uint32_t end = sit_section_start(geometry->slices, section + 1, job->sections);
+    for (; slice < end; slice++) {
+        sit_slice at = sit_slice_at(&geometry->layout, job->king, slice);
+        if (at.possible && geometry->kept_rows[slice])
+            bound_slice(job, &at, slice);
+    }
+    return SIT_OK;
+}
+
 static sit_status bound_chunk(bounding *job, sit_scratch *scratch, sit_color side, uint32_t chunk,
                               sit_error *error) {
     const sit_pass *pass = job->pass;
@@ -112,16 +129,15 @@ static sit_status bound_chunk(bounding *job, sit_scratch *scratch, sit_color sid
     }
     if (status != SIT_OK)
         return status;
-    const int *king = pass->geometry->chunk[chunk].king;
+    job->king = pass->geometry->chunk[chunk].king;
+    job->sections = sit_pass_sections(pass, pass->geometry->slices);
     job->leaves_captures = sit_leaves_captures(pass);
     if (job->leaves_captures)
-        sit_sources_captures(pass, scratch, king, side, &job->captures);
-    for (uint32_t slice = 0; slice < pass->geometry->slices; slice++) {
-        sit_slice at = sit_slice_at(&pass->geometry->layout, king, slice);
-        if (at.possible && pass->geometry->kept_rows[slice])
-            bound_slice(job, &at, slice);
-    }
-    return sit_spill_status(&scratch->io, error);
+        sit_sources_captures(pass, scratch, job->king, side, &job->captures);
+    status = sit_spill_status(&scratch->io, error);
+    return status == SIT_OK ? sit_pool_share(pass->pool, scratch->worker, job->sections,
+                                             bound_section, job, error)
+                            : status;
 }
 
 sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side,
@@ -149,8 +165,7 @@ sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_colo
         if (in_order[i])
             continue;
         const target *late = &job.targets[i];
-        sit_rearrange_by(pass->kernels->transpose, layout, late->bounds, orders[late->metric], 0,
-                         spare);
+        sit_reorder_chunk(pass, scratch->worker, late->bounds, orders[late->metric], spare);
         bounds[late->metric] = spare;
         spare = late->bounds;
     }

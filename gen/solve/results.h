@@ -11,7 +11,7 @@ bool sit_leaves_captures(const sit_pass *pass);
 void sit_expect_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side, uint32_t chunk);
 
 /* Gives bounds[metric] in that order of men, for up to two metrics where the order is not NULL.
- * They are right only for the positions that a file stores. It uses the worker's views and the
+ * They are right only for the positions that a file stores. It uses a leader's views and the
  * scratch's chunks, and the bounds of a single metric in the geometry's order are in the first. */
 sit_status sit_chunk_bounds(const sit_pass *pass, sit_scratch *scratch, sit_color side,
                             uint32_t chunk, const sit_man *const orders[SIT_METRICS],

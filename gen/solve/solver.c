@@ -202,8 +202,7 @@ sit_status sit_solve(sit_pass *pass, sit_error *error) {
                        pass->metric == SIT_WDL ? pass->options->rules->move_rule_plies : 0};
     sit_pass_report(pass, SIT_STAGE_SOLVING, 0);
     for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++)
-        sit_tiles_lay(&self.sweep.tiles[mover], pass->geometry, mover,
-                      sit_pool_threads(pass->pool));
+        sit_tiles_lay(&self.sweep.tiles[mover], pass->geometry, mover, pass->budget.leaders);
     self.saved[0] = &self.sweep.bitmaps.summaries;
     self.saved[1] = &self.sweep.bitmaps.open;
     sit_status status = allocate(&self.sweep, error);

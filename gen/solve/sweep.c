@@ -6,7 +6,7 @@
  * - A position leaves its open set when it is found, and goes into the solved journal just then,
  *   unless it is won by a capture that results.c will find again.
  * - A sweep reads the other side's sets, in any chunk, and writes only the mover's, in the chunks
- *   of its own tile. So tiles need no order and no lock. */
+ *   of its own tile. So tiles need no order and no lock, and nor do the chunks of one tile. */
 #include "gen/solve/sweep.h"
 
 #include "gen/solve/band.h"
@@ -268,12 +268,13 @@ static void begin(visit *here) {
         prepare_to_look(here);
 }
 
-static void finish(const visit *here, sit_scratch *scratch) {
+static void finish(const visit *here) {
     sit_band_give_back(here->band, &here->open);
     if (!here->positions)
         return;
     const sit_sweep *sweep = here->sweep;
     const sit_pass *pass = sweep->pass;
+    sit_scratch *scratch = pass->scratch[here->band->io->team.worker];
     sit_color mover = here->band->mover;
     assert(is_summarized(here));
     sit_latest *latest = &sweep->bitmaps.latest[here->chunk];
@@ -286,28 +287,67 @@ static void finish(const visit *here, sit_scratch *scratch) {
     sit_journals_settle(&pass->solved, &scratch->io, mover, sweep->outcome, here->chunk);
 }
 
-static sit_status sweep_tile(void *context, int worker, uint32_t tile, sit_error *error) {
+/* What is done to some chunks of a tile. */
+typedef sit_status section_work(sit_sweep *sweep, sit_band *band, const uint16_t *chunks,
+                                size_t count, sit_error *error);
+
+typedef struct {
+    sit_sweep *sweep;
+    sit_color mover;
+    section_work *work;
+} tour;
+
+typedef struct {
+    const tour *all;
+    sit_band_room *room;
+    const uint16_t *chunks;
+    uint32_t count, sections;
+} tile_job;
+
+static sit_status do_section(void *context, int worker, uint32_t section, sit_error *error) {
+    const tile_job *tile = context;
+    sit_sweep *sweep = tile->all->sweep;
+    const sit_pass *pass = sweep->pass;
+    sit_band band = {pass, &sweep->bitmaps, tile->room, pass->io[worker], tile->all->mover};
+    uint32_t first = sit_section_start(tile->count, section, tile->sections);
+    uint32_t end = sit_section_start(tile->count, section + 1, tile->sections);
+    return tile->all->work(sweep, &band, tile->chunks + first, end - first, error);
+}
+
+static sit_status do_tile(void *context, int worker, uint32_t tile, sit_error *error) {
+    const tour *all = context;
+    const sit_pass *pass = all->sweep->pass;
+    const sit_tiles *tiles = &all->sweep->tiles[all->mover];
+    uint32_t count = tiles->first[tile + 1] - tiles->first[tile];
+    sit_band_room room;
+    sit_band_room_open(&room, pass->scratch[worker]);
+    tile_job job = {all, &room, tiles->chunk + tiles->first[tile], count,
+                    sit_pass_sections(pass, count)};
+    sit_status status = sit_pool_share(pass->pool, worker, job.sections, do_section, &job, error);
+    sit_band_room_close(&room);
+    return status;
+}
+
+static sit_status do_tiles(tour all, sit_error *error) {
+    return sit_pass_lead(all.sweep->pass, all.sweep->tiles[all.mover].count, do_tile, &all, error);
+}
+
+static sit_status sweep_chunks(sit_sweep *sweep, sit_band *band, const uint16_t *chunks,
+                               size_t count, sit_error *error) {
     /* What a tile reads for this many slices stays in the processor's own cache. */
     enum { STRIDE_SLICES = 32 };
-    sit_sweep *sweep = context;
     const sit_pass *pass = sweep->pass;
     uint32_t slices = pass->geometry->slices;
-    sit_color mover = mover_of(sweep, sweep->outcome);
-    const sit_tiles *tiles = &sweep->tiles[mover];
-    size_t count = tiles->first[tile + 1] - tiles->first[tile];
-    sit_band band;
-    sit_band_start(&band, pass, &sweep->bitmaps, worker, mover);
     for (size_t i = 0; i < count && sweep->applies_exits; i++)
-        sit_cursor_expect(&sweep->next_exit[sweep->outcome][tiles->chunk[tiles->first[tile] + i]],
-                          sweep->ply);
+        sit_cursor_expect(&sweep->next_exit[sweep->outcome][chunks[i]], sweep->ply);
     visit visits[SIT_TILE_CHUNKS];
     for (size_t i = 0; i < count; i++) {
-        uint32_t chunk = tiles->chunk[tiles->first[tile] + i];
+        uint32_t chunk = chunks[i];
         visits[i] = (visit){.sweep = sweep,
                             .kernels = pass->kernels,
-                            .band = &band,
+                            .band = band,
                             .chunk = chunk,
-                            .solved = &pass->solved.of[mover][sweep->outcome][chunk],
+                            .solved = &pass->solved.of[band->mover][sweep->outcome][chunk],
                             .won_rows = sweep->bitmaps.won_rows + (size_t)chunk * slices};
         begin(&visits[i]);
     }
@@ -321,16 +361,16 @@ static sit_status sweep_tile(void *context, int worker, uint32_t tile, sit_error
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
         if (visits[i].positions && !sweep->found_any)
             sweep->found_any = true;
-        finish(&visits[i], pass->scratch[worker]);
+        finish(&visits[i]);
     }
-    return sit_spill_status(band.io, error);
+    return sit_spill_status(band->io, error);
 }
 
 sit_status sit_sweep_run(sit_sweep *sweep, bool *found_any, sit_error *error) {
     assert(sweep->outcome == SIT_LOSSES || !sweep->everywhere);
-    uint32_t tiles = sweep->tiles[mover_of(sweep, sweep->outcome)].count;
     sweep->found_any = false;
-    sit_status status = sit_pool_run(sweep->pass->pool, tiles, sweep_tile, sweep, error);
+    sit_status status =
+        do_tiles((tour){sweep, mover_of(sweep, sweep->outcome), sweep_chunks}, error);
     *found_any = sweep->found_any;
     return status;
 }
@@ -342,30 +382,33 @@ void sit_sweep_rewind_exits(const sit_sweep *sweep) {
                 sit_journals_start(&sweep->pass->exits, mover_of(sweep, outcome), outcome, chunk);
 }
 
-static sit_status reset_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
-    sit_sweep *sweep = context;
-    const sit_geometry *geometry = sweep->pass->geometry;
-    sit_band band;
-    sit_band_start(&band, sweep->pass, &sweep->bitmaps, worker, sweep->winner);
-    sit_own_chunk losses = sit_band_own(&band, SIT_LOSSES, chunk);
-    sit_band_clear(&band, &losses);
-    sit_own_chunk wins = sit_band_own(&band, SIT_WINS, chunk);
-    sit_band_clear(&band, &wins);
+static void reset_chunk(sit_band *band, uint32_t chunk) {
+    const sit_geometry *geometry = band->pass->geometry;
+    sit_own_chunk losses = sit_band_own(band, SIT_LOSSES, chunk);
+    sit_band_clear(band, &losses);
+    sit_own_chunk wins = sit_band_own(band, SIT_WINS, chunk);
+    sit_band_clear(band, &wins);
     for (uint32_t slice = 0; slice < geometry->slices; slice++) {
         sit_slice at = sit_slice_at(&geometry->layout, geometry->chunk[chunk].king, slice);
         if (!at.possible)
             continue;
-        sit_slice_safe(&geometry->layout, &at, sit_opponent(sweep->winner),
-                       sit_band_change(&band, &wins, slice));
+        sit_slice_safe(&geometry->layout, &at, sit_opponent(band->mover),
+                       sit_band_change(band, &wins, slice));
         wins.rows[slice] = ~0ULL;
     }
-    sit_band_give_back(&band, &wins);
-    return sit_spill_status(band.io, error);
+    sit_band_give_back(band, &wins);
+}
+
+static sit_status reset_chunks(sit_sweep *sweep, sit_band *band, const uint16_t *chunks,
+                               size_t count, sit_error *error) {
+    (void)sweep;
+    for (size_t i = 0; i < count; i++)
+        reset_chunk(band, chunks[i]);
+    return sit_spill_status(band->io, error);
 }
 
 sit_status sit_sweep_reset(sit_sweep *sweep, sit_error *error) {
-    return sit_pool_run(sweep->pass->pool, sweep->pass->geometry->layout.chunks, reset_chunk, sweep,
-                        error);
+    return do_tiles((tour){sweep, sweep->winner, reset_chunks}, error);
 }
 
 void sit_sweep_recall_losses(const sit_sweep *sweep) {

@@ -1,6 +1,6 @@
 #include "gen/solve/tiles.h"
 
-enum { TILES_FOR_A_THREAD = 6 };
+enum { TILES_FOR_A_LEADER = 6 };
 
 static void lay_squares(sit_tiles *tiles, const sit_geometry *geometry, sit_color mover, int side) {
     int within = 9 * (side - 1); /* the bits of a square that vary within a tile */
@@ -23,9 +23,9 @@ static void lay_squares(sit_tiles *tiles, const sit_geometry *geometry, sit_colo
         tiles->chunk[next[place_of[chunk]]++] = (uint16_t)chunk;
 }
 
-void sit_tiles_lay(sit_tiles *tiles, const sit_geometry *geometry, sit_color mover, int threads) {
+void sit_tiles_lay(sit_tiles *tiles, const sit_geometry *geometry, sit_color mover, int leaders) {
     int side = 4;
     do
         lay_squares(tiles, geometry, mover, side);
-    while (tiles->count < TILES_FOR_A_THREAD * (uint32_t)threads && (side /= 2) > 0);
+    while (tiles->count < TILES_FOR_A_LEADER * (uint32_t)leaders && (side /= 2) > 0);
 }

@@ -16,7 +16,7 @@ typedef struct {
     uint16_t chunk[SIT_MAX_TILES];
 } sit_tiles;
 
-/* Every chunk gets into one tile. Tiles are smaller where the threads would be short of them. */
-void sit_tiles_lay(sit_tiles *tiles, const sit_geometry *geometry, sit_color mover, int threads);
+/* Every chunk gets into one tile. Tiles are smaller where the leaders would be short of them. */
+void sit_tiles_lay(sit_tiles *tiles, const sit_geometry *geometry, sit_color mover, int leaders);
 
 #endif

@@ -1,7 +1,7 @@
 #include "gen/solve/trials.h"
 
+#include "gen/solve/ordering.h"
 #include "gen/solve/results.h"
-#include "tables/index/rearrange.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,8 +61,8 @@ static void try_coding(const errand *work, sit_scratch *scratch, int number, uin
         return;
     if (!*arranged || memcmp((*arranged)->man, coding->layout.man,
                              (size_t)layout->axes * sizeof *layout->man) != 0)
-        sit_rearrange_by(trials->pass->kernels->transpose, layout, scratch->chunk[0],
-                         coding->layout.man, 0, scratch->chunk[1]);
+        sit_reorder_chunk(trials->pass, scratch->worker, scratch->chunk[0], coding->layout.man,
+                          scratch->chunk[1]);
     *arranged = &coding->layout;
     uint32_t blocks = sit_chunk_blocks(coding);
     uint32_t stride = stride_of(coding, work->round);
@@ -112,7 +112,7 @@ static sit_status run_errand(errand *work, sit_error *error) {
     if (!work->hits && !work->sums)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status =
-        sit_pool_run(work->trials->pass->pool, work->round.samples, try_sample, work, error);
+        sit_pass_lead(work->trials->pass, work->round.samples, try_sample, work, error);
     work->trials->samples_taken += work->round.samples;
     return status;
 }

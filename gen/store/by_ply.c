@@ -70,20 +70,32 @@ static bool write_chain(const sit_by_ply *waiting, size_t at, sit_journal *journ
     return true;
 }
 
+bool sit_by_ply_write_sections(sit_by_ply *waiting, size_t sections, const sit_journals *journals,
+                               sit_color side, uint32_t chunk,
+                               uint64_t records[2][SIT_CURSED_PLY + 1]) {
+    int last_ply = 0;
+    for (const sit_by_ply *each = waiting; each < waiting + sections; each++)
+        last_ply = each->last_ply > last_ply ? each->last_ply : last_ply;
+    for (int i = 0; i <= last_ply + 1; i++)
+        for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
+            for (sit_by_ply *each = waiting + sections; each > waiting;) {
+                int ply = i > last_ply ? SIT_CURSED_PLY : i;
+                size_t *newest = &(--each)->newest[outcome][ply];
+                if (!write_chain(each, *newest, &journals->of[side][outcome][chunk],
+                                 journals->pages, &records[outcome][ply]))
+                    return false;
+                *newest = 0;
+            }
+    for (sit_by_ply *each = waiting; each < waiting + sections; each++) {
+        each->used = each->count = 0;
+        each->last_ply = 0;
+    }
+    return true;
+}
+
 bool sit_by_ply_write(sit_by_ply *waiting, const sit_journals *journals, sit_color side,
                       uint32_t chunk, uint64_t records[2][SIT_CURSED_PLY + 1]) {
-    for (int i = 0; i <= waiting->last_ply + 1; i++)
-        for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
-            int ply = i > waiting->last_ply ? SIT_CURSED_PLY : i;
-            if (!write_chain(waiting, waiting->newest[outcome][ply],
-                             &journals->of[side][outcome][chunk], journals->pages,
-                             &records[outcome][ply]))
-                return false;
-            waiting->newest[outcome][ply] = 0;
-        }
-    waiting->used = waiting->count = 0;
-    waiting->last_ply = 0;
-    return true;
+    return sit_by_ply_write_sections(waiting, 1, journals, side, chunk, records);
 }
 
 void sit_by_ply_release(sit_by_ply *waiting) {

@@ -24,5 +24,9 @@ bool sit_by_ply_add(sit_by_ply *waiting, const sit_kernels *kernels, const sit_s
 /* Empties it into a chunk's journals, and adds to the records that there are by outcome and ply. */
 bool sit_by_ply_write(sit_by_ply *waiting, const sit_journals *journals, sit_color side,
                       uint32_t chunk, uint64_t records[2][SIT_CURSED_PLY + 1]);
+/* The same for several that each have a section of the chunk, as if one had had them in turn. */
+bool sit_by_ply_write_sections(sit_by_ply *waiting, size_t sections, const sit_journals *journals,
+                               sit_color side, uint32_t chunk,
+                               uint64_t records[2][SIT_CURSED_PLY + 1]);
 
 #endif

@@ -34,6 +34,34 @@ static bool make_room(sit_by_slice *sorted, size_t words, sit_spill_io *io) {
     return sit_region_new(&sorted->room, 2 * words * sizeof(uint64_t), &io->error) == SIT_OK;
 }
 
+typedef struct {
+    const sit_journal *journal;
+    sit_spill *spill;
+    uint32_t sections;
+    uint64_t *words;
+} unspilling;
+
+static void read_section(void *context, sit_spill_io *io, uint32_t section) {
+    const unspilling *job = context;
+    uint32_t count = (uint32_t)job->journal->segment_count;
+    uint32_t first = sit_section_start(count, section, job->sections);
+    uint32_t end = sit_section_start(count, section + 1, job->sections);
+    uint64_t *next = job->words;
+    for (uint32_t i = 0; i < end; i++) {
+        sit_extent extent = job->journal->segments[i].extent;
+        if (i >= first && !sit_spill_read_into(job->spill, io, extent, next))
+            return;
+        next += extent.words;
+    }
+}
+
+static bool unspill(unspilling job, sit_spill_io *io) {
+    enum { MOST_SECTIONS = 64 };
+    size_t count = job.journal->segment_count;
+    job.sections = count < MOST_SECTIONS ? (uint32_t)count : MOST_SECTIONS;
+    return sit_spill_share(io, job.sections, read_section, &job);
+}
+
 bool sit_sort_by_slice(sit_by_slice *sorted, const sit_journals *journals, sit_spill_io *io,
                        sit_color side, uint32_t chunk, uint32_t slices) {
     const sit_journal *of[2] = {&journals->of[side][0][chunk], &journals->of[side][1][chunk]};
@@ -47,13 +75,10 @@ bool sit_sort_by_slice(sit_by_slice *sorted, const sit_journals *journals, sit_s
     const uint64_t *unspilled[2];
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
         unspilled[outcome] = next;
-        for (size_t i = 0; i < of[outcome]->segment_count; i++) {
-            sit_extent extent = of[outcome]->segments[i].extent;
-            if (!sit_spill_read_into(journals->spill, io, extent, next))
-                return false;
-            go_through(sorted, COUNT, outcome, next, extent.words);
-            next += extent.words;
-        }
+        if (!unspill((unspilling){of[outcome], journals->spill, .words = next}, io))
+            return false;
+        go_through(sorted, COUNT, outcome, next, of[outcome]->spilled_words);
+        next += of[outcome]->spilled_words;
         go_through_pages(sorted, COUNT, outcome, of[outcome]->first);
     }
     for (size_t i = 1; i < lists; i++)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SEGMENT_PAGES = SIT_EXTENT_WORDS / SIT_PAGE_WORDS, LEAST_CUT_WORDS = 4096 };
+enum { SHEAF_PAGES = SIT_EXTENT_WORDS / SIT_PAGE_WORDS, LEAST_CUT_WORDS = 4096 };
 
 sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_t slice, int ply,
                             uint64_t rows, int row_count) {
@@ -51,33 +51,73 @@ static size_t measure_segment(const uint64_t *words, size_t count, bool by_ply,
     return at;
 }
 
+/* Pages that go to disk together, and the segments that they become. */
+typedef struct {
+    const sit_page *first;
+    size_t count;
+    sit_segment segments[SIT_EXTENT_WORDS / LEAST_CUT_WORDS];
+} sheaf;
+
+typedef struct {
+    sit_spill *spill;
+    bool by_ply;
+    sheaf *sheaves;
+} spilling;
+
+static void write_sheaf(void *context, sit_spill_io *io, uint32_t number) {
+    const spilling *job = context;
+    sheaf *own = &job->sheaves[number];
+    io->holding = NULL;
+    size_t words = 0;
+    const sit_page *page = own->first;
+    for (int i = 0; i < SHEAF_PAGES && page; i++, page = page->next) {
+        memcpy(io->words + words, page->words, page->used_words * sizeof *io->words);
+        words += page->used_words;
+    }
+    for (size_t at = 0; at < words; own->count++) {
+        sit_segment *segment = &own->segments[own->count];
+        size_t count = measure_segment(io->words + at, words - at, job->by_ply, segment);
+        if (!sit_spill_write(job->spill, io, io->words + at, count, &segment->extent))
+            return;
+        at += count;
+    }
+}
+
+/* False if memory is short. */
+static bool add_segments(sit_journal *journal, const sheaf *sheaves, size_t count) {
+    size_t all = journal->segment_count;
+    for (size_t i = 0; i < count; i++)
+        all += sheaves[i].count;
+    sit_segment *segments = realloc(journal->segments, (all + 1) * sizeof *segments);
+    if (!segments)
+        return false;
+    journal->segments = segments;
+    for (size_t i = 0; i < count; journal->segment_count += sheaves[i++].count)
+        memcpy(segments + journal->segment_count, sheaves[i].segments,
+               sheaves[i].count * sizeof *segments);
+    return true;
+}
+
 void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,
                        sit_spill_io *io, bool by_ply) {
     if (!journal->pages)
         return;
-    size_t most = journal->segment_count + (journal->pages + SEGMENT_PAGES - 1) / SEGMENT_PAGES +
-                  (by_ply ? journal->pages * SIT_PAGE_WORDS / LEAST_CUT_WORDS : 0);
-    sit_segment *segments = realloc(journal->segments, most * sizeof *segments);
-    if (!segments) {
+    size_t count = (journal->pages + SHEAF_PAGES - 1) / SHEAF_PAGES;
+    spilling job = {spill, by_ply, calloc(count, sizeof(sheaf))};
+    if (!job.sheaves) {
         sit_fail(&io->error, SIT_NO_MEMORY, "out of memory");
         return;
     }
-    journal->segments = segments;
-    io->holding = NULL;
-    for (const sit_page *page = journal->first; page;) {
-        size_t words = 0;
-        for (int i = 0; i < SEGMENT_PAGES && page; i++, page = page->next) {
-            memcpy(io->words + words, page->words, page->used_words * sizeof *io->words);
-            words += page->used_words;
-        }
-        for (size_t at = 0; at < words; journal->segment_count++) {
-            sit_segment *segment = &segments[journal->segment_count];
-            size_t count = measure_segment(io->words + at, words - at, by_ply, segment);
-            if (!sit_spill_write(spill, io, io->words + at, count, &segment->extent))
-                return;
-            at += count;
-        }
-    }
+    const sit_page *page = job.sheaves[0].first = journal->first;
+    for (size_t i = 1; i < count; job.sheaves[i++].first = page)
+        for (int passed = 0; passed < SHEAF_PAGES; passed++)
+            page = page->next;
+    if (sit_spill_share(io, (uint32_t)count, write_sheaf, &job) &&
+        !add_segments(journal, job.sheaves, count))
+        sit_fail(&io->error, SIT_NO_MEMORY, "out of memory");
+    free(job.sheaves);
+    if (io->error.status != SIT_OK)
+        return;
     journal->spilled_words = journal->words;
     drop_pages(journal, store);
 }

@@ -43,6 +43,28 @@ sit_status sit_spill_status(const sit_spill_io *io, sit_error *error) {
     return io->error.status;
 }
 
+typedef struct {
+    sit_spill_io *const *io;
+    sit_io_task *task;
+    void *context;
+} shared_io;
+
+static sit_status run_io_task(void *context, int worker, uint32_t section, sit_error *error) {
+    const shared_io *job = context;
+    job->task(job->context, job->io[worker], section);
+    return sit_spill_status(job->io[worker], error);
+}
+
+bool sit_spill_share(sit_spill_io *io, uint32_t sections, sit_io_task *task, void *context) {
+    if (io->team.pool)
+        sit_pool_share(io->team.pool, io->team.worker, sections, run_io_task,
+                       &(shared_io){io->team.io, task, context}, &io->error);
+    else
+        for (uint32_t section = 0; section < sections && io->error.status == SIT_OK; section++)
+            task(context, io, section);
+    return io->error.status == SIT_OK;
+}
+
 static bool refused(const sit_spill *spill, sit_spill_io *io, const char *verb) {
     sit_fail(&io->error, SIT_SYSTEM, "cannot %s %s: %s", verb, spill->path, strerror(errno));
     return false;

@@ -3,6 +3,7 @@
 #define SIT_GEN_STORE_SPILL_H
 
 #include "gen/kernels/kernels.h"
+#include "gen/machine/pool.h"
 #include "gen/store/work_files.h"
 
 #include <pthread.h>
@@ -25,12 +26,18 @@ typedef struct {
     char path[SIT_WORK_PATH_BYTES];
 } sit_spill;
 
-/* One thread's working memory, which starts as zeros but for `kernels`. Its first failure stays in
- * `error`, and it does no more. */
-typedef struct {
+/* One thread's working memory, which starts as zeros but for `kernels` and `team`. Its first
+ * failure stays in `error`, and it does no more. */
+typedef struct sit_spill_io {
     sit_error error;
     bool damaged; /* the failure is that a file has not given back what it was given */
     const sit_kernels *kernels;
+    /* Zeros, or the threads that may help it. */
+    struct {
+        sit_pool *pool;
+        struct sit_spill_io *const *io; /* by worker */
+        int worker;                     /* its own number */
+    } team;
     const sit_spill *holding; /* where `words` was last read from, or NULL */
     uint64_t holding_offset;
     uint64_t words[SIT_EXTENT_WORDS];
@@ -50,6 +57,12 @@ sit_status sit_spill_open_nameless(sit_spill *spill, const char *path, sit_error
 
 /* The io's failure, if any. */
 sit_status sit_spill_status(const sit_spill_io *io, sit_error *error);
+
+/* Leaves any failure in `io`. */
+typedef void sit_io_task(void *context, sit_spill_io *io, uint32_t section);
+/* As sit_pool_share(), with the io's team, each of whom uses its own. A failure of any is left in
+ * this one, and gives false. */
+bool sit_spill_share(sit_spill_io *io, uint32_t sections, sit_io_task *task, void *context);
 
 /* `count` is at most SIT_EXTENT_WORDS. These return false on failure. */
 bool sit_spill_write(sit_spill *spill, sit_spill_io *io, const uint64_t *words, size_t count,

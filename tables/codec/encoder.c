@@ -214,11 +214,17 @@ static bool code_blocks(errand job) {
     return true;
 }
 
+void sit_encode_blocks(sit_encoder *encoder, const sit_coding *coding, sit_color side,
+                       uint32_t chunk, const sit_score *bounds, uint32_t first, uint32_t end,
+                       sit_buffer *out) {
+    if (!code_blocks(
+            (errand){encoder, coding, side, chunk, bounds, first, 1, end, out, NULL, NULL}))
+        out->failed = true;
+}
+
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out) {
-    if (!code_blocks((errand){encoder, coding, side, chunk, bounds, 0, 1, sit_chunk_blocks(coding),
-                              out, NULL, NULL}))
-        out->failed = true;
+    sit_encode_blocks(encoder, coding, side, chunk, bounds, 0, sit_chunk_blocks(coding), out);
 }
 
 void sit_try_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side, uint32_t chunk,

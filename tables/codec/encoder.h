@@ -21,6 +21,10 @@ void sit_encoder_free(sit_encoder *encoder);
  * in SIT_BLOCK_SIZE_BYTES; `out->failed` tells if memory ran short. */
 void sit_encode_chunk(sit_encoder *encoder, const sit_coding *coding, sit_color side,
                       uint32_t chunk, const sit_score *bounds, sit_buffer *out);
+/* The same for the chunk's blocks from `first` up to `end`. */
+void sit_encode_blocks(sit_encoder *encoder, const sit_coding *coding, sit_color side,
+                       uint32_t chunk, const sit_score *bounds, uint32_t first, uint32_t end,
+                       sit_buffer *out);
 
 /* What some blocks would take; all zeros is none. */
 typedef struct {

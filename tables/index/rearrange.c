@@ -99,18 +99,15 @@ static void plan_route(route *way, const sit_man *men, int symmetry) {
     }
 }
 
-static inline piece piece_at(const route *way, size_t to) {
+static inline piece piece_at(const route *way, size_t number) {
+    size_t below = ((size_t)1 << sit_axis_shift(way->layout, way->across)) - 1;
+    size_t to = (64 * number & ~below) << 6 | (64 * number & below);
     size_t from = 0;
     for (int axis = 0; axis < way->layout->axes - 1; axis++)
         if (axis != way->across)
             from |= way->image[to >> sit_axis_shift(way->layout, axis) & 63]
                     << way->from_shift[axis];
     return (piece){from, to};
-}
-
-static inline piece piece_after(const route *way, piece at) {
-    size_t covered = 63 | (size_t)63 << sit_axis_shift(way->layout, way->across);
-    return piece_at(way, ((at.to | covered) + 1) & ~covered);
 }
 
 /* They go to an outer cache, as in the nearest they would evict one another. */
@@ -121,18 +118,20 @@ static inline void ask_for_rows(const sit_score *first, const size_t at[64]) {
     }
 }
 
-void sit_rearrange_by(sit_transposer *transposer, const sit_layout *layout, const sit_score *from,
-                      const sit_man *men, int symmetry, sit_score *to) {
+void sit_rearrange_pieces(sit_transposer *transposer, const sit_layout *layout,
+                          const sit_score *from, const sit_man *men, int symmetry, uint32_t first,
+                          uint32_t end, sit_score *to) {
     if (layout->axes == 1) {
         copy_row(from, symmetry, to);
         return;
     }
     route way = {.layout = layout};
     plan_route(&way, men, symmetry);
-    size_t positions = sit_chunk_positions(layout);
-    for (piece now = piece_at(&way, 0), next; now.to < positions; now = next) {
-        next = piece_after(&way, now);
-        if (next.to < positions) {
+    piece next = piece_at(&way, first);
+    for (size_t number = first; number < end; number++) {
+        piece now = next;
+        if (number + 1 < end) {
+            next = piece_at(&way, number + 1);
             ask_for_rows(from + next.from, way.from_at);
             ask_for_rows(to + next.to, way.to_at);
         }
@@ -141,6 +140,11 @@ void sit_rearrange_by(sit_transposer *transposer, const sit_layout *layout, cons
         for (int row = 0; row < 64 && !way.transposes; row++)
             copy_row(from + now.from + way.from_at[row], symmetry, to + now.to + way.to_at[row]);
     }
+}
+
+void sit_rearrange_by(sit_transposer *transposer, const sit_layout *layout, const sit_score *from,
+                      const sit_man *men, int symmetry, sit_score *to) {
+    sit_rearrange_pieces(transposer, layout, from, men, symmetry, 0, sit_chunk_slices(layout), to);
 }
 
 void sit_rearrange(const sit_layout *layout, const sit_score *from, const sit_man *men,

@@ -20,6 +20,11 @@ typedef void sit_transposer(const sit_score *from, const size_t from_at[64], sit
 /* sit_rearrange() with a faster transposer than its own. */
 void sit_rearrange_by(sit_transposer *transposer, const sit_layout *layout, const sit_score *from,
                       const sit_man *men, int symmetry, sit_score *to);
+/* That is done in as many pieces as the chunk has slices. This does those from `first` up to `end`,
+ * and other threads may do the others meanwhile. */
+void sit_rearrange_pieces(sit_transposer *transposer, const sit_layout *layout,
+                          const sit_score *from, const sit_man *men, int symmetry, uint32_t first,
+                          uint32_t end, sit_score *to);
 
 /* Gives the positions with like men out of order, which must hold none, the score of their sorted
  * twin. */

@@ -1,6 +1,7 @@
 sit_add_test(generate TABLES SOURCES
   jobs/command.c
   jobs/resume.c
+  machine/pool.c
   solve/bands.c
   solve/geometry.c
   solve/operator.c

@@ -1,5 +1,5 @@
-/* A table's bytes do not depend on how much of the bitmaps is in memory, and its values are the
- * listed ones. */
+/* A table's bytes do not depend on how much of the bitmaps is in memory, or on how many threads
+ * have room for a chunk, and its values are the listed ones. */
 #include "gen/solve/budget.h"
 #include "tests/support/positions.h"
 #include "tests/support/scene.h"
@@ -35,6 +35,18 @@ static void expect_same_bytes(const char *rules, const char *ending, int threads
     run = scene_run(((scene){test_format("%s:%s", banded, test_tables_dir()), rules}), "verify",
                     "--sample", "3000", ending);
     expect_status(run, 0);
+}
+
+static sit_budget least_budget(const char *ending, int threads) {
+    return sit_pass_budget(sit_rules_builtin("classic"), test_material(ending), SIT_DTM, threads,
+                           1);
+}
+
+Test(bands, sixteen_threads_share_the_room_of_one) {
+    cr_assert_eq(least_budget("KNNvKR", 16).leaders, 1);
+    expect_same_bytes("classic", "KNNvKR", 16, 0);
+    cr_expect_leq(least_budget("KRSvKNF", 16).least_bytes, 1ULL << 30);
+    cr_expect_leq(least_budget("KRNSvKRF", 16).least_bytes, 64ULL << 30);
 }
 
 Test(bands, like_men_with_both_bitmaps_on_disk) { expect_same_bytes("classic", "KRRFvK", 1, 0); }
