@@ -6,7 +6,7 @@
 static size_t whole_lines(size_t words) { return (words + 7) & ~(size_t)7; }
 
 void sit_band_room_open(sit_band_room *room, const sit_scratch *scratch) {
-    *room = (sit_band_room){.words = (uint64_t *)scratch->chunk[0] + 8};
+    *room = (sit_band_room){.words = (uint64_t *)scratch->chunk[0]};
     pthread_mutex_init(&room->lock, NULL);
     pthread_cond_init(&room->filled, NULL);
 }
@@ -22,8 +22,9 @@ static uint64_t *take(sit_band *band, size_t words) {
 
 uint64_t *sit_band_take_rows(sit_band *band) { return take(band, band->bitmaps->slices); }
 
+/* The operator reads a little way past both ends, where no other thread may be writing. */
 static uint64_t *take_words(sit_band *band) {
-    return take(band, sit_chunk_stride_words(band->bitmaps->open.shape.chunk_words));
+    return take(band, 8 + sit_chunk_stride_words(band->bitmaps->open.shape.chunk_words) + 8) + 8;
 }
 
 /* Gives the place of a chunk that the band reads. `*is_new` says that it is the caller's to fill.

@@ -6,12 +6,12 @@
 #define HEAD_BYTES ((sizeof(sit_scratch) + 63) & ~(size_t)63)
 #define COUNT_WORDS (sizeof(sit_counts) / sizeof(uint64_t))
 
-/* The most that gen/solve/band.h takes: for each chunk its words and a summary, and for the tile's
- * own the states of their strips too. The operator reads a little way past the ends of a slice. */
+/* The most that gen/solve/band.h takes: for each chunk its words between two margins, and a
+ * summary, and for the tile's own the states of their strips too. */
 static size_t band_bytes(const sit_layout *layout) {
     size_t slices = sit_chunk_slices(layout);
-    size_t chunk_words = sit_chunk_stride_words(64 * slices) + 2 * (slices + 7);
-    return sizeof(uint64_t) * (16 + (SIT_BAND_CHUNKS + SIT_TILE_CHUNKS) * chunk_words);
+    size_t chunk_words = sit_chunk_stride_words(64 * slices) + 16 + 2 * (slices + 7);
+    return sizeof(uint64_t) * (SIT_BAND_CHUNKS + SIT_TILE_CHUNKS) * chunk_words;
 }
 
 size_t sit_leader_room_bytes(const sit_layout *layout) {
