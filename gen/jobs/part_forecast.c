@@ -79,8 +79,7 @@ static void add_ending(sit_part_forecast *forecast, holding *held, const sit_par
     forecast->safe_file_bytes += (uint64_t)(2 * bytes);
     held->all_score_bytes += solves * index.slices * sit_blend(score_bytes, won);
     add_memory(forecast, held, plan, &index, won,
-               sit_making_bytes(missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM, sit_part_groups(&index),
-                                threads));
+               sit_making_bytes(&index, missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM, threads));
 }
 
 static void add_readings(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,

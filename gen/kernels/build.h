@@ -32,8 +32,7 @@
     EACH(search_ply)                                                                               \
     EACH(find_part_wins)                                                                           \
     EACH(find_part_losses)                                                                         \
-    EACH(prepare_visit)                                                                            \
-    EACH(copy_lines)                                                                               \
+    EACH(list_neighbours)                                                                          \
     EACH(mark_before)                                                                              \
     EACH(attack_in_part)                                                                           \
     EACH(defend_in_part)                                                                           \

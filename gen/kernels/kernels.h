@@ -171,15 +171,15 @@ typedef struct {
     /* A slice's scores, from its quiet moves and the best of its other ones. */
     void (*search_ply)(const sit_ply *ply, const sit_score *exits, sit_score *found);
 
-    /* The operator for parts, as find_wins() and find_losses(). A visit is prepared a little ahead,
-     * so that memory has sent what it reads. That returns whether it has any row to look at. */
-    bool (*prepare_visit)(sit_part_visit *visit);
-    uint64_t (*find_part_wins)(sit_part_visit *visit, uint64_t found[64]);
-    uint64_t (*find_part_losses)(sit_part_visit *visit, uint64_t found[64]);
-    /* Copies the lines of eight that have any of the rows. */
-    void (*copy_lines)(const uint64_t from[64], uint64_t rows, uint64_t to[64]);
-    /* Marks the open rows from which the visit's mover has a quiet move into its `rows`. */
-    void (*mark_before)(const sit_part_visit *visit, sit_marks marks);
+    /* Fills the slots of the visit's slice. */
+    void (*list_neighbours)(const sit_part_visit *visit, const sit_neighbour_slices *neighbours);
+    /* The operator for parts, as find_wins() and find_losses(). It returns the slices with any. */
+    uint64_t (*find_part_wins)(sit_group_sweep *sweep);
+    uint64_t (*find_part_losses)(sit_group_sweep *sweep);
+    /* Marks the rows from which the visit's mover has a quiet move into its `rows`, if they are
+     * among the `open_rows` for a king's move, and among the `piece_rows` for another. */
+    void (*mark_before)(const sit_part_visit *visit, const uint64_t *open_rows,
+                        const uint64_t *piece_rows, sit_marks marks);
 
     /* As attack() and defend(). The second has white's slice, and its rows that changed. */
     uint64_t (*attack_in_part)(const sit_part_visit *visit, const sit_part_layer *layer,

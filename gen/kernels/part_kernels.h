@@ -40,39 +40,49 @@ typedef struct {
 } sit_piece_squares;
 
 /* A set of positions: 64 words for each slice, and for each at least its rows that are not empty.
- * In a slice with none of those, the words may be anything. */
+ */
 typedef struct {
     uint64_t *words, *rows;
 } sit_bitmap;
 
-enum { SIT_MAX_PIECE_MOVES = 14 * SIT_MAX_PART_PIECES };
-
-/* The slices that the pieces' moves lead to. Moves over empty squares are listed from the end. */
-typedef struct {
-    int plain_count; /* -1 until they are listed */
-    int first_slid;
-    const uint64_t *slice[SIT_MAX_PIECE_MOVES];
-    sit_bitboard over[SIT_MAX_PIECE_MOVES];
-} sit_neighbour_slices;
-
-/* One slice's share of a ply. Parts lie one after another in the bitmaps, and `slice` counts from
- * the start of those. */
+/* Some rows of one slice. Parts lie one after another in the bitmaps, and `slice` counts from the
+ * start of those. */
 typedef struct {
     const sit_part_index *index;
     sit_color mover;
     uint32_t slice;
     sit_piece_squares pieces;
-    uint64_t rows;   /* to look at */
-    sit_bitmap open; /* the mover's undecided positions */
-    sit_bitmap set;  /* where its moves lead */
+    uint64_t rows;
+} sit_part_visit;
+
+/* The slices that the quiet moves of one side's pieces lead to. Every slice has as many slots, so
+ * that going through them takes no branch, and the spare ones have a slice that is always empty. */
+typedef struct {
+    int steps, slides; /* the slots of each kind, in that order */
+    uint32_t empty_slice;
+    uint32_t *slices;
+    uint16_t *ways; /* for each slide, 64 times the square that it leaves, plus its target */
+    const sit_bitboard *cross; /* by way, the squares between those */
+} sit_neighbour_slices;
+
+/* One group's share of a ply. */
+typedef struct {
+    sit_color mover;
+    uint32_t first, count; /* its slices */
+    const sit_neighbour_slices *neighbours;
+    sit_bitmap open;     /* the mover's undecided positions */
+    const uint64_t *set; /* the words of where its moves lead */
     /* By slice, at least the open rows in which a piece's move can matter. For the loser those have
      * a position that no king's move saves, and finding losses keeps them so. */
     uint64_t *piece_rows;
     /* NULL, or by slice the rows of the set that have just changed. Those that lead there are then
      * looked at too. */
     const uint64_t *changed;
-    sit_neighbour_slices neighbours;
-} sit_part_visit;
+    /* For each of its own slices: the rows to look at, and afterwards those where any is found. */
+    uint64_t rows[64];
+    /* 64 words for each of those, which get what is found in the lines that are looked at. */
+    uint64_t *found;
+} sit_group_sweep;
 
 /* The arrays that the layers of gen/parts/layers.h share. */
 typedef struct {

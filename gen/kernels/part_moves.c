@@ -2,10 +2,15 @@
  *
  * A piece's move leads to the same place of another slice, and a king's to another place of the
  * same one. No set holds a position with two men on one square, so only a slider's way needs a
- * test. The work goes by lines of eight rows, which are a cache line, and one rank of the black
- * king. */
+ * test, and only for his own king: the other would be in check there, with the wrong side to move.
+ *
+ * The work goes by lines of eight rows, which are a cache line, and one rank of the black king. A
+ * group's lines are listed first, so that one loop with no guesswork can ask memory for them ahead.
+ * A line's rows are one byte of its slice's summary. */
 #include "gen/kernels/build.h"
 #include "gen/kernels/part_pieces.h"
+
+#include <string.h>
 
 enum { STRETCHES = 8 / LANES };
 
@@ -13,38 +18,28 @@ enum { STRETCHES = 8 / LANES };
     for (int stretch = 0, lane = 0; stretch < STRETCHES; stretch++, lane += LANES)
 #define AT(pointer) (*(const words *)(pointer))
 
-/* Lists the slices where the set has any of `rows`. Returns the rows of `changed` in all. */
-INLINE uint64_t find_neighbours(const sit_part_visit *visit, uint64_t rows, const uint64_t *changed,
-                                sit_neighbour_slices *restrict to) {
+void KERNEL(list_neighbours)(const sit_part_visit *visit, const sit_neighbour_slices *neighbours) {
+    int slots = neighbours->steps + neighbours->slides;
+    uint32_t *step = neighbours->slices + (size_t)slots * visit->slice;
+    uint32_t *slide = step + neighbours->steps;
+    uint16_t *way = neighbours->ways + (size_t)neighbours->slides * visit->slice;
+    for (int i = 0; i < slots; i++)
+        step[i] = neighbours->empty_slice;
+    for (int i = 0; i < neighbours->slides; i++)
+        way[i] = 0;
     piece_at pieces[SIT_MAX_PART_PIECES];
     sit_bitboard occupied = 0;
-    const sit_bitmap set = visit->set;
-    uint64_t reached = 0;
-    int plain = 0;
-    int slid = SIT_MAX_PIECE_MOVES;
     for (int i = list_pieces(visit, pieces, &occupied); i-- > 0;) {
-        const piece_at piece = pieces[i];
-        sit_piece kind = piece.digit->piece;
-        sit_bitboard targets =
-            sit_quiet_targets(visit->mover, kind, piece.square, occupied) & ~occupied;
-        while (sit_slides(kind) && targets) {
+        sit_piece kind = pieces[i].digit->piece;
+        for (sit_bitboard targets =
+                 sit_quiet_targets(visit->mover, kind, pieces[i].square, occupied) & ~occupied;
+             targets;) {
             int target = sit_pop(&targets);
-            size_t slice = slice_with(&piece, target);
-            reached |= changed[slice];
-            to->slice[slid - 1] = set.words + 64 * slice;
-            to->over[slid - 1] = sit_between(piece.square, target);
-            slid -= (set.rows[slice] & rows) != 0;
-        }
-        while (targets) {
-            size_t slice = slice_with(&piece, sit_pop(&targets));
-            reached |= changed[slice];
-            to->slice[plain] = set.words + 64 * slice;
-            plain += (set.rows[slice] & rows) != 0;
+            *(sit_slides(kind) ? slide++ : step++) = slice_with(&pieces[i], target);
+            if (sit_slides(kind))
+                *way++ = (uint16_t)(64 * pieces[i].square + target);
         }
     }
-    to->plain_count = plain;
-    to->first_slid = slid;
-    return reached;
 }
 
 /* The rows from which the mover's king reaches these. */
@@ -56,47 +51,47 @@ INLINE uint64_t rows_before_king(sit_color mover, uint64_t rows) {
     return mover == SIT_BLACK ? beside : rows;
 }
 
-bool KERNEL(prepare_visit)(sit_part_visit *visit) {
-    sit_neighbour_slices *to = &visit->neighbours;
-    size_t slice = visit->slice;
-    uint64_t piece_rows = visit->piece_rows[slice];
-    uint64_t rows = visit->rows;
-    to->plain_count = -1;
-    to->first_slid = SIT_MAX_PIECE_MOVES;
-    if (visit->changed) {
-        uint64_t open_rows = visit->open.rows[slice];
-        rows |= rows_before_king(visit->mover, visit->changed[slice]);
-        if (piece_rows)
-            rows |= piece_rows & find_neighbours(visit, whole_lines(open_rows), visit->changed, to);
-        rows &= open_rows;
-    }
-    visit->rows = rows = whole_lines(rows);
-    if (to->plain_count < 0 && rows & piece_rows)
-        find_neighbours(visit, rows, visit->set.rows, to);
-    for (uint64_t lines = rows & SIT_FILE_A; lines;) {
-        size_t row = (size_t)sit_pop(&lines);
-        __builtin_prefetch(visit->open.words + 64 * slice + row, 1);
-        __builtin_prefetch(visit->set.words + 64 * slice + row);
-        if (!(piece_rows >> row & 0xFF))
+/* Lists the lines to look at, by their number within the group, and returns how many there are. */
+INLINE size_t list_lines(const sit_group_sweep *sweep, sit_color mover, uint16_t *restrict lines) {
+    const sit_neighbour_slices to = *sweep->neighbours;
+    const uint64_t *changed = sweep->changed;
+    size_t slots = (size_t)to.steps + (size_t)to.slides;
+    size_t count = 0;
+    for (size_t own = 0, slice = sweep->first; own < sweep->count; own++, slice++) {
+        uint64_t open_rows = sweep->open.rows[slice];
+        uint64_t rows = sweep->rows[own];
+        if (changed) {
+            uint64_t reached = 0;
+            for (size_t i = 0; i < slots; i++)
+                reached |= changed[to.slices[slots * slice + i]];
+            rows |= rows_before_king(mover, changed[slice]) | (reached & sweep->piece_rows[slice]);
+        }
+        if (!(rows &= open_rows) && !changed)
             continue;
-        for (int i = 0; i < to->plain_count; i++)
-            __builtin_prefetch(to->slice[i] + row);
-        for (int i = to->first_slid; i < SIT_MAX_PIECE_MOVES; i++)
-            __builtin_prefetch(to->slice[i] + row);
+        SIT_UNROLL
+        for (size_t line = 0; line < 8; line++) {
+            lines[count] = (uint16_t)(8 * own + line);
+            count += (rows >> 8 * line & 0xFF) != 0;
+        }
     }
-    return rows;
+    return count;
 }
 
-INLINE void add_pieces(words reach[STRETCHES], const sit_neighbour_slices *to, int row) {
+/* `set` is at the line's place in the first slice. */
+INLINE void add_pieces(words reach[STRETCHES], sit_color mover, const sit_neighbour_slices *to,
+                       const uint64_t *set, size_t slice, int row) {
     static const uint64_t file[8] = {1, 2, 4, 8, 16, 32, 64, 128};
-    for (int i = 0; i < to->plain_count; i++)
+    const uint32_t *slot = to->slices + ((size_t)to->steps + (size_t)to->slides) * slice;
+    for (int i = 0; i < to->steps; i++, slot++)
         EACH_STRETCH ()
-            reach[stretch] |= AT(to->slice[i] + row + lane);
-    for (int i = to->first_slid; i < SIT_MAX_PIECE_MOVES; i++) {
-        words over = (words){0} + to->over[i];
+            reach[stretch] |= AT(set + 64 * (size_t)*slot + lane);
+    const uint16_t *way = to->ways + (size_t)to->slides * slice;
+    for (int i = 0; i < to->slides; i++, slot++) {
+        words over = (words){0} + to->cross[way[i]];
         EACH_STRETCH ()
-            reach[stretch] |= AT(to->slice[i] + row + lane) & ~over &
-                              (words)((AT(file + lane) << row & over) == 0);
+            reach[stretch] |=
+                AT(set + 64 * (size_t)*slot + lane) &
+                (mover == SIT_WHITE ? ~over : (words)((AT(file + lane) << row & over) == 0));
     }
 }
 
@@ -124,63 +119,68 @@ INLINE void add_king(words reach[STRETCHES], sit_color mover, const uint64_t *sl
     }
 }
 
-INLINE uint64_t apply(sit_part_visit *visit, sit_color mover, bool wanted,
-                      uint64_t *restrict found) {
-    uint64_t *own = visit->open.words + 64 * (size_t)visit->slice;
-    const uint64_t *set = visit->set.words + 64 * (size_t)visit->slice;
-    bool king_can_reach = visit->set.rows[visit->slice];
-    uint64_t found_rows = 0;
-    uint64_t open_rows = 0;
-    uint64_t piece_rows = 0;
-    for (uint64_t lines = visit->rows & SIT_FILE_A; lines;) {
-        int row = sit_pop(&lines);
-        words open[STRETCHES];
-        words reach[STRETCHES] = {{0}};
-        EACH_STRETCH ()
-            open[stretch] = AT(own + row + lane);
-        if (king_can_reach)
-            add_king(reach, mover, set, row);
+INLINE void expect_line(const sit_group_sweep *sweep, size_t line) {
+    size_t word = 64 * (size_t)sweep->first + 8 * line;
+    __builtin_prefetch(sweep->open.words + word, 1);
+    __builtin_prefetch(sweep->set + word);
+}
+
+INLINE uint64_t apply(sit_group_sweep *given, sit_color mover, bool wins) {
+    enum { AHEAD_LINES = 12, GROUP_LINES = 64 * 8 };
+    uint16_t lines[GROUP_LINES + 1];
+    size_t count = list_lines(given, mover, lines);
+    /* Copies, which the stores cannot be changing. */
+    const sit_neighbour_slices to = *given->neighbours;
+    const sit_group_sweep sweep = {
+        .first = given->first, .open = given->open, .set = given->set, .found = given->found};
+    uint8_t *found_rows = memset(given->rows, 0, sizeof given->rows);
+    uint8_t *open_rows = (uint8_t *)(given->open.rows + sweep.first);
+    uint8_t *piece_rows = (uint8_t *)(given->piece_rows + sweep.first);
+    uint64_t found_slices = 0;
+    for (size_t i = 0; i < AHEAD_LINES && i < count; i++)
+        expect_line(&sweep, lines[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD_LINES < count)
+            expect_line(&sweep, lines[i + AHEAD_LINES]);
+        size_t line = lines[i];
+        size_t slice = sweep.first + line / 8;
+        int row = (int)(line % 8 * 8);
+        uint64_t *own = sweep.open.words + 64 * slice + row;
+        words reach[STRETCHES];
+        add_king(reach, mover, sweep.set + 64 * slice, row);
         /* The king's moves are the cheapest, and most often save the loser. */
-        uint64_t cornered = 0;
+        unsigned cornered = 0;
         EACH_STRETCH ()
-            cornered |= (uint64_t)nonzero_lanes(open[stretch] & ~reach[stretch]) << (row + lane);
-        piece_rows |= cornered;
-        if (wanted || cornered) {
-            if (!wanted && visit->neighbours.plain_count < 0)
-                find_neighbours(visit, visit->rows, visit->set.rows, &visit->neighbours);
-            add_pieces(reach, &visit->neighbours, row);
-        }
+            cornered |= nonzero_lanes(AT(own + lane) & ~reach[stretch]) << lane;
+        if (wins || !to.slides || cornered)
+            add_pieces(reach, mover, &to, sweep.set + row, slice, row);
+        unsigned found = 0;
+        unsigned open = 0;
         EACH_STRETCH () {
-            words decided = open[stretch] & (wanted ? reach[stretch] : ~reach[stretch]);
-            *(words *)(found + row + lane) = decided;
-            *(words *)(own + row + lane) = open[stretch] ^ decided;
-            found_rows |= (uint64_t)nonzero_lanes(decided) << (row + lane);
-            open_rows |= (uint64_t)nonzero_lanes(open[stretch] ^ decided) << (row + lane);
+            words before = AT(own + lane);
+            words decided = before & (wins ? reach[stretch] : ~reach[stretch]);
+            *(words *)(sweep.found + 8 * line + lane) = decided;
+            *(words *)(own + lane) = before ^ decided;
+            found |= nonzero_lanes(decided) << lane;
+            open |= nonzero_lanes(before ^ decided) << lane;
         }
+        found_rows[line] = (uint8_t)found;
+        open_rows[line] = (uint8_t)open;
+        if (!wins)
+            piece_rows[line] = (uint8_t)(cornered & open);
+        found_slices |= (uint64_t)(found != 0) << line / 8;
     }
-    visit->open.rows[visit->slice] = (visit->open.rows[visit->slice] & ~visit->rows) | open_rows;
-    if (!wanted)
-        visit->piece_rows[visit->slice] =
-            (visit->piece_rows[visit->slice] & ~visit->rows) | (piece_rows & open_rows);
-    return found_rows;
+    return found_slices;
 }
 
-uint64_t KERNEL(find_part_wins)(sit_part_visit *visit, uint64_t found[64]) {
-    return visit->mover == SIT_WHITE ? apply(visit, SIT_WHITE, true, found)
-                                     : apply(visit, SIT_BLACK, true, found);
+uint64_t KERNEL(find_part_wins)(sit_group_sweep *sweep) {
+    return sweep->mover == SIT_WHITE ? apply(sweep, SIT_WHITE, true)
+                                     : apply(sweep, SIT_BLACK, true);
 }
 
-uint64_t KERNEL(find_part_losses)(sit_part_visit *visit, uint64_t found[64]) {
-    return visit->mover == SIT_WHITE ? apply(visit, SIT_WHITE, false, found)
-                                     : apply(visit, SIT_BLACK, false, found);
-}
-
-void KERNEL(copy_lines)(const uint64_t from[64], uint64_t rows, uint64_t to[64]) {
-    for (uint64_t lines = whole_lines(rows) & SIT_FILE_A; lines;) {
-        int row = sit_pop(&lines);
-        EACH_STRETCH ()
-            *(words *)(to + row + lane) = AT(from + row + lane);
-    }
+uint64_t KERNEL(find_part_losses)(sit_group_sweep *sweep) {
+    return sweep->mover == SIT_WHITE ? apply(sweep, SIT_WHITE, false)
+                                     : apply(sweep, SIT_BLACK, false);
 }
 
 INLINE void mark(sit_marks marks, const uint64_t *open_rows, uint32_t slice, uint64_t rows) {
@@ -195,9 +195,10 @@ INLINE void mark(sit_marks marks, const uint64_t *open_rows, uint32_t slice, uin
         atomic_store_explicit(&marks.any[slice / 64], true, memory_order_relaxed);
 }
 
-void KERNEL(mark_before)(const sit_part_visit *visit, sit_marks marks) {
+void KERNEL(mark_before)(const sit_part_visit *visit, const uint64_t *open_rows,
+                         const uint64_t *piece_rows, sit_marks marks) {
     uint64_t rows = visit->rows;
-    mark(marks, visit->open.rows, visit->slice, rows_before_king(visit->mover, rows));
+    mark(marks, open_rows, visit->slice, rows_before_king(visit->mover, rows));
 
     piece_at pieces[SIT_MAX_PART_PIECES];
     sit_bitboard occupied = 0;
@@ -206,5 +207,5 @@ void KERNEL(mark_before)(const sit_part_visit *visit, sit_marks marks) {
                  ~occupied & sit_attack_sources(visit->mover, pieces[i].digit->piece,
                                                 pieces[i].square, occupied);
              from;)
-            mark(marks, visit->piece_rows, slice_with(&pieces[i], sit_pop(&from)), rows);
+            mark(marks, piece_rows, slice_with(&pieces[i], sit_pop(&from)), rows);
 }

@@ -53,8 +53,34 @@ static void *carve(carving *room, size_t count, size_t size) {
     return room->start ? room->start + first : NULL;
 }
 
-static void lay_out_bitmaps(sit_batch *batch, carving *room) {
+static int most_moves(sit_color color, sit_piece piece) {
+    int most = 0;
+    for (int square = 0; square < 64; square++) {
+        int moves = sit_count(sit_quiet_targets(color, piece, square, 0));
+        most = moves > most ? moves : most;
+    }
+    return most;
+}
+
+static void lay_out_neighbours(sit_batch *batch, carving *room) {
     size_t slices = (size_t)batch->groups * SIT_GROUP_SLICES;
+    batch->cross = carve(room, (size_t)64 * 64, sizeof *batch->cross);
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
+        sit_neighbour_slices *own = &batch->neighbours[side];
+        *own = (sit_neighbour_slices){.empty_slice = (uint32_t)slices, .cross = batch->cross};
+        for (sit_piece piece = 0; piece < SIT_PIECE_KINDS; piece++)
+            if (piece != SIT_KING && piece != SIT_PAWN && batch->material.men[side][piece])
+                *(sit_slides(piece) ? &own->slides : &own->steps) +=
+                    batch->material.men[side][piece] * most_moves(side, piece);
+        own->slices = carve(room, slices * (size_t)(own->steps + own->slides), sizeof *own->slices);
+        own->ways = carve(room, slices * (size_t)own->slides, sizeof *own->ways);
+    }
+}
+
+static void lay_out_bitmaps(sit_batch *batch, carving *room) {
+    lay_out_neighbours(batch, room);
+    /* With the one that is always empty. */
+    size_t slices = (size_t)batch->groups * SIT_GROUP_SLICES + 1;
     enum { BITMAPS = 5 };
     sit_bitmap *bitmaps[BITMAPS] = {&batch->unsaved[0], &batch->unsaved[1], &batch->not_won,
                                     &batch->lost[0], &batch->lost[1]};
@@ -96,8 +122,8 @@ static size_t lay_out(sit_batch *batch) {
     return room.used;
 }
 
-uint64_t sit_batch_bytes(sit_metric metric, uint32_t groups) {
-    return lay_out(&(sit_batch){.metric = metric, .groups = groups});
+uint64_t sit_batch_bytes(sit_material material, sit_metric metric, uint32_t groups) {
+    return lay_out(&(sit_batch){.material = material, .metric = metric, .groups = groups});
 }
 
 uint64_t sit_batch_worker_bytes(void) {
@@ -115,6 +141,7 @@ static sit_status open_journals(const sit_batch *batch, sit_journals *journals, 
 sit_status sit_batch_start(sit_batch *batch, sit_metric metric, sit_batch_part *parts, size_t count,
                            uint64_t journal_bytes, const char *work_path, sit_error *error) {
     close_journals(batch);
+    batch->material = parts->index.part.material;
     batch->metric = metric;
     batch->parts = parts;
     batch->count = count;
@@ -124,7 +151,7 @@ sit_status sit_batch_start(sit_batch *batch, sit_metric metric, sit_batch_part *
         batch->groups += sit_part_groups(&part->index);
         batch->slices += part->index.slices;
     }
-    size_t bytes = sit_batch_bytes(metric, batch->groups);
+    size_t bytes = sit_batch_bytes(batch->material, metric, batch->groups);
     if (bytes > batch->room.bytes) {
         sit_region_free(&batch->room);
         sit_status status = sit_region_new(&batch->room, bytes, error);
@@ -132,6 +159,8 @@ sit_status sit_batch_start(sit_batch *batch, sit_metric metric, sit_batch_part *
             return status;
     }
     lay_out(batch);
+    for (int way = 0; way < 64 * 64 && metric != SIT_DTH; way++)
+        batch->cross[way] = sit_between(way / 64, way % 64);
     for (const sit_batch_part *part = parts; part < parts + count; part++)
         for (uint32_t i = 0; i < sit_part_groups(&part->index); i++)
             batch->part_of[part->first_group + i] = part;

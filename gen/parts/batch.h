@@ -46,13 +46,14 @@ typedef struct {
     uint64_t exit_records[2][2][SIT_CURSED_PLY + 1]; /* by side to move, outcome and ply */
     sit_spill_io io;
     sit_sorted_slice sorted;
+    _Alignas(64) uint64_t won[SIT_GROUP_SLICES][64]; /* what a sweep has found in a group */
 } sit_batch_worker;
 
 /* What the retrograde analysis keeps for a group, on a cache line of its own. */
 typedef struct {
-    _Alignas(64) uint64_t written[2]; /* the slices of each `lost` whose words mean anything */
     /* By the latest sweep, until they are added up. The last is an index within the group. */
-    uint32_t found_slices, found_positions, first_found;
+    _Alignas(64) uint32_t found_slices;
+    uint32_t found_positions, first_found;
     uint64_t unjournaled; /* the slices with wins that no journal has yet */
 } sit_swept_group;
 
@@ -70,6 +71,7 @@ typedef struct {
     sit_region room; /* for all that has a size in groups */
 
     /* From sit_batch_start() on. */
+    sit_material material;
     sit_metric metric; /* any but DTZ, which comes from solving for WDL */
     sit_batch_part *parts;
     size_t count;
@@ -78,7 +80,9 @@ typedef struct {
     sit_piece_squares *pieces;      /* by slice */
     /* By side to move: the positions that are not yet lost, and that no exit saves any longer. */
     sit_bitmap unsaved[2];
-    uint64_t *cornered; /* the loser's `piece_rows`, as in sit_part_visit */
+    uint64_t *cornered;                 /* the loser's `piece_rows`, as in sit_group_sweep */
+    sit_neighbour_slices neighbours[2]; /* by side to move */
+    sit_bitboard *cross;
     sit_bitmap not_won; /* the winner's legal positions that are not yet won */
     sit_bitmap lost[2]; /* what the latest even and odd plies found */
     uint64_t *won_rows; /* by slice, the rows of the latest wins */
@@ -95,8 +99,9 @@ typedef struct {
 sit_status sit_batch_open(sit_batch *batch, sit_error *error);
 void sit_batch_close(sit_batch *batch);
 
-/* The memory that so many groups take beside their journals and scores, and that a thread takes. */
-uint64_t sit_batch_bytes(sit_metric metric, uint32_t groups);
+/* The memory that so many groups of an ending take beside their journals and scores, and that a
+ * thread takes. */
+uint64_t sit_batch_bytes(sit_material material, sit_metric metric, uint32_t groups);
 uint64_t sit_batch_worker_bytes(void);
 
 /* Takes the next parts, with their index and exits, in place of the last. Journals of over

@@ -13,6 +13,12 @@ sit_piece_squares sit_piece_squares_of(const sit_part_index *index, const sit_po
     return pieces;
 }
 
+static void list_no_neighbours(const sit_neighbour_slices *neighbours, size_t slice) {
+    size_t slots = (size_t)neighbours->steps + (size_t)neighbours->slides;
+    for (size_t i = 0; i < slots; i++)
+        neighbours->slices[slots * slice + i] = neighbours->empty_slice;
+}
+
 static sit_status find_in_group(void *context, int number, uint32_t item, sit_error *error) {
     const sit_batch *batch = context;
     sit_batch_worker *worker = batch->workers[number];
@@ -27,11 +33,17 @@ static sit_status find_in_group(void *context, int number, uint32_t item, sit_er
         sit_position men;
         bool possible = i < group.count && sit_slice_men(&group.part->index, group.first + i, &men);
         batch->unsaved[side].rows[slice] = possible ? ~0ULL : 0;
-        if (!possible)
+        if (!possible) {
+            if (i < group.count)
+                list_no_neighbours(&batch->neighbours[side], slice);
             continue;
+        }
         men.to_move = side;
+        const sit_part_visit visit = {&group.part->index, side, (uint32_t)slice,
+                                      .pieces = sit_piece_squares_of(&group.part->index, &men)};
+        batch->kernels->list_neighbours(&visit, &batch->neighbours[side]);
         if (side == SIT_WHITE)
-            batch->pieces[slice] = sit_piece_squares_of(&group.part->index, &men);
+            batch->pieces[slice] = visit.pieces;
         uint64_t legal[64];
         sit_weigh_slice_moves(&how, &men, &worker->exits, legal);
         uint64_t *restrict unsaved = batch->unsaved[side].words + 64 * slice;

@@ -6,8 +6,8 @@
 
 sit_piece_squares sit_piece_squares_of(const sit_part_index *index, const sit_position *men);
 
-/* Fills the batch's `exits`, `pieces` and `unsaved`. The scores after the exits are then no longer
- * needed. */
+/* Fills the batch's `exits`, `pieces`, `neighbours` and `unsaved`. The scores after the exits are
+ * then no longer needed. */
 sit_status sit_batch_find_exits(sit_batch *batch, sit_error *error);
 
 #endif

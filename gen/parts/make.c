@@ -50,11 +50,13 @@ static uint32_t batch_groups(sit_metric solved) {
     return solved == SIT_DTH ? LAYERED_BATCH_GROUPS : SIT_BATCH_GROUPS;
 }
 
-uint64_t sit_making_bytes(sit_metric solved, uint32_t groups, int threads) {
+uint64_t sit_making_bytes(const sit_part_index *index, sit_metric solved, int threads) {
+    uint32_t groups = sit_part_groups(index);
     /* The program, a plan's lists, and the codecs' state. */
     const uint64_t other_bytes = 64 * MIB + 16 * MIB * (uint64_t)threads;
     return sizeof(making) +
-           sit_batch_bytes(solved, groups > batch_groups(solved) ? groups : batch_groups(solved)) +
+           sit_batch_bytes(index->part.material, solved,
+                           groups > batch_groups(solved) ? groups : batch_groups(solved)) +
            (uint64_t)threads * sit_batch_worker_bytes() + other_bytes;
 }
 
@@ -289,7 +291,7 @@ static void share_memory(making *self) {
     for (const part_task *task = self->tasks; task < self->tasks + self->task_count; task++) {
         sit_part_index index = sit_part_index_of(&task->job->part);
         uint32_t groups = (uint32_t)most(sit_part_groups(&index), batch_groups(task->solved));
-        working_bytes = most(working_bytes, sit_making_bytes(task->solved, groups, threads));
+        working_bytes = most(working_bytes, sit_making_bytes(&index, task->solved, threads));
         useful_bytes = most(useful_bytes, (uint64_t)groups * SIT_GROUP_POSITIONS *
                                               (task->solved == SIT_DTH ? DELAY_BYTES_A_POSITION
                                                                        : JOURNAL_BYTES_A_POSITION));

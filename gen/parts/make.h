@@ -29,8 +29,8 @@ typedef struct {
  * are too small to go to disk have more decided positions than the memory can hold. */
 sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error);
 
-/* The memory that solving parts of so many groups for a metric takes before any score is held. */
-uint64_t sit_making_bytes(sit_metric solved, uint32_t groups, int threads);
+/* The memory that solving such parts for a metric takes before any score is held. */
+uint64_t sit_making_bytes(const sit_part_index *index, sit_metric solved, int threads);
 /* The most that is then kept of the scores that later parts will need. */
 uint64_t sit_most_kept_bytes(const sit_generate_options *options, uint32_t groups);
 

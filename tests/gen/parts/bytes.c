@@ -60,7 +60,7 @@ static long long bytes_written(void) {
 }
 
 Test(bytes, for_a_budget_that_spills_and_after_one_that_is_too_small) {
-    const uint64_t fixed_bytes = sit_making_bytes(SIT_DTM, 1, 2);
+    const uint64_t fixed_bytes = making_bytes(FEN, SIT_DTM);
     scene at = scene_new("unlimited");
     long long before = bytes_written();
     cr_assert_eq(make_with(at, 2, NULL, 0), SIT_OK);
@@ -83,7 +83,7 @@ Test(bytes, for_a_large_part_whose_scores_go_to_disk) {
     scene at = scene_new("unlimited");
     cr_assert_eq(make_from(at, fen, 2, NULL, 0), SIT_OK);
     scene tight = scene_beside(at);
-    uint64_t fixed_bytes = sit_making_bytes(SIT_DTM, 64 * 32 * 32 / SIT_GROUP_SLICES, 2);
+    uint64_t fixed_bytes = making_bytes(fen, SIT_DTM);
     cr_assert_eq(make_from(tight, fen, 2, NULL, fixed_bytes + (16 << 20)), SIT_OK);
     expect_same_files(at, tight);
 }

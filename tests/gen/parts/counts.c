@@ -105,7 +105,8 @@ Test(counts, from_delays_that_are_read_back) {
     scene at = scene_new(SHORT_MOVE_RULE);
     cr_assert_gt(make_ending(at, "KSPvK", FAR_HALF, 0), 0);
     cr_assert_eq(remove(scene_file(at, "KSFvK.wdl")), 0);
-    cr_assert_gt(make_ending(at, "KSPvK", ANYWHERE, sit_making_bytes(SIT_DTH, 1, 2) + (160 << 20)),
+    cr_assert_gt(make_ending(at, "KSPvK", ANYWHERE,
+                             making_bytes("7k/8/8/8/8/P7/8/KS6 w", SIT_DTH) + (160 << 20)),
                  0);
     cr_assert_eq(make_ending(at, "KSPvK", ANYWHERE, 0), 0);
     cr_assert(test_is_file_of_parts(scene_file(at, "KSPvK.dth")));

@@ -53,3 +53,9 @@ sit_part_run *make_parts(scene at, int whole_men, const char *fen) {
 }
 
 scene scene_beside(scene at) { return (scene){test_temp_dir(), at.rules}; }
+
+uint64_t making_bytes(const char *fen, sit_metric solved) {
+    sit_part part = test_part_of(fen);
+    sit_part_index index = sit_part_index_of(&part);
+    return sit_making_bytes(&index, solved, 2);
+}

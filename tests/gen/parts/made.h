@@ -17,4 +17,7 @@ sit_part_run *make_parts(scene at, int whole_men, const char *fen);
 /* The same rules in a new directory. */
 scene scene_beside(scene at);
 
+/* What solving the position's part on two threads takes before any score is held. */
+uint64_t making_bytes(const char *fen, sit_metric solved);
+
 #endif
