@@ -26,7 +26,7 @@ static inline sit_rank sit_rank_has_plies(sit_rank scores) {
 }
 
 static inline sit_rank sit_rank_negated(sit_rank scores) {
-    return SIT_SCORE_DRAW - (scores - SIT_SCORE_DRAW);
+    return (sit_rank)((uint16_t)(2 * SIT_SCORE_DRAW) - (sit_unsigned_rank)scores);
 }
 
 static inline sit_rank sit_rank_plies(sit_rank scores) {
