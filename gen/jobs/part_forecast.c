@@ -21,6 +21,8 @@ static const double journal_bytes[2] = {1500, 14000};
 #define PART_MICROSECONDS 40
 #define PART_BYTES 12
 static const double reading_nanoseconds[2] = {1.2, 4.5};
+/* What stand-ins take of that, since a run mostly needs only some of them. */
+#define STAND_IN_SHARE 0.3
 /* Scattered wins cost more each than those that share their rows. */
 #define TIME_POWER 0.7
 
@@ -82,6 +84,27 @@ static void add_ending(sit_part_forecast *forecast, holding *held, const sit_par
                sit_making_bytes(&index, missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM, threads));
 }
 
+/* Even all the parts of an ending with two pieces are solved in about the time of one reading. One
+ * with three pieces is so only if it is mostly drawn. A count would need solves of its own. */
+bool sit_is_cheaper_solved(const sit_generate_options *options, sit_material material) {
+    enum { LEAST_MEN = 5, MOST_SLICES = 1 << 17, SHARE_OF_BUDGET = 4 };
+    const double most_share_won = 0.1;
+    const sit_rules *rules = options->rules;
+    if (sit_material_men(material) < LEAST_MEN || !sit_material_has_parts(material) ||
+        sit_rules_count_can_run(rules, material))
+        return false;
+    sit_part_index index = sit_part_index_of(&(sit_part){.material = material});
+    bool is_cheaper =
+        index.slices < SIT_LARGE_PART_SLICES ||
+        (index.slices <= MOST_SLICES && sit_share_won(rules, material) <= most_share_won &&
+         sit_making_bytes(&index, SIT_DTM, 1) <= options->memory_bytes / SHARE_OF_BUDGET);
+    sit_material next[SIT_MAX_SUCCESSORS];
+    for (int i = sit_material_successors(material, next); is_cheaper && i-- > 0;)
+        is_cheaper =
+            sit_material_men(next[i]) < LEAST_MEN || sit_is_cheaper_solved(options, next[i]);
+    return is_cheaper;
+}
+
 static void add_readings(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
                          int threads) {
     uint64_t reading_bytes = 0;
@@ -90,7 +113,8 @@ static void add_readings(sit_part_forecast *forecast, holding *held, const sit_p
         sit_material material = plan->whole[i];
         forecast->seconds +=
             1e-9 * sit_blend(reading_nanoseconds, sit_share_won(plan->options->rules, material)) *
-            solves * sit_possible_positions(material) / threads;
+            (sit_is_cheaper_solved(plan->options, material) ? STAND_IN_SHARE : 1) * solves *
+            sit_possible_positions(material) / threads;
         sit_raise_to(
             &held->in_hand_bytes,
             fmin(held->all_score_bytes, (double)SIT_GROUPS_A_READING * SIT_READING_GROUP_BYTES));

@@ -20,4 +20,7 @@ typedef struct {
 sit_part_forecast sit_forecast_parts(const sit_part_plan *plan, size_t first, size_t end,
                                      int threads);
 
+/* Whether solving a whole ending's parts again is cheaper than reading its table. */
+sit_stand_in_test sit_is_cheaper_solved;
+
 #endif

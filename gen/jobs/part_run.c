@@ -38,8 +38,8 @@ sit_status sit_part_run_prepare(sit_part_run *run, const sit_part *starts, size_
 
 sit_status sit_part_run_make(sit_part_run *run, sit_error *error) {
     return sit_make_parts(&(sit_part_maker){&run->plan, run->files, run->kernels, run->pool,
-                                            run->options.memory_bytes, run->on_report,
-                                            run->context},
+                                            run->options.memory_bytes, run->on_report, run->context,
+                                            sit_is_cheaper_solved},
                           error);
 }
 

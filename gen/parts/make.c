@@ -1,4 +1,6 @@
 /* An ending's parts are made under its lock, one solve after the other, in batches of equal depth.
+ * The stand-ins for whole tables (gen/parts/plan.h) come first, and only fill the sources. Any that
+ * those have no room to keep are read from their table after all.
  *
  * The memory goes to the batch's bitmaps, then to its journals, which spill past their share, and
  * the rest to scores: those that the batch needs or makes, and a few kept for later ones. Journals
@@ -25,6 +27,7 @@ enum { LAYERED_BATCH_GROUPS = SIT_BATCH_GROUPS / 4 };
 typedef struct {
     sit_part_job *job;
     sit_metric solved;
+    bool stands_in; /* its job then has as `missing` the solves that later tasks need */
 } part_task;
 
 typedef struct {
@@ -32,6 +35,8 @@ typedef struct {
     sit_part_plan *plan;
     part_task *tasks;
     size_t task_count;
+    sit_part_job *stand_ins;
+    size_t stand_in_count;
     sit_batch batch;
     sit_part_sources *sources;
     sit_score_room room;
@@ -72,7 +77,9 @@ uint64_t sit_most_kept_bytes(const sit_generate_options *options, uint32_t group
 }
 
 static unsigned files_of(const sit_part_plan *plan, part_task task) {
-    return task.job->missing & sit_part_plan_gives(plan, task.job->part.material, task.solved);
+    return task.job->missing &
+           (task.stands_in ? 1U << task.solved
+                           : sit_part_plan_gives(plan, task.job->part.material, task.solved));
 }
 
 static double cost_of(part_task task) {
@@ -84,7 +91,7 @@ static double cost_of(part_task task) {
 double sit_part_job_cost(const sit_part_plan *plan, const sit_part_job *job) {
     sit_part_job own = *job;
     double cost = 0;
-    for (part_task task = {&own, 0}; task.solved < SIT_METRICS; task.solved++)
+    for (part_task task = {.job = &own}; task.solved < SIT_METRICS; task.solved++)
         cost += files_of(plan, task) ? cost_of(task) : 0;
     return cost;
 }
@@ -113,12 +120,14 @@ static size_t fill_batch(making *self, size_t first, size_t end) {
     size_t next = first;
     for (self->count = 0;
          next < end && tasks[next].solved == tasks[first].solved &&
+         sit_material_equal(tasks[next].job->part.material, index.part.material) &&
          tasks[next].job->depth == tasks[first].job->depth && (self->count < most || !self->count);
          next++) {
         size_t at = self->count;
         self->parts[at] = (sit_batch_part){.index = sit_part_index_of(&tasks[next].job->part),
                                            .exits = {self->exits[at][0], self->exits[at][1]}};
         self->parts[at].may_leave_side =
+            !tasks[next].stands_in &&
             may_leave_side(self, &self->parts[at].index, tasks[next].solved);
         self->solved[at] = (sit_solved_part){.metrics = files_of(self->plan, tasks[next])};
         self->count += self->solved[at].metrics != 0;
@@ -174,14 +183,15 @@ static sit_status file_batch(making *self, sit_error *error) {
                               error);
 }
 
-static sit_status make_batch(making *self, sit_metric solved, size_t next_task, sit_error *error) {
+static sit_status make_batch(making *self, part_task first, size_t next_task, sit_error *error) {
+    sit_metric solved = first.solved;
     report(self, SIT_STAGE_DEPENDENCIES);
     sit_status status = start_batch(self, solved, error);
     if (status == SIT_OK) {
         report(self, SIT_STAGE_SOLVING);
         status = solve_batch(self, next_task, error);
     }
-    if (status == SIT_OK) {
+    if (status == SIT_OK && !first.stands_in) {
         report(self, SIT_STAGE_COMPRESSING);
         status = file_batch(self, error);
     }
@@ -209,14 +219,21 @@ static sit_status drop_finished(making *self, size_t first, size_t end, sit_erro
     return status;
 }
 
+/* The first task from this one on that is no stand-in. */
+static size_t own_task(const making *self, size_t task) {
+    while (self->tasks[task].stands_in)
+        task++;
+    return task;
+}
+
 /* Does the ending's tasks, which are those from `*next` on, and moves that past them. */
 static sit_status make_locked(making *self, size_t *next, sit_error *error) {
-    size_t first_job = (size_t)(self->tasks[*next].job - self->plan->jobs);
+    size_t end = own_task(self, *next);
+    size_t first_job = (size_t)(self->tasks[end].job - self->plan->jobs);
     while (first_job &&
            sit_material_equal(self->plan->jobs[first_job - 1].part.material, self->report.material))
         first_job--;
     size_t end_job = sit_part_plan_ending_end(self->plan, first_job);
-    size_t end = *next;
     while (end < self->task_count && self->tasks[end].job < self->plan->jobs + end_job)
         end++;
     sit_status status = drop_finished(self, first_job, end_job, error);
@@ -225,7 +242,7 @@ static sit_status make_locked(making *self, size_t *next, sit_error *error) {
         *next = fill_batch(self, first, end);
         sit_part_sources_trim(self->sources, first, *next, self->kept_bytes);
         if (self->count)
-            status = make_batch(self, self->tasks[first].solved, *next, error);
+            status = make_batch(self, self->tasks[first], *next, error);
         self->done_cost += (double)(*next - first) * cost_of(self->tasks[first]);
     }
     return status;
@@ -237,7 +254,7 @@ static void on_waiting(void *context, sit_stage stage, double done) {
 }
 
 static sit_status make_ending(making *self, size_t *next, sit_error *error) {
-    sit_material material = self->tasks[*next].job->part.material;
+    sit_material material = self->tasks[own_task(self, *next)].job->part.material;
     sit_generate_options options = *self->plan->options;
     options.on_progress = on_waiting;
     options.context = self;
@@ -259,19 +276,27 @@ static sit_status make_ending(making *self, size_t *next, sit_error *error) {
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
+static void list_stand_in_tasks(making *self) {
+    for (sit_metric solved = SIT_WDL; solved <= SIT_DTM; solved++)
+        for (size_t i = 0; i < self->stand_in_count; i++)
+            self->tasks[self->task_count++] = (part_task){&self->stand_ins[i], solved, true};
+}
+
 /* Each solve of an ending is done for all its parts before the next, which may build on it. */
 static bool list_tasks(making *self) {
     enum { SOLVES = 4 };
     static const sit_metric orders[2][SOLVES] = {{SIT_WDL, SIT_DTM, SIT_DTR, SIT_DTH},
                                                  {SIT_DTM, SIT_DTR, SIT_DTH, SIT_WDL}};
     const sit_part_plan *plan = self->plan;
-    self->tasks = calloc(SOLVES * plan->count + 1, sizeof *self->tasks);
+    self->tasks = calloc(SOLVES * (plan->count + self->stand_in_count) + 1, sizeof *self->tasks);
+    if (self->tasks)
+        list_stand_in_tasks(self);
     for (size_t first = 0, end = 0; first < plan->count && self->tasks; first = end) {
         bool counted = sit_rules_count_row(plan->options->rules, plan->jobs[first].part.material);
         end = sit_part_plan_ending_end(plan, first);
         for (size_t i = 0; i < SOLVES * (end - first); i++) {
             part_task task = {&plan->jobs[first + i % (end - first)],
-                              orders[counted][i / (end - first)]};
+                              orders[counted][i / (end - first)], false};
             self->tasks[self->task_count] = task;
             self->task_count += files_of(plan, task) != 0;
         }
@@ -296,7 +321,6 @@ static void share_memory(making *self) {
                                               (task->solved == SIT_DTH ? DELAY_BYTES_A_POSITION
                                                                        : JOURNAL_BYTES_A_POSITION));
         largest_groups = (uint32_t)most(largest_groups, groups);
-        self->total_cost += cost_of(*task);
     }
     uint64_t left = self->maker->memory_bytes - least(self->maker->memory_bytes, working_bytes);
     self->journal_bytes = least(left / 3, useful_bytes);
@@ -310,8 +334,14 @@ static uint32_t groups_a_reading(const making *self) {
     return (uint32_t)least(1 + left / 3 / SIT_READING_GROUP_BYTES, SIT_GROUPS_A_READING);
 }
 
-static sit_status expect_needs(const making *self, size_t number, sit_error *error) {
+static sit_status expect_needs(making *self, size_t number, sit_error *error) {
     const part_task *task = &self->tasks[number];
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && task->stands_in; side++)
+        if (sit_part_sources_want(self->sources, task->solved, &task->job->part, side))
+            task->job->missing |= 1U << task->solved;
+    self->total_cost += cost_of(*task);
+    if (!files_of(self->plan, *task))
+        return SIT_OK;
     sit_scored_exit exits[2][SIT_MAX_PART_EXITS];
     sit_batch_part part = {.index = sit_part_index_of(&task->job->part),
                            .exits = {exits[0], exits[1]}};
@@ -355,9 +385,13 @@ sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error) {
                               .kernels = maker->kernels,
                               .pool = maker->pool,
                               .pages = sit_page_store_new()};
-    sit_status status = self->batch.pages && list_tasks(self)
-                            ? make_tasks(self, error)
-                            : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_status status = sit_plan_stand_ins(self->plan, maker->stands_in, &self->stand_ins,
+                                           &self->stand_in_count, error);
+    if (status == SIT_OK)
+        status = self->batch.pages && list_tasks(self)
+                     ? make_tasks(self, error)
+                     : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    free(self->stand_ins);
     sit_page_store_free(self->batch.pages);
     free(self->tasks);
     free(self);

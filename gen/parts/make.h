@@ -23,6 +23,7 @@ typedef struct {
     /* Called on the calling thread, for the endings that lack parts. */
     void (*on_report)(void *context, const sit_part_report *report);
     void *context;
+    sit_stand_in_test *stands_in;
 } sit_part_maker;
 
 /* Whatever stops it, the parts finished so far are kept. It fails with SIT_NO_MEMORY if those that

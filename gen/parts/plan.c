@@ -31,6 +31,8 @@ unsigned sit_part_plan_gives(const sit_part_plan *plan, sit_material material, s
 }
 
 bool sit_part_plan_is_whole(const sit_part_plan *plan, sit_material material) {
+    if (sit_material_men(material) <= plan->whole_men)
+        return true;
     material = sit_material_canonical(material);
     for (size_t i = 0; i < plan->whole_count; i++)
         if (sit_material_equal(plan->whole[i], material))
@@ -164,6 +166,10 @@ static int compare_jobs(const void *first, const void *second) {
     return men ? men : pawns ? pawns : order;
 }
 
+static sit_part_job job_of(const sit_part *part) {
+    return (sit_part_job){*part, family_of(part), .depth = sit_part_depth(part)};
+}
+
 static sit_status list_jobs(sit_part_plan *plan, const sit_part_map *parts, sit_part_files *files,
                             sit_error *error) {
     plan->jobs = calloc((size_t)parts->count + 1, sizeof *plan->jobs);
@@ -172,8 +178,7 @@ static sit_status list_jobs(sit_part_plan *plan, const sit_part_map *parts, sit_
     for (uint32_t i = 0; i < parts->count; i++) {
         const sit_part *part = &parts->parts[i];
         if (!sit_part_plan_is_whole(plan, part->material))
-            plan->jobs[plan->count++] =
-                (sit_part_job){*part, family_of(part), .depth = sit_part_depth(part)};
+            plan->jobs[plan->count++] = job_of(part);
     }
     qsort(plan->jobs, plan->count, sizeof *plan->jobs, compare_jobs);
     sit_status status = SIT_OK;
@@ -205,6 +210,58 @@ sit_status sit_part_plan_make(sit_part_plan *plan, sit_part_files *files, const 
     sit_part_map_free(&self.parts);
     sit_part_map_free(&self.endings);
     return status;
+}
+
+typedef struct {
+    const sit_part_plan *plan;
+    sit_stand_in_test *test;
+    sit_part_map parts;
+    sit_part_map endings[2]; /* those met so far, by whether they pass */
+} stand_in_search;
+
+/* Like the next, it returns false if memory is short. */
+static bool meet_stand_in(stand_in_search *self, const sit_part *given) {
+    sit_part ending = {.material = sit_material_canonical(given->material)};
+    if (sit_material_men(ending.material) > self->plan->whole_men ||
+        sit_part_map_find(&self->endings[false], &ending) != SIT_NO_PART)
+        return true;
+    bool passes = sit_part_map_find(&self->endings[true], &ending) != SIT_NO_PART ||
+                  self->test(self->plan->options, ending.material);
+    if (sit_part_map_add(&self->endings[passes], &ending) == SIT_NO_PART)
+        return false;
+    sit_part part = passes ? sit_part_canonical(given) : ending;
+    return !passes || sit_part_map_add(&self->parts, &part) != SIT_NO_PART;
+}
+
+static bool meet_stand_ins(stand_in_search *self, sit_part from) {
+    bool enough = true;
+    for (sit_color mover = SIT_WHITE; mover <= SIT_BLACK; mover++) {
+        sit_part_exit exits[SIT_MAX_PART_EXITS];
+        for (int i = sit_part_exits(&from, mover, exits); i-- > 0 && enough;)
+            enough = meet_stand_in(self, &exits[i].after);
+    }
+    return enough;
+}
+
+sit_status sit_plan_stand_ins(const sit_part_plan *plan, sit_stand_in_test *test,
+                              sit_part_job **jobs, size_t *count, sit_error *error) {
+    stand_in_search self = {plan, test, .parts = {0}};
+    bool enough = true;
+    for (const sit_part_job *job = plan->jobs; job < plan->jobs + plan->count && enough; job++)
+        if (job->missing && sit_material_men(job->part.material) == plan->whole_men + 1)
+            enough = meet_stand_ins(&self, job->part);
+    for (uint32_t i = 0; i < self.parts.count && enough; i++)
+        enough = meet_stand_ins(&self, self.parts.parts[i]);
+    *jobs = enough ? calloc(self.parts.count + 1, sizeof **jobs) : NULL;
+    for (*count = 0; *jobs && *count < self.parts.count; ++*count)
+        (*jobs)[*count] = job_of(&self.parts.parts[*count]);
+    sit_part_map_free(&self.parts);
+    sit_part_map_free(&self.endings[false]);
+    sit_part_map_free(&self.endings[true]);
+    if (!*jobs)
+        return out_of_memory(error);
+    qsort(*jobs, *count, sizeof **jobs, compare_jobs);
+    return SIT_OK;
 }
 
 void sit_part_plan_free(sit_part_plan *plan) {

@@ -46,6 +46,16 @@ sit_status sit_part_plan_make(sit_part_plan *plan, sit_part_files *files, const 
                               size_t count, sit_error *error);
 void sit_part_plan_free(sit_part_plan *plan);
 
+/* Reading a whole table decodes all of it, however few parts are wanted. So for some endings a run
+ * solves those parts again, as *stand-ins*, and files none of them. This says for which, of those
+ * with at most `whole_men`. */
+typedef bool sit_stand_in_test(const sit_generate_options *options, sit_material material);
+
+/* Lists the stand-ins that the plan's missing parts lead to, in the order of its jobs and with
+ * nothing missing. Free them even if this fails. */
+sit_status sit_plan_stand_ins(const sit_part_plan *plan, sit_stand_in_test *test,
+                              sit_part_job **jobs, size_t *count, sit_error *error);
+
 /* Whether a plan with these options would read a canonical ending from its whole tables. */
 bool sit_part_plan_takes_whole(const sit_part_plan *plan, sit_material material);
 /* Whether an ending that the plan leads to, with either side first, is among its whole ones. */
