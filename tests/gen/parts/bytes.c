@@ -122,3 +122,26 @@ Test(bytes, after_a_kill_that_costs_only_the_batch_in_hand) {
     sit_part_run_free(run);
     expect_same_files(at, killed);
 }
+
+static bool has_four_men(const sit_generate_options *options, sit_material material) {
+    (void)options;
+    return sit_material_men(material) == 4;
+}
+
+Test(bytes, for_stand_ins_that_take_the_place_of_whole_tables) {
+    const char *fen = "7k/2P5/8/6r1/8/8/8/KF6 w";
+    const char *gone[] = {"KRvKP.wdl", "KRvKP.dtm", "KRvKF.wdl", "KRvKF.dtm"};
+    scene at = scene_new("fairy");
+    sit_part_run_free(make_parts(at, 4, fen));
+    scene other = scene_beside(at);
+    sit_part_run *run = parts_run(other, 4);
+    plan_parts(run, fen);
+    for (size_t i = 0; i < 2 * sizeof gone / sizeof *gone; i++)
+        cr_assert_eq(remove(scene_file(i % 2 ? at : other, gone[i / 2])), 0);
+    const sit_part_maker maker = {&run->plan, run->files,     run->kernels, run->pool,
+                                  1 << 30,    run->on_report, NULL,         has_four_men};
+    sit_error error;
+    cr_assert_eq(sit_make_parts(&maker, &error), SIT_OK, "%s", error.message);
+    sit_part_run_free(run);
+    expect_same_files(at, other);
+}
