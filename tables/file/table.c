@@ -189,3 +189,7 @@ bool sit_table_has_wins(const sit_table *table) {
                 return true;
     return false;
 }
+
+bool sit_table_is_all_draws(const sit_table *table) {
+    return table->header.metric == SIT_WDL && !sit_table_has_wins(table);
+}

@@ -68,6 +68,8 @@ uint64_t sit_table_bytes(const sit_table *table);
 const sit_stats *sit_table_stats(const sit_table *table, sit_color side);
 /* Whether any position is other than a draw. */
 bool sit_table_has_wins(const sit_table *table);
+/* Whether it is a table of results that are all draws, so that a probe need read no block. */
+bool sit_table_is_all_draws(const sit_table *table);
 
 uint32_t sit_table_blocks(const sit_table *table);
 /* `side` is in the colours of the table's name. */

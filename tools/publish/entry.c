@@ -1,6 +1,7 @@
 #include "tools/publish/entry.h"
 
 #include "tables/file/all_parts.h"
+#include "tables/file/header.h"
 #include "tables/file/part_stock.h"
 #include "tables/file/table.h"
 #include "tables/os/disk.h"
@@ -93,12 +94,29 @@ static uint64_t committed_end(const uint8_t prefix[SIT_DESCRIPTION_OFFSET]) {
 
 /* ---- Describing ---- */
 
-static sit_status check_whole(const char *path, const sit_rules *rules, const publish_entry *entry,
-                              sit_error *error) {
+static sit_status describe_tail(const char *path, int file, const sit_table *table,
+                                publish_entry *entry, sit_error *error) {
+    entry->index_bytes =
+        ((uint64_t)sit_table_blocks(table) + 1) * sit_table_header(table)->index_width;
+    sit_reader size = {entry->prefix + SIT_MAGIC_BYTES + 4, entry->prefix + SIT_PREFIX_BYTES,
+                       false};
+    uint64_t bytes = sit_get_fixed(&size, 4);
+    uint64_t offset = sit_get_fixed(&size, 8);
+    entry->header_bytes =
+        sit_table_is_all_draws(table) && bytes <= sizeof entry->header ? (size_t)bytes : 0;
+    return sit_disk_read(file, offset, entry->header, entry->header_bytes)
+               ? SIT_OK
+               : publish_cannot_read(path, error);
+}
+
+static sit_status check_whole(const char *path, int file, const sit_rules *rules,
+                              publish_entry *entry, sit_error *error) {
     sit_table *table = NULL;
     sit_status status = sit_table_open(path, rules, entry->material, entry->metric, &table, error);
     if (status == SIT_OK)
         status = sit_table_check(table, error);
+    if (status == SIT_OK)
+        status = describe_tail(path, file, table, entry, error);
     sit_table_close(table);
     return status;
 }
@@ -150,7 +168,7 @@ static sit_status describe_open(const char *path, int file, const sit_rules *rul
         return publish_cannot_read(path, error);
     entry->of_parts = sit_prefix_is_of_parts(entry->prefix);
     sit_status status = entry->of_parts ? check_parts(path, file, rules, entry, error)
-                                        : check_whole(path, rules, entry, error);
+                                        : check_whole(path, file, rules, entry, error);
     if (status != SIT_OK)
         return status;
 
@@ -189,6 +207,13 @@ static bool may_have_grown(const publish_entry *entry, const uint8_t *prefix) {
            committed_end(prefix) >= committed_end(entry->prefix);
 }
 
+/* A list may be made when a batch has been written, and not yet both of its commits. */
+static bool may_have_been_committed(const publish_entry *entry, const uint8_t *prefix) {
+    const uint8_t *commits = prefix + SIT_PREFIX_BYTES;
+    return may_have_grown(entry, prefix) &&
+           memcmp(commits, commits + SIT_COMMIT_BYTES, SIT_COMMIT_BYTES) == 0;
+}
+
 /* Fails as sit_disk_read(). */
 static bool compare_open(int file, const publish_entry *entry, publish_match *match) {
     *match = PUBLISH_DIFFERENT;
@@ -201,8 +226,8 @@ static bool compare_open(int file, const publish_entry *entry, publish_match *ma
     if (!sit_disk_read(file, 0, prefix, publish_prefix_bytes(entry)))
         return false;
     bool longer = (uint64_t)facts.st_size > entry->bytes;
-    if (longer ? !may_have_grown(entry, prefix)
-               : memcmp(prefix, entry->prefix, publish_prefix_bytes(entry)) != 0)
+    bool same = !longer && memcmp(prefix, entry->prefix, publish_prefix_bytes(entry)) == 0;
+    if (longer ? !may_have_grown(entry, prefix) : !same && !may_have_been_committed(entry, prefix))
         return true;
     hasher hash = start_hash(entry);
     if (!hash_up_to(&hash, file, entry->bytes))
@@ -210,7 +235,7 @@ static bool compare_open(int file, const publish_entry *entry, publish_match *ma
     char digits[PUBLISH_HASH_DIGITS + 1];
     write_digits(&hash, digits);
     if (strcmp(digits, entry->sha256) == 0)
-        *match = longer ? PUBLISH_GROWN : PUBLISH_SAME;
+        *match = same ? PUBLISH_SAME : PUBLISH_GROWN;
     return true;
 }
 

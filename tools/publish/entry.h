@@ -9,7 +9,7 @@
 
 #include <time.h>
 
-enum { PUBLISH_HASH_DIGITS = 64 };
+enum { PUBLISH_HASH_DIGITS = 64, PUBLISH_MOST_HEADER_BYTES = 255 };
 
 typedef struct {
     char name[SIT_MATERIAL_NAME_BYTES + sizeof ".wdl"];
@@ -22,6 +22,10 @@ typedef struct {
     bool complete; /* those are all the parts of its ending */
     /* Its first bytes. In a file of parts they take in the commits, and no others ever change. */
     uint8_t prefix[SIT_DESCRIPTION_OFFSET];
+    uint64_t index_bytes; /* of a whole table's index of blocks; else 0 */
+    /* A table that is all draws has its header here, since a remote probe reads nothing else. */
+    size_t header_bytes;
+    uint8_t header[PUBLISH_MOST_HEADER_BYTES];
 } publish_entry;
 
 static inline size_t publish_prefix_bytes(const publish_entry *entry) {
@@ -41,7 +45,7 @@ sit_status publish_describe(const char *path, const sit_rules *rules, publish_en
 
 typedef enum {
     PUBLISH_SAME,
-    PUBLISH_GROWN, /* it has all the parts that are listed, and more bytes after them */
+    PUBLISH_GROWN, /* it has all the parts that are listed, and has been added to since */
     PUBLISH_DIFFERENT,
     PUBLISH_ABSENT,
     PUBLISH_MATCHES

@@ -52,7 +52,7 @@ char *publish_path(const publish_folder *folder, const char *name, char path[PUB
 }
 
 static json_t *base64_json(const uint8_t *bytes, size_t count) {
-    char text[BASE64_ENCODE_RAW_LENGTH(SIT_RULES_PACKED_BYTES + SIT_DESCRIPTION_OFFSET)];
+    char text[BASE64_ENCODE_RAW_LENGTH(SIT_RULES_PACKED_BYTES + PUBLISH_MOST_HEADER_BYTES)];
     base64_encode_raw(text, count, bytes);
     return json_stringn(text, BASE64_ENCODE_RAW_LENGTH(count));
 }
@@ -64,17 +64,19 @@ static json_t *packed_rules_json(const sit_rules *rules) {
 
 /* ---- Reading ---- */
 
-static bool read_prefix(const char *text, publish_entry *entry) {
-    size_t count = publish_prefix_bytes(entry);
+/* Fails if the text is not base64, or has more than `*count` bytes. */
+static bool read_base64(const char *text, uint8_t *into, size_t *count) {
     size_t length = strlen(text);
-    uint8_t bytes[BASE64_DECODE_LENGTH(BASE64_ENCODE_RAW_LENGTH(sizeof entry->prefix))];
+    uint8_t bytes[BASE64_DECODE_LENGTH(BASE64_ENCODE_RAW_LENGTH(PUBLISH_MOST_HEADER_BYTES))];
     size_t decoded = sizeof bytes;
     struct base64_decode_ctx decoder;
     base64_decode_init(&decoder);
-    if (length != BASE64_ENCODE_RAW_LENGTH(count) ||
-        !base64_decode_update(&decoder, &decoded, bytes, length, text) || decoded != count)
+    if (length > BASE64_ENCODE_RAW_LENGTH(*count) ||
+        !base64_decode_update(&decoder, &decoded, bytes, length, text) ||
+        !base64_decode_final(&decoder) || decoded > *count)
         return false;
-    memcpy(entry->prefix, bytes, count);
+    memcpy(into, bytes, decoded);
+    *count = decoded;
     return true;
 }
 
@@ -83,14 +85,16 @@ static bool read_entry(json_t *object, publish_entry *entry) {
     const char *name = NULL;
     const char *sha256 = NULL;
     const char *prefix = NULL;
+    const char *header = "";
     json_int_t bytes = 0;
+    json_int_t index_bytes = 0;
     json_int_t parts = -1;
     int complete = 0;
     sit_material material;
     sit_metric metric = SIT_WDL;
-    if (json_unpack(object, "{s:s, s:I, s:s, s:s, s?I, s?b}", "name", &name, "bytes", &bytes,
-                    "sha256", &sha256, "prefix", &prefix, "parts", &parts, "complete",
-                    &complete) != 0 ||
+    if (json_unpack(object, "{s:s, s:I, s:s, s:s, s?I, s?b, s?I, s?s}", "name", &name, "bytes",
+                    &bytes, "sha256", &sha256, "prefix", &prefix, "parts", &parts, "complete",
+                    &complete, "index_bytes", &index_bytes, "header", &header) != 0 ||
         !sit_read_file_name(name, &material, &metric) || strlen(sha256) != PUBLISH_HASH_DIGITS ||
         strspn(sha256, "0123456789abcdef") != PUBLISH_HASH_DIGITS)
         return false;
@@ -100,7 +104,13 @@ static bool read_entry(json_t *object, publish_entry *entry) {
     entry->of_parts = parts >= 0;
     entry->parts = entry->of_parts ? (uint64_t)parts : 0;
     entry->complete = complete;
-    return bytes >= (json_int_t)publish_prefix_bytes(entry) && read_prefix(prefix, entry);
+    entry->index_bytes = (uint64_t)index_bytes;
+    entry->header_bytes = sizeof entry->header;
+    size_t prefix_bytes = publish_prefix_bytes(entry);
+    return bytes >= (json_int_t)prefix_bytes && index_bytes >= 0 &&
+           read_base64(header, entry->header, &entry->header_bytes) &&
+           read_base64(prefix, entry->prefix, &prefix_bytes) &&
+           prefix_bytes == publish_prefix_bytes(entry);
 }
 
 static sit_status fail_as_damaged(const char *path, const char *how, sit_error *error) {
@@ -189,6 +199,10 @@ static json_t *entry_json(const publish_entry *entry) {
     json_t *object = json_pack("{s:s, s:I, s:s, s:o}", "name", entry->name, "bytes",
                                (json_int_t)entry->bytes, "sha256", entry->sha256, "prefix",
                                base64_json(entry->prefix, publish_prefix_bytes(entry)));
+    if (entry->index_bytes)
+        json_put(&object, "index_bytes", json_integer((json_int_t)entry->index_bytes));
+    if (entry->header_bytes)
+        json_put(&object, "header", base64_json(entry->header, entry->header_bytes));
     if (entry->of_parts) {
         json_put(&object, "parts", json_integer((json_int_t)entry->parts));
         json_put(&object, "complete", json_boolean(entry->complete));

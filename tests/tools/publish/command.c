@@ -33,6 +33,20 @@ Test(publish, lists_the_rules_and_each_table_and_nothing_else) {
     cr_expect_str_eq(in_folder(at, "ls *.part").out, "KRvK.dtm.part\n");
 }
 
+Test(publish, gives_the_size_of_each_index_and_the_header_of_a_table_of_draws) {
+    scene at = published_three_men("classic");
+    /* The index ends where the header starts, and its first entry is the end of the prefix. */
+    const char *starts = "jq -r '.files[] | \"\\(.name) \\(.index_bytes)\"' index.json | "
+                         "while read f n; do "
+                         "od -An -tu2 -N2 -j$(($(od -An -tu8 -j16 -N8 $f) - n)) $f; "
+                         "done | sort -u | xargs";
+    cr_expect_str_eq(in_folder(at, starts).out, "32\n");
+    cr_expect_str_eq(
+        jq(at, ".files[] | select(.name == \"KFvK.wdl\") | .header"),
+        in_folder(at, "tail -c $(od -An -tu4 -j12 -N4 KFvK.wdl) KFvK.wdl | base64 -w0").out);
+    cr_expect_str_eq(jq(at, "[.files[] | select(.header) | .name | select(test(\"R|dt\"))]"), "[]");
+}
+
 /* A file whose time equals that of the list is hashed again, and clocks tick coarsely. */
 static void publish_until_settled(scene at) {
     for (int tries = 0; !strstr(publish(at).out, " 0 hashed"); tries++)
@@ -116,6 +130,19 @@ Test(publish, warns_of_a_run_that_may_add_parts) {
     cr_expect_str_empty(publish(at).err);
     in_folder(at, "touch KFPvK.lock");
     expect_text(publish(at).err, "at work on KFPvK.wdl");
+}
+
+Test(publish, a_list_made_just_before_a_commit_holds_after_it) {
+    scene at = scene_new("classic");
+    add_parts(at, "1/2");
+    in_folder(at, "head -c80 KFPvK.dtm >before");
+    add_parts(at, "2/2");
+    in_folder(at, "head -c80 KFPvK.dtm >after; dd if=before of=KFPvK.dtm conv=notrunc");
+    publish(at);
+    in_folder(at, "dd if=after of=KFPvK.dtm conv=notrunc");
+    run_result run = scene_run(at, "verify", "--quick");
+    expect_status(run, 0);
+    expect_text(run.out, "1 with parts added since");
 }
 
 /* Each list must be that of an earlier state of the finished files. */

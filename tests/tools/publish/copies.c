@@ -87,6 +87,8 @@ Test(copies, a_bad_list_is_named_and_one_that_an_editor_saved_is_read) {
         {"jq '.files[0].name = \"../KFvK.dtm\"' sound", "not described"},
         {"jq '.files[0].bytes = -1' sound", "not described"},
         {"jq '.files[0].prefix += \"AAAA\"' sound", "not described"},
+        {"jq '.files[0].index_bytes = -1' sound", "not described"},
+        {"jq '.files[0].header = \"AAAA\" * 99' sound", "not described"},
         {"jq '.files += .files' sound", "twice"},
         {"jq '.packed_rules = \"AAAA\"' sound", "other rules"},
         {"jq '.sitb_index = 2' sound", "version 2"},
