@@ -131,6 +131,15 @@ static sit_status add_game_end(const sit_subject *s, const sit_clocks *clocks, s
     return status;
 }
 
+/* Neither distance waits for the other, so a survey asks for both at once. */
+SIT_RARE static void survey_distances(sit_subject *s, const sit_clocks *clocks) {
+    if (!sit_has_plies(s->scores[SIT_WDL]))
+        return;
+    sit_subject_read(s, sit_subject_dtm_metric(s, clocks));
+    if (s->slot->ending && s->slot->ending->has_dtz)
+        sit_subject_read_dtz(s);
+}
+
 typedef sit_status judging(sit_subject *s, const sit_clocks *clocks, sit_judgement *found);
 
 static sit_status make_answer(sit_prober *prober, const sit_position *position,
@@ -156,6 +165,8 @@ static sit_status make_answer(sit_prober *prober, const sit_position *position,
         status = add_game_end(&s, clocks, live.limit, &found);
     if (status == SIT_OK)
         *answer = found;
+    else if (sit_survey_goes_on(prober, status))
+        survey_distances(&s, clocks);
     return status;
 }
 

@@ -101,7 +101,7 @@ SIT_RARE static sit_status survey_rest(sit_prober *prober, sit_table_file *file,
 }
 
 /* Each of a lone king's steps leads to another chunk, so all are asked for before any is read. The
- * file has its scores as they are. */
+ * stored scores are taken as they are. */
 static inline sit_status weigh_king_steps(sit_prober *prober, const mate_question *question,
                                           sit_bitboard targets, sit_score *best) {
     sit_table_file *file = question->file;
@@ -153,6 +153,65 @@ static sit_status search_lone_king(sit_prober *prober, mate_question *question, 
     return status != SIT_OK || *best >= question->enough ? status : outcome;
 }
 
+/* The most that a move of the losing side can be worth, going by the captures that it allows. */
+static sit_status find_ceiling(sit_prober *prober, const mate_question *before, sit_move move,
+                               sit_score *ceiling) {
+    *ceiling = SIT_SCORE_TOP;
+    if (move.promotes || sit_is_capture(before->position, move))
+        return SIT_OK;
+    sit_position after = *before->position;
+    sit_play(&after, move);
+    sit_move_list captures;
+    sit_legal_captures(&after, &captures);
+    mate_question next = {before->slot, &after, before->metric, SIT_SCORE_WIN, SIT_SCORE_WIN, NULL};
+    sit_score least = SIT_SCORE_NONE;
+    sit_status status = weigh_moves(prober, &next, captures.moves, captures.count, &least);
+    if (status != SIT_OK)
+        *ceiling = SIT_SCORE_NONE;
+    else if (sit_is_win(least))
+        *ceiling = sit_score_of_exit(SIT_DTM, least, 0);
+    return status;
+}
+
+static int highest_of(const sit_score *ceilings, int count) {
+    int highest = 0;
+    for (int i = 1; i < count; i++)
+        if (ceilings[i] > ceilings[highest])
+            highest = i;
+    return highest;
+}
+
+/* For a remote set. Where the loser has a man hanging, the captures bound most of its moves, and
+ * their table is smaller, so its blocks lie closer together. The moves then go from the highest
+ * ceiling down, until none is above the best. The first that has a ceiling usually reaches it, so
+ * a survey waits for that one before it asks for the rest. */
+SIT_RARE static sit_status weigh_defences(sit_prober *prober, const mate_question *question,
+                                          const sit_move_list *list, sit_score *best) {
+    sit_score ceilings[SIT_MAX_MOVES] = {SIT_SCORE_NONE};
+    sit_status outcome = SIT_OK;
+    for (int i = 0; i < list->count; i++) {
+        sit_status status = find_ceiling(prober, question, list->moves[i], &ceilings[i]);
+        if (sit_survey_goes_on(prober, status))
+            outcome = status;
+        else if (status != SIT_OK)
+            return status;
+    }
+    for (bool waits = true; *best < question->enough;) {
+        int i = highest_of(ceilings, list->count);
+        bool has_ceiling = ceilings[i] != SIT_SCORE_TOP;
+        if (ceilings[i] <= *best || (has_ceiling && waits && outcome != SIT_OK))
+            return outcome;
+        ceilings[i] = SIT_SCORE_NONE;
+        sit_status status = weigh_move(prober, question, list->moves[i], best);
+        waits &= !has_ceiling || status != SIT_OK;
+        if (sit_survey_goes_on(prober, status))
+            outcome = status;
+        else if (status != SIT_OK)
+            return status;
+    }
+    return SIT_OK;
+}
+
 SIT_RARE static sit_status search_mate(sit_prober *prober, const mate_question *question,
                                        sit_score *best) {
     const sit_position *position = question->position;
@@ -168,6 +227,14 @@ SIT_RARE static sit_status search_mate(sit_prober *prober, const mate_question *
             list.count = 0;
         if (!list.count || sit_may_claim_draw(rules, position))
             *best = SIT_SCORE_DRAW;
+    }
+    if (prober->set->is_remote && sit_is_loss(question->result) && question->file) {
+        int missing_count = prober->missing_count;
+        sit_status status = weigh_defences(prober, question, &list, best);
+        if (status != SIT_MISSING)
+            return status;
+        /* The plain order may do without that file. */
+        prober->missing_count = missing_count;
     }
     return weigh_moves(prober, question, list.moves, list.count, best);
 }
@@ -243,6 +310,22 @@ SIT_RARE static sit_status narrow_by_result(sit_prober *prober, mate_question *q
     return SIT_OK;
 }
 
+/* A lone king whose ending has mates has mostly lost, so a survey asks for its steps together with
+ * its result. Returns `failure`, which was that of reading the result. */
+SIT_RARE static sit_status survey_lone_king(sit_prober *prober, const mate_question *question,
+                                            sit_status failure) {
+    const sit_position *position = question->position;
+    bool swapped = false;
+    sit_score unused = SIT_SCORE_NONE;
+    if (sit_survey_goes_on(prober, failure) && question->file &&
+        sit_is_lone_king(position, position->to_move) &&
+        !sit_find_stored_side(question->slot, question->file, position, &swapped) &&
+        sit_table_has_wins(question->file->table))
+        weigh_king_steps(prober, question, sit_king_targets(position) & ~sit_occupied(position),
+                         &unused);
+    return failure;
+}
+
 static inline bool leaves_nothing(const sit_table_file *file) {
     return !file->leaves_captures && !file->leaves_results;
 }
@@ -254,8 +337,10 @@ static inline sit_status mate_from_source(sit_prober *prober, mate_question *que
     sit_status status = SIT_OK;
     if (file ? file->leaves_results : sit_part_leaves(part, SIT_PART_LEAVES_RESULTS)) {
         status = narrow_by_result(prober, question, best);
-        if (status != SIT_OK || *best >= question->enough)
-            return status;
+        if (status != SIT_OK)
+            return survey_lone_king(prober, question, status);
+        if (*best >= question->enough)
+            return SIT_OK;
     }
     bool swapped = false;
     if (!file)

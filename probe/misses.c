@@ -103,6 +103,10 @@ static sit_status hold_block(const sit_block_cache *cache, const sit_table *tabl
 sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares, sit_miss miss,
                            sit_score *score, sit_error *error) {
     const sit_table *table = miss.file->table;
+    if (miss.is_remote && sit_table_is_all_draws(table)) {
+        *score = SIT_SCORE_DRAW;
+        return SIT_OK;
+    }
     uint64_t key = miss.file->first_key + miss.location.block;
     sit_status status = SIT_MISSING;
     if (!miss.cached_only || sit_block_cache_get_coded(cache, key, NULL)) {

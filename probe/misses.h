@@ -21,6 +21,7 @@ typedef struct {
     sit_table_file *file;
     sit_location location;
     bool cached_only; /* give SIT_MISSING rather than read the disk, and wait for no lock */
+    bool is_remote;   /* as the set is */
 } sit_miss;
 
 /* Gives the stored score, and caches its block. A file that proves to have been replaced is

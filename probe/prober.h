@@ -25,6 +25,9 @@ typedef struct {
     bool cached_only; /* whatever is not in memory counts as missing, and is not listed */
     bool in_search;   /* a position whose part is missing is not tried move by move */
     bool surveys;     /* see sit_survey_goes_on() */
+    /* A result's captures go before its stored score. That suits the ranking of moves from a remote
+     * set, which has their tables to read in any case. */
+    bool captures_first;
     int retries;
     int missing_count;
     sit_missing_file missing[SIT_MAX_MISSING]; /* in the order met */
@@ -34,7 +37,7 @@ typedef struct {
 static inline void sit_prober_init(sit_prober *prober, sit_set *set, sit_error *error) {
     prober->set = set;
     prober->error = error;
-    prober->cached_only = prober->in_search = prober->surveys = false;
+    prober->cached_only = prober->in_search = prober->surveys = prober->captures_first = false;
     prober->retries = prober->missing_count = 0;
 }
 

@@ -12,6 +12,16 @@ static sit_status try_captures(sit_prober *prober, const sit_ending_slot *before
                                const sit_position *position, sit_bitboard prey, sit_score enough,
                                sit_score *best);
 
+/* The same, but a missing table is not listed and is no failure: the stored score may be enough. */
+SIT_RARE static sit_status try_captures_first(sit_prober *prober, const sit_ending_slot *slot,
+                                              const sit_position *position, sit_bitboard prey,
+                                              sit_score enough, sit_score *best) {
+    int missing_count = prober->missing_count;
+    sit_status status = try_captures(prober, slot, position, prey, enough, best);
+    prober->missing_count = missing_count;
+    return status == SIT_MISSING ? SIT_OK : status;
+}
+
 static inline sit_status score_from_file(sit_prober *prober, const sit_ending_slot *slot,
                                          sit_table_file *file, const sit_position *position,
                                          sit_score enough, sit_score *score) {
@@ -25,6 +35,11 @@ static inline sit_status score_from_file(sit_prober *prober, const sit_ending_sl
             -(sit_bitboard)file->leaves_captures;
     if (!prey)
         return sit_read_stored(prober, file, location, score);
+    if (prober->captures_first) {
+        sit_status early = try_captures_first(prober, slot, position, prey, enough, score);
+        if (early != SIT_OK || *score >= enough)
+            return early;
+    }
     /* The stored score goes first: it is often enough, and else it narrows what captures must show.
      * One that is not in the cache may yet be made needless by a capture. */
     sit_status status = sit_read_stored(prober, file, location, score);

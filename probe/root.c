@@ -168,6 +168,7 @@ sit_status sit_probe_root(sit_prober *prober, const sit_game *game, sitb_root *r
     r.rules = &prober->set->rules;
     sit_move_list list;
     sit_legal_moves(&game->state.position, &list);
+    prober->captures_first = prober->set->is_remote;
     sit_status status = sit_probe_game_answer(prober, game, &r.answer);
     if (status == SIT_OK)
         status = probe_moves(prober, &game->state, &list, &r);

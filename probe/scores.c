@@ -94,6 +94,52 @@ static sit_status search_loss_dtz(sit_prober *prober, const sit_ending_slot *slo
     return outcome;
 }
 
+/* Whether a pawn's step wins, which makes the DTZ 1. A remote set asks that first, since a block of
+ * results is much smaller than one of distances. */
+SIT_RARE static sit_status find_winning_step(sit_prober *prober, const sit_ending_slot *slot,
+                                             const sit_position *position, bool *found) {
+    sit_move_list list;
+    sit_legal_moves(position, &list);
+    int missing_count = prober->missing_count;
+    sit_status status = SIT_OK;
+    int plies = 0;
+    for (int i = 0; i < list.count && !plies && status == SIT_OK; i++) {
+        sit_move move = list.moves[i];
+        if (sit_is_zeroing(position, move) && !move.promotes && !sit_is_capture(position, move))
+            status = winning_move_dtz(prober, slot, position, move, &plies);
+    }
+    prober->missing_count = missing_count;
+    *found = status == SIT_OK && plies;
+    return status == SIT_MISSING ? SIT_OK : status;
+}
+
+/* For a lone king that has lost, and is not mated. It leaves `*plies` 0 unless each of its quiet
+ * moves allows a winning step. Where they do, a remote set need not open the file. */
+SIT_RARE static sit_status dtz_by_steps(sit_prober *prober, const sit_ending_slot *slot,
+                                        const sit_position *position, int *plies) {
+    sit_move_list list;
+    sit_legal_moves(position, &list);
+    sit_status outcome = SIT_OK;
+    int most = 1;
+    *plies = 0;
+    for (int i = 0; i < list.count; i++) {
+        if (sit_is_zeroing(position, list.moves[i]))
+            continue;
+        sit_position after = *position;
+        sit_play(&after, list.moves[i]);
+        bool found = false;
+        sit_status status = find_winning_step(prober, slot, &after, &found);
+        if (sit_survey_goes_on(prober, status))
+            outcome = status;
+        else if (!found)
+            return status;
+        most = 2;
+    }
+    if (outcome == SIT_OK)
+        *plies = most;
+    return outcome;
+}
+
 /* From the file, or if that is NULL from the part. */
 static sit_status dtz_from_source(sit_prober *prober, const sit_ending_slot *slot,
                                   sit_table_file *file, const sit_in_part *part,
@@ -102,6 +148,14 @@ static sit_status dtz_from_source(sit_prober *prober, const sit_ending_slot *slo
     if (file ? !sit_find_stored_side(slot, file, position, &swapped) : !sit_part_stores_side(part))
         return sit_is_win(wdl) ? search_win_dtz(prober, slot, position, plies)
                                : search_loss_dtz(prober, slot, position, plies);
+    if (prober->set->is_remote && file && sit_is_win(wdl)) {
+        bool found = false;
+        sit_status status = find_winning_step(prober, slot, position, &found);
+        if (found)
+            *plies = 1;
+        if (found || status != SIT_OK)
+            return status;
+    }
     sit_score stored = SIT_SCORE_NONE;
     sit_status status =
         file ? sit_read_stored(prober, file, sit_table_locate(file->table, position, swapped),
@@ -130,6 +184,14 @@ sit_status sit_probe_dtz(sit_prober *prober, const sit_ending_slot *slot,
     } else if (sit_is_checkmate(position)) {
         *plies = 0;
         return SIT_OK;
+    } else if (prober->set->is_remote && sit_is_lone_king(position, position->to_move) &&
+               sit_file_in(&ending->files[SIT_WDL]) && !sit_file_in(&ending->files[SIT_DTZ])) {
+        int found = 0;
+        status = dtz_by_steps(prober, slot, position, &found);
+        if (found) {
+            *plies = found;
+            return SIT_OK;
+        }
     }
     if (status != SIT_OK)
         return status;

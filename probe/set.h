@@ -16,7 +16,9 @@ typedef struct sitb_set {
     char *path;
 
     _Atomic(uint32_t) look; /* counts from 1 */
-    bool remember_misses;   /* set it, if at all, before the first probe */
+    /* Set these two, if at all, before the first probe. */
+    bool remember_misses;
+    bool is_remote; /* a read is a request over a network, and worth much work to save */
 
     sit_spare_decoders decoders;
 

@@ -23,7 +23,7 @@ static inline sit_status sit_read_stored(sit_prober *prober, sit_table_file *fil
     if (sit_block_cache_get(&prober->set->cache, file->first_key + location.block, file->table,
                             location.offset, score))
         return SIT_OK;
-    sit_miss miss = {file, location, prober->cached_only};
+    sit_miss miss = {file, location, prober->cached_only, prober->set->is_remote};
     return sit_read_missed(&prober->set->cache, &prober->set->decoders, miss, score, prober->error);
 }
 

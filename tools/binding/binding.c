@@ -20,12 +20,15 @@ _Static_assert(sizeof((binding_report *)0)->entries / sizeof(binding_entry) > SI
                "a report must hold what the prober writes");
 
 sitb_status binding_open(const char *path, const char *rules, size_t cache_bytes,
-                         bool remember_misses, sitb_set **set, sitb_error *error) {
+                         bool remember_misses, bool remote, sitb_set **set, sitb_error *error) {
     const sitb_options options = {.path = path,
                                   .rules_name = rules,
                                   .cache_bytes = cache_bytes,
                                   .flags = remember_misses ? SITB_REMEMBER_MISSES : 0};
-    return sitb_open(&options, set, error);
+    sitb_status status = sitb_open(&options, set, error);
+    if (status == SITB_OK)
+        (*set)->is_remote = remote;
+    return status;
 }
 
 sitb_status binding_list(const sitb_set *set, int men, char **names, sitb_error *error) {
@@ -88,6 +91,7 @@ static void survey(sitb_set *set, const sit_state *state, bool with_moves) {
     sit_prober prober;
     sit_prober_init(&prober, set, NULL);
     prober.surveys = true;
+    prober.captures_first = with_moves;
     sitb_answer answer;
     sit_probe_answer(&prober, &state->position, &state->clocks, &answer);
     if (!with_moves || sit_game_over(&set->rules, &state->position, &state->clocks, NULL))
@@ -175,7 +179,7 @@ sitb_status binding_probe(sitb_set *set, const binding_game *game, bool brief,
         fill_report(report, &found);
         write_command(game, &found.prober, &found.state, "", report->command,
                       sizeof report->command);
-    } else if (game->survey) {
+    } else if (set->is_remote) {
         survey(set, &played.state, !brief);
     }
     sit_game_free(&played);
@@ -214,7 +218,7 @@ sitb_status binding_line(sitb_set *set, const binding_game *game, binding_move *
                              : sit_fail(&cause, SIT_NO_MEMORY, "no memory for the line");
     for (size_t i = 0; line && status == SIT_OK && i < *length; i++)
         play(&state, &set->rules, line[i], &moves[i]);
-    if (status == SIT_SYSTEM && game->survey)
+    if (status == SIT_SYSTEM && set->is_remote)
         survey(set, &played.state, true);
     free(line);
     sit_game_free(&played);

@@ -41,14 +41,13 @@ typedef struct {
     const char *halfmove; /* in digits; NULL to go by the FEN */
     const char *moves;    /* to be played first; may be NULL */
     const char *generate; /* `sitb generate` with the set's rules and directory; may be NULL */
-    /* When a read fails, probe every move all the same before giving up. A host that fetches what
-     * was asked for and calls again so learns of many blocks at once. */
-    int32_t survey;
 } binding_game;
 
-/* A `cache_bytes` of 0 is the library's default. */
+/* A `cache_bytes` of 0 is the library's default. If the files are `remote`, a call whose read
+ * fails probes every move all the same before it gives up. A host that fetches what was asked for
+ * and calls again so learns of many blocks at once. */
 sitb_status binding_open(const char *path, const char *rules, size_t cache_bytes,
-                         bool remember_misses, sitb_set **set, sitb_error *error);
+                         bool remember_misses, bool remote, sitb_set **set, sitb_error *error);
 
 /* The files at hand if `men` is 0, else those that perfect play with that many still lacks. Each
  * name is followed by a blank, and the caller frees `*names`. */

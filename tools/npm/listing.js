@@ -4,11 +4,18 @@ const INDEX_VERSION = 1;
 /** It ends the name of the folder of a user's own rule set. */
 const HASH = /-[0-9a-f]{16}$/;
 const FILE_NAME = /^K[RNSFP]*vK[RNSFP]*\.[a-z]{3}$/;
+const PREFIX_BYTES = 32;
 
 /**
- * `prefix` is the first bytes of a whole table. Those of a file of parts change as it grows.
- * @typedef {{ bytes: number, complete: boolean, prefix?: Uint8Array }} Listed
- *
+ * @typedef {object} Listed
+ * @property {number} bytes
+ * @property {boolean} complete
+ * @property {Uint8Array} [prefix] the first bytes of a whole table; those of a file of parts change
+ * @property {number} [indexBytes] the size of a whole table's index of blocks
+ * @property {Uint8Array} [header] the last bytes of a table that needs no others
+ */
+
+/**
  * What one of the user's URLs holds. With no index.json of the rule set, `files` is absent, and
  * `folder` is where the tables are likeliest to be.
  * @typedef {{ url: string, folder: string, files?: Map<string, Listed> }} Listing
@@ -16,6 +23,19 @@ const FILE_NAME = /^K[RNSFP]*vK[RNSFP]*\.[a-z]{3}$/;
 
 /** @param {string} name */
 export const menOf = (name) => name.indexOf(".") - "v".length;
+
+/**
+ * Undefined unless it is base64.
+ * @param {unknown} text
+ */
+function bytesOf(text) {
+  if (typeof text !== "string") return undefined;
+  try {
+    return Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * Undefined unless it is a sound index, of a version that is known.
@@ -26,13 +46,15 @@ function filesOf(index) {
   /** @type {Map<string, Listed>} */
   const files = new Map();
   for (const file of index.files) {
-    const { name, bytes, prefix, parts, complete } = file ?? {};
+    const { name, bytes, parts, complete } = file ?? {};
     if (!FILE_NAME.test(name) || !Number.isSafeInteger(bytes) || bytes <= 0) return undefined;
     if (parts !== undefined) files.set(name, { bytes, complete: complete === true });
-    else if (!/^[A-Za-z0-9+/]{43}=$/.test(prefix)) return undefined;
     else {
-      const first = Uint8Array.from(atob(prefix), (char) => char.charCodeAt(0));
-      files.set(name, { bytes, complete: true, prefix: first });
+      const [prefix, header] = [file.prefix, file.header].map(bytesOf);
+      if (prefix?.length !== PREFIX_BYTES) return undefined;
+      const isSize = Number.isSafeInteger(file.index_bytes) && file.index_bytes > 0;
+      const indexBytes = isSize ? file.index_bytes : undefined;
+      files.set(name, { bytes, complete: true, prefix, indexBytes, header });
     }
   }
   return files;

@@ -13,7 +13,7 @@ import { SitbError } from "./errors.js";
  * @property {(path: string, offset: number, into: Uint8Array) => void} read
  * @property {(path: string) => string[] | null} list
  *
- * @typedef {{ fen: string, halfmove?: string, moves?: string, generate: string, survey: boolean }} Game
+ * @typedef {{ fen: string, halfmove?: string, moves?: string, generate: string }} Game
  */
 
 const NULL = 0x7fffffff;
@@ -143,9 +143,8 @@ export class Prober {
   }
 
   /** @param {Game} game */
-  #putGame({ fen, halfmove, moves, generate, survey }) {
-    const texts = [fen, halfmove, moves, generate].map((text) => this.#putText(text));
-    const words = [...texts, Number(survey)];
+  #putGame({ fen, halfmove, moves, generate }) {
+    const words = [fen, halfmove, moves, generate].map((text) => this.#putText(text));
     const pointer = this.#allocate(4 * words.length);
     this.#words(pointer, words.length).set(words);
     return pointer;
@@ -186,11 +185,13 @@ export class Prober {
    * @param {string} rules
    * @param {number} cacheBytes
    * @param {boolean} rememberMisses
+   * @param {boolean} remote
    */
-  open(directories, rules, cacheBytes, rememberMisses) {
+  open(directories, rules, cacheBytes, rememberMisses, remote) {
     const path = this.#putText(directories.map((dir) => dir.replaceAll(":", COLON)).join(":"));
     const set = this.#allocate(4);
-    this.#call("binding_open", path, this.#putText(rules), cacheBytes, Number(rememberMisses), set);
+    const flags = [rememberMisses, remote].map(Number);
+    this.#call("binding_open", path, this.#putText(rules), cacheBytes, ...flags, set);
     [this.#set] = this.#words(set, 1);
     return this.#rules();
   }

@@ -6,9 +6,14 @@ import { recordedSize } from "./prefix.js";
 const PAGE_BYTES = 256;
 /** Such a file is taken whole, as a probe would take three round trips to read one block of it. */
 const SMALL_BYTES = 16 << 10;
-/** Ranges that are no further apart are joined. */
-const GAP_PAGES = (6 << 10) / PAGE_BYTES;
-/** A whole table ends with its header, and before that has the index of its blocks. */
+/** What a request is taken to cost. Ranges that are no further apart are joined. */
+const GAP_PAGES = (16 << 10) / PAGE_BYTES;
+/**
+ * A whole table ends with its header, and before that has the index of its blocks. One of up to this
+ * size comes with the header, which saves a round trip and a request or two.
+ */
+const MOST_INDEX_BYTES = 24 << 10;
+/** What is taken of a table's end when the size of its index is not known. */
 const TAIL_BYTES = 8 << 10;
 /** So that a request ends in good time on a slow line. A single read may be longer. */
 const MOST_JOINED_PAGES = (256 << 10) / PAGE_BYTES;
@@ -33,7 +38,7 @@ export class RemoteFile {
   /** Where the server has shown that the file ends, or ends before. */
   #end = Infinity;
   #client;
-  #prefix;
+  #listed;
   /** Until the server says, that which is listed or which the file records. */
   size;
   keptBytes = 0;
@@ -47,7 +52,19 @@ export class RemoteFile {
     this.#client = client;
     this.url = url;
     this.size = listed?.bytes;
-    this.#prefix = listed?.prefix;
+    this.#listed = listed;
+  }
+
+  /**
+   * Those bytes, if index.json has them and the file's own start has not been seen.
+   * @param {number} offset
+   * @param {number} count
+   */
+  #listedBytes(offset, count) {
+    if (!this.#listed || this.#pages.has(0)) return undefined;
+    const { bytes, prefix, header } = this.#listed;
+    if (prefix && offset + count <= prefix.length) return prefix.subarray(offset, offset + count);
+    return header?.length === count && offset + count === bytes ? header : undefined;
   }
 
   /**
@@ -57,8 +74,9 @@ export class RemoteFile {
    */
   read(offset, into) {
     if (offset + into.length > this.#end) throw new SitbError("corrupt", "the file is cut short");
-    if (this.#prefix && !this.#pages.has(0) && offset + into.length <= this.#prefix.length) {
-      into.set(this.#prefix.subarray(offset, offset + into.length));
+    const listed = this.#listedBytes(offset, into.length);
+    if (listed) {
+      into.set(listed);
       return true;
     }
     for (let done = 0; done < into.length;) {
@@ -81,8 +99,10 @@ export class RemoteFile {
     const { size } = this;
     const end = offset + count;
     if (size !== undefined && end <= size && size <= SMALL_BYTES) return pagesOf(0, size);
-    const from = end === size ? Math.min(offset, size - TAIL_BYTES) : offset;
-    return pagesOf(from, end - from);
+    if (end !== size) return pagesOf(offset, count);
+    const index = this.#listed?.indexBytes ?? Math.max(TAIL_BYTES - count, 0);
+    const before = index <= MOST_INDEX_BYTES ? Math.min(index, offset) : 0;
+    return pagesOf(offset - before, before + count);
   }
 
   /**

@@ -156,7 +156,6 @@ class Tables {
       halfmove: halfmove?.toString(),
       moves: checkedText(list, "the moves", "illegal-move") || undefined,
       generate: this.#generate,
-      survey: this.#place instanceof Server,
     };
   }
 
@@ -229,9 +228,10 @@ export async function open(options) {
   inRange(cacheBytes, "cacheBytes", 1, MOST_CACHE_BYTES);
   const wasmUrl = absoluteUrl(options.wasmUrl ?? new URL("./sitb.wasm", import.meta.url));
   const prober = await Prober.create(await loadModule(wasmUrl));
+  const remote = place instanceof Server;
   const name = await place.run((source) =>
-    prober.using(source, () => prober.open(directories, rules, cacheBytes, rememberMisses)),
+    prober.using(source, () => prober.open(directories, rules, cacheBytes, rememberMisses, remote)),
   );
-  if (place instanceof Server) await place.lookAhead();
+  if (remote) await place.lookAhead();
   return new Tables(prober, place, name, directories);
 }

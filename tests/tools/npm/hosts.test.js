@@ -6,7 +6,8 @@ import { join } from "node:path";
 import test from "node:test";
 import { gzipSync } from "node:zlib";
 import { compressesFirst, startHost } from "./host.js";
-import { ELEPHANT, fails, open, printed, publish, ROOK, scratch, sitb, TABLES } from "./support.js";
+import { BUILT_IN, ELEPHANT, fails, open, printed, publish, ROOK, rows } from "./support.js";
+import { scratch, sitb, TABLES } from "./support.js";
 
 const SMALL_SET = /^K(R|S|F|SF)vK\./;
 const PAWN = "4k3/8/8/8/8/4P3/8/4K3 w";
@@ -43,7 +44,7 @@ for (const [name, absent] of Object.entries(ABSENT)) {
       assert.ok((await tables.probe(PAWN)).missing.includes("KPvK.wdl"));
       assert.deepEqual((await tables.available()).sort(), (await local.available()).sort());
       assert.deepEqual(await tables.missing(4), await local.missing(4));
-      const asked = ["index.json", "KRvK.dtm", "KFvK.wdl"].map((file) => `/tables/fairy/${file}`);
+      const asked = ["index.json", "KRvK.dtm"].map((file) => `/tables/fairy/${file}`);
       assert.deepEqual(filesAsked(host), asked);
     }
   });
@@ -193,6 +194,21 @@ test("a host that compresses is named, unless its replies can be read", async (t
   }
 });
 
+/** A set's first probe takes short cuts that its later ones do not, so some have a set each. */
+async function expectAnswers(url, rules, fens, dir) {
+  const expected = printed(["--rules", rules, "--batch", "-"], fens.join("\n"), dir);
+  const tables = await open({ url, rules });
+  assert.deepEqual(await Promise.all(fens.map((fen) => tables.probe(fen))), expected);
+  for (const [i, fen] of fens.entries())
+    if (i % 8 === 0) assert.deepEqual(await (await open({ url, rules })).probe(fen), expected[i]);
+}
+
+test("reading less over HTTP changes no answer", async (t) => {
+  const host = await serve(t, TABLES);
+  const fens = rows("data/positions.tsv").flatMap((row, i) => (i % 41 ? [] : row[2]));
+  for (const rules of BUILT_IN) await expectAnswers(host.tables, rules, fens, TABLES);
+});
+
 test("what a first probe costs, with open()", async (t) => {
   const fiveMen = "5F2/8/4nkp1/8/8/5K2/8/8 b - - 8 80";
   const dir = publish(scratch(t), "fairy");
@@ -213,7 +229,10 @@ test("what a first probe costs, with open()", async (t) => {
   make();
   await expectCost(host, ROOK, 2, 40_000);
   await expectCost(bare, ROOK, 4, 11_000);
-  await expectCost(host, fiveMen, 75, 400_000);
+  await expectCost(host, fiveMen, 40, 400_000);
+  const next = (fen) => answerOf(fen, dir).moves.map((move) => move.fen);
+  const replies = next(fiveMen);
+  await expectAnswers(host.tables, "fairy", [...replies, ...next(replies[2])], dir);
   make("--recode", "--both-sides");
-  await expectCost(host, fiveMen, 40, 150_000);
+  await expectCost(host, fiveMen, 35, 150_000);
 });

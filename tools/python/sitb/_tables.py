@@ -112,6 +112,7 @@ class Tables:
             _c_text(rules, "the rule set's name", BadArgumentError),
             0 if cache_bytes is None else _in_range(cache_bytes, "cache_bytes", 1, sys.maxsize),
             bool(remember_misses),
+            False,
             opened,
         )
         self._set = ffi.gc(opened[0], lib.sitb_close)
