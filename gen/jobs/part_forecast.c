@@ -48,8 +48,10 @@ static void add_memory(sit_part_forecast *forecast, holding *held, const sit_par
                  (double)sit_most_kept_bytes(plan->options, sit_part_groups(index)));
     double left = fmax(0, (double)plan->options->memory_bytes - (double)working_bytes);
     if (plan->options->memory_bytes)
-        sit_raise_to(&forecast->spill_bytes, fmax(0, SPILL_RATIO * (journals - left / 3)) +
-                                                 fmax(0, 1.5 * scores - left / 2));
+        sit_raise_to(
+            &forecast->spill_bytes,
+            fmax(0, SPILL_RATIO * (journals - (double)sit_journals_share((uint64_t)left))) +
+                fmax(0, 1.5 * scores - left / 2));
 }
 
 /* The jobs are those of one ending. */

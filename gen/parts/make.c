@@ -323,7 +323,7 @@ static void share_memory(making *self) {
         largest_groups = (uint32_t)most(largest_groups, groups);
     }
     uint64_t left = self->maker->memory_bytes - least(self->maker->memory_bytes, working_bytes);
-    self->journal_bytes = least(left / 3, useful_bytes);
+    self->journal_bytes = least(sit_journals_share(left), useful_bytes);
     self->score_bytes = left - self->journal_bytes;
     self->kept_bytes = least(left / 4, sit_most_kept_bytes(self->plan->options, largest_groups));
 }

@@ -32,6 +32,8 @@ sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error);
 
 /* The memory that solving such parts for a metric takes before any score is held. */
 uint64_t sit_making_bytes(const sit_part_index *index, sit_metric solved, int threads);
+/* The most of what is left beside that which the journals take. */
+static inline uint64_t sit_journals_share(uint64_t left_bytes) { return left_bytes / 3; }
 /* The most that is then kept of the scores that later parts will need. */
 uint64_t sit_most_kept_bytes(const sit_generate_options *options, uint32_t groups);
 
