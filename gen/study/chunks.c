@@ -22,7 +22,8 @@ sit_status sit_chunks_open(const char *path_list, const sit_rules *rules, sit_ma
     if (!self)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_table *whole = NULL;
-    sit_status status = sit_table_find(path_list, rules, material, metric, &whole, error);
+    sit_status status =
+        sit_table_find(path_list, rules, sit_material_canonical(material), metric, &whole, error);
     sit_table_close(whole);
     if (status == SIT_OK)
         return sit_bulk_open(path_list, rules, material, metric, pool, &self->whole, error);
