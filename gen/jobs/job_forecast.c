@@ -25,6 +25,8 @@ static const double thread_nanoseconds[2] = {5.5, 8};
 #define LAYERS_SLOWDOWN 5
 /* The smallest form tries more codings, and slower ones. DTH has only one. */
 #define SMALLEST_SLOWDOWN 3
+/* The share of a pass's work in which a leader's helpers have no part. */
+#define UNSHARED_WORK 0.07
 /* How often a solve reads or writes a bitmap that is on disk, and at how many bytes a second. */
 static const double bitmap_transfers[2] = {20, 100};
 #define DISK_RATE 2e9
@@ -88,8 +90,10 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
         forecast.has_bitmaps_on_disk |= sit_store_disk_bytes(budget.bitmaps) != 0;
         forecast.seconds += sit_blend(bitmap_transfers, decisive) *
                             (double)sit_store_disk_bytes(budget.bitmaps) / DISK_RATE;
-        forecast.seconds += 1e-9 * sit_blend(thread_nanoseconds, decisive) * solved / threads *
-                            (layout.axes > 3 ? LARGE_CHUNK_SLOWDOWN : 1) * slowdown_of(pass, form);
+        double longest_share = UNSHARED_WORK / budget.leaders + (1 - UNSHARED_WORK) / threads;
+        forecast.seconds += 1e-9 * sit_blend(thread_nanoseconds, decisive) * solved *
+                            longest_share * (layout.axes > 3 ? LARGE_CHUNK_SLOWDOWN : 1) *
+                            slowdown_of(pass, form);
     }
     return forecast;
 }
