@@ -30,6 +30,19 @@ static void add_credit(sit_spare_decoder *spare, int change) {
         spare->credit += change;
 }
 
+/* Notes a use of a block that is cached still coded. */
+static bool is_due_decoding(sit_spare_decoder *spare) {
+    add_credit(spare, USED_AGAIN);
+    return ++spare->coded_uses % CODED_USES_PER_DECODING == 0;
+}
+
+static void note_read(sit_spare_decoder *spare, sit_status status) {
+    if (spare->credit > 0)
+        add_credit(spare, DECODED_AT_ONCE);
+    else if (status == SIT_OK && sit_coded_bytes(spare->decoder->words[0]))
+        add_credit(spare, LEFT_CODED);
+}
+
 static void free_spare(sit_spare_decoder *spare) {
     if (spare)
         sit_decoder_free(spare->decoder);
@@ -84,19 +97,14 @@ static sit_status hold_block(const sit_block_cache *cache, const sit_table *tabl
                              sit_spare_decoder *spare, size_t *word_count, sit_error *error) {
     uint32_t block = miss.location.block;
     sit_decoder *decoder = spare->decoder;
-    if (sit_block_cache_get_coded(cache, miss.file->first_key + block, decoder->words)) {
-        add_credit(spare, USED_AGAIN);
-        return ++spare->coded_uses % CODED_USES_PER_DECODING
-                   ? SIT_OK
-                   : sit_table_decode_held(table, block, decoder, word_count, error);
-    }
+    if (sit_block_cache_get_coded(cache, miss.file->first_key + block, decoder->words))
+        return is_due_decoding(spare)
+                   ? sit_table_decode_held(table, block, decoder, word_count, error)
+                   : SIT_OK;
     if (miss.cached_only)
         return SIT_MISSING;
     sit_status status = read_from_disk(miss, spare, word_count, error);
-    if (spare->credit > 0)
-        add_credit(spare, DECODED_AT_ONCE);
-    else if (status == SIT_OK && sit_coded_bytes(decoder->words[0]))
-        add_credit(spare, LEFT_CODED);
+    note_read(spare, status);
     return status;
 }
 
@@ -129,21 +137,46 @@ sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares, s
     return status;
 }
 
+/* As hold_block(). */
+static sit_status hold_part_block(const sit_block_cache *cache, sit_part_miss miss,
+                                  sit_spare_decoder *spare, size_t *word_count, sit_error *error) {
+    const sit_stored_part *stored = &miss.part->stored;
+    uint32_t block = miss.location.block;
+    sit_decoder *decoder = spare->decoder;
+    if (sit_block_cache_get_coded(cache, miss.part->first_key[miss.side] + block, decoder->words))
+        return is_due_decoding(spare) ? sit_stored_part_decode_held(stored, miss.side, block,
+                                                                    decoder, word_count, error)
+                                      : SIT_OK;
+    if (miss.cached_only)
+        return SIT_MISSING;
+    sit_status status = sit_stored_part_read_block(stored, miss.side, block, spare->credit > 0,
+                                                   decoder, word_count, error);
+    note_read(spare, status);
+    return status;
+}
+
 sit_status sit_read_missed_part(sit_block_cache *cache, sit_spare_decoders *spares,
-                                const sit_held_part *part, sit_color side, sit_location location,
-                                sit_score *score, sit_error *error) {
-    sit_spare_decoder *spare = borrow(spares);
-    if (!spare)
-        return sit_fail(error, SIT_NO_MEMORY, "no memory to decode a block");
-    const uint64_t *words = spare->decoder->words;
-    size_t word_count = 0;
-    sit_status status = sit_stored_part_read_block(&part->stored, side, location.block,
-                                                   spare->decoder, &word_count, error);
-    if (status == SIT_OK) {
-        *score = sit_part_block_score(&part->stored.side[side].own.coding,
-                                      (const _Atomic(uint64_t) *)words, location.offset);
-        sit_block_cache_put(cache, part->first_key[side] + location.block, words, word_count);
+                                sit_part_miss miss, sit_score *score, sit_error *error) {
+    const sit_stored_part *stored = &miss.part->stored;
+    uint64_t key = miss.part->first_key[miss.side] + miss.location.block;
+    sit_status status = SIT_MISSING;
+    if (!miss.cached_only || sit_block_cache_get_coded(cache, key, NULL)) {
+        sit_spare_decoder *spare = borrow(spares);
+        if (!spare)
+            return sit_fail(error, SIT_NO_MEMORY, "no memory to decode a block");
+        size_t word_count = 0;
+        status = hold_part_block(cache, miss, spare, &word_count, error);
+        if (status == SIT_OK)
+            status = sit_stored_part_held_score(stored, miss.side, miss.location.offset,
+                                                spare->decoder, score, error);
+        if (status == SIT_OK && word_count)
+            (miss.cached_only ? sit_block_cache_offer
+                              : sit_block_cache_put)(cache, key, spare->decoder->words, word_count);
+        give_back(spares, spare);
     }
-    give_back(spares, spare);
+    if (status == SIT_MISSING &&
+        sit_block_cache_read(cache, key, sit_part_block_score, &stored->side[miss.side].own.coding,
+                             miss.location.offset, score))
+        return SIT_OK;
     return status;
 }

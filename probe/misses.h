@@ -29,9 +29,15 @@ typedef struct {
 SIT_RARE sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares,
                                     sit_miss miss, sit_score *score, sit_error *error);
 
+typedef struct {
+    const sit_held_part *part;
+    sit_color side;
+    sit_location location; /* in a listed block */
+    bool cached_only;
+} sit_part_miss;
+
 /* The same for a listed block of a part. It fails with SIT_MISSING if the file has gone. */
 sit_status sit_read_missed_part(sit_block_cache *cache, sit_spare_decoders *spares,
-                                const sit_held_part *part, sit_color side, sit_location location,
-                                sit_score *score, sit_error *error);
+                                sit_part_miss miss, sit_score *score, sit_error *error);
 
 #endif

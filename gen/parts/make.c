@@ -66,14 +66,14 @@ uint64_t sit_making_bytes(const sit_part_index *index, sit_metric solved, int th
 }
 
 /* Scores that are let go can be read again, which costs a fraction of solving them. Room for both
- * sides of the largest part, or of one reading, and a little more makes that rare within an ending.
- * A run through many endings still reads a whole table again for most of them. */
+ * sides of the largest part, or of one reading, and half as much again makes that rare within an
+ * ending. A run through many endings still reads a whole table again for most of them. */
 uint64_t sit_most_kept_bytes(const sit_generate_options *options, uint32_t groups) {
     enum { SHARE_OF_BUDGET = 4 };
     if (options->hurries)
         return options->memory_bytes / SHARE_OF_BUDGET;
     groups = groups > SIT_GROUPS_A_READING ? groups : SIT_GROUPS_A_READING;
-    return (uint64_t)groups * SIT_GROUP_POSITIONS * 5 / 2;
+    return (uint64_t)groups * SIT_GROUP_POSITIONS * 3;
 }
 
 static unsigned files_of(const sit_part_plan *plan, part_task task) {

@@ -159,30 +159,20 @@ static void pass_on(group_sweep *here) {
     }
 }
 
-/* One exit's slice is far from the last one's, so slices are asked for well ahead. */
-static void apply_exits(group_sweep *here, const sit_record *exit, const sit_record *end) {
-    enum { AHEAD_WORDS = 96 };
-    const uint64_t *open = here->work.open.words + 64 * (size_t)here->group * SIT_GROUP_SLICES;
-    for (const sit_record *ahead = exit; exit < end; exit = sit_record_after(exit)) {
-        for (; ahead < end && ahead->set - exit->set < AHEAD_WORDS; ahead = sit_record_after(ahead))
-            sit_expect_record(open, ahead);
-        apply_exit(here, exit);
-    }
+/* The mover's moves lead to nearby slices, but for those of the first digit. If that is his, the
+ * groups are taken with it innermost, so that those slices are still in the processor's cache. */
+static uint32_t group_in_turn(const sit_retro *self, uint32_t item) {
+    const sit_part_index *index = &self->batch->parts->index;
+    const sit_digit *first = index->digit;
+    if (self->batch->count > 1 || index->digits < 2 || first->stride % SIT_GROUP_SLICES ||
+        first->color != sit_mover_of(self, self->outcome))
+        return item;
+    return item % first->values * (first->stride / SIT_GROUP_SLICES) + item / first->values;
 }
 
-/* One ply's exits from a group take about a page. */
-static void expect_exits(const sit_cursor *exits, int ply) {
-    if (!exits->page || exits->next_ply > ply)
-        return;
-    for (size_t word = exits->word; word < SIT_PAGE_WORDS; word += 8)
-        __builtin_prefetch(exits->page->words + word, 0, 2);
-    const sit_page *next = exits->page->next;
-    for (size_t word = 0; next && word < exits->word; word += 8)
-        __builtin_prefetch(next->words + word, 0, 2);
-}
-
-sit_status sit_sweep_group(void *context, int worker, uint32_t group, sit_error *error) {
+sit_status sit_sweep_group(void *context, int worker, uint32_t item, sit_error *error) {
     const sit_retro *self = context;
+    uint32_t group = group_in_turn(self, item);
     const sit_batch *batch = self->batch;
     sit_outcome outcome = self->outcome;
     int ply = sit_marked_ply(self);
@@ -195,7 +185,7 @@ sit_status sit_sweep_group(void *context, int worker, uint32_t group, sit_error 
     const sit_record *end = NULL;
     const sit_record *exit = NULL;
     if (is_marked)
-        expect_exits(exits, ply);
+        sit_cursor_expect(exits, ply);
     else if (!(exit = sit_cursor_next_run_at(exits, io, ply, &end)))
         return sit_spill_status(io, error);
     atomic_store_explicit(&marks.any[group], false, memory_order_relaxed);
@@ -220,7 +210,8 @@ sit_status sit_sweep_group(void *context, int worker, uint32_t group, sit_error 
     if (is_marked)
         exit = sit_cursor_next_run_at(exits, io, ply, &end);
     for (; exit; exit = sit_cursor_next_run_at(exits, io, ply, &end))
-        apply_exits(&here, exit, end);
+        for (; exit < end; exit = sit_record_after(exit))
+            apply_exit(&here, exit);
     sit_journal_drop_read(&batch->exits.of[here.mover][outcome][group], exits, batch->pages);
     if (outcome == SIT_LOSSES)
         look_at_marked(&here);

@@ -28,7 +28,7 @@ static inline int sit_marks_of(sit_outcome outcome, int ply) {
     return outcome == SIT_WINS ? ply % 2 : SIT_LOSS_MARKS;
 }
 
-/* A task of the pool, whose context is a sit_retro. */
-sit_status sit_sweep_group(void *context, int worker, uint32_t group, sit_error *error);
+/* A task of the pool, whose context is a sit_retro. It has an item for each group. */
+sit_status sit_sweep_group(void *context, int worker, uint32_t item, sit_error *error);
 
 #endif

@@ -152,4 +152,18 @@ static inline sit_score sit_packed_symbol_score(const sit_coding *coding, int sy
     return sit_symbol_score(coding, symbol < coding->symbols ? symbol : coding->symbols - 1);
 }
 
+/* Whether one score can be had from the block's bytes without decoding all. */
+static inline bool sit_may_stay_coded(const sit_coding *coding, sit_reader bytes) {
+    size_t size = (size_t)(bytes.end - bytes.at);
+    return coding->method == SIT_BY_PALETTE && coding->model && size != SIT_CONSTANT_BLOCK_BYTES &&
+           size < SIT_MAX_CODED_BYTES;
+}
+
+/* The bytes of the block that the decoder holds as words, if that is still coded. */
+static inline sit_reader sit_held_bytes(const sit_decoder *decoder) {
+    const uint8_t *first = (const uint8_t *)(decoder->words + 1);
+    sit_reader bytes = {first, first + sit_coded_bytes(decoder->words[0]), false};
+    return bytes;
+}
+
 #endif

@@ -61,22 +61,15 @@ sit_status sit_table_read_block(const sit_table *table, uint32_t block, bool who
     if (status != SIT_OK)
         return status;
     const sit_coding *coding = &table->header.coding[side_of_block(table, block)];
-    size_t size = (size_t)(bytes.end - bytes.at);
-    if (whole || coding->method != SIT_BY_PALETTE || !coding->model ||
-        size == SIT_CONSTANT_BLOCK_BYTES || size >= SIT_MAX_CODED_BYTES)
+    if (whole || !sit_may_stay_coded(coding, bytes))
         return unpack(table, block, bytes, decoder, word_count, error);
     *word_count = sit_pack_coded_block(decoder, bytes);
     return SIT_OK;
 }
 
-static sit_reader coded_bytes(const sit_decoder *decoder) {
-    const uint8_t *first = (const uint8_t *)(decoder->words + 1);
-    return (sit_reader){first, first + sit_coded_bytes(decoder->words[0]), false};
-}
-
 sit_status sit_table_decode_held(const sit_table *table, uint32_t block, sit_decoder *decoder,
                                  size_t *word_count, sit_error *error) {
-    return unpack(table, block, coded_bytes(decoder), decoder, word_count, error);
+    return unpack(table, block, sit_held_bytes(decoder), decoder, word_count, error);
 }
 
 sit_status sit_table_held_score(const sit_table *table, sit_location location, sit_decoder *decoder,
@@ -88,8 +81,8 @@ sit_status sit_table_held_score(const sit_table *table, sit_location location, s
     }
     const sit_coding *coding = &table->header.coding[location.offset & 1];
     int symbol = 0;
-    if (!sit_decode_palette_at(coding, coded_bytes(decoder), &decoder->rows, location.offset >> 1,
-                               &symbol))
+    if (!sit_decode_palette_at(coding, sit_held_bytes(decoder), &decoder->rows,
+                               location.offset >> 1, &symbol))
         return sit_fail_block(table, location.block, "cannot be decoded", error);
     *score = sit_packed_symbol_score(coding, symbol);
     return SIT_OK;

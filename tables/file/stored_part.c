@@ -131,25 +131,57 @@ sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, ui
     return status;
 }
 
-sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_color side, uint32_t block,
-                                      sit_decoder *decoder, size_t *word_count, sit_error *error) {
+static sit_status unpack_part_block(const sit_stored_part *part, sit_color side, uint32_t block,
+                                    sit_reader bytes, sit_decoder *decoder, size_t *word_count,
+                                    sit_error *error) {
     const sit_coding *coding = &part->side[side].own.coding;
-    sit_reader bytes = {0};
-    sit_status status =
-        sit_stored_part_fetch(part, side, block / SIT_SHELF_BLOCKS,
-                              1ULL << block % SIT_SHELF_BLOCKS, &decoder->input, &bytes, error);
-    if (status != SIT_OK)
-        return status;
     if (!sit_decode_to_pack(decoder, coding, side, block, bytes))
         return sit_fail_decoding_part(part, decoder, error);
     *word_count = sit_pack_block(decoder, coding);
     return SIT_OK;
 }
 
+sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_color side, uint32_t block,
+                                      bool whole, sit_decoder *decoder, size_t *word_count,
+                                      sit_error *error) {
+    sit_reader bytes = {0};
+    sit_status status =
+        sit_stored_part_fetch(part, side, block / SIT_SHELF_BLOCKS,
+                              1ULL << block % SIT_SHELF_BLOCKS, &decoder->input, &bytes, error);
+    if (status != SIT_OK)
+        return status;
+    if (whole || !sit_may_stay_coded(&part->side[side].own.coding, bytes))
+        return unpack_part_block(part, side, block, bytes, decoder, word_count, error);
+    *word_count = sit_pack_coded_block(decoder, bytes);
+    return SIT_OK;
+}
+
+sit_status sit_stored_part_decode_held(const sit_stored_part *part, sit_color side, uint32_t block,
+                                       sit_decoder *decoder, size_t *word_count, sit_error *error) {
+    return unpack_part_block(part, side, block, sit_held_bytes(decoder), decoder, word_count,
+                             error);
+}
+
+sit_status sit_stored_part_held_score(const sit_stored_part *part, sit_color side, uint32_t offset,
+                                      sit_decoder *decoder, sit_score *score, sit_error *error) {
+    const sit_coding *coding = &part->side[side].own.coding;
+    int symbol = 0;
+    if (!sit_coded_bytes(decoder->words[0]))
+        symbol = sit_packed_symbol(coding, (const _Atomic(uint64_t) *)decoder->words, offset);
+    else if (!sit_decode_palette_at(coding, sit_held_bytes(decoder), &decoder->rows, offset,
+                                    &symbol))
+        return sit_fail_decoding_part(part, decoder, error);
+    *score = sit_packed_symbol_score(coding, symbol);
+    return SIT_OK;
+}
+
 sit_score sit_part_block_score(const void *coding, const _Atomic(uint64_t) *words,
                                uint32_t offset) {
     const sit_coding *own = (const sit_coding *)coding;
-    return sit_packed_symbol_score(own, sit_packed_symbol(own, words, offset));
+    int symbol = sit_packed_symbol(own, words, offset);
+    if (symbol == SIT_STILL_CODED)
+        return SIT_SCORE_NONE;
+    return sit_packed_symbol_score(own, symbol);
 }
 
 sit_status sit_stored_part_check(const sit_stored_part *part, sit_error *error) {

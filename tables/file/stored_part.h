@@ -73,9 +73,16 @@ sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, ui
                                  uint64_t wanted, sit_buffer *buffer, sit_reader *blocks,
                                  sit_error *error);
 
-/* Reads and checks a listed block, which the decoder then holds as words for a cache. */
+/* These three are as their likes for a whole table. The first reads and checks a listed block,
+ * which the decoder then holds as words for a cache: perhaps still coded, unless it is wanted
+ * `whole`. */
 sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_color side, uint32_t block,
-                                      sit_decoder *decoder, size_t *word_count, sit_error *error);
+                                      bool whole, sit_decoder *decoder, size_t *word_count,
+                                      sit_error *error);
+sit_status sit_stored_part_decode_held(const sit_stored_part *part, sit_color side, uint32_t block,
+                                       sit_decoder *decoder, size_t *word_count, sit_error *error);
+sit_status sit_stored_part_held_score(const sit_stored_part *part, sit_color side, uint32_t offset,
+                                      sit_decoder *decoder, sit_score *score, sit_error *error);
 /* As sit_table_block_score(), for such words and their side's sit_coding. */
 sit_score sit_part_block_score(const void *coding, const _Atomic(uint64_t) *words, uint32_t offset);
 

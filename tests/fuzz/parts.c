@@ -56,10 +56,13 @@ static void probe_side(sit_set *set, const sit_stored_part *part, sit_color side
         uint32_t block = (uint32_t)(index >> coding->block_bits);
         size_t words = 0;
         sit_error error;
+        uint32_t offset = (uint32_t)index % (1U << coding->block_bits);
+        sit_score score = SIT_SCORE_NONE;
         if (sit_block_is_listed(&part->side[side], block) &&
-            sound(sit_stored_part_read_block(part, side, block, decoder, &words, &error), &error)) {
-            sit_score score = sit_part_block_score(coding, (_Atomic uint64_t *)decoder->words,
-                                                   (uint32_t)index % (1U << coding->block_bits));
+            sound(sit_stored_part_read_block(part, side, block, index % 2, decoder, &words, &error),
+                  &error) &&
+            sound(sit_stored_part_held_score(part, side, offset, decoder, &score, &error),
+                  &error)) {
             REQUIRE(words <= SIT_MAX_BLOCK_WORDS && score > SIT_SCORE_NONE);
             _Alignas(64) sit_score every[SIT_SLICE_POSITIONS];
             if (whole)
