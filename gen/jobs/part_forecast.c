@@ -8,9 +8,9 @@
 #include <math.h>
 
 /* For a slice with both sides to move, in a part that is mostly drawn and one that is mostly won.
- */
+ * The second mostly files only one side. */
 static const double thread_microseconds[2] = {4, 90};
-static const double file_bytes[2] = {12, 1500};
+static const double file_bytes[2] = {12, 1100};
 static const double score_bytes[2] = {1500, 8000};
 static const double journal_bytes[2] = {1500, 14000};
 /* What a journal keeps of its size on disk, and the share of a large part that the endings one
@@ -31,7 +31,7 @@ typedef struct {
     uint64_t working_bytes;
     uint64_t in_hand_bytes; /* a batch's journals and scores, or the pages of a reading */
     uint64_t most_kept_bytes;
-    double all_score_bytes;
+    double wanted_later_bytes; /* the scores that later parts can build on */
 } holding;
 
 static void add_memory(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
@@ -81,7 +81,10 @@ static void add_ending(sit_part_forecast *forecast, holding *held, const sit_par
         fmax(files, solves / 2) * (PART_BYTES + index.slices * sit_blend(file_bytes, won));
     forecast->file_bytes += (uint64_t)bytes;
     forecast->safe_file_bytes += (uint64_t)(2 * bytes);
-    held->all_score_bytes += solves * index.slices * sit_blend(score_bytes, won);
+    /* Within an ending a part is wanted only by the next few. */
+    double in_turn = fmin(solves, fmax(1, SIT_BATCH_GROUPS / (double)sit_part_groups(&index)));
+    held->wanted_later_bytes +=
+        (end < plan->count ? solves : in_turn) * index.slices * sit_blend(score_bytes, won);
     add_memory(forecast, held, plan, &index, won,
                sit_making_bytes(&index, missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM, threads));
 }
@@ -110,21 +113,26 @@ bool sit_is_cheaper_solved(const sit_generate_options *options, sit_material mat
 static void add_readings(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
                          int threads) {
     uint64_t reading_bytes = 0;
+    double read_bytes = 0;
     int solves = 1 + (plan->wanted >> SIT_DTM & 1 && plan->options->rules->move_rule_plies);
     for (size_t i = 0; i < plan->whole_count; i++) {
         sit_material material = plan->whole[i];
+        bool stands_in = sit_is_cheaper_solved(plan->options, material);
         forecast->seconds +=
             1e-9 * sit_blend(reading_nanoseconds, sit_share_won(plan->options->rules, material)) *
-            (sit_is_cheaper_solved(plan->options, material) ? STAND_IN_SHARE : 1) * solves *
-            sit_possible_positions(material) / threads;
-        sit_raise_to(
-            &held->in_hand_bytes,
-            fmin(held->all_score_bytes, (double)SIT_GROUPS_A_READING * SIT_READING_GROUP_BYTES));
+            (stands_in ? STAND_IN_SHARE : 1) * solves * sit_possible_positions(material) / threads;
+        if (!stands_in) {
+            double pages = fmin(held->wanted_later_bytes,
+                                (double)SIT_GROUPS_A_READING * SIT_READING_GROUP_BYTES);
+            sit_raise_to(&held->in_hand_bytes, pages);
+            read_bytes += pages / 2;
+        }
         sit_raise_to(&reading_bytes, (double)sit_from_whole_bytes(plan->options->rules, material,
                                                                   SIT_DTM, threads));
     }
     forecast->least_memory_bytes += reading_bytes;
     held->working_bytes += reading_bytes;
+    held->wanted_later_bytes += read_bytes;
 }
 
 sit_part_forecast sit_forecast_parts(const sit_part_plan *plan, size_t first, size_t end,
@@ -138,6 +146,6 @@ sit_part_forecast sit_forecast_parts(const sit_part_plan *plan, size_t first, si
     forecast.memory_bytes = forecast.least_memory_bytes;
     sit_raise_to(&forecast.memory_bytes,
                  (double)(held.working_bytes + held.in_hand_bytes) +
-                     fmin(held.all_score_bytes, (double)held.most_kept_bytes));
+                     fmin(held.wanted_later_bytes, (double)held.most_kept_bytes));
     return forecast;
 }
