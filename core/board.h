@@ -40,7 +40,6 @@ typedef enum {
 #define SIT_KNIGHT_STEPS(STEP)                                                                     \
     STEP(-1, -2) STEP(1, -2) STEP(-2, -1) STEP(2, -1) STEP(-2, 1) STEP(2, 1) STEP(-1, 2) STEP(1, 2)
 #define SIT_ELEPHANT_STEPS(STEP, forward) SIT_GENERAL_STEPS(STEP) STEP(0, forward)
-#define SIT_PAWN_STEPS(STEP, forward) STEP(0, forward)
 #define SIT_PAWN_CAPTURES(STEP, forward) STEP(-1, forward) STEP(1, forward)
 
 /* By colour, piece and square: what the man attacks on an empty board. */
@@ -117,14 +116,6 @@ static inline int sit_steps_made(sit_color color, sit_piece piece, int rank) {
 }
 
 static inline int sit_most_steps(sit_piece piece) { return sit_steps_made(SIT_WHITE, piece, 7); }
-
-/* Where he may stand after that many. */
-static inline sit_bitboard sit_squares_after_steps(sit_color color, sit_piece piece, int steps) {
-    if (steps < 0 || steps > sit_most_steps(piece))
-        return 0;
-    return piece != SIT_PAWN ? ~0ULL
-                             : SIT_RANK_1 << 8 * (color == SIT_WHITE ? 2 + steps : 5 - steps);
-}
 
 /* Whether a man's moves tell up from down, which leaves the board only its left-right mirror. */
 static inline bool sit_faces_forward(sit_piece piece) {

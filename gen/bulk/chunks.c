@@ -122,12 +122,7 @@ typedef struct {
     sit_origin origin;
     sit_exact_chunk chunk;
     sit_score *view;
-    sit_last_made *last;
 } promoting;
-
-static sit_status read_again(const sit_exact *exact, int worker, const sit_exact_table *table,
-                             sit_exact_chunk chunk, sit_last_made *last, sit_score *scores,
-                             sit_error *error);
 
 static sit_status read_promoted(void *context, const sit_layout *after, sit_score **worth,
                                 sit_error *error) {
@@ -137,7 +132,7 @@ static sit_status read_promoted(void *context, const sit_layout *after, sit_scor
     sit_exact_chunk chunk = job->chunk;
     chunk.layout = after;
     *worth = job->view;
-    sit_status status = read_again(job->exact, job->worker, table, chunk, job->last, *worth, error);
+    sit_status status = sit_exact_read_table(job->exact, job->worker, table, chunk, *worth, error);
     if (status == SIT_OK)
         to_exits(job->exact, job->origin, table, *worth);
     return status;
@@ -152,13 +147,6 @@ static sit_status weigh_promotions(promoting job, sit_score *best, sit_error *er
                                  read_promoted,
                                  &job};
     return sit_weigh_promotions(&chunk, best, error);
-}
-
-sit_status sit_exact_promotions(const sit_exact *exact, int worker, sit_exact_chunk chunk,
-                                sit_last_made *last, sit_score *view, sit_score *best,
-                                sit_error *error) {
-    return weigh_promotions((promoting){exact, worker, sit_exact_origin(exact), chunk, view, last},
-                            best, error);
 }
 
 static sit_exact_chunk own_chunk(const making *job, sit_score *spare) {
@@ -279,9 +267,8 @@ static sit_status search(const making *job, sit_score *scores, sit_score *spare,
         sit_exact_chunk chunk =
             own_chunk(job, spares + (size_t)job->worker * sit_chunk_positions(&table->layout));
         sit_origin origin = sit_table_origin(job->exact, table);
-        status = weigh_promotions(
-            (promoting){job->exact, job->worker, origin, chunk, spare, &(sit_last_made){0}}, scores,
-            error);
+        status = weigh_promotions((promoting){job->exact, job->worker, origin, chunk, spare},
+                                  scores, error);
     }
     sit_loan loan = loan_for(job->king, table->source.side);
     if (status == SIT_OK)
@@ -356,9 +343,8 @@ static sit_status make(const making *job, sit_score *room, sit_score *spare, con
     return how == SIT_TREATED ? treat(job, room, spare, error) : SIT_OK;
 }
 
-static sit_status read_again(const sit_exact *exact, int worker, const sit_exact_table *table,
-                             sit_exact_chunk chunk, sit_last_made *last, sit_score *scores,
-                             sit_error *error) {
+sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_exact_table *table,
+                                sit_exact_chunk chunk, sit_score *scores, sit_error *error) {
     bool mirrored = table->making == SIT_MIRRORED;
     table = mirrored ? table->base : table;
     making job = {exact, worker, table, {chunk.king[0], chunk.king[1]}, 0};
@@ -376,22 +362,13 @@ static sit_status read_again(const sit_exact *exact, int worker, const sit_exact
     for (int color = 0; color < 2; color++)
         job.king[color] = sit_transform(placing.symmetry, job.king[color]);
 
-    if (last->table != table || last->chunk != job.chunk) {
-        last->table = NULL;
-        sit_status status = make(&job, chunk.spare, scores, &last->scores, error);
-        if (status != SIT_OK)
-            return status;
-        last->table = table;
-        last->chunk = job.chunk;
-    }
-    sit_rearrange_by(exact->kernels->transpose, &table->layout, last->scores, renamed.man,
+    const sit_score *made = NULL;
+    sit_status status = make(&job, chunk.spare, scores, &made, error);
+    if (status != SIT_OK)
+        return status;
+    sit_rearrange_by(exact->kernels->transpose, &table->layout, made, renamed.man,
                      placing.symmetry ^ (swapped ? SIT_MIRROR_RANKS : 0), scores);
     return SIT_OK;
-}
-
-sit_status sit_exact_read_table(const sit_exact *exact, int worker, const sit_exact_table *table,
-                                sit_exact_chunk chunk, sit_score *scores, sit_error *error) {
-    return read_again(exact, worker, table, chunk, &(sit_last_made){0}, scores, error);
 }
 
 static const sit_exact_table *table_in_hand(const sit_exact *exact, sit_material material,

@@ -56,7 +56,7 @@ size_t sit_exact_leader_bytes(const sit_layout *layout);
 sit_decoder *sit_exact_decoder(const sit_exact *exact, int worker);
 sit_status sit_exact_open_prober(sit_exact *exact, sit_error *error);
 
-/* These load the ending in hand or one that a promotion leads to, with `side` to move, or all that
+/* These load the ending in hand, with `side` to move, or all that
  * the captures by `side` lead to, unless that is loaded already. After a failure, only unloading
  * and closing are allowed. gen/bulk/footprint.h gives the memory. */
 sit_status sit_exact_load(sit_exact *exact, sit_material material, sit_color side,
@@ -73,7 +73,7 @@ sit_status sit_exact_pair_sides(sit_exact *exact, sit_error *error);
 sit_color sit_exact_moving_king(const sit_exact *exact);
 
 /* Every capture that `side` can make in a chunk. The views last until the worker's next call of
- * this function or the two below. The pool's helpers share in making them. */
+ * this function or the one below. The pool's helpers share in making them. */
 void sit_exact_captures(const sit_exact *exact, int worker, const sit_layout *layout,
                         const int king[2], sit_color side, sit_captures *captures);
 
@@ -88,19 +88,5 @@ typedef struct {
 /* Its scores, with none for illegal positions. */
 sit_status sit_exact_read(const sit_exact *exact, int worker, sit_exact_chunk chunk,
                           sit_score *scores, sit_error *error);
-
-/* What a read has left in its `spare`; all zeros is nothing. The next read of that chunk, in any
- * order of men and any symmetry, takes it from there. */
-typedef struct {
-    const struct sit_exact_table *table;
-    uint32_t chunk;
-    const sit_score *scores;
-} sit_last_made;
-
-/* Sets `best` to the worth of each position's best promotion or draw, or none. The chunk is of the
- * ending in hand, and its side can promote. `view` is a second spare. */
-sit_status sit_exact_promotions(const sit_exact *exact, int worker, sit_exact_chunk chunk,
-                                sit_last_made *last, sit_score *view, sit_score *best,
-                                sit_error *error);
 
 #endif

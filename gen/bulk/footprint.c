@@ -68,9 +68,15 @@ static void visit(walk *all, sit_source source, bool held) {
 sit_footprint sit_footprint_of(sit_origin origin, bool own, int threads) {
     walk all = {.rules = origin.rules, .threads = threads};
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
-        visit_exits(&all, origin, side);
+        visit_captures(&all, origin, side);
         if (own)
             visit(&all, sit_source_of(origin, origin.material, side), false);
     }
+    return all.total;
+}
+
+sit_footprint sit_footprint_of_source(const sit_rules *rules, sit_source source, int threads) {
+    walk all = {.rules = rules, .threads = threads};
+    visit(&all, source, false);
     return all.total;
 }

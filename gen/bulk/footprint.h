@@ -9,8 +9,10 @@ typedef struct {
     uint64_t working_bytes; /* of the chunks that searches keep */
 } sit_footprint;
 
-/* The most that it takes to load where all the origin's captures and promotions lead, and with
+/* The most that it takes to load where all the origin's captures lead, and with
  * `own` the origin itself, in whatever forms the files are. */
 sit_footprint sit_footprint_of(sit_origin origin, bool own, int threads);
+/* For reading one side of a table. */
+sit_footprint sit_footprint_of_source(const sit_rules *rules, sit_source source, int threads);
 
 #endif

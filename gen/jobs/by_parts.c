@@ -39,7 +39,8 @@ sit_status sit_parts_left_find(sit_parts_left *left, const sit_generate_options 
                                       .whole = left->whole}};
     sit_material successors[SIT_MAX_SUCCESSORS];
     for (int i = sit_material_successors(job.material, successors); i-- > 0;)
-        if (sit_part_plan_takes_whole(&left->plan, successors[i]))
+        if (!sit_suits_parts(options->rules, successors[i], left->plan.whole_men) ||
+            sit_part_plan_takes_whole(&left->plan, successors[i]))
             left->whole[left->plan.whole_count++] = successors[i];
     sit_part_share share;
     sit_status status = sit_share_list(job.material, options->share, &share, error);

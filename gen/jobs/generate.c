@@ -1,12 +1,14 @@
 #include "gen/jobs/generate.h"
 
 #include "gen/jobs/repair.h"
+#include "gen/parts/into_whole.h"
 #include "gen/solve/budget.h"
 #include "gen/solve/counted.h"
 #include "gen/solve/emit.h"
 #include "gen/solve/exits.h"
 #include "gen/solve/layers.h"
 #include "gen/solve/recode.h"
+#include "gen/solve/results.h"
 #include "gen/solve/solver.h"
 #include "gen/solve/sources.h"
 #include "gen/solve/waiting.h"
@@ -72,10 +74,17 @@ static sit_status solve(sit_pass *pass, bool keeps_sources, sit_error *error) {
     return status == SIT_OK ? sit_sources_load(pass, error) : status;
 }
 
+static sit_status solve_by_parts(sit_pass *pass, sit_error *error) {
+    sit_status status = sit_solve_into_whole(pass, error);
+    return status == SIT_OK && sit_leaves_captures(pass) ? sit_sources_load(pass, error) : status;
+}
+
 static sit_status run_phases(sit_pass *pass, const sit_budget *budget, sit_error *error) {
     sit_status status = SIT_OK;
     if (pass->recodes)
         status = sit_recode_load(pass, error);
+    else if (sit_pass_goes_by_parts(pass->options->rules, pass->material, pass->metric))
+        status = solve_by_parts(pass, error);
     else if (pass->metric == SIT_DTH)
         status = sit_layers_solve(pass, budget->layers_disk_bytes != 0, error);
     else if (sit_pass_builds_on_dtm(pass->options->rules, pass->material, pass->metric))
@@ -92,13 +101,13 @@ static sit_status try_pass(sit_generator *generator, sit_pass pass, bool *damage
     sit_budget budget = pass.recodes ? sit_recoding_budget(options->rules, pass.material,
                                                            (sit_metric)sit_first(pass.files),
                                                            options->threads, options->memory_bytes)
-                                     : sit_pass_budget(options->rules, pass.material, pass.metric,
-                                                       options->threads, options->memory_bytes);
+                                     : sit_whole_budget(options->rules, pass.material, pass.metric,
+                                                        options->threads, options->memory_bytes);
     if (budget.peak_bytes > generator->peak_bytes)
         generator->peak_bytes = budget.peak_bytes;
     /* Fresh memory is dear, so pages are kept as far as that does not raise the run's peak. */
-    sit_page_store_keep(generator->pages,
-                        budget.journal_bytes + generator->peak_bytes - budget.peak_bytes);
+    sit_page_store_keep(generator->pages, budget.journal_bytes + budget.parts_bytes +
+                                              generator->peak_bytes - budget.peak_bytes);
     sit_pass_report(&pass, SIT_STAGE_DEPENDENCIES, 0);
     sit_status status = sit_pass_open(&pass, &budget, error);
     if (status == SIT_OK)

@@ -4,6 +4,7 @@
 
 #include "gen/jobs/figures.h"
 #include "gen/jobs/sizes.h"
+#include "gen/parts/into_whole.h"
 #include "gen/solve/budget.h"
 
 #include <math.h>
@@ -74,7 +75,7 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
     for (sit_metric pass = 0; pass < SIT_METRICS; pass++) {
         if (!sit_pass_files(rules, job, pass))
             continue;
-        sit_budget budget = sit_pass_budget(rules, job.material, pass, threads, budget_bytes);
+        sit_budget budget = sit_whole_budget(rules, job.material, pass, threads, budget_bytes);
         sit_raise_to(&forecast.least_memory_bytes, (double)budget.least_bytes);
         sit_raise_to(&forecast.memory_bytes, (double)budget.peak_bytes);
         double solved = sit_pass_builds_on_dtm(rules, job.material, pass)

@@ -2,8 +2,8 @@
 
 #include "gen/jobs/figures.h"
 #include "gen/jobs/sizes.h"
-#include "gen/parts/from_whole.h"
 #include "gen/parts/make.h"
+#include "gen/parts/solver.h"
 
 #include <math.h>
 
@@ -39,8 +39,8 @@ static void add_memory(sit_part_forecast *forecast, holding *held, const sit_par
     double slices = fmax(index->slices, SIT_BATCH_GROUPS * fmin(index->slices, SIT_GROUP_SLICES));
     double scores = slices * sit_blend(score_bytes, won);
     double journals = slices * sit_blend(journal_bytes, won);
-    /* Beside its own scores a part has those that its exits lead to. */
-    double in_memory = scores * (index->slices >= SIT_LARGE_PART_SLICES ? SMALLER_PARTS_SHARE : 3);
+    /* Scores can go to disk, but those of the smaller endings are read far more often than once. */
+    double in_memory = scores * SMALLER_PARTS_SHARE;
     sit_raise_to(&forecast->least_memory_bytes, (double)working_bytes + in_memory);
     sit_raise_to(&held->working_bytes, (double)working_bytes);
     sit_raise_to(&held->in_hand_bytes, fmax(journals, scores));
@@ -92,7 +92,7 @@ static void add_ending(sit_part_forecast *forecast, holding *held, const sit_par
 /* Even all the parts of an ending with two pieces are solved in about the time of one reading. One
  * with three pieces is so only if it is mostly drawn. A count would need solves of its own. */
 bool sit_is_cheaper_solved(const sit_generate_options *options, sit_material material) {
-    enum { LEAST_MEN = 5, MOST_SLICES = 1 << 17, SHARE_OF_BUDGET = 4 };
+    enum { LEAST_MEN = 5, FEW_SLICES = 1 << 15, MOST_SLICES = 1 << 17, SHARE_OF_BUDGET = 4 };
     const double most_share_won = 0.1;
     const sit_rules *rules = options->rules;
     if (sit_material_men(material) < LEAST_MEN || !sit_material_has_parts(material) ||
@@ -100,7 +100,7 @@ bool sit_is_cheaper_solved(const sit_generate_options *options, sit_material mat
         return false;
     sit_part_index index = sit_part_index_of(&(sit_part){.material = material});
     bool is_cheaper =
-        index.slices < SIT_LARGE_PART_SLICES ||
+        index.slices < FEW_SLICES ||
         (index.slices <= MOST_SLICES && sit_share_won(rules, material) <= most_share_won &&
          sit_making_bytes(&index, SIT_DTM, 1) <= options->memory_bytes / SHARE_OF_BUDGET);
     sit_material next[SIT_MAX_SUCCESSORS];
@@ -112,7 +112,7 @@ bool sit_is_cheaper_solved(const sit_generate_options *options, sit_material mat
 
 static void add_readings(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
                          int threads) {
-    uint64_t reading_bytes = 0;
+    uint64_t reading_bytes = sit_plan_reading_bytes(plan, threads);
     double read_bytes = 0;
     int solves = 1 + (plan->wanted >> SIT_DTM & 1 && plan->options->rules->move_rule_plies);
     for (size_t i = 0; i < plan->whole_count; i++) {
@@ -122,13 +122,11 @@ static void add_readings(sit_part_forecast *forecast, holding *held, const sit_p
             1e-9 * sit_blend(reading_nanoseconds, sit_share_won(plan->options->rules, material)) *
             (stands_in ? STAND_IN_SHARE : 1) * solves * sit_possible_positions(material) / threads;
         if (!stands_in) {
-            double pages = fmin(held->wanted_later_bytes,
-                                (double)SIT_GROUPS_A_READING * SIT_READING_GROUP_BYTES);
+            double pages =
+                fmin(held->wanted_later_bytes, (double)SIT_GROUPS_A_READING * SIT_GROUP_POSITIONS);
             sit_raise_to(&held->in_hand_bytes, pages);
-            read_bytes += pages / 2;
+            read_bytes += pages;
         }
-        sit_raise_to(&reading_bytes, (double)sit_from_whole_bytes(plan->options->rules, material,
-                                                                  SIT_DTM, threads));
     }
     forecast->least_memory_bytes += reading_bytes;
     held->working_bytes += reading_bytes;

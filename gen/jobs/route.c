@@ -5,25 +5,16 @@
 
 #include <unistd.h>
 
-/* With more, one part is too much of the ending to hold its scores in memory. */
-enum { MOST_PIECES = 3 };
-
 int sit_whole_men(const sit_generate_options *options) {
     return options->whole_men ? options->whole_men : SIT_WHOLE_MEN;
 }
 
 bool sit_suits_parts(const sit_rules *rules, sit_material material, int whole_men) {
     int men = sit_material_men(material);
-    int pawns = sit_material_pawns(material);
     /* The endings that it leads to have fewer parts between them than it has. */
-    bool suits = men > whole_men && pawns && men - 2 - pawns <= MOST_PIECES &&
-                 !sit_rules_promotion_changes_limit(rules, material) &&
-                 sit_least_parts(material) <= SIT_MAX_PLANNED_PARTS / 2;
-    sit_material successors[SIT_MAX_SUCCESSORS];
-    for (int i = suits ? sit_material_successors(material, successors) : 0; suits && i-- > 0;)
-        suits = sit_material_men(successors[i]) <= whole_men ||
-                sit_suits_parts(rules, successors[i], whole_men);
-    return suits;
+    return men > whole_men && sit_material_pawns(material) &&
+           !sit_rules_promotion_changes_limit(rules, material) &&
+           sit_least_parts(material) <= SIT_MAX_PLANNED_PARTS / 2;
 }
 
 /* Beside what a plan of parts would read, there may be a whole table that is damaged, or one that

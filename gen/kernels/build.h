@@ -41,6 +41,7 @@
     EACH(settle_exits)                                                                             \
     EACH(draw_rows)                                                                                \
     EACH(keep_rows)                                                                                \
+    EACH(keep_decided)                                                                             \
     EACH(spread_rows)                                                                              \
     EACH(narrow)                                                                                   \
     EACH(widen)                                                                                    \

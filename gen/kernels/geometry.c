@@ -1,5 +1,7 @@
 #include "gen/kernels/geometry.h"
 
+#include "core/part.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,11 +21,11 @@ static void find_king_moves(const sit_layout *layout, sit_geometry_chunk *chunk,
 }
 
 /* The bit man is never folded, so one who has no like takes that axis if there is any. A pawn does
- * not, as his promotions would cost more there than folding saves. */
+ * not, since the slots of a part would then be scattered over the rows. */
 static void order_for_folding(sit_layout *layout) {
     for (int axis = layout->axes - 1; axis >= 0 && layout->axes > 2; axis--) {
         sit_man man = layout->man[axis];
-        if (layout->material.men[man.color][man.piece] > 1 || sit_most_steps(man.piece))
+        if (layout->material.men[man.color][man.piece] > 1 || !sit_is_piece(man.piece))
             continue;
         memmove(layout->man + axis, layout->man + axis + 1,
                 (size_t)(layout->axes - 1 - axis) * sizeof man);
@@ -111,28 +113,4 @@ sit_geometry *sit_geometry_new(sit_material material, bool folds) {
         kept_rows[slice] = find_kept_rows(geometry, slice);
     geometry->kept_rows = kept_rows;
     return geometry;
-}
-
-static int advance_of(sit_man man, int rank) { return sit_steps_made(man.color, man.piece, rank); }
-
-int sit_layout_last_advance(const sit_layout *layout) {
-    int advance = 0;
-    for (int axis = 0; axis < layout->axes; axis++)
-        advance += sit_most_steps(layout->man[axis].piece);
-    return advance;
-}
-
-uint64_t sit_slice_at_advance(const sit_layout *layout, int advance, uint32_t slice,
-                              uint64_t allowed[8]) {
-    int left = advance;
-    for (int axis = sit_outer_axes(layout) - 1; axis >= 0; axis--, slice >>= 6)
-        left -= advance_of(layout->man[axis], (int)(slice & 63) >> 3);
-    sit_man bit_man = layout->man[layout->axes - 1];
-    uint64_t rows = 0;
-    for (int line = 0; line < 8; line++) {
-        int own = left - (layout->axes > 1 ? advance_of(layout->man[layout->axes - 2], line) : 0);
-        allowed[line] = sit_squares_after_steps(bit_man.color, bit_man.piece, own);
-        rows |= allowed[line] ? SIT_RANK_1 << 8 * line : 0;
-    }
-    return rows;
 }

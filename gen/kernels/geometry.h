@@ -67,11 +67,4 @@ static inline uint32_t sit_geometry_slice_image(const sit_geometry *geometry, in
     return image;
 }
 
-/* The most steps that the pawns can have advanced in all. */
-int sit_layout_last_advance(const sit_layout *layout);
-/* The part of a slice where they have advanced just so many: its rows, and for each line of eight
- * rows the bit man's squares. */
-uint64_t sit_slice_at_advance(const sit_layout *layout, int advance, uint32_t slice,
-                              uint64_t allowed[8]);
-
 #endif

@@ -26,9 +26,8 @@ typedef struct {
     uint32_t chunk;
     uint32_t slice;
     const sit_surroundings *set;
-    uint64_t *open;          /* this slice's undecided positions */
-    uint64_t rows;           /* the rows to look at, which is rounded up to whole lines of eight */
-    const uint64_t *allowed; /* for each line, the bit man's squares to look at */
+    uint64_t *open; /* this slice's undecided positions */
+    uint64_t rows;  /* the rows to look at, which is rounded up to whole lines of eight */
 } sit_slice_work;
 
 /* A layer holds a mate's distance in the attacker's moves, as a byte, or else that there is none in
@@ -46,8 +45,7 @@ typedef struct {
     const uint8_t *other; /* the layer before, with the other side to move, for a whole table */
     /* For each of its slices, the rows that differ from the layer before it. NULL for all. */
     const uint64_t *changed;
-    uint64_t *open;          /* the rows to look at; those that are found final leave it */
-    const uint64_t *allowed; /* for each line, the bit man's squares to look at */
+    uint64_t *open; /* the rows to look at; those that are found final leave it */
 } sit_layer_work;
 
 static inline size_t sit_layer_slice_bytes(const sit_geometry *geometry) {
@@ -200,12 +198,15 @@ typedef struct {
 
     /* In these rows of a slice, gives the legal positions a draw and the others none. */
     void (*draw_rows)(uint64_t rows, const uint64_t legal[64], sit_score *slice);
-    /* Moves to the front of a slice its rows that have a legal position which is no draw, with none
-     * for the illegal ones, and returns those rows. */
-    uint64_t (*keep_rows)(sit_score *slice, const uint64_t legal[64]);
+    /* Moves to the front of a slice those `among` its rows that have a legal position which is no
+     * draw, with none for the illegal ones, and returns those rows. */
+    uint64_t (*keep_rows)(sit_score *slice, uint64_t among, const uint64_t legal[64]);
     /* The reverse, into another slice. */
     void (*spread_rows)(uint64_t rows, const sit_score *kept, const uint64_t legal[64],
                         sit_score *slice);
+    /* As keep_rows(), for so many rows in which the illegal positions have none or a draw. It gives
+     * their range too. */
+    uint64_t (*keep_decided)(sit_score *rows, size_t count, sit_score_range *range);
     /* Whole rows of scores as bytes, and the reverse. */
     void (*narrow)(const sit_score *from, size_t count, sit_narrowing form, uint8_t *to);
     void (*widen)(const uint8_t *from, size_t count, sit_narrowing form, sit_score *to);

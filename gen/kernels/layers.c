@@ -99,11 +99,6 @@ INLINE row pick_among_turned(const sit_geometry *geometry, const king_sources *f
     return best;
 }
 
-/* A pawn's step restarts the clock, so it counts once, in the first layer. */
-INLINE bool moves_now(const sit_layer_work *work, sit_man man) {
-    return work->layer == 1 || man.piece != SIT_PAWN;
-}
-
 /* Each way of moving lowers `best` where it leads to a changed row, and returns the rows that it
  * may have lowered. Here nothing may stand on `crossed`. */
 INLINE uint64_t move_to(source to, uint64_t open, sit_bitboard crossed, row best[64]) {
@@ -139,7 +134,7 @@ INLINE uint64_t move_outer_men(const sit_layer_work *work, const sit_slice *at, 
         size_t others =
             (size_t)work->chunk * work->geometry->slices + (work->slice & ~(63U << shift));
         sit_bitboard targets = sit_quiet_targets(man.color, man.piece, square, at->occupied);
-        for (targets &= moves_now(work, man) ? ~at->occupied : 0; targets;) {
+        for (targets &= ~at->occupied; targets;) {
             int target = sit_pop(&targets);
             reached |= move_to(source_at(work, others + ((size_t)target << shift)), *work->open,
                                sit_slides(man.piece) ? sit_between(square, target) : 0, best);
@@ -218,7 +213,7 @@ INLINE uint64_t move_inner_men(const sit_layer_work *work, sit_bitboard occupied
     sit_man bit_man = layout->man[layout->axes - 1];
     if (sit_slides(bit_man.piece) && (reached = open & own.changed))
         slide_bit_man(own.slice, occupied, best);
-    else if (!sit_slides(bit_man.piece) && moves_now(work, bit_man))
+    else if (!sit_slides(bit_man.piece))
         reached = step_bit_man(own, bit_man, open, best);
     if (layout->axes == 1 || !own.changed)
         return reached;
@@ -227,16 +222,7 @@ INLINE uint64_t move_inner_men(const sit_layer_work *work, sit_bitboard occupied
         slide_word_man(own.slice, occupied, best);
         return open;
     }
-    return moves_now(work, word_man) ? reached | step_word_man(own, word_man, open, best) : reached;
-}
-
-/* The attacker's row before the first layer, which has no mates yet. */
-INLINE row without_mates(row distances) {
-    EACH_STRETCH () {
-        bytes own = distances.stretch[stretch];
-        distances.stretch[stretch] = own | (bytes)((own != 0) & (own != SIT_NEVER_MATE));
-    }
-    return distances;
+    return reached | step_word_man(own, word_man, open, best);
 }
 
 uint64_t KERNEL(attack)(const sit_layer_work *work, uint8_t *own, uint64_t *delay_rows,
@@ -259,20 +245,18 @@ uint64_t KERNEL(attack)(const sit_layer_work *work, uint8_t *own, uint64_t *dela
     uint64_t closed = 0;
     for (uint64_t rows = work->layer == 1 ? *work->open : reached; rows;) {
         size_t i = (size_t)sit_pop(&rows);
-        sit_bitboard allowed = work->allowed[i / 8];
         row before = row_at(own + 64 * i);
-        row after = least(most(best[i], barred(~allowed)), row_of(SIT_NO_MATE - 1));
+        row after = least(best[i], row_of(SIT_NO_MATE - 1));
         EACH_STRETCH ()
             after.stretch[stretch] += 1;
         after = least(after, before);
         memcpy(own + 64 * i, &after, sizeof after);
-        sit_bitboard lowered =
-            differing(after, work->layer == 1 ? without_mates(before) : before) & allowed;
+        sit_bitboard lowered = differing(after, before);
         delays[i] = lowered & above(after, fitting);
         sit_bitboard unsettled = above(after, final) & differing(after, row_of(SIT_NEVER_MATE));
         lowered_rows |= (uint64_t)(lowered != 0) << i;
         with_delays |= (uint64_t)(delays[i] != 0) << i;
-        closed |= (uint64_t)((unsettled & allowed) == 0) << i;
+        closed |= (uint64_t)(unsettled == 0) << i;
     }
     *work->open &= ~closed;
     *delay_rows = with_delays;
@@ -290,16 +274,15 @@ uint64_t KERNEL(defend)(const sit_layer_work *work, const uint8_t *least_possibl
     uint64_t closed = 0;
     for (uint64_t rows = reached & *work->open; rows;) {
         size_t i = (size_t)sit_pop(&rows);
-        sit_bitboard allowed = work->allowed[i / 8];
         row after = row_of(0);
         for (int move = 0; move < from.plain_count; move++)
             after = most(after, row_at(from.plain[move].slice + 64 * i));
         after = pick_among_turned(work->geometry, &from, i, after, true);
         row before = row_at(own + 64 * i);
         row floor = row_at(least_possible + 64 * i);
-        after = most(work->layer == 1 ? without_mates(after) : after, floor);
-        after = least(most(after, barred(~allowed)), before);
-        closed |= (uint64_t)((differing(after, floor) & allowed) == 0) << i;
+        after = most(after, floor);
+        after = least(after, before);
+        closed |= (uint64_t)(differing(after, floor) == 0) << i;
         if (!differing(after, before))
             continue;
         lowered_rows |= sit_bit((int)i);

@@ -1,4 +1,4 @@
-/* The positions from which a side has a quiet move into a set.
+/* The positions from which a side has a quiet move into a set, in an ending without pawns.
  *
  * The set never holds a position with two men on one square, so a step onto an occupied square
  * finds nothing and needs no test; only sliders look at blockers. The work goes by lines of eight
@@ -57,10 +57,6 @@ typedef struct {
         SIT_ELEPHANT_STEPS(STEP, 1) break;                                                         \
     case 2 * SIT_ELEPHANT + 1:                                                                     \
         SIT_ELEPHANT_STEPS(STEP, -1) break;                                                        \
-    case 2 * SIT_PAWN:                                                                             \
-        SIT_PAWN_STEPS(STEP, 1) break;                                                             \
-    case 2 * SIT_PAWN + 1:                                                                         \
-        SIT_PAWN_STEPS(STEP, -1) break;                                                            \
     default:                                                                                       \
         SIT_GENERAL_STEPS(STEP) break;                                                             \
     }
@@ -241,7 +237,7 @@ INLINE uint64_t apply(const sit_slice_work *given, bool wanted, uint64_t *restri
         words open[STRETCHES];
         words reach[STRETCHES] = {{0}};
         EACH_STRETCH ()
-            open[stretch] = AT(work.open + row + lane) & work.allowed[row >> 3];
+            open[stretch] = AT(work.open + row + lane);
 
         /* The same line of the next slices is likely to be wanted too. Losses are in the cache. */
         __builtin_prefetch(work.open + row + AHEAD_WORDS, 1);
@@ -269,7 +265,7 @@ INLINE uint64_t apply(const sit_slice_work *given, bool wanted, uint64_t *restri
 
         EACH_STRETCH () {
             words fresh = open[stretch] & (wanted ? reach[stretch] : ~reach[stretch]);
-            words rest = AT(work.open + row + lane) ^ fresh;
+            words rest = open[stretch] ^ fresh;
             *(words *)(found + row + lane) = fresh;
             *(words *)(work.open + row + lane) = rest;
             found_rows |= (uint64_t)nonzero_lanes(fresh) << (row + lane);

@@ -25,6 +25,21 @@ typedef struct {
 
 enum { SIT_NARROW_DRAWS = 3 };
 
+/* The longest loss and the longest win among some scores, in plies; -1 if there is none. */
+typedef struct {
+    int loss_plies, win_plies;
+    bool go_by_twos; /* every loss is in an even number of plies, and every win in an odd one */
+} sit_score_range;
+
+/* False if the scores need more values than a byte has. */
+static inline bool sit_choose_narrowing(const sit_score_range *range, sit_narrowing *form) {
+    int stride_bits = range->go_by_twos;
+    int losses = range->loss_plies < 0 ? 0 : 1 + (range->loss_plies >> stride_bits);
+    int wins = range->win_plies < 0 ? 0 : 1 + (range->win_plies >> stride_bits);
+    *form = (sit_narrowing){(uint8_t)losses, (uint8_t)stride_bits};
+    return losses + SIT_NARROW_DRAWS + wins <= UINT8_MAX;
+}
+
 /* The zeroing moves of one side from a slice. All zeros but for `best` is none. */
 typedef struct {
     uint64_t any[64];   /* the places with a legal one */

@@ -26,16 +26,13 @@ typedef struct {
     sit_stand_in_test *stands_in;
 } sit_part_maker;
 
-/* Whatever stops it, the parts finished so far are kept. It fails with SIT_NO_MEMORY if those that
- * are too small to go to disk have more decided positions than the memory can hold. */
+/* Whatever stops it, the parts finished so far are kept. */
 sit_status sit_make_parts(const sit_part_maker *maker, sit_error *error);
 
-/* The memory that solving such parts for a metric takes before any score is held. */
+/* The memory that making such parts for a metric takes before any score is held, and what reading
+ * the plan's whole tables adds to that. */
 uint64_t sit_making_bytes(const sit_part_index *index, sit_metric solved, int threads);
-/* The most of what is left beside that which the journals take. */
-static inline uint64_t sit_journals_share(uint64_t left_bytes) { return left_bytes / 3; }
-/* The most that is then kept of the scores that later parts will need. */
-uint64_t sit_most_kept_bytes(const sit_generate_options *options, uint32_t groups);
+uint64_t sit_plan_reading_bytes(const sit_part_plan *plan, int threads);
 
 /* A job's share of the work: its slices, once for each solve, and more for DTH. */
 double sit_part_job_cost(const sit_part_plan *plan, const sit_part_job *job);

@@ -166,6 +166,10 @@ static int compare_jobs(const void *first, const void *second) {
     return men ? men : pawns ? pawns : order;
 }
 
+void sit_sort_part_jobs(sit_part_job *jobs, size_t count) {
+    qsort(jobs, count, sizeof *jobs, compare_jobs);
+}
+
 static sit_part_job job_of(const sit_part *part) {
     return (sit_part_job){*part, family_of(part), .depth = sit_part_depth(part)};
 }
@@ -180,7 +184,7 @@ static sit_status list_jobs(sit_part_plan *plan, const sit_part_map *parts, sit_
         if (!sit_part_plan_is_whole(plan, part->material))
             plan->jobs[plan->count++] = job_of(part);
     }
-    qsort(plan->jobs, plan->count, sizeof *plan->jobs, compare_jobs);
+    sit_sort_part_jobs(plan->jobs, plan->count);
     sit_status status = SIT_OK;
     for (size_t first = 0, end = 0; first < plan->count && status == SIT_OK; first = end) {
         unsigned metrics = sit_part_plan_metrics(plan, plan->jobs[first].part.material);
@@ -260,7 +264,7 @@ sit_status sit_plan_stand_ins(const sit_part_plan *plan, sit_stand_in_test *test
     sit_part_map_free(&self.endings[true]);
     if (!*jobs)
         return out_of_memory(error);
-    qsort(*jobs, *count, sizeof **jobs, compare_jobs);
+    sit_sort_part_jobs(*jobs, *count);
     return SIT_OK;
 }
 

@@ -46,6 +46,9 @@ sit_status sit_part_plan_make(sit_part_plan *plan, sit_part_files *files, const 
                               size_t count, sit_error *error);
 void sit_part_plan_free(sit_part_plan *plan);
 
+/* Into the order of a plan's jobs. */
+void sit_sort_part_jobs(sit_part_job *jobs, size_t count);
+
 /* Reading a whole table decodes all of it, however few parts are wanted. So for some endings a run
  * solves those parts again, as *stand-ins*, and files none of them. This says for which, of those
  * with at most `whole_men`. */

@@ -1,8 +1,7 @@
 #include "gen/parts/restorer.h"
 
 #include "gen/machine/machine.h"
-#include "gen/parts/make.h"
-#include "gen/parts/sources.h"
+#include "gen/parts/solver.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,7 +41,8 @@ static sit_status open_sources(sit_restorer *self, const sit_restorer_options *o
     const sit_source_options sources = {
         &self->plan,
         self->files,
-        {options->path_list, options->rules, &self->room, options->pool, SIT_GROUPS_A_READING}};
+        {options->path_list, options->rules, &self->room, options->pool},
+        false};
     if (status == SIT_OK && !(self->sources = sit_part_sources_new(&sources)))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (size_t i = options->count; i-- > 0 && status == SIT_OK;)

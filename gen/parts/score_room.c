@@ -7,22 +7,20 @@
 #include <string.h>
 #include <xxhash.h>
 
-struct sit_overflow {
-    sit_spill file; /* open once it has bytes */
-};
-
 void sit_score_room_open(sit_score_room *room, const sit_kernels *kernels, sit_page_store *pages,
                          uint64_t memory_bytes) {
-    enum { RESERVED_SHARE = 4 };
     int64_t bytes = memory_bytes < INT64_MAX ? (int64_t)memory_bytes : INT64_MAX;
-    *room = (sit_score_room){.kernels = kernels,
-                             .pages = pages,
-                             .free_bytes = bytes,
-                             .reserved_bytes = bytes / RESERVED_SHARE};
+    *room = (sit_score_room){.kernels = kernels, .pages = pages, .free_bytes = bytes};
     pthread_mutex_init(&room->lock, NULL);
+    sit_spill_init(&room->file);
 }
 
-void sit_score_room_close(sit_score_room *room) { pthread_mutex_destroy(&room->lock); }
+void sit_score_room_close(sit_score_room *room) {
+    for (size_t i = 0; i < sizeof room->vacant / sizeof *room->vacant; i++)
+        free(room->vacant[i].data);
+    sit_spill_close(&room->file);
+    pthread_mutex_destroy(&room->lock);
+}
 
 sit_status sit_score_room_status(sit_score_room *room, sit_error *error) {
     if (room->failure.status != SIT_OK && error)
@@ -30,30 +28,23 @@ sit_status sit_score_room_status(sit_score_room *room, sit_error *error) {
     return room->failure.status;
 }
 
-sit_overflow *sit_overflow_new(void) {
-    sit_overflow *overflow = malloc(sizeof *overflow);
-    if (overflow)
-        sit_spill_init(&overflow->file);
-    return overflow;
+static size_t lines_of(const sit_kept_bytes *kept) {
+    return ((size_t)kept->count + SIT_ROOM_LINE_BYTES - 1) / SIT_ROOM_LINE_BYTES;
 }
 
-void sit_overflow_free(sit_overflow *overflow) {
-    if (overflow)
-        sit_spill_close(&overflow->file);
-    free(overflow);
-}
-
-uint64_t sit_overflow_bytes(const sit_overflow *overflow) {
-    return overflow ? overflow->file.bytes : 0;
-}
-
-static sit_status put_in_file(sit_score_room *room, sit_spill *file, const void *bytes,
-                              sit_kept_bytes *kept, sit_error *error) {
+static sit_status put_in_file(sit_score_room *room, const void *bytes, sit_kept_bytes *kept,
+                              sit_error *error) {
+    sit_spill *file = &room->file;
+    sit_buffer *vacant = &room->vacant[lines_of(kept)];
     pthread_mutex_lock(&room->lock);
     sit_status status =
         file->file < 0 ? sit_spill_open_nameless(file, room->work_path, error) : SIT_OK;
     kept->offset = file->bytes;
-    file->bytes += kept->count;
+    if (vacant->size)
+        memcpy(&kept->offset, vacant->data + (vacant->size -= sizeof kept->offset),
+               sizeof kept->offset);
+    else
+        file->bytes += lines_of(kept) * SIT_ROOM_LINE_BYTES;
     pthread_mutex_unlock(&room->lock);
     kept->in_file = true;
     kept->checksum = (uint32_t)XXH3_64bits(bytes, kept->count);
@@ -63,23 +54,25 @@ static sit_status put_in_file(sit_score_room *room, sit_spill *file, const void 
 }
 
 static bool add_page(sit_score_room *room, sit_page_chain *chain) {
-    sit_page *page = room->free_bytes > 0 ? sit_page_store_lend(room->pages) : NULL;
+    sit_page *page = sit_page_store_lend(room->pages);
     if (!page)
         return false;
     room->free_bytes -= (int64_t)sizeof *page;
     *(chain->last ? &chain->last->next : &chain->first) = page;
-    *chain = (sit_page_chain){chain->first, page, chain->pages + 1, 0};
+    *chain = (sit_page_chain){chain->first, page, chain->pages + 1, 0, chain->file_bytes};
     return true;
 }
 
-sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, sit_overflow *overflow,
-                        const void *bytes, size_t count, sit_kept_bytes *kept, sit_error *error) {
+sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, const void *bytes,
+                        size_t count, sit_kept_bytes *kept, sit_error *error) {
     *kept = (sit_kept_bytes){.count = (uint16_t)count};
-    if (overflow && room->free_bytes <= room->reserved_bytes)
-        return put_in_file(room, &overflow->file, bytes, kept, error);
+    if (room->free_bytes <= 0) {
+        chain->file_bytes += count;
+        return put_in_file(room, bytes, kept, error);
+    }
     for (size_t done = 0, piece = 0; done < count; done += piece) {
         if ((!chain->last || chain->last_bytes == SIT_PAGE_BYTES) && !add_page(room, chain))
-            return SIT_NO_MEMORY;
+            return sit_fail(error, SIT_NO_MEMORY, "out of memory");
         if (!done) {
             kept->page = chain->last;
             kept->first_byte = chain->last_bytes;
@@ -92,8 +85,9 @@ sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, sit_overflo
     return SIT_OK;
 }
 
-static bool get_from_file(sit_score_room *room, const sit_spill *file, const sit_kept_bytes *kept,
+static bool get_from_file(sit_score_room *room, const sit_kept_bytes *kept,
                           char all[SIT_MAX_KEPT_BYTES]) {
+    const sit_spill *file = &room->file;
     bool is_read = sit_disk_read(file->file, kept->offset, all, kept->count);
     if (is_read && (uint32_t)XXH3_64bits(all, kept->count) == kept->checksum)
         return true;
@@ -105,11 +99,11 @@ static bool get_from_file(sit_score_room *room, const sit_spill *file, const sit
     return false;
 }
 
-bool sit_room_get(sit_score_room *room, const sit_overflow *overflow, const sit_kept_bytes *kept,
-                  size_t first, size_t count, void *bytes) {
+bool sit_room_get(sit_score_room *room, const sit_kept_bytes *kept, size_t first, size_t count,
+                  void *bytes) {
     if (kept->in_file) {
         char all[SIT_MAX_KEPT_BYTES];
-        if (!get_from_file(room, &overflow->file, kept, all))
+        if (!get_from_file(room, kept, all))
             return false;
         memcpy(bytes, all + first, count);
         return true;
@@ -123,6 +117,14 @@ bool sit_room_get(sit_score_room *room, const sit_overflow *overflow, const sit_
         memcpy((char *)bytes + done, sit_page_bytes(page) + at, piece);
     }
     return true;
+}
+
+void sit_room_forget(sit_score_room *room, const sit_kept_bytes *kept) {
+    if (!kept->in_file)
+        return;
+    pthread_mutex_lock(&room->lock);
+    sit_put_bytes(&room->vacant[lines_of(kept)], &kept->offset, sizeof kept->offset);
+    pthread_mutex_unlock(&room->lock);
 }
 
 void sit_room_release(sit_score_room *room, sit_page_chain *chain) {

@@ -1,8 +1,10 @@
 /* Where the bytes of all the scores in hand lie: on pages, which they share with the journals, and
- * for a large part in a nameless work file once those run short.
+ * in a nameless work file once those run short.
  *
  * Invariants:
  * - Bytes are put once and never change. One thread at a time adds to a chain.
+ * - A place in the file is a whole number of lines. One that is forgotten is used again for as
+ * many.
  * - A read that fails leaves the room failed for good. So whoever has built on scores asks for the
  *   room's status before anything goes into a table's file. */
 #ifndef SIT_GEN_PARTS_SCORE_ROOM_H
@@ -10,6 +12,9 @@
 
 #include "gen/store/page_store.h"
 #include "gen/store/spill.h"
+#include "tables/codec/bytes.h"
+
+enum { SIT_MAX_KEPT_BYTES = SIT_SLICE_POSITIONS * sizeof(sit_score), SIT_ROOM_LINE_BYTES = 64 };
 
 typedef struct {
     const sit_kernels *kernels;
@@ -18,8 +23,10 @@ typedef struct {
     char work_path[SIT_WORK_PATH_BYTES];
 
     _Atomic int64_t free_bytes;
-    int64_t reserved_bytes; /* of those, what large parts leave to the others */
-    pthread_mutex_t lock;   /* for opening a work file, and for `failure` */
+    pthread_mutex_t lock; /* guards the rest */
+    sit_spill file;       /* open once it has bytes */
+    /* By their number of lines, the offsets of the places that are forgotten. */
+    sit_buffer vacant[SIT_MAX_KEPT_BYTES / SIT_ROOM_LINE_BYTES + 1];
     sit_error failure;
 } sit_score_room;
 
@@ -33,15 +40,8 @@ sit_status sit_score_room_status(sit_score_room *room, sit_error *error);
 typedef struct {
     sit_page *first, *last;
     uint32_t pages, last_bytes;
+    uint64_t file_bytes; /* what found no page */
 } sit_page_chain;
-
-/* What a large part has for the bytes that memory has no room for. */
-typedef struct sit_overflow sit_overflow;
-
-/* NULL if memory is short. */
-sit_overflow *sit_overflow_new(void);
-void sit_overflow_free(sit_overflow *overflow);
-uint64_t sit_overflow_bytes(const sit_overflow *overflow);
 
 /* Where some bytes were put. */
 typedef struct {
@@ -57,14 +57,13 @@ typedef struct {
     bool in_file;
 } sit_kept_bytes;
 
-enum { SIT_MAX_KEPT_BYTES = SIT_SLICE_POSITIONS * sizeof(sit_score) };
-
-/* Fails with SIT_NO_MEMORY, and no message, if the room is used up and `overflow` is NULL. */
-sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, sit_overflow *overflow,
-                        const void *bytes, size_t count, sit_kept_bytes *kept, sit_error *error);
+sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, const void *bytes,
+                        size_t count, sit_kept_bytes *kept, sit_error *error);
 /* Copies `count` of the kept bytes, from `first` on. False if the room has failed in that. */
-bool sit_room_get(sit_score_room *room, const sit_overflow *overflow, const sit_kept_bytes *kept,
-                  size_t first, size_t count, void *bytes);
+bool sit_room_get(sit_score_room *room, const sit_kept_bytes *kept, size_t first, size_t count,
+                  void *bytes);
+/* The first gives up a place in the file, if that is one, and the second a chain's pages. */
+void sit_room_forget(sit_score_room *room, const sit_kept_bytes *kept);
 void sit_room_release(sit_score_room *room, sit_page_chain *chain);
 
 #endif

@@ -10,30 +10,24 @@ sit_status sit_part_scores_open(sit_part_scores *scores, sit_score_room *room, c
     *scores = (sit_part_scores){.index = sit_part_index_of(part), .side = side, .room = room};
     scores->slice = calloc(scores->index.slices, sizeof *scores->slice);
     scores->group = calloc(sit_part_groups(&scores->index), sizeof *scores->group);
-    bool is_large = scores->index.slices >= SIT_LARGE_PART_SLICES;
-    if (!scores->slice || !scores->group || (is_large && !(scores->overflow = sit_overflow_new())))
+    if (!scores->slice || !scores->group)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     return SIT_OK;
 }
 
 void sit_part_scores_close(sit_part_scores *scores) {
-    for (uint32_t i = 0; scores->group && i < sit_part_groups(&scores->index); i++)
-        sit_room_release(scores->room, &scores->group[i].chain);
-    sit_overflow_free(scores->overflow);
+    for (uint32_t i = 0; scores->group && i < sit_part_groups(&scores->index); i++) {
+        sit_page_chain *chain = &scores->group[i].chain;
+        for (uint32_t own = 0; chain->file_bytes && own < sit_group_slices(&scores->index, i);
+             own++)
+            sit_room_forget(scores->room, &scores->slice[i * SIT_GROUP_SLICES + own].bytes);
+        sit_room_release(scores->room, chain);
+    }
     free(scores->distances[0].placements);
     free(scores->distances[1].placements);
     free(scores->group);
     free(scores->slice);
     *scores = (sit_part_scores){0};
-}
-
-/* False if the scores need more values than a byte has. */
-static bool choose_form(const sit_score_tally *tally, sit_narrowing *form) {
-    int stride_bits = tally->go_by_twos;
-    int losses = tally->lost ? 1 + (sit_score_plies(tally->losses[1]) >> stride_bits) : 0;
-    int wins = tally->won ? 1 + (sit_score_plies(tally->wins[0]) >> stride_bits) : 0;
-    *form = (sit_narrowing){(uint8_t)losses, (uint8_t)stride_bits};
-    return losses + SIT_NARROW_DRAWS + wins <= UINT8_MAX;
 }
 
 sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, sit_slice_scores kept,
@@ -48,21 +42,16 @@ sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, si
     sit_part_census census = sit_slice_census(kept.rows, &tally);
     sit_add_part_census(&group->census, &census);
     _Alignas(64) uint8_t bytes[SIT_SLICE_POSITIONS];
-    bool is_narrow = choose_form(&tally, &own->form);
+    sit_score_range range = {tally.lost ? sit_score_plies(tally.losses[1]) : -1,
+                             tally.won ? sit_score_plies(tally.wins[0]) : -1, tally.go_by_twos};
+    bool is_narrow = sit_choose_narrowing(&range, &own->form);
     if (is_narrow)
         kernels->narrow(kept.scores, count, own->form, bytes);
     sit_status status =
-        sit_room_put(scores->room, &group->chain, scores->overflow,
-                     is_narrow ? (const void *)bytes : kept.scores,
+        sit_room_put(scores->room, &group->chain, is_narrow ? (const void *)bytes : kept.scores,
                      is_narrow ? count : count * sizeof(sit_score), &own->bytes, error);
     own->rows = status == SIT_OK ? kept.rows : 0;
-    char name[SIT_PART_NAME_BYTES];
-    return status != SIT_NO_MEMORY
-               ? status
-               : sit_fail(error, status,
-                          "too many positions are won for the memory budget, at %s; the parts "
-                          "finished so far are kept, so give a larger --memory to go on",
-                          sit_part_name(&scores->index.part, name));
+    return status;
 }
 
 /* False if the slice has no positions. */
@@ -76,10 +65,15 @@ static bool find_legal(const sit_part_scores *scores, uint32_t slice, uint64_t l
 
 sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
                                sit_score every[SIT_SLICE_POSITIONS], sit_error *error) {
+    return sit_part_scores_set_rows(scores, slice, ~0ULL, every, error);
+}
+
+sit_status sit_part_scores_set_rows(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
+                                    sit_score every[SIT_SLICE_POSITIONS], sit_error *error) {
     uint64_t legal[64];
     if (!find_legal(scores, slice, legal))
         return SIT_OK;
-    sit_slice_scores kept = {scores->room->kernels->keep_rows(every, legal), every};
+    sit_slice_scores kept = {scores->room->kernels->keep_rows(every, rows, legal), every};
     return sit_part_scores_put(scores, slice, kept, error);
 }
 
@@ -121,7 +115,7 @@ sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t sl
     bool is_narrow = own->bytes.count == 64 * sit_count(own->rows);
     size_t width = is_narrow ? 1 : sizeof *room;
     _Alignas(64) uint8_t bytes[SIT_SLICE_POSITIONS];
-    if (!sit_room_get(scores->room, scores->overflow, &own->bytes, width * first, width * count,
+    if (!sit_room_get(scores->room, &own->bytes, width * first, width * count,
                       is_narrow ? (void *)bytes : room))
         return (sit_slice_scores){0};
     if (is_narrow)
@@ -167,9 +161,9 @@ sit_part_census sit_part_scores_census(const sit_part_scores *scores) {
 }
 
 uint64_t sit_part_scores_bytes(const sit_part_scores *scores) {
-    uint64_t bytes =
-        scores->index.slices * sizeof *scores->slice + sit_overflow_bytes(scores->overflow);
+    uint64_t bytes = scores->index.slices * sizeof *scores->slice;
     for (uint32_t i = 0; i < sit_part_groups(&scores->index); i++)
-        bytes += sizeof *scores->group + scores->group[i].chain.pages * sizeof(sit_page);
+        bytes += sizeof *scores->group + scores->group[i].chain.pages * sizeof(sit_page) +
+                 scores->group[i].chain.file_bytes;
     return bytes;
 }

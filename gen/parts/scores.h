@@ -12,12 +12,7 @@
 #include "gen/parts/census.h"
 #include "gen/parts/score_room.h"
 
-enum {
-    SIT_GROUP_SLICES = 64,
-    SIT_GROUP_POSITIONS = SIT_GROUP_SLICES * SIT_SLICE_POSITIONS,
-    /* The scores of a part with so many slices may go to disk. Few such are in hand at a time. */
-    SIT_LARGE_PART_SLICES = 1 << 15
-};
+enum { SIT_GROUP_SLICES = 64, SIT_GROUP_POSITIONS = SIT_GROUP_SLICES * SIT_SLICE_POSITIONS };
 
 typedef struct {
     uint64_t rows;
@@ -46,7 +41,6 @@ typedef struct {
     sit_score_room *room;
     sit_kept_slice *slice;
     sit_kept_group *group;
-    sit_overflow *overflow;     /* NULL unless the part is large */
     sit_distances distances[2]; /* of its losses and its wins, as sit_part_scores_count() is told */
 } sit_part_scores;
 
@@ -66,13 +60,15 @@ sit_status sit_part_scores_open(sit_part_scores *scores, sit_score_room *room, c
 /* Leaves zeros, and does nothing to zeros. */
 void sit_part_scores_close(sit_part_scores *scores);
 
-/* Fails with SIT_NO_MEMORY if the room is used up. */
 sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, sit_slice_scores kept,
                                sit_error *error);
 /* The same from a score for every place, which may be anything where the position is illegal. They
  * are written over. */
 sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
                                sit_score every[SIT_SLICE_POSITIONS], sit_error *error);
+/* The same where only some rows have been given, and the others are draws. */
+sit_status sit_part_scores_set_rows(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
+                                    sit_score every[SIT_SLICE_POSITIONS], sit_error *error);
 /* Notes that so many more positions have a score, and the index of the first of them. Those of one
  * score come in rising order. False if memory is short. */
 bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements,

@@ -10,9 +10,10 @@
 typedef struct source {
     struct source *next;
     sit_need what;
-    bool is_swapped;         /* they come from those with the colours swapped */
-    struct source *original; /* which are these, once they have been asked for */
-    bool is_whole;           /* they come straight from a whole table */
+    bool is_swapped;         /* the canonical part has the colours swapped */
+    struct source *original; /* that part's scores, if these are held and come from them */
+    bool is_whole;           /* their ending has a whole table */
+    bool is_needed;          /* by a task itself, and not only as the original of others */
     bool is_left;            /* by their file, when that was last asked: they are restored */
     bool is_held;
     bool is_ready; /* held, and filled */
@@ -107,8 +108,7 @@ static source *add_source(sit_part_sources *self, const sit_need *need) {
                     .what = *need,
                     .is_swapped = sit_part_canonical_turn(&need->part),
                     .due = NEVER};
-    own->is_whole =
-        !own->is_swapped && sit_part_plan_is_whole(self->options.plan, need->part.material);
+    own->is_whole = sit_part_plan_is_whole(self->options.plan, need->part.material);
     self->count++;
     return self->of_part[number] = own;
 }
@@ -147,8 +147,8 @@ static sit_status expect_restoration(sit_part_sources *self, const source *own, 
     return status;
 }
 
-sit_status sit_part_sources_expect(sit_part_sources *sources, const sit_need *need, size_t task,
-                                   sit_error *error) {
+static sit_status expect(sit_part_sources *sources, const sit_need *need, size_t task,
+                         sit_error *error) {
     source *own = source_of(sources, need);
     sit_status status = SIT_OK;
     if (!own)
@@ -169,7 +169,15 @@ sit_status sit_part_sources_expect(sit_part_sources *sources, const sit_need *ne
     if (own->is_left)
         return expect_restoration(sources, own, task, error);
     sit_need canonical = own->is_swapped ? swapped(*need) : *need;
-    return own->is_swapped ? sit_part_sources_expect(sources, &canonical, task, error) : SIT_OK;
+    return own->is_swapped ? expect(sources, &canonical, task, error) : SIT_OK;
+}
+
+sit_status sit_part_sources_expect(sit_part_sources *sources, const sit_need *need, size_t task,
+                                   sit_error *error) {
+    sit_status status = expect(sources, need, task, error);
+    if (status == SIT_OK)
+        source_of(sources, need)->is_needed = true;
+    return status;
 }
 
 /* Brings `due` up to date, and returns it. */
@@ -220,6 +228,7 @@ static sit_status hold_empty(sit_part_sources *self, source *own, sit_error *err
 static void let_go(source *own) {
     sit_part_scores_close(&own->scores);
     own->is_held = own->is_ready = false;
+    own->original = NULL;
 }
 
 /* The most worth keeping first: those from whole tables, which are the dearest to have again, and
@@ -232,35 +241,52 @@ static int compare_worth(const void *first, const void *second) {
     return (a->due > b->due) - (a->due < b->due);
 }
 
+/* Reading a table of over five men again would cost far more than keeping its scores on disk. */
+static bool stays(const sit_part_sources *self, const source *own) {
+    return self->options.keeps_all ||
+           (own->is_whole && sit_material_men(own->what.part.material) > SIT_WHOLE_MEN);
+}
+
 static sit_source table_of(const sit_need *need) {
-    return (sit_source){need->part.material, need->side, need->metric, need->treatment};
+    sit_material material = need->part.material;
+    return (sit_source){sit_material_canonical(material),
+                        sit_material_is_canonical(material) ? need->side : sit_opponent(need->side),
+                        need->metric, need->treatment};
+}
+
+static bool are_read_together(const sit_need *a, const sit_need *b) {
+    return a->side == b->side && same_values(a, b) &&
+           sit_material_equal(a->part.material, b->part.material);
 }
 
 /* A reading costs much the same for one part as for many, so it takes in those that later tasks
  * will want from the table, the soonest first. */
 static sit_status read_whole(sit_part_sources *self, source *wanted, sit_error *error) {
-    sit_source table = table_of(&wanted->what);
     sit_status status = hold_empty(self, wanted, error);
     size_t later = 0;
     for (uint32_t i = 0; i < self->parts.count; i++)
         for (source *own = self->of_part[i]; own; own = own->next)
-            if (own->is_whole && !own->is_held && sit_source_equal(table_of(&own->what), table) &&
+            if (own->is_needed && !own->is_held && are_read_together(&own->what, &wanted->what) &&
                 due_at(self, own) != NEVER)
                 self->wanted[later++] = own;
-    qsort(self->wanted, later, sizeof(source *), compare_worth);
-    /* Most of the room is left for what is needed now. */
-    int64_t groups = self->options.whole.room->free_bytes / 8 / SIT_GROUP_POSITIONS;
-    groups = groups < self->options.whole.most_groups ? groups : self->options.whole.most_groups;
-    size_t most = groups > 0 ? (size_t)groups * SIT_GROUP_SLICES / wanted->scores.index.slices : 0;
+    if (!stays(self, wanted)) {
+        /* Most of the room is left for what is needed now. */
+        int64_t groups = self->options.whole.room->free_bytes / 8 / SIT_GROUP_POSITIONS;
+        groups = groups < SIT_GROUPS_A_READING ? groups : SIT_GROUPS_A_READING;
+        size_t most =
+            groups > 0 ? (size_t)groups * SIT_GROUP_SLICES / wanted->scores.index.slices : 0;
+        qsort(self->wanted, later, sizeof(source *), compare_worth);
+        later = later < most ? later : most - (most > 0);
+    }
     size_t count = 0;
     self->to_read[count++] = &wanted->scores;
-    for (size_t i = 0; i < later && count < most && status == SIT_OK; i++) {
+    for (size_t i = 0; i < later && status == SIT_OK; i++) {
         status = hold_empty(self, self->wanted[i], error);
         self->to_read[count++] = &self->wanted[i]->scores;
     }
-    return status == SIT_OK
-               ? sit_read_from_whole(&self->options.whole, table, self->to_read, count, error)
-               : status;
+    return status == SIT_OK ? sit_read_from_whole(&self->options.whole, table_of(&wanted->what),
+                                                  self->to_read, count, error)
+                            : status;
 }
 
 /* Has the scores held, though they may still wait to be read, restored or turned. */
@@ -271,12 +297,13 @@ static sit_status ask_for(sit_part_sources *self, const sit_need *need, source *
         return out_of_memory(error);
     if (own->is_held)
         return SIT_OK;
-    if (own->is_whole)
+    sit_need canonical = swapped(own->what);
+    const source *original = own->is_swapped ? source_of(self, &canonical) : NULL;
+    if (own->is_whole && !(original && original->is_held))
         return read_whole(self, own, error);
     sit_status status = hold_empty(self, own, error);
     if (status != SIT_OK || !own->is_swapped)
         return status == SIT_OK ? ask_if_left(self, own, error) : status;
-    sit_need canonical = swapped(own->what);
     return ask_for(self, &canonical, &own->original, error);
 }
 
@@ -315,7 +342,7 @@ static sit_status read_filed(sit_part_sources *self, sit_error *error) {
     }
     for (; status == SIT_OK && self->read_count < self->held_count; self->read_count++) {
         source *own = self->held[self->read_count];
-        if (own->is_whole || waits_for_file(own))
+        if ((own->is_whole && !own->original) || waits_for_file(own))
             set_ready(own);
     }
     return status;
@@ -325,7 +352,7 @@ static sit_status read_filed(sit_part_sources *self, sit_error *error) {
 static void let_go_since(sit_part_sources *self, size_t first) {
     size_t kept = first;
     for (size_t i = first; i < self->held_count; i++)
-        if (self->held[i]->is_whole)
+        if (self->held[i]->is_whole && !self->held[i]->original)
             self->held[kept++] = self->held[i];
         else
             let_go(self->held[i]);
@@ -426,7 +453,7 @@ void sit_part_sources_trim(sit_part_sources *sources, size_t next_task, size_t s
         source *own = sources->held[i];
         if (due_at(sources, own) == NEVER) {
             let_go(own);
-        } else if (own->due < spared_until) {
+        } else if (own->due < spared_until || stays(sources, own)) {
             sources->held[spared++] = own;
         } else {
             sources->wanted[others++] = own;

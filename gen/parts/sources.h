@@ -4,7 +4,8 @@
  *
  * Invariants:
  * - Scores are held in the colours that the exit leaves, so the same part may be there twice.
- * - Whatever is not held can be had again: a part is in its file before it is offered.
+ * - Whatever is not held can be had again, unless all are kept: a part is in its file or in a whole
+ *   table before it is offered.
  * - Tasks are numbered in the order in which they are done, by the one thread that makes these
  *   calls. */
 #ifndef SIT_GEN_PARTS_SOURCES_H
@@ -14,13 +15,17 @@
 #include "gen/parts/needs.h"
 #include "gen/parts/plan.h"
 
+/* The most groups that one reading of a whole table serves, if they may be let go. */
+enum { SIT_GROUPS_A_READING = 1024 };
+
 typedef struct sit_part_sources sit_part_sources;
 
 /* What the pointers point to must outlive the sources. */
 typedef struct {
     const sit_part_plan *plan; /* it says which endings are whole */
-    sit_part_files *files;
+    sit_part_files *files;     /* may be NULL if all are */
     sit_whole_reader whole;
+    bool keeps_all; /* nothing is let go before its last use */
 } sit_source_options;
 
 /* NULL if memory is short. */

@@ -27,6 +27,8 @@ enum {
     /* In the journals of all but the most intricate endings, which spill a little. */
     JOURNAL_SCORE_BYTES = 4,
     JOURNAL_DELAY_BYTES = 18,
+    /* In the scores and journals of a solve by parts. */
+    PARTS_BYTES = 4,
     /* In a leader's journal pages beyond the budget: a chunk's exits twice over, or one ply of a
      * tile. */
     LEADER_JOURNAL_BYTES = 10
@@ -59,24 +61,32 @@ static uint64_t leader_bytes(const sit_layout *layout) {
            LEADER_JOURNAL_BYTES * sit_chunk_positions(layout);
 }
 
-/* Helpers share in all the work of a solve but its promotions, and in no other pass. A sweep has a
- * section for each chunk of a tile at most, so a leader keeps no more threads busy than that. */
-static int fewest_leaders(sit_material material, bool sweeps, int threads) {
-    return sweeps && !sit_material_can_promote(material, SIT_WHITE) &&
-                   !sit_material_can_promote(material, SIT_BLACK)
-               ? (threads + SIT_TILE_CHUNKS - 1) / SIT_TILE_CHUNKS
-               : threads;
+/* Helpers share in no pass that builds on DTM or recodes. A sweep has a section for each chunk of a
+ * tile at most, so a leader keeps no more threads busy than that. */
+static int fewest_leaders(bool is_helped, int threads) {
+    return is_helped ? (threads + SIT_TILE_CHUNKS - 1) / SIT_TILE_CHUNKS : threads;
+}
+
+/* Records by slot come to every chunk's journal in turn, so each must hold enough to be worth a
+ * write. */
+static uint64_t least_slot_journal_bytes(const sit_layout *layout) {
+    uint64_t pages = layout->axes < FIVE_MEN_AXES ? 1 : layout->axes < SIX_MEN_AXES ? 4 : 32;
+    return 2 * (uint64_t)layout->chunks * pages * sizeof(sit_page);
 }
 
 /* What else a pass holds for as long, whatever the budget. */
 static uint64_t fixed_bytes(const sit_rules *rules, const sit_layout *layout, sit_metric metric,
-                            int threads) {
+                            bool by_slot, int threads) {
     uint64_t slices = (uint64_t)layout->chunks * sit_chunk_slices(layout);
     uint64_t thread = sizeof(sit_scratch) + sit_exact_worker_bytes(layout) + THREAD_BYTES;
     uint64_t shared = PROGRAM_BYTES + slices * LIST_BYTES;
+    if (by_slot)
+        shared += sit_chunk_positions(layout) * sizeof(uint32_t) + least_slot_journal_bytes(layout);
     if (metric == SIT_DTH) {
-        thread += sit_layer_arrays_worker_bytes(layout) + 2 * sit_delays_worker_bytes(layout);
-        shared += sit_layers_summary_bytes(layout) + slices * DELAY_LIST_BYTES;
+        thread += (by_slot ? 0 : sit_layer_arrays_worker_bytes(layout)) +
+                  2 * sit_delays_worker_bytes(layout);
+        shared += (by_slot ? sit_delay_counts_bytes(layout) : sit_layers_summary_bytes(layout)) +
+                  slices * DELAY_LIST_BYTES;
     } else if (rules->exact_forces || sit_pass_builds_on_dtm(rules, layout->material, metric)) {
         shared += sit_fresh_cache_bytes(layout->material) + PROBER_BYTES;
     }
@@ -98,7 +108,7 @@ static sit_store_shape share_with_journals(const sit_layout *layout, uint64_t ro
 
 /* What a pass holds at its two kinds of moment, beside its fixed bytes and its journals. */
 typedef struct {
-    uint64_t bitmaps; /* while it sweeps */
+    uint64_t solving; /* the bitmaps, or the solver for parts */
     uint64_t waiting; /* while it writes */
     uint64_t sources; /* then too, and all the time if it keeps them */
     bool keeps_sources;
@@ -107,7 +117,7 @@ typedef struct {
 static uint64_t kept_bytes(holding held) { return held.keeps_sources ? held.sources : 0; }
 
 static uint64_t peak_of(holding held) {
-    return most(held.bitmaps + kept_bytes(held), held.waiting + held.sources);
+    return most(held.solving + kept_bytes(held), held.waiting + held.sources);
 }
 
 static uint64_t waiting_bytes(const sit_layout *layout, bool layered, int leaders) {
@@ -115,25 +125,31 @@ static uint64_t waiting_bytes(const sit_layout *layout, bool layered, int leader
            (layered ? CODED_DELAY_BYTES : CODED_SCORE_BYTES);
 }
 
-static sit_budget spend(const sit_rules *rules, sit_material material, sit_metric metric,
-                        bool recodes, int threads, uint64_t budget_bytes) {
+/* `solver_bytes` is 0 unless the values come by slot. */
+static sit_budget spend(sit_origin origin, bool recodes, uint64_t solver_bytes, int threads,
+                        uint64_t budget_bytes) {
+    const sit_rules *rules = origin.rules;
+    sit_material material = origin.material;
+    sit_metric metric = origin.metric;
+    bool by_slot = solver_bytes != 0;
     sit_layout layout;
     sit_layout_init(&layout, material);
     bool layered = metric == SIT_DTH;
-    bool sweeps = !recodes && !sit_pass_builds_on_dtm(rules, material, metric);
-    sit_footprint sources =
-        recodes ? sit_footprint_of((sit_origin){rules, material, metric}, true, threads)
-                : sit_sources_footprint(rules, material, metric, threads);
+    bool is_helped = !recodes && !sit_pass_builds_on_dtm(rules, material, metric);
+    bool sweeps = is_helped && !by_slot;
+    sit_footprint sources = recodes || by_slot
+                                ? sit_footprint_of(origin, recodes, threads)
+                                : sit_sources_footprint(rules, material, metric, threads);
     /* The sources of four men are too small to be worth a file. */
     uint64_t movable_bytes = layout.axes < FIVE_MEN_AXES ? 0 : sources.held_bytes;
-    int leaders = fewest_leaders(material, sweeps, threads);
-    holding held = {.bitmaps =
-                        sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0)) : 0,
+    int leaders = fewest_leaders(is_helped, threads);
+    holding held = {.solving = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0))
+                                      : solver_bytes,
                     .waiting = waiting_bytes(&layout, layered, leaders),
                     .sources = sources.working_bytes + sources.held_bytes - movable_bytes,
-                    .keeps_sources = layout.axes < SIX_MEN_AXES};
-    uint64_t fixed =
-        fixed_bytes(rules, &layout, metric, threads) + (uint64_t)leaders * leader_bytes(&layout);
+                    .keeps_sources = layout.axes < SIX_MEN_AXES && !by_slot};
+    uint64_t fixed = fixed_bytes(rules, &layout, metric, by_slot, threads) +
+                     (uint64_t)leaders * leader_bytes(&layout);
     sit_budget budget = {.least_bytes = fixed + peak_of(held), .keeps_sources = held.keeps_sources};
     uint64_t room = most(budget_bytes ? budget_bytes : UINT64_MAX, budget.least_bytes);
 
@@ -153,10 +169,10 @@ static sit_budget spend(const sit_rules *rules, sit_material material, sit_metri
     }
     if (sweeps) {
         budget.bitmaps = share_with_journals(&layout, room - kept_bytes(held));
-        held.bitmaps = sit_bitmaps_bytes(&layout, budget.bitmaps);
+        held.solving = sit_bitmaps_bytes(&layout, budget.bitmaps);
     }
     uint64_t spent = peak_of(held);
-    uint64_t layers_bytes = layered && !recodes ? sit_layer_arrays_bytes(&layout) : 0;
+    uint64_t layers_bytes = layered && !recodes && !by_slot ? sit_layer_arrays_bytes(&layout) : 0;
     if (layers_bytes <= room - spent)
         spent += layers_bytes;
     else
@@ -166,15 +182,27 @@ static sit_budget spend(const sit_rules *rules, sit_material material, sit_metri
                       PAGE_SLAB_BYTES;
     budget.journal_bytes = recodes ? 0 : least(room - spent, useful);
     budget.peak_bytes = fixed + spent + budget.journal_bytes;
+    if (by_slot) {
+        /* The delays wait in the journals, and all the scores come to a few bytes a position. */
+        budget.parts_bytes =
+            least(budget.journal_bytes / 2,
+                  sit_chunk_positions(&layout) * layout.chunks * PARTS_BYTES + PAGE_SLAB_BYTES);
+        budget.journal_bytes += least_slot_journal_bytes(&layout) - budget.parts_bytes;
+    }
     return budget;
 }
 
 sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_metric metric,
                            int threads, uint64_t budget_bytes) {
-    return spend(rules, material, metric, false, threads, budget_bytes);
+    return spend((sit_origin){rules, material, metric}, false, 0, threads, budget_bytes);
+}
+
+sit_budget sit_budget_by_slot(sit_origin origin, uint64_t solver_bytes, int threads,
+                              uint64_t budget_bytes) {
+    return spend(origin, false, solver_bytes, threads, budget_bytes);
 }
 
 sit_budget sit_recoding_budget(const sit_rules *rules, sit_material material, sit_metric metric,
                                int threads, uint64_t budget_bytes) {
-    return spend(rules, material, metric, true, threads, budget_bytes);
+    return spend((sit_origin){rules, material, metric}, true, 0, threads, budget_bytes);
 }

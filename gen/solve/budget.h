@@ -9,6 +9,10 @@
 sit_budget sit_pass_budget(const sit_rules *rules, sit_material material, sit_metric metric,
                            int threads, uint64_t budget_bytes);
 
+/* For a pass whose values come by slot, from a solver that takes so much beside its pages. */
+sit_budget sit_budget_by_slot(sit_origin origin, uint64_t solver_bytes, int threads,
+                              uint64_t budget_bytes);
+
 /* For a pass that recodes the file of `metric`, which may be DTZ. */
 sit_budget sit_recoding_budget(const sit_rules *rules, sit_material material, sit_metric metric,
                                int threads, uint64_t budget_bytes);

@@ -1,5 +1,6 @@
 #include "gen/solve/delays.h"
 
+#include "gen/solve/by_slot.h"
 #include "gen/solve/sources.h"
 #include "tables/codec/delays.h"
 #include "tables/index/slice_sets.h"
@@ -7,11 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    QUARTER_BITS = 10,
-    QUARTER_ROWS = (1 << QUARTER_BITS) / 64,
-    SLICE_QUARTERS = 64 / QUARTER_ROWS
-};
+enum { QUARTER_ROWS = (1 << SIT_QUARTER_BITS) / 64, SLICE_QUARTERS = 64 / QUARTER_ROWS };
+
+void sit_order_men_for_delays(sit_layout *layout) {
+    int front = sit_material_pawns(layout->material);
+    for (int axis = front; axis < layout->axes; axis++) {
+        sit_man man = layout->man[axis];
+        if (!sit_slides(man.piece))
+            continue;
+        memmove(layout->man + front + 1, layout->man + front, (size_t)(axis - front) * sizeof man);
+        layout->man[front++] = man;
+    }
+}
 
 static size_t quarters_of(const sit_layout *layout) {
     return (size_t)layout->chunks * sit_chunk_slices(layout) * SLICE_QUARTERS;
@@ -32,12 +40,12 @@ static bool blocks_hold_delays(const sit_delay_counts *counts, int block_bits) {
     for (size_t quarter = 0; quarter < counts->quarters && delays <= SIT_MAX_BLOCK_DELAYS;
          quarter++)
         delays = counts->of_quarter[quarter] +
-                 (quarter % (1U << (block_bits - QUARTER_BITS)) ? delays : 0);
+                 (quarter % (1U << (block_bits - SIT_QUARTER_BITS)) ? delays : 0);
     return delays <= SIT_MAX_BLOCK_DELAYS;
 }
 
 int sit_delay_counts_block_bits(const sit_delay_counts *counts) {
-    for (int bits = SIT_MAX_DELAY_BLOCK_BITS; bits >= QUARTER_BITS; bits--)
+    for (int bits = SIT_MAX_DELAY_BLOCK_BITS; bits >= SIT_QUARTER_BITS; bits--)
         if (blocks_hold_delays(counts, bits))
             return bits;
     return SIT_MIN_DELAY_BLOCK_BITS;
@@ -121,13 +129,43 @@ static sit_status code_journal(const sit_pass *pass, sit_scratch *scratch, const
 
 sit_status sit_delays_code(const sit_pass *pass, sit_scratch *scratch, const sit_coding *coding,
                            sit_color side, uint32_t chunk, sit_buffer *out, sit_error *error) {
-    if (!pass->recodes)
+    if (!pass->recodes && !pass->slot_indices)
         return code_journal(pass, scratch, coding, side, chunk, out, error);
-    sit_status status = sit_table_read_delays(pass->finished, side, chunk,
+    sit_status status =
+        pass->recodes ? sit_table_read_delays(pass->finished, side, chunk,
                                               sit_exact_decoder(&pass->sources, scratch->worker),
-                                              &scratch->delays, error);
+                                              &scratch->delays, error)
+                      : sit_delays_by_slot(pass, scratch, side, chunk, error);
     if (status == SIT_OK)
         sit_encode_delays(scratch->encoder, coding, &scratch->delays, sit_chunk_blocks(coding),
                           out);
+    return status;
+}
+
+typedef struct {
+    const sit_pass *pass;
+    sit_delay_counts counts;
+} sizing;
+
+static sit_status count_chunk(void *context, int worker, uint32_t chunk, sit_error *error) {
+    const sizing *job = context;
+    sit_scratch *scratch = job->pass->scratch[worker];
+    size_t quarters = job->counts.quarters / job->pass->geometry->layout.chunks;
+    uint32_t *counts = memset(scratch->chunk[0], 0, quarters * sizeof *counts);
+    sit_count_delays_by_slot(job->pass, scratch, SIT_WHITE, chunk, SIT_QUARTER_BITS, counts);
+    for (size_t i = 0; i < quarters; i++)
+        job->counts.of_quarter[chunk * quarters + i] =
+            (uint16_t)(counts[i] < UINT16_MAX ? counts[i] : UINT16_MAX);
+    return sit_spill_status(&scratch->io, error);
+}
+
+sit_status sit_size_blocks_by_slot(sit_pass *pass, sit_error *error) {
+    sizing job = {.pass = pass};
+    if (!sit_delay_counts_open(&job.counts, &pass->geometry->layout))
+        return sit_fail(error, SIT_NO_MEMORY, "out of memory");
+    sit_status status =
+        sit_pass_lead(pass, pass->geometry->layout.chunks, count_chunk, &job, error);
+    pass->delay_block_bits = sit_delay_counts_block_bits(&job.counts);
+    free(job.counts.of_quarter);
     return status;
 }

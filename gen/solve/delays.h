@@ -4,6 +4,11 @@
 
 #include "gen/solve/pass.h"
 
+/* Rooks come before the other pieces, since they are cheapest to move on an outer axis. */
+void sit_order_men_for_delays(sit_layout *layout);
+
+enum { SIT_QUARTER_BITS = 10 };
+
 /* How many delays white has in each quarter of a slice, to choose the size of its blocks. */
 typedef struct {
     uint16_t *of_quarter; /* release with free() */
@@ -15,6 +20,9 @@ uint64_t sit_delay_counts_bytes(const sit_layout *layout);
 bool sit_delay_counts_open(sit_delay_counts *counts, const sit_layout *layout);
 /* The largest blocks that hold their delays. */
 int sit_delay_counts_block_bits(const sit_delay_counts *counts);
+
+/* Sets the `delay_block_bits` of a pass that was solved by parts. */
+sit_status sit_size_blocks_by_slot(sit_pass *pass, sit_error *error);
 
 /* It writes over the set. */
 sit_status sit_delays_keep(const sit_pass *pass, const sit_delay_counts *counts,

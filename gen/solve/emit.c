@@ -255,7 +255,8 @@ sit_status sit_emit(const sit_pass *pass, sit_error *error) {
     while (status == SIT_OK && self->side <= SIT_BLACK) {
         status = write_batch(self, error);
         if (status == SIT_OK &&
-            !sit_pass_builds_on_dtm(pass->options->rules, pass->material, pass->metric) &&
+            (pass->slot_indices ||
+             !sit_pass_builds_on_dtm(pass->options->rules, pass->material, pass->metric)) &&
             sit_checkpoint_due(pass->checkpoint))
             status = save(self, error);
     }

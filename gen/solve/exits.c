@@ -1,8 +1,6 @@
 #include "gen/solve/exits.h"
 
-#include "gen/bulk/ring.h"
 #include "gen/solve/budget.h"
-#include "gen/solve/promotions.h"
 #include "gen/solve/sources.h"
 #include "gen/store/by_ply.h"
 #include "tables/index/slice_sets.h"
@@ -11,12 +9,9 @@
 
 typedef struct {
     sit_pass *pass;
-    sit_layout promoted; /* whose chunks the work goes by */
-    uint32_t first_place;
+    uint32_t first_chunk;
     uint32_t sections;
     sit_by_ply *waiting; /* by leader and section */
-    /* By side. A promotion may lead to a search of the other king's moves. */
-    uint16_t order[2][SIT_MAX_CHUNKS];
 } finding;
 
 /* One side's exits from one chunk. */
@@ -24,7 +19,6 @@ typedef struct {
     const finding *job;
     sit_color side;
     const sit_geometry_chunk *kings;
-    const sit_score *promotions; /* or NULL */
     sit_captures captures;
     sit_by_ply *waiting; /* by section */
 } chunk_exits;
@@ -35,7 +29,6 @@ static sit_status find_in_section(void *context, int worker, uint32_t section, s
     const sit_kernels *kernels = pass->kernels;
     const sit_layout *layout = &pass->geometry->layout;
     sit_scratch *scratch = pass->scratch[worker];
-    int rows = sit_slice_rows(layout);
     uint32_t slice = sit_section_start(pass->geometry->slices, section, exits->job->sections);
     uint32_t end = sit_section_start(pass->geometry->slices, section + 1, exits->job->sections);
     for (; slice < end; slice++) {
@@ -51,10 +44,6 @@ static sit_status find_in_section(void *context, int worker, uint32_t section, s
             (uint64_t)exits->kings->weight * kernels->pack(legal, kept_rows, unused);
         kernels->best_capture(layout, &at, slice, exits->captures.list, exits->captures.count,
                               sit_first(kept_rows), best);
-        size_t first = 64 * (size_t)sit_first(kept_rows);
-        if (exits->promotions)
-            kernels->raise(best + first, exits->promotions + (size_t)slice * 64 * 64 + first,
-                           64 * (size_t)rows - first);
         kernels->sort(best, legal, kept_rows & sit_all_rows(layout), &scratch->sorted);
         if (!sit_by_ply_add(&exits->waiting[section], kernels, &scratch->sorted, slice))
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
@@ -62,22 +51,19 @@ static sit_status find_in_section(void *context, int worker, uint32_t section, s
     return SIT_OK;
 }
 
-static sit_status find_in_chunk(const finding *job, int worker, sit_color side, uint32_t chunk,
-                                sit_last_made *last, sit_error *error) {
+static sit_status find_in_chunk(void *context, int worker, uint32_t item, sit_error *error) {
+    const finding *job = context;
     const sit_pass *pass = job->pass;
     sit_scratch *scratch = pass->scratch[worker];
+    uint32_t chunk = job->first_chunk + item / 2;
+    sit_color side = item % 2;
+    if (worker == 0)
+        sit_pass_report(pass, SIT_STAGE_DEPENDENCIES,
+                        (double)chunk / pass->geometry->layout.chunks);
     chunk_exits exits = {job, side, &pass->geometry->chunk[chunk],
                          .waiting = job->waiting + (size_t)worker * job->sections};
-    sit_status status = SIT_OK;
-    if (sit_material_can_promote(pass->material, side)) {
-        exits.promotions = scratch->chunk[0];
-        status = sit_best_promotions(pass, scratch, exits.kings->king, side, last,
-                                     scratch->chunk[0], error);
-    }
-    if (status != SIT_OK)
-        return status;
     sit_sources_captures(pass, scratch, exits.kings->king, side, &exits.captures);
-    status = sit_spill_status(&scratch->io, error);
+    sit_status status = sit_spill_status(&scratch->io, error);
     if (status == SIT_OK)
         status = sit_pool_share(pass->pool, worker, job->sections, find_in_section, &exits, error);
     if (status != SIT_OK)
@@ -90,45 +76,24 @@ static sit_status find_in_chunk(const finding *job, int worker, sit_color side, 
     return sit_spill_status(&scratch->io, error);
 }
 
-static sit_status find_at_place(void *context, int worker, uint32_t item, sit_error *error) {
-    const finding *job = context;
-    const sit_layout *layout = &job->pass->geometry->layout;
-    uint32_t place = job->first_place + item / 2;
-    sit_color side = item % 2;
-    if (worker == 0)
-        sit_pass_report(job->pass, SIT_STAGE_DEPENDENCIES, (double)place / job->promoted.chunks);
-    uint32_t chunks[SIT_SYMMETRIES];
-    int count = sit_chunks_served(
-        job->pass, &job->promoted,
-        sit_material_can_promote(layout->material, side) ? job->order[side][place] : place, chunks);
-    sit_last_made last = {0};
-    sit_status status = SIT_OK;
-    for (int i = 0; i < count && status == SIT_OK; i++)
-        status = find_in_chunk(job, worker, side, chunks[i], &last, error);
-    return status;
-}
-
 sit_status sit_exits_find(sit_pass *pass, sit_error *error) {
     finding job = {.pass = pass, .sections = sit_pass_sections(pass, pass->geometry->slices)};
     size_t lists = (size_t)pass->budget.leaders * job.sections;
     job.waiting = calloc(lists, sizeof *job.waiting);
     if (!job.waiting)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    const sit_layout *layout = &job.promoted;
-    job.promoted = sit_promoting_layout(pass);
-    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
-        sit_neighbour_order(layout, sit_opponent(side), job.order[side]);
+    const sit_layout *layout = &pass->geometry->layout;
     sit_reader saved = sit_pass_saved_state(pass, SIT_FINDING_EXITS);
-    job.first_place = (uint32_t)sit_get_number(&saved, layout->chunks);
+    job.first_chunk = (uint32_t)sit_get_number(&saved, layout->chunks);
     sit_status status = SIT_OK;
     sit_buffer state = {0};
-    while (job.first_place < layout->chunks && status == SIT_OK) {
-        uint32_t count = sit_batch_chunks(layout, job.first_place, pass->budget.leaders);
-        status = sit_pass_lead(pass, 2 * count, find_at_place, &job, error);
-        job.first_place += count;
+    while (job.first_chunk < layout->chunks && status == SIT_OK) {
+        uint32_t count = sit_batch_chunks(layout, job.first_chunk, pass->budget.leaders);
+        status = sit_pass_lead(pass, 2 * count, find_in_chunk, &job, error);
+        job.first_chunk += count;
         if (status == SIT_OK && sit_checkpoint_due(pass->checkpoint)) {
             state.size = 0;
-            sit_put_number(&state, job.first_place);
+            sit_put_number(&state, job.first_chunk);
             status = sit_pass_save(pass, SIT_FINDING_EXITS, &state, NULL, error);
         }
     }

@@ -1,4 +1,4 @@
-/* Exits are the moves that leave an ending: captures and promotions. */
+/* Exits are the moves that leave an ending without pawns: its captures. */
 #ifndef SIT_GEN_SOLVE_EXITS_H
 #define SIT_GEN_SOLVE_EXITS_H
 

@@ -2,8 +2,6 @@
  * step of the lone king from there gives the floor. */
 #include "gen/solve/layer_start.h"
 
-#include "gen/bulk/ring.h"
-#include "gen/solve/promotions.h"
 #include "gen/solve/sources.h"
 #include "tables/index/slice_sets.h"
 
@@ -14,63 +12,32 @@ static void report(const sit_pass *pass, int worker, double done) {
         sit_pass_report(pass, SIT_STAGE_DEPENDENCIES, done);
 }
 
-/* `own` comes with the best promotions. False if a mate is too long for a byte. The loop has no
- * branch, so that it takes vectors. */
+/* False if a mate is too long for a byte. The loop has no branch, so that it takes vectors. */
 static bool seed_attacker(const sit_score *restrict dtm, size_t count, uint8_t *restrict fastest,
                           uint8_t *restrict own) {
     sit_layer_moves(dtm, count, fastest);
     uint8_t too_long = 0;
     for (size_t i = 0; i < count; i++) {
         uint8_t drawn = (uint8_t) - (dtm[i] == SIT_SCORE_DRAW);
-        uint8_t start = (uint8_t)((own[i] | -(own[i] == 0)) & -(fastest[i] != 0));
-        too_long |=
-            (uint8_t)(((fastest[i] >= SIT_NEVER_MATE) | (start == SIT_NEVER_MATE)) & ~drawn);
-        own[i] = (uint8_t)((start & ~drawn) | (SIT_NEVER_MATE & drawn));
+        too_long |= (uint8_t)((fastest[i] >= SIT_NEVER_MATE) & ~drawn);
+        own[i] = (uint8_t)((-(fastest[i] != 0) & ~drawn) | (SIT_NEVER_MATE & drawn));
     }
     return !too_long;
 }
 
-/* The attacker starts with its best promotion, which the first layer takes in. */
-static sit_status start_attacker(const sit_pass *pass, sit_scratch *scratch, uint32_t chunk,
-                                 sit_last_made *last, sit_error *error) {
+static sit_status start_attacker(void *context, int worker, uint32_t chunk, sit_error *error) {
+    const sit_pass *pass = context;
     const sit_layout *layout = &pass->geometry->layout;
-    const int *king = pass->geometry->chunk[chunk].king;
-    size_t positions = sit_chunk_positions(layout);
-    uint8_t *own = sit_layer_slice(&pass->layers, SIT_ATTACKER, chunk, 0);
-    sit_score *scores = scratch->chunk[0];
-    sit_status status = SIT_OK;
-    if (sit_material_can_promote(pass->material, SIT_WHITE)) {
-        status = sit_best_promotions(pass, scratch, king, SIT_WHITE, last, scores, error);
-        sit_layer_moves(scores, positions, own);
-    }
-    if (status == SIT_OK)
-        status = sit_exact_read(&pass->sources, scratch->worker,
-                                (sit_exact_chunk){layout, king, SIT_WHITE, scratch->chunk[1]},
-                                scores, error);
+    sit_scratch *scratch = pass->scratch[worker];
+    report(pass, worker, 0.75 * chunk / layout->chunks);
+    sit_status status = sit_sources_own(pass, scratch, chunk, SIT_WHITE, scratch->chunk[0], error);
     if (status == SIT_OK &&
-        !seed_attacker(scores, positions,
-                       sit_layer_slice(&pass->layers, SIT_DEFENDER_NEXT, chunk, 0), own))
+        !seed_attacker(scratch->chunk[0], sit_chunk_positions(layout),
+                       sit_layer_slice(&pass->layers, SIT_DEFENDER_NEXT, chunk, 0),
+                       sit_layer_slice(&pass->layers, SIT_ATTACKER, chunk, 0)))
         status = sit_layer_fail_too_long(error);
     sit_layer_arrays_put_away(&pass->layers, chunk);
     return status == SIT_OK ? sit_spill_status(&scratch->io, error) : status;
-}
-
-typedef struct {
-    const sit_pass *pass;
-    sit_layout promoting;
-    uint16_t order[SIT_MAX_CHUNKS]; /* a promotion leads to a search of the lone king's moves */
-} starting;
-
-static sit_status start_attackers(void *context, int worker, uint32_t item, sit_error *error) {
-    const starting *job = context;
-    report(job->pass, worker, 0.75 * item / job->promoting.chunks);
-    uint32_t chunks[SIT_SYMMETRIES];
-    int count = sit_chunks_served(job->pass, &job->promoting, job->order[item], chunks);
-    sit_last_made last = {0};
-    sit_status status = SIT_OK;
-    for (int i = 0; i < count && status == SIT_OK; i++)
-        status = start_attacker(job->pass, job->pass->scratch[worker], chunks[i], &last, error);
-    return status;
 }
 
 /* A floor of 0 has no legal move. In layer 0 only such a checkmate counts. */
@@ -108,15 +75,12 @@ static void start_defender_slice(const sit_pass *pass, const sit_captures *captu
     pass->kernels->fill_outside(best, legal, sit_slice_rows(layout), SIT_SCORE_DRAW);
     sit_layer_moves(best, positions, captured);
 
-    uint64_t allowed[8];
-    memset(allowed, 0xFF, sizeof allowed);
     uint64_t open = ~0ULL >> (64 - sit_slice_rows(layout));
     sit_layer_work work = {.geometry = pass->geometry,
                            .chunk = chunk,
                            .slice = slice,
                            .other = sit_layer_slice(&pass->layers, SIT_DEFENDER_NEXT, 0, 0),
-                           .open = &open,
-                           .allowed = allowed};
+                           .open = &open};
     pass->kernels->defend(&work, captured, own, floor);
     judge_stuck(layout, &at, floor, own);
 }
@@ -135,11 +99,8 @@ static sit_status start_defender(void *context, int worker, uint32_t chunk, sit_
 }
 
 sit_status sit_layers_start(sit_pass *pass, sit_error *error) {
-    starting job = {pass, sit_promoting_layout(pass), {0}};
-    sit_neighbour_order(&job.promoting, SIT_BLACK, job.order);
-    sit_status status =
-        sit_pool_run(pass->pool, job.promoting.chunks, start_attackers, &job, error);
-    return status == SIT_OK ? sit_pool_run(pass->pool, pass->geometry->layout.chunks,
-                                           start_defender, pass, error)
+    uint32_t chunks = pass->geometry->layout.chunks;
+    sit_status status = sit_pool_run(pass->pool, chunks, start_attacker, pass, error);
+    return status == SIT_OK ? sit_pool_run(pass->pool, chunks, start_defender, pass, error)
                             : status;
 }

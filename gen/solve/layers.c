@@ -23,15 +23,9 @@ typedef struct {
     sit_delay_counts counts;
     /* By side: in this order the chunks that its king leads to have just been read. */
     uint16_t order[2][SIT_MAX_CHUNKS];
-    int advance;
     int layer;
     atomic_bool any_lowered;
 } layers;
-
-typedef struct {
-    uint64_t slices;     /* from slices_to_visit() */
-    uint64_t allowed[8]; /* the work's */
-} visit;
 
 static size_t all_slices(const sit_layout *layout) {
     return (size_t)layout->chunks * sit_chunk_slices(layout);
@@ -41,72 +35,27 @@ uint64_t sit_layers_summary_bytes(const sit_layout *layout) {
     return all_slices(layout) * ROW_SETS * sizeof(uint64_t) + sit_delay_counts_bytes(layout);
 }
 
-static sit_layer_work work_of(const layers *self, sit_color mover, uint32_t chunk,
-                              const uint64_t *allowed) {
+static sit_layer_work work_of(const layers *self, sit_color mover, uint32_t chunk) {
     return (sit_layer_work){
         .geometry = self->geometry,
         .chunk = chunk,
         .other =
             sit_layer_slice(self->arrays, mover == SIT_WHITE ? SIT_DEFENDER : SIT_ATTACKER, 0, 0),
         .changed = self->layer == 1 ? NULL : self->lowered[!mover][(self->layer - 1) % 2],
-        .layer = self->layer,
-        .allowed = allowed};
+        .layer = self->layer};
 }
 
 static size_t slice_number(const sit_layer_work *work) {
     return (size_t)work->chunk * work->geometry->slices + work->slice;
 }
 
-/* Of the 64 slices from the work's on, those with an open row that may lead to a changed one. With
- * pawns, most slices have none in most layers. */
-static uint64_t slices_to_visit(const layers *self, sit_color mover, const sit_layer_work *work) {
-    const sit_geometry *geometry = self->geometry;
-    const sit_layout *layout = &geometry->layout;
-    int last_outer = sit_outer_axes(layout) - 1;
-    if (self->layer == 1 || geometry->slices < 64)
-        return ~0ULL;
-    /* Pawns come first, and they stand still after the first layer. */
-    bool leaves_slice = mover == SIT_WHITE && layout->man[last_outer].piece != SIT_PAWN;
-    const uint64_t *own = work->changed + slice_number(work);
-    uint64_t rows[64];
-    for (int i = 0; i < 64; i++)
-        rows[i] = leaves_slice || (mover == SIT_WHITE && own[i]) ? ~0ULL : 0;
-    const sit_geometry_chunk *chunk = &geometry->chunk[work->chunk];
-    for (int move = 0; move < chunk->king_moves[mover] && !leaves_slice; move++) {
-        sit_placing after = chunk->after[mover][move];
-        const uint64_t *changed = work->changed + (size_t)after.chunk * geometry->slices;
-        for (uint32_t i = 0; i < 64 && !after.symmetry; i++)
-            rows[i] |= changed[work->slice + i];
-        for (uint32_t i = 0; i < 64 && after.symmetry; i++)
-            if (changed[sit_geometry_slice_image(geometry, after.symmetry, work->slice + i)])
-                rows[i] = ~0ULL;
-    }
-    const uint64_t *open = self->open[mover] + slice_number(work);
-    uint64_t slices = 0;
-    for (int i = 0; i < 64; i++)
-        slices |= (uint64_t)((rows[i] & open[i]) != 0) << i;
-    return slices;
-}
-
-/* Takes a chunk's slices in order. The first layer opens the rows with the pawns' advance. False if
- * the slice has nothing to look at. */
-static bool enter_slice(const layers *self, sit_color mover, sit_layer_work *work, visit *at) {
+/* The first layer opens the rows. False if the slice has nothing to look at. */
+static bool enter_slice(const layers *self, sit_color mover, sit_layer_work *work) {
     const sit_layout *layout = &self->geometry->layout;
-    if (work->slice % 64 == 0)
-        at->slices = slices_to_visit(self, mover, work);
-    if (!(at->slices >> work->slice % 64 & 1))
-        return false;
     work->open = &self->open[mover][slice_number(work)];
-    if (self->layer > 1 && layout->man[layout->axes - 1].piece != SIT_PAWN) {
-        memset(at->allowed, 0xFF, sizeof at->allowed);
-        return *work->open;
-    }
-    uint64_t rows = sit_slice_at_advance(layout, self->advance, work->slice, at->allowed);
-    if (self->layer == 1) {
-        const int *king = self->geometry->chunk[work->chunk].king;
-        bool possible = rows && sit_slice_at(layout, king, work->slice).possible;
-        *work->open = possible ? rows & ~0ULL >> (64 - sit_slice_rows(layout)) : 0;
-    }
+    if (self->layer == 1 &&
+        sit_slice_at(layout, self->geometry->chunk[work->chunk].king, work->slice).possible)
+        *work->open = sit_all_rows(layout);
     return *work->open;
 }
 
@@ -126,13 +75,12 @@ static sit_status defend_chunk(void *context, int worker, uint32_t item, sit_err
     layers *self = context;
     uint32_t chunk = self->order[SIT_BLACK][item];
     const sit_layer_arrays *arrays = self->arrays;
-    visit at = {0};
-    sit_layer_work work = work_of(self, SIT_BLACK, chunk, at.allowed);
+    sit_layer_work work = work_of(self, SIT_BLACK, chunk);
     uint64_t any = 0;
     for (; work.slice < self->geometry->slices; work.slice++) {
         take_in_waiting_rows(self, chunk, work.slice);
         uint64_t rows = 0;
-        if (enter_slice(self, SIT_BLACK, &work, &at))
+        if (enter_slice(self, SIT_BLACK, &work))
             rows = self->pass->kernels->defend(
                 &work, sit_layer_slice(arrays, SIT_DEFENDER_FLOOR, chunk, work.slice),
                 sit_layer_slice(arrays, SIT_DEFENDER, chunk, work.slice),
@@ -157,15 +105,14 @@ static sit_status end_task(const layers *self, int worker, sit_color side, uint3
 static sit_status attack_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     layers *self = context;
     uint32_t chunk = self->order[SIT_WHITE][item];
-    visit at = {0};
-    sit_layer_work work = work_of(self, SIT_WHITE, chunk, at.allowed);
+    sit_layer_work work = work_of(self, SIT_WHITE, chunk);
     sit_status status = SIT_OK;
     uint64_t any = 0;
     for (; work.slice < self->geometry->slices && status == SIT_OK; work.slice++) {
         uint8_t *own = sit_layer_slice(self->arrays, SIT_ATTACKER, chunk, work.slice);
         uint64_t delays[64];
         sit_found_delays found = {SIT_WHITE, chunk, work.slice, self->layer, 0, delays, own};
-        uint64_t rows = enter_slice(self, SIT_WHITE, &work, &at)
+        uint64_t rows = enter_slice(self, SIT_WHITE, &work)
                             ? self->pass->kernels->attack(&work, own, &found.rows, delays)
                             : 0;
         any |= self->lowered[SIT_WHITE][self->layer % 2][slice_number(&work)] = rows;
@@ -196,7 +143,7 @@ static sit_status finish_chunk(void *context, int worker, uint32_t chunk, sit_er
     return status == SIT_OK ? end_task(self, worker, SIT_BLACK, chunk, error) : status;
 }
 
-static sit_status solve_advance(layers *self, int last_advance, sit_error *error) {
+static sit_status solve_layers(layers *self, sit_error *error) {
     const sit_pass *pass = self->pass;
     uint32_t chunks = self->geometry->layout.chunks;
     sit_status status = SIT_OK;
@@ -204,26 +151,12 @@ static sit_status solve_advance(layers *self, int last_advance, sit_error *error
     for (self->layer = 1; self->layer <= pass->options->rules->move_rule_plies &&
                           atomic_exchange(&self->any_lowered, false) && status == SIT_OK;
          self->layer++) {
-        sit_pass_report(pass, SIT_STAGE_SOLVING,
-                        (last_advance - self->advance + self->layer / (self->layer + 20.0)) /
-                            (last_advance + 1));
+        sit_pass_report(pass, SIT_STAGE_SOLVING, self->layer / (self->layer + 20.0));
         status = sit_pool_run(pass->pool, chunks, defend_chunk, self, error);
         if (status == SIT_OK)
             status = sit_pool_run(pass->pool, chunks, attack_chunk, self, error);
     }
     return status;
-}
-
-/* A rook is cheapest to move on an outer axis, and a pawn's advance to pick out on one. */
-static void order_men(sit_layout *layout) {
-    int front = sit_material_pawns(layout->material);
-    for (int axis = front; axis < layout->axes; axis++) {
-        sit_man man = layout->man[axis];
-        if (!sit_slides(man.piece))
-            continue;
-        memmove(layout->man + front + 1, layout->man + front, (size_t)(axis - front) * sizeof man);
-        layout->man[front++] = man;
-    }
 }
 
 static sit_status allocate(layers *self, bool on_disk, sit_error *error) {
@@ -244,7 +177,7 @@ static sit_status allocate(layers *self, bool on_disk, sit_error *error) {
 
 sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error) {
     assert(sit_rules_can_restart_clock(pass->options->rules, pass->material));
-    order_men(&pass->geometry->layout);
+    sit_order_men_for_delays(&pass->geometry->layout);
     layers self = {.pass = pass, .geometry = pass->geometry, .arrays = &pass->layers};
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
         sit_neighbour_order(&self.geometry->layout, side, self.order[side]);
@@ -255,9 +188,8 @@ sit_status sit_layers_solve(sit_pass *pass, bool on_disk, sit_error *error) {
         status = sit_sources_load_own(pass, error);
     if (status == SIT_OK)
         status = sit_layers_start(pass, error);
-    int last_advance = sit_layout_last_advance(&self.geometry->layout);
-    for (self.advance = last_advance; self.advance >= 0 && status == SIT_OK; self.advance--)
-        status = solve_advance(&self, last_advance, error);
+    if (status == SIT_OK)
+        status = solve_layers(&self, error);
     if (status == SIT_OK)
         status = sit_pool_run(pass->pool, self.geometry->layout.chunks, finish_chunk, &self, error);
     if (status == SIT_OK)

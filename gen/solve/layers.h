@@ -1,14 +1,14 @@
-/* The mates that the move rule allows while a count runs, for the DTH file.
+/* The mates that the move rule allows while a count runs, for the DTH file of an ending without
+ * pawns.
  *
  * Layer r holds, for every position, the fastest mate with r plies left on the move rule, in the
- * attacker's moves. A quiet move leads to layer r - 1, and a zeroing one to the last layer of
- * another ending, or of this one with a pawn further on. White is the attacker.
+ * attacker's moves. A quiet move leads to layer r - 1, and a capture to the last layer of
+ * another ending. White is the attacker.
  *
  * Invariants:
  * - A distance never rises from one layer to the next, so each side has one array, lowered in
  *   place. A row is looked at only if one that it leads to was lowered in the layer before, and
  *   only while it is open: until no later layer can lower any of it.
- * - Pawns are taken furthest forward first. Positions with more advance hold their last layer.
  * - An illegal position holds what a move into it can never prefer: 0 with the attacker to move,
  *   and no mate with the lone king to move.
  * - The attacker holds SIT_NEVER_MATE where DTM is a draw. The floor of any move into that is no

@@ -124,6 +124,7 @@ void sit_pass_close(sit_pass *pass) {
         sit_encoder_free(pass->scratch[i]->encoder);
         sit_region_free(&region);
     }
+    free(pass->slot_indices);
     free(pass->io);
     free(pass->scratch);
     free(pass->geometry);

@@ -1,12 +1,15 @@
 /* One solve of an ending, from its dependencies' files to its own. The phases, in order:
  *
- *   sources.h  loads the endings that captures and promotions lead to,
+ *   sources.h  loads the endings that captures lead to,
  *   exits.h    writes what those moves are worth into the `exits` journals,
  *   solver.h   works backwards from the mates and the exits, into the `solved` journals,
  *   emit.h     turns those into files.
  *
  * Two kinds of pass build on the ending's own DTM, and take the place of the first three phases:
  * layers.h for DTH, and counted.h for some results. They save no checkpoint.
+ *
+ * Those phases know nothing of pawns. An ending that has any is solved by parts in place of the
+ * first three (gen/parts/into_whole.h), and its values come as by_slot.h says.
  *
  * Every phase works a chunk at a time and writes only that chunk's data, so nothing depends on the
  * number of threads. Room for a chunk is what costs memory, so only the budget's leaders have it,
@@ -42,13 +45,14 @@ typedef struct {
     uint64_t least_bytes;   /* with all on disk that can be */
     uint64_t peak_bytes;    /* within the budget, if the least is */
     uint64_t journal_bytes; /* that stay in memory; the rest is spilled */
+    uint64_t parts_bytes;   /* for the journals and scores of a solve by parts */
     int leaders;            /* the threads that have room for a chunk: see sit_pool_lead() */
     /* Whether the endings that captures lead to stay loaded during the solve, or are loaded again.
      */
     bool keeps_sources;
     uint64_t sources_disk_bytes; /* 0 if they are in memory */
     uint64_t layers_disk_bytes;  /* likewise, for DTH */
-    sit_store_shape bitmaps;     /* no chunks in a pass that builds on DTM */
+    sit_store_shape bitmaps;     /* no chunks in a pass that does not sweep */
 } sit_budget;
 
 /* One thread's working memory. */
@@ -90,6 +94,10 @@ typedef struct {
      * cannot be lost: 0 if there is no exit at all. */
     sit_journals exits;
     sit_journals solved;
+    /* NULL, or for an ending that is solved by parts, each slot's index in a chunk. So many slots
+     * at the start make up whole rows, 64 at a time. */
+    uint32_t *slot_indices;
+    uint32_t slots_in_rows;
     sit_layer_arrays layers;
     int delay_block_bits; /* for white's side of DTH */
     sit_checkpoint *checkpoint;

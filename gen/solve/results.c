@@ -1,5 +1,6 @@
 #include "gen/solve/results.h"
 
+#include "gen/solve/by_slot.h"
 #include "gen/solve/ordering.h"
 #include "gen/solve/recode.h"
 #include "gen/solve/sides.h"
@@ -64,7 +65,7 @@ typedef struct {
     const int *king;
     uint32_t sections;
     const sit_by_slice *journals;
-    const sit_score *recoded; /* the chunk's scores, in place of those; or NULL */
+    const sit_score *scores; /* the chunk's scores, in place of those; or NULL */
     bool leaves_captures;
     sit_captures captures;
     int longest_plies;
@@ -82,9 +83,9 @@ static void bound_slice(const bounding *job, const sit_slice *at, uint32_t slice
     _Alignas(64) sit_score best[64 * 64];
     _Alignas(64) sit_score bounds[64 * 64];
     sit_ordering_expect(&job->targets[0].ordering, slice, first_row, job->targets[0].bounds);
-    if (!job->recoded)
+    if (!job->scores)
         paint(pass, job->journals, slice, painted);
-    const sit_score *solved = job->recoded ? job->recoded + slice * end : painted;
+    const sit_score *solved = job->scores ? job->scores + slice * end : painted;
     for (int i = 1; i < job->count; i++)
         sit_ordering_expect(&job->targets[i].ordering, slice, first_row, job->targets[i].bounds);
     if (job->leaves_captures)
@@ -120,9 +121,12 @@ static sit_status bound_chunk(bounding *job, sit_scratch *scratch, sit_color sid
     const sit_pass *pass = job->pass;
     sit_status status = SIT_OK;
     if (pass->recodes) {
-        job->recoded = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
+        job->scores = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
         status = sit_sources_own(pass, scratch, chunk, side, scratch->chunk[SIT_SCRATCH_CHUNKS - 2],
                                  error);
+    } else if (pass->slot_indices) {
+        job->scores = scratch->chunk[SIT_SCRATCH_CHUNKS - 2];
+        sit_scores_by_slot(pass, scratch, side, chunk, scratch->chunk[SIT_SCRATCH_CHUNKS - 2]);
     } else if (!sit_sort_by_slice(&scratch->by_slice, &pass->solved, &scratch->io, side, chunk,
                                   pass->geometry->slices)) {
         status = sit_spill_status(&scratch->io, error);
@@ -179,20 +183,38 @@ static sit_score result_of(sit_score score, int longest_plies) {
     return (sit_score)(score > SIT_SCORE_DRAW ? result : sit_score_negated(result));
 }
 
-/* The first position of the earliest chunk that has the score. */
+/* Each gives the index of a position in the chunk that has the score, or SIZE_MAX. */
+static size_t find_in_journal(const sit_pass *pass, sit_color side, uint32_t chunk,
+                              sit_score score) {
+    sit_cursor cursor =
+        sit_journals_start(&pass->solved, side, sit_is_win(score) ? SIT_WINS : SIT_LOSSES, chunk);
+    for (const sit_record *record; (record = sit_cursor_next(&cursor, &pass->scratch[0]->io));)
+        if (record->ply == sit_score_plies(score))
+            return ((size_t)record->slice * 64 + (size_t)sit_first(record->rows)) * 64 +
+                   (size_t)sit_first(record->set[0]);
+    return SIZE_MAX;
+}
+
+static size_t find_by_slot(const sit_pass *pass, sit_color side, uint32_t chunk, sit_score score) {
+    sit_score *scores = pass->scratch[0]->chunk[0];
+    sit_scores_by_slot(pass, pass->scratch[0], side, chunk, scores);
+    for (size_t index = 0; index < sit_chunk_positions(&pass->geometry->layout); index++)
+        if (scores[index] == score)
+            return index;
+    return SIZE_MAX;
+}
+
+/* A position of the earliest chunk that has the score. */
 static sit_position find_example(const sit_pass *pass, sit_color side, sit_score score) {
-    sit_outcome outcome = sit_is_win(score) ? SIT_WINS : SIT_LOSSES;
-    int ply = sit_score_plies(score);
-    for (uint32_t chunk = 0; chunk < pass->geometry->layout.chunks; chunk++) {
-        sit_cursor cursor = sit_journals_start(&pass->solved, side, outcome, chunk);
-        if (cursor.journal->longest_plies < ply)
+    const sit_geometry *geometry = pass->geometry;
+    const sit_journal *journals = pass->solved.of[side][sit_is_win(score) ? SIT_WINS : SIT_LOSSES];
+    for (uint32_t chunk = 0; chunk < geometry->layout.chunks; chunk++) {
+        if (journals[chunk].longest_plies < sit_score_plies(score))
             continue;
-        for (const sit_record *record; (record = sit_cursor_next(&cursor, &pass->scratch[0]->io));)
-            if (record->ply == ply) {
-                size_t row = (size_t)record->slice * 64 + (size_t)sit_first(record->rows);
-                return sit_position_at(&pass->geometry->layout, pass->geometry->chunk[chunk].king,
-                                       row * 64 + (size_t)sit_first(record->set[0]), side);
-            }
+        size_t index =
+            (pass->slot_indices ? find_by_slot : find_in_journal)(pass, side, chunk, score);
+        if (index != SIZE_MAX)
+            return sit_position_at(&geometry->layout, geometry->chunk[chunk].king, index, side);
     }
     return (sit_position){0};
 }

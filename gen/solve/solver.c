@@ -3,10 +3,6 @@
  * Each ply finds the losses first, from the wins of the ply before, and then the wins, from the
  * losses of the ply before. For DTM only one of the two has any work.
  *
- * Under a move rule a pawn's step restarts the distance. So the positions are taken by how far
- * their pawns have advanced, furthest first: a step then leads to a final result, and starting the
- * plies afresh from all the losses so far makes it a win in one.
- *
  * Once the true results are final, the cursed exits come in and the plies go on without a limit.
  * What they find is cursed and has no distance, so there the losses follow at once from the wins.
  */
@@ -23,7 +19,6 @@ typedef enum { MATES, TRUE_RESULTS, CURSED_RESULTS } phase;
 typedef struct {
     int winner; /* 2 when both are done */
     phase phase;
-    int advance;
     int ply;        /* the last one done in this run; -1 before the run is set up */
     bool won, lost; /* whether that ply found any */
     bool cut_short; /* the move rule stopped a run that had more to find */
@@ -60,11 +55,6 @@ static bool has_exits_between(const solver *self, int first_ply, int last_ply) {
     return false;
 }
 
-/* Whether the run starts from all the losses so far, and not from the mates alone. */
-static bool recalls_losses(const solver *self) {
-    return self->at.phase == CURSED_RESULTS || self->at.advance != SIT_ANY_ADVANCE;
-}
-
 /* Sweeps for one outcome of the ply in hand, if there is any cause to. */
 static sit_status half_ply(solver *self, sit_outcome outcome, bool has_cause, bool *found_any,
                            sit_error *error) {
@@ -75,9 +65,8 @@ static sit_status half_ply(solver *self, sit_outcome outcome, bool has_cause, bo
     sweep->ply = cursed ? SIT_CURSED_PLY : at->ply;
     sweep->applies_exits = (!cursed || at->ply == 1) && has_exits(self, outcome, sweep->ply);
     sweep->has_cause = has_cause;
-    sweep->everywhere = outcome == SIT_LOSSES && at->ply == (recalls_losses(self) ? 1 : 0);
+    sweep->everywhere = outcome == SIT_LOSSES && at->ply == (cursed ? 1 : 0);
     sweep->parity = cursed ? 0 : (at->ply + (outcome == SIT_WINS)) % 2;
-    sweep->advance = at->advance;
     *found_any = false;
     return has_cause || sweep->everywhere || sweep->applies_exits
                ? sit_sweep_run(sweep, found_any, error)
@@ -117,7 +106,7 @@ static sit_status start_run(solver *self, sit_error *error) {
         sit_status status = sit_sweep_reset(&self->sweep, error);
         return status == SIT_OK ? half_ply(self, SIT_LOSSES, false, &at->lost, error) : status;
     }
-    if (recalls_losses(self)) {
+    if (at->phase == CURSED_RESULTS) {
         at->lost = true;
         sit_sweep_recall_losses(&self->sweep);
     }
@@ -131,10 +120,7 @@ static void next_winner(solver *self) {
         sit_journal_clear(&pass->exits.of[winner][SIT_WINS][chunk], pass->pages);
         sit_journal_clear(&pass->exits.of[!winner][SIT_LOSSES][chunk], pass->pages);
     }
-    self->at = (solve_state){.winner = winner + 1,
-                             .advance = SIT_ANY_ADVANCE,
-                             .ply = -1,
-                             .plies_done = self->at.plies_done};
+    self->at = (solve_state){.winner = winner + 1, .ply = -1, .plies_done = self->at.plies_done};
 }
 
 static void next_run(solver *self) {
@@ -142,15 +128,10 @@ static void next_run(solver *self) {
     solve_state *at = &self->at;
     at->ply = -1;
     if (at->phase == MATES && !sit_rules_drawn_by_material(pass->options->rules, pass->material)) {
-        int advance = self->limit_plies ? sit_layout_last_advance(&pass->geometry->layout) : 0;
         at->phase = TRUE_RESULTS;
-        at->advance = advance ? advance : SIT_ANY_ADVANCE;
-    } else if (at->phase == TRUE_RESULTS && at->advance > 0) {
-        at->advance--;
     } else if (at->phase == TRUE_RESULTS &&
                (at->cut_short || has_exits_between(self, SIT_CURSED_PLY, SIT_CURSED_PLY))) {
         at->phase = CURSED_RESULTS;
-        at->advance = SIT_ANY_ADVANCE;
     } else {
         next_winner(self);
     }
@@ -195,7 +176,7 @@ static sit_status resume(solver *self, sit_error *error) {
 }
 
 sit_status sit_solve(sit_pass *pass, sit_error *error) {
-    solver self = {.at = {.advance = SIT_ANY_ADVANCE, .ply = -1},
+    solver self = {.at = {.ply = -1},
                    .sweep.pass = pass,
                    .counts = sit_pass_gather_counts(pass),
                    .limit_plies =

@@ -2,12 +2,8 @@
 
 sit_status sit_sources_load(sit_pass *pass, sit_error *error) {
     sit_status status = SIT_OK;
-    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++) {
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         status = sit_exact_load_captures(&pass->sources, side, error);
-        if (status == SIT_OK && sit_material_can_promote(pass->material, side))
-            status = sit_exact_load(&pass->sources, sit_material_promoted(pass->material, side),
-                                    sit_opponent(side), error);
-    }
     return status;
 }
 

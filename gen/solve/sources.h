@@ -1,10 +1,5 @@
-/* The solved endings that a pass's captures and promotions lead to. gen/bulk/exact.h holds them.
- *
- * Invariants:
- * - Once they are loaded, every capture and promotion of the pass finds its ending there.
- * - Those a capture away are 64 times smaller, and are held whole, in memory if there is room.
- * - Those a promotion away are as large as the pass's own, and are never held. A promotion leaves
- *   the kings in place, so a chunk needs just one chunk of each, made as it goes. */
+/* The solved endings that a pass's captures lead to. They are 64 times smaller than its own, and
+ * gen/bulk/exact.h holds them whole, in memory if there is room. */
 #ifndef SIT_GEN_SOLVE_SOURCES_H
 #define SIT_GEN_SOLVE_SOURCES_H
 

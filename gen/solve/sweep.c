@@ -20,14 +20,6 @@ static sit_color mover_of(const sit_sweep *sweep, sit_outcome outcome) {
     return outcome == SIT_WINS ? sweep->winner : sit_opponent(sweep->winner);
 }
 
-/* The part of a slice that a sweep looks at: its rows, and for each line the bit man's squares. */
-static uint64_t find_allowed(const sit_sweep *sweep, uint32_t slice, uint64_t allowed[8]) {
-    if (sweep->advance != SIT_ANY_ADVANCE)
-        return sit_slice_at_advance(&sweep->pass->geometry->layout, sweep->advance, slice, allowed);
-    memset(allowed, 0xFF, 8 * sizeof *allowed);
-    return ~0ULL;
-}
-
 /* One chunk's share of a sweep. */
 typedef struct {
     const sit_sweep *sweep;
@@ -97,16 +89,11 @@ static void keep(visit *here, uint32_t slice, const uint64_t found[64], uint64_t
 
 /* A winning exit wins at once. A losing one opens its position, which is then looked at. */
 static void apply_exit(visit *here, const sit_record *exit, bool found_again) {
-    uint64_t allowed[8];
-    if (!(find_allowed(here->sweep, exit->slice, allowed) & exit->rows))
-        return;
     uint64_t *words = sit_band_change(here->band, &here->open, exit->slice);
     const uint64_t *set = exit->set;
     if (here->sweep->outcome == SIT_LOSSES) {
-        for (uint64_t rows = exit->rows; rows;) {
-            int row = sit_pop(&rows);
-            words[row] |= *set++ & allowed[row >> 3];
-        }
+        for (uint64_t rows = exit->rows; rows;)
+            words[sit_pop(&rows)] |= *set++;
         here->open.rows[exit->slice] |= exit->rows;
         assert(here->look_at);
         here->look_at[exit->slice] |= exit->rows;
@@ -116,7 +103,7 @@ static void apply_exit(visit *here, const sit_record *exit, bool found_again) {
     uint64_t found_rows = 0;
     for (uint64_t rows = exit->rows; rows;) {
         int row = sit_pop(&rows);
-        found[row] = *set++ & allowed[row >> 3] & words[row];
+        found[row] = *set++ & words[row];
         words[row] ^= found[row];
         found_rows |= (uint64_t)(found[row] != 0) << row;
     }
@@ -146,15 +133,13 @@ static uint64_t drop_stalemates(const visit *here, uint32_t slice, uint64_t foun
 
 static void look(visit *here, uint32_t first, uint32_t end) {
     const sit_sweep *sweep = here->sweep;
-    uint64_t allowed[8];
     sit_slice_work work = {.geometry = sweep->pass->geometry,
                            .mover = here->band->mover,
                            .chunk = here->chunk,
-                           .set = &here->into,
-                           .allowed = allowed};
+                           .set = &here->into};
     for (work.slice = first; work.slice < end; work.slice++) {
         work.rows = here->look_at[work.slice];
-        if (!work.rows || !(work.rows &= find_allowed(sweep, work.slice, allowed)))
+        if (!work.rows)
             continue;
         work.open = here->open.words + 64 * (size_t)work.slice;
         uint64_t *open_rows = &here->open.rows[work.slice];
@@ -191,15 +176,22 @@ static bool reaches_cause(const visit *here) {
     return reaches;
 }
 
+/* Lets the processor start on the lines of a bitmap that a record is to change. An empty line asks
+ * for the first, which is cheaper than a branch. */
+static void expect_record(const uint64_t *words, const sit_record *record) {
+    for (size_t row = 0; row < 64; row += 8) {
+        size_t at = record->rows >> row & 0xFF ? 64 * (size_t)record->slice + row : 0;
+        __builtin_prefetch(words + at, 1);
+    }
+}
+
 /* One exit's slice is far from the last one's, so slices are asked for well ahead. */
 static void apply_exits(visit *here, const sit_record *exit, const sit_record *end) {
     enum { AHEAD_WORDS = 96 };
-    const sit_pass *pass = here->sweep->pass;
-    bool found_again =
-        sit_leaves_captures(pass) && !sit_material_can_promote(pass->material, here->band->mover);
+    bool found_again = sit_leaves_captures(here->sweep->pass);
     for (const sit_record *ahead = exit; exit < end; exit = sit_record_after(exit)) {
         for (; ahead < end && ahead->set - exit->set < AHEAD_WORDS; ahead = sit_record_after(ahead))
-            sit_expect_record(here->open.words, ahead);
+            expect_record(here->open.words, ahead);
         apply_exit(here, exit, found_again);
     }
 }

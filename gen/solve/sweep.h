@@ -5,8 +5,6 @@
 #include "gen/solve/bitmaps.h"
 #include "gen/solve/pass.h"
 
-enum { SIT_ANY_ADVANCE = -1 };
-
 typedef struct {
     sit_pass *pass;
     sit_color winner;
@@ -21,7 +19,6 @@ typedef struct {
     bool has_cause;  /* the other side's last sweep found something */
     bool everywhere; /* look at every open position, whatever the cause */
     int parity;      /* of the latest losses, which wins come from and losses go to */
-    int advance;     /* look only where the pawns have advanced this many steps in all */
 
     atomic_bool found_any;
 } sit_sweep;

@@ -43,7 +43,9 @@ static const sit_record **records_from(sit_slice_delays slice, size_t end) {
     return slice.sorted->records + slice.sorted->first[2 * slice.slice + SIT_WINS + end];
 }
 
-static void fill_lists(sit_slice_delays slice, uint32_t *next, sit_mate_delay *delays) {
+/* One of the lists is NULL. */
+static inline void fill_lists(sit_slice_delays slice, uint32_t *next, sit_mate_delay *plain,
+                              sit_slot_delay *in_slots, uint32_t slot) {
     for (const sit_record **each = records_from(slice, 0); each < records_from(slice, 1); each++) {
         const sit_record *record = *each;
         size_t count = record->rows;
@@ -53,31 +55,47 @@ static void fill_lists(sit_slice_delays slice, uint32_t *next, sit_mate_delay *d
         for (size_t i = 0; i < count; i++) {
             int dtm = slice.dtm[places[i]];
             assert(2 * dtm > fitting_plies && moves[i] >= dtm);
-            delays[next[places[i]]++] =
-                (sit_mate_delay){(uint16_t)(2 * dtm - fitting_plies), (uint16_t)(moves[i] - dtm)};
+            sit_mate_delay delay = {(uint16_t)(2 * dtm - fitting_plies),
+                                    (uint16_t)(moves[i] - dtm)};
+            uint32_t at = next[places[i]]++;
+            if (in_slots)
+                in_slots[at] = slot << SIT_DELAY_SLOT_SHIFT |
+                               (uint32_t)delay.shortfall_plies << SIT_DELAY_EXTRA_BITS |
+                               delay.extra_moves;
+            else
+                plain[at] = delay;
         }
     }
 }
 
-bool sit_gather_delays(sit_slice_delays slice, size_t start, size_t positions,
-                       sit_chunk_delays *lists) {
-    uint8_t counts[64 * 64] = {0};
+void sit_list_slot_delays(sit_slice_delays slice, uint32_t slot, uint32_t next[64 * 64],
+                          sit_slot_delay *delays) {
+    fill_lists(slice, next, NULL, delays, slot);
+}
+
+void sit_count_delays(sit_slice_delays slice, uint32_t counts[64 * 64]) {
     for (const sit_record **each = records_from(slice, 0); each < records_from(slice, 1); each++) {
         const place *places = (const place *)(*each)->set;
         for (size_t i = 0, count = (*each)->rows; i < count; i++)
             counts[places[i]]++;
     }
-    uint32_t next[64 * 64];
+}
+
+bool sit_gather_delays(sit_slice_delays slice, size_t start, size_t positions,
+                       sit_chunk_delays *lists) {
+    uint32_t next[64 * 64] = {0};
+    sit_count_delays(slice, next);
     uint32_t total = lists->first[start];
     for (size_t i = 0; i < positions; i++) {
+        uint32_t count = next[i];
         next[i] = total;
-        total += counts[i];
+        total += count;
     }
     memcpy(lists->first + start, next, positions * sizeof *next);
     lists->first[start + positions] = total;
     if (!sit_chunk_delays_reserve(lists, lists->positions, total))
         return false;
-    fill_lists(slice, next, lists->delays);
+    fill_lists(slice, next, lists->delays, NULL, 0);
     return true;
 }
 

@@ -35,6 +35,27 @@ typedef struct {
 bool sit_gather_delays(sit_slice_delays slice, size_t start, size_t positions,
                        sit_chunk_delays *lists);
 
+/* A delay of a part on its way to a whole table: see gen/solve/by_slot.h. */
+typedef uint32_t __attribute__((may_alias)) sit_slot_delay;
+
+enum { SIT_DELAY_EXTRA_BITS = 8, SIT_DELAY_SLOT_SHIFT = SIT_DELAY_EXTRA_BITS + 9 };
+
+/* Counted from the record's first. */
+static inline uint32_t sit_slot_of_delay(sit_slot_delay delay) {
+    return delay >> SIT_DELAY_SLOT_SHIFT;
+}
+
+static inline sit_mate_delay sit_delay_in_slot(sit_slot_delay delay) {
+    return (sit_mate_delay){(uint16_t)(delay >> SIT_DELAY_EXTRA_BITS & SIT_MAX_SHORTFALL_PLIES),
+                            (uint8_t)delay};
+}
+
+/* The first adds the number of the slice's delays at each place. The second puts each at its
+ * place's `next`, and moves that on. */
+void sit_count_delays(sit_slice_delays slice, uint32_t counts[64 * 64]);
+void sit_list_slot_delays(sit_slice_delays slice, uint32_t slot, uint32_t next[64 * 64],
+                          sit_slot_delay *delays);
+
 /* DTM scores in the attacker's moves: 0 for none, and SIT_NO_MATE for a draw. */
 void sit_layer_moves(const sit_score *restrict scores, size_t count, uint8_t *restrict moves);
 

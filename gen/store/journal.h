@@ -29,15 +29,6 @@ static inline const sit_record *sit_record_after(const sit_record *record) {
     return (const sit_record *)((const uint64_t *)record + sit_record_words(record));
 }
 
-/* Lets the processor start on the lines of a bitmap that a record is to change. An empty line asks
- * for the first, which is cheaper than a branch. */
-static inline void sit_expect_record(const uint64_t *words, const sit_record *record) {
-    for (size_t row = 0; row < 64; row += 8) {
-        size_t at = record->rows >> row & 0xFF ? 64 * (size_t)record->slice + row : 0;
-        __builtin_prefetch(words + at, 1);
-    }
-}
-
 /* Whole records, on disk. */
 typedef struct {
     sit_extent extent;
@@ -57,6 +48,12 @@ typedef struct {
 /* Adds a record, and leaves its `set` to the caller. NULL if memory is short. */
 sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_t slice, int ply,
                             uint64_t rows, int row_count);
+/* The most words that the next record's `set` can have, and leave no gap on a page. */
+static inline size_t sit_journal_room_words(const sit_journal *journal) {
+    size_t used =
+        journal->last ? journal->last->used_words + SIT_RECORD_HEAD_WORDS : SIT_PAGE_WORDS;
+    return SIT_PAGE_WORDS - (used < SIT_PAGE_WORDS ? used : SIT_RECORD_HEAD_WORDS);
+}
 /* Moves the journal's pages to disk. One that will be read `by_ply` is cut between plies, so that
  * a ply need not read its neighbours too. A failure is left in `io`. */
 void sit_journal_spill(sit_journal *journal, sit_page_store *store, sit_spill *spill,

@@ -17,6 +17,7 @@ typedef struct slab {
 /* A quarter of the budget is shared out evenly, so that every journal can gather enough to be worth
  * a write. The rest goes to whoever comes first. */
 struct sit_page_store {
+    sit_page_store *trunk; /* which has the slabs; it may be this one */
     pthread_mutex_t lock;
     slab *slabs;
     slab *current; /* NULL before the first page is taken */
@@ -29,8 +30,17 @@ struct sit_page_store {
 
 sit_page_store *sit_page_store_new(void) {
     sit_page_store *store = calloc(1, sizeof *store);
+    if (!store)
+        return NULL;
+    store->trunk = store;
+    pthread_mutex_init(&store->lock, NULL);
+    return store;
+}
+
+sit_page_store *sit_page_store_branch(sit_page_store *trunk) {
+    sit_page_store *store = sit_page_store_new();
     if (store)
-        pthread_mutex_init(&store->lock, NULL);
+        store->trunk = trunk->trunk;
     return store;
 }
 
@@ -80,6 +90,7 @@ static sit_page *untouched_page(sit_page_store *store) {
 }
 
 sit_page *sit_page_store_lend(sit_page_store *store) {
+    store = store->trunk;
     pthread_mutex_lock(&store->lock);
     sit_page *page = store->spare;
     if (page)
@@ -95,6 +106,7 @@ sit_page *sit_page_store_lend(sit_page_store *store) {
 }
 
 void sit_page_store_take_back(sit_page_store *store, sit_page *first, sit_page *last) {
+    store = store->trunk;
     pthread_mutex_lock(&store->lock);
     last->next = store->spare;
     store->spare = first;
@@ -110,6 +122,10 @@ sit_page *sit_page_store_take(sit_page_store *store) {
 void sit_page_store_give(sit_page_store *store, sit_page *first, sit_page *last, size_t pages) {
     sit_page_store_take_back(store, first, last);
     store->in_use -= pages;
+}
+
+uint64_t sit_page_store_used_bytes(const sit_page_store *store) {
+    return store->in_use * sizeof(sit_page);
 }
 
 bool sit_page_store_wants(const sit_page_store *store, size_t pages) {

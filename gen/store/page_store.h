@@ -22,6 +22,8 @@ static inline uint8_t *sit_page_bytes(const sit_page *page) {
 typedef struct sit_page_store sit_page_store;
 
 sit_page_store *sit_page_store_new(void);
+/* A store with a budget of its own, which takes its pages from another. Free it before that one. */
+sit_page_store *sit_page_store_branch(sit_page_store *trunk);
 void sit_page_store_free(sit_page_store *store);
 
 /* Starts afresh, with no page in use, and frees all but so much of its memory. */
@@ -36,6 +38,8 @@ void sit_page_store_give(sit_page_store *store, sit_page *first, sit_page *last,
 sit_page *sit_page_store_lend(sit_page_store *store);
 void sit_page_store_take_back(sit_page_store *store, sit_page *first, sit_page *last);
 
+/* What its journals hold. */
+uint64_t sit_page_store_used_bytes(const sit_page_store *store);
 /* Whether a journal of this many pages must give them up. */
 bool sit_page_store_wants(const sit_page_store *store, size_t pages);
 

@@ -15,7 +15,7 @@ sit_part_index sit_part_index_of(const sit_part *part) {
     return index;
 }
 
-static sit_bitboard men_of_value(const sit_part_index *index, const sit_digit *digit, int value) {
+sit_bitboard sit_digit_men(const sit_part_index *index, const sit_digit *digit, int value) {
     if (digit->values == SIT_SHADE_VALUES)
         return sit_bit(2 * value + (sit_shade(2 * value) != index->part.shade[digit->color]));
     if (digit->values != SIT_PAIR_VALUES)
@@ -31,7 +31,7 @@ bool sit_slice_men(const sit_part_index *index, uint32_t slice, sit_position *me
     sit_bitboard shared = 0;
     for (int i = index->digits; i-- > 0;) {
         const sit_digit *digit = &index->digit[i];
-        sit_bitboard own = men_of_value(index, digit, (int)(slice % digit->values));
+        sit_bitboard own = sit_digit_men(index, digit, (int)(slice % digit->values));
         slice /= digit->values;
         shared |= own & sit_occupied(men);
         men->by_color[digit->color] |= own;

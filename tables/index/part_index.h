@@ -38,6 +38,9 @@ static inline uint32_t sit_digit_value(const sit_digit *digit, sit_bitboard men)
     return high * (high - 1) / 2 + low;
 }
 
+/* The reverse. */
+sit_bitboard sit_digit_men(const sit_part_index *index, const sit_digit *digit, int value);
+
 /* The position has the part's pieces. It need have no kings. */
 static inline uint32_t sit_slice_of(const sit_part_index *index, const sit_position *position) {
     uint32_t slice = 0;

@@ -54,6 +54,10 @@ static inline void copy_row(const sit_score *from, int symmetry, sit_score *to) 
     }
 }
 
+void sit_rearrange_row(const sit_score *from, int symmetry, sit_score *to) {
+    copy_row(from, symmetry, to);
+}
+
 /* The copy goes piece by piece: 64 rows at a time, unless a chunk is a single one. */
 typedef struct {
     const sit_layout *layout;

@@ -13,6 +13,9 @@ void sit_match_axes(const sit_layout *layout, const sit_man *men, int sources[SI
 void sit_rearrange(const sit_layout *layout, const sit_score *from, const sit_man *men,
                    int symmetry, sit_score *to);
 
+/* The same for the last axis alone: one row. */
+void sit_rearrange_row(const sit_score *from, int symmetry, sit_score *to);
+
 /* to[to_at[i] + j] = from[from_at[j] + i], for i and j below 64. */
 typedef void sit_transposer(const sit_score *from, const size_t from_at[64], sit_score *to,
                             const size_t to_at[64]);

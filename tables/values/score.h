@@ -48,6 +48,11 @@ static inline int16_t sit_plies_or_beyond(sit_score score) {
     return (int16_t)(won < lost ? won : lost);
 }
 
+static inline void sit_fill_with_draws(sit_score *scores, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        scores[i] = SIT_SCORE_DRAW;
+}
+
 /* The same outcome as the other side sees it. */
 static inline sit_score sit_score_negated(sit_score score) {
     return (sit_score)(2 * SIT_SCORE_DRAW - score);

@@ -48,9 +48,4 @@ void sit_group_reader_free(sit_group_reader *reader);
 sit_status sit_group_read(sit_group_reader *reader, sit_color side, size_t group,
                           const sit_score **scores, sit_error *error);
 
-static inline void sit_fill_with_draws(sit_score *scores, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        scores[i] = SIT_SCORE_DRAW;
-}
-
 #endif

@@ -30,7 +30,7 @@ static void keep_slice(group_reading *group, uint32_t slice, sit_score *every) {
     if (!sit_slice_men(&group->scores->index, slice, &men))
         return;
     sit_safe_places(&men, sit_opponent(group->scores->side), legal);
-    uint64_t rows = group->kernels->keep_rows(every, legal);
+    uint64_t rows = group->kernels->keep_rows(every, ~0ULL, legal);
     group->kept[slice % SIT_GROUP_SLICES] = (sit_slice_scores){rows, group->kept_end};
     if (every != group->kept_end)
         memmove(group->kept_end, every, (size_t)sit_count(rows) * ROW_BYTES);

@@ -30,7 +30,6 @@ typedef struct {
     uint32_t spans;
     sit_side_span *span;
     coded_span *coded;
-    sit_overflow *overflow;
 } batch;
 
 static sit_status open_batch(batch *work, sit_error *error) {
@@ -41,25 +40,29 @@ static sit_status open_batch(batch *work, sit_error *error) {
     free((void *)scores);
     work->coded = calloc(work->spans + 1, sizeof *work->coded);
     work->coded_sides = calloc(work->count + 1, sizeof *work->coded_sides);
-    work->overflow = sit_overflow_new();
-    return work->span && work->coded && work->coded_sides && work->overflow
+    return work->span && work->coded && work->coded_sides
                ? SIT_OK
                : sit_fail(error, SIT_NO_MEMORY, "out of memory");
+}
+
+static void release_pieces(sit_score_room *room, coded_span *span) {
+    for (size_t i = 0; span->pieces && i * SIT_MAX_KEPT_BYTES < span->block_bytes; i++)
+        sit_room_forget(room, &span->pieces[i]);
+    free(span->pieces);
+    sit_room_release(room, &span->chain);
 }
 
 static void close_batch(batch *work) {
     for (size_t i = 0; work->coded && i < work->spans; i++) {
         free(work->coded[i].shelves.data);
         free(work->coded[i].blocks.data);
-        free(work->coded[i].pieces);
-        sit_room_release(work->sides->scores->room, &work->coded[i].chain);
+        release_pieces(work->sides->scores->room, &work->coded[i]);
     }
     for (size_t i = 0; work->coded_sides && i < work->count; i++) {
         sit_part_coding_release(&work->coded_sides[i].own);
         free(work->coded_sides[i].head.data);
         free(work->coded_sides[i].tallies.data);
     }
-    sit_overflow_free(work->overflow);
     free(work->span);
     free(work->coded);
     free(work->coded_sides);
@@ -197,11 +200,10 @@ static void code_scores(const batch *work, int worker, sit_side_span span, coded
 
 static sit_status put_away(const batch *work, coded_span *out, sit_error *error) {
     size_t size = out->blocks.size;
-    out->pieces = malloc((size / SIT_MAX_KEPT_BYTES + 1) * sizeof *out->pieces);
+    out->pieces = calloc(size / SIT_MAX_KEPT_BYTES + 1, sizeof *out->pieces);
     sit_status status = out->pieces ? SIT_OK : SIT_NO_MEMORY;
     for (size_t at = 0; at < size && status == SIT_OK; at += SIT_MAX_KEPT_BYTES)
-        status = sit_room_put(work->sides->scores->room, &out->chain, work->overflow,
-                              out->blocks.data + at,
+        status = sit_room_put(work->sides->scores->room, &out->chain, out->blocks.data + at,
                               size - at < SIT_MAX_KEPT_BYTES ? size - at : SIT_MAX_KEPT_BYTES,
                               &out->pieces[at / SIT_MAX_KEPT_BYTES], error);
     out->block_bytes = size;
@@ -273,7 +275,7 @@ static sit_status write_blocks(const batch *work, const coded_span *span, sit_pa
     for (size_t i = 0; i * SIT_MAX_KEPT_BYTES < span->block_bytes && status == SIT_OK; i++) {
         uint8_t bytes[SIT_MAX_KEPT_BYTES];
         size_t count = span->pieces[i].count;
-        status = sit_room_get(room, work->overflow, &span->pieces[i], 0, count, bytes)
+        status = sit_room_get(room, &span->pieces[i], 0, count, bytes)
                      ? sit_part_writer_put(writer, &(sit_buffer){bytes, count, count, false}, error)
                      : sit_score_room_status(room, error);
     }
