@@ -26,7 +26,8 @@ static sit_status start(sit_material material, sit_pool *pool, sit_bulk **bulk, 
 
 /* `sides` has a bit for each, in place of the source's own. */
 static sit_status open_sides(const char *path_list, const sit_rules *rules, sit_source source,
-                             unsigned sides, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
+                             unsigned sides, sit_pool *pool, sit_exact *lender, sit_bulk **bulk,
+                             sit_error *error) {
     sit_status status = start(source.material, pool, bulk, error);
     if (status != SIT_OK)
         return status;
@@ -36,7 +37,8 @@ static sit_status open_sides(const char *path_list, const sit_rules *rules, sit_
                               .pool = pool,
                               .material = source.material,
                               .metric = source.metric,
-                              .treatment = source.treatment};
+                              .treatment = source.treatment,
+                              .lender = lender};
     status = sit_kernels_choose(NULL, &made->exact.kernels, error);
     if (status == SIT_OK)
         status = sit_exact_open(&made->exact, error);
@@ -50,12 +52,13 @@ static sit_status open_sides(const char *path_list, const sit_rules *rules, sit_
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error) {
     return open_sides(path_list, rules, (sit_source){.material = material, .metric = metric},
-                      1U << SIT_WHITE | 1U << SIT_BLACK, pool, bulk, error);
+                      1U << SIT_WHITE | 1U << SIT_BLACK, pool, NULL, bulk, error);
 }
 
 sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, sit_source source,
-                                sit_pool *pool, sit_bulk **bulk, sit_error *error) {
-    return open_sides(path_list, rules, source, 1U << source.side, pool, bulk, error);
+                                sit_pool *pool, sit_exact *lender, sit_bulk **bulk,
+                                sit_error *error) {
+    return open_sides(path_list, rules, source, 1U << source.side, pool, lender, bulk, error);
 }
 
 uint32_t sit_bulk_chunk(const sit_bulk *bulk, uint32_t item) { return bulk->order[item]; }

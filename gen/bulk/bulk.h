@@ -7,14 +7,17 @@
 #include "tables/values/score.h"
 
 typedef struct sit_bulk sit_bulk;
+struct sit_exact;
 
 /* `material` is canonical, and `metric` is WDL,
  * DTM or DTR. What the pointers point to must outlive the reader. Close it even if this fails. */
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error);
-/* The same for one side to move, with its scores as the source has them. */
+/* The same for one side to move, with its scores as the source has them. `lender` is as in
+ * gen/bulk/exact.h. */
 sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, sit_source source,
-                                sit_pool *pool, sit_bulk **bulk, sit_error *error);
+                                sit_pool *pool, struct sit_exact *lender, sit_bulk **bulk,
+                                sit_error *error);
 void sit_bulk_close(sit_bulk *bulk);
 
 /* The chunk to read as the `item`th, for speed where the file lacks a side. Any order will do. */

@@ -26,7 +26,7 @@ typedef struct {
     sit_capture list[SIT_MAX_CAPTURES];
 } sit_captures;
 
-typedef struct {
+typedef struct sit_exact {
     /* The caller's to fill. What they point to must outlive the rest. */
     const char *path_list;
     const sit_rules *rules;
@@ -40,6 +40,9 @@ typedef struct {
      * failure of those stays in the worker's `io`. */
     const char *work_path;
     sit_spill_io *const *io;
+    /* NULL, or another that holds in memory for this one all the tables with fewer men than its own
+     * ending, and so has them afterwards too. */
+    struct sit_exact *lender;
 
     struct sit_exact_table *tables;
     struct sit_exact_worker *workers;

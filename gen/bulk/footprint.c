@@ -80,3 +80,10 @@ sit_footprint sit_footprint_of_source(const sit_rules *rules, sit_source source,
     visit(&all, source, false);
     return all.total;
 }
+
+sit_footprint sit_footprint_of_exits(sit_origin origin, int threads) {
+    walk all = {.rules = origin.rules, .threads = threads};
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
+        visit_exits(&all, origin, side);
+    return all.total;
+}

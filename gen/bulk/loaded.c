@@ -177,6 +177,11 @@ static sit_status open_table(sit_exact *exact, sit_source source, sit_exact_tabl
                              sit_error *error) {
     if ((*opened = sit_exact_find(exact, source)))
         return SIT_OK;
+    if (exact->lender &&
+        sit_material_men(source.material) < sit_material_men(exact->lender->material)) {
+        sit_status status = open_table(exact->lender, source, opened, error);
+        return status == SIT_OK ? hold(exact->lender, *opened, error) : status;
+    }
     sit_exact_table *table = *opened = add_table(exact, source, error);
     if (!table)
         return SIT_NO_MEMORY;

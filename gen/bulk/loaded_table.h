@@ -47,7 +47,7 @@ static inline sit_exact_table *sit_exact_find(const sit_exact *exact, sit_source
     sit_exact_table *table = exact->tables;
     while (table && !sit_source_equal(table->source, source))
         table = table->next;
-    return table;
+    return table || !exact->lender ? table : sit_exact_find(exact->lender, source);
 }
 
 static inline sit_origin sit_exact_origin(const sit_exact *exact) {

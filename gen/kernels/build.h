@@ -41,7 +41,11 @@
     EACH(settle_exits)                                                                             \
     EACH(draw_rows)                                                                                \
     EACH(keep_rows)                                                                                \
-    EACH(keep_decided)                                                                             \
+    EACH(draw_narrow_rows)                                                                         \
+    EACH(keep_narrow_rows)                                                                         \
+    EACH(turn_narrow_row)                                                                          \
+    EACH(paint_narrow)                                                                             \
+    EACH(transpose_rows)                                                                           \
     EACH(spread_rows)                                                                              \
     EACH(narrow)                                                                                   \
     EACH(widen)                                                                                    \

@@ -1,4 +1,4 @@
-/* Rows of 64 mate distances. A distance is a byte, so a row is a cache line, and a move is the
+/* Rows of 64 bytes: mate distances, or narrow scores. A row is a cache line, and a move is the
  * least or greatest of two rows. */
 #ifndef SIT_GEN_KERNELS_BYTE_ROWS_H
 #define SIT_GEN_KERNELS_BYTE_ROWS_H
@@ -59,6 +59,36 @@ INLINE sit_bitboard differing(row a, row b) {
 INLINE sit_bitboard above(row distances, int moves) {
     row limit = row_of((uint8_t)(moves < SIT_NO_MATE ? moves : SIT_NO_MATE));
     return differing(most(distances, limit), limit);
+}
+
+/* Eight words of eight bytes, as a matrix. */
+INLINE void transpose_bytes(uint64_t word[8]) {
+    static const uint64_t kept[] = {0x00FF00FF00FF00FFULL, 0x0000FFFF0000FFFFULL, 0xFFFFFFFFULL};
+#pragma GCC unroll 3
+    for (int level = 0; level < 3; level++)
+#pragma GCC unroll 8
+        for (int low = 0; low < 8; low++) {
+            int apart = 1 << level;
+            if (low & apart)
+                continue;
+            uint64_t traded = (word[low] >> 8 * apart ^ word[low + apart]) & kept[level];
+            word[low] ^= traded << 8 * apart;
+            word[low + apart] ^= traded;
+        }
+}
+
+/* Gives each square the byte of its image under the symmetry. */
+INLINE row turned_back(row image, int symmetry) {
+    uint64_t word[8];
+    uint64_t turned[8];
+    memcpy(word, &image, sizeof word);
+    if (symmetry & SIT_TRANSPOSE)
+        transpose_bytes(word);
+    for (int rank = 0; rank < 8; rank++) {
+        uint64_t along = word[symmetry & SIT_MIRROR_RANKS ? 7 - rank : rank];
+        turned[rank] = symmetry & SIT_MIRROR_FILES ? __builtin_bswap64(along) : along;
+    }
+    return row_at((const uint8_t *)turned);
 }
 
 #endif

@@ -88,7 +88,6 @@ static inline sit_lengths sit_lengths_of(const sit_rules *rules, sit_metric metr
 typedef struct {
     uint32_t lost, blessed, cursed, won;
     sit_score losses[2], wins[2];
-    bool go_by_twos; /* every loss is in an even number of plies, and every win in an odd one */
 } sit_score_tally;
 
 /* One slice's share of a search of one ply. */
@@ -186,12 +185,11 @@ typedef struct {
                                uint64_t changed);
 
     /* Takes in one zeroing move, which is legal at the places of `legal`. */
-    void (*add_exit)(sit_slice_exits *exits, const uint64_t legal[64], sit_slice_scores after);
+    void (*add_exit)(sit_slice_exits *exits, const uint64_t legal[64], sit_kept_rows after);
     /* Takes in a king's captures on a square. `legal` is of the places before it, and `safe` after.
      */
     void (*add_king_exit)(sit_slice_exits *exits, sit_color mover, int square,
-                          const uint64_t legal[64], const uint64_t safe[64],
-                          sit_slice_scores after);
+                          const uint64_t legal[64], const uint64_t safe[64], sit_kept_rows after);
     /* Makes `best` the worth of the best exit, for WDL or a distance to mate, in the exits' rows.
      */
     void (*settle_exits)(sit_slice_exits *exits, sit_metric metric);
@@ -204,12 +202,19 @@ typedef struct {
     /* The reverse, into another slice. */
     void (*spread_rows)(uint64_t rows, const sit_score *kept, const uint64_t legal[64],
                         sit_score *slice);
-    /* As keep_rows(), for so many rows in which the illegal positions have none or a draw. It gives
-     * their range too. */
-    uint64_t (*keep_decided)(sit_score *rows, size_t count, sit_score_range *range);
-    /* Whole rows of scores as bytes, and the reverse. */
-    void (*narrow)(const sit_score *from, size_t count, sit_narrowing form, uint8_t *to);
-    void (*widen)(const uint8_t *from, size_t count, sit_narrowing form, sit_score *to);
+
+    /* Whole rows of scores as narrow ones, or false if any does not fit; and the reverse. */
+    bool (*narrow)(const sit_score *from, size_t count, int stride_bits, uint8_t *to);
+    void (*widen)(const uint8_t *from, size_t count, int stride_bits, bool mirrored, sit_score *to);
+    /* For narrow scores: draw_rows(), keep_rows(), sit_rearrange_row(), and paint(), which counts
+     * the positions too. */
+    void (*draw_narrow_rows)(uint64_t rows, const uint64_t legal[64], uint8_t *slice);
+    uint64_t (*keep_narrow_rows)(uint8_t *slice, uint64_t among, const uint64_t legal[64]);
+    void (*turn_narrow_row)(const uint8_t *from, int symmetry, uint8_t *to);
+    uint32_t (*paint_narrow)(uint8_t *slice, uint64_t rows, const uint64_t *packed, uint8_t score);
+    /* Makes the columns of 64 rows into rows, `to_bytes` apart, for narrow or for wide scores. */
+    void (*transpose_rows)(const uint8_t *const from[64], bool is_narrow, uint8_t *to,
+                           size_t to_bytes);
 
     sit_transposer *transpose;
     sit_run_reader *read_run;

@@ -208,6 +208,49 @@ INLINE uint64_t byte_bits_of(bytes lanes) {
 
 #endif
 
+/* For bytes: as weave_low() and weave_high(), within each sixteen; and each eight reversed. */
+#if SIT_LANES == 8
+
+INLINE scores weave_low_bytes(bytes a, bytes b) {
+    return (scores)_mm512_unpacklo_epi8((__m512i)a, (__m512i)b);
+}
+INLINE scores weave_high_bytes(bytes a, bytes b) {
+    return (scores)_mm512_unpackhi_epi8((__m512i)a, (__m512i)b);
+}
+INLINE bytes mirrored_bytes(bytes v) {
+    const words order = (words){0, 8, 0, 8, 0, 8, 0, 8} * SIT_FILE_A + 0x0001020304050607ULL;
+    return (bytes)_mm512_shuffle_epi8((__m512i)v, (__m512i)order);
+}
+
+#elif SIT_LANES == 4
+
+INLINE scores weave_low_bytes(bytes a, bytes b) {
+    return (scores)_mm256_unpacklo_epi8((__m256i)a, (__m256i)b);
+}
+INLINE scores weave_high_bytes(bytes a, bytes b) {
+    return (scores)_mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
+}
+INLINE bytes mirrored_bytes(bytes v) {
+    const words order = (words){0, 8, 0, 8} * SIT_FILE_A + 0x0001020304050607ULL;
+    return (bytes)_mm256_shuffle_epi8((__m256i)v, (__m256i)order);
+}
+
+#else
+
+INLINE scores weave_low_bytes(bytes a, bytes b) {
+    return (scores)__builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7,
+                                           23);
+}
+INLINE scores weave_high_bytes(bytes a, bytes b) {
+    return (scores)__builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14,
+                                           30, 15, 31);
+}
+INLINE bytes mirrored_bytes(bytes v) {
+    return (bytes)(words){__builtin_bswap64(((words)v)[0]), __builtin_bswap64(((words)v)[1])};
+}
+
+#endif
+
 /* The scores of two vectors as bytes, which they must fit; and a vector of scores from bytes. */
 #if SIT_LANES == 8
 

@@ -2,36 +2,6 @@
 #include "gen/kernels/build.h"
 #include "gen/kernels/byte_rows.h"
 
-/* Eight words of eight bytes, as a matrix. */
-INLINE void transpose_bytes(uint64_t word[8]) {
-    static const uint64_t kept[] = {0x00FF00FF00FF00FFULL, 0x0000FFFF0000FFFFULL, 0xFFFFFFFFULL};
-#pragma GCC unroll 3
-    for (int level = 0; level < 3; level++)
-#pragma GCC unroll 8
-        for (int low = 0; low < 8; low++) {
-            int apart = 1 << level;
-            if (low & apart)
-                continue;
-            uint64_t traded = (word[low] >> 8 * apart ^ word[low + apart]) & kept[level];
-            word[low] ^= traded << 8 * apart;
-            word[low + apart] ^= traded;
-        }
-}
-
-/* Gives each square the distance of its image under the symmetry. */
-INLINE row turned_back(row image, int symmetry) {
-    uint64_t word[8];
-    uint64_t turned[8];
-    memcpy(word, &image, sizeof word);
-    if (symmetry & SIT_TRANSPOSE)
-        transpose_bytes(word);
-    for (int rank = 0; rank < 8; rank++) {
-        uint64_t along = word[symmetry & SIT_MIRROR_RANKS ? 7 - rank : rank];
-        turned[rank] = symmetry & SIT_MIRROR_FILES ? __builtin_bswap64(along) : along;
-    }
-    return row_at((const uint8_t *)turned);
-}
-
 /* Trades the word man's axis for the bit man's. */
 static void transpose_slice(const void *from, void *to) {
     for (size_t line = 0; line < 8; line++)

@@ -2,6 +2,7 @@
 #ifndef SIT_GEN_KERNELS_PART_KERNELS_H
 #define SIT_GEN_KERNELS_PART_KERNELS_H
 
+#include "gen/kernels/narrow.h"
 #include "tables/index/part_index.h"
 #include "tables/values/score.h"
 
@@ -17,36 +18,23 @@ static inline const sit_score *sit_kept_row(const sit_slice_scores *slice, int r
     return slice->scores + 64 * (size_t)sit_count(slice->rows & (sit_bit(row) - 1));
 }
 
-/* How scores fit a byte each. None is 0, the losses count up from 1, and the three kinds of draw
- * follow them. The wins count down from 255. A step is 2 to the `stride_bits` plies. */
+/* The same as they lie, narrow or wide. */
 typedef struct {
-    uint8_t losses, stride_bits;
-} sit_narrowing;
+    uint64_t rows;
+    const uint8_t *bytes;
+    bool is_narrow;
+    bool mirrored; /* they are those of the slice's left-right mirror image */
+} sit_kept_rows;
 
-enum { SIT_NARROW_DRAWS = 3 };
-
-/* The longest loss and the longest win among some scores, in plies; -1 if there is none. */
+/* The zeroing moves of one side from a slice. All zeros before `best` is none. */
 typedef struct {
-    int loss_plies, win_plies;
-    bool go_by_twos; /* every loss is in an even number of plies, and every win in an odd one */
-} sit_score_range;
-
-/* False if the scores need more values than a byte has. */
-static inline bool sit_choose_narrowing(const sit_score_range *range, sit_narrowing *form) {
-    int stride_bits = range->go_by_twos;
-    int losses = range->loss_plies < 0 ? 0 : 1 + (range->loss_plies >> stride_bits);
-    int wins = range->win_plies < 0 ? 0 : 1 + (range->win_plies >> stride_bits);
-    *form = (sit_narrowing){(uint8_t)losses, (uint8_t)stride_bits};
-    return losses + SIT_NARROW_DRAWS + wins <= UINT8_MAX;
-}
-
-/* The zeroing moves of one side from a slice. All zeros but for `best` is none. */
-typedef struct {
-    uint64_t any[64];   /* the places with a legal one */
-    uint64_t drawn[64]; /* those with one into a row of draws, which `best` does not show */
-    uint64_t rows;      /* where `best` has been written */
-    int limit_plies;    /* for the exit in hand, as in sit_score_of_exit() */
+    uint64_t any[64];     /* the places with a legal one */
+    uint64_t drawn[64];   /* those with one into a row of draws, which `best` does not show */
+    uint64_t rows;        /* where `best` has been written */
+    uint64_t narrow_rows; /* where `narrow_best` has, which is merged into that in the end */
+    int limit_plies;      /* for the exit in hand, as in sit_score_of_exit() */
     _Alignas(64) sit_score best[SIT_SLICE_POSITIONS];
+    uint8_t narrow_best[SIT_SLICE_POSITIONS];
 } sit_slice_exits;
 
 /* Where a slice's pieces stand, in the order of the index's digits. */

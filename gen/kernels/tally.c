@@ -7,7 +7,6 @@ sit_score_tally KERNEL(tally)(const sit_score *rows, size_t count) {
     scores blessed = {0};
     scores cursed = {0};
     scores won = {0};
-    scores off_parity = {0};
     scores losses[2] = {all(SIT_SCORE_TOP), all(0)};
     scores wins[2] = {all(SIT_SCORE_TOP), all(0)};
     EACH_LANES (i, count) {
@@ -18,14 +17,12 @@ sit_score_tally KERNEL(tally)(const sit_score *rows, size_t count) {
         blessed -= score == SIT_SCORE_BLESSED;
         cursed -= score == SIT_SCORE_CURSED;
         won -= mates;
-        off_parity |= (loses & ~score) | (mates & score);
         losses[0] = lesser(losses[0], score | (~loses & SIT_SCORE_TOP));
         losses[1] = greater(losses[1], score & loses);
         wins[0] = lesser(wins[0], score | (~mates & SIT_SCORE_TOP));
         wins[1] = greater(wins[1], score);
     }
     sit_score_tally sum = {.losses = {SIT_SCORE_TOP, 0}, .wins = {SIT_SCORE_TOP, 0}};
-    sum.go_by_twos = !nonzero_lanes((words)(off_parity & 1));
     for (int lane = 0; lane < SCORE_LANES; lane++) {
         sum.lost += (uint32_t)lost[lane];
         sum.blessed += (uint32_t)blessed[lane];

@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Scores are turned a rank of the black king at a time, which the processor's own cache holds. */
-enum { RUN_SLOTS = SIT_RECORD_SCORES, RANK_PLACES = 8 * 64 };
+/* The gap keeps the places of a row in different sets of the processor's cache. */
+enum { RUN_SLOTS = SIT_RECORD_SCORES, PLACE_BYTES = RUN_SLOTS * sizeof(sit_score) + 64 };
 
-/* The gaps keep the rows in different sets of that cache. */
 typedef struct {
-    sit_score by_slot[RUN_SLOTS + 1][RANK_PLACES + 32]; /* the last starts with a row of draws */
-    sit_score by_place[64][RUN_SLOTS + 32];
+    uint8_t by_place[64][PLACE_BYTES]; /* one row's */
+    /* For the slices that cannot be read where they lie. */
+    uint8_t spare[RUN_SLOTS][SIT_MAX_KEPT_BYTES + 64];
 } turning_room;
 
 typedef struct {
@@ -40,121 +40,157 @@ static target target_of(const moving *job, sit_color side, int place, int colors
     return (target){side ^ swaps, placing.chunk, turn * job->self->slots + job->first_slot};
 }
 
-static sit_journal *lock_journal(const moving *job, target to) {
-    const sit_pass *pass = job->self->pass;
-    pthread_mutex_lock(&job->self->locks[to.side * pass->geometry->layout.chunks + to.chunk]);
-    return &pass->solved.of[to.side][SIT_WINS][to.chunk];
+static sit_journal *journal_of(const moving *job, target to, sit_outcome outcome) {
+    return &job->self->pass->solved.of[to.side][outcome][to.chunk];
 }
 
-static sit_status unlock_journal(const moving *job, int worker, target to, bool enough,
-                                 sit_error *error) {
+/* A lock guards the chunks of a side that have the black king on one square or its mirror image.
+ * So the places of a part's row mostly share one. */
+static pthread_mutex_t *lock_of(const moving *job, target to) {
+    int black = job->self->pass->geometry->chunk[to.chunk].king[SIT_BLACK];
+    return &job->self->locks[64 * to.side + (black & 4 ? black ^ 7 : black)];
+}
+
+/* `*held` is NULL or locked, and so may `wanted` be. */
+static void change_lock(pthread_mutex_t **held, pthread_mutex_t *wanted) {
+    if (*held && *held != wanted)
+        pthread_mutex_unlock(*held);
+    if (wanted && *held != wanted)
+        pthread_mutex_lock(wanted);
+    *held = wanted;
+}
+
+static sit_status settle(const moving *job, int worker, target to, bool enough, sit_error *error) {
     const sit_pass *pass = job->self->pass;
     sit_journals_settle(&pass->solved, pass->io[worker], to.side, SIT_WINS, to.chunk);
-    pthread_mutex_unlock(&job->self->locks[to.side * pass->geometry->layout.chunks + to.chunk]);
     return enough ? sit_spill_status(pass->io[worker], error)
                   : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
 /* ---- Scores ---- */
 
-static void raise_longest(sit_journal *journal, int plies) {
-    journal->longest_plies = plies > journal->longest_plies ? plies : journal->longest_plies;
-}
-
-static sit_status add_scores(const moving *job, int worker, target to, sit_score *scores,
-                             size_t count, sit_error *error) {
-    const sit_pass *pass = job->self->pass;
-    sit_score_range range;
-    sit_journal *journal = lock_journal(job, to);
-    bool enough = sit_record_scores(journal, pass->pages, pass->kernels, to.first_slot, scores,
-                                    count, &range);
-    raise_longest(journal, range.win_plies);
-    raise_longest(&pass->solved.of[to.side][SIT_LOSSES][to.chunk], range.loss_plies);
-    return unlock_journal(job, worker, to, enough, error);
-}
-
 /* Some slots of one side, while they are turned. */
 typedef struct {
     sit_color side;
     uint32_t first, count;
     turning_room *room;
-    /* By slot, the rank's rows that `by_slot` has, one after the other. */
-    uint8_t rows[RUN_SLOTS];
-    uint8_t rows_of_64[SIT_RECORD_ROWS]; /* those that any of each 64 slots has */
+    bool is_narrow; /* all of them, or else none */
+    uint64_t rows[RUN_SLOTS];
+    const uint8_t *next_row[RUN_SLOTS];
+    uint64_t rows_of_64[SIT_RECORD_ROWS]; /* those that any of each 64 slots has */
 } run;
 
-/* Returns the rows that any slot has. */
-static unsigned take_rank(const moving *job, run *own, int rank) {
+/* False if it is to be narrow and is not. */
+static bool take_slices(const moving *job, run *own) {
     memset(own->rows, 0, sizeof own->rows);
     memset(own->rows_of_64, 0, sizeof own->rows_of_64);
-    unsigned any = 0;
-    uint32_t slice = own->first % job->part_slots;
-    const sit_solved_part *part = &job->solver->solved[own->first / job->part_slots];
     for (uint32_t i = 0; i < own->count; i++) {
-        const sit_part_scores *scores = &part->side[own->side];
-        if (slice < scores->index.slices)
-            own->rows[i] = (uint8_t)(sit_part_scores_rows(scores, slice, SIT_RANK_1 << 8 * rank,
-                                                          own->room->by_slot[i])
-                                         .rows >>
-                                     8 * rank);
-        any |= own->rows_of_64[i / 64] |= own->rows[i];
-        if (++slice == job->part_slots) {
-            slice = 0;
-            part++;
-        }
+        const sit_part_scores *scores =
+            &job->solver->solved[(own->first + i) / job->part_slots].side[own->side];
+        uint32_t slice = (own->first + i) % job->part_slots;
+        uint8_t *spare = own->room->spare[i];
+        if (slice >= scores->index.slices || !scores->slice[slice].rows)
+            continue;
+        if (own->is_narrow && !scores->slice[slice].is_narrow)
+            return false;
+        sit_kept_rows kept =
+            own->is_narrow
+                ? sit_part_scores_view(scores, slice, spare)
+                : (sit_kept_rows){sit_part_scores_rows(scores, slice, (sit_score *)spare).rows,
+                                  .bytes = spare};
+        own->rows_of_64[i / 64] |= own->rows[i] = kept.rows;
+        own->next_row[i] = kept.bytes;
     }
-    return any;
+    return true;
 }
 
-static void turn_row(const moving *job, const run *own, int file) {
-    enum { STRIDE = sizeof *own->room->by_slot / sizeof(sit_score) };
-    size_t to_at[64];
-    for (size_t i = 0; i < 64; i++)
-        to_at[i] = i * (sizeof *own->room->by_place / sizeof(sit_score));
-    for (size_t first = 0; first < own->count; first += 64) {
-        sit_score *to = own->room->by_place[0] + first;
-        if (!(own->rows_of_64[first / 64] >> file & 1)) {
-            for (size_t i = 0; i < 64; i++)
-                memset(to + to_at[i], 0, 64 * sizeof *to);
+/* Takes the rows in rising order, and returns the 64s of slots that have this one. */
+static uint8_t turn_row(const moving *job, run *own, int row) {
+    size_t row_bytes = sit_row_bytes(own->is_narrow);
+    const uint8_t *draws = sit_row_of_draws(own->is_narrow);
+    unsigned given = 0;
+    for (size_t at = 0; at < SIT_RECORD_ROWS; at++) {
+        if (!(own->rows_of_64[at] >> row & 1))
             continue;
+        const uint8_t *from[64];
+        for (size_t i = 0, slot = 64 * at; i < 64; i++, slot++) {
+            from[i] = draws;
+            if (own->rows[slot] >> row & 1) {
+                from[i] = own->next_row[slot];
+                __builtin_prefetch(own->next_row[slot] += row_bytes, 0, 2);
+            }
         }
-        size_t from_at[64];
-        for (size_t i = 0; i < 64; i++) {
-            unsigned rows = own->rows[first + i];
-            from_at[i] = rows >> file & 1 ? (first + i) * STRIDE +
-                                                64 * (size_t)sit_count(rows & ((1U << file) - 1))
-                                          : (size_t)RUN_SLOTS * STRIDE;
-        }
-        job->self->pass->kernels->transpose(own->room->by_slot[0], from_at, to, to_at);
+        job->self->pass->kernels->transpose_rows(
+            from, own->is_narrow, own->room->by_place[0] + at * row_bytes, PLACE_BYTES);
+        given |= 1U << at;
     }
+    return (uint8_t)given;
 }
 
 static sit_status move_row(const moving *job, int worker, const run *own, int row,
-                           sit_error *error) {
+                           sit_record_form form, int colors, sit_error *error) {
+    enum { AHEAD = 3 };
+    const sit_pass *pass = job->self->pass;
+    const sit_score_recorder recorder = {pass->pages, pass->kernels,
+                                         sit_narrow_stride_bits(pass->metric)};
+    target to[64];
+    int places[64];
+    int count = 0;
+    for (sit_bitboard apart = sit_apart_from[row]; apart; count++) {
+        places[count] = sit_pop(&apart);
+        to[count] = target_of(job, own->side, 64 * row + places[count], colors);
+    }
+    size_t words =
+        SIT_RECORD_HEAD_WORDS + (size_t)sit_count(form.rows) * sit_row_bytes(form.is_narrow) / 8;
     sit_status status = SIT_OK;
-    for (int colors = 0; colors < job->self->turns; colors += SIT_TURN_COLORS) {
-        turn_row(job, own, row % 8);
-        for (sit_bitboard apart = sit_apart_from[row]; apart && status == SIT_OK;) {
-            int white = sit_pop(&apart);
-            target to = target_of(job, own->side, 64 * row + white, colors);
-            to.first_slot += own->first;
-            status = add_scores(job, worker, to, own->room->by_place[white], own->count, error);
-        }
+    pthread_mutex_t *held = NULL;
+    for (int i = 0; i < count && status == SIT_OK; i++) {
+        change_lock(&held, lock_of(job, to[i]));
+        if (!colors && i + 2 * AHEAD < count)
+            __builtin_prefetch(journal_of(job, to[i + 2 * AHEAD], SIT_WINS), 1);
+        if (!colors && i + AHEAD < count)
+            sit_journal_expect_adding(journal_of(job, to[i + AHEAD], SIT_WINS), words);
+        bool enough =
+            sit_record_scores(&recorder, journal_of(job, to[i], SIT_WINS),
+                              to[i].first_slot + own->first, form, own->room->by_place[places[i]]);
+        status = settle(job, worker, to[i], enough, error);
+    }
+    change_lock(&held, NULL);
+    return status;
+}
+
+/* The sides take turns, since they share no lock. */
+static sit_status move_scores(void *context, int worker, uint32_t item, sit_error *error) {
+    const moving *job = context;
+    run own = {.side = item % 2,
+               .first = item / 2 * RUN_SLOTS,
+               .room = job->self->rooms[worker].data,
+               .is_narrow = true};
+    own.count = job->slots - own.first < RUN_SLOTS ? job->slots - own.first : RUN_SLOTS;
+    while (!take_slices(job, &own))
+        own.is_narrow = false;
+    sit_status status = SIT_OK;
+    for (int row = 0; row < 64 && status == SIT_OK; row++) {
+        sit_record_form form = {(uint16_t)own.count, turn_row(job, &own, row), own.is_narrow};
+        for (int colors = 0; form.rows && colors < job->self->turns && status == SIT_OK;
+             colors += SIT_TURN_COLORS)
+            status = move_row(job, worker, &own, row, form, colors, error);
     }
     return status;
 }
 
-static sit_status move_scores(void *context, int worker, uint32_t item, sit_error *error) {
-    const moving *job = context;
-    run own = {.side = item / job->side_tasks,
-               .first = item % job->side_tasks / 8 * RUN_SLOTS,
-               .room = job->self->rooms[worker].data};
-    int rank = (int)(item % 8);
-    own.count = job->slots - own.first < RUN_SLOTS ? job->slots - own.first : RUN_SLOTS;
-    sit_status status = SIT_OK;
-    for (uint64_t files = take_rank(job, &own, rank); files && status == SIT_OK;)
-        status = move_row(job, worker, &own, 8 * rank + sit_pop(&files), error);
-    return status;
+/* Lets the statistics find their examples. */
+static void note_longest(const moving *job, const sit_part_scores *scores) {
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
+        const sit_distances *own = &scores->distances[outcome == SIT_WINS];
+        for (int colors = 0; own->total && colors < job->self->turns; colors += SIT_TURN_COLORS) {
+            int place = (int)(own->longest_at % SIT_SLICE_POSITIONS);
+            sit_journal *journal =
+                journal_of(job, target_of(job, scores->side, place, colors), outcome);
+            journal->longest_plies =
+                own->longest > journal->longest_plies ? own->longest : journal->longest_plies;
+        }
+    }
 }
 
 /* ---- Delays ---- */
@@ -212,7 +248,7 @@ static size_t drop_repeats(const sit_pass *pass, target to, sit_slot_delay *dela
 
 static sit_status add_delays(const moving *job, int worker, target to, const sit_slot_delay *delays,
                              size_t count, sit_error *error) {
-    sit_journal *journal = lock_journal(job, to);
+    sit_journal *journal = journal_of(job, to, SIT_WINS);
     bool enough = true;
     for (size_t done = 0, some = 0; done < count && enough; done += some) {
         size_t words = sit_journal_room_words(journal);
@@ -225,7 +261,7 @@ static sit_status add_delays(const moving *job, int worker, target to, const sit
             memcpy(record->set, delays + done, some * sizeof *delays);
         }
     }
-    return unlock_journal(job, worker, to, enough, error);
+    return settle(job, worker, to, enough, error);
 }
 
 static bool has_repeats(const moving *job, const listing *list) {
@@ -265,6 +301,7 @@ static sit_status move_delays(void *context, int worker, uint32_t item, sit_erro
     if (status == SIT_OK && !list_delays(job, worker, &list))
         status = sit_spill_status(&batch->workers[worker]->io, error);
     bool repeats = has_repeats(job, &list);
+    pthread_mutex_t *held = NULL;
     for (uint32_t place = 0, first = 0; place < SIT_SLICE_POSITIONS && status == SIT_OK;
          first = list.next[place++]) {
         size_t count = list.next[place] - first;
@@ -274,8 +311,10 @@ static sit_status move_delays(void *context, int worker, uint32_t item, sit_erro
         to.first_slot += slot_of_group(job, list.first_group);
         if (repeats)
             count = drop_repeats(job->self->pass, to, list.delays + first, count);
+        change_lock(&held, lock_of(job, to));
         status = add_delays(job, worker, to, list.delays + first, count, error);
     }
+    change_lock(&held, NULL);
     return status;
 }
 
@@ -288,7 +327,9 @@ sit_status sit_by_chunk_add(const sit_by_chunk *self, const sit_part_solver *sol
     bool has_delays = self->pass->metric == SIT_DTH;
     job.task_groups = job.part_slots < SIT_GROUP_SLICES ? SIT_GROUP_SLICES / job.part_slots : 1;
     job.side_tasks = has_delays ? (solver->batch.groups + job.task_groups - 1) / job.task_groups
-                                : 8 * ((job.slots + RUN_SLOTS - 1) / RUN_SLOTS);
+                                : (job.slots + RUN_SLOTS - 1) / RUN_SLOTS;
+    for (size_t i = 0; i < 2 * solver->count; i++)
+        note_longest(&job, &solver->solved[i / 2].side[i % 2]);
     return sit_pool_run(self->pass->pool, 2 * job.side_tasks,
                         has_delays ? move_delays : move_scores, &job, error);
 }
@@ -300,26 +341,25 @@ uint64_t sit_by_chunk_worker_bytes(sit_metric solved) {
                : sizeof(turning_room);
 }
 
+enum { LOCKS = 2 * 64 };
+
 sit_status sit_by_chunk_open(sit_by_chunk *self, sit_error *error) {
-    const sit_pass *pass = self->pass;
-    size_t journals = 2 * (size_t)pass->geometry->layout.chunks;
-    self->rooms = calloc((size_t)sit_pool_threads(pass->pool), sizeof *self->rooms);
-    if (!self->rooms || !(self->locks = calloc(journals, sizeof(pthread_mutex_t))))
+    int threads = sit_pool_threads(self->pass->pool);
+    self->rooms = calloc((size_t)threads, sizeof *self->rooms);
+    if (!self->rooms || !(self->locks = calloc(LOCKS, sizeof(pthread_mutex_t))))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    for (size_t i = 0; i < journals; i++)
+    for (size_t i = 0; i < LOCKS; i++)
         pthread_mutex_init(&self->locks[i], NULL);
     sit_status status = SIT_OK;
-    for (int i = 0; i < sit_pool_threads(pass->pool) && status == SIT_OK; i++)
-        if ((status = sit_region_new(&self->rooms[i], sizeof(turning_room), error)) == SIT_OK)
-            sit_fill_with_draws(((turning_room *)self->rooms[i].data)->by_slot[RUN_SLOTS], 64);
+    for (int i = 0; i < threads && status == SIT_OK; i++)
+        status = sit_region_new(&self->rooms[i], sizeof(turning_room), error);
     return status;
 }
 
 void sit_by_chunk_close(sit_by_chunk *self) {
-    const sit_pass *pass = self->pass;
-    for (size_t i = 0; self->locks && i < 2 * (size_t)pass->geometry->layout.chunks; i++)
+    for (size_t i = 0; self->locks && i < LOCKS; i++)
         pthread_mutex_destroy(&self->locks[i]);
-    for (int i = 0; self->rooms && i < sit_pool_threads(pass->pool); i++)
+    for (int i = 0; self->rooms && i < sit_pool_threads(self->pass->pool); i++)
         sit_region_free(&self->rooms[i]);
     free(self->locks);
     free(self->rooms);

@@ -14,7 +14,7 @@ typedef struct {
     const sit_pass *pass;
     uint32_t slots; /* of one turn */
     int turns;
-    pthread_mutex_t *locks; /* by side and chunk */
+    pthread_mutex_t *locks; /* of the journals */
     sit_region *rooms;      /* by worker */
 } sit_by_chunk;
 

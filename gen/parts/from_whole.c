@@ -14,6 +14,8 @@
 
 /* With fewer pages to each, the journals would go to disk in crumbs. */
 enum { RUN_SLOTS = SIT_RECORD_SCORES, LEAST_RUN_PAGES = 8 };
+/* The gap keeps the same row of each slice in different sets of the processor's cache. */
+enum { SLICE_BYTES = SIT_MAX_KEPT_BYTES + 64 };
 
 /* The placements of the kings that a chunk stands for, in the colours of the parts. */
 typedef struct {
@@ -23,7 +25,7 @@ typedef struct {
 } chunk_images;
 
 typedef struct {
-    _Alignas(64) sit_score slices[SIT_GROUP_POSITIONS];
+    _Alignas(64) uint8_t slices[64][SLICE_BYTES];
     sit_by_slice by_place;
     sit_spill_io io;
 } worker_room;
@@ -43,6 +45,7 @@ typedef struct {
     sit_journals journals; /* of which white's wins are used */
     pthread_mutex_t *locks;
     sit_region workers;
+    sit_region narrowed; /* a chunk for each worker */
 } reading;
 
 static worker_room *room_of(const reading *self, int worker) {
@@ -78,99 +81,143 @@ static uint32_t transformed(uint32_t index, uint32_t mirrors, uint32_t files, bo
     return transposes ? (index & files) << 3 | (index >> 3 & files) : index;
 }
 
-static void gather(const reading *self, const sit_score *chunk, int symmetry, uint32_t run,
+typedef struct {
+    const uint8_t *bytes;
+    bool is_narrow;
+} chunk_scores;
+
+static void gather(const reading *self, chunk_scores chunk, int symmetry, uint32_t run,
                    sit_score gathered[RUN_SLOTS]) {
     uint32_t files = (uint32_t)((sit_chunk_positions(&self->layout) - 1) / 63 * 7);
     uint32_t mirrors =
         (symmetry & SIT_MIRROR_FILES ? files : 0) | (symmetry & SIT_MIRROR_RANKS ? files << 3 : 0);
     bool transposes = symmetry & SIT_TRANSPOSE;
     const uint32_t *indices = self->indices + (size_t)run * RUN_SLOTS;
+    const sit_score *wide = (const sit_score *)chunk.bytes;
+    uint8_t *narrow = (uint8_t *)gathered;
     size_t count = (run_slots(self, run) + 63) / 64 * 64;
     if (self->in_rows) {
-        for (size_t i = 0; i < count; i += 64)
-            sit_rearrange_row(chunk + (transformed(indices[i], mirrors, files, transposes) & ~63U),
-                              symmetry ^ (self->turn ? SIT_MIRROR_RANKS : 0), gathered + i);
+        symmetry ^= self->turn ? SIT_MIRROR_RANKS : 0;
+        for (size_t i = 0; i < count; i += 64) {
+            uint32_t row = transformed(indices[i], mirrors, files, transposes) & ~63U;
+            if (chunk.is_narrow)
+                self->reader->room->kernels->turn_narrow_row(chunk.bytes + row, symmetry,
+                                                             narrow + i);
+            else
+                sit_rearrange_row(wide + row, symmetry, gathered + i);
+        }
         return;
     }
     uint32_t at[RUN_SLOTS];
     for (size_t i = 0; i < RUN_SLOTS; i++)
         at[i] = transformed(indices[i], mirrors, files, transposes);
-    SIT_UNROLL
-    for (size_t i = 0; i < count; i++)
-        gathered[i] = chunk[at[i]];
+    for (size_t first = 0; first < count; first += 64)
+        if (chunk.is_narrow)
+            for (size_t i = first; i < first + 64; i++)
+                narrow[i] = chunk.bytes[at[i]];
+        else
+            for (size_t i = first; i < first + 64; i++)
+                gathered[i] = wide[at[i]];
+}
+
+static sit_status add_to_run(const reading *self, sit_spill_io *io, chunk_scores chunk,
+                             const chunk_images *images, uint32_t run, sit_error *error) {
+    size_t slots = run_slots(self, run);
+    sit_record_form form = {(uint16_t)slots, (uint8_t)((1U << (slots + 63) / 64) - 1),
+                            chunk.is_narrow};
+    sit_journal *journal = journal_of(self, run);
+    const sit_score_recorder recorder = {self->journals.pages, io->kernels,
+                                         self->scores[0]->stride_bits};
+    bool enough = true;
+    pthread_mutex_lock(&self->locks[run]);
+    for (int i = 0; i < images->count; i++) {
+        _Alignas(64) sit_score gathered[RUN_SLOTS];
+        sit_journal_expect_adding(journal, RUN_SLOTS / 8);
+        gather(self, chunk, images->symmetry[i], run, gathered);
+        enough &= sit_record_scores(&recorder, journal, images->place[i], form,
+                                    (const uint8_t *)gathered);
+    }
+    sit_journals_settle(&self->journals, io, SIT_WHITE, SIT_WINS, run);
+    pthread_mutex_unlock(&self->locks[run]);
+    return enough ? sit_spill_status(io, error) : sit_fail(error, SIT_NO_MEMORY, "out of memory");
 }
 
 static sit_status read_chunk(void *context, int worker, uint32_t item, sit_error *error) {
     const reading *self = context;
     sit_spill_io *io = &room_of(self, worker)->io;
-    uint32_t chunk = sit_bulk_chunk(self->bulk, item);
-    const chunk_images *images = &self->images[chunk];
+    uint32_t number = sit_bulk_chunk(self->bulk, item);
     const sit_score *scores = NULL;
-    sit_status status = sit_bulk_read(self->bulk, worker, self->side, chunk, &scores, error);
-    for (uint32_t run = 0; run < self->runs && status == SIT_OK; run++) {
-        _Alignas(64) sit_score gathered[SIT_SYMMETRIES][RUN_SLOTS];
-        for (int i = 0; i < images->count; i++)
-            gather(self, scores, images->symmetry[i], run, gathered[i]);
-        bool enough = true;
-        sit_score_range range;
-        pthread_mutex_lock(&self->locks[run]);
-        for (int i = 0; i < images->count; i++)
-            enough &=
-                sit_record_scores(journal_of(self, run), self->journals.pages, io->kernels,
-                                  images->place[i], gathered[i], run_slots(self, run), &range);
-        sit_journals_settle(&self->journals, io, SIT_WHITE, SIT_WINS, run);
-        pthread_mutex_unlock(&self->locks[run]);
-        status =
-            enough ? sit_spill_status(io, error) : sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    }
+    sit_status status = sit_bulk_read(self->bulk, worker, self->side, number, &scores, error);
+    if (status != SIT_OK)
+        return status;
+    size_t positions = sit_chunk_positions(&self->layout);
+    uint8_t *narrowed = (uint8_t *)self->narrowed.data + (size_t)worker * positions;
+    chunk_scores chunk = {
+        narrowed, io->kernels->narrow(scores, positions, self->scores[0]->stride_bits, narrowed)};
+    chunk.bytes = chunk.is_narrow ? narrowed : (const uint8_t *)scores;
+    for (uint32_t run = 0; run < self->runs && status == SIT_OK; run++)
+        status = add_to_run(self, io, chunk, &self->images[number], run, error);
     return status;
 }
 
-/* Gives the 64 places of a row their scores in the `row`th 64 slots of a run. False, with nothing
- * given, if all are draws. */
-static bool unpack_square(const worker_room *own, size_t first_place, int row,
-                          sit_score square[64 * 64]) {
-    uint64_t given = 0;
-    for (size_t i = 0; i < 64; i++) {
-        const size_t *first = &own->by_place.first[2 * (first_place + i)];
-        if (first[0] == first[1])
-            continue;
-        const sit_record *record = own->by_place.records[first[0]];
-        uint64_t rows = sit_form_of_record(record).rows;
-        if (rows >> row & 1) {
-            sit_recorded_rows(record, own->io.kernels, (size_t)sit_count(rows & (sit_bit(row) - 1)),
-                              1, square + 64 * i);
-            given |= sit_bit((int)i);
-        }
+/* A run's records, while they are taken a row at a time. */
+typedef struct {
+    bool is_narrow;                                                 /* all of them */
+    uint8_t rows[SIT_SLICE_POSITIONS], narrow[SIT_SLICE_POSITIONS]; /* by place */
+    uint8_t rows_of_64[64];
+    const uint8_t *next_row[SIT_SLICE_POSITIONS];
+} run_records;
+
+static void take_records(const sit_by_slice *by_place, run_records *records) {
+    memset(records, 0, offsetof(run_records, next_row));
+    records->is_narrow = true;
+    for (size_t i = 0; i < by_place->first[2 * SIT_SLICE_POSITIONS]; i++) {
+        const sit_record *record = by_place->records[i];
+        sit_record_form form = sit_form_of_record(record);
+        records->rows_of_64[record->slice / 64] |= records->rows[record->slice] = form.rows;
+        records->is_narrow &= records->narrow[record->slice] = form.is_narrow;
+        records->next_row[record->slice] = (const uint8_t *)record->set;
     }
-    for (uint64_t left = given ? ~given : 0; left;)
-        sit_fill_with_draws(square + 64 * (size_t)sit_pop(&left), 64);
-    return given;
 }
 
-static sit_status turn_slots(const reading *self, worker_room *own, uint32_t run, int row_of_run,
-                             sit_error *error) {
-    size_t from_at[64];
-    size_t to_at[64];
-    for (size_t i = 0; i < 64; i++) {
-        from_at[i] = 64 * i;
-        to_at[i] = i * SIT_SLICE_POSITIONS;
-    }
-    uint64_t rows = 0;
-    for (int row = 0; row < 64; row++) {
-        _Alignas(64) sit_score square[64 * 64];
-        if (!unpack_square(own, 64 * (size_t)row, row_of_run, square))
+/* Gives a row of the worker's 64 slices their scores, from the `at`th row of the records. */
+static void turn_row(const reading *self, worker_room *own, run_records *records, size_t row,
+                     int at) {
+    const sit_kernels *kernels = own->io.kernels;
+    const uint8_t *draws = sit_row_of_draws(records->is_narrow);
+    const uint8_t *from[64];
+    _Alignas(64) sit_score widened[64][64];
+    for (size_t i = 0, place = 64 * row; i < 64; i++, place++) {
+        from[i] = draws;
+        if (!(records->rows[place] >> at & 1))
             continue;
-        own->io.kernels->transpose(square, from_at, own->slices + 64 * (size_t)row, to_at);
-        rows |= sit_bit(row);
+        from[i] = records->next_row[place];
+        __builtin_prefetch((records->next_row[place] += sit_row_bytes(records->narrow[place])) + 63,
+                           0, 2);
+        if (records->narrow[place] == records->is_narrow)
+            continue;
+        kernels->widen(from[i], 64, self->scores[0]->stride_bits, false, widened[i]);
+        from[i] = (const uint8_t *)widened[i];
     }
+    kernels->transpose_rows(from, records->is_narrow,
+                            own->slices[0] + row * sit_row_bytes(records->is_narrow), SLICE_BYTES);
+}
+
+static sit_status turn_slots(const reading *self, worker_room *own, run_records *records,
+                             uint32_t run, int at, sit_error *error) {
+    uint64_t rows = 0;
+    for (size_t row = 0; row < 64; row++)
+        if (records->rows_of_64[row] >> at & 1) {
+            turn_row(self, own, records, row, at);
+            rows |= sit_bit((int)row);
+        }
     sit_status status = SIT_OK;
-    uint32_t slot = run * RUN_SLOTS + 64 * (uint32_t)row_of_run;
+    uint32_t slot = run * RUN_SLOTS + 64 * (uint32_t)at;
     for (size_t i = 0; i < 64 && rows && slot < self->slots && status == SIT_OK; i++, slot++) {
         const sit_part_scores *scores = self->scores[slot / self->part_slots];
         if (slot % self->part_slots < scores->index.slices)
             status = sit_part_scores_set_rows(scores, slot % self->part_slots, rows,
-                                              own->slices + to_at[i], error);
+                                              records->is_narrow, own->slices[i], error);
     }
     return status;
 }
@@ -186,8 +233,10 @@ static sit_status turn_run(void *context, int worker, uint32_t run, sit_error *e
         return sit_spill_status(&own->io, error);
     self->reader->room->free_bytes += (int64_t)(journal->pages * sizeof(sit_page));
     sit_status status = SIT_OK;
-    for (int row = 0; 64 * (size_t)row < run_slots(self, run) && status == SIT_OK; row++)
-        status = turn_slots(self, own, run, row, error);
+    run_records records;
+    take_records(&own->by_place, &records);
+    for (int at = 0; at < SIT_RECORD_ROWS && status == SIT_OK; at++)
+        status = turn_slots(self, own, &records, run, at, error);
     sit_journal_clear(journal, self->journals.pages);
     return status;
 }
@@ -226,8 +275,11 @@ static sit_status read_runs(reading *self, sit_source source, sit_error *error) 
         return status;
     for (int i = 0; i < threads; i++)
         room_of(self, i)->io.kernels = reader->room->kernels;
-    status = sit_bulk_open_source(reader->path_list, reader->rules, source, reader->pool,
-                                  &self->bulk, error);
+    status = sit_region_new(&self->narrowed, (size_t)threads * sit_chunk_positions(&self->layout),
+                            error);
+    if (status == SIT_OK)
+        status = sit_bulk_open_source(reader->path_list, reader->rules, source, reader->pool,
+                                      reader->lender, &self->bulk, error);
     if (status == SIT_OK)
         status = sit_pool_run(reader->pool, self->layout.chunks, read_chunk, self, error);
     sit_bulk_close(self->bulk);
@@ -239,6 +291,7 @@ static sit_status read_runs(reading *self, sit_source source, sit_error *error) 
         sit_spill_io_release(&room_of(self, i)->io);
     }
     sit_region_free(&self->workers);
+    sit_region_free(&self->narrowed);
     return status;
 }
 
@@ -288,7 +341,7 @@ uint64_t sit_reading_bytes(const sit_rules *rules, sit_source source, int thread
     uint64_t run_bytes = RUN_SLOTS * sizeof(uint32_t) + LEAST_RUN_PAGES * sizeof(sit_page) +
                          SEGMENTS_A_RUN * sizeof(sit_segment);
     uint64_t thread_bytes = sizeof(worker_room) + (layout.axes > 2 ? SORTING_BYTES : 0) +
-                            3 * sit_chunk_positions(&layout) * sizeof(sit_score);
+                            sit_chunk_positions(&layout) * (1 + 3 * sizeof(sit_score));
     return sizeof(reading) + bulk.held_bytes + bulk.working_bytes + runs * run_bytes +
            (uint64_t)threads * thread_bytes;
 }

@@ -12,6 +12,7 @@ typedef struct {
     const sit_rules *rules;
     sit_score_room *room; /* it lends its free memory to a reading, which goes to disk past that */
     sit_pool *pool;
+    struct sit_exact *lender; /* may be NULL; see gen/bulk/exact.h */
 } sit_whole_reader;
 
 /* Fills scores that have just been opened. They are of the source's ending and side, or else all of

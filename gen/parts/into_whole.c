@@ -203,7 +203,8 @@ static sit_status solve_bundle(solving *self, size_t end, sit_error *error) {
 }
 
 static sit_status solve_jobs(solving *self, sit_error *error) {
-    const sit_pass *pass = self->pass;
+    sit_pass *pass = self->pass;
+    bool lends = pass->budget.keeps_sources && !pass->budget.sources_disk_bytes;
     const sit_part_job *jobs = self->plan.jobs;
     sit_reader saved = sit_pass_saved_state(pass, SIT_SOLVING);
     self->first_job = sit_get_number(&saved, self->plan.count - 1);
@@ -219,7 +220,8 @@ static sit_status solve_jobs(solving *self, sit_error *error) {
     if (status == SIT_OK)
         status = sit_part_solver_open(
             &(sit_solver_options){&self->plan, NULL, pass->kernels, pass->pool, pass->pages,
-                                  pass->budget.parts_bytes, self->tasks, count, report, self},
+                                  pass->budget.parts_bytes, self->tasks, count, report, self,
+                                  lends ? &pass->sources : NULL},
             &self->solver, error);
     for (size_t end = self->first_job + 1; end <= self->plan.count && status == SIT_OK; end++)
         if (end == self->plan.count || jobs[end].family != jobs[end - 1].family)

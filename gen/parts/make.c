@@ -174,7 +174,7 @@ static sit_status make_tasks(making *self, const sit_part_job *stand_ins, size_t
     list_tasks(self);
     sit_status status = sit_part_solver_open(
         &(sit_solver_options){self->plan, maker->files, maker->kernels, maker->pool, pages,
-                              spare_bytes(self), self->tasks, self->task_count, report, self},
+                              spare_bytes(self), self->tasks, self->task_count, report, self, NULL},
         &self->solver, error);
     for (size_t first = 0, end = 0; next < self->task_count && status == SIT_OK; first = end) {
         end = sit_part_plan_ending_end(self->plan, first);

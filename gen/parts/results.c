@@ -7,32 +7,89 @@ typedef struct {
     const sit_solved_part *solved;
 } gathering;
 
-static sit_status paint_slice(const sit_by_slice *sorted, size_t own, const sit_part_scores *scores,
-                              uint32_t slice, sit_error *error) {
+/* One slice's records. */
+typedef struct {
+    const sit_record *const *first[SIT_LOSSES + 2]; /* of each outcome, and the end of the last */
+    const sit_part_scores *scores;
+    uint32_t slice;
+    uint64_t rows, legal[64];
+} painting;
+
+static inline void close_up_rows(uint64_t rows, size_t row_bytes, uint8_t *slice) {
+    for (uint8_t *next = slice; rows; next += row_bytes)
+        memmove(next, slice + row_bytes * (size_t)sit_pop(&rows), row_bytes);
+}
+
+static sit_status paint_wide(const painting *job, sit_error *error) {
+    const sit_kernels *kernels = job->scores->room->kernels;
+    _Alignas(64) sit_score painted[SIT_SLICE_POSITIONS];
+    kernels->draw_rows(job->rows, job->legal, painted);
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
+        for (const sit_record *const *each = job->first[outcome]; each < job->first[outcome + 1];
+             each++)
+            kernels->paint(painted, (*each)->rows, (*each)->set,
+                           sit_outcome_score(outcome, (*each)->ply));
+    close_up_rows(job->rows, sit_row_bytes(false), (uint8_t *)painted);
+    return sit_part_scores_put(job->scores, job->slice, (sit_slice_scores){job->rows, painted},
+                               error);
+}
+
+static void add_to_tally(sit_score_tally *tally, sit_score score, uint32_t count) {
+    if (!sit_has_plies(score)) {
+        *(score == SIT_SCORE_CURSED ? &tally->cursed : &tally->blessed) += count;
+        return;
+    }
+    sit_score *range = sit_is_win(score) ? tally->wins : tally->losses;
+    *(sit_is_win(score) ? &tally->won : &tally->lost) += count;
+    range[0] = (sit_score)(score < range[0] ? score : range[0]);
+    range[1] = (sit_score)(score > range[1] ? score : range[1]);
+}
+
+/* No position may be in two records. */
+static sit_status paint_narrow(const painting *job, sit_error *error) {
+    const sit_part_scores *scores = job->scores;
     const sit_kernels *kernels = scores->room->kernels;
-    uint64_t rows = 0;
-    for (size_t i = sorted->first[2 * own]; i < sorted->first[2 * own + 2]; i++)
-        rows |= sorted->records[i]->rows;
-    if (!rows)
+    _Alignas(64) uint8_t painted[SIT_SLICE_POSITIONS];
+    kernels->draw_narrow_rows(job->rows, job->legal, painted);
+    sit_score_tally tally = {.losses = {SIT_SCORE_TOP, 0}, .wins = {SIT_SCORE_TOP, 0}};
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
+        for (const sit_record *const *each = job->first[outcome]; each < job->first[outcome + 1];
+             each++) {
+            sit_score score = sit_outcome_score(outcome, (*each)->ply);
+            add_to_tally(&tally, score,
+                         kernels->paint_narrow(painted, (*each)->rows, (*each)->set,
+                                               sit_narrow_score(score, scores->stride_bits)));
+        }
+    sit_part_census census = sit_slice_census(job->rows, &tally);
+    sit_add_part_census(&scores->group[job->slice / SIT_GROUP_SLICES].census, &census);
+    close_up_rows(job->rows, sit_row_bytes(true), painted);
+    return sit_part_scores_put_narrow(scores, job->slice, job->rows, painted, error);
+}
+
+/* A side that its file leaves out has its first wins twice over. */
+static sit_status paint_slice(const sit_by_slice *sorted, size_t own, const sit_solved_part *solved,
+                              sit_color side, uint32_t slice, sit_error *error) {
+    painting job;
+    job.scores = &solved->side[side];
+    job.slice = slice;
+    job.rows = 0;
+    for (size_t i = 0; i < sizeof job.first / sizeof *job.first; i++)
+        job.first[i] = sorted->records + sorted->first[2 * own + i];
+    int longest_plies = 0;
+    for (const sit_record *const *each = job.first[SIT_WINS]; each < job.first[SIT_LOSSES + 1];
+         each++) {
+        int plies = (*each)->ply == SIT_CURSED_PLY ? 0 : (*each)->ply;
+        longest_plies = plies > longest_plies ? plies : longest_plies;
+        job.rows |= (*each)->rows;
+    }
+    if (!job.rows)
         return SIT_OK;
     sit_position men;
-    uint64_t legal[64];
-    _Alignas(64) sit_score painted[SIT_SLICE_POSITIONS];
-    sit_slice_men(&scores->index, slice, &men);
-    sit_safe_places(&men, sit_opponent(scores->side), legal);
-    kernels->draw_rows(rows, legal, painted);
-    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++) {
-        const size_t *first = &sorted->first[2 * own + outcome];
-        for (size_t i = first[0]; i < first[1]; i++) {
-            const sit_record *record = sorted->records[i];
-            kernels->paint(painted, record->rows, record->set,
-                           sit_outcome_score(outcome, record->ply));
-        }
-    }
-    sit_score *next = painted;
-    for (uint64_t left = rows; left; next += 64)
-        memmove(next, painted + 64 * (size_t)sit_pop(&left), 64 * sizeof *next);
-    return sit_part_scores_put(scores, slice, (sit_slice_scores){rows, painted}, error);
+    sit_slice_men(&job.scores->index, slice, &men);
+    sit_safe_places(&men, sit_opponent(side), job.legal);
+    return sit_fits_narrow(longest_plies, job.scores->stride_bits) && !solved->leaves[side]
+               ? paint_narrow(&job, error)
+               : paint_wide(&job, error);
 }
 
 static sit_status gather_group(void *context, int number, uint32_t item, sit_error *error) {
@@ -43,12 +100,12 @@ static sit_status gather_group(void *context, int number, uint32_t item, sit_err
     sit_color side = item / batch->groups;
     uint32_t at = item % batch->groups;
     sit_group group = sit_batch_group(batch, at);
-    const sit_part_scores *scores = &job->solved[group.part - batch->parts].side[side];
+    const sit_solved_part *solved = &job->solved[group.part - batch->parts];
     if (!sit_sort_by_slice(&worker->by_slice, &batch->solved, &worker->io, side, at, group.count))
         return sit_spill_status(&worker->io, error);
     sit_status status = SIT_OK;
     for (uint32_t own = 0; own < group.count && status == SIT_OK; own++)
-        status = paint_slice(sorted, own, scores, group.first + own, error);
+        status = paint_slice(sorted, own, solved, side, group.first + own, error);
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
         sit_journal_clear(&batch->solved.of[side][outcome][at], batch->pages);
     return status;

@@ -53,6 +53,9 @@ static sit_status put_in_file(sit_score_room *room, const void *bytes, sit_kept_
     return status;
 }
 
+/* Bytes are copied by memmove(), which unlike memcpy() gcc leaves to the library. Its own code for
+ * a size with a known bound is several times slower. */
+
 static bool add_page(sit_score_room *room, sit_page_chain *chain) {
     sit_page *page = sit_page_store_lend(room->pages);
     if (!page)
@@ -70,6 +73,10 @@ sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, const void 
         chain->file_bytes += count;
         return put_in_file(room, bytes, kept, error);
     }
+    /* What lies on one page is read without a copy, which is worth a small gap. */
+    size_t gap = SIT_PAGE_BYTES - chain->last_bytes;
+    if (count > gap && gap < SIT_PAGE_BYTES / 4)
+        chain->last_bytes = SIT_PAGE_BYTES;
     for (size_t done = 0, piece = 0; done < count; done += piece) {
         if ((!chain->last || chain->last_bytes == SIT_PAGE_BYTES) && !add_page(room, chain))
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
@@ -79,14 +86,14 @@ sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, const void 
         }
         piece = SIT_PAGE_BYTES - chain->last_bytes;
         piece = piece < count - done ? piece : count - done;
-        memcpy(sit_page_bytes(chain->last) + chain->last_bytes, (const char *)bytes + done, piece);
+        memmove(sit_page_bytes(chain->last) + chain->last_bytes, (const char *)bytes + done, piece);
         chain->last_bytes += (uint32_t)piece;
     }
     return SIT_OK;
 }
 
 static bool get_from_file(sit_score_room *room, const sit_kept_bytes *kept,
-                          char all[SIT_MAX_KEPT_BYTES]) {
+                          uint8_t all[SIT_MAX_KEPT_BYTES]) {
     const sit_spill *file = &room->file;
     bool is_read = sit_disk_read(file->file, kept->offset, all, kept->count);
     if (is_read && (uint32_t)XXH3_64bits(all, kept->count) == kept->checksum)
@@ -99,24 +106,19 @@ static bool get_from_file(sit_score_room *room, const sit_kept_bytes *kept,
     return false;
 }
 
-bool sit_room_get(sit_score_room *room, const sit_kept_bytes *kept, size_t first, size_t count,
-                  void *bytes) {
-    if (kept->in_file) {
-        char all[SIT_MAX_KEPT_BYTES];
-        if (!get_from_file(room, kept, all))
-            return false;
-        memcpy(bytes, all + first, count);
-        return true;
-    }
+const uint8_t *sit_room_get(sit_score_room *room, const sit_kept_bytes *kept,
+                            uint8_t spare[SIT_MAX_KEPT_BYTES]) {
+    if (kept->in_file)
+        return get_from_file(room, kept, spare) ? spare : NULL;
     const sit_page *page = kept->page;
-    size_t at = kept->first_byte + first;
-    for (size_t done = 0, piece = 0; done < count; done += piece, at += piece) {
-        for (; at >= SIT_PAGE_BYTES; at -= SIT_PAGE_BYTES)
-            page = page->next;
-        piece = SIT_PAGE_BYTES - at < count - done ? SIT_PAGE_BYTES - at : count - done;
-        memcpy((char *)bytes + done, sit_page_bytes(page) + at, piece);
+    if (kept->first_byte + kept->count <= SIT_PAGE_BYTES)
+        return sit_page_bytes(page) + kept->first_byte;
+    for (size_t done = 0, at = kept->first_byte, piece = 0; done < kept->count;
+         done += piece, at = 0, page = page->next) {
+        piece = SIT_PAGE_BYTES - at < kept->count - done ? SIT_PAGE_BYTES - at : kept->count - done;
+        memmove(spare + done, sit_page_bytes(page) + at, piece);
     }
-    return true;
+    return spare;
 }
 
 void sit_room_forget(sit_score_room *room, const sit_kept_bytes *kept) {

@@ -59,9 +59,9 @@ typedef struct {
 
 sit_status sit_room_put(sit_score_room *room, sit_page_chain *chain, const void *bytes,
                         size_t count, sit_kept_bytes *kept, sit_error *error);
-/* Copies `count` of the kept bytes, from `first` on. False if the room has failed in that. */
-bool sit_room_get(sit_score_room *room, const sit_kept_bytes *kept, size_t first, size_t count,
-                  void *bytes);
+/* The kept bytes, where they lie or else copied to `spare`. NULL if the room has failed in that. */
+const uint8_t *sit_room_get(sit_score_room *room, const sit_kept_bytes *kept,
+                            uint8_t spare[SIT_MAX_KEPT_BYTES]);
 /* The first gives up a place in the file, if that is one, and the second a chain's pages. */
 void sit_room_forget(sit_score_room *room, const sit_kept_bytes *kept);
 void sit_room_release(sit_score_room *room, sit_page_chain *chain);

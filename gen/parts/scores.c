@@ -1,13 +1,14 @@
 #include "gen/parts/scores.h"
 
-#include "tables/values/rank_vectors.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 sit_status sit_part_scores_open(sit_part_scores *scores, sit_score_room *room, const sit_part *part,
-                                sit_color side, sit_error *error) {
-    *scores = (sit_part_scores){.index = sit_part_index_of(part), .side = side, .room = room};
+                                sit_color side, sit_metric metric, sit_error *error) {
+    *scores = (sit_part_scores){.index = sit_part_index_of(part),
+                                .side = side,
+                                .stride_bits = sit_narrow_stride_bits(metric),
+                                .room = room};
     scores->slice = calloc(scores->index.slices, sizeof *scores->slice);
     scores->group = calloc(sit_part_groups(&scores->index), sizeof *scores->group);
     if (!scores->slice || !scores->group)
@@ -30,28 +31,38 @@ void sit_part_scores_close(sit_part_scores *scores) {
     *scores = (sit_part_scores){0};
 }
 
+static sit_status keep(const sit_part_scores *scores, uint32_t slice, sit_kept_rows kept,
+                       sit_error *error) {
+    if (!kept.rows)
+        return SIT_OK;
+    sit_kept_slice *own = &scores->slice[slice];
+    sit_status status = sit_room_put(
+        scores->room, &scores->group[slice / SIT_GROUP_SLICES].chain, kept.bytes,
+        sit_row_bytes(kept.is_narrow) * (size_t)sit_count(kept.rows), &own->bytes, error);
+    own->is_narrow = kept.is_narrow;
+    own->rows = status == SIT_OK ? kept.rows : 0;
+    return status;
+}
+
+sit_status sit_part_scores_put_narrow(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
+                                      const uint8_t *kept, sit_error *error) {
+    return keep(scores, slice, (sit_kept_rows){rows, kept, .is_narrow = true}, error);
+}
+
 sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, sit_slice_scores kept,
                                sit_error *error) {
     if (!kept.rows)
         return SIT_OK;
     const sit_kernels *kernels = scores->room->kernels;
-    sit_kept_slice *own = &scores->slice[slice];
-    sit_kept_group *group = &scores->group[slice / SIT_GROUP_SLICES];
     size_t count = 64 * (size_t)sit_count(kept.rows);
     sit_score_tally tally = kernels->tally(kept.scores, count);
     sit_part_census census = sit_slice_census(kept.rows, &tally);
-    sit_add_part_census(&group->census, &census);
+    sit_add_part_census(&scores->group[slice / SIT_GROUP_SLICES].census, &census);
     _Alignas(64) uint8_t bytes[SIT_SLICE_POSITIONS];
-    sit_score_range range = {tally.lost ? sit_score_plies(tally.losses[1]) : -1,
-                             tally.won ? sit_score_plies(tally.wins[0]) : -1, tally.go_by_twos};
-    bool is_narrow = sit_choose_narrowing(&range, &own->form);
-    if (is_narrow)
-        kernels->narrow(kept.scores, count, own->form, bytes);
-    sit_status status =
-        sit_room_put(scores->room, &group->chain, is_narrow ? (const void *)bytes : kept.scores,
-                     is_narrow ? count : count * sizeof(sit_score), &own->bytes, error);
-    own->rows = status == SIT_OK ? kept.rows : 0;
-    return status;
+    return kernels->narrow(kept.scores, count, scores->stride_bits, bytes)
+               ? sit_part_scores_put_narrow(scores, slice, kept.rows, bytes, error)
+               : keep(scores, slice,
+                      (sit_kept_rows){kept.rows, .bytes = (const uint8_t *)kept.scores}, error);
 }
 
 /* False if the slice has no positions. */
@@ -65,15 +76,19 @@ static bool find_legal(const sit_part_scores *scores, uint32_t slice, uint64_t l
 
 sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
                                sit_score every[SIT_SLICE_POSITIONS], sit_error *error) {
-    return sit_part_scores_set_rows(scores, slice, ~0ULL, every, error);
+    return sit_part_scores_set_rows(scores, slice, ~0ULL, false, every, error);
 }
 
 sit_status sit_part_scores_set_rows(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
-                                    sit_score every[SIT_SLICE_POSITIONS], sit_error *error) {
+                                    bool is_narrow, void *every, sit_error *error) {
     uint64_t legal[64];
     if (!find_legal(scores, slice, legal))
         return SIT_OK;
-    sit_slice_scores kept = {scores->room->kernels->keep_rows(every, rows, legal), every};
+    const sit_kernels *kernels = scores->room->kernels;
+    if (is_narrow)
+        return sit_part_scores_put_narrow(
+            scores, slice, kernels->keep_narrow_rows(every, rows, legal), every, error);
+    sit_slice_scores kept = {kernels->keep_rows(every, rows, legal), every};
     return sit_part_scores_put(scores, slice, kept, error);
 }
 
@@ -103,45 +118,31 @@ bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t pl
     return true;
 }
 
-sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t slice,
-                                      uint64_t wanted, sit_score room[SIT_SLICE_POSITIONS]) {
+sit_kept_rows sit_part_scores_view(const sit_part_scores *scores, uint32_t slice,
+                                   uint8_t room[SIT_MAX_KEPT_BYTES]) {
     const sit_kept_slice *own = &scores->slice[slice];
-    if (!(wanted &= own->rows))
-        return (sit_slice_scores){0};
-    uint64_t before = own->rows & (sit_bit(sit_first(wanted)) - 1);
-    uint64_t rows = (own->rows ^ before) & ~0ULL >> __builtin_clzll(wanted);
-    size_t first = 64 * (size_t)sit_count(before);
-    size_t count = 64 * (size_t)sit_count(rows);
-    bool is_narrow = own->bytes.count == 64 * sit_count(own->rows);
-    size_t width = is_narrow ? 1 : sizeof *room;
-    _Alignas(64) uint8_t bytes[SIT_SLICE_POSITIONS];
-    if (!sit_room_get(scores->room, &own->bytes, width * first, width * count,
-                      is_narrow ? (void *)bytes : room))
-        return (sit_slice_scores){0};
-    if (is_narrow)
-        scores->room->kernels->widen(bytes, count, own->form, room);
-    return (sit_slice_scores){rows, room};
+    const uint8_t *bytes = own->rows ? sit_room_get(scores->room, &own->bytes, room) : NULL;
+    return (sit_kept_rows){bytes ? own->rows : 0, bytes, own->is_narrow, false};
 }
 
-sit_slice_scores sit_part_scores_for(const sit_part_scores *scores, const sit_position *men,
-                                     bool mirrored, uint64_t wanted,
-                                     sit_score room[SIT_SLICE_POSITIONS]) {
-    if (!mirrored)
-        return sit_part_scores_rows(scores, sit_slice_of(&scores->index, men), wanted, room);
-    sit_position image = sit_position_turned(men, SIT_TURN_FILES);
-    _Alignas(64) sit_score unturned[SIT_SLICE_POSITIONS];
-    sit_slice_scores from = sit_part_scores_rows(scores, sit_slice_of(&scores->index, &image),
-                                                 sit_mirrored_squares(wanted), unturned);
-    sit_slice_scores to = {sit_mirrored_squares(from.rows) & wanted, room};
-    for (uint64_t rows = to.rows; rows;) {
-        const sit_score *row =
-            sit_kept_row(&from, sit_square_turned(sit_pop(&rows), SIT_TURN_FILES));
-        for (int i = 0; i < 64; i += 8, room += 8) {
-            sit_rank rank = *(const sit_rank *)(row + i);
-            *(sit_rank *)room = __builtin_shufflevector(rank, rank, 7, 6, 5, 4, 3, 2, 1, 0);
-        }
-    }
-    return to;
+sit_kept_rows sit_part_scores_for(const sit_part_scores *scores, const sit_position *men,
+                                  bool mirrored, uint8_t room[SIT_MAX_KEPT_BYTES]) {
+    sit_position image = mirrored ? sit_position_turned(men, SIT_TURN_FILES) : *men;
+    sit_kept_rows kept = sit_part_scores_view(scores, sit_slice_of(&scores->index, &image), room);
+    kept.mirrored = mirrored;
+    return kept;
+}
+
+sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t slice,
+                                      sit_score room[SIT_SLICE_POSITIONS]) {
+    _Alignas(64) uint8_t bytes[SIT_MAX_KEPT_BYTES];
+    sit_kept_rows kept = sit_part_scores_view(scores, slice, bytes);
+    size_t count = 64 * (size_t)sit_count(kept.rows);
+    if (kept.is_narrow)
+        scores->room->kernels->widen(kept.bytes, count, scores->stride_bits, false, room);
+    else if (count)
+        memcpy(room, kept.bytes, count * sizeof *room);
+    return (sit_slice_scores){kept.rows, room};
 }
 
 void sit_part_scores_get(const sit_part_scores *scores, uint32_t slice,
@@ -149,7 +150,7 @@ void sit_part_scores_get(const sit_part_scores *scores, uint32_t slice,
     uint64_t legal[64] = {0};
     _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
     find_legal(scores, slice, legal);
-    sit_slice_scores kept = sit_part_scores_rows(scores, slice, ~0ULL, room);
+    sit_slice_scores kept = sit_part_scores_rows(scores, slice, room);
     scores->room->kernels->spread_rows(kept.rows, kept.scores, legal, every);
 }
 

@@ -1,8 +1,7 @@
 /* The scores of one part with one side to move, while they are at hand.
  *
  * Most parts are mostly drawn, so a slice keeps only its rows that have something other than draws,
- * and in those an illegal position has none. A score takes a byte, unless its slice has too wide a
- * range for that.
+ * and in those an illegal position has none. A slice is narrow (gen/kernels/narrow.h) if it fits.
  *
  * Slices go in groups. Each slice of a group is put at most once, in rising order, and by one
  * thread. One that is never put is all draws. */
@@ -17,7 +16,7 @@ enum { SIT_GROUP_SLICES = 64, SIT_GROUP_POSITIONS = SIT_GROUP_SLICES * SIT_SLICE
 typedef struct {
     uint64_t rows;
     sit_kept_bytes bytes;
-    sit_narrowing form; /* unless it has two bytes a score */
+    bool is_narrow;
 } sit_kept_slice;
 
 typedef struct {
@@ -38,6 +37,7 @@ typedef struct {
 typedef struct {
     sit_part_index index;
     sit_color side;
+    int stride_bits; /* of its narrow slices */
     sit_score_room *room;
     sit_kept_slice *slice;
     sit_kept_group *group;
@@ -56,7 +56,7 @@ static inline uint32_t sit_group_slices(const sit_part_index *index, uint32_t gr
 
 /* All draws. The room must outlive them. Close them even if this fails. */
 sit_status sit_part_scores_open(sit_part_scores *scores, sit_score_room *room, const sit_part *part,
-                                sit_color side, sit_error *error);
+                                sit_color side, sit_metric metric, sit_error *error);
 /* Leaves zeros, and does nothing to zeros. */
 void sit_part_scores_close(sit_part_scores *scores);
 
@@ -66,21 +66,26 @@ sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, si
  * are written over. */
 sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
                                sit_score every[SIT_SLICE_POSITIONS], sit_error *error);
-/* The same where only some rows have been given, and the others are draws. */
+/* The same for narrow scores, whose census is the caller's to add, if any is wanted. */
+sit_status sit_part_scores_put_narrow(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
+                                      const uint8_t *kept, sit_error *error);
+/* As sit_part_scores_set(), narrow or wide, where the rows that are not given are draws. */
 sit_status sit_part_scores_set_rows(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
-                                    sit_score every[SIT_SLICE_POSITIONS], sit_error *error);
+                                    bool is_narrow, void *every, sit_error *error);
 /* Notes that so many more positions have a score, and the index of the first of them. Those of one
  * score come in rising order. False if memory is short. */
 bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements,
                            uint64_t first);
 
-/* At least those of a slice's kept rows that are `wanted`, in `room`. */
-sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t slice,
-                                      uint64_t wanted, sit_score room[SIT_SLICE_POSITIONS]);
+/* A slice's kept rows as they lie, which may be in `room`. */
+sit_kept_rows sit_part_scores_view(const sit_part_scores *scores, uint32_t slice,
+                                   uint8_t room[SIT_MAX_KEPT_BYTES]);
 /* The same for the slice of some men, which may be those of the part's left-right mirror image. */
-sit_slice_scores sit_part_scores_for(const sit_part_scores *scores, const sit_position *men,
-                                     bool mirrored, uint64_t wanted,
-                                     sit_score room[SIT_SLICE_POSITIONS]);
+sit_kept_rows sit_part_scores_for(const sit_part_scores *scores, const sit_position *men,
+                                  bool mirrored, uint8_t room[SIT_MAX_KEPT_BYTES]);
+/* A slice's kept rows, wide, in `room`. */
+sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t slice,
+                                      sit_score room[SIT_SLICE_POSITIONS]);
 /* Gives every place of a slice its score, with none for the illegal ones. */
 void sit_part_scores_get(const sit_part_scores *scores, uint32_t slice,
                          sit_score every[SIT_SLICE_POSITIONS]);

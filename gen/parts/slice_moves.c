@@ -15,10 +15,10 @@ typedef struct {
     sit_slice_exits *found;
 } slice_search;
 
-static sit_slice_scores scores_after(const sit_scored_exit *exit, const sit_position *after,
-                                     uint64_t rows, sit_score room[SIT_SLICE_POSITIONS]) {
-    return exit->after ? sit_part_scores_for(exit->after, after, exit->mirrored, rows, room)
-                       : (sit_slice_scores){0};
+static sit_kept_rows scores_after(const sit_scored_exit *exit, const sit_position *after,
+                                  uint8_t room[SIT_MAX_KEPT_BYTES]) {
+    return exit->after ? sit_part_scores_for(exit->after, after, exit->mirrored, room)
+                       : (sit_kept_rows){0};
 }
 
 static void keep_within(uint64_t set[64], const uint64_t other[64]) {
@@ -52,8 +52,8 @@ static void add_move(const slice_search *search, const sit_scored_exit *exit, si
     }
     if (sit_slides(sit_piece_at(men, move.from)))
         keep_clear(legal, sit_between(move.from, move.to));
-    _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
-    search->how->kernels->add_exit(search->found, legal, scores_after(exit, &after, ~0ULL, room));
+    _Alignas(64) uint8_t room[SIT_MAX_KEPT_BYTES];
+    search->how->kernels->add_exit(search->found, legal, scores_after(exit, &after, room));
 }
 
 static void add_king_capture(const slice_search *search, const sit_scored_exit *exit, int to) {
@@ -61,10 +61,9 @@ static void add_king_capture(const slice_search *search, const sit_scored_exit *
     sit_remove(&after, sit_bit(to));
     uint64_t safe[64];
     sit_safe_places(&after, after.to_move, safe);
-    _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
-    uint64_t rows = after.to_move == SIT_BLACK ? sit_bit(to) : ~0ULL;
+    _Alignas(64) uint8_t room[SIT_MAX_KEPT_BYTES];
     search->how->kernels->add_king_exit(search->found, after.to_move, to, search->legal, safe,
-                                        scores_after(exit, &after, rows, room));
+                                        scores_after(exit, &after, room));
 }
 
 static void add_exit(const slice_search *search, const sit_scored_exit *exit) {
@@ -150,8 +149,9 @@ static void add_king_steps(const slice_search *search, const sit_part_scores *ot
                                                      : 0);                                         \
     search->how->kernels->add_exit(                                                                \
         search->found, where,                                                                      \
-        (sit_slice_scores){kept, room + MARGIN +                                                   \
-                                     ((files) + 8 * (ranks)) * (mover == SIT_WHITE ? 1 : 64)});
+        (sit_kept_rows){kept, .bytes = (const uint8_t *)(room + MARGIN +                           \
+                                                         ((files) + 8 * (ranks)) *                 \
+                                                             (mover == SIT_WHITE ? 1 : 64))});
     SIT_KING_STEPS(STEP)
 #undef STEP
 }
@@ -182,7 +182,7 @@ void sit_weigh_slice_moves(const sit_weighing *how, const sit_position *men, sit
         add_exit(&search, &how->part->exits[side][i]);
     if (how->other_side)
         add_quiet_moves(&search, how->other_side);
-    if (!found->rows)
+    if (!(found->rows | found->narrow_rows))
         return;
     how->kernels->settle_exits(found, how->metric);
     if (sit_rules_promotion_stalemate(how->rules, how->part->index.part.material, side))

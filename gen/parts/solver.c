@@ -104,7 +104,7 @@ static sit_status start_batch(sit_part_solver *self, sit_metric solved, sit_mate
                                  self->journal_bytes, work_path, error);
     for (size_t i = 0; i < 2 * self->count && status == SIT_OK; i++)
         status = sit_part_scores_open(&self->solved[i / 2].side[i % 2], &self->room,
-                                      &self->parts[i / 2].index.part, i % 2, error);
+                                      &self->parts[i / 2].index.part, i % 2, solved, error);
     return status;
 }
 
@@ -200,11 +200,11 @@ sit_status sit_part_solver_open(const sit_solver_options *options, sit_part_solv
                               .kernels = options->kernels,
                               .pool = options->pool,
                               .pages = sit_page_store_branch(options->pages)};
-    self->sources = sit_part_sources_new(
-        &(sit_source_options){.plan = options->plan,
-                              .files = options->files,
-                              .whole = {sit_read_dirs(run), run->rules, &self->room, options->pool},
-                              .keeps_all = !options->files});
+    self->sources = sit_part_sources_new(&(sit_source_options){
+        .plan = options->plan,
+        .files = options->files,
+        .whole = {sit_read_dirs(run), run->rules, &self->room, options->pool, options->lender},
+        .keeps_all = !options->files});
     sit_status status = self->batch.pages && self->sources
                             ? sit_batch_open(&self->batch, error)
                             : sit_fail(error, SIT_NO_MEMORY, "out of memory");

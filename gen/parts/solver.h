@@ -28,6 +28,7 @@ typedef struct {
     /* Called on the calling thread, with the share of all the tasks' work that is done. */
     void (*on_stage)(void *context, sit_stage stage, double done);
     void *context;
+    struct sit_exact *lender; /* as in sit_whole_reader */
 } sit_solver_options;
 
 typedef struct {

@@ -222,7 +222,7 @@ static void hold(sit_part_sources *self, source *own) {
 static sit_status hold_empty(sit_part_sources *self, source *own, sit_error *error) {
     hold(self, own);
     return sit_part_scores_open(&own->scores, self->options.whole.room, &own->what.part,
-                                own->what.side, error);
+                                own->what.side, own->what.metric, error);
 }
 
 static void let_go(source *own) {

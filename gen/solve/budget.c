@@ -137,9 +137,10 @@ static sit_budget spend(sit_origin origin, bool recodes, uint64_t solver_bytes, 
     bool layered = metric == SIT_DTH;
     bool is_helped = !recodes && !sit_pass_builds_on_dtm(rules, material, metric);
     bool sweeps = is_helped && !by_slot;
-    sit_footprint sources = recodes || by_slot
+    sit_footprint sources = recodes || (by_slot && layout.axes >= SIX_MEN_AXES)
                                 ? sit_footprint_of(origin, recodes, threads)
-                                : sit_sources_footprint(rules, material, metric, threads);
+                            : by_slot ? sit_footprint_of_exits(origin, threads)
+                                      : sit_sources_footprint(rules, material, metric, threads);
     /* The sources of four men are too small to be worth a file. */
     uint64_t movable_bytes = layout.axes < FIVE_MEN_AXES ? 0 : sources.held_bytes;
     int leaders = fewest_leaders(is_helped, threads);
@@ -147,7 +148,7 @@ static sit_budget spend(sit_origin origin, bool recodes, uint64_t solver_bytes, 
                                       : solver_bytes,
                     .waiting = waiting_bytes(&layout, layered, leaders),
                     .sources = sources.working_bytes + sources.held_bytes - movable_bytes,
-                    .keeps_sources = layout.axes < SIX_MEN_AXES && !by_slot};
+                    .keeps_sources = layout.axes < SIX_MEN_AXES};
     uint64_t fixed = fixed_bytes(rules, &layout, metric, by_slot, threads) +
                      (uint64_t)leaders * leader_bytes(&layout);
     sit_budget budget = {.least_bytes = fixed + peak_of(held), .keeps_sources = held.keeps_sources};

@@ -8,21 +8,22 @@
 
 static void place_scores(const sit_pass *pass, const sit_record *record, sit_score *scores) {
     sit_record_form form = sit_form_of_record(record);
-    _Alignas(64) sit_score kept[SIT_RECORD_SCORES];
-    sit_recorded_rows(record, pass->kernels, 0, (size_t)sit_count(form.rows), kept);
-    const sit_score *from = kept;
-    for (uint64_t rows = form.rows; rows; from += 64) {
+    const uint8_t *from = (const uint8_t *)record->set;
+    bool in_rows = record->slice < pass->slots_in_rows;
+    for (uint64_t rows = form.rows; rows; from += sit_row_bytes(form.is_narrow)) {
         uint32_t first = 64 * (uint32_t)sit_pop(&rows);
         const uint32_t *indices = pass->slot_indices + record->slice + first;
-        if (record->slice < pass->slots_in_rows) {
-            sit_rearrange_row(from, *indices % 64 ? SIT_MIRROR_FILES : 0,
-                              scores + (*indices & ~63U));
-            continue;
-        }
-        size_t count = form.count - first < 64 ? form.count - first : 64;
+        _Alignas(64) sit_score loose[64];
+        sit_score *row = in_rows ? scores + (*indices & ~63U) : loose;
+        bool mirrored = in_rows && *indices % 64;
+        if (form.is_narrow)
+            pass->kernels->widen(from, 64, sit_narrow_stride_bits(pass->metric), mirrored, row);
+        else
+            sit_rearrange_row((const sit_score *)from, mirrored ? SIT_MIRROR_FILES : 0, row);
+        size_t count = in_rows ? 0 : form.count - first < 64 ? form.count - first : 64;
         SIT_UNROLL
         for (size_t i = 0; i < count; i++)
-            scores[indices[i]] = from[i];
+            scores[indices[i]] = loose[i];
     }
 }
 

@@ -10,16 +10,17 @@ sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_
                             uint64_t rows, int row_count) {
     size_t words = SIT_RECORD_HEAD_WORDS + (size_t)row_count;
     sit_page *page = journal->last;
-    if (!page || page->used_words + words > SIT_PAGE_WORDS) {
+    if (!page || journal->used_words + words > SIT_PAGE_WORDS) {
         page = sit_page_store_take(store);
         if (!page)
             return NULL;
         *(journal->last ? &journal->last->next : &journal->first) = page;
         journal->last = page;
         journal->pages++;
+        journal->used_words = 0;
     }
-    sit_record *record = (sit_record *)(page->words + page->used_words);
-    page->used_words += words;
+    sit_record *record = (sit_record *)(page->words + journal->used_words);
+    page->used_words = journal->used_words += words;
     journal->words += words;
     if (ply > journal->longest_plies && ply != SIT_CURSED_PLY)
         journal->longest_plies = ply;

@@ -40,7 +40,7 @@ typedef struct {
     sit_segment *segments; /* from malloc() */
     size_t segment_count;
     sit_page *first, *last;
-    size_t pages;
+    size_t pages, used_words; /* the second as the last page has it, which spares a look there */
     uint64_t words, spilled_words; /* of all its records, and of those in segments */
     int longest_plies;             /* of its records, the cursed ones apart */
 } sit_journal;
@@ -50,9 +50,17 @@ sit_record *sit_journal_add(sit_journal *journal, sit_page_store *store, uint32_
                             uint64_t rows, int row_count);
 /* The most words that the next record's `set` can have, and leave no gap on a page. */
 static inline size_t sit_journal_room_words(const sit_journal *journal) {
-    size_t used =
-        journal->last ? journal->last->used_words + SIT_RECORD_HEAD_WORDS : SIT_PAGE_WORDS;
+    size_t used = journal->last ? journal->used_words + SIT_RECORD_HEAD_WORDS : SIT_PAGE_WORDS;
     return SIT_PAGE_WORDS - (used < SIT_PAGE_WORDS ? used : SIT_RECORD_HEAD_WORDS);
+}
+/* Lets the processor start on where so many words will be added, as far as the last page goes. */
+static inline void sit_journal_expect_adding(const sit_journal *journal, size_t words) {
+    size_t end =
+        journal->used_words + words < SIT_PAGE_WORDS ? journal->used_words + words : SIT_PAGE_WORDS;
+    if (journal->last)
+        __builtin_prefetch(journal->last, 1);
+    for (size_t word = journal->used_words; journal->last && word < end; word += 8)
+        __builtin_prefetch(journal->last->words + word, 1);
 }
 /* Moves the journal's pages to disk. One that will be read `by_ply` is cut between plies, so that
  * a ply need not read its neighbours too. A failure is left in `io`. */
@@ -98,8 +106,7 @@ typedef struct {
 
 /* An empty span, which sit_span_extend() makes all that has been added since. */
 static inline sit_span sit_span_at_end(const sit_journal *journal) {
-    return (sit_span){journal->words, 0, journal->last,
-                      journal->last ? journal->last->used_words : 0};
+    return (sit_span){journal->words, 0, journal->last, journal->last ? journal->used_words : 0};
 }
 
 static inline void sit_span_extend(sit_span *span, const sit_journal *journal) {

@@ -75,8 +75,7 @@ const sit_sparse_rows *sit_part_block_bounds(const sit_part_scores *scores,
     for (size_t i = 0; i < slices; i++) {
         uint32_t slice = block * slices + (uint32_t)i;
         _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
-        sit_slice_scores own =
-            sit_part_scores_rows(scores, slice, ~0ULL, is_sparse ? bounds : room);
+        sit_slice_scores own = sit_part_scores_rows(scores, slice, is_sparse ? bounds : room);
         uint64_t *stored = sparse->stored + 64 * i;
         size_t count = is_sparse ? 64 * (size_t)sit_count(own.rows) : SIT_SLICE_POSITIONS;
         sparse->kept[i] = own.rows;

@@ -273,9 +273,10 @@ static sit_status write_blocks(const batch *work, const coded_span *span, sit_pa
     sit_score_room *room = work->sides->scores->room;
     sit_status status = SIT_OK;
     for (size_t i = 0; i * SIT_MAX_KEPT_BYTES < span->block_bytes && status == SIT_OK; i++) {
-        uint8_t bytes[SIT_MAX_KEPT_BYTES];
+        uint8_t spare[SIT_MAX_KEPT_BYTES];
         size_t count = span->pieces[i].count;
-        status = sit_room_get(room, &span->pieces[i], 0, count, bytes)
+        uint8_t *bytes = (uint8_t *)sit_room_get(room, &span->pieces[i], spare);
+        status = bytes
                      ? sit_part_writer_put(writer, &(sit_buffer){bytes, count, count, false}, error)
                      : sit_score_room_status(room, error);
     }
