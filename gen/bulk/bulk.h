@@ -20,7 +20,8 @@ sit_status sit_bulk_open_source(const char *path_list, const sit_rules *rules, s
                                 sit_error *error);
 void sit_bulk_close(sit_bulk *bulk);
 
-/* The chunk to read as the `item`th, for speed where the file lacks a side. Any order will do. */
+/* The chunk to read as the `item`th, for speed where the file lacks a side. The threads should then
+ * run in step. Any order will do. */
 uint32_t sit_bulk_chunk(const sit_bulk *bulk, uint32_t item);
 
 /* The scores are in the layout of sit_layout_init(), with none for illegal positions. They last

@@ -9,7 +9,8 @@
  *   sides in their own colours.
  * - Between loads nothing changes but each worker's own memory and the rings (gen/bulk/ring.h).
  *
- * A side that its file lacks is quick to read only in the sit_neighbour_order() of its own king. */
+ * A side that its file lacks is quick to read only in the sit_neighbour_order() of its own king, by
+ * threads that run in step. */
 #ifndef SIT_GEN_BULK_EXACT_H
 #define SIT_GEN_BULK_EXACT_H
 

@@ -59,7 +59,8 @@ static sit_status hold(sit_exact *exact, sit_exact_table *table, sit_error *erro
     if (status == SIT_OK)
         status = sit_region_new(&job.spares, (size_t)sit_pool_threads(exact->pool) * bytes, error);
     if (status == SIT_OK)
-        status = sit_pool_run(exact->pool, job.layout.chunks, hold_chunk, &job, error);
+        status = (table->making == SIT_DECODED ? sit_pool_run : sit_pool_run_in_step)(
+            exact->pool, job.layout.chunks, hold_chunk, &job, error);
     sit_region_free(&job.spares);
     release_making(table);
     table->making = SIT_HELD;

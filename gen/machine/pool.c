@@ -44,7 +44,7 @@ struct sit_pool {
     void *context;
     uint32_t items;
     int leaders;
-    bool has_helpers; /* false between runs */
+    bool has_helpers, in_step; /* false between runs */
 
     atomic_bool failed;
     sit_error failure; /* written by the thread that sets `failed` */
@@ -59,7 +59,8 @@ static bool take_items(sit_pool *pool, uint32_t *first, uint32_t *end) {
     do {
         if (*first == pool->items)
             return false;
-        *end = *first + 1 + (pool->items - *first) / (8 * (uint32_t)pool->leaders);
+        *end = *first + 1 +
+               (pool->in_step ? 0 : (pool->items - *first) / (8 * (uint32_t)pool->leaders));
     } while (!atomic_compare_exchange_weak(&pool->next, first, *end));
     return true;
 }
@@ -215,6 +216,14 @@ sit_status sit_pool_lead(sit_pool *pool, int leaders, uint32_t items, sit_task *
 sit_status sit_pool_run(sit_pool *pool, uint32_t items, sit_task *task, void *context,
                         sit_error *error) {
     return sit_pool_lead(pool, pool->threads, items, task, context, error);
+}
+
+sit_status sit_pool_run_in_step(sit_pool *pool, uint32_t items, sit_task *task, void *context,
+                                sit_error *error) {
+    pool->in_step = true;
+    sit_status status = sit_pool_run(pool, items, task, context, error);
+    pool->in_step = false;
+    return status;
 }
 
 static sit_status make_offer(sit_pool *pool, int worker, offer *made, sit_error *error) {

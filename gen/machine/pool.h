@@ -23,7 +23,10 @@ int sit_pool_threads(const sit_pool *pool);
  * failure ends the run and is returned. */
 sit_status sit_pool_run(sit_pool *pool, uint32_t items, sit_task *task, void *context,
                         sit_error *error);
-/* The same, but only the workers below `leaders` take items. */
+/* The same, but a thread takes one item at a time, so that all work on neighbouring ones. */
+sit_status sit_pool_run_in_step(sit_pool *pool, uint32_t items, sit_task *task, void *context,
+                                sit_error *error);
+/* As the first, but only the workers below `leaders` take items. */
 sit_status sit_pool_lead(sit_pool *pool, int leaders, uint32_t items, sit_task *task, void *context,
                          sit_error *error);
 

@@ -281,7 +281,7 @@ static sit_status read_runs(reading *self, sit_source source, sit_error *error) 
         status = sit_bulk_open_source(reader->path_list, reader->rules, source, reader->pool,
                                       reader->lender, &self->bulk, error);
     if (status == SIT_OK)
-        status = sit_pool_run(reader->pool, self->layout.chunks, read_chunk, self, error);
+        status = sit_pool_run_in_step(reader->pool, self->layout.chunks, read_chunk, self, error);
     sit_bulk_close(self->bulk);
     reader->room->free_bytes -= (int64_t)sit_page_store_used_bytes(self->journals.pages);
     if (status == SIT_OK)

@@ -20,6 +20,15 @@ static uint32_t batch_groups(sit_metric solved) {
     return solved == SIT_DTH ? SIT_BATCH_GROUPS / 4 : SIT_BATCH_GROUPS;
 }
 
+/* A file's bytes follow its batches. Where there is none, a batch need only keep the threads busy,
+ * and more of it stays in the processor's caches. */
+static uint32_t groups_to_take(const sit_part_solver *self, sit_metric solved) {
+    enum { GROUPS_A_THREAD = 16 };
+    uint32_t enough = GROUPS_A_THREAD * (uint32_t)sit_pool_threads(self->options.pool);
+    return self->options.files ? batch_groups(solved)
+                               : (uint32_t)least(enough, batch_groups(solved));
+}
+
 uint64_t sit_solver_bytes(const sit_part_index *index, uint64_t parts, sit_metric solved,
                           int threads) {
     uint64_t groups = sit_part_groups(index);
@@ -70,7 +79,7 @@ static void fill_batch(sit_part_solver *self, size_t end) {
     const sit_part_task *tasks = self->options.tasks;
     const sit_part_task *first = &tasks[self->next_task];
     sit_part_index index = sit_part_index_of(&first->job->part);
-    size_t room = most(1, batch_groups(first->solved) / sit_part_groups(&index));
+    size_t room = most(1, groups_to_take(self, first->solved) / sit_part_groups(&index));
     for (;
          self->next_task < end && self->count < room && go_together(first, &tasks[self->next_task]);
          self->next_task++) {

@@ -173,7 +173,7 @@ static sit_status scan_ending(counting *job, sit_pool *pool, sit_material materi
         status = sit_chunks_open(set->path, &set->rules, material,
                                  job->counts_mates ? mates : SIT_DTM, pool, &job->dtm, error);
     if (status == SIT_OK)
-        status = sit_pool_run(pool, job->scan.layout.chunks, count_chunk, job, error);
+        status = sit_pool_run_in_step(pool, job->scan.layout.chunks, count_chunk, job, error);
     sit_chunks_close(job->wdl);
     sit_chunks_close(job->dtm);
     sit_scan_close(&job->scan);

@@ -239,7 +239,8 @@ static sit_status find_longest(sit_filter *filter, sit_error *error) {
     filter->longest_in_chunk = calloc(items, sizeof *filter->longest_in_chunk);
     if (!filter->longest_in_chunk)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_status status = sit_pool_run(filter->scan.pool, items, measure_chunk, filter, error);
+    sit_status status =
+        sit_pool_run_in_step(filter->scan.pool, items, measure_chunk, filter, error);
     for (uint32_t i = 0; i < items; i++)
         if (filter->longest_in_chunk[i] > filter->longest_plies)
             filter->longest_plies = filter->longest_in_chunk[i];

@@ -33,7 +33,7 @@ sit_status sit_value_hash(const char *path_list, const sit_rules *rules, sit_mat
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     sit_status status = sit_chunks_open(path_list, rules, material, metric, pool, &job.bulk, error);
     if (status == SIT_OK)
-        status = sit_pool_run(pool, items, hash_chunk, &job, error);
+        status = sit_pool_run_in_step(pool, items, hash_chunk, &job, error);
     if (status == SIT_OK)
         *hash = XXH3_64bits(job.of_chunk, items * sizeof *job.of_chunk);
     sit_chunks_close(job.bulk);

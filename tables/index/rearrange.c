@@ -134,8 +134,10 @@ void sit_rearrange_pieces(sit_transposer *transposer, const sit_layout *layout,
     piece next = piece_at(&way, first);
     for (size_t number = first; number < end; number++) {
         piece now = next;
-        if (number + 1 < end) {
+        if (number + 1 < end)
             next = piece_at(&way, number + 1);
+        /* A smaller chunk is in the processor's cache already. */
+        if (number + 1 < end && layout->axes > 3) {
             ask_for_rows(from + next.from, way.from_at);
             ask_for_rows(to + next.to, way.to_at);
         }
