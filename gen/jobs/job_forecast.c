@@ -11,6 +11,7 @@
 
 /* For each possible position, in an ending that is mostly drawn and one that is mostly not. */
 static const double journal_bytes[2] = {0.5, 1.8};
+static const double record_bytes[2] = {0.1, 2.2}; /* in their place, for a solve by parts */
 static const double thread_nanoseconds[2] = {5.5, 8};
 /* The DTM file of the second kind takes this much or more. */
 #define DECISIVE_DTM_BYTES 0.05
@@ -18,6 +19,7 @@ static const double thread_nanoseconds[2] = {5.5, 8};
 
 /* The share of its size that a journal takes on disk. */
 #define SPILL_RATIO 0.34
+#define RECORD_SPILL_RATIO 0.5
 /* The journals of DTH follow the size of its file, and hardly shrink on disk. */
 #define DELAY_JOURNAL_TIMES_FILE 5.5
 /* Past five men a chunk no longer fits the processor's cache, and journals go to disk. */
@@ -38,12 +40,23 @@ static double slowdown_of(sit_metric pass, sit_form form) {
     return form == SIT_FORM_SMALLEST ? SMALLEST_SLOWDOWN : 1;
 }
 
+/* The work files of a solve by parts that hold the scores of the whole tables which it reads. */
+static double read_spill_bytes(sit_origin origin, const sit_budget *budget) {
+    double bytes = origin.metric == SIT_DTH ? 2 * sit_read_bytes(origin.rules, origin.material) : 0;
+    for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
+        sit_source promoted;
+        if (sit_promotion_source(origin, side, &promoted))
+            bytes += sit_read_bytes(origin.rules, promoted.material);
+    }
+    return sit_read_spill_bytes(bytes, 0.75 * (double)budget->parts_bytes);
+}
+
 /* Takes in a pass whose journals are this large in memory, and `ratio` of that on disk. */
 static void add_disk(sit_job_forecast *forecast, const sit_budget *budget, double journals,
-                     double ratio) {
+                     double ratio, double other_bytes) {
     double paged = (double)sit_store_disk_bytes(budget->bitmaps);
     double sources = (double)budget->sources_disk_bytes;
-    double arrays = (double)budget->layers_disk_bytes +
+    double arrays = other_bytes + (double)budget->layers_disk_bytes +
                     (budget->keeps_sources ? paged + sources : fmax(paged, sources));
     double bitmaps = 8.0 * budget->bitmaps.chunks * (double)budget->bitmaps.chunk_words;
     double kept = (double)budget->journal_bytes;
@@ -81,13 +94,21 @@ sit_job_forecast sit_forecast_job(const sit_rules *rules, sit_job job, sit_form 
         double solved = sit_pass_builds_on_dtm(rules, job.material, pass)
                             ? positions
                             : positions / sit_geometry_folding(job.material);
+        bool by_parts = sit_pass_goes_by_parts(rules, job.material, pass);
+        double reading =
+            by_parts ? read_spill_bytes((sit_origin){rules, job.material, pass}, &budget) : 0;
         if (pass == SIT_DTH)
             add_disk(&forecast, &budget,
                      DELAY_JOURNAL_TIMES_FILE *
                          sit_file_size_of(rules, job.material, pass, form).likely_bytes,
-                     1);
+                     1, reading);
+        else if (by_parts)
+            add_disk(&forecast, &budget,
+                     sit_blend(record_bytes, decisive) * positions / sit_layout_duplicates(&layout),
+                     RECORD_SPILL_RATIO, reading);
         else
-            add_disk(&forecast, &budget, sit_blend(journal_bytes, decisive) * solved, SPILL_RATIO);
+            add_disk(&forecast, &budget, sit_blend(journal_bytes, decisive) * solved, SPILL_RATIO,
+                     0);
         forecast.has_bitmaps_on_disk |= sit_store_disk_bytes(budget.bitmaps) != 0;
         forecast.seconds += sit_blend(bitmap_transfers, decisive) *
                             (double)sit_store_disk_bytes(budget.bitmaps) / DISK_RATE;

@@ -110,6 +110,18 @@ bool sit_is_cheaper_solved(const sit_generate_options *options, sit_material mat
     return is_cheaper;
 }
 
+/* Its scores stay until their last use, on disk if need be. */
+static void add_large_reading(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
+                              sit_material material, int threads) {
+    const double turning_nanoseconds = 2.5;
+    double bytes = sit_read_bytes(plan->options->rules, material);
+    forecast->seconds += 1e-9 * turning_nanoseconds * bytes / threads;
+    held->in_hand_bytes += (uint64_t)bytes;
+    if (plan->options->memory_bytes)
+        forecast->spill_bytes +=
+            (uint64_t)sit_read_spill_bytes(bytes, (double)plan->options->memory_bytes / 2);
+}
+
 static void add_readings(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
                          int threads) {
     uint64_t reading_bytes = sit_plan_reading_bytes(plan, threads);
@@ -121,7 +133,9 @@ static void add_readings(sit_part_forecast *forecast, holding *held, const sit_p
         forecast->seconds +=
             1e-9 * sit_blend(reading_nanoseconds, sit_share_won(plan->options->rules, material)) *
             (stands_in ? STAND_IN_SHARE : 1) * solves * sit_possible_positions(material) / threads;
-        if (!stands_in) {
+        if (sit_material_men(material) > SIT_WHOLE_MEN) {
+            add_large_reading(forecast, held, plan, material, threads);
+        } else if (!stands_in) {
             double pages =
                 fmin(held->wanted_later_bytes, (double)SIT_GROUPS_A_READING * SIT_GROUP_POSITIONS);
             sit_raise_to(&held->in_hand_bytes, pages);

@@ -1,6 +1,7 @@
 #include "gen/jobs/sizes.h"
 
 #include "core/part.h"
+#include "gen/parts/from_whole.h"
 #include "tables/index/layout.h"
 
 #include <math.h>
@@ -171,4 +172,16 @@ static double listed_share_won(const sit_rules *rules, sit_material material) {
 
 double sit_share_won(const sit_rules *rules, sit_material material) {
     return fmin(1, fmax(least_share_won(material), listed_share_won(rules, material)));
+}
+
+/* Wins are scattered, and one keeps its whole row. */
+double sit_read_bytes(const sit_rules *rules, sit_material material) {
+    return (double)sit_most_slots(material) * SIT_SLICE_POSITIONS *
+           sqrt(sit_share_won(rules, material));
+}
+
+/* The records that they are made from are compressed, and stay until the reading ends. */
+double sit_read_spill_bytes(double read_bytes, double memory_bytes) {
+    const double record_ratio = 0.55;
+    return (1 + record_ratio) * fmax(0, read_bytes - memory_bytes);
 }

@@ -22,4 +22,9 @@ double sit_share_won(const sit_rules *rules, sit_material material);
 /* The entries of the index that have no man on a square where he cannot be. */
 double sit_possible_positions(sit_material material);
 
+/* What the scores of all an ending's parts take with one side to move, once read from its whole
+ * table, and the disk that reading them takes if so much memory is there for them. */
+double sit_read_bytes(const sit_rules *rules, sit_material material);
+double sit_read_spill_bytes(double read_bytes, double memory_bytes);
+
 #endif

@@ -319,8 +319,7 @@ sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_source source
     return status;
 }
 
-/* Of all the ending's canonical parts. */
-static uint64_t most_slots(sit_material material) {
+uint64_t sit_most_slots(sit_material material) {
     sit_layout layout;
     sit_layout_init(&layout, material);
     bool halved = sit_least_parts(material) > 0;
@@ -328,7 +327,7 @@ static uint64_t most_slots(sit_material material) {
 }
 
 uint64_t sit_read_scores_bytes(sit_material material) {
-    return most_slots(material) * (sizeof(sit_kept_slice) + sizeof(sit_kept_group) / 32);
+    return sit_most_slots(material) * (sizeof(sit_kept_slice) + sizeof(sit_kept_group) / 32);
 }
 
 uint64_t sit_reading_bytes(const sit_rules *rules, sit_source source, int threads) {
@@ -337,7 +336,7 @@ uint64_t sit_reading_bytes(const sit_rules *rules, sit_source source, int thread
     sit_layout layout;
     sit_layout_init(&layout, source.material);
     sit_footprint bulk = sit_footprint_of_source(rules, source, threads);
-    uint64_t runs = most_slots(source.material) / RUN_SLOTS + 1;
+    uint64_t runs = sit_most_slots(source.material) / RUN_SLOTS + 1;
     uint64_t run_bytes = RUN_SLOTS * sizeof(uint32_t) + LEAST_RUN_PAGES * sizeof(sit_page) +
                          SEGMENTS_A_RUN * sizeof(sit_segment);
     uint64_t thread_bytes = sizeof(worker_room) + (layout.axes > 2 ? SORTING_BYTES : 0) +

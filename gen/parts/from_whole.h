@@ -20,7 +20,10 @@ typedef struct {
 sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_source source,
                                sit_part_scores *const *scores, size_t count, sit_error *error);
 
-/* The most memory that it takes beside the room, and what the scores then keep outside that. */
+/* About how many slices all of an ending's canonical parts have. */
+uint64_t sit_most_slots(sit_material material);
+/* The most memory that a reading takes beside the room, and what the scores then keep outside that.
+ */
 uint64_t sit_reading_bytes(const sit_rules *rules, sit_source source, int threads);
 uint64_t sit_read_scores_bytes(sit_material material);
 

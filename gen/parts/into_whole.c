@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* Enough to fill most batches, whose parts have the same depth. */
-enum { BUNDLE_GROUPS = 8 * SIT_BATCH_GROUPS };
+enum { BUNDLE_GROUPS = 4 * SIT_BATCH_GROUPS };
 
 typedef struct {
     sit_pass *pass;

@@ -103,7 +103,8 @@ static void read_part(sit_set *set, const sit_part_file *file, const sit_styles 
         sit_part_scores scores = {0};
         bool whole =
             part.index.slices <= MOST_SLICES && !(entry->manner & SIT_PART_LEAVES_SIDE << side) &&
-            sit_part_scores_open(&scores, &room, &part.index.part, side, NULL) == SIT_OK &&
+            sit_part_scores_open(&scores, &room, &part.index.part, side, file->metric, NULL) ==
+                SIT_OK &&
             sound(sit_decode_parts(&coder, &(sit_side_to_read){&scores, {{file, styles, entry}}, 1},
                                    1, &error),
                   &error);

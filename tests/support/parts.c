@@ -51,11 +51,13 @@ sit_score_room *test_score_room(void) {
 }
 
 sit_score test_part_score(const sit_part_scores *scores, const sit_position *position) {
-    _Alignas(64) sit_score row[SIT_SLICE_POSITIONS];
-    uint64_t wanted = sit_bit(sit_king_square(position, SIT_BLACK));
-    if (!sit_part_scores_for(scores, position, false, wanted, row).rows)
+    _Alignas(64) sit_score room[SIT_SLICE_POSITIONS];
+    sit_slice_scores kept =
+        sit_part_scores_rows(scores, sit_slice_of(&scores->index, position), room);
+    int row = sit_king_square(position, SIT_BLACK);
+    if (!(kept.rows >> row & 1))
         return SIT_SCORE_DRAW;
-    return row[sit_king_square(position, SIT_WHITE)];
+    return sit_kept_row(&kept, row)[sit_king_square(position, SIT_WHITE)];
 }
 
 static void score_slice(sit_part_scores *scores, uint32_t slice, test_scorer *scorer,
@@ -90,7 +92,7 @@ sit_solved_part test_score_part(const sit_part *part, unsigned metrics, test_sco
     sit_error error;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
         sit_part_scores *scores = &solved.side[side];
-        SUCCEED(sit_part_scores_open(scores, test_score_room(), part, side, &error));
+        SUCCEED(sit_part_scores_open(scores, test_score_room(), part, side, SIT_DTZ, &error));
         for (uint32_t slice = 0; slice < scores->index.slices; slice++)
             score_slice(scores, slice, scorer, context);
     }
@@ -154,8 +156,8 @@ uint64_t test_add_parts(test_part_files *opened, sit_metric solved, const sit_so
 static void expect_slice(const sit_part_scores *read, const sit_part_scores *written,
                          uint32_t slice, sit_metric metric) {
     _Alignas(64) sit_score room[2][SIT_SLICE_POSITIONS];
-    sit_slice_scores got = sit_part_scores_rows(read, slice, ~0ULL, room[0]);
-    sit_slice_scores wanted = sit_part_scores_rows(written, slice, ~0ULL, room[1]);
+    sit_slice_scores got = sit_part_scores_rows(read, slice, room[0]);
+    sit_slice_scores wanted = sit_part_scores_rows(written, slice, room[1]);
     bool same = got.rows == wanted.rows;
     for (int i = 0; same && i < 64 * sit_count(wanted.rows); i++) {
         sit_score score = wanted.scores[i];
@@ -172,7 +174,7 @@ void test_expect_part(test_part_files *opened, sit_metric metric, const sit_solv
     sit_error error;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
         SUCCEED(sit_part_scores_open(&got.side[side], test_score_room(), &solved->side->index.part,
-                                     side, &error));
+                                     side, metric, &error));
     SUCCEED(sit_part_files_read(opened->files, metric,
                                 (sit_part_scores *[]){&got.side[0], &got.side[1]}, 2, &error));
     for (int side = 0; side < 2; side++)

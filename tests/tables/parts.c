@@ -114,7 +114,7 @@ Test(parts, a_drawn_part_costs_a_few_bytes) {
         solved[i].metrics = WDL;
         for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++)
             cr_assert_eq(sit_part_scores_open(&solved[i].side[side], test_score_room(), &list[i],
-                                              side, NULL),
+                                              side, SIT_WDL, NULL),
                          SIT_OK);
     }
     cr_expect_leq(test_add_parts(opened, SIT_WDL, solved, COUNT - 1), 5 * COUNT);

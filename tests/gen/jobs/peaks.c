@@ -89,3 +89,8 @@ Test(peaks, results_from_a_count_with_pawns) {
     expect_within_budget(
         (trial){"cutechess", "wdl", "KSPvK", "1", .more_mebibytes = 32, .four_men = true});
 }
+
+Test(peaks, a_whole_table_by_parts) {
+    expect_within_budget(
+        (trial){"classic", "dtm", THOROUGH ? "KSPvKP" : "KPPvKR", "2", .more_mebibytes = 60});
+}

@@ -1,5 +1,6 @@
-/* A four-man ending under a small budget, killed and resumed, comes out as from a plain run. It
- * has a pawn, cursed results and two passes, so every step has something to save. */
+/* A four-man ending under a small budget, killed and resumed, comes out as from a plain run. It has
+ * cursed results and two passes, so every step has something to save. The tests of a solve by parts
+ * take one with pawns. */
 #include "gen/jobs/generate.h"
 #include "gen/jobs/job_forecast.h"
 #include "tests/support/files.h"
@@ -15,15 +16,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define ENDING "KSPvK"
-
 static const char *const metrics[] = {"wdl", "dtm", "dtz"};
+static const char *ending = "KRvKS";
 static const char *dir;
 /* Beyond the least. With none, the bitmaps too are on disk. */
 static uint64_t spare_bytes = 10 << 20;
 
 static const char *file(const char *root, const char *suffix) {
-    return test_format("%s/fairy/" ENDING ".%s", root, suffix);
+    return test_format("%s/fairy/%s.%s", root, ending, suffix);
 }
 
 static void run_or_fail(const char *const *argv) {
@@ -34,7 +34,7 @@ static void run_or_fail(const char *const *argv) {
 static void set_up(void) {
     dir = test_temp_dir();
     const char *script =
-        "mkdir \"$1/fairy\" && cp \"$0\"/fairy/K[SFP]vK.* \"$0\"/fairy/KSFvK.* \"$1/fairy\"";
+        "mkdir \"$1/fairy\" && cp \"$0\"/fairy/K?vK.* \"$0\"/fairy/KFPvK.* \"$1/fairy\"";
     run_or_fail((const char *[]){"sh", "-c", script, test_tables_dir(), dir, NULL});
 }
 
@@ -100,7 +100,7 @@ static sit_status generate(watch *run, int threads, int checkpoint_milliseconds)
                                     .checkpoint_milliseconds = checkpoint_milliseconds,
                                     .on_progress = on_progress,
                                     .context = run};
-    sit_job job = {test_material(ENDING), 1U << SIT_WDL | 1U << SIT_DTM | 1U << SIT_DTZ};
+    sit_job job = {test_material(ending), 1U << SIT_WDL | 1U << SIT_DTM | 1U << SIT_DTZ};
     options.memory_bytes =
         sit_forecast_job(options.rules, job, options.form, threads, 0).least_memory_bytes +
         spare_bytes;
@@ -227,7 +227,7 @@ Test(resume, spill_that_is_damaged_during_a_run_is_made_again) {
 Test(resume, a_run_for_other_metrics_keeps_the_checkpoint) {
     kill_at(0.7);
     const char *const argv[] = {TEST_SITB, "generate",  "--dir", dir,    "--rules",
-                                "fairy",   "--metrics", "wdl",   ENDING, NULL};
+                                "fairy",   "--metrics", "wdl",   ending, NULL};
     uint64_t saved = checkpoint_stamp();
     run_or_fail(argv);
     cr_expect_eq(checkpoint_stamp(), saved);
@@ -253,7 +253,7 @@ Test(resume, a_checkpoint_goes_once_its_tables_are_there) {
  * it has any, as it would from the checkpoint. */
 Test(resume, a_checkpoint_of_another_build_is_not_used) {
     kill_at(0.15);
-    run_result run = run_sitb("generate", "--dir", dir, "--rules", "fairy", ENDING);
+    run_result run = run_sitb("generate", "--dir", dir, "--rules", "fairy", ending);
     cr_assert_eq(run.status, 0, "%s", run.err);
     cr_expect_null(strstr(run.err, "spilled"), "%s", run.err);
     expect_plain_files();
@@ -262,6 +262,36 @@ Test(resume, a_checkpoint_of_another_build_is_not_used) {
 Test(resume, a_damaged_part_is_written_again) {
     kill_at(0.45);
     cut_in_half(file(dir, "wdl.part"));
+    watch run = {0};
+    cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    expect_plain_files();
+}
+
+Test(resume, a_solve_by_parts_goes_on_from_its_bundle) {
+    ending = "KPPvK";
+    spare_bytes = 0;
+    kill_at(0.15);
+    watch run = {0};
+    cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    cr_expect_gt(run.first_work, 0.25, "went back to %.2f", run.first_work);
+    expect_plain_files();
+}
+
+Test(resume, kills_in_every_step_of_a_solve_by_parts_change_no_byte) {
+    ending = "KPPvK";
+    static const double moments[] = {0.15, 0.35, 0.65, 0.9};
+    for (size_t i = 0; i < sizeof moments / sizeof *moments; i++)
+        kill_at(moments[i]);
+    watch run = {0};
+    cr_assert_eq(generate(&run, 3, 0), SIT_OK, "%s", run.error.message);
+    cr_expect_gt(run.first_work, 0.88, "went back to %.2f", run.first_work);
+    expect_plain_files();
+}
+
+Test(resume, damaged_records_of_parts_are_made_again) {
+    ending = "KPPvK";
+    kill_at(0.15);
+    cut_in_half(file(dir, "wdl.solved"));
     watch run = {0};
     cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
     expect_plain_files();

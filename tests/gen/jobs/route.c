@@ -17,13 +17,13 @@ static sit_material material_of(const char *name) {
     return material;
 }
 
-Test(route, the_rule_goes_by_men_pawns_and_what_follows) {
+Test(route, the_rule_goes_by_men_and_pawns) {
     static const struct {
         const char *name;
         bool suits;
-    } rows[] = {{"KNFvKFP", true}, {"KSFPvKF", true},   {"KRFPPvK", true},  {"KFPPvKNF", true},
-                {"KPPvKPP", true}, {"KRSPvKN", false},  {"KRSvKNF", false}, {"KRPvKNP", false},
-                {"KSFvKP", false}, {"KRSFPvKN", false}, {"KPPPvKPP", false}};
+    } rows[] = {{"KNFvKFP", true}, {"KSFPvKF", true},  {"KRFPPvK", true},  {"KFPPvKNF", true},
+                {"KPPvKPP", true}, {"KRSPvKN", true},  {"KRSvKNF", false}, {"KRPvKNP", true},
+                {"KSFvKP", false}, {"KRSFPvKN", true}, {"KPPPvKPP", false}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         cr_expect_eq(sit_suits_parts(sit_rules_builtin("classic"), material_of(rows[i].name), 5),
                      rows[i].suits, "%s", rows[i].name);
@@ -57,8 +57,10 @@ static json_int_t planned(run_result run, const char *name, const char *field) {
 Test(route, a_whole_table_keeps_its_dependencies_whole) {
     scene at = scene_new("classic");
     cr_expect_eq(planned(scene_run(at, "plan", "--json", "KNFvKFP"), "KNFvKFP", "parts"), 96);
-    run_result run = scene_run(at, "plan", "--json", "KRNFvKFP", "KSFPvKF");
-    cr_expect_eq(planned(run, "KNFvKFP", "parts"), 0);
+    run_result run = scene_run(at, "plan", "--json", "KPPPvKPP", "KSFPvKF", "KRSPvKN");
+    cr_expect_eq(planned(run, "KFPvKFP", "parts"), 0);
+    cr_expect_eq(planned(run, "KRSPvKN", "parts"), 24);
+    cr_expect_eq(planned(run, "KRSFvKN", "parts"), 0);
     cr_expect_eq(planned(run, "KSFPvKF", "parts"), 96);
     const char *forms[] = {"--smallest", "--both-sides", "--whole-men=6"};
     for (int i = 0; i < 3; i++)

@@ -72,7 +72,8 @@ static void compare_side(comparison *self, sit_part_files *files, const sit_part
                          sit_color side, bool in_full) {
     sit_part_scores scores;
     sit_error error;
-    cr_assert_eq(sit_part_scores_open(&scores, test_score_room(), part, side, &error), SIT_OK);
+    cr_assert_eq(sit_part_scores_open(&scores, test_score_room(), part, side, self->metric, &error),
+                 SIT_OK);
     bool is_left = false;
     cr_assert_eq(sit_part_files_leave(files, part, self->metric, side, &is_left, &error), SIT_OK);
     if (!is_left)

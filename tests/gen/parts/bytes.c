@@ -59,7 +59,7 @@ static long long bytes_written(void) {
     return bytes;
 }
 
-Test(bytes, for_a_budget_that_spills_and_after_one_that_is_too_small) {
+Test(bytes, for_a_budget_that_spills_and_one_with_nothing_to_spare) {
     const uint64_t fixed_bytes = making_bytes(FEN, SIT_DTM);
     scene at = scene_new("unlimited");
     long long before = bytes_written();
@@ -73,8 +73,7 @@ Test(bytes, for_a_budget_that_spills_and_after_one_that_is_too_small) {
     expect_same_files(at, tight);
 
     scene starved = scene_beside(at);
-    cr_assert_eq(make_with(starved, 2, NULL, fixed_bytes + (4 << 20)), SIT_NO_MEMORY);
-    cr_assert_eq(make_with(starved, 2, NULL, 0), SIT_OK);
+    cr_assert_eq(make_with(starved, 2, NULL, fixed_bytes), SIT_OK);
     expect_same_files(at, starved);
 }
 

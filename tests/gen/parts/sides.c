@@ -60,7 +60,7 @@ static void expect_restored(const sit_part_run *one, const sit_part_run *both, c
         &(sit_restorer_options){one->options.dir, one->options.rules, one->pool, "", &part, 1},
         &restorer, &error));
     SUCCEED(sit_restorer_take(restorer, 0, 1, &error));
-    SUCCEED(sit_part_scores_open(&stored, test_score_room(), &part, side, &error));
+    SUCCEED(sit_part_scores_open(&stored, test_score_room(), &part, side, SIT_DTM, &error));
     SUCCEED(sit_part_files_read(both->files, SIT_DTM, (sit_part_scores *[]){&stored}, 1, &error));
     expect_same(one->options.rules, sit_restored_side(restorer, 0, side), &stored);
     sit_part_scores_close(&stored);

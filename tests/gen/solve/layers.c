@@ -1,5 +1,6 @@
 /* A DTH file's bytes depend on neither the instruction set nor where the layers are kept. */
 #include "gen/kernels/kernels.h"
+#include "gen/parts/into_whole.h"
 #include "gen/solve/budget.h"
 #include "tests/support/positions.h"
 #include "tests/support/scene.h"
@@ -30,8 +31,11 @@ Test(layers, the_same_bytes_every_way) {
         expect_same_again(at, "KRPvK", "--isa", sets[i]);
     }
     const sit_rules *rules = sit_rules_builtin("federation");
-    sit_budget least = sit_pass_budget(rules, test_material("KRPvK"), SIT_DTH, 1, 1);
+    sit_budget least = sit_pass_budget(rules, test_material("KRRvK"), SIT_DTH, 1, 1);
     cr_assert_gt(least.layers_disk_bytes, 1 << 20);
-    expect_same_again(at, "KRPvK", "--memory",
+    expect_same_again(at, "KRRvK", "--memory",
                       test_format("%lluM", (unsigned long long)(least.least_bytes >> 20) + 1));
+    least = sit_whole_budget(rules, test_material("KRPvK"), SIT_DTH, 1, 1);
+    expect_same_again(at, "KRPvK", "--memory",
+                      test_format("%llu", (unsigned long long)least.least_bytes));
 }

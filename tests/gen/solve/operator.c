@@ -67,16 +67,13 @@ static void try_move(const sit_kernels *kernels, const sit_geometry *geometry, u
             part_of(geometry, set, set_rows, geometry->chunk[chunk].after[from->to_move][i].chunk);
     uint64_t reaching[4096];
     kernels->rows_reaching(geometry, from->to_move, chunk, &around, reaching);
-    uint64_t allowed[8];
-    memset(allowed, 0xFF, sizeof allowed);
     for (int losses = 0; losses < 2; losses++) {
         uint64_t open[64];
         uint64_t found[64];
         uint64_t still_open = ~0ULL;
         memcpy(open, legal, sizeof open);
         sit_slice_work work = {
-            geometry, from->to_move, chunk, slice, &around, open, losses ? ~0ULL : reaching[slice],
-            allowed};
+            geometry, from->to_move, chunk, slice, &around, open, losses ? ~0ULL : reaching[slice]};
         uint64_t rows =
             (losses ? kernels->find_losses : kernels->find_wins)(&work, found, &still_open);
         for (int row = 0; row < 64; row++) {
@@ -116,7 +113,7 @@ static void try_ending(const sit_kernels *kernels, const char *name) {
 }
 
 static void try_isa(const char *isa) {
-    static const char *const endings[] = {"KRvK", "KRvKR", "KSPvKP", "KRNvKRF", "KRSvKNP"};
+    static const char *const endings[] = {"KRvK", "KRvKR", "KSFvKS", "KRNvKRF", "KRSvKNS"};
     const sit_kernels *kernels = NULL;
     if (sit_kernels_choose(isa, &kernels, NULL) != SIT_OK)
         cr_skip_test("this processor lacks %s", isa);
