@@ -75,36 +75,76 @@ static void give_back(sit_spare_decoders *spares, sit_spare_decoder *spare) {
     free_spare(spare);
 }
 
-static sit_status read_from_disk(sit_miss miss, sit_spare_decoder *spare, size_t *word_count,
-                                 sit_error *error) {
-    const sit_table *table = miss.file->table;
+static sit_status read_from_disk(sit_table_file *file, uint32_t block, sit_spare_decoder *spare,
+                                 size_t *word_count, sit_error *error) {
+    const sit_table *table = file->table;
     sit_status status = SIT_MISSING;
-    if (sit_file_begin_read(miss.file)) {
+    if (sit_file_begin_read(file)) {
         if (++spare->reads % READS_PER_CHECK || sit_table_fate(table) != SIT_FILE_REPLACED)
-            status = sit_table_read_block(table, miss.location.block, spare->credit > 0,
-                                          spare->decoder, word_count, error);
-        sit_file_end_read(miss.file);
+            status = sit_table_read_block(table, block, spare->credit > 0, spare->decoder,
+                                          word_count, error);
+        sit_file_end_read(file);
     }
     if (status != SIT_MISSING)
         return status;
-    sit_file_retire(miss.file);
+    sit_file_retire(file);
     return sit_fail(error, SIT_SYSTEM, "cannot read %s: it keeps changing",
                     sit_table_path_of(table));
 }
 
+/* A block of a whole table, or else of a part. */
+typedef struct {
+    uint64_t key;
+    sit_location location;
+    bool cached_only;
+    sit_table_file *file;
+    const sit_stored_part *part;
+    sit_color side;
+} missed_block;
+
 /* Has the decoder hold the block, as words. `*word_count` is left 0 if the cache has those. */
-static sit_status hold_block(const sit_block_cache *cache, const sit_table *table, sit_miss miss,
+static sit_status hold_block(const sit_block_cache *cache, const missed_block *miss,
                              sit_spare_decoder *spare, size_t *word_count, sit_error *error) {
-    uint32_t block = miss.location.block;
+    uint32_t block = miss->location.block;
     sit_decoder *decoder = spare->decoder;
-    if (sit_block_cache_get_coded(cache, miss.file->first_key + block, decoder->words))
-        return is_due_decoding(spare)
-                   ? sit_table_decode_held(table, block, decoder, word_count, error)
-                   : SIT_OK;
-    if (miss.cached_only)
+    if (sit_block_cache_get_coded(cache, miss->key, decoder->words)) {
+        if (!is_due_decoding(spare))
+            return SIT_OK;
+        return miss->file
+                   ? sit_table_decode_held(miss->file->table, block, decoder, word_count, error)
+                   : sit_stored_part_decode_held(miss->part, miss->side, block, decoder, word_count,
+                                                 error);
+    }
+    if (miss->cached_only)
         return SIT_MISSING;
-    sit_status status = read_from_disk(miss, spare, word_count, error);
+    sit_status status =
+        miss->file ? read_from_disk(miss->file, block, spare, word_count, error)
+                   : sit_stored_part_read_block(miss->part, miss->side, block, spare->credit > 0,
+                                                decoder, word_count, error);
     note_read(spare, status);
+    return status;
+}
+
+/* After SIT_MISSING the caller looks in the cache again, as another thread may have decoded it. */
+static sit_status read_missed(sit_block_cache *cache, sit_spare_decoders *spares,
+                              const missed_block *miss, sit_score *score, sit_error *error) {
+    if (miss->cached_only && !sit_block_cache_get_coded(cache, miss->key, NULL))
+        return SIT_MISSING;
+    sit_spare_decoder *spare = borrow(spares);
+    if (!spare)
+        return sit_fail(error, SIT_NO_MEMORY, "no memory to decode a block");
+    size_t word_count = 0;
+    sit_status status = hold_block(cache, miss, spare, &word_count, error);
+    if (status == SIT_OK)
+        status = miss->file
+                     ? sit_table_held_score(miss->file->table, miss->location, spare->decoder,
+                                            score, error)
+                     : sit_stored_part_held_score(miss->part, miss->side, miss->location.offset,
+                                                  spare->decoder, score, error);
+    if (status == SIT_OK && word_count)
+        (miss->cached_only ? sit_block_cache_offer : sit_block_cache_put)(
+            cache, miss->key, spare->decoder->words, word_count);
+    give_back(spares, spare);
     return status;
 }
 
@@ -115,68 +155,32 @@ sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares, s
         *score = SIT_SCORE_DRAW;
         return SIT_OK;
     }
-    uint64_t key = miss.file->first_key + miss.location.block;
-    sit_status status = SIT_MISSING;
-    if (!miss.cached_only || sit_block_cache_get_coded(cache, key, NULL)) {
-        sit_spare_decoder *spare = borrow(spares);
-        if (!spare)
-            return sit_fail(error, SIT_NO_MEMORY, "no memory to decode a block");
-        size_t word_count = 0;
-        status = hold_block(cache, table, miss, spare, &word_count, error);
-        if (status == SIT_OK)
-            status = sit_table_held_score(table, miss.location, spare->decoder, score, error);
-        if (status == SIT_OK && word_count)
-            (miss.cached_only ? sit_block_cache_offer
-                              : sit_block_cache_put)(cache, key, spare->decoder->words, word_count);
-        give_back(spares, spare);
-    }
-    /* Another thread may have decoded it since the caller looked. */
-    if (status == SIT_MISSING &&
-        sit_block_cache_get(cache, key, table, miss.location.offset, score))
-        return SIT_OK;
-    return status;
-}
-
-/* As hold_block(). */
-static sit_status hold_part_block(const sit_block_cache *cache, sit_part_miss miss,
-                                  sit_spare_decoder *spare, size_t *word_count, sit_error *error) {
-    const sit_stored_part *stored = &miss.part->stored;
-    uint32_t block = miss.location.block;
-    sit_decoder *decoder = spare->decoder;
-    if (sit_block_cache_get_coded(cache, miss.part->first_key[miss.side] + block, decoder->words))
-        return is_due_decoding(spare) ? sit_stored_part_decode_held(stored, miss.side, block,
-                                                                    decoder, word_count, error)
-                                      : SIT_OK;
-    if (miss.cached_only)
-        return SIT_MISSING;
-    sit_status status = sit_stored_part_read_block(stored, miss.side, block, spare->credit > 0,
-                                                   decoder, word_count, error);
-    note_read(spare, status);
-    return status;
+    const missed_block block = {miss.file->first_key + miss.location.block,
+                                miss.location,
+                                miss.cached_only,
+                                miss.file,
+                                NULL,
+                                SIT_WHITE};
+    sit_status status = read_missed(cache, spares, &block, score, error);
+    return status == SIT_MISSING &&
+                   sit_block_cache_get(cache, block.key, table, miss.location.offset, score)
+               ? SIT_OK
+               : status;
 }
 
 sit_status sit_read_missed_part(sit_block_cache *cache, sit_spare_decoders *spares,
                                 sit_part_miss miss, sit_score *score, sit_error *error) {
     const sit_stored_part *stored = &miss.part->stored;
-    uint64_t key = miss.part->first_key[miss.side] + miss.location.block;
-    sit_status status = SIT_MISSING;
-    if (!miss.cached_only || sit_block_cache_get_coded(cache, key, NULL)) {
-        sit_spare_decoder *spare = borrow(spares);
-        if (!spare)
-            return sit_fail(error, SIT_NO_MEMORY, "no memory to decode a block");
-        size_t word_count = 0;
-        status = hold_part_block(cache, miss, spare, &word_count, error);
-        if (status == SIT_OK)
-            status = sit_stored_part_held_score(stored, miss.side, miss.location.offset,
-                                                spare->decoder, score, error);
-        if (status == SIT_OK && word_count)
-            (miss.cached_only ? sit_block_cache_offer
-                              : sit_block_cache_put)(cache, key, spare->decoder->words, word_count);
-        give_back(spares, spare);
-    }
-    if (status == SIT_MISSING &&
-        sit_block_cache_read(cache, key, sit_part_block_score, &stored->side[miss.side].own.coding,
-                             miss.location.offset, score))
-        return SIT_OK;
-    return status;
+    const missed_block block = {miss.part->first_key[miss.side] + miss.location.block,
+                                miss.location,
+                                miss.cached_only,
+                                NULL,
+                                stored,
+                                miss.side};
+    sit_status status = read_missed(cache, spares, &block, score, error);
+    return status == SIT_MISSING && sit_block_cache_read(cache, block.key, sit_part_block_score,
+                                                         &stored->side[miss.side].own.coding,
+                                                         miss.location.offset, score)
+               ? SIT_OK
+               : status;
 }

@@ -262,8 +262,10 @@ static sit_status open_runs(reading *self, size_t count, sit_error *error) {
     uint64_t lent_bytes = room->free_bytes > 0 ? (uint64_t)room->free_bytes : 0;
     sit_page_store_share(pages, lent_bytes + (uint64_t)runs * LEAST_RUN_PAGES * sizeof(sit_page),
                          runs);
-    self->journals.spill->uses_zstd = true;
-    return sit_spill_open_nameless(self->journals.spill, room->work_path, error);
+    sit_spill *spill = self->journals.spill;
+    spill->uses_zstd = spill->is_nameless = true;
+    memcpy(spill->path, room->work_path, sizeof spill->path);
+    return SIT_OK;
 }
 
 static sit_status read_runs(reading *self, sit_source source, sit_error *error) {

@@ -25,15 +25,15 @@ uint64_t sit_making_bytes(const sit_part_index *index, sit_metric solved, int th
 }
 
 uint64_t sit_plan_reading_bytes(const sit_part_plan *plan, int threads) {
-    uint64_t reading_bytes = 0;
-    uint64_t kept_bytes = 0;
+    uint64_t most_bytes = 0;
     for (size_t i = 0; i < 2 * plan->whole_count; i++) {
         sit_source source = {plan->whole[i / 2], i % 2, SIT_DTM, SIT_AS_FILED};
-        uint64_t bytes = sit_reading_bytes(plan->options->rules, source, threads);
-        reading_bytes = bytes > reading_bytes ? bytes : reading_bytes;
-        kept_bytes += i % 2 ? sit_read_scores_bytes(source.material) : 0;
+        /* Each side's promotions may lead to one. */
+        uint64_t bytes = sit_reading_bytes(plan->options->rules, source, threads) +
+                         2 * sit_read_scores_bytes(source.material);
+        most_bytes = bytes > most_bytes ? bytes : most_bytes;
     }
-    return reading_bytes + kept_bytes;
+    return most_bytes;
 }
 
 static unsigned files_of(const sit_part_plan *plan, const sit_part_job *job, sit_metric solved) {

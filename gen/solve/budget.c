@@ -144,6 +144,10 @@ static sit_budget spend(sit_origin origin, bool recodes, uint64_t solver_bytes, 
     /* The sources of four men are too small to be worth a file. */
     uint64_t movable_bytes = layout.axes < FIVE_MEN_AXES ? 0 : sources.held_bytes;
     int leaders = fewest_leaders(is_helped, threads);
+    /* The solver for parts is gone before anything touches the room for chunks. */
+    solver_bytes -= least(solver_bytes, (uint64_t)leaders *
+                                            (leader_bytes(&layout) +
+                                             (layered ? 2 * sit_delays_worker_bytes(&layout) : 0)));
     holding held = {.solving = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0))
                                       : solver_bytes,
                     .waiting = waiting_bytes(&layout, layered, leaders),

@@ -26,15 +26,21 @@ void sit_spill_close(sit_spill *spill) {
     pthread_mutex_destroy(&spill->lock);
 }
 
-sit_status sit_spill_open_nameless(sit_spill *spill, const char *path, sit_error *error) {
-    snprintf(spill->path, sizeof spill->path, "%s", path);
+static int open_nameless(const char *path) {
     /* The folder may be shared, so it never writes through what is there. */
     unlink(path);
-    spill->file = sit_disk_open(path, O_RDWR | O_CREAT | O_EXCL, 0600);
-    if (spill->file < 0)
-        return sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-    unlink(path);
-    return SIT_OK;
+    int file = sit_disk_open(path, O_RDWR | O_CREAT | O_EXCL, 0600);
+    if (file >= 0)
+        unlink(path);
+    return file;
+}
+
+sit_status sit_spill_open_nameless(sit_spill *spill, const char *path, sit_error *error) {
+    snprintf(spill->path, sizeof spill->path, "%s", path);
+    spill->file = open_nameless(path);
+    return spill->file >= 0
+               ? SIT_OK
+               : sit_fail(error, SIT_SYSTEM, "cannot write %s: %s", path, strerror(errno));
 }
 
 sit_status sit_spill_status(const sit_spill_io *io, sit_error *error) {
@@ -74,7 +80,8 @@ static bool refused(const sit_spill *spill, sit_spill_io *io, const char *verb) 
 static bool reserve(sit_spill *spill, sit_spill_io *io, size_t bytes, uint64_t *offset) {
     pthread_mutex_lock(&spill->lock);
     if (spill->file < 0)
-        spill->file = sit_disk_open(spill->path, O_RDWR | O_CREAT, 0666);
+        spill->file = spill->is_nameless ? open_nameless(spill->path)
+                                         : sit_disk_open(spill->path, O_RDWR | O_CREAT, 0666);
     bool opened = spill->file >= 0 || refused(spill, io, "write");
     *offset = spill->bytes;
     spill->bytes += bytes;

@@ -22,7 +22,8 @@ typedef struct {
     pthread_mutex_t lock; /* guards the next two */
     int file;             /* -1 until it is needed */
     uint64_t bytes;
-    bool uses_zstd; /* after squeezing, for a third less disk in several times the time */
+    bool is_nameless; /* once it is needed, as by sit_spill_open_nameless() */
+    bool uses_zstd;   /* after squeezing, for a third less disk in several times the time */
     char path[SIT_WORK_PATH_BYTES];
 } sit_spill;
 
