@@ -5,6 +5,7 @@
 
 #include "gen/bulk/bulk.h"
 #include "gen/bulk/footprint.h"
+#include "gen/parts/plan.h"
 #include "gen/parts/slots.h"
 #include "gen/store/by_slice.h"
 #include "gen/store/score_records.h"
@@ -307,6 +308,8 @@ sit_status sit_read_from_whole(const sit_whole_reader *reader, sit_source source
     self->side = source.side;
     self->turn = scores[0]->side == source.side ? 0 : SIT_TURN_COLORS;
     sit_layout_init(&self->layout, source.material);
+    if (reader->idle && sit_material_men(source.material) > SIT_WHOLE_MEN)
+        sit_region_free(reader->idle);
     find_images(self);
     sit_status status = open_runs(self, count, error);
     if (status == SIT_OK)

@@ -5,6 +5,7 @@
 
 #include "gen/bulk/source.h"
 #include "gen/machine/pool.h"
+#include "gen/machine/region.h"
 #include "gen/parts/scores.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     sit_score_room *room; /* it lends its free memory to a reading, which goes to disk past that */
     sit_pool *pool;
     struct sit_exact *lender; /* may be NULL; see gen/bulk/exact.h */
+    sit_region *idle;         /* may be NULL; it is freed to make room for reading over five men */
 } sit_whole_reader;
 
 /* Fills scores that have just been opened. They are of the source's ending and side, or else all of

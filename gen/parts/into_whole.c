@@ -37,7 +37,8 @@ static uint64_t solver_bytes(sit_origin origin, int threads) {
     enum { PART_BYTES = 2500 };
     sit_part_index index = sit_part_index_of(&(sit_part){.material = origin.material});
     uint64_t parts = sit_least_parts(origin.material);
-    uint64_t reading_bytes = 0;
+    uint64_t batch_bytes = sit_solver_bytes(&index, parts, origin.metric, threads);
+    uint64_t most_bytes = batch_bytes;
     uint64_t kept_bytes = 0;
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK; side++) {
         sit_source sources[SIT_PIECE_KINDS + 2];
@@ -47,12 +48,12 @@ static uint64_t solver_bytes(sit_origin origin, int threads) {
             sources[count++] = sit_source_of(origin, origin.material, side);
         while (count--) {
             uint64_t bytes = sit_reading_bytes(origin.rules, sources[count], threads);
-            reading_bytes = bytes > reading_bytes ? bytes : reading_bytes;
+            bytes += sit_material_men(sources[count].material) > SIT_WHOLE_MEN ? 0 : batch_bytes;
+            most_bytes = bytes > most_bytes ? bytes : most_bytes;
             kept_bytes += sit_read_scores_bytes(sources[count].material);
         }
     }
-    return sit_solver_bytes(&index, parts, origin.metric, threads) + parts * PART_BYTES +
-           reading_bytes + kept_bytes +
+    return most_bytes + parts * PART_BYTES + kept_bytes +
            (uint64_t)threads * sit_by_chunk_worker_bytes(origin.metric);
 }
 

@@ -41,7 +41,7 @@ static sit_status open_sources(sit_restorer *self, const sit_restorer_options *o
     const sit_source_options sources = {
         &self->plan,
         self->files,
-        {options->path_list, options->rules, &self->room, options->pool, NULL},
+        {options->path_list, options->rules, &self->room, options->pool, NULL, NULL},
         false};
     if (status == SIT_OK && !(self->sources = sit_part_sources_new(&sources)))
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");

@@ -209,11 +209,12 @@ sit_status sit_part_solver_open(const sit_solver_options *options, sit_part_solv
                               .kernels = options->kernels,
                               .pool = options->pool,
                               .pages = sit_page_store_branch(options->pages)};
-    self->sources = sit_part_sources_new(&(sit_source_options){
-        .plan = options->plan,
-        .files = options->files,
-        .whole = {sit_read_dirs(run), run->rules, &self->room, options->pool, options->lender},
-        .keeps_all = !options->files});
+    self->sources = sit_part_sources_new(
+        &(sit_source_options){.plan = options->plan,
+                              .files = options->files,
+                              .whole = {sit_read_dirs(run), run->rules, &self->room, options->pool,
+                                        options->lender, &self->batch.room},
+                              .keeps_all = !options->files});
     sit_status status = self->batch.pages && self->sources
                             ? sit_batch_open(&self->batch, error)
                             : sit_fail(error, SIT_NO_MEMORY, "out of memory");
