@@ -203,12 +203,13 @@ typedef struct {
     void (*spread_rows)(uint64_t rows, const sit_score *kept, const uint64_t legal[64],
                         sit_score *slice);
 
-    /* Whole rows of scores as narrow ones, or false if any does not fit; and the reverse. */
-    bool (*narrow)(const sit_score *from, size_t count, int stride_bits, uint8_t *to);
-    void (*widen)(const uint8_t *from, size_t count, int stride_bits, bool mirrored, sit_score *to);
+    /* Whole rows of scores as bytes, or false if any does not fit; and the reverse. */
+    bool (*narrow)(const sit_score *from, size_t count, sit_narrowing form, uint8_t *to);
+    void (*widen)(const uint8_t *from, size_t count, sit_narrowing form, bool mirrored,
+                  sit_score *to);
     /* For narrow scores: draw_rows(), keep_rows(), sit_rearrange_row(), and paint(), which counts
-     * the positions too. */
-    void (*draw_narrow_rows)(uint64_t rows, const uint64_t legal[64], uint8_t *slice);
+     * the positions too. The first and the last take skewed ones as well. */
+    void (*draw_narrow_rows)(uint64_t rows, const uint64_t legal[64], uint8_t draw, uint8_t *slice);
     uint64_t (*keep_narrow_rows)(uint8_t *slice, uint64_t among, const uint64_t legal[64]);
     void (*turn_narrow_row)(const uint8_t *from, int symmetry, uint8_t *to);
     uint32_t (*paint_narrow)(uint8_t *slice, uint64_t rows, const uint64_t *packed, uint8_t score);

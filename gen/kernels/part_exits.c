@@ -36,7 +36,7 @@ INLINE void raise_wide_row(sit_slice_exits *exits, int at, uint64_t where, const
 
 /* Only the lengths of mates have a limit, and those go by twos. */
 INLINE bytes narrow_within_limit(bytes after, int limit_plies) {
-    if (!sit_fits_narrow(limit_plies, 1))
+    if (limit_plies / 2 >= SIT_NARROW_STEPS)
         return after;
     uint8_t last_loss = (uint8_t)(1 + limit_plies / 2);
     uint8_t last_win = (uint8_t)(UINT8_MAX - (limit_plies - 1) / 2);

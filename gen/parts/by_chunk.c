@@ -91,7 +91,7 @@ static bool take_slices(const moving *job, run *own) {
         uint8_t *spare = own->room->spare[i];
         if (slice >= scores->index.slices || !scores->slice[slice].rows)
             continue;
-        if (own->is_narrow && !scores->slice[slice].is_narrow)
+        if (own->is_narrow && scores->slice[slice].draw != SIT_NARROW_DRAW)
             return false;
         sit_kept_rows kept =
             own->is_narrow
@@ -131,8 +131,7 @@ static sit_status move_row(const moving *job, int worker, const run *own, int ro
                            sit_record_form form, int colors, sit_error *error) {
     enum { AHEAD = 3 };
     const sit_pass *pass = job->self->pass;
-    const sit_score_recorder recorder = {pass->pages, pass->kernels,
-                                         sit_narrow_stride_bits(pass->metric)};
+    const sit_score_recorder recorder = {pass->pages, pass->kernels, sit_narrow_form(pass->metric)};
     target to[64];
     int places[64];
     int count = 0;

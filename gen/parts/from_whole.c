@@ -128,7 +128,7 @@ static sit_status add_to_run(const reading *self, sit_spill_io *io, chunk_scores
                             chunk.is_narrow};
     sit_journal *journal = journal_of(self, run);
     const sit_score_recorder recorder = {self->journals.pages, io->kernels,
-                                         self->scores[0]->stride_bits};
+                                         self->scores[0]->narrow};
     bool enough = true;
     pthread_mutex_lock(&self->locks[run]);
     for (int i = 0; i < images->count; i++) {
@@ -154,7 +154,7 @@ static sit_status read_chunk(void *context, int worker, uint32_t item, sit_error
     size_t positions = sit_chunk_positions(&self->layout);
     uint8_t *narrowed = (uint8_t *)self->narrowed.data + (size_t)worker * positions;
     chunk_scores chunk = {
-        narrowed, io->kernels->narrow(scores, positions, self->scores[0]->stride_bits, narrowed)};
+        narrowed, io->kernels->narrow(scores, positions, self->scores[0]->narrow, narrowed)};
     chunk.bytes = chunk.is_narrow ? narrowed : (const uint8_t *)scores;
     for (uint32_t run = 0; run < self->runs && status == SIT_OK; run++)
         status = add_to_run(self, io, chunk, &self->images[number], run, error);
@@ -197,7 +197,7 @@ static void turn_row(const reading *self, worker_room *own, run_records *records
                            0, 2);
         if (records->narrow[place] == records->is_narrow)
             continue;
-        kernels->widen(from[i], 64, self->scores[0]->stride_bits, false, widened[i]);
+        kernels->widen(from[i], 64, self->scores[0]->narrow, false, widened[i]);
         from[i] = (const uint8_t *)widened[i];
     }
     kernels->transpose_rows(from, records->is_narrow,

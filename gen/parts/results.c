@@ -15,9 +15,17 @@ typedef struct {
     uint64_t rows, legal[64];
 } painting;
 
-static inline void close_up_rows(uint64_t rows, size_t row_bytes, uint8_t *slice) {
-    for (uint8_t *next = slice; rows; next += row_bytes)
-        memmove(next, slice + row_bytes * (size_t)sit_pop(&rows), row_bytes);
+/* Rows are moved a run at a time, as most slices lack only a few. */
+static void close_up_rows(uint64_t rows, size_t row_bytes, uint8_t *slice) {
+    for (uint8_t *next = slice; rows;) {
+        uint64_t later = rows & (rows + (rows & -rows));
+        const uint8_t *run = slice + row_bytes * (size_t)sit_first(rows);
+        size_t bytes = row_bytes * (size_t)(64 - __builtin_clzll(rows ^ later) - sit_first(rows));
+        if (next != run)
+            memmove(next, run, bytes);
+        next += bytes;
+        rows = later;
+    }
 }
 
 static sit_status paint_wide(const painting *job, sit_error *error) {
@@ -45,28 +53,46 @@ static void add_to_tally(sit_score_tally *tally, sit_score score, uint32_t count
     range[1] = (sit_score)(score > range[1] ? score : range[1]);
 }
 
-/* No position may be in two records. */
-static sit_status paint_narrow(const painting *job, sit_error *error) {
+/* A side that its file leaves out has its first wins twice over, and needs no distances. So they
+ * are put together, as wins in one. */
+static void paint_left_wins(const painting *job, sit_narrowing form, uint8_t *painted,
+                            sit_score_tally *tally) {
+    const sit_kernels *kernels = job->scores->room->kernels;
+    uint64_t won[64] = {0};
+    for (const sit_record *const *each = job->first[SIT_WINS]; each < job->first[SIT_LOSSES];
+         each++)
+        if ((*each)->ply != SIT_CURSED_PLY)
+            kernels->unpack((*each)->set, (*each)->rows, true, won);
+    uint32_t count =
+        kernels->paint_narrow(painted, ~0ULL, won, sit_narrow_score(SIT_SCORE_WIN, form));
+    if (count)
+        add_to_tally(tally, SIT_SCORE_WIN, count);
+}
+
+static sit_status paint_bytes(const painting *job, sit_narrowing form, bool is_left,
+                              sit_error *error) {
     const sit_part_scores *scores = job->scores;
     const sit_kernels *kernels = scores->room->kernels;
     _Alignas(64) uint8_t painted[SIT_SLICE_POSITIONS];
-    kernels->draw_narrow_rows(job->rows, job->legal, painted);
+    kernels->draw_narrow_rows(is_left ? ~0ULL : job->rows, job->legal, form.draw, painted);
     sit_score_tally tally = {.losses = {SIT_SCORE_TOP, 0}, .wins = {SIT_SCORE_TOP, 0}};
+    if (is_left)
+        paint_left_wins(job, form, painted, &tally);
     for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
         for (const sit_record *const *each = job->first[outcome]; each < job->first[outcome + 1];
              each++) {
             sit_score score = sit_outcome_score(outcome, (*each)->ply);
-            add_to_tally(&tally, score,
-                         kernels->paint_narrow(painted, (*each)->rows, (*each)->set,
-                                               sit_narrow_score(score, scores->stride_bits)));
+            if (!is_left || !sit_is_win(score))
+                add_to_tally(&tally, score,
+                             kernels->paint_narrow(painted, (*each)->rows, (*each)->set,
+                                                   sit_narrow_score(score, form)));
         }
     sit_part_census census = sit_slice_census(job->rows, &tally);
     sit_add_part_census(&scores->group[job->slice / SIT_GROUP_SLICES].census, &census);
     close_up_rows(job->rows, sit_row_bytes(true), painted);
-    return sit_part_scores_put_narrow(scores, job->slice, job->rows, painted, error);
+    return sit_part_scores_put_bytes(scores, job->slice, job->rows, form.draw, painted, error);
 }
 
-/* A side that its file leaves out has its first wins twice over. */
 static sit_status paint_slice(const sit_by_slice *sorted, size_t own, const sit_solved_part *solved,
                               sit_color side, uint32_t slice, sit_error *error) {
     painting job;
@@ -75,21 +101,24 @@ static sit_status paint_slice(const sit_by_slice *sorted, size_t own, const sit_
     job.rows = 0;
     for (size_t i = 0; i < sizeof job.first / sizeof *job.first; i++)
         job.first[i] = sorted->records + sorted->first[2 * own + i];
-    int longest_plies = 0;
-    for (const sit_record *const *each = job.first[SIT_WINS]; each < job.first[SIT_LOSSES + 1];
-         each++) {
-        int plies = (*each)->ply == SIT_CURSED_PLY ? 0 : (*each)->ply;
-        longest_plies = plies > longest_plies ? plies : longest_plies;
-        job.rows |= (*each)->rows;
-    }
+    int longest_plies[2] = {0, 0};
+    for (sit_outcome outcome = SIT_WINS; outcome <= SIT_LOSSES; outcome++)
+        for (const sit_record *const *each = job.first[outcome]; each < job.first[outcome + 1];
+             each++) {
+            int plies = (*each)->ply == SIT_CURSED_PLY ? 0 : (*each)->ply;
+            longest_plies[outcome] =
+                plies > longest_plies[outcome] ? plies : longest_plies[outcome];
+            job.rows |= (*each)->rows;
+        }
     if (!job.rows)
         return SIT_OK;
     sit_position men;
     sit_slice_men(&job.scores->index, slice, &men);
     sit_safe_places(&men, sit_opponent(side), job.legal);
-    return sit_fits_narrow(longest_plies, job.scores->stride_bits) && !solved->leaves[side]
-               ? paint_narrow(&job, error)
-               : paint_wide(&job, error);
+    sit_narrowing form =
+        sit_form_for(job.scores->narrow, longest_plies[SIT_LOSSES], longest_plies[SIT_WINS]);
+    return form.draw ? paint_bytes(&job, form, solved->leaves[side], error)
+                     : paint_wide(&job, error);
 }
 
 static sit_status gather_group(void *context, int number, uint32_t item, sit_error *error) {

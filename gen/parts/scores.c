@@ -7,7 +7,7 @@ sit_status sit_part_scores_open(sit_part_scores *scores, sit_score_room *room, c
                                 sit_color side, sit_metric metric, sit_error *error) {
     *scores = (sit_part_scores){.index = sit_part_index_of(part),
                                 .side = side,
-                                .stride_bits = sit_narrow_stride_bits(metric),
+                                .narrow = sit_narrow_form(metric),
                                 .room = room};
     scores->slice = calloc(scores->index.slices, sizeof *scores->slice);
     scores->group = calloc(sit_part_groups(&scores->index), sizeof *scores->group);
@@ -31,22 +31,17 @@ void sit_part_scores_close(sit_part_scores *scores) {
     *scores = (sit_part_scores){0};
 }
 
-static sit_status keep(const sit_part_scores *scores, uint32_t slice, sit_kept_rows kept,
-                       sit_error *error) {
-    if (!kept.rows)
+sit_status sit_part_scores_put_bytes(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
+                                     uint8_t draw, const uint8_t *kept, sit_error *error) {
+    if (!rows)
         return SIT_OK;
     sit_kept_slice *own = &scores->slice[slice];
-    sit_status status = sit_room_put(
-        scores->room, &scores->group[slice / SIT_GROUP_SLICES].chain, kept.bytes,
-        sit_row_bytes(kept.is_narrow) * (size_t)sit_count(kept.rows), &own->bytes, error);
-    own->is_narrow = kept.is_narrow;
-    own->rows = status == SIT_OK ? kept.rows : 0;
+    sit_status status =
+        sit_room_put(scores->room, &scores->group[slice / SIT_GROUP_SLICES].chain, kept,
+                     sit_row_bytes(draw != 0) * (size_t)sit_count(rows), &own->bytes, error);
+    own->draw = draw;
+    own->rows = status == SIT_OK ? rows : 0;
     return status;
-}
-
-sit_status sit_part_scores_put_narrow(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
-                                      const uint8_t *kept, sit_error *error) {
-    return keep(scores, slice, (sit_kept_rows){rows, kept, .is_narrow = true}, error);
 }
 
 sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, sit_slice_scores kept,
@@ -59,10 +54,13 @@ sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, si
     sit_part_census census = sit_slice_census(kept.rows, &tally);
     sit_add_part_census(&scores->group[slice / SIT_GROUP_SLICES].census, &census);
     _Alignas(64) uint8_t bytes[SIT_SLICE_POSITIONS];
-    return kernels->narrow(kept.scores, count, scores->stride_bits, bytes)
-               ? sit_part_scores_put_narrow(scores, slice, kept.rows, bytes, error)
-               : keep(scores, slice,
-                      (sit_kept_rows){kept.rows, .bytes = (const uint8_t *)kept.scores}, error);
+    sit_narrowing form =
+        sit_form_for(scores->narrow, tally.lost ? sit_score_plies(tally.losses[1]) : 0,
+                     tally.won ? sit_score_plies(tally.wins[0]) : 0);
+    if (form.draw)
+        kernels->narrow(kept.scores, count, form, bytes);
+    return sit_part_scores_put_bytes(scores, slice, kept.rows, form.draw,
+                                     form.draw ? bytes : (const uint8_t *)kept.scores, error);
 }
 
 /* False if the slice has no positions. */
@@ -86,8 +84,9 @@ sit_status sit_part_scores_set_rows(const sit_part_scores *scores, uint32_t slic
         return SIT_OK;
     const sit_kernels *kernels = scores->room->kernels;
     if (is_narrow)
-        return sit_part_scores_put_narrow(
-            scores, slice, kernels->keep_narrow_rows(every, rows, legal), every, error);
+        return sit_part_scores_put_bytes(scores, slice,
+                                         kernels->keep_narrow_rows(every, rows, legal),
+                                         SIT_NARROW_DRAW, every, error);
     sit_slice_scores kept = {kernels->keep_rows(every, rows, legal), every};
     return sit_part_scores_put(scores, slice, kept, error);
 }
@@ -121,8 +120,11 @@ bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t pl
 sit_kept_rows sit_part_scores_view(const sit_part_scores *scores, uint32_t slice,
                                    uint8_t room[SIT_MAX_KEPT_BYTES]) {
     const sit_kept_slice *own = &scores->slice[slice];
-    const uint8_t *bytes = own->rows ? sit_room_get(scores->room, &own->bytes, room) : NULL;
-    return (sit_kept_rows){bytes ? own->rows : 0, bytes, own->is_narrow, false};
+    if (own->draw != SIT_NARROW_DRAW)
+        return (sit_kept_rows){sit_part_scores_rows(scores, slice, (sit_score *)room).rows,
+                               .bytes = room};
+    const uint8_t *bytes = sit_room_get(scores->room, &own->bytes, room);
+    return (sit_kept_rows){bytes ? own->rows : 0, bytes, true, false};
 }
 
 sit_kept_rows sit_part_scores_for(const sit_part_scores *scores, const sit_position *men,
@@ -135,14 +137,20 @@ sit_kept_rows sit_part_scores_for(const sit_part_scores *scores, const sit_posit
 
 sit_slice_scores sit_part_scores_rows(const sit_part_scores *scores, uint32_t slice,
                                       sit_score room[SIT_SLICE_POSITIONS]) {
-    _Alignas(64) uint8_t bytes[SIT_MAX_KEPT_BYTES];
-    sit_kept_rows kept = sit_part_scores_view(scores, slice, bytes);
-    size_t count = 64 * (size_t)sit_count(kept.rows);
-    if (kept.is_narrow)
-        scores->room->kernels->widen(kept.bytes, count, scores->stride_bits, false, room);
-    else if (count)
-        memcpy(room, kept.bytes, count * sizeof *room);
-    return (sit_slice_scores){kept.rows, room};
+    const sit_kept_slice *own = &scores->slice[slice];
+    _Alignas(64) uint8_t spare[SIT_MAX_KEPT_BYTES];
+    const uint8_t *bytes =
+        own->rows ? sit_room_get(scores->room, &own->bytes, own->draw ? spare : (uint8_t *)room)
+                  : NULL;
+    if (!bytes)
+        return (sit_slice_scores){0, room};
+    if (own->draw)
+        scores->room->kernels->widen(bytes, own->bytes.count,
+                                     (sit_narrowing){own->draw, scores->narrow.stride_bits}, false,
+                                     room);
+    else if (bytes != (uint8_t *)room)
+        memcpy(room, bytes, own->bytes.count);
+    return (sit_slice_scores){own->rows, room};
 }
 
 void sit_part_scores_get(const sit_part_scores *scores, uint32_t slice,

@@ -1,7 +1,7 @@
 /* The scores of one part with one side to move, while they are at hand.
  *
  * Most parts are mostly drawn, so a slice keeps only its rows that have something other than draws,
- * and in those an illegal position has none. A slice is narrow (gen/kernels/narrow.h) if it fits.
+ * and in those an illegal position has none. A score takes a byte if it can (gen/kernels/narrow.h).
  *
  * Slices go in groups. Each slice of a group is put at most once, in rising order, and by one
  * thread. One that is never put is all draws. */
@@ -16,7 +16,7 @@ enum { SIT_GROUP_SLICES = 64, SIT_GROUP_POSITIONS = SIT_GROUP_SLICES * SIT_SLICE
 typedef struct {
     uint64_t rows;
     sit_kept_bytes bytes;
-    bool is_narrow;
+    uint8_t draw; /* as in sit_narrowing */
 } sit_kept_slice;
 
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     sit_part_index index;
     sit_color side;
-    int stride_bits; /* of its narrow slices */
+    sit_narrowing narrow;
     sit_score_room *room;
     sit_kept_slice *slice;
     sit_kept_group *group;
@@ -66,9 +66,10 @@ sit_status sit_part_scores_put(const sit_part_scores *scores, uint32_t slice, si
  * are written over. */
 sit_status sit_part_scores_set(const sit_part_scores *scores, uint32_t slice,
                                sit_score every[SIT_SLICE_POSITIONS], sit_error *error);
-/* The same for narrow scores, whose census is the caller's to add, if any is wanted. */
-sit_status sit_part_scores_put_narrow(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
-                                      const uint8_t *kept, sit_error *error);
+/* The same for scores in the form that has this draw, whose census is the caller's to add, if any
+ * is wanted. */
+sit_status sit_part_scores_put_bytes(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
+                                     uint8_t draw, const uint8_t *kept, sit_error *error);
 /* As sit_part_scores_set(), narrow or wide, where the rows that are not given are draws. */
 sit_status sit_part_scores_set_rows(const sit_part_scores *scores, uint32_t slice, uint64_t rows,
                                     bool is_narrow, void *every, sit_error *error);
@@ -77,7 +78,7 @@ sit_status sit_part_scores_set_rows(const sit_part_scores *scores, uint32_t slic
 bool sit_part_scores_count(sit_part_scores *scores, sit_score score, uint64_t placements,
                            uint64_t first);
 
-/* A slice's kept rows as they lie, which may be in `room`. */
+/* A slice's kept rows, narrow or wide, where they lie or else in `room`. */
 sit_kept_rows sit_part_scores_view(const sit_part_scores *scores, uint32_t slice,
                                    uint8_t room[SIT_MAX_KEPT_BYTES]);
 /* The same for the slice of some men, which may be those of the part's left-right mirror image. */

@@ -17,7 +17,7 @@ static void place_scores(const sit_pass *pass, const sit_record *record, sit_sco
         sit_score *row = in_rows ? scores + (*indices & ~63U) : loose;
         bool mirrored = in_rows && *indices % 64;
         if (form.is_narrow)
-            pass->kernels->widen(from, 64, sit_narrow_stride_bits(pass->metric), mirrored, row);
+            pass->kernels->widen(from, 64, sit_narrow_form(pass->metric), mirrored, row);
         else
             sit_rearrange_row((const sit_score *)from, mirrored ? SIT_MIRROR_FILES : 0, row);
         size_t count = in_rows ? 0 : form.count - first < 64 ? form.count - first : 64;

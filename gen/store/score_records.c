@@ -53,7 +53,7 @@ bool sit_record_scores(const sit_score_recorder *recorder, sit_journal *journal,
     _Alignas(64) uint8_t narrow[SIT_RECORD_SCORES];
     for (uint64_t rows = form.rows; rows;) {
         size_t first = 64 * (size_t)sit_pop(&rows);
-        if (!recorder->kernels->narrow((const sit_score *)scores + first, 64, recorder->stride_bits,
+        if (!recorder->kernels->narrow((const sit_score *)scores + first, 64, recorder->narrow,
                                        narrow + first))
             return add_record(journal, recorder->pages, number, form, scores, false);
     }

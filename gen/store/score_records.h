@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     sit_page_store *pages;
     const sit_kernels *kernels;
-    int stride_bits;
+    sit_narrowing narrow;
 } sit_score_recorder;
 
 /* `scores` has whole rows, of which the form's are looked at. If all are left out there is no

@@ -62,7 +62,7 @@ static void add_random_exit(const sit_kernels *kernels, uint64_t *seed, sit_metr
     for (size_t i = 0; i < count; i++)
         wide[i] = random_score(seed, metric, most_steps);
     sit_kept_rows kept = {after.rows, narrow,
-                          kernels->narrow(wide, count, sit_narrow_stride_bits(metric), narrow),
+                          kernels->narrow(wide, count, sit_narrow_form(metric), narrow),
                           test_random(seed, 2)};
     cr_assert_eq(kept.is_narrow, most_steps == SIT_NARROW_STEPS);
     kept.bytes = kept.is_narrow ? narrow : (const uint8_t *)wide;

@@ -14,13 +14,14 @@ enum { SLICES = 48 };
 /* Around the longest that a byte holds. */
 static sit_slice_scores random_slice(uint64_t seed, uint32_t step,
                                      sit_score room[SIT_SLICE_POSITIONS]) {
-    uint32_t steps = seed % 8 < 6 ? 124 + (uint32_t)seed % 8 : 4000;
+    static const uint32_t lengths[8] = {124, 125, 126, 127, 150, 151, 152, 4000};
+    uint32_t steps = lengths[seed % 8];
     bool longest_wins = seed / 8 % 2;
     seed++;
     uint64_t rows = 1 + ((uint64_t)test_random(&seed, UINT32_MAX) << test_random(&seed, 33));
     for (int i = 0; i < 64 * sit_count(rows); i++) {
-        uint32_t kind = i ? test_random(&seed, 12) : 4U + longest_wins;
-        uint32_t length = i ? 1 + test_random(&seed, 100) : steps;
+        uint32_t kind = i > 2 ? test_random(&seed, 12) : 4U + (i ? (uint32_t)i : longest_wins);
+        uint32_t length = i ? (i < 3 ? 100 : 1 + test_random(&seed, 100)) : steps;
         int score = kind == 0  ? SIT_SCORE_NONE
                     : kind < 4 ? SIT_SCORE_BLESSED + (int)kind - 1
                     : kind % 2 ? sit_win_in((int)(step * length + step - 1))
@@ -58,7 +59,9 @@ static void expect_slices(const sit_part_scores *scores, sit_metric metric) {
         cr_assert_eq(
             memcmp(got.scores, put.scores, 64 * sizeof(sit_score) * (size_t)sit_count(got.rows)), 0,
             "slice %u comes back changed", slice);
-        cr_expect_eq(scores->slice[slice].is_narrow, slice % 8 < 2, "slice %u", slice);
+        cr_expect_eq(scores->slice[slice].draw == SIT_NARROW_DRAW, slice % 8 < 2, "slice %u",
+                     slice);
+        cr_expect_eq(scores->slice[slice].draw != 0, slice % 8 < 5, "slice %u", slice);
     }
 }
 
