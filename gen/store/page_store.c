@@ -114,8 +114,11 @@ void sit_page_store_take_back(sit_page_store *store, sit_page *first, sit_page *
 }
 
 sit_page *sit_page_store_take(sit_page_store *store) {
+    /* Counting afterwards would wait for the page to come from memory. */
+    store->in_use++;
     sit_page *page = sit_page_store_lend(store);
-    store->in_use += page != NULL;
+    if (!page)
+        store->in_use--;
     return page;
 }
 

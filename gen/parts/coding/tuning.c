@@ -11,7 +11,7 @@ enum {
     ROWS_WORTH_A_MODEL = 1 << 14,
     SAMPLE_SHARE = 8,
     LEAST_SAMPLE_SLICES = 64,
-    MOST_SAMPLE_SLICES = 2048,
+    MOST_SAMPLE_SLICES = 1024,
     JURY_SAMPLES = 2,
     /* As for whole tables: a probe that misses the cache takes time that follows these. */
     PALETTE_GOAL_BYTES = 320
