@@ -13,6 +13,9 @@ struct sit_spare_decoder {
     unsigned coded_uses;
     unsigned reads;
     int credit; /* while it is above 0, blocks are decoded whole as they are read */
+    sit_recent_files recent;
+    sit_open_files
+        *lender; /* whose share of descriptors those count against; NULL if it has none */
 };
 
 enum { CODED_USES_PER_DECODING = 4 };
@@ -43,9 +46,24 @@ static void note_read(sit_spare_decoder *spare, sit_status status) {
         add_credit(spare, LEFT_CODED);
 }
 
+static sit_recent_files *recent_files_of(sit_spare_decoder *spare, sit_open_files *all) {
+    if (!spare->lender && sit_take_descriptors(all, SIT_RECENT_FILES))
+        spare->lender = all;
+    return spare->lender ? &spare->recent : NULL;
+}
+
+static void close_recent_files(sit_spare_decoder *spare) {
+    sit_recent_files_close(&spare->recent);
+    if (spare->lender)
+        sit_return_descriptors(spare->lender, SIT_RECENT_FILES);
+    spare->lender = NULL;
+}
+
 static void free_spare(sit_spare_decoder *spare) {
-    if (spare)
-        sit_decoder_free(spare->decoder);
+    if (!spare)
+        return;
+    close_recent_files(spare);
+    sit_decoder_free(spare->decoder);
     free(spare);
 }
 
@@ -75,6 +93,17 @@ static void give_back(sit_spare_decoders *spares, sit_spare_decoder *spare) {
     free_spare(spare);
 }
 
+void sit_spare_decoders_close_files(sit_spare_decoders *spares) {
+    for (int i = 0; i < SIT_SPARE_DECODERS; i++) {
+        sit_spare_decoder *spare = NULL;
+        if (atomic_load_explicit(&spares->places[i], memory_order_relaxed))
+            spare = atomic_exchange(&spares->places[i], spare);
+        if (spare)
+            close_recent_files(spare);
+        give_back(spares, spare);
+    }
+}
+
 static sit_status read_from_disk(sit_table_file *file, uint32_t block, sit_spare_decoder *spare,
                                  size_t *word_count, sit_error *error) {
     const sit_table *table = file->table;
@@ -100,6 +129,7 @@ typedef struct {
     sit_table_file *file;
     const sit_stored_part *part;
     sit_color side;
+    sit_open_files *all;
 } missed_block;
 
 /* Has the decoder hold the block, as words. `*word_count` is left 0 if the cache has those. */
@@ -118,9 +148,10 @@ static sit_status hold_block(const sit_block_cache *cache, const missed_block *m
     if (miss->cached_only)
         return SIT_MISSING;
     sit_status status =
-        miss->file ? read_from_disk(miss->file, block, spare, word_count, error)
-                   : sit_stored_part_read_block(miss->part, miss->side, block, spare->credit > 0,
-                                                decoder, word_count, error);
+        miss->file
+            ? read_from_disk(miss->file, block, spare, word_count, error)
+            : sit_stored_part_read_block(miss->part, recent_files_of(spare, miss->all), miss->side,
+                                         block, spare->credit > 0, decoder, word_count, error);
     note_read(spare, status);
     return status;
 }
@@ -160,7 +191,8 @@ sit_status sit_read_missed(sit_block_cache *cache, sit_spare_decoders *spares, s
                                 miss.cached_only,
                                 miss.file,
                                 NULL,
-                                SIT_WHITE};
+                                SIT_WHITE,
+                                NULL};
     sit_status status = read_missed(cache, spares, &block, score, error);
     return status == SIT_MISSING &&
                    sit_block_cache_get(cache, block.key, table, miss.location.offset, score)
@@ -176,7 +208,8 @@ sit_status sit_read_missed_part(sit_block_cache *cache, sit_spare_decoders *spar
                                 miss.cached_only,
                                 NULL,
                                 stored,
-                                miss.side};
+                                miss.side,
+                                miss.all};
     sit_status status = read_missed(cache, spares, &block, score, error);
     return status == SIT_MISSING && sit_block_cache_read(cache, block.key, sit_part_block_score,
                                                          &stored->side[miss.side].own.coding,

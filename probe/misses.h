@@ -16,6 +16,8 @@ typedef struct {
 } sit_spare_decoders;
 
 void sit_spare_decoders_free(sit_spare_decoders *spares);
+/* Closes the files of parts that those which are not in use have kept open. */
+void sit_spare_decoders_close_files(sit_spare_decoders *spares);
 
 typedef struct {
     sit_table_file *file;
@@ -34,9 +36,10 @@ typedef struct {
     sit_color side;
     sit_location location; /* in a listed block */
     bool cached_only;
+    sit_open_files *all; /* the set's */
 } sit_part_miss;
 
-/* The same for a listed block of a part. It fails with SIT_MISSING if the file has gone. */
+/* The same for a listed block of a part. It fails with SIT_MISSING once it finds the file gone. */
 sit_status sit_read_missed_part(sit_block_cache *cache, sit_spare_decoders *spares,
                                 sit_part_miss miss, sit_score *score, sit_error *error);
 

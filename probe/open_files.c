@@ -12,6 +12,20 @@ void sit_open_files_init(sit_open_files *all) {
     all->descriptors_left = sit_os_most_files() / 4;
 }
 
+bool sit_take_descriptors(sit_open_files *all, size_t count) {
+    sit_mutex_lock(&all->lock);
+    bool enough = all->descriptors_left >= count;
+    all->descriptors_left -= enough ? count : 0;
+    sit_mutex_unlock(&all->lock);
+    return enough;
+}
+
+void sit_return_descriptors(sit_open_files *all, size_t count) {
+    sit_mutex_lock(&all->lock);
+    all->descriptors_left += count;
+    sit_mutex_unlock(&all->lock);
+}
+
 void sit_file_place_clear(sit_file_place *place) {
     while (place->newest) {
         sit_table_file *file = place->newest;

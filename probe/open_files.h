@@ -18,6 +18,10 @@ typedef struct {
     size_t descriptors_left;
 } sit_open_files;
 
+/* Takes so many descriptors of the set's share, if it has them, or gives them back. */
+bool sit_take_descriptors(sit_open_files *all, size_t count);
+void sit_return_descriptors(sit_open_files *all, size_t count);
+
 typedef struct sit_table_file sit_table_file;
 
 /* For one metric of one ending. All zeros is empty. */

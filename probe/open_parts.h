@@ -4,7 +4,8 @@
  * - Nothing is freed before the set is closed. A file that has been replaced only leaves its list.
  * - A part has cache keys of its own from its first use, so its blocks outlast any append.
  * - No file keeps a descriptor: there are thousands, and a copy that has grown may take one's name.
- *   A block's checksum shows that it is still the block that was meant. */
+ *   Only a thread's decoder does, for a while (probe/misses.c). A block's checksum shows that it is
+ * still the block that was meant. */
 #ifndef SIT_PROBE_OPEN_PARTS_H
 #define SIT_PROBE_OPEN_PARTS_H
 

@@ -50,6 +50,7 @@ static void check_files_of(sit_ending *ending) {
 
 void sit_set_refresh(sit_set *set) {
     sit_endings_visit(&set->endings, check_files_of);
+    sit_spare_decoders_close_files(&set->decoders);
     atomic_fetch_add(&set->look, 1U);
 }
 

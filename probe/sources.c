@@ -113,7 +113,7 @@ static sit_status read_part_block(sit_prober *prober, const sit_in_part *part, u
         sit_block_cache_read(&set->cache, held->first_key[side] + location.block,
                              sit_part_block_score, coding, location.offset, score))
         return SIT_OK;
-    sit_part_miss miss = {held, side, location, prober->cached_only};
+    sit_part_miss miss = {held, side, location, prober->cached_only, &set->files};
     sit_status status =
         sit_read_missed_part(&set->cache, &set->decoders, miss, score, prober->error);
     return prober->cached_only ? status : unless_part_is_gone(prober, part, status);

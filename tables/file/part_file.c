@@ -40,6 +40,39 @@ sit_status sit_part_file_read(const sit_part_file *file, uint64_t offset, uint8_
     return status;
 }
 
+static void close_recent(sit_recent_files *recent, size_t at) {
+    if (recent->place[at].of)
+        sit_os_close(recent->place[at].file);
+    recent->place[at].of = NULL;
+}
+
+void sit_recent_files_close(sit_recent_files *recent) {
+    for (size_t at = 0; at < SIT_RECENT_FILES; at++)
+        close_recent(recent, at);
+}
+
+sit_status sit_part_file_read_recent(const sit_part_file *file, sit_recent_files *recent,
+                                     uint64_t offset, uint8_t *bytes, size_t count,
+                                     sit_error *error) {
+    enum { READS_PER_OPENING = 32 };
+    if (!recent)
+        return sit_part_file_read(file, offset, bytes, count, error);
+    size_t at = 0;
+    while (at < SIT_RECENT_FILES && recent->place[at].of != file)
+        at++;
+    if (at == SIT_RECENT_FILES || ++recent->place[at].reads == READS_PER_OPENING) {
+        at = at < SIT_RECENT_FILES ? at : recent->opened++ % SIT_RECENT_FILES;
+        close_recent(recent, at);
+        sit_os_facts facts;
+        sit_status status = open_path(file, &recent->place[at].file, &facts, error);
+        if (status != SIT_OK)
+            return status;
+        recent->place[at].of = file;
+        recent->place[at].reads = 0;
+    }
+    return read_from(file, recent->place[at].file, offset, bytes, count, error);
+}
+
 sit_status sit_part_file_hold(sit_part_file *file, sit_error *error) {
     sit_os_facts facts;
     return file->file != SIT_NO_FILE ? SIT_OK : open_path(file, &file->file, &facts, error);

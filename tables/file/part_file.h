@@ -52,6 +52,26 @@ sit_status sit_part_file_styles(const sit_part_file *file, sit_styles *styles, s
 sit_status sit_part_file_read(const sit_part_file *file, uint64_t offset, uint8_t *bytes,
                               size_t count, sit_error *error);
 
+/* The descriptors of the few files that one thread has read last, which spare it opening them
+ * again. Each is given up after some reads, so that a file which has been replaced does not stay
+ * long. All zeros is none. */
+enum { SIT_RECENT_FILES = 4 };
+typedef struct {
+    struct {
+        const sit_part_file *of; /* NULL for none */
+        sit_os_file file;
+        unsigned reads;
+    } place[SIT_RECENT_FILES];
+    unsigned opened;
+} sit_recent_files;
+
+/* As sit_part_file_read(), but `recent` may give the bytes of a file that had the name a while ago.
+ * It may be NULL. */
+sit_status sit_part_file_read_recent(const sit_part_file *file, sit_recent_files *recent,
+                                     uint64_t offset, uint8_t *bytes, size_t count,
+                                     sit_error *error);
+void sit_recent_files_close(sit_recent_files *recent);
+
 /* Opens the file at a place on a path list, and catches up with it. */
 sit_status sit_part_file_try(const sit_path_walk *walk, const sit_rules *rules,
                              sit_part_file **file, sit_error *error);

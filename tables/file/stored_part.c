@@ -104,9 +104,9 @@ void sit_stored_part_close(sit_stored_part *part) {
     *part = (sit_stored_part){0};
 }
 
-sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, uint32_t shelf,
-                                 uint64_t wanted, sit_buffer *buffer, sit_reader *blocks,
-                                 sit_error *error) {
+static sit_status fetch_part_blocks(const sit_stored_part *part, sit_recent_files *recent,
+                                    sit_color side, uint32_t shelf, uint64_t wanted,
+                                    sit_buffer *buffer, sit_reader *blocks, sit_error *error) {
     const sit_shelf *own = &part->side[side].shelf[shelf];
     sit_reader sizes = {own->sizes, part->head_end, false};
     uint64_t offset = own->offset;
@@ -121,7 +121,7 @@ sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, ui
     uint8_t *bytes = sit_buffer_room(buffer, total + SIT_BLOCK_SLACK_BYTES);
     if (!bytes)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
-    sit_status status = sit_part_file_read(part->file, offset, bytes, total, error);
+    sit_status status = sit_part_file_read_recent(part->file, recent, offset, bytes, total, error);
     for (int i = 0; i < count && status == SIT_OK; bytes += size[i++]) {
         uint32_t block = shelf * SIT_SHELF_BLOCKS + (uint32_t)sit_pop(&wanted);
         if (!sit_block_is_sound(part->side[side].seed, block, bytes, size[i]))
@@ -129,6 +129,12 @@ sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, ui
         blocks[i] = (sit_reader){bytes, bytes + size[i] - SIT_BLOCK_CHECKSUM_BYTES, false};
     }
     return status;
+}
+
+sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, uint32_t shelf,
+                                 uint64_t wanted, sit_buffer *buffer, sit_reader *blocks,
+                                 sit_error *error) {
+    return fetch_part_blocks(part, NULL, side, shelf, wanted, buffer, blocks, error);
 }
 
 static sit_status unpack_part_block(const sit_stored_part *part, sit_color side, uint32_t block,
@@ -141,13 +147,19 @@ static sit_status unpack_part_block(const sit_stored_part *part, sit_color side,
     return SIT_OK;
 }
 
-sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_color side, uint32_t block,
-                                      bool whole, sit_decoder *decoder, size_t *word_count,
-                                      sit_error *error) {
+sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_recent_files *recent,
+                                      sit_color side, uint32_t block, bool whole,
+                                      sit_decoder *decoder, size_t *word_count, sit_error *error) {
     sit_reader bytes = {0};
+    uint32_t shelf = block / SIT_SHELF_BLOCKS;
+    uint64_t wanted = 1ULL << block % SIT_SHELF_BLOCKS;
     sit_status status =
-        sit_stored_part_fetch(part, side, block / SIT_SHELF_BLOCKS,
-                              1ULL << block % SIT_SHELF_BLOCKS, &decoder->input, &bytes, error);
+        fetch_part_blocks(part, recent, side, shelf, wanted, &decoder->input, &bytes, error);
+    /* A copy that has grown or been mended may have the name by now. */
+    if (status == SIT_CORRUPT && recent) {
+        sit_recent_files_close(recent);
+        status = fetch_part_blocks(part, NULL, side, shelf, wanted, &decoder->input, &bytes, error);
+    }
     if (status != SIT_OK)
         return status;
     if (whole || !sit_may_stay_coded(&part->side[side].own.coding, bytes))

@@ -75,10 +75,10 @@ sit_status sit_stored_part_fetch(const sit_stored_part *part, sit_color side, ui
 
 /* These three are as their likes for a whole table. The first reads and checks a listed block,
  * which the decoder then holds as words for a cache: perhaps still coded, unless it is wanted
- * `whole`. */
-sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_color side, uint32_t block,
-                                      bool whole, sit_decoder *decoder, size_t *word_count,
-                                      sit_error *error);
+ * `whole`. `recent` may be NULL. */
+sit_status sit_stored_part_read_block(const sit_stored_part *part, sit_recent_files *recent,
+                                      sit_color side, uint32_t block, bool whole,
+                                      sit_decoder *decoder, size_t *word_count, sit_error *error);
 sit_status sit_stored_part_decode_held(const sit_stored_part *part, sit_color side, uint32_t block,
                                        sit_decoder *decoder, size_t *word_count, sit_error *error);
 sit_status sit_stored_part_held_score(const sit_stored_part *part, sit_color side, uint32_t offset,

@@ -59,7 +59,8 @@ static void probe_side(sit_set *set, const sit_stored_part *part, sit_color side
         uint32_t offset = (uint32_t)index % (1U << coding->block_bits);
         sit_score score = SIT_SCORE_NONE;
         if (sit_block_is_listed(&part->side[side], block) &&
-            sound(sit_stored_part_read_block(part, side, block, index % 2, decoder, &words, &error),
+            sound(sit_stored_part_read_block(part, NULL, side, block, index % 2, decoder, &words,
+                                             &error),
                   &error) &&
             sound(sit_stored_part_held_score(part, side, offset, decoder, &score, &error),
                   &error)) {

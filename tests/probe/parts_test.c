@@ -2,7 +2,9 @@
 #include "tests/probe/sets.h"
 #include "tests/support/parts.h"
 
+#include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum { WDL = 1 << SIT_WDL, DTM = 1 << SIT_DTM, DTZ = 1 << SIT_DTZ };
@@ -208,6 +210,33 @@ Test(parts, a_file_that_is_made_anew_or_removed_is_followed) {
     cr_expect_eq(dtm_of(set, ONE), dtm + 2);
     cr_assert_eq(unlink(test_format(FILES ".wdl", dir)), 0);
     cr_expect_eq(status_of(set, OTHER), SITB_MISSING);
+    sitb_close(set);
+}
+
+static int count_descriptors(void) {
+    int count = 0;
+    for (int descriptor = 0; descriptor < 1024; descriptor++)
+        count += fcntl(descriptor, F_GETFD) >= 0;
+    return count;
+}
+
+Test(parts, a_file_that_is_kept_open_gives_way_to_a_copy_that_has_grown) {
+    const char *dir = test_temp_dir();
+    const char *path = test_format(FILES ".wdl", dir);
+    add_made_up_part(dir, ONE, 1);
+    sitb_set *set = open_dirs(dir, "classic", 0);
+    int descriptors = count_descriptors();
+    cr_expect_eq(status_of(set, ONE), SITB_OK);
+    cr_expect_eq(count_descriptors(), descriptors + 1);
+    size_t size = 0;
+    const char *bytes = test_read_file(path, &size);
+    test_write_file(test_format("%s.copy", path), bytes, size);
+    cr_assert_eq(rename(test_format("%s.copy", path), path), 0);
+    add_made_up_part(dir, OTHER, 1);
+    cr_expect_eq(status_of(set, OTHER), SITB_OK);
+    cr_expect_eq(status_of(set, "4k3/8/pppp4/8/8/PPPPP3/8/F3K3 b"), SITB_OK);
+    ASSERT_OK(sitb_look_again(set, &error));
+    cr_expect_eq(count_descriptors(), descriptors);
     sitb_close(set);
 }
 

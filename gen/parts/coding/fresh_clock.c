@@ -28,7 +28,7 @@ static sit_status delay_row(delaying *self, uint64_t index, sit_score row[64], s
     bool listed = sit_block_is_listed(side, block);
     if (listed && block != self->held_block) {
         size_t word_count = 0;
-        sit_status status = sit_stored_part_read_block(self->delays, self->side, block, true,
+        sit_status status = sit_stored_part_read_block(self->delays, NULL, self->side, block, true,
                                                        self->decoder, &word_count, error);
         if (status != SIT_OK)
             return status;
