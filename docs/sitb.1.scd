@@ -31,8 +31,8 @@ promotion. Some endings with a lone king also have *dtr* or *dth*, which give th
 distance to mate while a count runs.
 
 A _part_ of an ending is all its positions with the pawns on the same squares
-and each general on the same colour of square. Large endings with pawns are
-solved and stored a part at a time.
+and each general on the same colour of square. Endings with pawns are
+solved a part at a time, and large ones are stored so too.
 
 *sitb --version* prints the version, and the table formats that it reads and writes.
 
@@ -123,8 +123,8 @@ memory or disk for any of the others.
 	finished when the last of them is.
 
 *--whole-men* _n_
-	Make endings of up to _n_ men as whole tables. The default is 5; most larger
-	endings with pawns are made by parts, which takes far less memory.
+	Store endings of up to _n_ men as whole tables. The default is 5; most larger
+	endings with pawns are stored as parts, which takes less memory.
 
 *--isa* _name_
 	Use the instruction set *avx512*, *avx2* or *portable*, in place of the best

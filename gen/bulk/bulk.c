@@ -45,6 +45,8 @@ static sit_status open_sides(const char *path_list, const sit_rules *rules, sit_
     for (sit_color side = SIT_WHITE; side <= SIT_BLACK && status == SIT_OK; side++)
         if (sides >> side & 1)
             status = sit_exact_load(&made->exact, source.material, side, error);
+    if (status == SIT_OK && sit_count(sides) == 2 && source.metric != SIT_DTZ)
+        status = sit_exact_pair_sides(&made->exact, error);
     sit_neighbour_order(&made->layout, sit_exact_moving_king(&made->exact), made->order);
     return status;
 }

@@ -9,8 +9,8 @@
 typedef struct sit_bulk sit_bulk;
 struct sit_exact;
 
-/* `material` is canonical, and `metric` is WDL,
- * DTM or DTR. What the pointers point to must outlive the reader. Close it even if this fails. */
+/* `material` is canonical, and `metric` is not DTH. What the pointers point to must outlive the
+ * reader. Close it even if this fails. */
 sit_status sit_bulk_open(const char *path_list, const sit_rules *rules, sit_material material,
                          sit_metric metric, sit_pool *pool, sit_bulk **bulk, sit_error *error);
 /* The same for one side to move, with its scores as the source has them. `lender` is as in

@@ -1,10 +1,11 @@
-/* Which of a plan's endings are made by parts, all of them, and which as whole tables. */
+/* Which of a plan's endings are stored as parts, all of them, and which as whole tables. Those with
+ * pawns are solved by parts either way. */
 #ifndef SIT_GEN_JOBS_ROUTE_H
 #define SIT_GEN_JOBS_ROUTE_H
 
 #include "gen/jobs/plan.h"
 
-/* Endings of up to so many men are made whole. */
+/* Endings of up to so many men are stored whole. */
 int sit_whole_men(const sit_generate_options *options);
 
 /* Whether an ending is of the kind that goes by parts, whatever is on the disk. */

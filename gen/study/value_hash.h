@@ -6,7 +6,7 @@
 #include "gen/machine/pool.h"
 #include "tables/values/metrics.h"
 
-/* `material` is canonical, and `metric` is WDL or DTM. */
+/* `material` is canonical, and `metric` is WDL, DTM or DTZ. */
 sit_status sit_value_hash(const char *path_list, const sit_rules *rules, sit_material material,
                           sit_metric metric, sit_pool *pool, uint64_t *hash, sit_error *error);
 

@@ -202,7 +202,7 @@ bool request_parse(int argc, char **argv, cli_spec spec, generate_request *reque
          "by parts; runs on different shares can work side by side",
          .text = &given.share},
         {"whole-men", "N",
-         "make endings of up to N men as whole tables, and never\nby parts (default: 5)",
+         "store endings of up to N men as whole tables, and never\nas parts (default: 5)",
          .number = &run->options.whole_men, .least = 3, .most = SIT_MAX_TABLE_MEN},
         {"isa", "NAME", "use avx512, avx2 or portable (default: the best there is)",
          .text = &run->options.isa},

@@ -80,14 +80,14 @@ static bool compare_hashes(verification *run, sit_job job, const uint64_t hash[S
     return same;
 }
 
-/* Only WDL and DTM can be read in bulk. The other files' values take the full check to restore. */
+/* The files of a running count take the full check, and the others are read in bulk. */
 static sit_status hash_files(verification *run, sit_job job, sit_verify_report *report,
                              sit_error *error) {
     const sit_verify_options *options = &run->options;
     show_progress(run, 0);
     sit_status status =
-        sit_verify_whole(options, job, ~(1U << SIT_WDL | 1U << SIT_DTM), report, error);
-    for (sit_metric metric = SIT_WDL; metric <= SIT_DTM && status == SIT_OK; metric++)
+        sit_verify_whole(options, job, 1U << SIT_DTR | 1U << SIT_DTH, report, error);
+    for (sit_metric metric = SIT_WDL; metric <= SIT_DTZ && status == SIT_OK; metric++)
         if (job.metrics >> metric & 1)
             status = sit_value_hash(options->path_list, options->rules, job.material, metric,
                                     options->pool, &report->hash[metric], error);
