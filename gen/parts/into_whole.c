@@ -111,7 +111,7 @@ static sit_status index_slots(solving *self, sit_error *error) {
     sit_pass *pass = self->pass;
     const sit_layout *layout = &pass->geometry->layout;
     size_t slots = self->chunks.slots = (uint32_t)self->plan.count * self->part_slots;
-    pass->slot_indices = calloc((size_t)self->chunks.turns * slots, sizeof *pass->slot_indices);
+    pass->slot_indices = calloc((size_t)self->chunks.turns * slots + 1, sizeof *pass->slot_indices);
     if (!pass->slot_indices)
         return sit_fail(error, SIT_NO_MEMORY, "out of memory");
     for (size_t i = 0; i < self->plan.count; i++) {

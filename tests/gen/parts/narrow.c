@@ -56,7 +56,7 @@ static void add_random_exit(const sit_kernels *kernels, uint64_t *seed, sit_metr
                             sit_slice_exits *exits, sit_score best[SIT_SLICE_POSITIONS]) {
     _Alignas(64) sit_score wide[SIT_SLICE_POSITIONS];
     _Alignas(64) uint8_t narrow[SIT_SLICE_POSITIONS];
-    sit_slice_scores after = {random_word(seed) | random_word(seed), wide};
+    sit_slice_scores after = {random_word(seed) | SIT_RANK_1, wide};
     size_t count = 64 * (size_t)sit_count(after.rows);
     uint32_t most_steps = test_random(seed, 3) ? SIT_NARROW_STEPS : 400;
     for (size_t i = 0; i < count; i++)
