@@ -6,6 +6,7 @@
 #include "gen/machine/pool.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,9 +35,11 @@ struct sit_pool {
     pthread_cond_t offered; /* or the last leader has finished */
     const atomic_bool *stop;
     int threads;
+    /* Changed under the lock. */
+    _Atomic uint64_t run;
+    atomic_int busy;
     /* Under the lock. */
-    uint64_t run;
-    int busy, leading;
+    int leading;
     offer *offers; /* the oldest first */
     bool closing;
     /* Fixed during a run. */
@@ -124,6 +127,22 @@ static void work(sit_pool *pool, int worker) {
             pthread_cond_wait(&pool->offered, &pool->lock);
 }
 
+/* Called under the lock, which it gives up meanwhile. Runs are often shorter than the time that a
+ * sleeping thread takes to wake, so one stays up a little for the next run to start or this to end.
+ */
+static void stay_up(sit_pool *pool, bool for_start) {
+    enum { TURNS = 200 };
+    uint64_t seen = pool->run;
+    pthread_mutex_unlock(&pool->lock);
+    for (int turn = 0; turn < TURNS; turn++) {
+        if ((for_start ? pool->run != seen : !pool->busy) &&
+            pthread_mutex_trylock(&pool->lock) == 0)
+            return;
+        sched_yield();
+    }
+    pthread_mutex_lock(&pool->lock);
+}
+
 static void *serve(void *argument) {
     const member *self = argument;
     sit_pool *pool = self->pool;
@@ -143,6 +162,7 @@ static void *serve(void *argument) {
         work(pool, self->number);
         if (--pool->busy == 0)
             pthread_cond_signal(&pool->finished);
+        stay_up(pool, true);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -202,7 +222,9 @@ sit_status sit_pool_lead(sit_pool *pool, int leaders, uint32_t items, sit_task *
     pool->run++;
     pthread_cond_broadcast(&pool->started);
     work(pool, 0);
-    for (pool->busy--; pool->busy > 0;)
+    if (--pool->busy > 0)
+        stay_up(pool, false);
+    while (pool->busy > 0)
         pthread_cond_wait(&pool->finished, &pool->lock);
     pool->has_helpers = false;
     pthread_mutex_unlock(&pool->lock);
