@@ -290,6 +290,7 @@ static sit_status read_runs(reading *self, sit_source source, sit_error *error) 
     if (status == SIT_OK)
         status = sit_pool_run(reader->pool, self->runs, turn_run, self, error);
     for (int i = 0; i < threads; i++) {
+        reader->room->damaged |= room_of(self, i)->io.damaged;
         sit_region_free(&room_of(self, i)->by_place.room);
         sit_spill_io_release(&room_of(self, i)->io);
     }

@@ -227,6 +227,7 @@ static sit_status solve_jobs(solving *self, sit_error *error) {
     for (size_t end = self->first_job + 1; end <= self->plan.count && status == SIT_OK; end++)
         if (end == self->plan.count || jobs[end].family != jobs[end - 1].family)
             status = solve_bundle(self, end, error);
+    pass->io[0]->damaged |= self->solver && sit_part_solver_damaged(self->solver);
     sit_part_solver_close(self->solver);
     sit_by_chunk_close(&self->chunks);
     free(self->tasks);

@@ -98,9 +98,11 @@ static bool get_from_file(sit_score_room *room, const sit_kept_bytes *kept,
     bool is_read = sit_disk_read(file->file, kept->offset, all, kept->count);
     if (is_read && (uint32_t)XXH3_64bits(all, kept->count) == kept->checksum)
         return true;
+    bool damaged = is_read || !errno || errno == EIO;
     const char *cause =
         !is_read && errno ? strerror(errno) : "it does not give back what was written to it";
     pthread_mutex_lock(&room->lock);
+    room->damaged |= damaged;
     sit_fail(&room->failure, SIT_SYSTEM, "cannot read the work file %s: %s", file->path, cause);
     pthread_mutex_unlock(&room->lock);
     return false;

@@ -28,6 +28,7 @@ typedef struct {
     /* By their number of lines, the offsets of the places that are forgotten. */
     sit_buffer vacant[SIT_MAX_KEPT_BYTES / SIT_ROOM_LINE_BYTES + 1];
     sit_error failure;
+    bool damaged; /* its file, or that of a reading, has not given back what it was given */
 } sit_score_room;
 
 /* The pages must outlive it. */

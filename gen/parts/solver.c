@@ -223,6 +223,14 @@ sit_status sit_part_solver_open(const sit_solver_options *options, sit_part_solv
     return status;
 }
 
+bool sit_part_solver_damaged(const sit_part_solver *solver) {
+    const sit_batch *batch = &solver->batch;
+    bool damaged = solver->room.damaged;
+    for (int i = 0; batch->workers && i < sit_pool_threads(batch->pool) && batch->workers[i]; i++)
+        damaged |= batch->workers[i]->io.damaged;
+    return damaged;
+}
+
 void sit_part_solver_close(sit_part_solver *solver) {
     if (!solver)
         return;

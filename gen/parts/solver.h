@@ -58,6 +58,9 @@ void sit_part_solver_close(sit_part_solver *solver);
 sit_status sit_part_solver_next(sit_part_solver *solver, size_t end, sit_material locked,
                                 sit_error *error);
 
+/* After a failure: whether a work file has not given back what it was given. */
+bool sit_part_solver_damaged(const sit_part_solver *solver);
+
 /* The memory that solving so many parts of one kind takes before any score is held. */
 uint64_t sit_solver_bytes(const sit_part_index *index, uint64_t parts, sit_metric solved,
                           int threads);

@@ -33,8 +33,8 @@ static void run_or_fail(const char *const *argv) {
 
 static void set_up(void) {
     dir = test_temp_dir();
-    const char *script =
-        "mkdir \"$1/fairy\" && cp \"$0\"/fairy/K?vK.* \"$0\"/fairy/KFPvK.* \"$1/fairy\"";
+    const char *script = "mkdir \"$1/fairy\" && cp \"$0\"/fairy/K?vK.* \"$0\"/fairy/KFPvK.* "
+                         "\"$0\"/fairy/KSFvK.* \"$1/fairy\"";
     run_or_fail((const char *[]){"sh", "-c", script, test_tables_dir(), dir, NULL});
 }
 
@@ -48,6 +48,8 @@ typedef struct {
     sit_stage stage;   /* of the last report */
     double first_work; /* where the first report from inside a stage was */
     const char *spoil; /* a work file to damage once, when compressing starts */
+    bool spoils_nameless; /* at every report of the solve, until the work goes back */
+    double done;
     uint64_t spilled_bytes;
     sit_error error;
 } watch;
@@ -76,12 +78,29 @@ static off_t size_of(const char *path) {
     return facts.st_size;
 }
 
+/* They are reached through their descriptors. */
+static void spoil_nameless_files(void) {
+    for (int descriptor = 0; descriptor < 64; descriptor++) {
+        const char *link = test_format("/proc/self/fd/%d", descriptor);
+        struct stat facts;
+        if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_nlink ||
+            descriptor <= STDERR_FILENO)
+            continue;
+        for (off_t offset = 0; offset + 4 < facts.st_size; offset += 4096)
+            overwrite(link, offset);
+    }
+}
+
 static void on_progress(void *context, sit_stage stage, double done) {
     watch *run = context;
     if (run->spoil && stage == SIT_STAGE_COMPRESSING && access(run->spoil, F_OK) == 0) {
         overwrite(run->spoil, size_of(run->spoil) / 2);
         run->spoil = NULL;
     }
+    run->spoils_nameless &= done >= run->done;
+    run->done = done;
+    if (run->spoils_nameless && stage == SIT_STAGE_SOLVING)
+        spoil_nameless_files();
     if (run->saved && run->saved != checkpoint_stamp())
         raise(SIGKILL);
     if (!run->saved && run->kill_at > 0 && done >= run->kill_at) {
@@ -294,5 +313,14 @@ Test(resume, damaged_records_of_parts_are_made_again) {
     cut_in_half(file(dir, "wdl.solved"));
     watch run = {0};
     cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    expect_plain_files();
+}
+
+Test(resume, scores_that_are_damaged_on_disk_are_made_again) {
+    ending = "KSPvK";
+    spare_bytes = 0;
+    watch run = {.spoils_nameless = true};
+    cr_assert_eq(generate(&run, 2, 0), SIT_OK, "%s", run.error.message);
+    cr_expect_not(run.spoils_nameless, "no damage was met");
     expect_plain_files();
 }
