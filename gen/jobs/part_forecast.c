@@ -114,7 +114,9 @@ bool sit_is_cheaper_solved(const sit_generate_options *options, sit_material mat
 static void add_large_reading(sit_part_forecast *forecast, holding *held, const sit_part_plan *plan,
                               sit_material material, int threads) {
     const double turning_nanoseconds = 2.5;
-    double bytes = sit_read_bytes(plan->options->rules, material);
+    /* A part leads to one or two of another ending's. */
+    double share = fmin(1, 2.0 * (double)plan->count / (double)(sit_least_parts(material) + 1));
+    double bytes = share * sit_read_bytes(plan->options->rules, material);
     forecast->seconds += 1e-9 * turning_nanoseconds * bytes / threads;
     held->in_hand_bytes += (uint64_t)bytes;
     if (plan->options->memory_bytes)

@@ -1,13 +1,13 @@
-/* A pass has two kinds of moment: while it sweeps, when it holds the bitmaps, and while it reads or
- * writes, when it holds its sources and the chunks that wait to be written. The peak is the
- * greater.
+/* A pass has two kinds of moment: while it solves, when it holds the bitmaps or the solver for
+ * parts, and while it reads or writes, when it holds its sources and the chunks that wait to be
+ * written. The peak is the greater.
  *
  * Invariants:
  * - `least_bytes` is the peak with the fewest leaders, and everything on disk that can be. It does
  *   not depend on the budget.
  * - Up to a quarter of what the budget has beyond that goes to more leaders. The rest goes, in this
- *   order, to the sources, the bitmaps, the layers and the journals. Sources and layers fit whole
- *   or not at all.
+ *   order, to the sources, the bitmaps, the layers and the journals. A solve by parts has up to
+ * half of the journals' share. Sources and layers fit whole or not at all.
  * - `peak_bytes` is within the budget whenever `least_bytes` is. */
 #include "gen/solve/budget.h"
 
@@ -125,6 +125,22 @@ static uint64_t waiting_bytes(const sit_layout *layout, bool layered, int leader
            (layered ? CODED_DELAY_BYTES : CODED_SCORE_BYTES);
 }
 
+/* A solve by parts of under six men leaves the pass all the small tables that it has loaded. */
+static sit_footprint sources_of(sit_origin origin, bool recodes, bool by_slot, int threads) {
+    if (by_slot && sit_material_men(origin.material) - 2 < SIX_MEN_AXES)
+        return sit_footprint_of_exits(origin, threads);
+    return recodes || by_slot
+               ? sit_footprint_of(origin, recodes, threads)
+               : sit_sources_footprint(origin.rules, origin.material, origin.metric, threads);
+}
+
+/* The solver for parts is gone before anything touches the room for chunks. */
+static uint64_t beyond_chunk_room(uint64_t solver_bytes, const sit_layout *layout, bool layered,
+                                  int leaders) {
+    uint64_t each = leader_bytes(layout) + (layered ? 2 * sit_delays_worker_bytes(layout) : 0);
+    return solver_bytes - least(solver_bytes, (uint64_t)leaders * each);
+}
+
 /* `solver_bytes` is 0 unless the values come by slot. */
 static sit_budget spend(sit_origin origin, bool recodes, uint64_t solver_bytes, int threads,
                         uint64_t budget_bytes) {
@@ -137,19 +153,12 @@ static sit_budget spend(sit_origin origin, bool recodes, uint64_t solver_bytes, 
     bool layered = metric == SIT_DTH;
     bool is_helped = !recodes && !sit_pass_builds_on_dtm(rules, material, metric);
     bool sweeps = is_helped && !by_slot;
-    sit_footprint sources = recodes || (by_slot && layout.axes >= SIX_MEN_AXES)
-                                ? sit_footprint_of(origin, recodes, threads)
-                            : by_slot ? sit_footprint_of_exits(origin, threads)
-                                      : sit_sources_footprint(rules, material, metric, threads);
+    sit_footprint sources = sources_of(origin, recodes, by_slot, threads);
     /* The sources of four men are too small to be worth a file. */
     uint64_t movable_bytes = layout.axes < FIVE_MEN_AXES ? 0 : sources.held_bytes;
     int leaders = fewest_leaders(is_helped, threads);
-    /* The solver for parts is gone before anything touches the room for chunks. */
-    solver_bytes -= least(solver_bytes, (uint64_t)leaders *
-                                            (leader_bytes(&layout) +
-                                             (layered ? 2 * sit_delays_worker_bytes(&layout) : 0)));
     holding held = {.solving = sweeps ? sit_bitmaps_bytes(&layout, sit_bitmaps_shape(&layout, 0))
-                                      : solver_bytes,
+                                      : beyond_chunk_room(solver_bytes, &layout, layered, leaders),
                     .waiting = waiting_bytes(&layout, layered, leaders),
                     .sources = sources.working_bytes + sources.held_bytes - movable_bytes,
                     .keeps_sources = layout.axes < SIX_MEN_AXES};
@@ -188,7 +197,6 @@ static sit_budget spend(sit_origin origin, bool recodes, uint64_t solver_bytes, 
     budget.journal_bytes = recodes ? 0 : least(room - spent, useful);
     budget.peak_bytes = fixed + spent + budget.journal_bytes;
     if (by_slot) {
-        /* The delays wait in the journals, and all the scores come to a few bytes a position. */
         budget.parts_bytes =
             least(budget.journal_bytes / 2,
                   sit_chunk_positions(&layout) * layout.chunks * PARTS_BYTES + PAGE_SLAB_BYTES);
