@@ -35,6 +35,8 @@ typedef struct {
      * mates that the move rule allows from a halfmove clock of 0. */
     const sit_part_scores *own_dtm[2], *own_fastest[2];
     bool may_leave_side; /* see gen/parts/sides.h */
+    /* That side's positions that an exit wins, counted until they are enough to leave it. */
+    _Atomic uint64_t won_by_exits;
 } sit_batch_part;
 
 /* One thread's working memory. */

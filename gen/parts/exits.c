@@ -1,6 +1,6 @@
 #include "gen/parts/exits.h"
 
-#include "gen/parts/slice_moves.h"
+#include "gen/parts/sides.h"
 
 #include <string.h>
 
@@ -17,6 +17,21 @@ static void list_no_neighbours(const sit_neighbour_slices *neighbours, size_t sl
     size_t slots = (size_t)neighbours->steps + (size_t)neighbours->slides;
     for (size_t i = 0; i < slots; i++)
         neighbours->slices[slots * slice + i] = neighbours->empty_slice;
+}
+
+/* Exits often show from the start that a side will be left out, and none of its wins is then
+ * journaled. */
+static void count_wins(const sit_kernels *kernels, const sit_sorted_slice *sorted, sit_color side,
+                       sit_batch_part *part) {
+    if (!part->may_leave_side || side != sit_side_to_leave(&part->index.part) ||
+        sit_is_worth_leaving(&part->index, part->won_by_exits))
+        return;
+    uint64_t won = 0;
+    uint64_t unused[64];
+    for (int slot = 0; slot < sorted->count; slot++)
+        if (sit_is_win(sorted->score[slot]))
+            won += kernels->pack(sorted->set[slot], sorted->rows[slot], unused);
+    part->won_by_exits += won;
 }
 
 static sit_status find_in_group(void *context, int number, uint32_t item, sit_error *error) {
@@ -52,6 +67,7 @@ static sit_status find_in_group(void *context, int number, uint32_t item, sit_er
         if (!found->rows)
             continue;
         batch->kernels->sort(found->best, found->any, found->rows, &worker->sorted);
+        count_wins(batch->kernels, &worker->sorted, side, &batch->parts[group.part - batch->parts]);
         kept = sit_by_ply_add(&worker->by_ply, batch->kernels, &worker->sorted, i);
     }
     if (!kept ||

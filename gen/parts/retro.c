@@ -110,7 +110,8 @@ static sit_status add_up(const sit_retro *self, uint32_t *slices, sit_error *err
             return sit_fail(error, SIT_NO_MEMORY, "out of memory");
         if (batch->parts[i].may_leave_side &&
             scores->side == sit_side_to_leave(&scores->index.part))
-            self->solved[i].leaves[scores->side] = sit_is_worth_leaving(scores);
+            self->solved[i].leaves[scores->side] |= sit_is_worth_leaving(
+                &scores->index, scores->distances[0].total + scores->distances[1].total);
     }
     return SIT_OK;
 }
@@ -182,6 +183,9 @@ static sit_status solve_for(sit_batch *batch, sit_solved_part *solved, sit_color
 }
 
 sit_status sit_batch_solve(sit_batch *batch, sit_solved_part *solved, sit_error *error) {
+    for (const sit_batch_part *part = batch->parts; part < batch->parts + batch->count; part++)
+        solved[part - batch->parts].leaves[sit_side_to_leave(&part->index.part)] =
+            sit_is_worth_leaving(&part->index, part->won_by_exits);
     sit_status status = SIT_OK;
     for (sit_color winner = SIT_WHITE; winner <= SIT_BLACK && status == SIT_OK; winner++) {
         status = solve_for(batch, solved, winner, error);

@@ -10,10 +10,9 @@ bool sit_may_leave_side(const sit_rules *rules, const sit_part_index *index, sit
                               : solved == SIT_DTM && !sit_rules_count_can_run(rules, material));
 }
 
-bool sit_is_worth_leaving(const sit_part_scores *scores) {
+bool sit_is_worth_leaving(const sit_part_index *index, uint64_t positions) {
     enum { LEAST_SHARE = 8 };
-    return scores->distances[0].total + scores->distances[1].total >=
-           (uint64_t)scores->index.slices * SIT_SLICE_POSITIONS / LEAST_SHARE;
+    return positions >= (uint64_t)index->slices * SIT_SLICE_POSITIONS / LEAST_SHARE;
 }
 
 typedef struct {

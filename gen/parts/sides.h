@@ -13,8 +13,8 @@ static inline sit_color sit_side_to_leave(const sit_part *part) {
 
 /* Whether a part of this ending and size may leave it, of what solving for the metric gives. */
 bool sit_may_leave_side(const sit_rules *rules, const sit_part_index *index, sit_metric solved);
-/* Whether so many of its positions have a distance that leaving it is worth a search. */
-bool sit_is_worth_leaving(const sit_part_scores *scores);
+/* Whether leaving it is worth a search, if so many of its positions have a distance. */
+bool sit_is_worth_leaving(const sit_part_index *index, uint64_t positions);
 
 /* Fills the DTM of a side, whose scores have just been opened, by a search of one ply. */
 sit_status sit_restore_side(sit_pool *pool, const sit_weighing *how, const sit_part_scores *scores,
