@@ -81,10 +81,13 @@ static void add_ending(sit_part_forecast *forecast, holding *held, const sit_par
         fmax(files, solves / 2) * (PART_BYTES + index.slices * sit_blend(file_bytes, won));
     forecast->file_bytes += (uint64_t)bytes;
     forecast->safe_file_bytes += (uint64_t)(2 * bytes);
-    /* Within an ending a part is wanted only by the next few. */
+    /* Within an ending a part is wanted only by the next few. But the parts that its captures lead
+     * to are wanted again and again, where those come from files of parts. */
+    bool keeps_many =
+        end < plan->count || sit_material_men(index.part.material) > plan->whole_men + 1;
     double in_turn = fmin(solves, fmax(1, SIT_BATCH_GROUPS / (double)sit_part_groups(&index)));
     held->wanted_later_bytes +=
-        (end < plan->count ? solves : in_turn) * index.slices * sit_blend(score_bytes, won);
+        (keeps_many ? solves : in_turn) * index.slices * sit_blend(score_bytes, won);
     add_memory(forecast, held, plan, &index, won,
                sit_making_bytes(&index, missing >> SIT_DTH & 1 ? SIT_DTH : SIT_DTM, threads));
 }
